@@ -1,0 +1,1 @@
+"""Runs textbook pseudocode."""

@@ -1,0 +1,50 @@
+"""Program text, and places in it."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Source:
+    """The text of one program, as typed, with every line end made `\\n`."""
+
+    def __init__(self, text: str, name: str = "<program>", path: Path | None = None) -> None:
+        self.text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+        self.name = name
+        self.path = path
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+
+class Span(NamedTuple):
+    """The characters `source.text[start:end]`. Lines and columns count from 1."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return bisect_right(self.source.line_starts, self.start)
+
+    @property
+    def column(self) -> int:
+        return self.start - self.source.line_starts[self.line - 1] + 1
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    def to(self, last: "Span") -> "Span":
+        return Span(self.source, self.start, last.end)
+
+    def __str__(self) -> str:
+        return f"{self.source.name}:{self.line}:{self.column}"
