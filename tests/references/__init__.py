@@ -42,6 +42,28 @@ Rounding
 """
 
 from .environments import MDP, RandomWalk
+from .monte_carlo import (
+    gradient_mc,
+    mc_constant_alpha,
+    mc_control,
+    mc_prediction,
+    off_policy_mc_control,
+    off_policy_mc_prediction,
+)
+from .n_step import (
+    control_variate_sarsa,
+    control_variate_td,
+    n_step_expected_sarsa,
+    n_step_sarsa,
+    n_step_td,
+    off_policy_n_step_expected_sarsa,
+    off_policy_n_step_sarsa,
+    off_policy_n_step_td,
+    q_sigma,
+    tree_backup,
+)
+from .one_step import batch_mc, batch_td, expected_sarsa, q_learning, sarsa, td0
+from .planning import action_values, exhaustive_search, policy_evaluation, policy_iteration, value_iteration
 from .stream import Stream
 from .traces import (
     dutch_mc,
@@ -58,12 +80,39 @@ __all__ = [
     "MDP",
     "RandomWalk",
     "Stream",
+    "action_values",
+    "batch_mc",
+    "batch_td",
+    "control_variate_sarsa",
+    "control_variate_td",
     "dutch_mc",
+    "exhaustive_search",
+    "expected_sarsa",
+    "gradient_mc",
+    "mc_constant_alpha",
+    "mc_control",
+    "mc_prediction",
+    "n_step_expected_sarsa",
+    "n_step_sarsa",
+    "n_step_td",
+    "off_policy_mc_control",
+    "off_policy_mc_prediction",
+    "off_policy_n_step_expected_sarsa",
+    "off_policy_n_step_sarsa",
+    "off_policy_n_step_td",
     "offline_lambda_return",
     "online_lambda_return",
+    "policy_evaluation",
+    "policy_iteration",
+    "q_learning",
+    "q_sigma",
+    "sarsa",
     "sarsa_lambda",
+    "td0",
     "td_lambda",
+    "tree_backup",
     "true_online_sarsa_lambda",
     "true_online_td_lambda",
     "truncated_td_lambda",
+    "value_iteration",
 ]
