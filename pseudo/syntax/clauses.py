@@ -1,0 +1,167 @@
+"""Cuts a logical line into clauses: `else if a then x ← 1; y ← 2` has five."""
+
+from pseudo.syntax import keywords
+from pseudo.syntax.lines import Line
+from pseudo.syntax.tokens import (
+    ARROWS,
+    Token,
+    after_bracket,
+    after_place,
+    after_target,
+    ends_operand,
+    is_word,
+    key_at,
+    outermost,
+)
+
+BLOCK_HEADERS = frozenset({"if", "elseif", "else", "while", "for", "loop", "repeat", "procedure"})
+_ASSIGNING = ARROWS | keywords.UPDATES.keys() | {"++", "--", "≐"}
+_COMPARING = frozenset({"=", "==", "≠", "<", "≤", ">", "≥", "∈", "∉", "and", "or", "not"})
+_BODY_WORDS = frozenset(
+    {"return", "print", "break", "continue", "exchange", "swap", "call", "error", "output"}
+)
+
+
+class Clause:
+    """`kind` is `statement`, one of BLOCK_HEADERS, `do`, `then`, `:`, `begin`, `until` or `end`."""
+
+    def __init__(self, kind: str, tokens: list[Token], line: Line, first: bool) -> None:
+        self.kind = kind
+        self.tokens = tokens
+        self.line = line
+        self.first = first
+        self.column = tokens[0].column
+        self.comments: list[Token] = []
+
+
+def cut(line: Line) -> list[Clause]:
+    tokens = line.tokens
+    if len(tokens) > 1 and tokens[-1].key == ".":
+        tokens = tokens[:-1]
+    clauses: list[Clause] = []
+    start = 0
+    while start < len(tokens):
+        if tokens[start].key == ";":
+            start += 1
+            continue
+        kind, end = _next_clause(tokens, start, clauses[-1].kind if clauses else "")
+        clauses.append(Clause(kind, tokens[start:end], line, not clauses))
+        start = end
+    return clauses
+
+
+def is_assigned(tokens: list[Token], start: int) -> bool:
+    """Whether the word at `start` is being used as a variable, whatever else it can mean."""
+    following = key_at(tokens, start + 1)
+    if following in ("[", "(") and tokens[start].key in keywords.RESERVED:
+        return False
+    if following == "(" and tokens[start].key in keywords.HEADERS:
+        return False
+    return following in _ASSIGNING or key_at(tokens, after_target(tokens, start)) in _ASSIGNING
+
+
+def _next_clause(tokens: list[Token], start: int, previous: str) -> tuple[str, int]:
+    key, following = tokens[start].key, key_at(tokens, start + 1)
+    if key == ":" and (previous in BLOCK_HEADERS or previous in keywords.OPENERS):
+        return ":", start + 1
+    if key in keywords.KEYWORDS and not is_assigned(tokens, start):
+        if key in keywords.OPENERS:
+            return key, start + 1
+        if key in keywords.CLOSERS and following not in ("(", "[", "."):
+            return "end", _closer_end(tokens, start)
+        if key in keywords.DEFINITIONS and following not in ("", "(", "[", "."):
+            return "procedure", _definition_end(tokens, start)
+        kind = keywords.HEADERS.get(key)
+        if kind in ("loop", "repeat") and following == "forever":
+            return "loop", start + 2
+        if kind in ("else", "repeat") or (kind == "loop" and following in ("", "do", ":")):
+            return kind, start + 1
+        if kind == "until":
+            return kind, _statement_end(tokens, start)
+        if kind and kind != "loop":
+            return kind, _header_end(tokens, start, kind)
+    return "statement", _statement_end(tokens, start)
+
+
+def _closer_end(tokens: list[Token], start: int) -> int:
+    end = start + 1
+    while is_word(tokens, end) and tokens[end].key not in ("else", "elseif", "until", "end"):
+        end += 1
+    return end
+
+
+def _definition_end(tokens: list[Token], start: int) -> int:
+    """A definition runs to the end of its line, unless a statement follows its colon."""
+    for index in outermost(tokens, start):
+        key = tokens[index].key
+        if key in ("begin", "do") and index == len(tokens) - 1:
+            return index
+        if key == ":" and tokens[index - 1].key == ")":
+            is_type = all(token.kind == "word" or token.key == ";" for token in tokens[index + 1 :])
+            if not is_type or key_at(tokens, index + 1) in keywords.COMMANDS:
+                return index
+    return len(tokens)
+
+
+def _header_end(tokens: list[Token], start: int, kind: str) -> int:
+    """Where the body starts, even with no word before it: `if n = 0 return 1`, `if a < b min ← a`."""
+    conditionals = 0
+    bracketed = after_bracket(tokens, start + 1) if key_at(tokens, start + 1) == "(" else None
+    for index in outermost(tokens, start + 1):
+        token, before = tokens[index], tokens[index - 1]
+        if token.key == "if" and not ends_operand(before):
+            conditionals += 1
+        elif conditionals and token.key in ("then", "else"):
+            conditionals -= token.key == "else"
+        elif token.key in ("then", "do", ":", ";", "else") or (token.key == "begin" and ends_operand(before)):
+            return index
+        elif token.kind == "word" and index > start + 1 and ends_operand(before):
+            if kind == "for" and (index < start + 4 or token.key in keywords.LOOP_WORDS):
+                continue
+            if token.key in _BODY_WORDS and key_at(tokens, index + 1) not in _COMPARING:
+                return index
+            if token.key in ("if", "for", "while") or _assigns(tokens, index):
+                return index
+            is_operator = token.key in keywords.RESERVED
+            if (
+                index == bracketed
+                and not is_operator
+                and any(t.key in _COMPARING for t in tokens[start:index])
+            ):
+                return index
+    return len(tokens)
+
+
+def _assigns(tokens: list[Token], start: int) -> bool:
+    end = after_place(tokens, start)
+    key = key_at(tokens, end)
+    if key == "<-":
+        return end > start and end + 1 < len(tokens) and tokens[end].end < tokens[end + 1].start
+    return end > start and key in _ASSIGNING and key not in ("=", "--")
+
+
+def _statement_end(tokens: list[Token], start: int) -> int:
+    conditionals = 0
+    target_end = after_place(tokens, start)
+    assigns = key_at(tokens, target_end) in ARROWS
+    for index in outermost(tokens, start):
+        key = tokens[index].key
+        if index == start:
+            continue
+        if key == "if":
+            conditionals += 1
+        elif key == "else" and conditionals:
+            conditionals -= 1
+        elif key in (";", "else", "elseif", "until"):
+            return index
+        elif key in keywords.CLOSERS and (ends_operand(tokens[index - 1]) or tokens[index - 1].key == "++"):
+            is_argument = index == start + 1 and tokens[start].key in keywords.COMMANDS.keys() - {
+                "break",
+                "continue",
+            }
+            if not is_argument and key_at(tokens, _closer_end(tokens, index)) in ("", ";", "else", "end"):
+                return index
+        elif key == "," and assigns and key_at(tokens, after_place(tokens, index + 1)) in ARROWS:
+            tokens[index] = tokens[index].as_sign(";")  # `i ← 1, j ← n` is two statements.
+            return index
+    return len(tokens)

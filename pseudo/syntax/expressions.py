@@ -1,0 +1,190 @@
+"""Builds the node for each of the grammar's expression rules."""
+
+import math
+from typing import Any, NamedTuple
+
+from pseudo.diagnostics import fault
+from pseudo.source import Span
+from pseudo.syntax import nodes as n
+from pseudo.syntax.tokens import Token
+
+
+class Separated(NamedTuple):
+    """Arguments or parameters, and how many stand before any bar."""
+
+    items: tuple[Any, ...]
+    bar: int | None
+
+
+def separated(span: Span, *parts: Any) -> Separated:
+    bars = [position + 1 for position, sign in enumerate(parts[1::2]) if sign.key == "GIVEN"]
+    if len(bars) > 1:
+        raise fault("only one `|` can stand among arguments", span, fix="separate the others with commas")
+    return Separated(parts[::2], bars[0] if bars else None)
+
+
+def _integer(digits: str) -> int:
+    """`int` refuses more than a few thousand digits."""
+    if len(digits) <= 600:
+        return int(digits)
+    half = len(digits) // 2
+    return _integer(digits[:-half]) * int(10**half) + _integer(digits[-half:])
+
+
+def _operator(token: Token) -> Any:
+    return token.text if token.kind == "terminal" else token.key
+
+
+class ExpressionBuilder:
+    def same(self, span: Span, child: Any) -> Any:
+        return child
+
+    separator = direction = same
+
+    def name(self, span: Span, token: Token) -> n.Name:
+        return n.Name(span, token.text)
+
+    def number(self, span: Span, token: Token) -> n.Expression:
+        if token.text.isdecimal():
+            return n.Number(span, _integer(token.text))
+        value = float(token.text)
+        return n.Constant(span, "∞") if math.isinf(value) else n.Number(span, value)
+
+    def text(self, span: Span, token: Token) -> n.Text:
+        return n.Text(span, token.text)
+
+    def constant(self, span: Span, token: Token) -> n.Constant:
+        return n.Constant(span, _operator(token))
+
+    def new(self, span: Span, noun: Token) -> n.New:
+        return n.New(span, noun.text)
+
+    def ellipsis(self, span: Span) -> n.Ellipsis:
+        return n.Ellipsis(span)
+
+    def whole(self, span: Span) -> n.Whole:
+        return n.Whole(span)
+
+    def items(self, span: Span, *items: n.Expression) -> tuple[n.Expression, ...]:
+        return items
+
+    def values(self, span: Span, items: tuple[n.Expression, ...]) -> n.Expression:
+        return items[0] if len(items) == 1 else n.Collection(span, "(", items)
+
+    def round_brackets(self, span: Span, items: tuple[n.Expression, ...] = ()) -> n.Expression:
+        return n.Group(span, items[0]) if len(items) == 1 else n.Collection(span, "(", items)
+
+    def array(self, span: Span, items: tuple[n.Expression, ...] = ()) -> n.Collection:
+        return n.Collection(span, "[", items)
+
+    def set_(self, span: Span, items: tuple[n.Expression, ...] = ()) -> n.Collection:
+        return n.Collection(span, "{", items)
+
+    def paired(self, span: Span, opening: Token, operand: n.Expression, closing: Token) -> n.Unary:
+        return n.Unary(span, _operator(opening), operand)
+
+    def arguments(self, span: Span, *parts: Any) -> Separated:
+        return separated(span, *parts)
+
+    def round_apply(self, span: Span, head: n.Expression, arguments: Separated) -> n.Apply:
+        return n.Apply(span, head, arguments.items, "(", arguments.bar)
+
+    def square_apply(self, span: Span, head: n.Expression, arguments: Separated) -> n.Apply:
+        if not arguments.items:
+            raise fault(
+                "these brackets hold no index",
+                span,
+                fix="give one, or for the whole array write its name alone",
+            )
+        return n.Apply(span, head, arguments.items, "[", arguments.bar)
+
+    def field(self, span: Span, owner: n.Expression, name: n.Name) -> n.Field:
+        return n.Field(span, owner, name)
+
+    def transpose(self, span: Span, operand: n.Expression) -> n.Unary:
+        return n.Unary(span, "ᵀ", operand)
+
+    def superscript(self, span: Span, base: n.Expression, exponent: n.Expression) -> n.Binary:
+        is_compound = isinstance(exponent, n.Binary)
+        return n.Binary(span, "^", base, n.Group(exponent.span, exponent) if is_compound else exponent)
+
+    def power(self, span: Span, base: n.Expression, exponent: n.Expression) -> n.Binary:
+        return n.Binary(span, "^", base, exponent)
+
+    def unary(self, span: Span, sign: Token, operand: n.Expression) -> n.Unary:
+        return n.Unary(span, _operator(sign), operand)
+
+    def prefixed(self, span: Span, sign: Token, operand: n.Expression) -> n.Expression:
+        if sign.key == "BRACKETLESS":
+            return n.Apply(span, n.Name(Span(span.source, sign.start, sign.end), sign.text), (operand,), "")
+        if sign.key != "∇":
+            return self.unary(span, sign, operand)
+        if isinstance(operand, n.Unary) and operand.operator == "ᵀ":
+            inner = operand.operand
+            return n.Unary(span, "ᵀ", n.Gradient(span.to(inner.span), None, inner))
+        return n.Gradient(span, None, operand)
+
+    def gradient_by(self, span: Span, variable: n.Name, body: n.Expression) -> n.Gradient:
+        return n.Gradient(span, variable, body)
+
+    def binary(self, span: Span, left: n.Expression, sign: Token, right: n.Expression) -> n.Binary:
+        if sign.key == "SIDE_BY_SIDE":
+            self._check_product(span, left, right)
+        return n.Binary(span, _operator(sign), left, right)
+
+    def _check_product(self, span: Span, left: n.Expression, right: n.Expression) -> None:
+        if isinstance(left, n.Binary) and left.operator in ("/", "div", "mod"):
+            sign = "/" if left.operator == "/" else f" {left.operator} "
+            both = left.right.span.to(right.span).text
+            readings = f"`{left.left.span.text}{sign}({both})` or `({left.span.text}){right.span.text}`"
+            raise fault("this product has two readings", span, fix=f"add brackets: {readings}")
+        last = left.right if isinstance(left, n.Binary) and left.operator in ("", "*") else left
+        if isinstance(last, n.Apply) and not last.bracket and last.span.end == right.span.start:
+            both = last.arguments[0].span.to(right.span).text
+            readings = f"`{last.head.span.text}({both})` or `({last.span.text}){right.span.text}`"
+            raise fault("this product has two readings", span, fix=f"add brackets: {readings}")
+
+    def compare(self, span: Span, *parts: Any) -> n.Comparison:
+        operands = parts[::2]
+        for operand in operands[1:-1]:
+            if isinstance(operand, n.Binary) and operand.operator == "&":
+                fix = "to join the comparisons, write `and`\nto combine bits, put brackets around `a & b`"
+                raise fault("`&` between two comparisons has two readings", operand.span, fix=fix)
+        return n.Comparison(span, tuple(sign.key for sign in parts[1::2]), operands)
+
+    def parity(self, span: Span, value: n.Expression, word: Token) -> n.Comparison:
+        remainder = n.Binary(span, "mod", grouped(value), n.Number(span, 2))
+        return n.Comparison(span, ("=",), (remainder, n.Number(span, int(word.text))))
+
+    def conditional(self, span: Span, *parts: n.Expression) -> n.Conditional:
+        return n.Conditional(span, *parts)
+
+    def range_(self, span: Span, first: n.Expression, last: n.Expression) -> n.Range:
+        return n.Range(span, first, last)
+
+    def big_bare(self, span: Span, sign: Token, index: n.Name, body: n.Expression) -> n.BigOperator:
+        return n.BigOperator(span, _operator(sign), index, None, body)
+
+    def big_over(self, span: Span, sign: Token, index: n.Name, *parts: n.Expression) -> n.BigOperator:
+        domain, body = parts
+        return n.BigOperator(span, _operator(sign), index, domain, body)
+
+    def big_between(self, span: Span, sign: Token, index: n.Name, *parts: n.Expression) -> n.BigOperator:
+        first, last, body = parts
+        return self.big_over(span, sign, index, n.Range(first.span.to(last.span), first, last), body)
+
+    def big_bounded(self, span: Span, sign: Token, *parts: Any) -> n.BigOperator:
+        """`max_{0 ≤ i < n} e`."""
+        first, lower, index, upper, last, body = parts
+        if lower.text == "<":
+            first = n.Binary(first.span, "+", first, n.Number(first.span, 1))
+        if upper.text == "<":
+            last = n.Binary(last.span, "-", last, n.Number(last.span, 1))
+        return self.big_between(span, sign, index, first, last, body)
+
+
+def grouped(value: n.Expression) -> n.Expression:
+    """`value`, in brackets unless it is safe beside any operator."""
+    is_single = isinstance(value, n.Name | n.Number | n.Text | n.Constant | n.Group | n.Field | n.Collection)
+    is_single = is_single or (isinstance(value, n.Apply) and bool(value.bracket))
+    return value if is_single else n.Group(value.span, value)

@@ -1,0 +1,173 @@
+"""Margin numbers and outline labels: corrects each clause's column for them."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from pseudo.syntax import limits
+from pseudo.syntax.clauses import BLOCK_HEADERS, Clause
+from pseudo.syntax.faults import Faults
+from pseudo.syntax.lines import Line
+from pseudo.syntax.tokens import Token
+
+Cut = tuple[Line, list[Clause]]
+# Each open level of an outline: its last label, and the kind of clause that began that line.
+Levels = tuple[tuple[str, str], ...]
+
+_FIRST_LABELS = frozenset({"1", "a", "A", "i"})
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+_LEVEL_WIDTH = 1000
+_READINGS_KEPT = 64
+
+
+def align(lines: list[Cut], faults: Faults, notes: list[str] | None) -> None:
+    """With `notes`, an outline that allows two nestings takes the outer block; without, it is a fault."""
+    for run in _runs(lines):
+        run[0][0].restarts = True
+        coded = [(line, clauses) for line, clauses in run if clauses]
+        is_flat = (
+            len({(_label(line).column, clauses[0].column - _label_end(line)) for line, clauses in coded}) == 1
+        )
+        if is_flat and any("." in _label(line).key for line, _ in run):
+            _indent(run, [_label(line).key.count(".") for line, _ in run])
+        elif is_flat and any(
+            _label(line).key in _FIRST_LABELS for line, _ in run[1:] if _label(run[0][0]).key != "0"
+        ):
+            _indent(run, _depths(run, faults, notes))
+        else:
+            _straighten(coded)
+
+
+def _label(line: Line) -> Token:
+    assert line.label
+    return line.label
+
+
+def _label_end(line: Line) -> int:
+    return _label(line).column + len(_label(line).text)
+
+
+def _runs(lines: list[Cut]) -> Iterator[list[Cut]]:
+    """The labelled lines, parted wherever a new listing begins."""
+    run: list[Cut] = []
+    for line, clauses in lines:
+        if line.label:
+            restarts = line.label.key == "1" and run and line.label.column <= _label(run[0][0]).column + 1
+            if restarts and _label(run[-1][0]).key != "0" and not _opens(run[-1][1], clauses):
+                yield run
+                run = []
+            run.append((line, clauses))
+        elif run and clauses and clauses[0].column < _label_end(run[0][0]):
+            yield run
+            run = []
+    if run:
+        yield run
+
+
+def _opens(above: list[Clause], clauses: list[Clause]) -> bool:
+    """Whether a new block can start between two lines."""
+    if clauses and clauses[0].kind in ("do", "then"):
+        return True
+    if not above:
+        return False
+    is_signature = (
+        above[0].tokens[-1].key in (")", ":") and len(above[0].tokens) > 1 and above[0].tokens[1].key == "("
+    )
+    return is_signature or any(
+        clause.kind in BLOCK_HEADERS or clause.kind in ("do", "then") for clause in above
+    )
+
+
+def _straighten(run: list[Cut]) -> None:
+    """Undoes the push that `10` gives its line in a ragged margin, if the lines then fit their neighbours."""
+    if not run:
+        return
+    narrowest = min(_label_end(line) - _label(line).column for line, _ in run)
+    pushes = [len(_label(line).text) - narrowest for line, _ in run]
+    columns = {
+        clause.column
+        for (_, clauses), push in zip(run, pushes, strict=True)
+        if not push
+        for clause in clauses
+    }
+    pushed = [(clauses, push) for (_, clauses), push in zip(run, pushes, strict=True) if push]
+    as_typed = sum(clauses[0].column in columns for clauses, _ in pushed)
+    if sum(clauses[0].column - push in columns for clauses, push in pushed) > as_typed:
+        for clauses, push in pushed:
+            for clause in clauses:
+                clause.column -= push
+
+
+def _indent(run: list[Cut], depths: list[int]) -> None:
+    for (_, clauses), depth in zip(run, depths, strict=True):
+        shift = (depth + 1) * _LEVEL_WIDTH - clauses[0].column if clauses else 0
+        for clause in clauses:
+            clause.column += shift
+
+
+def _depths(run: list[Cut], faults: Faults, notes: list[str] | None) -> list[int]:
+    """The depth of each line of an outline with no indentation, from every way that its labels can nest."""
+    steps: list[dict[Levels, list[Levels]]] = []
+    start: Levels = ((_label(run[0][0]).key, _role(run[0][1])),)
+    readings = [start]
+    for (_, above), (line, clauses) in pairwise(run):
+        steps.append({levels: _placements(levels, _label(line).key, above, clauses) for levels in readings})
+        readings = sorted({after for options in steps[-1].values() for after in options}, key=len)[
+            :_READINGS_KEPT
+        ]
+        if not readings:
+            detail = "With no indentation, the labels are all that shows where a block ends."
+            faults.add("this label follows none of the labels above it", _label(line), detail, "renumber it")
+            faults.raise_any()
+    viable = set(readings)
+    for step in reversed(steps):
+        for options in step.values():
+            options[:] = [after for after in options if after in viable]
+        viable = {levels for levels, options in step.items() if options}
+    depths, levels = [0], start
+    for step, (line, _) in zip(steps, run[1:], strict=True):
+        if len(step[levels]) > 1:
+            _report_two_nestings(line, faults, notes)
+        levels = step[levels][0]
+        depths.append(len(levels) - 1)
+    return depths
+
+
+def _role(clauses: list[Clause]) -> str:
+    kinds = {clause.kind for clause in clauses}
+    return "until" if "repeat" in kinds else "else" if kinds & {"if", "elseif", "then"} else ""
+
+
+def _placements(levels: Levels, label: str, above: list[Clause], clauses: list[Clause]) -> list[Levels]:
+    """Where a line can go, outermost first."""
+    entry = (label, _role(clauses))
+    depths = [depth for depth, (last, _) in enumerate(levels) if _follows(label, last)]
+    if clauses and clauses[0].kind in ("until", "else", "elseif"):
+        depths = [
+            depth for depth in depths if levels[depth][1] == clauses[0].kind.removesuffix("if")
+        ] or depths
+    options = [(*levels[:depth], entry) for depth in depths]
+    if label in _FIRST_LABELS and _opens(above, clauses) and len(levels) <= limits.BLOCK_DEPTH:
+        options.append((*levels, entry))
+    return options
+
+
+def _follows(label: str, last: str) -> bool:
+    if label.isdecimal() and last.isdecimal():
+        return int(label) == int(last) + 1
+    return (last, label) in pairwise(_ROMAN) or (len(label) == len(last) == 1 and ord(label) == ord(last) + 1)
+
+
+def _report_two_nestings(line: Line, faults: Faults, notes: list[str] | None) -> None:
+    label = _label(line)
+    if notes is not None:
+        notes.append(
+            f"line {faults.line(label)}: step {label.key} could be in two blocks; took the outer one"
+        )
+        return
+    faults.add(
+        "this step could belong to two blocks",
+        label,
+        f"The outline has no indentation, and `{label.text}` comes next both in an inner block and in one around it.",
+        "indent the outline, or run `pseudo fmt`, which indents it and takes the outer block",
+    )
+    faults.raise_any()

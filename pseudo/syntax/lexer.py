@@ -1,0 +1,357 @@
+"""The postlexer: turns a clause's tokens into the grammar's terminals.
+
+It knows the file's names and whether an operand comes next, which settles soft keywords, bars and products.
+"""
+
+import re
+import unicodedata
+
+from pseudo.diagnostics import PseudoError, fault
+from pseudo.source import Source, Span
+from pseudo.syntax import keywords
+from pseudo.syntax.names import fold
+from pseudo.syntax.tokens import CLOSING, Token, after_bracket, is_word, key_at
+from pseudo.syntax.vocabulary import Vocabulary
+
+_STARTS = frozenset({"(", "[", "{", "⟨", "⌊", "⌈", "√", "∇", "∞", "∅", "|", "‖", "<number>"})
+_BIG = re.compile(r"(\w+?)_([^\W\d_]′*)?")
+_VALUE_ENDS = frozenset({"NAME", "NUMBER", "TEXT", "CONSTANT", "NOUN", "PARITY"})
+
+
+class Lexer:
+    """Each terminal is a Token whose key is the terminal's name, or the sign itself."""
+
+    def __init__(self, tokens: list[Token], names: Vocabulary, source: Source) -> None:
+        self.tokens = tokens
+        self.names = names
+        self.source = source
+        self.output: list[Token] = []
+        self.index = 0
+        self.after_operand = False
+        self.appliable = False  # Whether a bracket here would be a call or an index.
+        self.open: list[str] = []  # What each open bracket is: `apply`, `limit`, or its own sign.
+        self.bars_left = _count_bars(tokens)
+
+    def terminals(self) -> list[Token]:
+        while self.index < len(self.tokens):
+            token = self.tokens[self.index]
+            self.index += 1
+            if token.kind == "word":
+                self._word(token)
+            elif token.kind == "sign":
+                self._sign(token)
+            elif token.kind == "number":
+                self._operand(token.as_terminal("NUMBER"))
+            elif token.kind == "text":
+                self._operand(token.as_terminal("TEXT"), appliable=True)
+            elif token.kind == "field":
+                self._operand(token.as_terminal("NAME"), appliable=True)
+            else:
+                self._emit(token, ends=token.key in _VALUE_ENDS, appliable=token.key == "NAME")
+        return self.output
+
+    def _peek(self, offset: int = 0) -> str:
+        return key_at(self.tokens, self.index + offset)
+
+    def _operand_follows(self) -> bool:
+        if is_word(self.tokens, self.index):
+            return self._peek() not in keywords.RESERVED
+        return self._peek() in _STARTS and not (self.open and self.open[-1] == self._peek() == "|")
+
+    def _emit(self, token: Token, ends: bool = False, appliable: bool = False) -> None:
+        self.output.append(token)
+        self.after_operand, self.appliable = ends, appliable
+
+    def _start(self, token: Token) -> None:
+        """Emits something that begins an operand, so multiplies any operand before it."""
+        if self.after_operand:
+            self._check_product(token)
+            self.output.append(token.as_terminal("SIDE_BY_SIDE", ""))
+        self._emit(token)
+
+    def _operand(self, token: Token, appliable: bool = False) -> None:
+        self._start(token)
+        self.after_operand, self.appliable = True, appliable
+
+    def _check_product(self, right: Token) -> None:
+        left = self.output[-1]
+        span = Span(self.source, left.start, right.end)
+        if "Δ" in (left.text, right.text) and not self.names.is_variable("Δ") and left.end < right.start:
+            raise delta_fault(span)
+        if left.key == right.key == "NAME":
+            is_exponent = key_at(self.output, len(self.output) - 2) == "^"
+            is_applied = self._peek() in ("(", "[") and self.names.is_value(fold(left.text))
+            if is_exponent or is_applied or not (_is_plain(left.text) and _is_plain(right.text)):
+                return
+        elif right.key not in ("NUMBER", "TEXT", "CONSTANT", "new", "{", "∅", "⟨") and left.key not in (
+            "TEXT",
+            "CONSTANT",
+            "NOUN",
+        ):
+            return
+        a, b = (Span(self.source, token.start, token.end).text for token in (left, right))
+        raise Juxtaposition(
+            *fault(
+                f"nothing joins `{a}` to `{b}`",
+                span,
+                fix=f"for two values, put a comma between them: `{a}, {b}`\nto multiply, write `{a} * {b}`",
+            ).diagnostics
+        )
+
+    def _word(self, token: Token) -> None:
+        key = token.key
+        if self.after_operand and key in keywords.WORD_OPERATORS:
+            self._sign(token.as_sign(keywords.WORD_OPERATORS[key]))
+        elif self.after_operand and key == "is":
+            self._is(token)
+        elif self.after_operand and key == "not" and self._peek() in ("in", "∈"):
+            self.index += 1
+            self._emit(token.as_sign("∉"))
+        elif key in ("if", "then", "else", "not") or (self.after_operand and key in keywords.RESERVED):
+            self._emit(token.as_sign(key))
+        elif key in ("and", "or", "while", "for", "return", "until", "do") and not self._is_defined(key):
+            self._emit(token)
+        elif not self._special_word(token):
+            self._operand(token.as_terminal("NAME"), appliable=True)
+
+    def _is_defined(self, key: str) -> bool:
+        return self.names.is_variable(key) or key in self.names.procedures
+
+    def _special_word(self, token: Token) -> bool:
+        key = token.key
+        if key in keywords.CONSTANTS and self._peek() not in ("[", "("):
+            if key in ("true", "false", "nil") or not self._is_defined(key):
+                self._operand(token.as_terminal("CONSTANT", keywords.CONSTANTS[key]))
+                return True
+        elif key in ("new", "a", "an", "empty") and self._new(token):
+            return True
+        elif key == "arg" and self._peek().startswith(("max_", "min_")):
+            following = self.tokens[self.index]
+            self.index += 1
+            return self._big(
+                Token("word", "arg" + following.text, "arg" + following.key, token.start, following.end)
+            )
+        if self.names.is_variable(key):
+            return False
+        if key in keywords.BRACKETLESS or key in ("log₂", "log_2"):
+            if self._operand_follows() and self._peek() not in ("(", "["):
+                self._start(token.as_terminal("BRACKETLESS", token.text if key.isalpha() else "lg"))
+                return True
+        elif key == "grad" and key not in self.names.procedures and self._operand_follows():
+            self._start(token.as_sign("∇"))
+            return True
+        return "_" in key and key not in self.names.everything and self._big(token)
+
+    def _new(self, token: Token) -> bool:
+        """`new object`, `a new node`, `an empty set`."""
+        skip = int(token.key in ("a", "an"))
+        adjective = self._peek() if skip else token.key
+        if adjective not in ("new", "empty") or not is_word(self.tokens, self.index + skip):
+            return False
+        noun = self.tokens[self.index + skip]
+        if noun.key in keywords.RESERVED or (
+            adjective == "empty" and noun.key not in keywords.COLLECTION_NOUNS
+        ):
+            return False
+        self.index += skip + 1
+        if adjective == "empty":
+            self._operand(Token("sign", "∅", "∅", token.start, noun.end))
+            return True
+        self._start(token.as_sign("new"))
+        self._emit(noun.as_terminal("NOUN"), ends=True)
+        if self._peek() == "(" and self._peek(1) == ")":
+            self.index += 2
+        elif self._peek() in ("(", "[", "of"):
+            fix = "for an array, write `let A[1…n] be a new array`\nfor an object, write `x ← new object`, then set its fields"
+            raise fault(
+                "`new` takes one word and nothing more", Span(self.source, token.start, noun.end), fix=fix
+            )
+        return True
+
+    def _big(self, token: Token) -> bool:
+        """`max_a`, `Σ_{…}` and `grad_w`."""
+        match = _BIG.fullmatch(token.text)
+        if not match or not self._operand_follows() or bool(match[2]) == (self._peek() == "{"):
+            return False
+        word = fold(match[1])
+        if word == "grad":
+            self._gradient_by(token, match[2] or "")
+        elif word in keywords.BIG_OPERATORS:
+            self._start(token.as_terminal("BIG", keywords.BIG_OPERATORS[word]))
+            if match[2]:
+                self._emit(
+                    Token(
+                        "terminal", match[2], "NAME", max(token.start, token.end - len(match[2])), token.end
+                    )
+                )
+            else:
+                self._limit()
+        return word == "grad" or word in keywords.BIG_OPERATORS
+
+    def _limit(self) -> None:
+        """Opens the braces of a big operator's limit."""
+        end = after_bracket(self.tokens, self.index)
+        signs = [
+            n for n in range(self.index, end) if self.tokens[n].key in ("<", "≤", "<-", "←", "∈", "in", "=")
+        ]
+        keys = [self.tokens[n].key for n in signs]
+        if keys[:1] in (["←"], ["<-"]):
+            self.tokens[signs[0]] = self.tokens[signs[0]].as_sign("=")
+        elif len(keys) == 2 and set(keys) <= {"<", "≤"}:
+            for n in signs:
+                self.tokens[n] = self.tokens[n].as_terminal("BELOW", self.tokens[n].key)
+        self.open.append("limit")
+        self._emit(self.tokens[self.index])
+        self.index += 1
+
+    def _upper_limit(self) -> None:
+        self._emit(self.tokens[self.index])
+        self.index += 1
+        if self._peek() == "{":
+            self.open.append("upper")
+            self._emit(self.tokens[self.index])
+        elif self._peek() in ("<number>", "∞") or is_word(self.tokens, self.index):
+            last = self.tokens[self.index]
+            kind = "NAME" if last.kind == "word" else "NUMBER" if last.kind == "number" else "CONSTANT"
+            self.output += [last.as_sign("{"), last.as_terminal(kind), last.as_sign("}")]
+        else:
+            return
+        self.index += 1
+
+    def _gradient_by(self, token: Token, variable: str) -> None:
+        self._start(token.as_sign("∇_"))
+        if variable:
+            self._emit(
+                Token("terminal", variable, "NAME", max(token.start, token.end - len(variable)), token.end)
+            )
+        elif self._peek() == "{" and is_word(self.tokens, self.index + 1) and self._peek(2) == "}":
+            self._emit(self.tokens[self.index + 1].as_terminal("NAME"))
+            self.index += 3
+
+    def _is(self, token: Token) -> None:
+        negated = self._peek() == "not"
+        self.index += negated
+        key = self._peek()
+        if key == "in":
+            self.index += 1
+            self._emit(token.as_sign("∉" if negated else "∈"))
+        elif key in ("even", "odd"):
+            parity = "1" if (key == "odd") != negated else "0"
+            self._emit(self.tokens[self.index].as_terminal("PARITY", parity), ends=True)
+            self.index += 1
+        elif key in keywords.CONSTANTS or key in ("empty", "∅", "∞"):
+            self._emit(token.as_sign("≠" if negated else "="))
+            if key == "empty":
+                self.tokens[self.index] = self.tokens[self.index].as_sign("∅")
+        else:
+            self._emit(token)
+
+    def _sign(self, token: Token) -> None:
+        key = token.key
+        if key in keywords.BRACKETS:
+            self._opening(token)
+        elif key in CLOSING or key == "⁾":
+            self._closing(token)
+        elif key in ("|", "‖", "||"):
+            self._bar(token)
+        elif key == "⁽":
+            self.open.append(key)
+            self._emit(token)
+        elif key == "∞":
+            self._operand(token.as_terminal("CONSTANT", key))
+        elif key == "∅":
+            self._operand(token)
+        elif key == "∇" and self._peek().startswith("_"):
+            self.index += 1
+            subscript = self.tokens[self.index - 1]
+            self._gradient_by(Token("sign", key, key, token.start, subscript.end), subscript.text[1:])
+        elif key in ("√", "∇"):
+            self._start(token)
+        elif key in ("<-", "--", "++"):
+            self._emit(token.as_sign(key[0]))
+            self._emit(token.as_sign(key[1]))
+        elif key in ("·", ":", "*") and not self.after_operand and self._peek() in (",", "]", ")", "|"):
+            self._emit(token.as_sign("·"), ends=True)
+        else:
+            self._emit(token.as_sign("=") if key == "==" else token, ends=key == "ᵀ")
+
+    def _opening(self, token: Token) -> None:
+        if token.key in "([" and self.after_operand and self.appliable:
+            self.open.append("apply")
+            self._emit(token)
+            return
+        if token.key == "{" and key_at(self.output, len(self.output) - 1) == "^":
+            token = token.as_sign("(")
+            self.open.append("power")
+        else:
+            self.open.append(token.key)
+        self._start(token.as_terminal("OPEN", token.key) if token.key in "⌊⌈" else token)
+
+    def _closing(self, token: Token) -> None:
+        if self.open and self.open[-1] in ("|", "‖"):
+            span = Span(self.source, token.start, token.end)
+            raise fault(f"a `{self.open[-1]}` is still open at this bracket", span, fix="close it first")
+        role = self.open.pop() if self.open else ""
+        if role in ("limit", "upper"):
+            self._emit(token)
+            if role == "limit" and self._peek() == "^":
+                self._upper_limit()
+        elif token.key in "⌋⌉":
+            self._emit(token.as_terminal("CLOSE"), ends=True)
+        else:
+            appliable = role == "apply" or (role in ("[", "⟨") and self._peek() == "[")
+            self._emit(token.as_sign(")") if role == "power" else token, ends=True, appliable=appliable)
+
+    def _bar(self, token: Token) -> None:
+        key, inner = token.key, self.open[-1] if self.open else ""
+        if key == "||":
+            following = next(
+                (t.key for t in self.tokens[self.index : self.index + 200] if t.key in ("|", "||")), ""
+            )
+            if self.open[-2:] == ["|", "|"] or (not self.after_operand and following == "|"):
+                self._bar(token.as_sign("|"))
+                self._bar(token.as_sign("|"))
+            elif self.after_operand and inner != "‖":
+                self._emit(token.as_sign("or"))
+            else:
+                self._bar(token.as_sign("‖"))
+        elif inner == key and (self.after_operand or key_at(self.output, len(self.output) - 1) == "·"):
+            self.open.pop()
+            self._emit(token.as_terminal("CLOSE"), ends=True)
+        elif key == "|" and self.after_operand and self.bars_left.get(self.index - 1, 0) % 2:
+            self._emit(token.as_terminal("GIVEN"))
+        else:
+            self.open.append(key)
+            self._start(token.as_terminal("OPEN", key))
+
+
+class Juxtaposition(PseudoError):
+    """Two operands with nothing between them, which is also how prose looks."""
+
+
+def delta_fault(span: Span) -> PseudoError:
+    return fault(
+        "`Δ` is the Greek letter delta, and doesn't start a comment",
+        span,
+        fix="write the triangle `△`, or `#`",
+    )
+
+
+def _is_plain(name: str) -> bool:
+    """Whether a name has no Greek letter or accent to mark it as a symbol."""
+    return name.isascii() or not any("\u0300" <= c <= "\u03ff" for c in unicodedata.normalize("NFD", name))
+
+
+def _count_bars(tokens: list[Token]) -> dict[int, int]:
+    """For each `|`, how many there are from it to the end of its bracket."""
+    counts, result = [0], {}
+    for index in reversed(range(len(tokens))):
+        key = tokens[index].key
+        if key in CLOSING:
+            counts.append(0)
+        elif key in keywords.BRACKETS and len(counts) > 1:
+            counts.pop()
+        elif key == "|":
+            counts[-1] += 1
+            result[index] = counts[-1]
+    return result

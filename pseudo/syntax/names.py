@@ -1,0 +1,46 @@
+"""The spelling of names."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_LETTER_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau "
+    "upsilon phi chi psi omega"
+)
+_SMALL = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", _LETTER_NAMES.split(), strict=True))
+GREEK: dict[str, str] = _SMALL | {letter.upper(): name.title() for letter, name in _SMALL.items()}
+
+BACKSLASH_LETTERS = {name: letter for letter, name in GREEK.items()} | {
+    "varepsilon": "ε",
+    "varphi": "φ",
+    "vartheta": "θ",
+    "ell": "ℓ",
+}
+ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
+MARKS = "\u0300-\u036f\u20d0-\u20ff"
+
+_VARIANTS = str.maketrans(
+    {"ϵ": "ε", "ϕ": "φ", "ϑ": "θ", "µ": "μ", "∆": "Δ", "'": "′", "’": "′", "″": "′′", "\u0305": "\u0304"}
+)
+
+
+@lru_cache(maxsize=4096)
+def plain(text: str) -> str:
+    """A name with its symbols in their plain form: `\\alpha'` is `α′`, and `\\hat{v}` is `v̂`."""
+    if "\\" in text:
+        text = re.sub(r"\\([A-Za-z]+)", lambda match: BACKSLASH_LETTERS.get(match[1], match[0]), text)
+        text = re.sub(r"\\(hat|bar|tilde)\{(\w)\}", lambda match: match[2] + ACCENTS[match[1]], text)
+    return unicodedata.normalize("NFC", text.translate(_VARIANTS))
+
+
+def is_greek(letter: str) -> bool:
+    return unicodedata.normalize("NFD", letter)[0] in GREEK
+
+
+def fold(text: str) -> str:
+    """The key of a name. Case is ignored, but Greek letters are symbols and keep theirs."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFD", text)
+    return unicodedata.normalize("NFC", "".join(c if c in GREEK else c.lower() for c in letters))

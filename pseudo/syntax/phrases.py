@@ -1,0 +1,205 @@
+"""Rewrites the ways of wording a statement into the one that the grammar reads.
+
+Keywords come out as signs, so that the same word elsewhere in the clause can still be a name.
+"""
+
+from collections.abc import Collection
+
+from pseudo.diagnostics import fault
+from pseudo.source import Source
+from pseudo.syntax import keywords, signatures
+from pseudo.syntax.clauses import Clause, is_assigned
+from pseudo.syntax.tokens import (
+    ARROWS,
+    Token,
+    after_bracket,
+    after_place,
+    after_target,
+    ends_operand,
+    find,
+    is_word,
+    key_at,
+    outermost,
+    span_of,
+    split,
+)
+
+_FILLERS = frozenset({"a", "an", "the", "two", "three", "new", "empty", "initially"})
+
+
+def reword(clause: Clause, source: Source, procedures: Collection[str]) -> list[Token]:
+    tokens, kind = list(clause.tokens), clause.kind
+    if kind == "procedure":
+        return signatures.reduce(tokens)[0]
+    if kind == "loop":
+        return [tokens[0].as_sign(kind)]
+    if kind == "for":
+        return [tokens[0].as_sign(kind), *_for(tokens[1:], source)]
+    if kind != "statement":
+        return [tokens[0].as_sign("if" if kind == "elseif" else kind), *tokens[1:]]
+    while tokens[0].key in keywords.TYPES and is_word(tokens, 1) and is_assigned(tokens, 1):
+        del tokens[0]
+    command = keywords.COMMANDS.get(tokens[0].key)
+    is_call = key_at(tokens, 1) == "(" and tokens[0].key in procedures and command != "return"
+    if command is None or is_call or is_assigned(tokens, 0):
+        return _assignment(tokens)
+    return _command(command, tokens[0], tokens[1:])
+
+
+def _command(command: str, word: Token, rest: list[Token]) -> list[Token]:
+    if command in ("break", "continue"):
+        return [word.as_terminal("JUMP", command), *rest]
+    if command == "exchange":
+        return _exchange(word, rest)
+    if command in ("increment", "decrement") and is_word(rest, 0):
+        update = word.as_terminal("UPDATE", "+" if command == "increment" else "-")
+        end = after_place(rest, 0)
+        amount = (
+            rest[end + 1 :]
+            if key_at(rest, end) == "by"
+            else [rest[-1].as_terminal("NUMBER", "1"), *rest[end:]]
+        )
+        return [*rest[:end], update, *amount]
+    if command == "set" and key_at(rest, end := after_target(rest, 0)) in ("to", *ARROWS):
+        return [*rest[:end], rest[end].as_sign("←"), *rest[end + 1 :]]
+    if command == "let":
+        tokens = _let(rest)
+        return [word.as_sign("create" if any(token.key == "NOUN" for token in tokens) else "let"), *tokens]
+    if command == "create" and (created := _create(word, rest)):
+        return created
+    if command == "parameter":
+        return [word.as_sign(command), *_parameter(rest)]
+    if command in ("use", "global"):
+        return [
+            word.as_sign(command),
+            *(token.as_terminal("NAME") if token.kind == "word" else token for token in rest),
+        ]
+    if command in ("return", "print", "error", "call"):
+        return [word.as_sign(command), *rest]
+    return [word, *rest]
+
+
+def _assignment(tokens: list[Token]) -> list[Token]:
+    """Settles which of `=` and `<-` assign: the first, and any spelt like it after a further target."""
+    end = after_target(tokens, 0)
+    key = key_at(tokens, end)
+    if key in keywords.UPDATES:
+        tokens[end] = tokens[end].as_terminal("UPDATE", keywords.UPDATES[key])
+    elif key in ("++", "--") and end == len(tokens) - 1:
+        tokens[end:] = [tokens[end].as_terminal("UPDATE", key[0]), tokens[end].as_terminal("NUMBER", "1")]
+    elif key in ("++", "--") and end == 0 and len(tokens) > 1:
+        return [*tokens[1:], tokens[0].as_terminal("UPDATE", key[0]), tokens[-1].as_terminal("NUMBER", "1")]
+    elif end and key in ("=", "<-"):
+        is_spaced = _is_spaced(tokens, end)
+        while key_at(tokens, end) == key and (key == "=" or _is_spaced(tokens, end) or not is_spaced):
+            tokens[end] = tokens[end].as_sign("←")
+            end = after_target(tokens, end + 1)
+    return tokens
+
+
+def _is_spaced(tokens: list[Token], index: int) -> bool:
+    return index + 1 < len(tokens) and tokens[index].end < tokens[index + 1].start
+
+
+def _exchange(word: Token, rest: list[Token]) -> list[Token]:
+    if key_at(rest, 0) == "(" and after_bracket(rest, 0) == len(rest):
+        if len(split(rest[1:-1])) != 2:
+            return [word, *rest]
+        rest = rest[1:-1]
+    joint = find(rest, ("↔", "with", "and", ","))
+    return [word, *rest] if joint is None else [*rest[:joint], rest[joint].as_sign("↔"), *rest[joint + 1 :]]
+
+
+def _singular(token: Token) -> str:
+    plurals = {"matrices": "matrix", "dictionaries": "dictionary"}
+    return plurals.get(token.key) or (
+        token.key[:-1] if token.key.endswith("s") and token.key[-2:] != "ss" else token.key
+    )
+
+
+def _listed(tokens: list[Token]) -> list[Token]:
+    """`L, M, and R` as `L, M, R`."""
+    joints = {index for index in outermost(tokens) if tokens[index].key == "and"}
+    kept = (index for index in range(len(tokens)) if not (tokens[index].key == "," and index + 1 in joints))
+    return [tokens[index].as_sign(",") if index in joints else tokens[index] for index in kept]
+
+
+def _let(rest: list[Token]) -> list[Token]:
+    be = find(rest, ("be",), 1)
+    if be is None:
+        return _assignment(rest) if rest else rest
+    end = be + 1
+    while is_word(rest, end) and rest[end].key != "of":
+        end += 1
+    words, tail = rest[be + 1 : end], rest[end:]
+    is_new = any(word.key in ("new", "empty") for word in words[:-1])
+    nouns = keywords.ARRAY_NOUNS | keywords.COLLECTION_NOUNS
+    if (
+        not is_new
+        and not (len(words) > 1 and _singular(words[-1]) in nouns)
+        and [w.key for w in words] != ["arrays"]
+    ):
+        return [*rest[:be], rest[be].as_sign("←"), *rest[be + 1 :]]
+    return [*_listed(rest[:be]), rest[be].as_sign("be"), _noun(words[-1], nouns), *_size(tail)]
+
+
+def _noun(word: Token, nouns: Collection[str]) -> Token:
+    return word.as_terminal("NOUN", _singular(word) if _singular(word) in nouns else word.text)
+
+
+def _size(tail: list[Token]) -> list[Token]:
+    if key_at(tail, 0) == "of" and key_at(tail, 1) in ("size", "length"):
+        return [tail[0].as_sign("of"), *tail[2:]]
+    return tail
+
+
+def _create(word: Token, rest: list[Token]) -> list[Token] | None:
+    """`create arrays L[1..m] and R[1..n]`, `create an empty stack S`."""
+    nouns = keywords.ARRAY_NOUNS | keywords.COLLECTION_NOUNS | {"node", "object"}
+    at = next((index for index, token in enumerate(rest) if token.key not in _FILLERS), 0)
+    if not is_word(rest, at) or _singular(rest[at]) not in nouns or not is_word(rest, at + 1):
+        return None
+    end = find(rest, ("of",), at + 1) or len(rest)
+    be = [rest[end - 1].as_sign("be"), _noun(rest[at], nouns)]
+    return [word.as_sign("create"), *_listed(rest[at + 1 : end]), *be, *_size(rest[end:])]
+
+
+def _parameter(rest: list[Token]) -> list[Token]:
+    if (arrow := find(rest, ARROWS)) is not None:
+        rest[arrow] = rest[arrow].as_sign("←")
+    if key_at(rest, 1) in ("∈", "in") and key_at(rest, 2) in ("(", "["):
+        last = after_bracket(rest, 2) - 1
+        if len(split(rest[3:last])) == 2:
+            rest[2], rest[last] = rest[2].as_terminal("INTERVAL_END"), rest[last].as_terminal("INTERVAL_END")
+    return rest
+
+
+def _for(rest: list[Token], source: Source) -> list[Token]:
+    if key_at(rest, 0) == "(" and after_bracket(rest, 0) == len(rest):
+        if find(rest[1:-1], (";",)) is not None:
+            fix = "give the first and last values, as in `for i ← 0 to n − 1`, or use `while`"
+            raise fault("this `for` is written as in C", span_of(source, rest), fix=fix)
+        rest = rest[1:-1]
+    joint = find(rest, ("∈", "in", "from", "of", *ARROWS), 1)
+    if joint is None:
+        return rest
+    # `each vertex u`, `each edge (u, v)`: the words before the target only describe it.
+    start = 0
+    while start < joint - 1 and is_word(rest, start) and rest[start + 1].key != ",":
+        start += 1
+    target, tail = rest[start:joint], _loop_words(rest[joint + 1 :])
+    counts = rest[joint].key in ARROWS or any(
+        token.kind == "sign" and token.key in ("to", "downto") for token in tail
+    )
+    return [*target, rest[joint].as_sign("←" if counts else "∈"), *tail]
+
+
+def _loop_words(tokens: list[Token]) -> list[Token]:
+    outer = set(outermost(tokens))
+    result: list[Token] = []
+    for index, token in enumerate(tokens):
+        word = keywords.LOOP_WORDS.get(token.key) if index in outer and result else None
+        if word == "to" and len(result) > 1 and result[-1].key in ("down", "up") and ends_operand(result[-2]):
+            word = "downto" if result.pop().key == "down" else "to"
+        result.append(token.as_sign(word) if word and ends_operand(result[-1]) else token)
+    return result

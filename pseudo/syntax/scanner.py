@@ -1,0 +1,222 @@
+"""Characters to tokens, a physical line at a time."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pseudo.source import Source
+from pseudo.syntax import keywords
+from pseudo.syntax.names import MARKS, fold, plain
+from pseudo.syntax.tokens import Token
+
+SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵏᵗʲ", "0123456789+-niktj", strict=True))
+FRACTIONS = {"½": "0.5", "¼": "0.25", "¾": "0.75"}
+ESCAPES = {"n": "\n", "t": "\t", "\\": "\\", '"': '"', "'": "'"}
+TAB_WIDTH = 4
+
+_INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff\u00ad"
+_LETTER = rf"[^\W\d{''.join(SUPERSCRIPTS)}ᵀØ½¼¾]"
+_TAIL = rf"(?:{_LETTER}|[\d{MARKS}'’′″])*"
+_SIGN = "|".join(re.escape(sign) for sign in sorted(keywords.SIGNS, key=len, reverse=True) if len(sign) > 1)
+_TOKEN = re.compile(
+    rf"""(?P<space>[ \t]+)
+    |(?P<word>{_LETTER}{_TAIL}(?:-(?:{_LETTER}|(?!\d+(?:\.\d|[eE][-+]?\d))\d){_TAIL})*)
+    |(?P<number>(?:\d+(?:\.\d+)?|(?<![\w.)\]])\.\d+)(?:[eE][-+]?\d+)?|[½¼¾])
+    |(?P<comment>(?:{"|".join(map(re.escape, keywords.COMMENT_MARKS))}|\\triangle\b).*)
+    |(?P<block>/\*)
+    |(?P<text>"(?:[^"\\\n]|\\.)*["]|'(?:[^'\\\n]|\\.)*'|[“”][^“”"\n]*[“”"]|[‘’][^‘’\n]*[‘’]|"[^"”\n]*”)
+    |(?P<unclosed>["'“‘].*)
+    |(?P<superscript>[{"".join(SUPERSCRIPTS)}]+)
+    |(?P<backslash>\\(?:(?:hat|bar|tilde)\{{\\?\w+\}}|(?P<command>[A-Za-z]+)))
+    |(?P<dots>\.(?:\ \.){{1,2}})
+    |(?P<sign>{_SIGN}|.)""",
+    re.VERBOSE,
+)
+_NAME_TAIL = re.compile(_TAIL)
+_LABEL = re.compile(
+    r"[ \t]*(\d{1,6}(?:\.\d{1,3})*[.:),]?(?=\s|$)|\d{1,6}[.:)](?=[^\d.=])|\(\d{1,6}\)(?=\s)"
+    r"|(?:[A-Za-z]|[ivx]{2,5})[.)](?=\s)|\([a-z]\)(?=\s))"
+)
+_HEADING = re.compile(r"[ \t]*(\w+)[ ]?:(?!=)[ \t]*")
+
+
+class Row(NamedTuple):
+    """One physical line. Its comments are kept apart from its code."""
+
+    label: Token | None
+    tokens: list[Token]
+    comments: list[Token]
+
+
+class _PlainCharacters(dict[int, str]):
+    """A table for `str.translate` that gives one character for each, so that offsets hold."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if character.isspace() and character not in "\n\t":
+            character = " "
+        elif 0xFF01 <= code <= 0xFF5E or 0x1D400 <= code <= 0x1D7FF or character == "ℎ":
+            character = unicodedata.normalize("NFKC", character)
+        self[code] = keywords.LOOKALIKES.get(character, character)
+        return self[code]
+
+
+_PLAIN = _PlainCharacters()
+
+
+class Scanner:
+    def __init__(self, source: Source) -> None:
+        self.typed = source.text
+        self.text = source.text.translate(_PLAIN)
+        self.offsets: Sequence[int] = range(len(self.text) + 1)
+        if any(character in self.text for character in _INVISIBLE):
+            self.offsets = [n for n, character in enumerate(self.text + "\n") if character not in _INVISIBLE]
+            self.text = self.text.translate(dict.fromkeys(map(ord, _INVISIBLE)))
+        self.position = 0
+        self.margin = 0  # A token's column is its position less this.
+        self.labels_seen: set[str] = set()
+        self.heading_column: int | None = None
+
+    def rows(self, listing: bool = True) -> Iterator[Row]:
+        """A lone expression is no `listing`, so has no labels or headings."""
+        while self.position <= len(self.text):
+            self.margin = self.position
+            row = Row(self._label() if listing else None, [], [])
+            if not (listing and self._heading(row)):
+                self._scan(row)
+            yield row
+            self.position += 1
+
+    def _line_end(self) -> int:
+        end = self.text.find("\n", self.position)
+        return len(self.text) if end < 0 else end
+
+    def _take(self, kind: str, text: str, key: str, end: int) -> Token:
+        start, column = self.position, self.position - self.margin
+        self._skip(end)
+        return Token(kind, text, key, self.offsets[start], self.offsets[end - 1] + 1, column)
+
+    def _skip(self, end: int) -> None:
+        tab = self.text.find("\t", self.position, end)
+        while tab >= 0:
+            self.margin -= TAB_WIDTH - 1 - (tab - self.margin) % TAB_WIDTH
+            tab = self.text.find("\t", tab + 1, end)
+        self.position = end
+
+    def _as_typed(self, start: int, end: int) -> str:
+        return self.typed[self.offsets[start] : self.offsets[end]]
+
+    def _label(self) -> Token | None:
+        match = _LABEL.match(self.text, self.position)
+        if not match:
+            return None
+        key = match[1].strip("().:,")
+        # `x. key ← 1` has no label: a letter is one only in its turn.
+        if key.isalpha():
+            follows = len(key) > 1 or chr(ord(key) - 1) in self.labels_seen
+            if not follows and not (key in "ai" or (key == "A" and self.labels_seen)):
+                return None
+        self.labels_seen.add(key)
+        self._skip(match.start(1))
+        return self._take("label", match[1], key, match.end())
+
+    def _heading(self, row: Row) -> bool:
+        """Takes an `Input: …` line, or the prose that goes on from one, as a comment."""
+        end = self._line_end()
+        match = _HEADING.match(self.text, self.position, end)
+        line = self.text[self.position : end]
+        if match and match[1].lower() in keywords.COMMENT_HEADINGS and "←" not in line and ":=" not in line:
+            self.heading_column = len(match[0].expandtabs(TAB_WIDTH)) if match.end() < end else None
+        elif not self._continues_heading(line):
+            self.heading_column = None
+            return False
+        self._skip(end - len(line.lstrip()))
+        row.comments.append(self._take("comment", self._as_typed(self.position, end).strip(), "", end))
+        return True
+
+    def _continues_heading(self, line: str) -> bool:
+        if self.heading_column is None or not (words := line.split()):
+            return False
+        indent = len(line[: len(line) - len(line.lstrip())].expandtabs(TAB_WIDTH))
+        is_code = words[0].lower() in keywords.KEYWORDS or re.search(r"←|<-|=|^\s*\S+\(", line)
+        return indent == self.heading_column and not is_code
+
+    def _scan(self, row: Row) -> None:
+        tokens = row.tokens
+        while match := _TOKEN.match(self.text, self.position):
+            kind, text, end = match.lastgroup, match[0], match.end()
+            if kind == "space":
+                self._skip(end)
+            elif kind == "word":
+                tokens.append(self._word(text, end, tokens))
+            elif kind == "sign" or kind == "dots":
+                tokens.append(self._sign(text.replace(" ", ""), end))
+            elif kind == "number":
+                tokens.append(self._take(kind, FRACTIONS.get(text, text), "<number>", end))
+            elif kind == "comment":
+                mark = next((mark for mark in keywords.COMMENT_MARKS if text.startswith(mark)), "\\triangle")
+                words = self._as_typed(self.position + len(mark), end).strip()
+                row.comments.append(self._take(kind, words, mark, end))
+            elif kind == "block":
+                self._block_comment(row)
+            elif kind == "text":
+                inner = self.typed[self.offsets[self.position] + 1 : self.offsets[end - 1]]
+                value = re.sub(r"\\(.)", lambda escape: ESCAPES.get(escape[1], escape[0]), inner)
+                tokens.append(self._take(kind, value, "<text>", end))
+            elif kind == "backslash":
+                tokens.append(self._backslash(match, tokens))
+            else:
+                tokens.append(self._take(str(kind), text, f"<{kind}>", end))
+        if tokens and row.comments and row.comments[0].start < tokens[0].start:
+            tokens[0].column = min(tokens[0].column, row.comments[0].column)
+
+    def _word(self, text: str, end: int, before: list[Token]) -> Token:
+        if before and before[-1].key == ".":
+            return self._take("field", plain(text), "<field>", end)
+        if "-" in text:
+            first, rest = text.split("-", 1)
+            if (
+                first.lower() in keywords.RESERVED
+                and rest[0].isdigit()
+                and not self.text.startswith("(", end)
+            ):
+                text, end = first, self.position + len(first)
+        text = plain(text)
+        return self._take("word", text, fold(text), end)
+
+    def _sign(self, text: str, end: int) -> Token:
+        if text in keywords.SIGNS:
+            return self._take("sign", text, keywords.SIGNS[text], end)
+        return self._take("unknown", text, "<unknown>", end)
+
+    def _backslash(self, match: re.Match[str], before: list[Token]) -> Token:
+        command = match["command"]
+        symbol = keywords.BACKSLASH_SYMBOLS.get(command, match[0]) if command else plain(match[0])
+        if command in keywords.BRACKETLESS - {"sqrt"} or command in keywords.BIG_OPERATORS.keys() - {
+            "sum",
+            "prod",
+        }:
+            symbol = command
+        if symbol in keywords.SIGNS or "\\" in symbol:
+            return self._sign(symbol, match.end())
+        tail = _NAME_TAIL.match(self.text, match.end())
+        assert tail
+        return self._word(symbol + tail[0], tail.end(), before)
+
+    def _block_comment(self, row: Row) -> None:
+        close = self.text.find("*/", self.position + 2)
+        if close < 0:
+            row.tokens.append(self._take("unclosed", "/*", "<unclosed>", self.position + 2))
+            self.position = len(self.text)
+            return
+        lines = [
+            line.strip().lstrip("*").strip() for line in self._as_typed(self.position + 2, close).split("\n")
+        ]
+        last_break = self.text.rfind("\n", self.position, close)
+        whole = self._take("comment", "", "/*", close + 2)
+        row.comments.extend(
+            Token("comment", line, "/*", whole.start, whole.end, whole.column) for line in lines if line
+        )
+        if last_break >= 0:
+            self.margin = last_break + 1

@@ -1,0 +1,222 @@
+"""Builds the node for each of the grammar's statement rules. A header's node has an empty body as yet."""
+
+from typing import Any, Literal
+
+from pseudo.diagnostics import PseudoError, fault
+from pseudo.source import Span
+from pseudo.syntax import keywords
+from pseudo.syntax import nodes as n
+from pseudo.syntax.expressions import ExpressionBuilder, Separated, separated
+from pseudo.syntax.tokens import Token
+
+
+class NoStatement(PseudoError):
+    """A line that parses as an expression, but does nothing."""
+
+
+def _target(target: n.Expression) -> n.Expression:
+    if isinstance(target, n.Collection) and target.bracket == "(" and target.items:
+        for item in target.items:
+            _target(item)
+    elif not isinstance(target, n.Name | n.Field) and not (isinstance(target, n.Apply) and target.bracket):
+        fix = "put a variable, an entry such as `A[i]` or a field on the left of `←`"
+        raise fault(f"`{target.span.text}` can't be given a value", target.span, fix=fix)
+    return target
+
+
+def _literal(value: n.Expression) -> int | float | None:
+    if isinstance(value, n.Unary) and value.operator == "-" and isinstance(value.operand, n.Number):
+        return -value.operand.value
+    return value.value if isinstance(value, n.Number) else None
+
+
+def _offset(value: n.Expression) -> tuple[str, int | float]:
+    """`n − 1` as the text of `n`, and −1."""
+    if (number := _literal(value)) is not None:
+        return "", number
+    if isinstance(value, n.Binary) and value.operator in ("+", "-") and isinstance(value.right, n.Number):
+        return "".join(value.left.span.text.split()), value.right.value * (1 if value.operator == "+" else -1)
+    return "".join(value.span.text.split()), 0
+
+
+class Builder(ExpressionBuilder):
+    def declared(self, span: Span, name: n.Name, *bounds: n.Expression) -> n.Declared:
+        return n.Declared(span, name, bounds)
+
+    def declareds(self, span: Span, *declared: n.Declared) -> tuple[n.Declared, ...]:
+        return declared
+
+    def formals(self, span: Span, *parts: Any) -> Separated:
+        return separated(span, *parts)
+
+    def procedure(self, span: Span, name: n.Name, formals: Separated) -> n.Procedure:
+        return n.Procedure(span, name, formals.items, (), "procedure", formals.bar)
+
+    def function(self, span: Span, name: n.Name, formals: Separated) -> n.Procedure:
+        return n.Procedure(span, name, formals.items, (), "function", formals.bar)
+
+    def define(self, span: Span, head: n.Expression, value: n.Expression) -> n.Statement:
+        if not isinstance(head, n.Apply) or head.bracket != "(":
+            return n.Assign(span, (_target(head),), value)
+        names = [part for part in (head.head, *head.arguments) if isinstance(part, n.Name)]
+        if len(names) <= len(head.arguments):
+            fix = "write a name and its parameters, as in `f(x, y) ≐ x + y`; to store a value, write `←`"
+            raise fault("the left of `≐` must name a function and its parameters", head.span, fix=fix)
+        formals = tuple(n.Declared(name.span, name) for name in names[1:])
+        return n.Procedure(span, names[0], formals, (n.Return(value.span, value),), "≐", head.bar)
+
+    def if_(self, span: Span, condition: n.Expression) -> n.If:
+        return n.If(span, condition, (), ())
+
+    def while_(self, span: Span, condition: n.Expression) -> n.While:
+        return n.While(span, condition, ())
+
+    def loop(self, span: Span) -> n.While:
+        return n.While(span, n.Constant(span, "true"), ())
+
+    def until(self, span: Span, condition: n.Expression) -> n.Repeat:
+        return n.Repeat(span, (), condition)
+
+    def for_(
+        self,
+        span: Span,
+        counter: n.Name,
+        first: n.Expression,
+        word: Token,
+        last: n.Expression,
+        step: Any = None,
+    ) -> n.For:
+        downward = word.key == "downto"
+        if downward and step and (_literal(step) or 0) < 0:
+            step = step.operand  # `downto 1 step −1` says the direction twice.
+        return n.For(span, counter, first, last, step, downward, ())
+
+    def for_listed(self, span: Span, counter: n.Name, items: tuple[n.Expression, ...]) -> n.For:
+        """`for t ← 0, 1, 2, …, n` and `for i ← 1…n`."""
+        if len(items) == 1 and isinstance(items[0], n.Range):
+            items = (items[0].first, n.Ellipsis(span), items[0].last)
+        gap = next((index for index, item in enumerate(items) if isinstance(item, n.Ellipsis)), 0)
+        shown, after = items[:gap], items[gap + 1 :]
+        if not gap or any(isinstance(item, n.Ellipsis) for item in after):
+            fix = f"write `for {counter.text} ← first to last`, or `for each {counter.text} ∈ S`"
+            raise fault("this `for` doesn't say where to stop", span, fix=fix)
+        bases, numbers = zip(*map(_offset, shown), strict=True)
+        steps = {numbers[index + 1] - numbers[index] for index in range(len(numbers) - 1)}
+        if len(set(bases)) > 1 or len(steps) > 1 or 0 in steps:
+            fix = f"write `for {counter.text} ← first to last by step`"
+            raise fault(
+                "these values don't go up or down by one fixed step",
+                shown[0].span.to(shown[-1].span),
+                fix=fix,
+            )
+        step = steps.pop() if steps else 1
+        if (
+            len(shown) == 1
+            and after
+            and not _offset(after[-1])[0]
+            and (bases[0] or numbers[0] > _offset(after[-1])[1])
+        ):
+            readings = [
+                f"`for {counter.text} ← {shown[0].span.text} {word} {after[-1].span.text}`"
+                for word in ("to", "downto")
+            ]
+            raise fault("this `for` could count up or down", span, fix=f"write {' or '.join(readings)}")
+        endless: n.Expression = n.Constant(items[gap].span, "∞")
+        last = after[-1] if after else endless if step > 0 else n.Unary(endless.span, "-", endless)
+        by = None if abs(step) == 1 else n.Number(shown[-1].span, abs(step))
+        return n.For(span, counter, shown[0], last, by, step < 0, ())
+
+    def pattern(self, span: Span, *places: n.Expression) -> n.Expression:
+        return self.values(span, places)
+
+    def for_each(self, span: Span, target: n.Expression, items: n.Expression) -> n.ForEach:
+        return n.ForEach(span, target, items, ())
+
+    def assign(self, span: Span, *parts: n.Expression) -> n.Assign:
+        return n.Assign(span, tuple(map(_target, parts[:-1])), parts[-1])
+
+    def let(self, span: Span, *parts: n.Expression) -> n.Assign:
+        return n.Assign(span, tuple(map(_target, parts[:-1])), parts[-1], declares=True)
+
+    def let_new(
+        self, span: Span, declared: tuple[n.Declared, ...], noun: Token, size: n.Expression | None = None
+    ) -> n.Statement | list[n.Statement]:
+        if size:
+            if any(item.bounds for item in declared):
+                raise fault(
+                    "the size is given twice",
+                    size.span,
+                    fix="keep the bounds in brackets, and drop `of size`",
+                )
+            declared = tuple(n.Declared(item.span, item.name, (size,)) for item in declared)
+        if noun.text in keywords.ARRAY_NOUNS or any(item.bounds for item in declared):
+            return n.LetArrays(span, declared, noun.text if noun.text in keywords.ARRAY_NOUNS else "array")
+        is_empty = noun.text in keywords.COLLECTION_NOUNS
+        return [
+            n.Assign(
+                span, (item.name,), n.Collection(span, "{", ()) if is_empty else n.New(span, noun.text), True
+            )
+            for item in declared
+        ]
+
+    def update(self, span: Span, target: n.Expression, sign: Token, value: n.Expression) -> n.Update:
+        if isinstance(target, n.Collection):
+            raise fault(
+                "only one place can be updated at a time", target.span, fix="write a statement for each"
+            )
+        return n.Update(span, sign.text, _target(target), value)
+
+    def exchange(self, span: Span, left: n.Expression, right: n.Expression) -> n.Exchange:
+        return n.Exchange(span, _target(left), _target(right))
+
+    def bare_call(self, span: Span, call: n.Expression) -> n.Call:
+        if isinstance(call, n.Name | n.Field) or (isinstance(call, n.Apply) and call.bracket == "("):
+            return n.Call(span, call)
+        is_equation = isinstance(call, n.Comparison) and call.operators == ("=",)
+        fix = (
+            "to assign, write a variable and `←`"
+            if is_equation
+            else "assign it with `←`, `print` it, or `return` it"
+        )
+        raise NoStatement(
+            *fault("this line works out a value, but does nothing with it", span, fix=fix).diagnostics
+        )
+
+    call = bare_call
+
+    def return_(self, span: Span, value: n.Expression | None = None) -> n.Return:
+        is_empty = isinstance(value, n.Collection) and value.bracket == "(" and not value.items
+        return n.Return(span, None if is_empty else value)
+
+    def print_(self, span: Span, items: tuple[n.Expression, ...] = ()) -> n.Print:
+        if len(items) == 1 and isinstance(only := items[0], n.Group):
+            return n.Print(span, (only.inner,))
+        if len(items) == 1 and isinstance(only := items[0], n.Collection) and only.bracket == "(":
+            return n.Print(span, only.items)
+        return n.Print(span, items)
+
+    def error(self, span: Span, items: tuple[n.Expression, ...] = ()) -> n.Error:
+        return n.Error(span, self.print_(span, items).values)
+
+    def jump(self, span: Span, token: Token) -> n.Jump:
+        word: Literal["break", "continue"] = "break" if token.text == "break" else "continue"
+        return n.Jump(span, word)
+
+    def global_(self, span: Span, *names: n.Name) -> n.Global:
+        return n.Global(span, names)
+
+    def use(self, span: Span, *names: n.Name) -> n.Use:
+        return n.Use(span, names)
+
+    def interval(
+        self, span: Span, opening: Token, low: n.Expression, high: n.Expression, closing: Token
+    ) -> n.Interval:
+        return n.Interval(span, low, high, opening.text == "[", closing.text == "]")
+
+    def allowed(self, span: Span, values: n.Node | None = None) -> n.Node | None:
+        return values
+
+    def parameter(
+        self, span: Span, name: n.Name, allowed: Any, default: n.Expression | None = None
+    ) -> n.Parameter:
+        return n.Parameter(span, name, allowed, default)

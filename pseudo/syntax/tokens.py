@@ -1,0 +1,102 @@
+"""Tokens, and questions about a row of them that need no knowledge of the file's names."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from pseudo.source import Source, Span
+from pseudo.syntax.keywords import BRACKETS, RESERVED
+
+CLOSING = frozenset(BRACKETS.values())
+ARROWS = frozenset({"←", "<-", "="})
+
+
+class Token:
+    """`key` is a word in lower case, or a sign in its base spelling, or else the kind in angle brackets."""
+
+    __slots__ = ("column", "end", "key", "kind", "start", "text")
+
+    def __init__(self, kind: str, text: str, key: str, start: int, end: int, column: int = 0) -> None:
+        self.kind = kind
+        self.text = text
+        self.key = key
+        self.start = start
+        self.end = end
+        self.column = column
+
+    def as_sign(self, sign: str) -> "Token":
+        return Token("sign", sign, sign, self.start, self.end, self.column)
+
+    def as_terminal(self, terminal: str, text: str | None = None) -> "Token":
+        """This token as one of the grammar's named terminals, which the lexer passes on untouched."""
+        return Token("terminal", self.text if text is None else text, terminal, self.start, self.end)
+
+
+def span_of(source: Source, tokens: Sequence[Token]) -> Span:
+    return Span(source, tokens[0].start, tokens[-1].end)
+
+
+def key_at(tokens: Sequence[Token], index: int) -> str:
+    return tokens[index].key if 0 <= index < len(tokens) else ""
+
+
+def is_word(tokens: Sequence[Token], index: int) -> bool:
+    return 0 <= index < len(tokens) and tokens[index].kind == "word"
+
+
+def ends_operand(token: Token) -> bool:
+    if token.kind == "sign":
+        return token.key in CLOSING or token.key in ("∞", "∅", "ᵀ", "|", "‖")
+    return token.key not in RESERVED
+
+
+def outermost(tokens: Sequence[Token], start: int = 0) -> Iterator[int]:
+    """The index of each token that no bracket encloses. Opening brackets count, and closing ones don't."""
+    depth = 0
+    for index in range(start, len(tokens)):
+        key = tokens[index].key
+        if key in CLOSING:
+            depth = max(0, depth - 1)
+            continue
+        if not depth:
+            yield index
+        depth += key in BRACKETS
+
+
+def find(tokens: Sequence[Token], keys: Collection[str], start: int = 0) -> int | None:
+    return next((index for index in outermost(tokens, start) if tokens[index].key in keys), None)
+
+
+def split(tokens: list[Token], keys: Collection[str] = (",",)) -> list[list[Token]]:
+    cuts = [-1, *(index for index in outermost(tokens) if tokens[index].key in keys), len(tokens)]
+    return [tokens[cuts[n] + 1 : cuts[n + 1]] for n in range(len(cuts) - 1)]
+
+
+def after_bracket(tokens: Sequence[Token], opening: int) -> int:
+    """The index just past the bracket that closes the one at `opening`."""
+    depth = 0
+    for index in range(opening, len(tokens)):
+        depth += (tokens[index].key in BRACKETS) - (tokens[index].key in CLOSING)
+        if not depth:
+            return index + 1
+    return len(tokens)
+
+
+def after_place(tokens: Sequence[Token], start: int) -> int:
+    """The index just past something that could be assigned to, such as `A[i].key`; `start` if there is none."""
+    if not is_word(tokens, start) or tokens[start].key in RESERVED:
+        return start
+    index = start + 1
+    while (key := key_at(tokens, index)) in ("(", "[", "."):
+        index = index + 2 if key == "." else after_bracket(tokens, index)
+    return index
+
+
+def after_target(tokens: Sequence[Token], start: int) -> int:
+    """As `after_place`, for any left side of an assignment: `x`, `a, b` or `(q, r)`."""
+    index = start
+    while True:
+        end = after_bracket(tokens, index) if key_at(tokens, index) == "(" else after_place(tokens, index)
+        if end == index:
+            return start
+        if key_at(tokens, end) != ",":
+            return end
+        index = end + 1

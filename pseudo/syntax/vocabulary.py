@@ -1,0 +1,158 @@
+"""The names that a file defines, from a first look at its clauses, and how they divide runs of letters."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pseudo.syntax.names import MARKS, fold, is_greek
+from pseudo.syntax.tokens import Token, after_target, is_word, key_at, outermost, split
+
+_SUFFIX = re.compile(rf"[{MARKS}\d₀-ₜᵢ-ᵪⱼ′]*(?:_[^′]*′*)?")
+_ALWAYS_VALUES = frozenset({"π", "inf", "infinity"})
+
+
+class Vocabulary(NamedTuple):
+    """Folded names. `variables` are those of one procedure, and the rest are the whole file's."""
+
+    variables: set[str]
+    shared: set[str]  # The variables that every procedure sees.
+    procedures: set[str]
+    fields: set[str]
+    everything: set[str]
+
+    @classmethod
+    def of(cls, names: Iterable[str] = ()) -> "Vocabulary":
+        shared = set(map(fold, names))
+        return cls(set(), shared, set(), {"length"}, set(shared))
+
+    def for_procedure(self) -> "Vocabulary":
+        return self._replace(variables=set())
+
+    def is_variable(self, key: str) -> bool:
+        return key in self.variables or key in self.shared
+
+    def is_value(self, key: str) -> bool:
+        """Whether a run of letters is a variable, or a product of variables such as `γλ`."""
+        if self.is_variable(key) or key in _ALWAYS_VALUES:
+            return True
+        return not key.isascii() and all(map(self.is_variable, self.factors(key)))
+
+    def add_procedure(self, name: str) -> None:
+        self.procedures.add(fold(name))
+        self.everything.add(fold(name))
+
+    def learn(self, tokens: list[Token]) -> None:
+        """Notes the names that a clause, in its base spelling, gives a value to."""
+        command = tokens[0].key if tokens[0].kind == "sign" else ""
+        if command in ("procedure", "function"):
+            self.add_procedure(tokens[1].text)
+            self._add_all(tokens[3:])
+        elif command in ("global", "parameter"):
+            self._add_all(tokens[1:] if command == "global" else tokens[1:2])
+            if command == "parameter" and len(tokens) > 1:
+                self.shared.add(fold(tokens[1].text))
+        elif command == "for":
+            self._add_all(tokens[1 : after_target(tokens, 1)])
+        elif any(tokens[index].key == "≐" for index in outermost(tokens)):
+            self._learn_definition(tokens)
+        else:
+            parts = split(tokens[1:] if command in ("let", "create") else tokens, ("←", "be", "UPDATE"))
+            for targets in parts[:-1]:
+                self._learn_targets(targets)
+        for index, token in enumerate(tokens):
+            if token.text.endswith("_") and key_at(tokens, index + 1) == "{":
+                self._add_all(tokens[index + 2 : index + 3])
+
+    def _learn_definition(self, tokens: list[Token]) -> None:
+        if key_at(tokens, 1) == "(":
+            self.add_procedure(tokens[0].text)
+            self._add_all(tokens[2 : after_target(tokens, 0)])
+        else:
+            self._add_all(tokens[:1])
+
+    def _learn_targets(self, tokens: list[Token]) -> None:
+        for target in split(tokens):
+            if key_at(target, 0) == "(":
+                self._learn_targets(target[1:-1])
+            elif is_word(target, 0):
+                self._add_all(target[:1])
+                fields = {
+                    fold(target[index].text) for index in outermost(target) if target[index].kind == "field"
+                }
+                self.fields.update(fields)
+                self.everything.update(fields)
+
+    def _add_all(self, tokens: list[Token]) -> None:
+        for index, token in enumerate(tokens):
+            if token.kind == "word" or token.key == "NAME":
+                key = fold(token.text)
+                # In the bounds of `A[0..n-1]`, the name is `n`.
+                if key_at(tokens, index - 1) in ("…", "[", "+"):
+                    self.variables.update(key.split("-"))
+                    self.everything.update(key.split("-"))
+                else:
+                    self.variables.add(key)
+                    self.everything.add(key)
+
+    def factors(self, word: str) -> list[str]:
+        """`γλz` is three names, unless the file defines a longer part of it. Latin letters never split."""
+        if word.isascii() or fold(word) in self.everything:
+            return [word]
+        pieces, start = [], 0
+        while start < len(word):
+            end = start + 1
+            while (
+                not is_greek(word[start])
+                and end < len(word)
+                and word[end] not in "_′"
+                and not is_greek(word[end])
+            ):
+                end += 1
+            suffix = _SUFFIX.match(word, end)
+            assert suffix
+            pieces.append(word[start : suffix.end()])
+            start = suffix.end()
+        joined = []
+        while pieces:
+            count = self.longest(pieces, "")
+            joined.append("".join(pieces[:count]))
+            del pieces[:count]
+        return joined
+
+    def longest(self, parts: list[str], joint: str) -> int:
+        """How many of the parts make the longest name that the file defines; 1 if none does."""
+        counts = range(min(len(parts), 12), 1, -1)
+        return next((count for count in counts if fold(joint.join(parts[:count])) in self.everything), 1)
+
+    def hyphenated(self, parts: list[str], following: str, is_field: bool, leads: bool) -> list[str]:
+        """Groups the parts of `a-b-c` into names; a hyphen between two of those subtracts.
+
+        `following` is the sign after the run, and `leads` says that the run starts a statement.
+        """
+        names: list[str] = []
+        while parts:
+            count = self.longest(parts, "-")
+            if is_field and not names:
+                count = count if count > 1 else self._field_length(parts, following)
+            elif leads and not names:
+                count = len(parts)
+            elif following in ("(", "[") and not parts[0][0].isdigit() and not parts[-1].isdigit():
+                first = fold("-".join(parts[:count]))
+                count = count if self.is_value(first) else len(parts)
+            names.append("-".join(parts[:count]))
+            parts = parts[count:]
+        return names
+
+    def _field_length(self, parts: list[str], following: str) -> int:
+        """The file may never assign `A.heap-size`, but `A.length-i` and `x.key-y.key` subtract."""
+        first = fold(parts[0])
+        is_known = first in self.fields or self.is_variable(first)
+        for count in range(1, len(parts)):
+            rest = parts[count:]
+            name = fold("-".join(rest[: self.longest(rest, "-")]))
+            is_applied = len(rest) == 1 and following in (".", "[", "(")
+            if name[0].isdigit() or (self.is_value(name) and (is_known or is_applied or len(name) == 1)):
+                return count
+            if is_known and is_applied and (name in self.fields or name in self.procedures):
+                return count
+        return len(parts)

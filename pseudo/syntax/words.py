@@ -1,0 +1,81 @@
+"""Divides the runs of letters in a clause into names: at hyphens that subtract, and around Greek letters."""
+
+import re
+from collections.abc import Iterator
+
+from pseudo.diagnostics import fault
+from pseudo.source import Source, Span
+from pseudo.syntax import limits
+from pseudo.syntax.names import fold
+from pseudo.syntax.scanner import SUPERSCRIPTS
+from pseudo.syntax.tokens import Token, key_at
+from pseudo.syntax.vocabulary import Vocabulary
+
+
+def divide(tokens: list[Token], names: Vocabulary, source: Source, is_statement: bool) -> list[Token]:
+    result: list[Token] = []
+    for index, token in enumerate(tokens):
+        if token.kind == "superscript":
+            result += _superscript(token)
+        elif token.kind not in ("word", "field") or (token.text.isascii() and "-" not in token.text):
+            result.append(token)
+        else:
+            leads = is_statement and (index == 0 or tokens[index - 1].key == "call")
+            result += _run(token, key_at(tokens, index + 1), leads, names, source)
+    return result
+
+
+def _superscript(token: Token) -> Iterator[Token]:
+    yield token.as_sign("⁽")
+    for text in re.findall(r"\d+|.", "".join(SUPERSCRIPTS[character] for character in token.text)):
+        yield _piece(text, token.start, token.end)
+    yield token.as_sign("⁾")
+
+
+def _piece(text: str, start: int, end: int) -> Token:
+    if text in "+-":
+        return Token("sign", text, text, start, end)
+    return (
+        Token("number", text, "<number>", start, end)
+        if text.isdecimal()
+        else Token("word", text, fold(text), start, end)
+    )
+
+
+def _run(token: Token, following: str, leads: bool, names: Vocabulary, source: Source) -> Iterator[Token]:
+    span = Span(source, token.start, token.end)
+    if len(token.text) > limits.NAME_LENGTH:
+        detail = f"The limit is {limits.NAME_LENGTH} characters."
+        raise fault("this name is too long", span, detail, "put spaces around the signs in it")
+    is_field = token.kind == "field"
+    pieces: list[str] = []
+    for name in names.hyphenated(token.text.split("-"), following, is_field, leads):
+        if pieces:
+            pieces.append("-")
+        if "-" in name and not leads and not (is_field and not pieces) and following not in ("←", "(", "["):
+            _refuse_two_readings(name, names, span)
+        if "-" in name or (is_field and not pieces):
+            pieces.append(name)
+        else:
+            number, letters = re.findall(r"(\d*)(.*)", name)[0]
+            pieces += filter(None, (number, *names.factors(letters)))
+    start = token.start
+    for index, text in enumerate(pieces):
+        end = token.end if index == len(pieces) - 1 else min(start + len(text), token.end)
+        yield (
+            Token("field", text, "<field>", start, end)
+            if is_field and not index
+            else _piece(text, start, end)
+        )
+        start = end
+
+
+def _refuse_two_readings(name: str, names: Vocabulary, span: Span) -> None:
+    parts = name.split("-")
+    if names.is_variable(fold(name)) and all(names.is_variable(fold(part)) for part in parts):
+        raise fault(
+            f"`{name}` could be one name or a subtraction",
+            span,
+            f"`{name}` is a variable, and so is each of its parts.",
+            f"to subtract, write `{' - '.join(parts)}`\nfor the variable, rename it `{'_'.join(parts)}`",
+        )
