@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from pseudo.syntax import keywords, limits, signatures
 from pseudo.syntax.clauses import Clause
 from pseudo.syntax.faults import Faults
@@ -251,8 +253,9 @@ class Layout:
             self._open(clause)
             return
         self._close_to(owner)
-        if self.comments and self.comments[0].column > clause.tokens[0].column:
-            self._flush_comments()
+        inside = [*takewhile(lambda comment: comment.column > clause.tokens[0].column, self.comments)]
+        owner.items += inside
+        del self.comments[: len(inside)]
         self._close(by_closer=True)
         block = owner.otherwise = Block(clause, owner.parent, self.line_column)
         block.kind, block.depth, block.branches = "else", owner.depth, owner.branches

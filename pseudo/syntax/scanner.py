@@ -25,7 +25,8 @@ _TOKEN = re.compile(
     |(?P<number>(?:\d+(?:\.\d+)?|(?<![\w.)\]])\.\d+)(?:[eE][-+]?\d+)?|[½¼¾])
     |(?P<comment>(?:{"|".join(map(re.escape, keywords.COMMENT_MARKS))}|\\triangle\b).*)
     |(?P<block>/\*)
-    |(?P<text>"(?:[^"\\\n]|\\.)*["]|'(?:[^'\\\n]|\\.)*'|[“”][^“”"\n]*[“”"]|[‘’][^‘’\n]*[‘’]|"[^"”\n]*”)
+    |(?P<text>"(?:[^"\\\n]|\\.)*["]|'(?:[^'\\\n]|\\.)*'|[“”][^“”"\n]*[“”"]|[‘’][^‘’\n]*[‘’]|"[^"”\n]*”
+        |＂[^＂\n]*＂|＇[^＇\n]*＇)
     |(?P<unclosed>["'“‘].*)
     |(?P<superscript>[{"".join(SUPERSCRIPTS)}]+)
     |(?P<backslash>\\(?:(?:hat|bar|tilde)\{{\\?\w+\}}|(?P<command>[A-Za-z]+)))
@@ -56,6 +57,8 @@ class _PlainCharacters(dict[int, str]):
         character = chr(code)
         if character.isspace() and character not in "\n\t":
             character = " "
+        elif character in "＂＇＼":
+            pass  # Inside a string these must not end it.
         elif 0xFF01 <= code <= 0xFF5E or 0x1D400 <= code <= 0x1D7FF or character == "ℎ":
             character = unicodedata.normalize("NFKC", character)
         self[code] = keywords.LOOKALIKES.get(character, character)

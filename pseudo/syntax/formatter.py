@@ -1,0 +1,71 @@
+"""Rewrites any accepted spelling into the base notation."""
+
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
+
+from pseudo.diagnostics import PseudoError, fault
+from pseudo.source import Source
+from pseudo.syntax import nodes as n
+from pseudo.syntax import respelling
+from pseudo.syntax.expression_printer import ExpressionPrinter
+from pseudo.syntax.parser import Known, parse
+from pseudo.syntax.printer import Printer
+
+
+def format_source(source: Source, known: Known | None = None) -> tuple[str, list[str]]:
+    """The formatted text, which has been read back to the same tree, and notes on any choice that was made."""
+    missing: list[n.Name] = []
+
+    def procedures(name: n.Name) -> list[str]:
+        try:
+            if known:
+                return list(known(name))
+        except PseudoError:
+            pass
+        missing.append(name)
+        return []
+
+    notes: list[str] = []
+    program = parse(source, procedures, notes=notes)
+    tight = respelling.doubtful_hyphens(program, bool(missing))
+    updates = dict(respelling.updates(program))
+    # `f[x] ← e` makes `f` look like a variable, which can change how a hyphen reads; then `x.f` stays.
+    for substitutes in (updates | dict(respelling.fields(program)), updates):
+        text = Printer(ExpressionPrinter(substitutes, tight, breaks=True)).program(program)
+        changed = _first_change(program, substitutes, Source(text, source.name), procedures)
+        if changed is None:
+            return text, notes
+    raise fault(
+        "this can't be rewritten without changing its meaning, so nothing was changed",
+        changed.span,
+        fix="rename any variable here that is spelt like a keyword, or put brackets around the part in doubt",
+    )
+
+
+def _first_change(
+    program: n.Program, substitutes: Mapping[n.Node, n.Node], formatted: Source, known: Known
+) -> n.Node | None:
+    try:
+        reread = parse(formatted, known)
+    except PseudoError:
+        return program
+    for before, after in zip_longest(outline(program, substitutes), outline(reread, {})):
+        if before is None or after is None or before[1] != after[1]:
+            return before[0] if before else program
+    return None
+
+
+def outline(root: n.Node, substitutes: Mapping[n.Node, n.Node]) -> Iterator[tuple[n.Node, list[object]]]:
+    """Each node, parents first, with all that it holds apart from its children and its place in the text."""
+    pending = [root]
+    while pending:
+        node = substitutes.get(pending[-1], pending[-1])
+        pending[-1:] = reversed(list(node.children()))
+        held = (value for name, value in vars(node).items() if name not in ("span", "level_body"))
+        yield node, [type(node), *map(_shape, held)]
+
+
+def _shape(value: object) -> object:
+    if isinstance(value, tuple):
+        return [_shape(item) for item in value]
+    return n.Node if isinstance(value, n.Node) else (type(value), value)
