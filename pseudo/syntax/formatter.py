@@ -13,7 +13,7 @@ from pseudo.syntax.printer import Printer
 
 
 def format_source(source: Source, known: Known | None = None) -> tuple[str, list[str]]:
-    """The formatted text, which has been read back to the same tree, and notes on any choice that was made."""
+    """The formatted text, which reads back to the same tree, and notes on any choice that was made."""
     missing: list[n.Name] = []
 
     def procedures(name: n.Name) -> list[str]:
@@ -35,9 +35,10 @@ def format_source(source: Source, known: Known | None = None) -> tuple[str, list
         changed = _first_change(program, substitutes, Source(text, source.name), procedures)
         if changed is None:
             return text, notes
+        place = changed.span
     raise fault(
         "this can't be rewritten without changing its meaning, so nothing was changed",
-        changed.span,
+        place,
         fix="rename any variable here that is spelt like a keyword, or put brackets around the part in doubt",
     )
 

@@ -27,7 +27,7 @@ _FORMAT = 1
 class Tables(NamedTuple):
     # For each state and symbol: the state to shift to, or the complement (~) of the rule to reduce by.
     actions: list[dict[str, int]]
-    # Each rule's symbol, length, builder ("" hands on its one child, "_" a list to splice), and kept children.
+    # Each rule's symbol, length, builder and kept children. "" hands on one child, and "_" a list to splice.
     rules: list[tuple[str, int, str, list[int]]]
     starts: dict[str, int]
     ends: dict[str, int]
@@ -98,7 +98,7 @@ def load_tables() -> Tables:
 
 
 def run(start: str, terminals: list[Token], source: Source, builder: object) -> Any:
-    """Parses one clause or expression. Each rule calls the builder's method with its span and its children."""
+    """Parses one clause or expression. Each rule calls its builder method with its span and children."""
     actions, rules, starts, ends = load_tables()
     states = [starts[start]]
     values: list[Any] = []

@@ -15,8 +15,10 @@ COMMENT_MARKS = ("△", "//", "#", "▷", "▹", "⊳", "►", "▶", "▸", "�
 # A line that starts with one of these and a colon is a comment.
 COMMENT_HEADINGS = _words(
     "input inputs output outputs pre post precondition postcondition preconditions postconditions require "
-    "requires ensure ensures data result purpose description note 输入 输出"
+    "requires ensure ensures 输入 输出"
 )
+# So is one that starts with one of these, which need their capital.
+CAPITAL_HEADINGS = _words("Data Result Purpose Description Note")
 
 DEFINITIONS = _spellings(
     {"procedure": "procedure proc algorithm subroutine 算法", "function": "function func def"}
@@ -80,23 +82,9 @@ ARRAY_NOUNS = _words("array table matrix vector map dictionary")
 COLLECTION_NOUNS = _words("set queue stack list sequence")
 
 # The words that never end an operand.
-RESERVED = frozenset(
-    {*WORD_OPERATORS, *OPENERS, "if", "else", "while", "for", "until", "not", "is", "to", "downto", "by"}
-    | {"return", "print", "with", "from"}
-)
-KEYWORDS = frozenset(
-    {
-        *RESERVED,
-        *DEFINITIONS,
-        *HEADERS,
-        *CLOSERS,
-        *COMMANDS,
-        *LOOP_WORDS,
-        *QUANTIFIERS,
-        "new",
-        "be",
-        "forever",
-    }
+RESERVED = _words("and or not mod div in is if then else while for do until to downto return print with")
+KEYWORDS = _words("new be by from forever").union(
+    RESERVED, OPENERS, DEFINITIONS, HEADERS, CLOSERS, COMMANDS, LOOP_WORDS, QUANTIFIERS
 )
 
 # Single characters that are another character in a different font.
@@ -119,7 +107,7 @@ LOOKALIKES = _spellings(
 # Each spelling of a sign. `=`, `<-` and `||` are read by their place in the line.
 SIGNS = _spellings(
     {
-        "←": "← := ⟵ ⇐ ≔ ⬅ <--",
+        "←": "← := ⟵ ⇐ ≔ ⬅",
         "↔": "↔ <-> ⟷ ⇔ ⇄",
         "≐": "≐ ≜",
         "==": "==",

@@ -15,6 +15,7 @@ Levels = tuple[tuple[str, str], ...]
 
 _FIRST_LABELS = frozenset({"1", "a", "A", "i"})
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+_CLOSED = frozenset({"statement", "end", "until"})
 _LEVEL_WIDTH = 1000
 _READINGS_KEPT = 64
 
@@ -78,23 +79,32 @@ def _opens(above: list[Clause], clauses: list[Clause]) -> bool:
 
 
 def _straighten(run: list[Cut]) -> None:
-    """Undoes the push that `10` gives its line in a ragged margin, if the lines then fit their neighbours."""
-    if not run:
+    """Undoes the push that `10` gives its line in a ragged margin, if the lines then fit together better."""
+    if len({_label_end(line) for line, _ in run}) < 2:
         return
-    narrowest = min(_label_end(line) - _label(line).column for line, _ in run)
+    narrowest = min(len(_label(line).text) for line, _ in run)
     pushes = [len(_label(line).text) - narrowest for line, _ in run]
-    columns = {
-        clause.column
-        for (_, clauses), push in zip(run, pushes, strict=True)
-        if not push
-        for clause in clauses
-    }
-    pushed = [(clauses, push) for (_, clauses), push in zip(run, pushes, strict=True) if push]
-    as_typed = sum(clauses[0].column in columns for clauses, _ in pushed)
-    if sum(clauses[0].column - push in columns for clauses, push in pushed) > as_typed:
-        for clauses, push in pushed:
+    if _misfits(run, pushes) < _misfits(run, [0] * len(run)):
+        for (_, clauses), push in zip(run, pushes, strict=True):
             for clause in clauses:
                 clause.column -= push
+
+
+def _misfits(run: list[Cut], pushes: list[int]) -> tuple[int, int]:
+    """How many lines start no block yet are level with nothing above, and how many columns are used."""
+    count, columns = 0, [run[0][1][0].column - pushes[0]]
+    above: list[Clause] = []
+    above_column = 0
+    for (_, clauses), push in zip(run, pushes, strict=True):
+        column = clauses[0].column - push
+        starts_block = bool(above) and (above[-1].kind not in _CLOSED or above[0].kind == "else")
+        starts_block = starts_block and column > above_column and clauses[0].kind != "else"
+        while columns and columns[-1] > column:
+            columns.pop()
+        count += not starts_block and columns[-1:] != [column]
+        columns += (clause.column - push for clause in clauses)
+        above, above_column = clauses, column
+    return count, len({clauses[0].column - push for (_, clauses), push in zip(run, pushes, strict=True)})
 
 
 def _indent(run: list[Cut], depths: list[int]) -> None:
@@ -167,7 +177,7 @@ def _report_two_nestings(line: Line, faults: Faults, notes: list[str] | None) ->
     faults.add(
         "this step could belong to two blocks",
         label,
-        f"The outline has no indentation, and `{label.text}` comes next both in an inner block and in one around it.",
+        f"With no indentation, `{label.text}` comes next both in an inner block and in one around it.",
         "indent the outline, or run `pseudo fmt`, which indents it and takes the outer block",
     )
     faults.raise_any()

@@ -67,7 +67,7 @@ class Layout:
         elif kind in ("else", "elseif"):
             self._else(clause)
         elif kind == "end":
-            self._end(clause)
+            self._end(clause, following)
         elif kind == "until" or (kind == "while" and self._ends_loop(clause, following)):
             self._until(clause)
         else:
@@ -97,10 +97,9 @@ class Layout:
             block.depth = parent.depth
             block.branches += 1
         if block.kind == "procedure" and parent is not self.top:
-            fix = "move it to the left margin; procedures can call each other in any order"
-            self.faults.add("a procedure can't be defined inside another block", block.word, fix=fix)
+            report_nested_procedure(block.word, self.faults)
         if block.depth > limits.BLOCK_DEPTH or block.branches > limits.ELSE_IF_CHAIN:
-            detail = f"The limits are {limits.BLOCK_DEPTH} levels, and {limits.ELSE_IF_CHAIN:,} `else if`s in a row."
+            detail = f"The limits are {limits.BLOCK_DEPTH} levels and {limits.ELSE_IF_CHAIN:,} `else if`s."
             self.faults.add("these blocks nest too deeply", block.word, detail, "move some into a procedure")
             self.faults.raise_any()
         parent.items.append(block)
@@ -306,9 +305,10 @@ class Layout:
         block = self._repeat_for(clause)
         if block is None or block.is_empty or block.column != clause.column:
             return False
-        if following and (not following.first or following.column > clause.column or following.kind == "do"):
-            return False
-        return not block.level
+        has_body = following and (
+            not following.first or following.column > clause.column or following.kind == "do"
+        )
+        return not block.level and (block.kind == "do" or not has_body)
 
     def _until(self, clause: Clause) -> None:
         block = self._repeat_for(clause)
@@ -321,13 +321,16 @@ class Layout:
         block.until = clause
         self._close(by_closer=True)
 
-    def _end(self, clause: Clause) -> None:
+    def _end(self, clause: Clause, following: Clause | None) -> None:
         word = clause.tokens[0]
         candidates = [b for b in reversed(self.stack[1:]) if not clause.first or self._can_end(b, clause)]
         candidates = [block for block in candidates if block.least != _NEVER]
-        if clause.first and len(candidates) > 1 and candidates[0].hanging and candidates[1].level:
-            if _names(clause, candidates[1]) and not candidates[0].level:
-                del candidates[0]
+        # With no indentation, a one-line `if c then x` leaves the closer to the block around it.
+        is_one_line = (
+            clause.first and len(candidates) > 1 and candidates[0].hanging and not candidates[0].level
+        )
+        if is_one_line and candidates[1].level and _names(clause, candidates[1]):
+            del candidates[0]
         if not candidates and self.top.begun:
             self._close_to(self.top)
             self.top.begun = False
@@ -347,19 +350,28 @@ class Layout:
                 self.faults.add(f"`{closer}` doesn't match the {opening}", word, fix=fix)
             block = named or block
         self._close_to(block)
-        if block.begun and len(clause.tokens) == 1 and block.kind in ("if", "repeat"):
+        else_follows = (
+            following and following.kind in ("else", "elseif") and following.column == clause.column
+        )
+        goes_on = block.begun or (else_follows and not block.level)
+        if goes_on and len(clause.tokens) == 1 and block.kind in ("if", "repeat"):
             block.least = _NEVER  # Pascal's `end` may have an `else` or `until` still to come.
             return
         self._close(by_closer=True)
-        if self.stack[-1].kind == "else" and self.stack[-1] is block.parent and block.chained:
-            if not clause.first or clause.column in self.stack[-1].aligned:
-                self._close(by_closer=True)
+        ends_chain = block.chained and self.stack[-1] is block.parent
+        if ends_chain and (not clause.first or clause.column in self.stack[-1].aligned):
+            self._close(by_closer=True)
 
     @staticmethod
     def _can_end(block: Block, clause: Clause) -> bool:
         if block.numbered and clause.column <= min(block.levels, default=0):
             return True
         return clause.column in block.aligned or clause.column == block.line_column
+
+
+def report_nested_procedure(word: Token, faults: Faults) -> None:
+    fix = "move it to the left margin; procedures can call each other in any order"
+    faults.add("a procedure can't be defined inside another block", word, fix=fix)
 
 
 def _names(closer: Clause, block: Block) -> bool:

@@ -8,13 +8,14 @@ import unicodedata
 
 from pseudo.diagnostics import PseudoError, fault
 from pseudo.source import Source, Span
-from pseudo.syntax import keywords
+from pseudo.syntax import keywords, limits
 from pseudo.syntax.names import fold
 from pseudo.syntax.tokens import CLOSING, Token, after_bracket, is_word, key_at
 from pseudo.syntax.vocabulary import Vocabulary
 
 _STARTS = frozenset({"(", "[", "{", "⟨", "⌊", "⌈", "√", "∇", "∞", "∅", "|", "‖", "<number>"})
 _BIG = re.compile(r"(\w+?)_([^\W\d_]′*)?")
+_NEVER_FACTORS = frozenset({"NUMBER", "TEXT", "CONSTANT", "new", "{", "∅", "⟨"})
 _VALUE_ENDS = frozenset({"NAME", "NUMBER", "TEXT", "CONSTANT", "NOUN", "PARITY"})
 
 
@@ -36,6 +37,9 @@ class Lexer:
         while self.index < len(self.tokens):
             token = self.tokens[self.index]
             self.index += 1
+            if len(self.open) > 2 * limits.BRACKET_DEPTH:
+                span = Span(self.source, token.start, token.end)
+                raise fault("these bars nest too deeply", span, fix="give an inner part a name")
             if token.kind == "word":
                 self._word(token)
             elif token.kind == "sign":
@@ -78,16 +82,7 @@ class Lexer:
         span = Span(self.source, left.start, right.end)
         if "Δ" in (left.text, right.text) and not self.names.is_variable("Δ") and left.end < right.start:
             raise delta_fault(span)
-        if left.key == right.key == "NAME":
-            is_exponent = key_at(self.output, len(self.output) - 2) == "^"
-            is_applied = self._peek() in ("(", "[") and self.names.is_value(fold(left.text))
-            if is_exponent or is_applied or not (_is_plain(left.text) and _is_plain(right.text)):
-                return
-        elif right.key not in ("NUMBER", "TEXT", "CONSTANT", "new", "{", "∅", "⟨") and left.key not in (
-            "TEXT",
-            "CONSTANT",
-            "NOUN",
-        ):
+        if self._is_product(left, right):
             return
         a, b = (Span(self.source, token.start, token.end).text for token in (left, right))
         raise Juxtaposition(
@@ -96,6 +91,21 @@ class Lexer:
                 span,
                 fix=f"for two values, put a comma between them: `{a}, {b}`\nto multiply, write `{a} * {b}`",
             ).diagnostics
+        )
+
+    def _is_product(self, left: Token, right: Token) -> bool:
+        if left.key in ("TEXT", "CONSTANT", "NOUN") or right.key in _NEVER_FACTORS:
+            return False
+        if right.key != "NAME" or not _is_plain(right.text):
+            return True
+        is_applied = self._peek() in ("(", "[")
+        if left.key != "NAME":
+            # `n − 1 times` is prose.
+            is_word_apart = len(right.text) > 2 and left.end < right.start and not is_applied
+            return not is_word_apart or fold(right.text) in self.names.everything
+        is_exponent = key_at(self.output, len(self.output) - 2) == "^"
+        return (
+            is_exponent or not _is_plain(left.text) or (is_applied and self.names.is_value(fold(left.text)))
         )
 
     def _word(self, token: Token) -> None:
@@ -107,6 +117,9 @@ class Lexer:
         elif self.after_operand and key == "not" and self._peek() in ("in", "∈"):
             self.index += 1
             self._emit(token.as_sign("∉"))
+        elif self.after_operand and key == "not" and self._peek() == "empty":
+            self.index -= 1
+            self._is(token)
         elif key in ("if", "then", "else", "not") or (self.after_operand and key in keywords.RESERVED):
             self._emit(token.as_sign(key))
         elif key in ("and", "or", "while", "for", "return", "until", "do") and not self._is_defined(key):
@@ -162,7 +175,7 @@ class Lexer:
         if self._peek() == "(" and self._peek(1) == ")":
             self.index += 2
         elif self._peek() in ("(", "[", "of"):
-            fix = "for an array, write `let A[1…n] be a new array`\nfor an object, write `x ← new object`, then set its fields"
+            fix = "for an array, write `let A[1…n] be a new array`\nfor an object, write `new object`"
             raise fault(
                 "`new` takes one word and nothing more", Span(self.source, token.start, noun.end), fix=fix
             )

@@ -4,7 +4,7 @@ from pseudo.syntax import keywords, limits
 from pseudo.syntax.faults import Faults
 from pseudo.syntax.keywords import BRACKETS
 from pseudo.syntax.scanner import Row
-from pseudo.syntax.tokens import CLOSING, Token, ends_operand, key_at
+from pseudo.syntax.tokens import CLOSING, Token, ends_operand, is_word, key_at
 
 _LEADING = frozenset({"+", "-", "*", "/", "·", "and", "or", "||", "∪", "∩"})
 _TRAILING = _LEADING - {"||"} | {
@@ -73,6 +73,8 @@ def _extend(line: Line, rows: list[Row], first: int, faults: Faults) -> int:
         tokens = _continuation(line, rows[following]) if unfinished else rows[following].tokens
         if _starts_statement(tokens) or not (unfinished or _goes_on(line, tokens)):
             break
+        if opened and _stands_apart(line, tokens):
+            break
         line.tokens += tokens
         line.comments += (comment for row in rows[last + 1 : following + 1] for comment in row.comments)
         last = following
@@ -84,7 +86,9 @@ def _extend(line: Line, rows: list[Row], first: int, faults: Faults) -> int:
 def _continuation(line: Line, row: Row) -> list[Token]:
     """The row's tokens, with the number put back that was taken for a label but is part of a list."""
     label = row.label
-    if label is None or (line.label and label.column <= line.label.column + 1):
+    if label is None or " " in label.text or (line.label and label.column <= line.label.column + 1):
+        return row.tokens
+    if label.key.count(".") > 1:
         return row.tokens
     kind = "word" if label.key.isalpha() else "number"
     value = Token(
@@ -102,7 +106,17 @@ def _starts_statement(tokens: list[Token]) -> bool:
 
 
 def _goes_on(line: Line, tokens: list[Token]) -> bool:
-    return key_at(tokens, 0) in _LEADING and ends_operand(line.tokens[-1])
+    is_deeper = bool(tokens) and tokens[0].column > line.tokens[0].column
+    return is_deeper and tokens[0].key in _LEADING and ends_operand(line.tokens[-1])
+
+
+def _stands_apart(line: Line, tokens: list[Token]) -> bool:
+    """Whether a row after an open bracket is a statement of its own, so that the bracket was left open."""
+    if not ends_operand(line.tokens[-1]) or not is_word(tokens, 0):
+        return False
+    if tokens[0].key in ("else", "then"):
+        return not any(token.key == "if" for token in line.tokens[1:][-200:])
+    return tokens[0].key not in keywords.WORD_OPERATORS and tokens[0].column <= line.tokens[0].column + 8
 
 
 def _match_brackets(line: Line, tokens: list[Token], opened: list[Token], faults: Faults) -> bool:
@@ -163,7 +177,7 @@ def _refuse_braces(tokens: list[Token], opened: list[Token], faults: Faults) -> 
         elif before.key in ("do", "then", "else", "repeat"):
             is_block = index == len(tokens) - 1 or any(later.key in (";", "←") for later in tokens[index:])
         else:
-            is_header = tokens[0].key in keywords.HEADERS or index == len(tokens) - 1
+            is_header = tokens[0].key in keywords.HEADERS or tokens[0].key in keywords.DEFINITIONS
             is_block = is_header and (before.key in (")", "]") or before.kind == "number")
             is_block = is_block or (index == len(tokens) - 1 and ends_operand(before))
         if is_block:

@@ -89,7 +89,7 @@ def unexpected(terminals: list[Token], index: int, expected: Sequence[str], sour
 
 
 def reinterpret(clause: Clause, names: Vocabulary, source: Source) -> PseudoError | None:
-    """A better account of a clause that did not parse, if it was never meant as notation or starts with a slip."""
+    """A better account of a clause that did not parse, if it is prose or starts with a slip."""
     tokens = clause.tokens
     first, span = tokens[0], span_of(source, tokens)
     if first.text.startswith("Δ") and not names.is_variable(first.key) and len(tokens) + len(first.text) > 2:
@@ -97,6 +97,8 @@ def reinterpret(clause: Clause, names: Vocabulary, source: Source) -> PseudoErro
     if first.key == "{" and tokens[-1].key == "}":
         fix = "for a comment, write `△`; for a block, indent its lines"
         return fault("braces make a set, and not a block or a comment", span, fix=fix)
+    if first.text in ("%", "--", "*", ";") or (first.key == "(" and key_at(tokens, 1) == "*"):
+        return fault("this doesn't start a comment", span_of(source, [first]), fix="write `△`, `//` or `#`")
     if clause.kind == "procedure":
         return None
     if first.kind == "word" and first.key not in keywords.KEYWORDS and not names.is_variable(first.key):

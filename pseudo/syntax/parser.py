@@ -1,8 +1,7 @@
-"""Text to syntax tree: characters, then lines and clauses, then blocks, then each clause through the grammar."""
+"""Text to syntax tree: characters, lines, clauses and blocks, then each clause through the grammar."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import zip_longest
 from typing import Any
 
 from pseudo.diagnostics import PseudoError, fault
@@ -12,13 +11,13 @@ from pseudo.syntax import nodes as n
 from pseudo.syntax.clauses import Clause, cut
 from pseudo.syntax.expressions import grouped
 from pseudo.syntax.faults import Faults
-from pseudo.syntax.layout import Block, Layout
+from pseudo.syntax.layout import Block, Layout, report_nested_procedure
 from pseudo.syntax.lexer import Juxtaposition, Lexer
 from pseudo.syntax.lines import join_rows, report_slashes
 from pseudo.syntax.reading import too_large
 from pseudo.syntax.scanner import Scanner
 from pseudo.syntax.statements import Builder, NoStatement
-from pseudo.syntax.tokens import Token, span_of
+from pseudo.syntax.tokens import Token, find, key_at, span_of
 from pseudo.syntax.vocabulary import Vocabulary
 
 Known = Callable[[n.Name], Iterable[str]]
@@ -118,7 +117,10 @@ class _Assembly:
                 names.for_procedure() if block.kind == "procedure" else scopes[block.parent]
             )
             for clause in self._clauses(block):
-                self._learn(clause, scope, known)
+                defines = key_at(clause.tokens, 1) == "(" and find(clause.tokens, ("≐",)) is not None
+                if defines and block.parent:
+                    report_nested_procedure(clause.tokens[0], faults)
+                self._learn(clause, scope.for_procedure() if defines else scope, known)
 
     @staticmethod
     def _clauses(block: Block) -> Iterator[Clause]:
@@ -203,15 +205,12 @@ class _Assembly:
             or getattr(result, "keyword", "") == "≐"
         ):
             self._check_slashes(clause, names)
-        statements = result if isinstance(result, list) else [result]
+        *others, last = result if isinstance(result, list) else [result]
         comment = _comment(clause)
         if clause.kind == "procedure" and (remark := signatures.reduce(clause.tokens)[1]):
-            comment = f"{span_of(self.source, remark).text} {comment}".strip()
+            comment = f"{span_of(self.source, remark).text} {comment}".replace("\n", " ").strip()
         span = span_of(self.source, clause.tokens)
-        return [
-            replace(statement, span=span, comment=text) if text or statement.span != span else statement
-            for statement, text in zip_longest(statements, [" ".join(comment.split("\n"))], fillvalue="")
-        ]
+        return [*others, replace(last, span=span, comment=comment) if comment or last.span != span else last]
 
     def _check_slashes(self, clause: Clause, names: Vocabulary) -> None:
         for comment in clause.comments:

@@ -41,7 +41,7 @@ def reword(clause: Clause, source: Source, procedures: Collection[str]) -> list[
         del tokens[0]
     command = keywords.COMMANDS.get(tokens[0].key)
     is_call = key_at(tokens, 1) == "(" and tokens[0].key in procedures and command != "return"
-    if command is None or is_call or is_assigned(tokens, 0):
+    if command is None or is_call or key_at(tokens, 1) == "." or is_assigned(tokens, 0):
         return _assignment(tokens)
     return _command(command, tokens[0], tokens[1:])
 
@@ -87,13 +87,17 @@ def _assignment(tokens: list[Token]) -> list[Token]:
         tokens[end] = tokens[end].as_terminal("UPDATE", keywords.UPDATES[key])
     elif key in ("++", "--") and end == len(tokens) - 1:
         tokens[end:] = [tokens[end].as_terminal("UPDATE", key[0]), tokens[end].as_terminal("NUMBER", "1")]
-    elif key in ("++", "--") and end == 0 and len(tokens) > 1:
+    elif key in ("++", "--") and end == 0 and len(tokens) > 1 and not _is_spaced(tokens, 0):
         return [*tokens[1:], tokens[0].as_terminal("UPDATE", key[0]), tokens[-1].as_terminal("NUMBER", "1")]
     elif end and key in ("=", "<-"):
         is_spaced = _is_spaced(tokens, end)
         while key_at(tokens, end) == key and (key == "=" or _is_spaced(tokens, end) or not is_spaced):
             tokens[end] = tokens[end].as_sign("←")
             end = after_target(tokens, end + 1)
+    if key in ARROWS:
+        for index in outermost(tokens):
+            if tokens[index].key == "<-" and _is_spaced(tokens, index):
+                tokens[index] = tokens[index].as_sign("←")
     return tokens
 
 
@@ -128,6 +132,8 @@ def _let(rest: list[Token]) -> list[Token]:
     be = find(rest, ("be",), 1)
     if be is None:
         return _assignment(rest) if rest else rest
+    if matrix := _matrix(rest[be + 1 :]):
+        return [*_listed(rest[:be]), rest[be].as_sign("be"), *matrix]
     end = be + 1
     while is_word(rest, end) and rest[end].key != "of":
         end += 1
@@ -143,13 +149,30 @@ def _let(rest: list[Token]) -> list[Token]:
     return [*_listed(rest[:be]), rest[be].as_sign("be"), _noun(words[-1], nouns), *_size(tail)]
 
 
+def _matrix(tail: list[Token]) -> list[Token]:
+    """`a new m × n matrix` as `matrix of m, n`."""
+    if len(tail) < 4 or _singular(tail[-1]) not in keywords.ARRAY_NOUNS:
+        return []
+    start = next(index for index, token in enumerate(tail) if token.key not in _FILLERS)
+    sizes = tail[start:-1]
+    if not any(token.text == "×" for token in sizes):
+        return []
+    return [_noun(tail[-1], keywords.ARRAY_NOUNS), tail[-1].as_sign("of"), *_dimensions(sizes)]
+
+
+def _dimensions(tokens: list[Token]) -> list[Token]:
+    """In a size, `×` parts the dimensions."""
+    crosses = {index for index in outermost(tokens) if tokens[index].text == "×"}
+    return [token.as_sign(",") if index in crosses else token for index, token in enumerate(tokens)]
+
+
 def _noun(word: Token, nouns: Collection[str]) -> Token:
     return word.as_terminal("NOUN", _singular(word) if _singular(word) in nouns else word.text)
 
 
 def _size(tail: list[Token]) -> list[Token]:
     if key_at(tail, 0) == "of" and key_at(tail, 1) in ("size", "length"):
-        return [tail[0].as_sign("of"), *tail[2:]]
+        return [tail[0].as_sign("of"), *_dimensions(tail[2:])]
     return tail
 
 
@@ -180,6 +203,8 @@ def _for(rest: list[Token], source: Source) -> list[Token]:
             fix = "give the first and last values, as in `for i ← 0 to n − 1`, or use `while`"
             raise fault("this `for` is written as in C", span_of(source, rest), fix=fix)
         rest = rest[1:-1]
+    if len(rest) > 1 and rest[-1].key == "inclusive" and ends_operand(rest[-2]):
+        rest = rest[:-1]
     joint = find(rest, ("∈", "in", "from", "of", *ARROWS), 1)
     if joint is None:
         return rest
@@ -188,6 +213,8 @@ def _for(rest: list[Token], source: Source) -> list[Token]:
     while start < joint - 1 and is_word(rest, start) and rest[start + 1].key != ",":
         start += 1
     target, tail = rest[start:joint], _loop_words(rest[joint + 1 :])
+    if find(tail, ("by",)) is not None and (dots := find(tail, ("…",))) is not None:
+        tail[dots] = tail[dots].as_sign("to")
     counts = rest[joint].key in ARROWS or any(
         token.kind == "sign" and token.key in ("to", "downto") for token in tail
     )

@@ -40,7 +40,7 @@ class Printer:
 
     def program(self, program: n.Program) -> str:
         lines: list[str] = []
-        pending: list[_Step | str] = [*self._block(program.body, 0)][::-1]
+        pending: list[_Step | str] = [*reversed([*self._block(program.body, 0)])]
         while pending:
             step = pending.pop()
             if isinstance(step, str):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pseudo.source import Source
-from pseudo.syntax import keywords
+from pseudo.syntax import keywords, limits
 from pseudo.syntax.names import MARKS, fold, plain
 from pseudo.syntax.tokens import Token
 
@@ -30,14 +30,15 @@ _TOKEN = re.compile(
     |(?P<unclosed>["'“‘].*)
     |(?P<superscript>[{"".join(SUPERSCRIPTS)}]+)
     |(?P<backslash>\\(?:(?:hat|bar|tilde)\{{\\?\w+\}}|(?P<command>[A-Za-z]+)))
+    |(?P<arrow><--(?=\s))
     |(?P<dots>\.(?:\ \.){{1,2}})
     |(?P<sign>{_SIGN}|.)""",
     re.VERBOSE,
 )
 _NAME_TAIL = re.compile(_TAIL)
 _LABEL = re.compile(
-    r"[ \t]*(\d{1,6}(?:\.\d{1,3})*[.:),]?(?=\s|$)|\d{1,6}[.:)](?=[^\d.=])|\(\d{1,6}\)(?=\s)"
-    r"|(?:[A-Za-z]|[ivx]{2,5})[.)](?=\s)|\([a-z]\)(?=\s))"
+    r"[ \t]*((?:Step|STEP|step) \d{1,6}[.:]|\d{1,6}(?:\.\d{1,3})*[.:),]?(?=\s|$)"
+    r"|\d{1,6}[.:)](?=[^\d.=])|\(\d{1,6}\)(?=\s)|(?:[A-Za-z]|[ivx]{2,5})[.)](?=\s)|\([a-z]\)(?=\s))"
 )
 _HEADING = re.compile(r"[ \t]*(\w+)[ ]?:(?!=)[ \t]*")
 
@@ -79,6 +80,7 @@ class Scanner:
         self.position = 0
         self.margin = 0  # A token's column is its position less this.
         self.labels_seen: set[str] = set()
+        self.after_heading = False
         self.heading_column: int | None = None
 
     def rows(self, listing: bool = True) -> Iterator[Row]:
@@ -86,7 +88,8 @@ class Scanner:
         while self.position <= len(self.text):
             self.margin = self.position
             row = Row(self._label() if listing else None, [], [])
-            if not (listing and self._heading(row)):
+            self.after_heading = listing and self._heading(row)
+            if not self.after_heading:
                 self._scan(row)
             yield row
             self.position += 1
@@ -114,13 +117,14 @@ class Scanner:
         match = _LABEL.match(self.text, self.position)
         if not match:
             return None
-        key = match[1].strip("().:,")
+        key = match[1].split()[-1].strip("().:,")
         # `x. key ← 1` has no label: a letter is one only in its turn.
         if key.isalpha():
             follows = len(key) > 1 or chr(ord(key) - 1) in self.labels_seen
             if not follows and not (key in "ai" or (key == "A" and self.labels_seen)):
                 return None
         self.labels_seen.add(key)
+        key = "1" if key in ("01", "001") else key
         self._skip(match.start(1))
         return self._take("label", match[1], key, match.end())
 
@@ -129,8 +133,12 @@ class Scanner:
         end = self._line_end()
         match = _HEADING.match(self.text, self.position, end)
         line = self.text[self.position : end]
-        if match and match[1].lower() in keywords.COMMENT_HEADINGS and "←" not in line and ":=" not in line:
+        if match and (match[1].lower() in keywords.COMMENT_HEADINGS or match[1] in keywords.CAPITAL_HEADINGS):
             self.heading_column = len(match[0].expandtabs(TAB_WIDTH)) if match.end() < end else None
+        elif re.match(r"\s*Input( \w+){3}", line) or (
+            self.after_heading and re.match(r"\s*Output( \w+){3}", line)
+        ):
+            self.heading_column = None
         elif not self._continues_heading(line):
             self.heading_column = None
             return False
@@ -149,12 +157,16 @@ class Scanner:
         tokens = row.tokens
         while match := _TOKEN.match(self.text, self.position):
             kind, text, end = match.lastgroup, match[0], match.end()
-            if kind == "space":
+            if len(tokens) > limits.STATEMENT_TOKENS:
+                self.position = len(self.text)  # Enough has been read to refuse it.
+            elif kind == "space":
                 self._skip(end)
             elif kind == "word":
                 tokens.append(self._word(text, end, tokens))
             elif kind == "sign" or kind == "dots":
                 tokens.append(self._sign(text.replace(" ", ""), end))
+            elif kind == "arrow":
+                tokens.append(self._sign("←", end))
             elif kind == "number":
                 tokens.append(self._take(kind, FRACTIONS.get(text, text), "<number>", end))
             elif kind == "comment":

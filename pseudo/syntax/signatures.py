@@ -9,8 +9,9 @@ from pseudo.syntax.tokens import Token, after_bracket, find, is_word, key_at, sp
 
 def mark_definitions(clauses: list[Clause]) -> None:
     """Turns each `Name(a, b)` that has a body into a procedure's header."""
-    doubtful: list[Clause] = []
-    for above, (clause, following) in zip([None, *clauses], pairwise(clauses), strict=False):
+    doubtful: list[Clause] = []  # These are calls if something else defines the name.
+    uses = any(clause.tokens[0].key == "use" for clause in clauses)
+    for clause, following in pairwise(clauses):
         if (
             clause.kind != "statement"
             or not clause.first
@@ -18,28 +19,26 @@ def mark_definitions(clauses: list[Clause]) -> None:
             or not _is_signature(clause.tokens)
         ):
             continue
+        is_outermost = clause.column <= clauses[0].column
         starts_numbering = not clause.line.label and following.line.restarts
-        if following.column > clause.column or starts_numbering or following.kind == "begin":
-            is_call = above and above.column == clause.column and not clause.line.after_blank
-            if following.kind not in ("else", "elseif", "until", "end") and not (
-                is_call and above and _is_nested(above, clauses[0])
-            ):
-                clause.kind = "procedure"
-        elif clause.tokens[-1].key == ":":
+        is_indented = following.column > clause.column and following.kind not in (
+            "else",
+            "elseif",
+            "until",
+            "end",
+        )
+        has_body = is_indented or starts_numbering or following.kind == "begin"
+        if clause.tokens[-1].key == ":" or (has_body and is_outermost):
             clause.kind = "procedure"
-        elif clause.line.after_blank and clause.column <= clauses[0].column and _has_bounds(clause.tokens):
+        elif has_body or (
+            is_outermost and clause.line.after_blank and _has_bounds(clause.tokens) and not uses
+        ):
             doubtful.append(clause)
-    # `Sort(A[1..n])` with a level line after it is a call if something else defines Sort.
     defined = {name_of(clause) for clause in clauses if clause.kind == "procedure"}
-    uses = any(clause.tokens[0].key == "use" for clause in clauses)
     for clause in doubtful:
-        if name_of(clause) not in defined and (clause is clauses[0] or not uses):
+        if name_of(clause) not in defined:
             clause.kind = "procedure"
             defined.add(name_of(clause))
-
-
-def _is_nested(clause: Clause, first: Clause) -> bool:
-    return clause.column > first.column
 
 
 def _is_signature(tokens: list[Token]) -> bool:
@@ -49,7 +48,8 @@ def _is_signature(tokens: list[Token]) -> bool:
     if [token.key for token in tokens[end:]] not in ([], [":"]):
         return False
     return end == 3 or all(
-        is_word(formal, 0) and not find(formal, "+-*/(") for formal in split(tokens[2 : end - 1])
+        is_word(formal, 0) and not find(formal, ("+", "-", "*", "/", "("))
+        for formal in split(tokens[2 : end - 1])
     )
 
 
@@ -84,7 +84,7 @@ def may_have_level_body(clause: Clause) -> bool:
 
 
 def reduce(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
-    """The header in base form, and what is said after it (`returns a solution`), which serves as a comment."""
+    """The header in base form, and any remark after it, such as `returns a solution`."""
     index = _name_index(tokens)
     name = tokens[index]
     keyword = tokens[0].as_sign(keywords.DEFINITIONS[tokens[0].key] if index else "procedure")

@@ -129,6 +129,9 @@ class Builder(ExpressionBuilder):
     def pattern(self, span: Span, *places: n.Expression) -> n.Expression:
         return self.values(span, places)
 
+    def bracketed(self, span: Span, pattern: n.Expression) -> n.Expression:
+        return n.Collection(span, "(", pattern.items) if isinstance(pattern, n.Collection) else pattern
+
     def for_each(self, span: Span, target: n.Expression, items: n.Expression) -> n.ForEach:
         return n.ForEach(span, target, items, ())
 
@@ -139,16 +142,16 @@ class Builder(ExpressionBuilder):
         return n.Assign(span, tuple(map(_target, parts[:-1])), parts[-1], declares=True)
 
     def let_new(
-        self, span: Span, declared: tuple[n.Declared, ...], noun: Token, size: n.Expression | None = None
+        self, span: Span, declared: tuple[n.Declared, ...], noun: Token, sizes: tuple[n.Expression, ...] = ()
     ) -> n.Statement | list[n.Statement]:
-        if size:
+        if sizes:
             if any(item.bounds for item in declared):
                 raise fault(
                     "the size is given twice",
-                    size.span,
+                    sizes[0].span,
                     fix="keep the bounds in brackets, and drop `of size`",
                 )
-            declared = tuple(n.Declared(item.span, item.name, (size,)) for item in declared)
+            declared = tuple(n.Declared(item.span, item.name, sizes) for item in declared)
         if noun.text in keywords.ARRAY_NOUNS or any(item.bounds for item in declared):
             return n.LetArrays(span, declared, noun.text if noun.text in keywords.ARRAY_NOUNS else "array")
         is_empty = noun.text in keywords.COLLECTION_NOUNS
@@ -170,7 +173,7 @@ class Builder(ExpressionBuilder):
         return n.Exchange(span, _target(left), _target(right))
 
     def bare_call(self, span: Span, call: n.Expression) -> n.Call:
-        if isinstance(call, n.Name | n.Field) or (isinstance(call, n.Apply) and call.bracket == "("):
+        if isinstance(call, n.Name) or (isinstance(call, n.Apply) and call.bracket == "("):
             return n.Call(span, call)
         is_equation = isinstance(call, n.Comparison) and call.operators == ("=",)
         fix = (
@@ -182,7 +185,8 @@ class Builder(ExpressionBuilder):
             *fault("this line works out a value, but does nothing with it", span, fix=fix).diagnostics
         )
 
-    call = bare_call
+    def call(self, span: Span, call: n.Expression) -> n.Call:
+        return n.Call(span, call) if isinstance(call, n.Field) else self.bare_call(span, call)
 
     def return_(self, span: Span, value: n.Expression | None = None) -> n.Return:
         is_empty = isinstance(value, n.Collection) and value.bracket == "(" and not value.items

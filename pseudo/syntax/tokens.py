@@ -81,8 +81,10 @@ def after_bracket(tokens: Sequence[Token], opening: int) -> int:
 
 
 def after_place(tokens: Sequence[Token], start: int) -> int:
-    """The index just past something that could be assigned to, such as `A[i].key`; `start` if there is none."""
-    if not is_word(tokens, start) or tokens[start].key in RESERVED:
+    """The index just past a place to assign to, such as `A[i].key`; `start` if there is none."""
+    if not is_word(tokens, start) or (
+        tokens[start].key in RESERVED and key_at(tokens, start + 1) not in ARROWS
+    ):
         return start
     index = start + 1
     while (key := key_at(tokens, index)) in ("(", "[", "."):

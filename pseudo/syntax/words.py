@@ -52,7 +52,7 @@ def _run(token: Token, following: str, leads: bool, names: Vocabulary, source: S
     for name in names.hyphenated(token.text.split("-"), following, is_field, leads):
         if pieces:
             pieces.append("-")
-        if "-" in name and not leads and not (is_field and not pieces) and following not in ("←", "(", "["):
+        if "-" in name and not leads and not (is_field and not pieces) and following not in ("←", "("):
             _refuse_two_readings(name, names, span)
         if "-" in name or (is_field and not pieces):
             pieces.append(name)
