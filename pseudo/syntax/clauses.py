@@ -64,6 +64,8 @@ def _next_clause(tokens: list[Token], start: int, previous: str) -> tuple[str, i
     key, following = tokens[start].key, key_at(tokens, start + 1)
     if key == ":" and (previous in BLOCK_HEADERS or previous in keywords.OPENERS):
         return ":", start + 1
+    if key == "next" and is_word(tokens, start + 1) and len(tokens) == start + 2:
+        return "end", len(tokens)
     if key in keywords.KEYWORDS and not is_assigned(tokens, start):
         if key in keywords.OPENERS:
             return key, start + 1
@@ -142,8 +144,8 @@ def _assigns(tokens: list[Token], start: int) -> bool:
 
 def _statement_end(tokens: list[Token], start: int) -> int:
     conditionals = 0
-    target_end = after_place(tokens, start)
-    assigns = key_at(tokens, target_end) in ARROWS
+    is_declared = tokens[start].key in keywords.TYPES and is_word(tokens, start + 1)
+    arrow = key_at(tokens, after_place(tokens, start + is_declared))
     for index in outermost(tokens, start):
         key = tokens[index].key
         if index == start:
@@ -161,7 +163,7 @@ def _statement_end(tokens: list[Token], start: int) -> int:
             }
             if not is_argument and key_at(tokens, _closer_end(tokens, index)) in ("", ";", "else", "end"):
                 return index
-        elif key == "," and assigns and key_at(tokens, after_place(tokens, index + 1)) in ARROWS:
+        elif key == "," and arrow in ARROWS and key_at(tokens, after_place(tokens, index + 1)) == arrow:
             tokens[index] = tokens[index].as_sign(";")  # `i ← 1, j ← n` is two statements.
             return index
     return len(tokens)

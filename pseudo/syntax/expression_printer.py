@@ -212,7 +212,8 @@ class ExpressionPrinter:
         if operator == "not":
             return ["not ", (operand, NOT)]
         is_minus = operator == "-" and node.span.source.text.startswith("−", node.span.start)
-        return ["−" if is_minus else operator, (operand, _operand_binding(operand))]
+        gap = " " if isinstance(operand, n.Unary) and operand.operator == operator != "√" else ""
+        return ["−" if is_minus else operator, gap, (operand, _operand_binding(operand))]
 
     def _binary(self, node: n.Binary) -> list[Piece]:
         operator, left, right = node.operator, node.left, node.right

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from pseudo.syntax import limits
-from pseudo.syntax.clauses import BLOCK_HEADERS, Clause
+from pseudo.syntax.clauses import Clause
 from pseudo.syntax.faults import Faults
 from pseudo.syntax.lines import Line
+from pseudo.syntax.signatures import is_signature
 from pseudo.syntax.tokens import Token
 
 Cut = tuple[Line, list[Clause]]
@@ -66,16 +67,12 @@ def _runs(lines: list[Cut]) -> Iterator[list[Cut]]:
 
 def _opens(above: list[Clause], clauses: list[Clause]) -> bool:
     """Whether a new block can start between two lines."""
-    if clauses and clauses[0].kind in ("do", "then"):
+    if clauses and clauses[0].kind in ("do", "then", "else"):
         return True
-    if not above:
-        return False
-    is_signature = (
-        above[0].tokens[-1].key in (")", ":") and len(above[0].tokens) > 1 and above[0].tokens[1].key == "("
-    )
-    return is_signature or any(
-        clause.kind in BLOCK_HEADERS or clause.kind in ("do", "then") for clause in above
-    )
+    if not above or above[-1].kind not in _CLOSED:
+        return bool(above)
+    is_apart = bool(clauses) and clauses[0].line.after_blank
+    return not is_apart and is_signature(above[0].tokens)
 
 
 def _straighten(run: list[Cut]) -> None:

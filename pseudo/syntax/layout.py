@@ -115,7 +115,10 @@ class Layout:
         block = self.stack.pop()
         word = block.word.text
         if block.kind in ("repeat", "do") and not block.until:
-            if block.kind == "repeat":
+            if block.header and block.header.line.tokens[-1].key == "times":
+                fix = "count with a variable: `for i ← 1 to n`"
+                self.faults.add("`repeat` needs an `until`, and can't count", block.word, fix=fix)
+            elif block.kind == "repeat":
                 fix = "end it with `until` and a condition, level with `repeat`"
                 self.faults.add("this `repeat` has no `until`", block.word, fix=fix)
             else:
@@ -279,6 +282,8 @@ class Layout:
         level = [block for block in waiting if column in block.aligned]
         if len(level) == 1 or (level and level[0].level):
             return level[0]
+        if waiting and not level and column == waiting[0].line_column:
+            return waiting[0]
         is_taken = any(column in block.aligned for block in self.stack)
         if not level and not is_taken and waiting and column >= waiting[0].line_column:
             around = [block for block in waiting if block.line_column <= column]
@@ -377,7 +382,7 @@ def report_nested_procedure(word: Token, faults: Faults) -> None:
 def _names(closer: Clause, block: Block) -> bool:
     """Whether the words of a closer fit the block."""
     words = [token.key for token in closer.tokens]
-    named = keywords.CLOSERS[words[0]] or (words[1] if len(words) > 1 else "")
+    named = keywords.CLOSERS.get(words[0], "for") or (words[1] if len(words) > 1 else "")
     if named in keywords.DEFINITIONS:
         return block.kind == "procedure"
     if named in ("loop", "do"):

@@ -6,7 +6,7 @@ It knows the file's names and whether an operand comes next, which settles soft 
 import re
 import unicodedata
 
-from pseudo.diagnostics import PseudoError, fault
+from pseudo.diagnostics import Diagnostic, PseudoError, fault
 from pseudo.source import Source, Span
 from pseudo.syntax import keywords, limits
 from pseudo.syntax.names import fold
@@ -16,6 +16,7 @@ from pseudo.syntax.vocabulary import Vocabulary
 _STARTS = frozenset({"(", "[", "{", "⟨", "⌊", "⌈", "√", "∇", "∞", "∅", "|", "‖", "<number>"})
 _BIG = re.compile(r"(\w+?)_([^\W\d_]′*)?")
 _NEVER_FACTORS = frozenset({"NUMBER", "TEXT", "CONSTANT", "new", "{", "∅", "⟨"})
+_COMPARISONS = {"==": "=", "/=": "≠"}
 _VALUE_ENDS = frozenset({"NAME", "NUMBER", "TEXT", "CONSTANT", "NOUN", "PARITY"})
 
 
@@ -57,6 +58,13 @@ class Lexer:
     def _peek(self, offset: int = 0) -> str:
         return key_at(self.tokens, self.index + offset)
 
+    def _gaps(self) -> tuple[bool, bool]:
+        """Whether there is space before the current token, and after it."""
+        before, token = self.tokens[max(0, self.index - 2)], self.tokens[self.index - 1]
+        return before.end < token.start, self.index == len(self.tokens) or token.end < self.tokens[
+            self.index
+        ].start
+
     def _operand_follows(self) -> bool:
         if is_word(self.tokens, self.index):
             return self._peek() not in keywords.RESERVED
@@ -85,13 +93,12 @@ class Lexer:
         if self._is_product(left, right):
             return
         a, b = (Span(self.source, token.start, token.end).text for token in (left, right))
-        raise Juxtaposition(
-            *fault(
-                f"nothing joins `{a}` to `{b}`",
-                span,
-                fix=f"for two values, put a comma between them: `{a}, {b}`\nto multiply, write `{a} * {b}`",
-            ).diagnostics
-        )
+        fix = f"for two values, put a comma between them: `{a}, {b}`"
+        if b == "{":
+            fix = f"for an entry, write `{a.rstrip('_')}[i]`; for a block, indent its lines and use no braces"
+        elif "TEXT" not in (left.key, right.key):
+            fix += f"\nto multiply, write `{a} * {b}`"
+        raise Juxtaposition(Diagnostic(f"nothing joins `{a}` to `{b}`", span, fix=fix))
 
     def _is_product(self, left: Token, right: Token) -> bool:
         if left.key in ("TEXT", "CONSTANT", "NOUN") or right.key in _NEVER_FACTORS:
@@ -280,13 +287,18 @@ class Lexer:
             self._gradient_by(Token("sign", key, key, token.start, subscript.end), subscript.text[1:])
         elif key in ("√", "∇"):
             self._start(token)
-        elif key in ("<-", "--", "++"):
+        elif key == "++" or (key == "--" and not (self.after_operand and self._gaps() == (False, False))):
+            fix = "put the step on a line of its own, as in `i ← i + 1`; for a comment, write `△`"
+            raise fault(
+                f"`{key}` can't be part of a value", Span(self.source, token.start, token.end), fix=fix
+            )
+        elif key in ("<-", "--"):
             self._emit(token.as_sign(key[0]))
             self._emit(token.as_sign(key[1]))
         elif key in ("·", ":", "*") and not self.after_operand and self._peek() in (",", "]", ")", "|"):
             self._emit(token.as_sign("·"), ends=True)
         else:
-            self._emit(token.as_sign("=") if key == "==" else token, ends=key == "ᵀ")
+            self._emit(token.as_sign(_COMPARISONS[key]) if key in _COMPARISONS else token, ends=key == "ᵀ")
 
     def _opening(self, token: Token) -> None:
         if token.key in "([" and self.after_operand and self.appliable:
@@ -331,7 +343,11 @@ class Lexer:
         elif inner == key and (self.after_operand or key_at(self.output, len(self.output) - 1) == "·"):
             self.open.pop()
             self._emit(token.as_terminal("CLOSE"), ends=True)
-        elif key == "|" and self.after_operand and self.bars_left.get(self.index - 1, 0) % 2:
+        elif (
+            key == "|"
+            and self.after_operand
+            and (self.bars_left.get(self.index - 1, 0) % 2 or all(self._gaps()))
+        ):
             self._emit(token.as_terminal("GIVEN"))
         else:
             self.open.append(key)

@@ -30,7 +30,6 @@ _HINTS = {
     "GIVEN": "for `or`, write `or`; for a size or an absolute value, close the bar: `|x|`",
     "not": "put brackets around it: `(not c)`; for a factorial, write a function",
     "if": "put brackets around it: `(if c then a else b)`",
-    "{": "for an entry, write `x[i]`",
     "<unknown>": "remove it, or put it inside quotes if it is text",
 }
 _FORMS = {
@@ -71,7 +70,10 @@ def unexpected(terminals: list[Token], index: int, expected: Sequence[str], sour
         )
         return fault(f"this {what} is never closed", span, fix=f"add {closer}")
     if token.kind == "unknown" and len(token.text) > 1:
-        close = nearest(token.text[1:], keywords.BACKSLASH_SYMBOLS)
+        close = nearest(
+            token.text[1:],
+            (name for name in keywords.BACKSLASH_SYMBOLS if name.islower() == token.text.islower()),
+        )
         return fault(
             f"there is no symbol named `{token.text}`",
             span,

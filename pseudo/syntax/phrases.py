@@ -9,6 +9,7 @@ from pseudo.diagnostics import fault
 from pseudo.source import Source
 from pseudo.syntax import keywords, signatures
 from pseudo.syntax.clauses import Clause, is_assigned
+from pseudo.syntax.messages import prose
 from pseudo.syntax.tokens import (
     ARROWS,
     Token,
@@ -25,6 +26,26 @@ from pseudo.syntax.tokens import (
 )
 
 _FILLERS = frozenset({"a", "an", "the", "two", "three", "new", "empty", "initially"})
+_FILLING = frozenset({"of", "initialized", "initialised", "filled", "with", "to", "all"})
+_MEMBERS = frozenset({"element", "item", "member", "entry", "character"})
+_ADJECTIVES = frozenset(
+    {
+        "odd",
+        "even",
+        "prime",
+        "other",
+        "second",
+        "distinct",
+        "unique",
+        "nonzero",
+        "non-zero",
+        "new",
+        "valid",
+        "free",
+    }
+    | {"leaf", "white", "black", "gray", "nonterminal", "non-terminal", "terminal", "subset", "permutation"}
+)
+_NOT_ADJECTIVES = frozenset({"string", "variable", "table", "seed", "building", "meeting"})
 
 
 def reword(clause: Clause, source: Source, procedures: Collection[str]) -> list[Token]:
@@ -39,11 +60,28 @@ def reword(clause: Clause, source: Source, procedures: Collection[str]) -> list[
         return [tokens[0].as_sign("if" if kind == "elseif" else kind), *tokens[1:]]
     while tokens[0].key in keywords.TYPES and is_word(tokens, 1) and is_assigned(tokens, 1):
         del tokens[0]
+    if array := _new_array(tokens):
+        return array
     command = keywords.COMMANDS.get(tokens[0].key)
     is_call = key_at(tokens, 1) == "(" and tokens[0].key in procedures and command != "return"
     if command is None or is_call or key_at(tokens, 1) == "." or is_assigned(tokens, 0):
         return _assignment(tokens)
     return _command(command, tokens[0], tokens[1:])
+
+
+def _new_array(tokens: list[Token]) -> list[Token]:
+    """`A ← new array[1..n]` and `A ← array of size n`, as `let` would say them."""
+    if key_at(tokens, 1) not in ARROWS or not is_word(tokens, 0):
+        return []
+    at = next((index for index in range(2, len(tokens)) if tokens[index].key not in _FILLERS), 0)
+    if tokens[at].key not in keywords.ARRAY_NOUNS:
+        return []
+    head, tail = [tokens[0].as_sign("create"), tokens[0]], tokens[at + 1 :]
+    noun = [tokens[1].as_sign("be"), _noun(tokens[at], keywords.ARRAY_NOUNS)]
+    if key_at(tail, 0) == "of":
+        return [*head, *noun, *_size(tail)] if key_at(tail, 1) in ("size", "length") else []
+    has_bounds = key_at(tail, 0) == "[" and any(token.key == "…" for token in tail)
+    return [*head, *tail, *noun] if has_bounds and tokens[at - 1].key == "new" else []
 
 
 def _command(command: str, word: Token, rest: list[Token]) -> list[Token]:
@@ -135,11 +173,19 @@ def _let(rest: list[Token]) -> list[Token]:
     if matrix := _matrix(rest[be + 1 :]):
         return [*_listed(rest[:be]), rest[be].as_sign("be"), *matrix]
     end = be + 1
-    while is_word(rest, end) and rest[end].key != "of":
+    while is_word(rest, end) and rest[end].key not in _FILLING:
         end += 1
     words, tail = rest[be + 1 : end], rest[end:]
     is_new = any(word.key in ("new", "empty") for word in words[:-1])
     nouns = keywords.ARRAY_NOUNS | keywords.COLLECTION_NOUNS
+    is_zeroed = bool(tail) and tail[-1].text in ("0", "zero", "zeros", "zeroes")
+    if (
+        is_zeroed
+        and words
+        and _singular(words[-1]) in keywords.ARRAY_NOUNS
+        and all(t.key in _FILLING for t in tail[:-1])
+    ):
+        return [*_listed(rest[:be]), rest[be].as_sign("be"), tail[-1].as_terminal("NOUN", "zeros")]
     if (
         not is_new
         and not (len(words) > 1 and _singular(words[-1]) in nouns)
@@ -173,6 +219,8 @@ def _noun(word: Token, nouns: Collection[str]) -> Token:
 def _size(tail: list[Token]) -> list[Token]:
     if key_at(tail, 0) == "of" and key_at(tail, 1) in ("size", "length"):
         return [tail[0].as_sign("of"), *_dimensions(tail[2:])]
+    if len(tail) == 2 and tail[0].key == "of" and _singular(tail[1]) in keywords.TYPES | {"number"}:
+        return []
     return tail
 
 
@@ -212,6 +260,13 @@ def _for(rest: list[Token], source: Source) -> list[Token]:
     start = 0
     while start < joint - 1 and is_word(rest, start) and rest[start + 1].key != ",":
         start += 1
+    described = [word for word in rest[:start] if word.key not in keywords.QUANTIFIERS]
+    if described and (len(described) > 1 or _selects(described[0].key, rest[joint + 1 :])):
+        fix = "remove it, and test each item with `if` inside the loop"
+        title = f"`{described[0].text}` may pick out only some of the items, and a loop takes them all"
+        raise fault(title, span_of(source, described[:1]), fix=fix)
+    if rest[joint].key == "of" and not any(word.key in _MEMBERS for word in rest[:joint]):
+        raise prose(span_of(source, rest))  # The neighbours of `u` are not what `u` holds.
     target, tail = rest[start:joint], _loop_words(rest[joint + 1 :])
     if find(tail, ("by",)) is not None and (dots := find(tail, ("…",))) is not None:
         tail[dots] = tail[dots].as_sign("to")
@@ -219,6 +274,15 @@ def _for(rest: list[Token], source: Source) -> list[Token]:
         token.kind == "sign" and token.key in ("to", "downto") for token in tail
     )
     return [*target, rest[joint].as_sign("←" if counts else "∈"), *tail]
+
+
+def _selects(word: str, items: list[Token]) -> bool:
+    """Whether the word in `for each odd x ∈ S` does more than say what the items are."""
+    if word in ("index", "position"):
+        return not any(token.key in ("…", "to", "downto") for token in items)
+    return word in _ADJECTIVES or (
+        word.endswith(("ed", "ing", "tive", "able")) and word not in _NOT_ADJECTIVES
+    )
 
 
 def _loop_words(tokens: list[Token]) -> list[Token]:

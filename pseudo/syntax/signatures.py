@@ -16,7 +16,7 @@ def mark_definitions(clauses: list[Clause]) -> None:
             clause.kind != "statement"
             or not clause.first
             or not following.first
-            or not _is_signature(clause.tokens)
+            or not is_signature(clause.tokens)
         ):
             continue
         is_outermost = clause.column <= clauses[0].column
@@ -41,8 +41,9 @@ def mark_definitions(clauses: list[Clause]) -> None:
             defined.add(name_of(clause))
 
 
-def _is_signature(tokens: list[Token]) -> bool:
-    if not is_word(tokens, 0) or tokens[0].key in keywords.RESERVED or key_at(tokens, 1) != "(":
+def is_signature(tokens: list[Token]) -> bool:
+    is_reserved = tokens[0].key in keywords.RESERVED and tokens[0].text not in ("Print", "PRINT")
+    if not is_word(tokens, 0) or is_reserved or key_at(tokens, 1) != "(":
         return False
     end = after_bracket(tokens, 1)
     if [token.key for token in tokens[end:]] not in ([], [":"]):

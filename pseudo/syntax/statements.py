@@ -152,6 +152,13 @@ class Builder(ExpressionBuilder):
                     fix="keep the bounds in brackets, and drop `of size`",
                 )
             declared = tuple(n.Declared(item.span, item.name, sizes) for item in declared)
+        if noun.text == "zeros":
+            if not all(item.bounds for item in declared):
+                raise fault("an array of zeros needs bounds", span, fix="write `A ← zeros(1…n)`")
+            zeros = (n.Apply(item.span, n.Name(item.span, "zeros"), item.bounds, "(") for item in declared)
+            return [
+                n.Assign(span, (item.name,), value, True) for item, value in zip(declared, zeros, strict=True)
+            ]
         if noun.text in keywords.ARRAY_NOUNS or any(item.bounds for item in declared):
             return n.LetArrays(span, declared, noun.text if noun.text in keywords.ARRAY_NOUNS else "array")
         is_empty = noun.text in keywords.COLLECTION_NOUNS
