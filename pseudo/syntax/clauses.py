@@ -96,7 +96,7 @@ def _definition_end(tokens: list[Token], start: int) -> int:
     """A definition runs to the end of its line, unless a statement follows its colon."""
     for index in outermost(tokens, start):
         key = tokens[index].key
-        if key in ("begin", "do") and index == len(tokens) - 1:
+        if key in ("begin", "do") and start + 1 < index == len(tokens) - 1:
             return index
         if key == ":" and tokens[index - 1].key == ")":
             is_type = all(token.kind == "word" or token.key == ";" for token in tokens[index + 1 :])

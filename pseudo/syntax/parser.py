@@ -150,11 +150,11 @@ class _Assembly:
             self.faults.keep(diagnostic)
 
     def program(self) -> n.Program:
-        # Innermost first, so that no depth of blocks needs recursion.
         parsed = {
             clause: self._parse(clause) for clause in sorted(self.worded, key=lambda c: c.tokens[0].start)
         }
         self.faults.raise_any()
+        # Innermost first, so that no depth of blocks needs recursion.
         for block in reversed(self.blocks):
             body: list[n.Statement] = []
             for item in block.items:
@@ -191,6 +191,12 @@ class _Assembly:
         tokens, names = self.worded[clause]
         try:
             result = _parse_tokens("clause", tokens, names, self.source)
+            if clause.kind == "statement" and isinstance(
+                result, n.If | n.While | n.For | n.ForEach | n.Repeat
+            ):
+                raise fault(
+                    "a keyword runs into the name after it", result.span, fix="put a space between them"
+                )
             if isinstance(result, n.Call) and len(tokens) == 1 and tokens[0].key not in names.procedures:
                 raise NoStatement(*messages.prose(result.span).diagnostics)
         except (_Unparsed, Juxtaposition, NoStatement) as error:

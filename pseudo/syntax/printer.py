@@ -130,7 +130,10 @@ class Printer:
             case n.Exchange():
                 return ["exchange ", (statement.left, 0), " ↔ ", (statement.right, 0)]
             case n.Call():
-                return ["call ", (statement.call, 0)]
+                is_bare = (
+                    isinstance(statement.call, n.Apply) and statement.call.span.start == statement.span.start
+                )
+                return ["" if is_bare else "call ", (statement.call, 0)]
             case n.If() | n.While():
                 return ["if " if isinstance(statement, n.If) else "while ", (statement.condition, 0)]
             case n.Repeat():
