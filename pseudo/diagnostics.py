@@ -55,6 +55,14 @@ class PseudoError(Exception):
         return "\n\n".join(map(str, self.diagnostics))
 
 
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the place that the program had reached."""
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        super().__init__(diagnostic)
+        self.diagnostic = diagnostic
+
+
 def fault(title: str, span: Span | None = None, detail: str = "", fix: str = "") -> PseudoError:
     return PseudoError(Diagnostic(title, span, detail, fix))
 

@@ -1,0 +1,280 @@
+"""Settles what a name before a bracket means: a call, an entry, a field or a product."""
+
+from collections.abc import Sequence
+
+from pseudo.analysis import calls, fields, indexing, products, reductions
+from pseudo.analysis.context import Context
+from pseudo.analysis.indexing import Subscript
+from pseudo.analysis.mentions import Role
+from pseudo.analysis.operations import stuck
+from pseudo.analysis.rules import CONSTANTS, unknown_name
+from pseudo.analysis.scopes import Binding
+from pseudo.core import tree
+from pseudo.core.build import clone, integer_value, literal
+from pseudo.core.kinds import (
+    ANY,
+    NEVER,
+    Container,
+    HostKind,
+    Kind,
+    ProcedureKind,
+    Shape,
+    Trait,
+    TupleKind,
+    describe,
+    is_number,
+    is_table,
+)
+from pseudo.library import BUILTINS
+from pseudo.library.declaration import Builtin
+from pseudo.source import Span
+from pseudo.syntax import nodes
+from pseudo.syntax.names import fold
+
+
+def apply(cx: Context, node: nodes.Apply, needs_value: bool = True) -> tree.Expression:
+    name = head_name(node)
+    if name and node.bracket != "[" and names_a_procedure(cx, name, needs_value):
+        return _call_by_name(cx, node, name, needs_value)
+    if isinstance(node.head, nodes.Field) and node.bracket == "(":
+        return _call_member(cx, node, node.head, needs_value)
+    given = indexing.subscripts(cx, node.arguments)
+    if name and node.bracket == "[" and [len(subscript) for subscript in given] == [1]:
+        if meaning := _field_or_entry(cx, node, name, given[0][0]):
+            return meaning
+    if name and name not in cx.scope.bindings and fold(name.text) not in CONSTANTS:
+        return stuck(part for each in given for part in each) or _not_indexable(cx, name)
+    head, given = head_of(cx, node, given)
+    return _apply_value(cx, node, head, given, needs_value)
+
+
+def head_name(node: nodes.Apply) -> nodes.Name | None:
+    if isinstance(node.head, nodes.Constant):
+        return nodes.Name(node.head.span, node.head.value)  # The field of `nil[T]`.
+    return node.head if isinstance(node.head, nodes.Name) else None
+
+
+def head_of(
+    cx: Context, node: nodes.Apply, given: list[Subscript]
+) -> tuple[tree.Expression, list[Subscript]]:
+    """The head's value. Where a table has pairs for keys, `m[i][j]` is `m[i, j]`."""
+    inner, groups = node.head, []
+    while isinstance(inner, nodes.Apply):
+        groups.append(inner.arguments)
+        inner = inner.head
+    if groups and isinstance(inner, nodes.Name) and (binding := cx.scope.bindings.get(inner)):
+        kind = cx.variable(binding).kind
+        if is_table(kind) and isinstance(key := kind.store.key, TupleKind):
+            if len(key.items) == len(given) + sum(map(len, groups)):
+                earlier = [argument for group in reversed(groups) for argument in group]
+                return cx.place(inner.span, binding), indexing.subscripts(cx, earlier) + given
+    return cx.expression(node.head), given
+
+
+def names_a_procedure(cx: Context, name: nodes.Name, needs_value: bool = True) -> bool:
+    """In `f(x)`, a variable that holds a procedure, array or table comes before the file's or a built-in."""
+    key = fold(name.text)
+    if not (cx.module.defines(key) or key in BUILTINS):
+        return False
+    binding = cx.scope.bindings.get(name)
+    if binding is None:
+        return True
+    own = cx.module.procedures.get(key)
+    if own and own.name.text == name.text != binding.name:
+        return True
+    kind = cx.variable(binding).kind
+    if isinstance(kind, ProcedureKind) or (kind is ANY and Role.PARAMETER in binding.roles and not own):
+        return False
+    return not (isinstance(kind, Container) and needs_value) or _is_made_by_namesake(binding)
+
+
+def _is_made_by_namesake(binding: Binding) -> bool:
+    """As in `copy ← copy(A)`."""
+    first = binding.mentions[0]
+    return first.role is Role.HEAD and not binding.supplied
+
+
+def may_be_field(cx: Context, name: nodes.Name) -> bool:
+    """For `f[x]` where the kind of x is unknown."""
+    key = fold(name.text)
+    return key in cx.inference.fields or name not in cx.scope.bindings
+
+
+def _field_or_entry(
+    cx: Context, node: nodes.Apply, name: nodes.Name, owner: tree.Expression
+) -> tree.Expression | None:
+    span, key = node.span, fold(name.text)
+    binding = cx.scope.bindings.get(name)
+    held = cx.variable(binding).kind if binding else NEVER
+    if owner.kind is NEVER:
+        return owner
+    if key in fields.SIZES and indexing.is_indexed(owner.kind) and not is_table(held):
+        return fields.read(cx, span, owner, name)
+    if fields.has_fields(owner.kind):
+        scales = (
+            isinstance(owner.kind, Container) and is_number(held) and key not in cx.inference.stored_fields
+        )
+        return None if scales else fields.read(cx, span, owner, name)
+    if owner.kind is not ANY or not (may_be_field(cx, name) or key in fields.SIZES):
+        return None
+    if not binding or not (held is ANY or indexing.is_indexed(held)):
+        return fields.read(cx, span, owner, name)
+    subject = cx.temporary(span, "owner", ANY) if tree.has_effects(owner) else owner
+    field = fields.read(cx, span, clone(subject), name)
+    entry = indexing.index(cx, span, cx.place(name.span, binding), [[clone(subject)]])
+    test = cx.operate(span, "has fields", clone(subject))
+    choice = tree.Choice(span, cx.lattice.join(field.kind, entry.kind), [test, field, entry])
+    if not isinstance(subject, tree.Read) or subject is owner:
+        return choice
+    once = reductions.collect(cx, span, subject, tree.Pack(span, TupleKind((ANY,)), [owner]), choice)
+    return tree.Entry(span, choice.kind, [once, literal(span, 1)])
+
+
+def _not_indexable(cx: Context, name: nodes.Name) -> tree.Expression:
+    key = fold(name.text)
+    if (key in cx.inference.stored_fields and not cx.module.top.find(name.text)) or key in fields.SIZES:
+        detail = (
+            f"If {name.text} is a table that another procedure fills, both must say `global {name.text}`."
+        )
+        return cx.refuse(
+            f"{name.text} has no value, and what is in its brackets has no fields", name.span, detail
+        )
+    if cx.module.defines(key) or key in BUILTINS:
+        return cx.refuse(
+            f"{name.text} is a procedure, not an array", name.span, fix="call it with round brackets"
+        )
+    return cx.report(unknown_name(name, cx.scope, cx.module), name.span)
+
+
+def _apply_value(
+    cx: Context, node: nodes.Apply, head: tree.Expression, given: list[Subscript], needs_value: bool
+) -> tree.Expression:
+    span, kind = node.span, head.kind
+    values = [subscript[0] for subscript in given if len(subscript) == 1]
+    if waiting := stuck([head, *values]):
+        return waiting
+    if len(values) == len(given):
+        if isinstance(kind, ProcedureKind) and node.bracket != "[":
+            return calls.invoke(cx, span, kind, head, values, needs_value)
+        if is_number(kind) and len(values) == 1:
+            return products.scale(cx, node, head, values[0])
+        if kind is ANY and node.bracket != "[":
+            return tree.DynamicCall(span, cx.escape(values), [head, *values], needs_value=needs_value)
+    if not given:
+        return cx.refuse(f"{head.span.text} is {describe(kind)}, so it cannot be called", span)
+    return indexing.index(cx, span, head, given)
+
+
+def _call_member(cx: Context, node: nodes.Apply, field: nodes.Field, needs_value: bool) -> tree.Expression:
+    owner, key = cx.expression(field.owner), fold(field.name.text)
+    if isinstance(owner.kind, HostKind) and key not in (fold(name) for name, _ in owner.kind.fields):
+        return calls.call_host(cx, node, owner, owner.kind, field.name)
+    takes_owner = owner.kind is ANY or indexing.is_indexed(owner.kind)
+    if takes_owner and key in BUILTINS and key not in cx.inference.stored_fields:
+        # `S.push(x)` is `push(S, x)`.
+        return _call_builtin(cx, node, key, [field.owner, *node.arguments], needs_value)
+    head = fields.read(cx, field.span, owner, field.name)
+    return _apply_value(cx, node, head, indexing.subscripts(cx, node.arguments), needs_value)
+
+
+def _call_by_name(cx: Context, node: nodes.Apply, name: nodes.Name, needs_value: bool) -> tree.Expression:
+    key = fold(name.text)
+    if not cx.module.defines(key):
+        return _call_builtin(cx, node, key, node.arguments, needs_value)
+    if key not in cx.module.procedures and key not in cx.module.used_procedures:
+        return calls.make_object(cx, node.span, cx.module.file.uses[key], node.arguments)
+    callee = calls.procedure_named(cx, name)
+    if not isinstance(callee.kind, ProcedureKind):
+        return callee
+    return calls.invoke(
+        cx, node.span, callee.kind, callee, [cx.expression(a) for a in node.arguments], needs_value
+    )
+
+
+def _call_builtin(
+    cx: Context, node: nodes.Apply, key: str, arguments: Sequence[nodes.Expression], needs_value: bool
+) -> tree.Expression:
+    span, builtin = node.span, BUILTINS[key]
+    if builtin.fill is not None:
+        return _call_filler(cx, span, builtin, arguments)
+    if builtin.names[0] in ("floor", "ceil") and len(arguments) == 1:
+        return rounded(cx, span, builtin.names[0], arguments[0])
+    values = [cx.expression(argument) for argument in arguments]
+    if waiting := stuck(values):
+        return waiting
+    if not node.bracket and (refusal := products.ambiguous(cx, node, arguments[0])):
+        return refusal
+    if builtin.decides:
+        facts = [
+            value.value if isinstance(value, tree.Literal) and k else value.kind
+            for k, value in enumerate(values)
+        ]
+        if (answer := builtin.decides(*facts)) is not None:
+            return literal(span, answer)
+        if not builtin.forms:
+            return cx.refuse(f"{key} cannot tell from these arguments", span, builtin.doc)
+    result = cx.operate(span, key, *values)
+    if needs_value and isinstance(result, tree.Operation) and not result.form.gives_value:
+        return cx.refuse(f"{key} returns no value", span, builtin.doc, "call it on a line of its own")
+    return result
+
+
+def rounded(cx: Context, span: Span, name: str, operand: nodes.Expression) -> tree.Expression:
+    """⌊a/b⌋, ⌈a/b⌉ and ⌊√n⌋ never go through a real, so they are exact for integers of any size."""
+    value = cx.expression(operand)
+    if isinstance(value, tree.Operation) and not any(
+        isinstance(part.kind, Container) for part in value.operands
+    ):
+        if value.form.python == "a / b":
+            top, bottom = value.operands
+            if name == "floor":
+                return cx.operate(span, "⌊/⌋", top, bottom)
+            return cx.negate(span, cx.operate(span, "⌊/⌋", cx.negate(span, top), bottom))
+        if name == "floor" and value.form in BUILTINS["sqrt"].forms:
+            return cx.operate(span, "⌊√⌋", *value.operands)
+    return cx.operate(span, name, value)
+
+
+def _call_filler(
+    cx: Context, span: Span, builtin: Builtin, arguments: Sequence[nodes.Expression]
+) -> tree.Expression:
+    given_fill = not isinstance(builtin.fill, int)
+    if len(arguments) <= given_fill:
+        return cx.refuse(
+            f"{builtin.names[0]} needs a size", span, fix=f"write it as in `{builtin.example[0]}`"
+        )
+    fill = literal(span, builtin.fill) if isinstance(builtin.fill, int) else cx.expression(arguments[0])
+    if isinstance(fill.kind, Container):
+        detail = "Every entry would point at the same one."
+        return cx.refuse(
+            "an array cannot be filled with a collection", fill.span, detail, "assign each entry in a loop"
+        )
+    return allocate(cx, span, arguments[given_fill:], fill)
+
+
+def allocate(
+    cx: Context, span: Span, bounds: Sequence[nodes.Expression], fill: tree.Expression | None
+) -> tree.Expression:
+    operands: list[tree.Expression] = []
+    for bound in bounds:
+        if not isinstance(bound, nodes.Range):
+            operands += [literal(span, 1), cx.whole(cx.expression(bound))]
+            continue
+        first, last = cx.whole(cx.expression(bound.first)), cx.whole(cx.expression(bound.last))
+        if (start := integer_value(first)) is not None:
+            operands += [first, cx.plus(last, 1 - start)]
+        elif tree.has_effects(first):
+            return cx.refuse(
+                "a first index cannot come from a call", first.span, fix="assign it to a name first"
+            )
+        else:
+            operands += [first, cx.plus(cx.operate(span, "-", last, clone(first)), 1)]
+    if waiting := stuck([*operands, *filter(None, [fill])]):
+        return waiting
+    kind: Kind = fill.kind if fill else NEVER
+    for first in reversed(operands[::2]):
+        innermost = not isinstance(kind, Container)
+        kind = cx.at(span, "allocate").fresh(Shape.ARRAY, kind, integer_value(first))
+        if innermost and not fill:
+            cx.lattice.mark(kind, Trait.UNSET)
+    return tree.Allocate(span, kind, [*operands, *filter(None, [fill])])

@@ -1,0 +1,274 @@
+"""Assignments, and the places that they write to."""
+
+from pseudo.analysis import applications, fields, indexing
+from pseudo.analysis.context import Context
+from pseudo.analysis.mentions import READING
+from pseudo.analysis.scopes import Binding
+from pseudo.core import tree
+from pseudo.core.build import assign, clone, literal
+from pseudo.core.kinds import (
+    ANY,
+    NEVER,
+    Container,
+    Kind,
+    Shape,
+    TupleKind,
+    describe,
+    is_array,
+    is_table,
+)
+from pseudo.library.declaration import element_of
+from pseudo.source import Span
+from pseudo.syntax import nodes
+from pseudo.syntax.names import fold
+
+
+def assignment(
+    cx: Context, span: Span, targets: list[nodes.Expression], value: tree.Expression
+) -> tree.Block:
+    """Assigns `value` to each target in turn."""
+    if value.kind is NEVER:
+        return [tree.Evaluate(span, value)]
+    places = [place(cx, target, value.kind) for target in targets]
+    is_plain = len(places) == 1 and isinstance(places[0], tree.Entry | tree.Slice)
+    if is_plain or not any(_needs_statements(part) for each in places for part in tree.places(each)):
+        if waiting := next(
+            (part for each in places for part in tree.places(each) if part.kind is NEVER), None
+        ):
+            return [tree.Evaluate(span, waiting)]
+        return [tree.Assign(span, places, value)]
+    held = cx.temporary(span, "value", value.kind)
+    return [
+        assign(held, value),
+        *(statement for each in places for statement in _write(cx, each, clone(held))),
+    ]
+
+
+def _needs_statements(target: tree.Expression) -> bool:
+    """Whether Python has no assignment target for it."""
+    if isinstance(target, tree.Entry | tree.Slice):
+        return getattr(target.operands[0].kind, "first", None) is None or isinstance(target, tree.Slice)
+    return isinstance(target, tree.Choice | tree.Reduce)
+
+
+def _write(cx: Context, target: tree.Expression, value: tree.Expression) -> tree.Block:
+    span = target.span
+    if isinstance(target, tree.Pack):
+        kinds = _item_kinds(cx, span, value.kind, len(target.operands))
+        parts = [
+            cx.temporary(part.span, "part", kind) for part, kind in zip(target.operands, kinds, strict=True)
+        ]
+        block: tree.Block = [assign(tree.Pack(span, value.kind, list(parts)), value)]
+        return block + [
+            each for pair in zip(target.operands, parts, strict=True) for each in _write(cx, *pair)
+        ]
+    if isinstance(target, tree.Choice):
+        test, field, entry = target.operands
+        return [tree.If(span, test, [assign(field, value)], [assign(entry, clone(value))])]
+    if isinstance(target, tree.Reduce):
+        return _write_column(cx, target, value)
+    return [tree.Evaluate(span, target) if target.kind is NEVER else assign(target, value)]
+
+
+def _write_column(cx: Context, column: tree.Reduce, value: tree.Expression) -> tree.Block:
+    span, (rows, entry) = column.span, column.operands
+    position = cx.temporary(span, "position", cx.first_index(value).kind)
+    lengths = [cx.operate(span, "length", clone(each)) for each in (rows, value)]
+    message = [
+        literal(span, "the subarray has"),
+        clone(lengths[0]),
+        literal(span, "entries, but the value has"),
+        clone(lengths[1]),
+    ]
+    body = _write(cx, entry, indexing.index(cx, span, clone(value), [[clone(position)]]))
+    return [
+        tree.If(
+            span,
+            tree.Compare(span, literal(span, True).kind, lengths, ("≠",)),
+            [tree.Fail(span, message)],
+            [],
+        ),
+        assign(position, cx.first_index(clone(value))),
+        tree.For(
+            span,
+            [*body, assign(position, cx.plus(clone(position), 1))],
+            tree.Read(span, column.index.kind, [], column.index),
+            rows,
+        ),
+    ]
+
+
+def place(cx: Context, target: nodes.Expression, value: Kind) -> tree.Expression:
+    """The place that `target` names, noting that a `value` is written to it."""
+    span = target.span
+    match target:
+        case nodes.Name():
+            binding = cx.scope.bindings[target]
+            cx.hold(cx.variable(binding), value)
+            return cx.place(span, binding)
+        case nodes.Group():
+            return place(cx, target.inner, value)
+        case nodes.Collection() if target.items:
+            kinds = _item_kinds(cx, span, value, len(target.items))
+            items = [place(cx, item, kind) for item, kind in zip(target.items, kinds, strict=True)]
+            return tree.Pack(span, TupleKind(tuple(item.kind for item in items)), items)
+        case nodes.Field():
+            return fields.write(cx, span, cx.expression(target.owner), target.name, value)
+        case nodes.Apply():
+            return _bracketed_place(cx, target, value)
+    return cx.refuse(
+        "this cannot be assigned to", span, fix="put a variable, an entry or a field on the left"
+    )
+
+
+def _item_kinds(cx: Context, span: Span, value: Kind, count: int) -> list[Kind]:
+    if isinstance(value, TupleKind) and len(value.items) == count:
+        return list(value.items)
+    if value in (ANY, NEVER) or is_array(value):
+        return [element_of(cx, value)] * count
+    cx.refuse(f"there are {count} places to assign, but the value is {describe(value)}", span)
+    return [NEVER] * count
+
+
+def _bracketed_place(cx: Context, node: nodes.Apply, value: Kind) -> tree.Expression:
+    span, name = node.span, applications.head_name(node)
+    given = indexing.subscripts(cx, node.arguments)
+    binding = cx.scope.bindings.get(name) if name else None
+    if name and node.bracket == "[" and [len(subscript) for subscript in given] == [1]:
+        owner = given[0][0]
+        if owner.kind is NEVER or fields.has_fields(owner.kind) or not binding:
+            return fields.write(cx, span, owner, name, value)
+        held = cx.variable(binding).kind
+        if owner.kind is ANY and not (
+            binding.starts_as_table or held in (ANY, NEVER) or indexing.is_indexed(held)
+        ):
+            return fields.write(cx, span, owner, name, value)
+        if owner.kind is ANY and (
+            fold(name.text) in cx.inference.fields or (held is NEVER and binding.starts_as_table)
+        ):
+            if tree.has_effects(owner):
+                return cx.refuse(
+                    "this may be a field or an entry", span, fix="assign what is in the brackets first"
+                )
+            field = fields.write(cx, span, clone(owner), name, value)
+            _make_table(cx, span, binding, surely=False)
+            entry = _store(cx, indexing.index(cx, span, cx.place(name.span, binding), given), value)
+            return tree.Choice(span, value, [cx.operate(span, "has fields", clone(owner)), field, entry])
+    root, earlier = node.head, list[nodes.Expression]()
+    while isinstance(root, nodes.Apply):
+        root, earlier = root.head, [*root.arguments, *earlier]
+    if isinstance(root, nodes.Name) and (binding := cx.scope.bindings.get(root)) and binding.starts_as_table:
+        keys = indexing.subscripts(cx, earlier) + given
+        kinds = [part.kind for subscript in keys for part in subscript]
+        if (
+            kinds
+            and NEVER not in kinds
+            and not (earlier and (kinds[0] is ANY or fields.has_fields(kinds[0])))
+        ):
+            _make_table(cx, span, binding, surely=True)
+            table = cx.variable(binding).kind
+            if is_table(table) and table.store.key is NEVER:
+                return _store(cx, indexing.index(cx, span, cx.place(root.span, binding), keys), value)
+    head, given = applications.head_of(cx, node, given)
+    return _store(cx, indexing.index(cx, span, head, given), value) if head.kind is not NEVER else head
+
+
+def _store(cx: Context, target: tree.Expression, value: Kind) -> tree.Expression:
+    if isinstance(target, tree.Reduce):
+        target.operands[1] = _store(cx, target.operands[1], element_of(cx, value))
+        return target
+    if isinstance(target, tree.Entry | tree.Slice):
+        return indexing.store(cx, target, value)
+    return target if target.kind is NEVER else cx.refuse("this cannot be assigned to", target.span)
+
+
+def _make_table(cx: Context, span: Span, binding: Binding, surely: bool) -> None:
+    if not binding.starts_as_table:
+        return
+    maker = cx.inference.top_level_of(cx.function.unit) if cx.is_member(binding) else cx
+    first = maker.tables.setdefault(binding, span)
+    if cx.variable(binding).kind is NEVER:
+        cx.hold(cx.variable(binding), cx.at(first, "table").fresh(Shape.TABLE, NEVER))
+    if not surely or first != span:
+        return
+    if binding.clash:
+        cx.faults.append(binding.clash)
+    shown = cx.function.procedure is None and (cx.function.unit.is_object or not cx.inference.has_output)
+    if not binding.roles & READING and not shown:
+        name = binding.name
+        fix = f"if {name} belongs to the main program, write `global {name}` in this procedure"
+        detail = f"{name} has no value here, so this line would make a new table."
+        cx.refuse(
+            f"the table {name} is filled but never used", span, detail, fix if cx.function.procedure else ""
+        )
+
+
+def new_tables(cx: Context) -> tree.Block:
+    """Makes the tables that no line declares."""
+    block: tree.Block = []
+    for binding, span in cx.tables.items():
+        kind = cx.at(span, "new table").fresh(Shape.TABLE, NEVER)
+        cx.hold(cx.variable(binding), kind)
+        block.append(assign(cx.place(span, binding), tree.Display(span, kind, [])))
+    return block
+
+
+def exchange(cx: Context, span: Span, left: nodes.Expression, right: nodes.Expression) -> tree.Block:
+    values = [cx.expression(left), cx.expression(right)]
+    if waiting := next((value for value in values if value.kind is NEVER), None):
+        return [tree.Evaluate(span, waiting)]
+    places = [place(cx, left, values[1].kind), place(cx, right, values[0].kind)]
+    block: tree.Block = []
+    for each in places:
+        _pin(cx, each, places, block)
+    return block + _simultaneous(cx, span, places, [clone(places[1]), clone(places[0])])
+
+
+def update(cx: Context, node: nodes.Update) -> tree.Block:
+    span, old = node.span, cx.expression(node.target)
+    amount = cx.expression(node.value)
+    if not tree.has_effects(old):
+        return assignment(cx, span, [node.target], cx.operate(span, node.operator, old, amount))
+    block: tree.Block = []
+    _pin(cx, old, [], block)
+    value = cx.operate(span, node.operator, clone(old), amount)
+    place(cx, node.target, value.kind)
+    return block + _write(cx, old, value)
+
+
+def _simultaneous(
+    cx: Context, span: Span, places: list[tree.Expression], values: list[tree.Expression]
+) -> tree.Block:
+    pair = tree.Pack(span, TupleKind(tuple(value.kind for value in values)), values)
+    targets = tree.Pack(span, TupleKind(tuple(each.kind for each in places)), places)
+    return (
+        _write(cx, targets, pair)
+        if any(map(_needs_statements, places))
+        else [tree.Assign(span, [targets], pair)]
+    )
+
+
+def _pin(cx: Context, target: tree.Expression, written: list[tree.Expression], block: tree.Block) -> None:
+    """Finds a place now, so that the writes to `written` cannot move it."""
+    variables = {each.variable for each in written if isinstance(each, tree.Read | tree.Member)}
+    stores = {
+        each.operands[0].kind.store
+        for each in written
+        if each.operands and isinstance(each.operands[0].kind, Container)
+    }
+
+    def may_move(part: tree.Expression) -> bool:
+        if isinstance(part, tree.Entry) and isinstance(part.operands[0].kind, Container):
+            return part.operands[0].kind.store in stores
+        return isinstance(part, tree.Entry | tree.Attribute) or getattr(part, "variable", None) in variables
+
+    if isinstance(target, tree.Choice):
+        for branch in target.operands:
+            _pin(cx, branch, written, block)
+        return
+    for position, operand in enumerate(target.operands):
+        if tree.has_effects(operand) or any(map(may_move, operand.walk())):
+            hint = "index" if position else "owner"
+            held = cx.temporary(operand.span, f"{hint} {len(block) + 1}" if block else hint, operand.kind)
+            block.append(assign(held, operand))
+            target.operands[position] = held

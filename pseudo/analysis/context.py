@@ -1,0 +1,75 @@
+"""The state of inference within one function."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+from pseudo.analysis.modules import Module
+from pseudo.analysis.operations import Builder
+from pseudo.analysis.scopes import Binding
+from pseudo.core import tree
+from pseudo.core.build import read
+from pseudo.core.kinds import ANY, Kind, TextKind, UnitKind
+from pseudo.core.program import Function, Variable
+from pseudo.source import Span
+from pseudo.syntax import nodes
+
+if TYPE_CHECKING:
+    from pseudo.analysis.inference import Inference
+
+
+class Context(Builder):
+    def __init__(self, inference: Inference, module: Module, function: Function) -> None:
+        super().__init__(inference.lattice, inference.faults)
+        self.inference = inference
+        self.module = module
+        self.function = function
+        self.scope = module.scopes[function.procedure] if function.procedure else module.top
+        self.real_sites = inference.real_sites
+        self.locals: dict[Hashable, Variable] = {}
+        self.given: dict[Binding, Variable] = {}  # The inputs that a file's top level takes as arguments.
+        self.tables: dict[Binding, Span] = {}  # The variables that a write to an entry makes.
+        self.text_firsts: dict[Binding, int] = {}
+        self.factors: dict[nodes.Expression, list[tree.Expression]] = {}  # Of each `α(x)` that is a product.
+        self.argument_kinds: list[Kind] = []
+        self.last_pass = -1
+
+    def expression(self, node: nodes.Expression) -> tree.Expression:
+        return self.inference.elaborate(self, node)
+
+    def is_member(self, binding: Binding) -> bool:
+        """Whether the variable belongs to the file rather than to one call."""
+        if self.module.top.variables.get(binding.key) is not binding:
+            return False
+        return binding.shared or (self.function.unit.is_object and not binding.only_counts)
+
+    def variable(self, binding: Binding) -> Variable:
+        if self.is_member(binding):
+            return self.inference.member(self.function.unit, binding)
+        return self.locals.setdefault(binding, Variable(binding.name))
+
+    def place(self, span: Span, binding: Binding) -> tree.Expression:
+        variable = self.variable(binding)
+        if variable.unit and variable.unit.is_object:
+            return tree.Member(span, variable.kind, [self.this(span)], variable)
+        place = read(span, variable)
+        if binding in self.text_firsts and isinstance(variable.kind, TextKind):
+            place.kind = TextKind(self.text_firsts[binding])
+        return place
+
+    def this(self, span: Span) -> tree.Expression:
+        return tree.This(span, UnitKind(self.function.unit), [])
+
+    def temporary(self, span: Span, hint: str, kind: Kind) -> tree.Read:
+        variable = self.locals.setdefault((span, hint), Variable(hint, temporary=True))
+        self.hold(variable, kind)
+        return read(span, variable)
+
+    def hold(self, variable: Variable, kind: Kind) -> None:
+        variable.kind = self.lattice.widen(variable.kind, kind)
+
+    def escape(self, values: list[tree.Expression]) -> Kind:
+        for value in values:
+            self.lattice.escape(value.kind)
+        return ANY

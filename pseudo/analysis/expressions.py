@@ -1,0 +1,153 @@
+"""Gives each expression its kind, and so its one meaning."""
+
+import math
+
+from pseudo.analysis import applications, calls, comparisons, fields, products, reductions
+from pseudo.analysis.context import Context
+from pseudo.analysis.operations import stuck
+from pseudo.core import tree
+from pseudo.core.build import literal
+from pseudo.core.kinds import (
+    ANY,
+    BOOLEAN,
+    NEVER,
+    OBJECT,
+    Container,
+    Shape,
+    TextKind,
+    Trait,
+    TupleKind,
+    is_array,
+    is_number,
+)
+from pseudo.syntax import nodes
+
+_CONSTANTS = {"true": True, "false": False, "nil": None, "∞": math.inf}
+_NEW_SHAPES = {
+    **dict.fromkeys(("table", "map", "dictionary"), Shape.TABLE),
+    **dict.fromkeys(("set", "queue", "stack", "list"), Shape.BLANK),
+}
+
+
+def elaborate(cx: Context, node: nodes.Expression) -> tree.Expression:
+    span = node.span
+    match node:
+        case nodes.Name():
+            return calls.name_as_value(cx, node)
+        case nodes.Number() | nodes.Text():
+            return literal(span, node.value)
+        case nodes.Constant():
+            return literal(span, _CONSTANTS[node.value])
+        case nodes.Apply():
+            return applications.apply(cx, node)
+        case nodes.Binary():
+            return _binary(cx, node)
+        case nodes.Group():
+            return cx.expression(node.inner)
+        case nodes.Comparison():
+            return comparisons.chain(cx, node)
+        case nodes.Unary():
+            return _unary(cx, node)
+        case nodes.Field():
+            return fields.read(cx, span, cx.expression(node.owner), node.name)
+        case nodes.Conditional():
+            return _conditional(cx, node)
+        case nodes.Collection():
+            return _collection(cx, node)
+        case nodes.Range():
+            return reductions.array_of(cx, span, reductions.items(cx, node))
+        case nodes.New():
+            return tree.NewObject(span, OBJECT, [])
+        case nodes.BigOperator():
+            return reductions.big_operator(cx, node)
+        case nodes.Gradient():
+            return cx.refuse("∇ cannot be run yet", span)
+    return cx.refuse(f"`{span.text}` has no value here", span)
+
+
+def _unary(cx: Context, node: nodes.Unary) -> tree.Expression:
+    span = node.span
+    if node.operator in "⌊⌈":
+        return applications.rounded(cx, span, "floor" if node.operator == "⌊" else "ceil", node.operand)
+    operand = cx.expression(node.operand)
+    match node.operator:
+        case "-":
+            if factors := cx.factors.get(node.operand):
+                cx.factors[node] = [cx.negate(span, factors[0]), *factors[1:]]
+            return cx.negate(span, operand)
+        case "not":
+            return comparisons.negation(cx, span, cx.condition(operand))
+        case "√":
+            return products.ambiguous(cx, node, node.operand) or cx.operate(span, "sqrt", operand)
+        case "ᵀ":
+            return operand if is_number(operand.kind) else cx.operate(span, "transpose", operand)
+        case "‖":
+            return cx.operate(span, "abs" if is_number(operand.kind) else "norm", operand)
+        case "|":
+            is_sized = isinstance(operand.kind, Container | TextKind | TupleKind)
+            return cx.operate(span, "length" if is_sized else "|" if operand.kind is ANY else "abs", operand)
+    return operand
+
+
+def _binary(cx: Context, node: nodes.Binary) -> tree.Expression:
+    if node.operator in ("", "*", "·"):
+        return products.product(cx, node)
+    if node.operator == "^":
+        return products.power(cx, node)
+    left, right = cx.expression(node.left), cx.expression(node.right)
+    if node.operator == "and" and isinstance(left.kind, Container) and isinstance(right.kind, Container):
+        return tree.Pack(node.span, TupleKind((left.kind, right.kind)), [left, right])  # `return m and s`
+    if node.operator in ("and", "or"):
+        return comparisons.logical(node.span, node.operator, cx.condition(left), cx.condition(right))
+    if node.operator in ("/", "div", "mod") and (refusal := products.ambiguous(cx, node, node.right)):
+        return refusal
+    return cx.operate(node.span, node.operator, left, right)
+
+
+def _conditional(cx: Context, node: nodes.Conditional) -> tree.Expression:
+    condition = cx.condition(cx.expression(node.condition))
+    if isinstance(condition, tree.Literal) and condition.kind is BOOLEAN:
+        return cx.expression(node.then if condition.value else node.otherwise)
+    if condition.kind is NEVER:
+        return condition
+    then, otherwise = cx.expression(node.then), cx.expression(node.otherwise)
+    return tree.Choice(node.span, cx.lattice.join(then.kind, otherwise.kind), [condition, then, otherwise])
+
+
+def _collection(cx: Context, node: nodes.Collection) -> tree.Expression:
+    span = node.span
+    if steps := reductions.progression(cx, node):
+        array = reductions.array_of(cx, span, steps)
+        return cx.operate(span, "∪", array, empty(cx, node, "set")) if node.bracket == "{" else array
+    if node.bracket == "{" and not node.items:
+        return empty(cx, node, "set")
+    items = [cx.expression(item) for item in node.items]
+    if waiting := stuck(items):
+        return waiting
+    if node.bracket == "(":
+        return tree.Pack(span, cx.lattice.tuple_of(item.kind for item in items), items)
+    element = cx.lattice.join_all(item.kind for item in items)
+    if node.bracket == "{" and is_array(element):
+        return cx.refuse(
+            "a set cannot hold arrays, since they can change", span, fix="use tuples, as in (1, 2)"
+        )
+    kind = cx.at(span, "items").fresh(Shape.ARRAY if node.bracket == "[" else Shape.SET, element)
+    display = tree.Display(span, kind, items)
+    if _extent(display) is None:
+        cx.lattice.mark(kind, Trait.RAGGED)
+    return display
+
+
+def empty(cx: Context, node: nodes.Node, word: str) -> tree.Expression:
+    """A new collection of the sort that `word` names."""
+    shape = _NEW_SHAPES.get(word.lower(), Shape.TABLE)
+    return tree.Display(node.span, cx.at(node.span, "empty").fresh(shape, NEVER), [])
+
+
+def _extent(value: tree.Expression) -> tuple[int, ...] | None:
+    """The sizes of an array that is written out as a rectangle."""
+    if not isinstance(value, tree.Display) or not is_array(value.kind):
+        return None if isinstance(value.kind, Container) else ()
+    rows = {_extent(item) for item in value.operands}
+    row = rows.pop() if len(rows) == 1 else None if rows else ()
+    return None if row is None or 0 in row else (len(value.operands), *row)

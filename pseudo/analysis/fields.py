@@ -1,0 +1,116 @@
+"""Fields of objects and arrays, and the members of files made into objects."""
+
+from pseudo.analysis.context import Context
+from pseudo.core import tree
+from pseudo.core.build import literal
+from pseudo.core.kinds import (
+    ANY,
+    NEVER,
+    NIL,
+    OBJECT,
+    Container,
+    HostKind,
+    Kind,
+    ProcedureKind,
+    TextKind,
+    TupleKind,
+    UnitKind,
+    describe,
+    is_array,
+    is_table,
+)
+from pseudo.diagnostics import nearest
+from pseudo.source import Span
+from pseudo.syntax import nodes
+from pseudo.syntax.names import fold
+
+SIZES = ("length", "len", "size", "rows", "columns")
+
+
+def has_fields(kind: Kind) -> bool:
+    return kind in (OBJECT, NIL) or is_array(kind) or is_table(kind) or isinstance(kind, UnitKind | HostKind)
+
+
+def read(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name) -> tree.Expression:
+    kind, key = owner.kind, fold(name.text)
+    if kind is NEVER:
+        return owner
+    if isinstance(kind, UnitKind):
+        return _member(cx, span, owner, kind, name)
+    if isinstance(kind, HostKind):
+        for field, field_kind in kind.fields:
+            if fold(field) == key:
+                return tree.Attribute(span, field_kind, [owner], field)
+        return no_member(cx, kind, name, [member[0] for member in (*kind.fields, *kind.methods)])
+    stored = cx.inference.stored_fields
+    if key in SIZES and kind not in (OBJECT, NIL):
+        if (
+            key not in stored
+            or (key == "length" and kind is not ANY)
+            or isinstance(kind, TextKind | TupleKind)
+        ):
+            return _size(cx, span, owner, key)
+        if kind is ANY and key == "length":
+            cx.lattice.escape(cx.inference.fields.get(key, NEVER))
+            return cx.operate(span, "length field", owner, literal(span, key))
+    if not (kind in (OBJECT, NIL, ANY) or isinstance(kind, Container)):
+        return cx.refuse(f"{owner.span.text} is {describe(kind)}, so it has no field {name.text}", span)
+    if key not in stored and not cx.inference.takes_outside_objects:
+        guess = nearest(name.text, [*stored.values(), "length"])
+        fix = (
+            f"did you mean {guess}?" if guess else f"set it first, as in `{name.text}[{owner.span.text}] ← …`"
+        )
+        return cx.refuse(f"nothing in this program sets a field named {name.text}", name.span, fix=fix)
+    is_open = key not in stored or cx.inference.is_open
+    return tree.Attribute(span, ANY if is_open else cx.inference.fields.get(key, NEVER), [owner], key)
+
+
+def write(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name, value: Kind) -> tree.Expression:
+    kind, key = owner.kind, fold(name.text)
+    if isinstance(kind, UnitKind):
+        place = _member(cx, span, owner, kind, name)
+        if isinstance(place, tree.Member):
+            cx.hold(place.variable, value)
+        return place
+    if kind is NEVER:
+        return owner
+    if key == "length" and isinstance(kind, Container):
+        fix = "keep the number in a field of another name, such as `size`"
+        return cx.refuse("the length of an array cannot be assigned", span, fix=fix)
+    if not (kind in (OBJECT, NIL, ANY) or isinstance(kind, Container)):
+        return cx.refuse(f"{owner.span.text} is {describe(kind)}, so it has no fields to set", span)
+    known = cx.inference.fields.get(key, ANY if cx.inference.is_open else NEVER)
+    cx.lattice.changed |= key not in cx.inference.fields
+    held = cx.inference.fields[key] = cx.lattice.widen(known, value)
+    return tree.Attribute(span, held, [owner], key)
+
+
+def no_member(cx: Context, owner: Kind, name: nodes.Name, members: list[str]) -> tree.Expression:
+    guess = nearest(name.text, members)
+    detail = f"It has {', '.join(members)}."
+    return cx.refuse(
+        f"{describe(owner)} has no {name.text}", name.span, detail, f"did you mean {guess}?" if guess else ""
+    )
+
+
+def _size(cx: Context, span: Span, owner: tree.Expression, key: str) -> tree.Expression:
+    if key == "columns":
+        row = owner.kind.element if is_array(owner.kind) else cx.escape([owner])
+        owner = tree.Entry(span, row, [owner, cx.first_index(owner)])
+    return cx.operate(span, "length", owner)
+
+
+def _member(
+    cx: Context, span: Span, owner: tree.Expression, kind: UnitKind, name: nodes.Name
+) -> tree.Expression:
+    module = cx.inference.module_of[kind.unit]
+    binding = module.top.find(name.text)
+    if binding and not binding.only_counts:
+        variable = cx.inference.member(kind.unit, binding)
+        return tree.Member(span, variable.kind, [owner], variable)
+    if procedure := module.procedures.get(fold(name.text)):
+        return tree.ProcedureValue(span, ProcedureKind(procedure, kind.unit), [owner])
+    members = [binding.name for binding in module.top.variables.values() if not binding.only_counts]
+    return no_member(
+        cx, kind, name, members + [procedure.name.text for procedure in module.procedures.values()]
+    )

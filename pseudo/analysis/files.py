@@ -1,0 +1,144 @@
+"""Finding and parsing a program and the files that it uses."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from pseudo.diagnostics import fault, nearest
+from pseudo.folders import ALGORITHMS
+from pseudo.source import Source, Span
+from pseudo.syntax import nodes
+from pseudo.syntax.names import fold
+from pseudo.syntax.parser import parse
+from pseudo.syntax.reading import read_source
+
+MOST_USE_DEPTH = 50
+
+
+class File:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.name = Path(source.name).stem
+        self.body: nodes.Block = ()
+        self.uses: dict[str, File] = {}
+
+    @property
+    def procedures(self) -> list[nodes.Procedure]:
+        return [statement for statement in self.body if isinstance(statement, nodes.Procedure)]
+
+    @property
+    def inputs(self) -> list[nodes.Parameter]:
+        return [statement for statement in self.body if isinstance(statement, nodes.Parameter)]
+
+    @property
+    def has_main_program(self) -> bool:
+        declarations = nodes.Procedure | nodes.Parameter | nodes.Use | nodes.Comment | nodes.Global
+        return not all(isinstance(statement, declarations) for statement in self.body)
+
+    @property
+    def header(self) -> list[nodes.Comment]:
+        """The comments that open the file, unless they sit on a procedure, which they then describe."""
+        comments: list[nodes.Comment] = []
+        for statement in self.body:
+            if not isinstance(statement, nodes.Comment):
+                attached = self.comments_above(statement) if isinstance(statement, nodes.Procedure) else []
+                return comments[: len(comments) - len(attached)]
+            if comments and statement.span.line > comments[-1].span.line + 1:
+                break
+            comments.append(statement)
+        return comments
+
+    def comments_above(self, statement: nodes.Statement) -> list[nodes.Comment]:
+        comments: list[nodes.Comment] = []
+        line = statement.span.line
+        for place in range(self.body.index(statement) - 1, -1, -1):
+            above = self.body[place]
+            if not isinstance(above, nodes.Comment) or above.span.line < line - 1:
+                break
+            comments.insert(0, above)
+            line = above.span.line
+        return comments
+
+    def with_body(self, body: Iterable[nodes.Statement]) -> File:
+        twin = File(self.source)
+        twin.body, twin.uses = tuple(body), dict(self.uses)
+        return twin
+
+
+@cache
+def shipped() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(ALGORITHMS.rglob("*.pseudo"))}
+
+
+def locate(name: str | os.PathLike[str]) -> Path:
+    """The file that a user means by `name`: a local one wins over a shipped one."""
+    path = Path(name)
+    for candidate in (path, Path(f"{path}.pseudo")):
+        if os.path.exists(candidate) and not os.path.isdir(candidate):
+            return candidate
+    stem = str(name).removesuffix(".pseudo")
+    if stem in shipped():
+        return shipped()[stem]
+    if os.path.isdir(path):
+        raise fault(f"{name} is a folder, not a program", fix="name one of the .pseudo files in it")
+    neighbours = [str(file) for file in path.parent.glob("*.pseudo")] if os.path.isdir(path.parent) else []
+    guess = nearest(str(name), [*neighbours, *shipped(), *(f"{stem}.pseudo" for stem in shipped())])
+    fix = f"did you mean {guess}?" if guess else "`pseudo list` shows the shipped programs"
+    raise fault(f"there is no file or shipped program named {name}", fix=fix)
+
+
+class Loader:
+    """Parses each file once."""
+
+    def __init__(self, encoding: str = "utf-8") -> None:
+        self.encoding = encoding
+        self.files: dict[Path, File] = {}
+        self.depth = 0
+
+    def read(self, path: Path) -> Source:
+        if path in shipped().values():
+            return read_source(path, name=path.name)
+        return read_source(path, self.encoding)
+
+    def load(self, path: Path) -> File:
+        return self.files.get(path.resolve()) or self.parse(self.read(path))
+
+    def parse(self, source: Source, inputs: Iterable[str] = ()) -> File:
+        file = File(source)
+        if source.path:
+            self.files[source.path.resolve()] = file
+
+        def procedures_of(name: nodes.Name) -> list[str]:
+            used = file.uses[fold(name.text)] = self._used(name, source)
+            return [name.text, *(procedure.name.text for procedure in used.procedures)]
+
+        file.body = parse(source, procedures_of, inputs).body
+        return file
+
+    def _used(self, name: nodes.Name, user: Source) -> File:
+        if self.depth >= MOST_USE_DEPTH:
+            raise fault(f"files use each other more than {MOST_USE_DEPTH} deep", name.span)
+        self.depth += 1
+        try:
+            return self.load(find_used(name.text, user, name.span))
+        finally:
+            self.depth -= 1
+
+
+def find_used(name: str, user: Source, span: Span | None) -> Path:
+    """Only a plain word is looked up, so that a program can reach no other folder."""
+    folder = user.path.parent if user.path else None
+    spellings = [name, name.replace("-", "_"), name.replace("-", "_").lower()]
+    for stem in spellings if re.fullmatch(r"[\w-]+", name) else []:
+        beside = folder / f"{stem}.pseudo" if folder else None
+        if beside and os.path.isfile(beside) and beside != user.path:
+            return beside
+        if stem in shipped():
+            return shipped()[stem]
+    guess = nearest(name, [*(path.stem for path in (folder.glob("*.pseudo") if folder else [])), *shipped()])
+    fix = f"did you mean {guess}?" if guess else f"put {name}.pseudo in the same folder as this file"
+    raise fault(f"there is no file {name}.pseudo, beside this one or shipped", span, fix=fix)

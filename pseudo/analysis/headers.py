@@ -1,0 +1,107 @@
+"""Bounds in a header, as in `Sort(A[0…n−1])`: they renumber the argument and bind `n`."""
+
+from pseudo.analysis.context import Context
+from pseudo.analysis.mentions import Role
+from pseudo.core import tree
+from pseudo.core.build import assign, clone, literal
+from pseudo.core.kinds import (
+    ANY,
+    INTEGER,
+    Container,
+    Kind,
+    TextKind,
+    Trait,
+    TupleKind,
+    is_array,
+    is_table,
+    levels,
+)
+from pseudo.library.declaration import element_of
+from pseudo.syntax import nodes
+
+
+def constant(node: nodes.Expression) -> int | float | None:
+    match node:
+        case nodes.Number():
+            return node.value
+        case nodes.Group():
+            return constant(node.inner)
+        case nodes.Unary(operator="-") if (value := constant(node.operand)) is not None:
+            return -value
+    return None
+
+
+def firsts(parameter: nodes.Declared) -> list[int]:
+    """The literal first index of each dimension, as far as there are any."""
+    found = []
+    for bound in parameter.bounds:
+        first = constant(bound.first) if isinstance(bound, nodes.Range) else 1
+        if not isinstance(first, int):
+            break
+        found.append(first)
+    return found
+
+
+def keeps_numbering(parameter: nodes.Declared) -> bool:
+    """`A[l…r]` takes a subarray under the indices that it had."""
+    return bool(parameter.bounds) and not firsts(parameter)
+
+
+def renumbered(parameter: nodes.Declared, kind: Kind) -> Kind:
+    if not (numbering := firsts(parameter)):
+        return kind
+    if is_array(kind):
+        natural = [array.first for array in levels(Container(kind.store))[1 : len(numbering)]]
+        return Container(kind.store, numbering[0], () if natural == numbering[1:] else tuple(numbering[1:]))
+    return TextKind(numbering[0]) if isinstance(kind, TextKind) else kind
+
+
+def prologue(cx: Context, procedure: nodes.Procedure) -> tree.Block:
+    block: tree.Block = []
+    bound = {cx.scope.bindings[parameter.name] for parameter in procedure.parameters}
+
+    def bind(node: nodes.Expression, value: tree.Expression) -> None:
+        """Solves `node = value` for the one name in it that has no value yet."""
+        while isinstance(node, nodes.Binary) and node.operator in ("+", "-") and (k := constant(node.right)):
+            node, value = node.left, cx.plus(value, int(k) if node.operator == "-" else -int(k))
+        names = [
+            part
+            for part in node.walk()
+            if isinstance(part, nodes.Name) and cx.scope.bindings[part] not in bound
+        ]
+        if names and node is not names[0]:
+            cx.refuse(
+                f"{names[0].text} cannot be worked out from this bound", node.span, fix="make it a parameter"
+            )
+        elif names:
+            bound.add(binding := cx.scope.bindings[names[0]])
+            if binding.roles != {Role.BOUND}:
+                cx.hold(cx.variable(binding), value.kind)
+                block.append(assign(cx.place(node.span, binding), value))
+
+    for parameter in procedure.parameters:
+        span, binding, numbering = parameter.span, cx.scope.bindings[parameter.name], firsts(parameter)
+        if numbering:
+            cx.text_firsts[binding] = numbering[0]
+        array = cx.place(span, binding)
+        if numbering and (array.kind is ANY or any(level.has(Trait.BOUNDED) for level in levels(array.kind))):
+            given = tree.Pack(
+                span, TupleKind((INTEGER,) * len(numbering)), [literal(span, k) for k in numbering]
+            )
+            block.append(assign(array, cx.operate(span, "renumber", array, given)))
+        for dimension, limits in enumerate(parameter.bounds):
+            if is_table(array.kind) and len(parameter.bounds) > 1:
+                fix = "make it an array first, as in `let M[1…m, 1…n] be a new array`"
+                cx.refuse(f"{binding.name} is a table, so it has no bounds", span, fix=fix)
+                break
+            first = (
+                literal(span, numbering[dimension])
+                if dimension < len(numbering)
+                else cx.first_index(clone(array))
+            )
+            last = cx.operate(span, "+", cx.operate(span, "length", clone(array)), cx.plus(clone(first), -1))
+            if isinstance(limits, nodes.Range):
+                bind(limits.first, clone(first))
+            bind(limits.last if isinstance(limits, nodes.Range) else limits, last)
+            array = tree.Entry(span, element_of(cx, array.kind), [array, first])
+    return block

@@ -1,0 +1,152 @@
+"""Entries and subarrays."""
+
+from collections.abc import Sequence
+
+from pseudo.analysis import reductions
+from pseudo.analysis.context import Context
+from pseudo.analysis.operations import stuck
+from pseudo.core import tree
+from pseudo.core.build import clone, integer_value, literal
+from pseudo.core.kinds import (
+    ANY,
+    NEVER,
+    TEXT,
+    Container,
+    Kind,
+    Shape,
+    TextKind,
+    Trait,
+    TupleKind,
+    describe,
+    is_array,
+    is_number,
+    is_table,
+)
+from pseudo.library.declaration import element_of
+from pseudo.source import Span
+from pseudo.syntax import nodes
+
+# An index, the two ends of a range, or nothing for `·`.
+Subscript = list[tree.Expression]
+
+
+def subscripts(cx: Context, arguments: Sequence[nodes.Expression]) -> list[Subscript]:
+    return [
+        [cx.whole(cx.expression(argument.first)), cx.whole(cx.expression(argument.last))]
+        if isinstance(argument, nodes.Range)
+        else []
+        if isinstance(argument, nodes.Whole)
+        else [cx.expression(argument)]
+        for argument in arguments
+    ]
+
+
+def is_indexed(kind: Kind) -> bool:
+    return isinstance(kind, Container | TextKind | TupleKind)
+
+
+def index(cx: Context, span: Span, container: tree.Expression, given: list[Subscript]) -> tree.Expression:
+    """`container[given…]`, as a value or as a place."""
+    if waiting := stuck([container, *(part for subscript in given for part in subscript)]):
+        return waiting
+    if not given:
+        return container
+    kind, (subscript, *rest) = container.kind, given
+    if isinstance(container, tree.Slice):
+        container.borrowed = True
+    if len(subscript) != 1:
+        return _part(cx, span, container, subscript, rest)
+    if kind is ANY:
+        count = next((place for place, each in enumerate(given) if len(each) != 1), len(given))
+        keys = [key for (key,) in given[:count]]
+        return index(cx, span, tree.Entry(span, cx.escape(keys), [container, *keys]), given[count:])
+    if isinstance(kind, Container) and kind.shape in (Shape.TABLE, Shape.BLANK):
+        return _table_entry(cx, span, container, kind, given)
+    if not is_indexed(kind) or (isinstance(kind, Container) and kind.shape is Shape.SET):
+        name = container.span.text if container.span != span else "its entry"
+        return cx.refuse(f"{name} is {describe(kind)}, so it cannot be indexed", span)
+    (position,) = subscript
+    if isinstance(position.kind, TupleKind) and not tree.has_effects(position):
+        parts = [
+            index(cx, span, clone(position), [[literal(span, k + 1)]])
+            for k in range(len(position.kind.items))
+        ]
+        return index(cx, span, container, [[part] for part in parts] + rest)
+    if not is_number(position.kind) and position.kind is not ANY:
+        return cx.refuse(
+            f"an index must be a whole number, but this is {describe(position.kind)}", position.span
+        )
+    if isinstance(kind, TupleKind) and (place := integer_value(position)) is not None:
+        if not 1 <= place <= len(kind.items):
+            return cx.refuse(f"this tuple has no item {place}", span, f"Its bounds are 1…{len(kind.items)}.")
+        element = kind.items[place - 1]
+    else:
+        element = element_of(cx, kind)
+    return index(cx, span, tree.Entry(span, element, [container, position]), rest)
+
+
+def store(cx: Context, place: tree.Expression, value: Kind) -> tree.Expression:
+    """Notes that `value` is written to the Entry or Slice `place`."""
+    container = place.operands[0].kind
+    if container is ANY:
+        cx.lattice.escape(value)
+    elif not isinstance(container, Container):
+        return cx.refuse(f"{describe(container)} cannot be changed", place.span, fix="build a new one")
+    elif isinstance(place, tree.Slice):
+        if not (is_array(value) or value is ANY):
+            return cx.refuse(f"a subarray must be given an array, but this is {describe(value)}", place.span)
+        cx.lattice.put(container, element_of(cx, value))
+        if isinstance(value, Container):
+            cx.lattice.mark(container, value.store.traits & Trait.UNSET)
+    else:
+        cx.lattice.decide(container, Shape.TABLE)
+        cx.lattice.put(container, value)
+        if is_table(container):
+            cx.lattice.put_key(container, place.operands[1].kind)
+        if isinstance(value, Container):
+            cx.lattice.mark(container, Trait.RAGGED)
+        place.kind = container.element
+    return place
+
+
+def _table_entry(
+    cx: Context, span: Span, table: tree.Expression, kind: Container, given: list[Subscript]
+) -> tree.Expression:
+    if is_indexed(kind.element) and not isinstance(kind.store.key, TupleKind) and kind.store.key is not ANY:
+        given, rest = given[:1], given[1:]
+    else:
+        rest = []
+    if any(len(subscript) != 1 for subscript in given):
+        fix = "make it an array first, as in `let M[1…m, 1…n] be a new array`"
+        return cx.refuse("a table has no rows or columns", span, fix=fix)
+    keys = [key for (key,) in given]
+    if culprit := next((key for key in keys if is_array(key.kind) or is_table(key.kind)), None):
+        return cx.refuse(
+            f"{describe(culprit.kind)} cannot be a key", culprit.span, fix="use a tuple, as in (1, 2)"
+        )
+    key = keys[0] if len(keys) == 1 else tree.Pack(span, cx.lattice.tuple_of(key.kind for key in keys), keys)
+    return index(cx, span, tree.Entry(span, kind.element, [table, key]), rest)
+
+
+def _part(
+    cx: Context, span: Span, container: tree.Expression, ends: Subscript, rest: list[Subscript]
+) -> tree.Expression:
+    kind: Kind = container.kind
+    if isinstance(kind, TextKind):
+        kind = TEXT if ends else kind
+    elif is_array(kind):
+        if isinstance(kind.element, Container) and not rest:
+            cx.lattice.mark(kind, Trait.RAGGED)  # The rows are shared with the copy.
+        kind = Container(kind.store, 1, kind.inner) if ends else kind
+    elif kind is ANY or (is_table(kind) and ends):
+        kind = cx.escape([container])
+    else:
+        return cx.refuse(f"{container.span.text} is {describe(kind)}, so it has no subarrays", span)
+    part = tree.Slice(span, kind, [container, *ends], borrowed=bool(rest))
+    if not rest:
+        return part
+    row = cx.temporary(span, "row", element_of(cx, kind))
+    body = index(cx, span, row, rest)
+    if row.kind is NEVER or body.kind is NEVER:
+        return body
+    return reductions.collect(cx, span, row, part, body, getattr(kind, "first", 1))

@@ -1,0 +1,257 @@
+"""Walks the program from its top level again and again, until no kind changes."""
+
+from collections.abc import Hashable, Iterable
+from itertools import islice
+
+from pseudo.analysis import assignments, expressions, headers, rules, statements
+from pseudo.analysis.context import Context
+from pseudo.analysis.files import File, Loader
+from pseudo.analysis.modules import Module
+from pseudo.analysis.scopes import Binding
+from pseudo.core import tree
+from pseudo.core.build import assign, read
+from pseudo.core.kinds import ANY, REAL, Kind, ProcedureKind, Trait, describe
+from pseudo.core.lattice import Lattice, signature
+from pseudo.core.program import Function, Unit, Variable
+from pseudo.diagnostics import Diagnostic
+from pseudo.library import BUILTINS
+from pseudo.source import Source, Span
+from pseudo.syntax import nodes
+from pseudo.syntax.names import fold
+
+# Past this many forms of one procedure, further calls share a general one.
+MOST_FORMS = 32
+
+
+class Inference:
+    elaborate = staticmethod(expressions.elaborate)
+
+    def __init__(
+        self, module: Module, real_sites: frozenset[Hashable] = frozenset(), is_open: bool = False
+    ) -> None:
+        """In an open program, objects and globals outlive the run, so their kinds cannot be known."""
+        self.lattice = Lattice()
+        self.faults: list[Diagnostic] = []
+        self.rule_faults: list[Diagnostic] = []
+        self.real_sites = real_sites
+        self.is_open = self.takes_outside_objects = is_open
+        self.optional_result: nodes.Expression | None = (
+            None  # The call of `--call`, which need return nothing.
+        )
+        self.has_waiting_sums = self.sums_may_be_empty = False
+        self.fields: dict[str, Kind] = {}
+        self.stored_fields: dict[str, str] = {}
+        self.module_of: dict[Unit, Module] = {}
+        self.live: list[Context] = []
+        self.entries: list[tuple[ProcedureKind, list[Kind]]] = []
+        self._modules: dict[File, Module] = {}
+        self._forms: dict[Hashable, list[Context]] = {}
+        self._top_levels: dict[Unit, Context] = {}
+        self._libraries: dict[File, Context] = {}
+        self._builtins: dict[str, File] = {}
+        self._pass = 0
+        self._adopt(module)
+        self.main = self._top_level(module, is_object=False)
+        top = [node for node in module.file.body if not isinstance(node, nodes.Procedure)]
+        self.names_results = any(isinstance(part, nodes.Return) for node in top for part in node.walk())
+        self.has_output = self.names_results or any(isinstance(node, nodes.Print) for node in module.walk())
+
+    def solve(self) -> None:
+        self.lattice.changed = True
+        while self.lattice.changed:
+            self.lattice.changed = self.has_waiting_sums = False
+            self._pass += 1
+            self.faults.clear()
+            self.live = []
+            self._visit(self.main)
+            for callee, kinds in self.entries:
+                self.specialise(callee, kinds)
+            for kind in list(self.lattice.escaped):
+                if isinstance(kind, ProcedureKind):
+                    general = self.specialise(kind, [ANY] * len(kind.procedure.parameters))
+                    general.general = True
+                    general.result = self.lattice.widen(general.result, ANY)
+                else:
+                    title = f"{describe(kind)} shares a variable or an array with a value of another kind"
+                    self.faults.append(
+                        Diagnostic(title, self.main.function.span, fix="give it a variable of its own")
+                    )
+            if self.has_waiting_sums and not (self.lattice.changed or self.sums_may_be_empty):
+                # A sum whose terms come from its own result can only start out empty.
+                self.lattice.changed = self.sums_may_be_empty = True
+
+    def found_real_sites(self) -> frozenset[Hashable]:
+        """The places that make nothing but vectors of reals, though they may start as `zeros`."""
+        verdicts: dict[Hashable, bool] = {}
+        for cx in self.live:
+            for site, store in cx.sites.items():
+                is_real = store.root().element is REAL and Trait.VECTOR in store.root().traits
+                verdicts[site] = is_real and verdicts.get(site, True)
+        return frozenset(site for site, is_real in verdicts.items() if is_real)
+
+    def specialise(self, callee: ProcedureKind, kinds: list[Kind]) -> Function:
+        """The form of a procedure that takes arguments of these kinds."""
+        procedure, unit = callee
+        kinds = [headers.renumbered(*pair) for pair in zip(procedure.parameters, kinds, strict=True)]
+        forms = self._forms.setdefault(callee, [])
+        cx = _matching(forms, kinds)
+        if cx is None and len(forms) >= MOST_FORMS:
+            cx = _matching(forms, [ANY] * len(kinds)) or self._new_form(callee, [ANY] * len(kinds))
+        cx = cx or self._new_form(callee, kinds)
+        self._enter(cx, kinds)
+        return cx.function
+
+    def constructor(self, file: File, given: dict[nodes.Parameter, Kind]) -> Function | None:
+        """The top level of `file`, as what makes an object from these inputs."""
+        kinds, forms = list(given.values()), self._forms.setdefault((file, *given), [])
+        if (cx := _matching(forms, kinds)) is None:
+            if len(forms) >= MOST_FORMS:
+                return None
+            forms.append(cx := self._top_level(self._module(file), is_object=True))
+            for parameter, kind in given.items():
+                self.take_input(cx, cx.scope.bindings[parameter.name], kind)
+        self._enter(cx, kinds)
+        return cx.function
+
+    def take_input(self, cx: Context, binding: Binding, kind: Kind) -> Variable:
+        variable = cx.given[binding] = (
+            Variable(binding.name) if cx.is_member(binding) else cx.variable(binding)
+        )
+        variable.kind = kind
+        cx.function.parameters.append(variable)
+        return variable
+
+    def library(self, file: File) -> Unit:
+        """The unit whose procedures `use` brings in."""
+        if file.source is self.main.module.file.source:
+            return self.main.function.unit
+        if file not in self._libraries:
+            self._libraries[file] = self._top_level(self._module(file), is_object=False)
+            self.lattice.changed = True
+        return self._libraries[file].function.unit
+
+    def builtin_as_procedure(self, key: str) -> ProcedureKind | None:
+        if not (forms := BUILTINS[key].forms) or not forms[0].gives_value:
+            return None
+        if key not in self._builtins:
+            parameters = ", ".join("xyz"[: len(forms[0].parameters)])
+            text = f"function built_in_{key}({parameters})\n    return {key}({parameters})"
+            self._builtins[key] = Loader().parse(Source(text, f"<built-in {key}>"))
+        return ProcedureKind(self._builtins[key].procedures[0], self.library(self._builtins[key]))
+
+    def member(self, unit: Unit, binding: Binding) -> Variable:
+        if binding.key not in unit.variables:
+            variable = unit.variables[binding.key] = Variable(binding.name, unit=unit)
+            variable.is_input = binding.key in self.module_of[unit].top.inputs
+            if self.is_open and not unit.is_object and not variable.is_input:
+                variable.kind = ANY
+        return unit.variables[binding.key]
+
+    def top_level_of(self, unit: Unit) -> Context:
+        return self._top_levels[unit]
+
+    def _module(self, file: File) -> Module:
+        return self._modules.get(file) or self._adopt(Module(file))
+
+    def _adopt(self, module: Module) -> Module:
+        self.rule_faults += islice(rules.check(module), rules.MOST_FAULTS)
+        self._modules[module.file] = module
+        self.stored_fields |= module.stored_fields
+        self.lattice.changed = True
+        return module
+
+    def _top_level(self, module: Module, is_object: bool) -> Context:
+        file = module.file
+        members = frozenset([*module.procedures, *map(fold, module.top.variables)])
+        unit = Unit(file.name, file.source, is_object, members)
+        function = Function(file.name, Span(file.source, 0, 0), unit, None)
+        function.comments = [comment.comment for comment in file.header]
+        self.module_of[unit] = module
+        self._top_levels[unit] = Context(self, module, function)
+        return self._top_levels[unit]
+
+    def _new_form(self, callee: ProcedureKind, kinds: list[Kind]) -> Context:
+        procedure, unit = callee
+        module = self.module_of[unit]
+        function = Function(procedure.name.text, procedure.span, unit, procedure)
+        function.comments = [comment.comment for comment in module.file.comments_above(procedure)]
+        function.returns_value = any(
+            isinstance(node, nodes.Return) and node.value for node in procedure.walk()
+        )
+        cx = Context(self, module, function)
+        for parameter, kind in zip(procedure.parameters, kinds, strict=True):
+            function.parameters.append(variable := cx.variable(cx.scope.bindings[parameter.name]))
+            variable.kind = kind
+        cx.argument_kinds = list(kinds)
+        self._forms[callee].append(cx)
+        return cx
+
+    def _enter(self, cx: Context, kinds: list[Kind]) -> None:
+        cx.argument_kinds = [
+            self.lattice.widen(*pair) for pair in zip(cx.argument_kinds or kinds, kinds, strict=True)
+        ]
+        for variable, kind in zip(cx.function.parameters, kinds, strict=True):
+            cx.hold(variable, kind)
+        self._visit(cx)
+
+    def _visit(self, cx: Context) -> None:
+        if cx.last_pass == self._pass:
+            return
+        cx.last_pass = self._pass
+        cx.begin_pass()
+        cx.factors.clear()
+        self.live.append(cx)
+        function = cx.function
+        body = assignments.new_tables(cx)
+        if function.procedure:
+            body += headers.prologue(cx, function.procedure) + statements.block(cx, function.procedure.body)
+            returns_nothing = statements.falls_through(body) or any(
+                map(_returns_nothing, tree.statements(body))
+            )
+            self.lattice.changed |= returns_nothing and not function.may_return_nothing
+            function.may_return_nothing |= returns_nothing
+        elif cx is self.main or function.unit.is_object:
+            body = self._set_up(cx) + body + statements.block(cx, _top_level_lines(cx.module.file))
+        else:
+            body += statements.block(cx, cx.module.preamble())
+        function.body = body
+
+    def _set_up(self, cx: Context) -> tree.Block:
+        """What the main program starts with: used files' shared variables, and variables from outside."""
+        span = cx.function.span
+        block: tree.Block = []
+        for library in reversed(list(self._libraries.values())) if cx is self.main else ():
+            if library.function.unit.variables:
+                self._visit(library)
+                block.append(
+                    tree.Evaluate(span, tree.Invoke(span, ANY, [], library.function, needs_value=False))
+                )
+        for binding, variable in cx.given.items():
+            if binding.supplied and cx.is_member(binding):
+                cx.hold(cx.variable(binding), variable.kind)
+                block.append(assign(cx.place(span, binding), read(span, variable)))
+        return block
+
+
+def _matching(forms: Iterable[Context], kinds: list[Kind]) -> Context | None:
+    """Kinds keep changing, so forms are compared as they stand now."""
+    wanted = [signature(kind) for kind in kinds]
+    return next((cx for cx in forms if [signature(kind) for kind in cx.argument_kinds] == wanted), None)
+
+
+def _returns_nothing(statement: tree.Statement) -> bool:
+    if not isinstance(statement, tree.Return):
+        return False
+    value = statement.value
+    return value is None or (
+        isinstance(value, tree.Invoke) and not value.needs_value and value.function.may_return_nothing
+    )
+
+
+def _top_level_lines(file: File) -> list[nodes.Statement]:
+    """All but the comments that describe the file or a procedure."""
+    described = {
+        *file.header,
+        *(each for procedure in file.procedures for each in file.comments_above(procedure)),
+    }
+    return [statement for statement in file.body if statement not in described]

@@ -1,0 +1,146 @@
+"""A file with its names resolved."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from pseudo.analysis.files import File
+from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
+from pseudo.analysis.scopes import Binding, Scope
+from pseudo.diagnostics import Diagnostic
+from pseudo.syntax import nodes
+from pseudo.syntax.names import fold
+
+
+class Module:
+    def __init__(self, file: File, supplied: Iterable[str] = ()) -> None:
+        """`supplied` are the top-level variables, other than declared inputs, that come from outside."""
+        self.file = file
+        self.faults: list[Diagnostic] = []
+        self.procedures: dict[str, nodes.Procedure] = {}
+        for procedure in file.procedures:
+            if (first := self.procedures.setdefault(fold(procedure.name.text), procedure)) is not procedure:
+                title = f"{procedure.name.text} is defined twice"
+                detail = f"The first definition is on line {first.span.line}."
+                self.faults.append(Diagnostic(title, procedure.name.span, detail, "rename or remove one"))
+        inside = {
+            procedure: mentions_in(procedure.body, procedure.parameters) for procedure in file.procedures
+        }
+        outside = mentions_in(file.body)
+        self.top = Scope(outside, None, [*supplied, *_global_spellings(inside.values(), outside)])
+        for name in supplied:
+            binding = self.top.variable(name)
+            binding.supplied = True
+            for mention in outside:
+                if mention.name not in self.top.bindings and self.top.key(mention.name.text) == binding.key:
+                    self.top.bindings[mention.name] = binding
+                    binding.add(mention)
+        self.scopes = {procedure: Scope(mentions, self.top) for procedure, mentions in inside.items()}
+        # Only now are the globals known that the top level reads but never assigns.
+        for mention in outside:
+            if mention.name not in self.top.bindings and (late := self.top.find(mention.name.text)):
+                self.top.bindings[mention.name] = late
+                late.add(mention)
+
+    @property
+    def all_scopes(self) -> list[Scope]:
+        return [self.top, *self.scopes.values()]
+
+    @cached_property
+    def used_procedures(self) -> dict[str, list[tuple[File, nodes.Procedure]]]:
+        found: dict[str, list[tuple[File, nodes.Procedure]]] = {}
+        for file in dict.fromkeys(self.file.uses.values()):
+            for procedure in file.procedures:
+                found.setdefault(fold(procedure.name.text), []).append((file, procedure))
+        return found
+
+    def defines(self, key: str) -> bool:
+        """Whether `key` names a procedure or a used file."""
+        return key in self.procedures or key in self.used_procedures or key in self.file.uses
+
+    @cached_property
+    def symbols(self) -> dict[str, str]:
+        """The words of capitals that stand for themselves, by key."""
+        free: dict[str, list[Mention]] = {}
+        for scope in self.all_scopes:
+            for mention in scope.mentions:
+                if mention.role is Role.READ and mention.name not in scope.bindings:
+                    free.setdefault(fold(mention.name.text), []).append(mention)
+        symbols = {}
+        for key, mentions in free.items():
+            capitals = [
+                m.name.text for m in mentions if re.fullmatch("[A-Z][A-Z0-9_-]*[A-Z][0-9]*", m.name.text)
+            ]
+            assigned = (top := self.top.find(key)) and top.has_own_value
+            if capitals and not assigned and not self.defines(key) and _used_as_symbol(mentions, self):
+                symbols[key] = capitals[0]
+        return symbols
+
+    @cached_property
+    def stored_fields(self) -> dict[str, str]:
+        """Every name that some line may store as a field, by key."""
+        names = [
+            mention.name.text
+            for scope in self.all_scopes
+            for mention in scope.mentions
+            if mention.role is Role.ASSIGN_ENTRY and mention.may_be_field
+        ]
+        for node in self.walk():
+            if isinstance(node, nodes.Assign):
+                for part in (part for target in node.targets for part in target.walk()):
+                    if isinstance(part, nodes.Field):
+                        names.append(part.name.text)
+                    elif isinstance(part, nodes.Constant):
+                        names.append(part.value)
+        return {fold(name): name for name in reversed(names)}
+
+    def walk(self) -> Iterable[nodes.Node]:
+        return (node for statement in self.file.body for node in statement.walk())
+
+    def preamble(self, wanted: Iterable[Binding] = ()) -> list[nodes.Statement]:
+        """The top-level lines that the procedures rely on when the main program does not run."""
+        needed = {*wanted, *(binding for binding in self.top.variables.values() if binding.shared)}
+        chosen = []
+        for statement in reversed(self.file.body):
+            if not isinstance(statement, nodes.Parameter | nodes.Assign | nodes.LetArrays):
+                continue
+            mentions = mentions_in([statement])
+            written = {self.top.bindings.get(m.name) for m in mentions if m.role not in READING}
+            calls = any(m.role is Role.HEAD and fold(m.name.text) in self.procedures for m in mentions)
+            if written & needed and (isinstance(statement, nodes.Parameter) or not calls):
+                chosen.append(statement)
+                needed |= {self.top.bindings[m.name] for m in mentions if m.name in self.top.bindings}
+                if any(fold(m.name.text) in self.file.uses for m in mentions):
+                    needed |= set(self.top.inputs.values())  # A file takes what it lacks from them.
+        return chosen[::-1]
+
+
+def _global_spellings(procedures: Iterable[list[Mention]], top: list[Mention]) -> set[str]:
+    """The spellings that `global` declares at the top level; one that it spells otherwise is just another case."""
+    spellings = {m.name.text for mentions in procedures for m in mentions if m.role is Role.GLOBAL}
+    spelt = spellings | {mention.name.text for mention in top}
+    at_top = {mention.name.text for mention in top}
+    return {s for s in spellings if s in at_top or (s.swapcase() in spellings and s.swapcase() in spelt)}
+
+
+def _used_as_symbol(mentions: list[Mention], module: Module) -> bool:
+    handed_on = False
+    for mention in mentions:
+        match mention.parent:
+            case nodes.Comparison(operators=operators) if set(operators) <= {"=", "≠", "∈", "∉"}:
+                pass
+            case nodes.Apply(head=nodes.Name(text=text), bracket="(") if not module.defines(fold(text)):
+                if fold(text) not in ("append", "push", "enqueue", "insert", "add", "filled"):
+                    return False
+                handed_on = True
+            case nodes.Apply(bracket="["):
+                pass
+            case nodes.Assign() | nodes.Return() | nodes.Apply() | nodes.Collection() | nodes.Conditional():
+                handed_on = True
+            case nodes.Print() | nodes.Parameter():
+                handed_on |= isinstance(mention.parent, nodes.Parameter)
+            case _:
+                return False
+    return handed_on

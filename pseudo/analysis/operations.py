@@ -1,0 +1,216 @@
+"""Applies operators and built-ins to typed operands."""
+
+from collections.abc import Hashable, Iterable
+from functools import reduce
+
+from pseudo.core import tree
+from pseudo.core.build import integer_value, literal
+from pseudo.core.kinds import (
+    ANY,
+    BOOLEAN,
+    INTEGER,
+    NEVER,
+    NUMBER,
+    REAL,
+    Container,
+    Kind,
+    Shape,
+    Store,
+    Trait,
+    describe,
+    is_array,
+    is_number,
+    is_vague,
+    levels,
+    scalar_of,
+)
+from pseudo.core.lattice import Lattice
+from pseudo.diagnostics import Diagnostic
+from pseudo.library import BUILTINS, OPERATORS
+from pseudo.library.declaration import Builtin, Form
+from pseudo.library.vectors import vector_of
+from pseudo.source import Span
+
+_SHOWN = {
+    "negate": "−",
+    "-": "−",
+    "²": "^",
+    "^ a small literal": "^",
+    "dot": "·",
+    "⌊/⌋": "/",
+    "= ∅": "=",
+    "whole": "…",
+}
+_SMALL_EXPONENT = 64
+
+
+def stuck(operands: Iterable[tree.Expression]) -> tree.Expression | None:
+    """The first operand that has no kind. Either a later pass will find one, or evaluating it must fail."""
+    return next((operand for operand in operands if operand.kind is NEVER), None)
+
+
+class Builder:
+    """Makes typed nodes within one function. It is also the `Typing` that kind rules are given."""
+
+    def __init__(self, lattice: Lattice, faults: list[Diagnostic]) -> None:
+        self.lattice = lattice
+        self.faults = faults
+        self.sites: dict[Hashable, Store] = {}
+        self.real_sites: frozenset[Hashable] = frozenset()
+        self._site: Hashable = None
+        self._made: dict[Hashable, int] = {}
+
+    def begin_pass(self) -> None:
+        self._made.clear()
+
+    def at(self, span: Span, role: str) -> "Builder":
+        self._site = span, role
+        return self
+
+    def fresh(self, shape: Shape, element: Kind, first: int | None = 1) -> Container:
+        """Each pass that reaches the same place gets the same Store."""
+        count = self._made[self._site] = self._made.get(self._site, 0) + 1
+        site = self._site, count, shape
+        kind = Container(self.sites.setdefault(site, Store(shape)), first)
+        if site in self.real_sites:
+            self.lattice.mark(kind, Trait.VECTOR)
+            self.lattice.put(kind, REAL)
+        self.lattice.put(kind, element)
+        if first is None:
+            self.lattice.mark(kind, Trait.BOUNDED)
+        return kind
+
+    def refuse(self, title: str, span: Span, detail: str = "", fix: str = "") -> tree.Expression:
+        return self.report(Diagnostic(title, span, detail, fix), span)
+
+    def report(self, diagnostic: Diagnostic, span: Span) -> tree.Expression:
+        self.faults.append(diagnostic)
+        return tree.Literal(span, NEVER, [], None)
+
+    def operate(self, span: Span, name: str, *operands: tree.Expression) -> tree.Expression:
+        """Applies the operator or built-in called `name`."""
+        builtin = OPERATORS.get(name) or BUILTINS[name]
+        if waiting := stuck(operands):
+            return waiting
+        if builtin.folds and len(operands) > 2:
+            return reduce(lambda left, right: self.operate(span, name, left, right), operands)
+        kinds = [operand.kind for operand in operands]
+        if any(map(is_array, kinds)) and (result := self._elementwise(span, builtin, list(operands))):
+            return result
+        form = next((form for form in builtin.forms if form.accepts(kinds)), None)
+        if form is None:
+            return self._mismatch(span, name, builtin, operands)
+        arguments = [self._prepare(*pair) for pair in zip(operands, form.patterns, strict=True)]
+        if name == "dot" and is_array(kinds[0]) and is_array(kinds[1]) and form.native is not False:
+            if levels(kinds[0])[-1].first != kinds[1].first:
+                return self._bounds_differ(span, levels(kinds[0])[-1], kinds[1])
+        return tree.Operation(span, self._result(span, form, kinds), arguments, form)
+
+    def power(self, span: Span, base: tree.Expression, exponent: tree.Expression) -> tree.Expression:
+        times = integer_value(exponent)
+        if times is not None and 0 <= times <= _SMALL_EXPONENT and scalar_of(base.kind) is INTEGER:
+            if all(array.first is not None for array in levels(base.kind)):
+                return self.operate(span, "^ a small literal", base, exponent)
+        if times == 2 and is_number(base.kind):
+            return self.operate(span, "²", base)
+        return self.operate(span, "^", base, exponent)
+
+    def negate(self, span: Span, operand: tree.Expression) -> tree.Expression:
+        if (
+            isinstance(operand, tree.Literal)
+            and is_number(operand.kind)
+            and isinstance(operand.value, int | float)
+        ):
+            return literal(span, -operand.value)
+        return self.operate(span, "negate", operand)
+
+    def plus(self, operand: tree.Expression, amount: int) -> tree.Expression:
+        if (value := integer_value(operand)) is not None:
+            return literal(operand.span, value + amount)
+        sign = "+" if amount > 0 else "-"
+        return (
+            self.operate(operand.span, sign, operand, literal(operand.span, abs(amount)))
+            if amount
+            else operand
+        )
+
+    def condition(self, value: tree.Expression) -> tree.Expression:
+        if value.kind is ANY:
+            return self.operate(value.span, "truth", value)
+        if value.kind in (BOOLEAN, NEVER):
+            return value
+        text = value.span.text
+        other = "0" if is_number(value.kind) else "∅" if isinstance(value.kind, Container) else "nil"
+        title = f"a condition must be true or false, but this is {describe(value.kind)}"
+        return self.refuse(title, value.span, fix=f"compare it with something, as in `{text} ≠ {other}`")
+
+    def whole(self, value: tree.Expression) -> tree.Expression:
+        if value.kind in (INTEGER, NEVER):
+            return value
+        if not is_number(value.kind) and value.kind is not ANY:
+            return self.refuse(f"this must be a whole number, but it is {describe(value.kind)}", value.span)
+        return self.operate(value.span, "whole", value)
+
+    def first_index(self, array: tree.Expression) -> tree.Expression:
+        if (first := getattr(array.kind, "first", None)) is not None:
+            return literal(array.span, first)
+        return self.operate(array.span, "first_index", array)
+
+    def _prepare(self, operand: tree.Expression, pattern: str) -> tree.Expression:
+        if pattern in ("vector", "matrix"):
+            self.lattice.mark_vector(operand.kind)
+        if isinstance(operand, tree.Slice) and pattern not in ("element", "any"):
+            operand.borrowed = True
+        return self.whole(operand) if pattern == "whole" else operand
+
+    def _result(self, span: Span, form: Form, kinds: list[Kind]) -> Kind:
+        return form.kind(self.at(span, form.python), *kinds) if callable(form.kind) else form.kind
+
+    def _elementwise(
+        self, span: Span, builtin: Builtin, operands: list[tree.Expression]
+    ) -> tree.Expression | None:
+        shapes = [levels(operand.kind) for operand in operands if is_array(operand.kind)]
+        if any(array.first is None for shape in shapes for array in shape):
+            return None
+        scalars = [scalar_of(operand.kind) for operand in operands]
+        scalars = [REAL if kind is NUMBER else INTEGER if kind is NEVER else kind for kind in scalars]
+        form = next((form for form in builtin.forms if form.vector and form.accepts(scalars)), None)
+        if form is None or not all(map(is_number, scalars)):
+            return None
+        firsts = [array.first for array in shapes[0]]
+        for shape in shapes[1:]:
+            if [array.first for array in shape] != firsts:
+                return self._bounds_differ(span, shapes[0][0], shape[0])
+        for operand in operands:
+            self._prepare(operand, "vector")
+        element = self._result(span, form, scalars)
+        kind = vector_of(self.at(span, form.python), REAL if element is NUMBER else element, *firsts)
+        return tree.Elementwise(span, kind, operands, form)
+
+    def _bounds_differ(self, span: Span, a: Container, b: Container) -> tree.Expression:
+        if len(levels(a)) != len(levels(b)) and a.first == b.first:
+            return self.refuse(
+                "these have different shapes", span, f"One is {describe(a)}, the other {describe(b)}."
+            )
+        numberings = [", ".join(str(array.first) for array in levels(kind)) for kind in (a, b)]
+        detail = f"One is numbered from {numberings[0]}, the other from {numberings[1]}."
+        return self.refuse(
+            "these vectors have different bounds", span, detail, "make both with the same bounds"
+        )
+
+    def _mismatch(
+        self, span: Span, name: str, builtin: Builtin, operands: tuple[tree.Expression, ...]
+    ) -> tree.Expression:
+        counts = sorted({len(form.patterns) for form in builtin.forms})
+        example = f"write it as in `{builtin.example[0].splitlines()[-1]}`" if builtin.doc else ""
+        if len(operands) not in counts:
+            wanted = " or ".join(map(str, counts))
+            title = f"{name} takes {wanted} argument{'s' * (counts != [1])}, but is given {len(operands)}"
+            return self.refuse(title, span, builtin.doc, example)
+        kinds = " and ".join(describe(operand.kind) for operand in operands)
+        values = [f"{o.span.text} is {describe(o.kind)}." for o in operands if not is_vague(o.kind)]
+        if name == "+" and "a string" in kinds:
+            example = "turn the other into a string with `str(…)`, or give `print` both, with a comma between"
+        return self.refuse(
+            f"`{_SHOWN.get(name, name)}` does not apply to {kinds}", span, "\n".join(values), example
+        )

@@ -1,0 +1,139 @@
+"""From a parsed file to the typed program."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from pseudo.analysis.files import File
+from pseudo.analysis.guesses import Guesses
+from pseudo.analysis.inference import Inference
+from pseudo.analysis.mentions import Role, mentions_in
+from pseudo.analysis.modules import Module
+from pseudo.analysis.rules import MOST_FAULTS
+from pseudo.analysis.statements import falls_through
+from pseudo.core import tree
+from pseudo.core.kinds import ANY, NEVER, Kind, ProcedureKind, UnitKind
+from pseudo.core.program import Program
+from pseudo.core.sketches import Sketch, kind_of
+from pseudo.diagnostics import Diagnostic, PseudoError
+from pseudo.syntax import nodes
+from pseudo.syntax.names import fold
+
+
+class Request(NamedTuple):
+    """Everything besides the file that the compiled program depends on."""
+
+    inputs: tuple[tuple[str, Sketch], ...] = ()  # They become the parameters of `main`, in this order.
+    call: nodes.Apply | None = None  # To run in place of the main program.
+    every_procedure: bool = False  # Even those that nothing calls.
+    always_variables: bool = True  # The final variables are the results, even if the program prints.
+    is_open: bool = False
+
+
+def analyse(file: File, request: Request) -> Program:
+    declared = {parameter.name.text for parameter in file.inputs}
+    supplied = [name for name, _ in request.inputs if name not in declared]
+    optional_result = None
+    if request.call:
+        file, optional_result = _with_call(file, request.call, supplied)
+    module = Module(file, supplied)
+
+    def infer(real_sites: frozenset[Hashable], guess: bool) -> Inference:
+        inference = Inference(module, real_sites, request.is_open)
+        inference.optional_result = optional_result
+        for name, sketch in request.inputs:
+            inference.take_input(
+                inference.main, module.top.variable(name), kind_of(sketch, inference.lattice)
+            )
+        if any(fault.span and "nested" in fault.title for fault in inference.rule_faults):
+            return inference
+        inference.solve()
+        if request.every_procedure:
+            _add_uncalled(inference, module, guess)
+        return inference
+
+    inference = infer(frozenset(), guess=True)
+    guess = not (inference.faults and inference.entries)
+    # Knowing from the start which `zeros` hold reals keeps what is read from them from seeming to be integers.
+    if (real_sites := inference.found_real_sites()) or not guess:
+        inference = infer(real_sites, guess)
+    if faults := _distinct([*inference.rule_faults, *inference.faults]):
+        raise PseudoError(*faults)
+    return _program(inference, request)
+
+
+def _with_call(file: File, call: nodes.Apply, supplied: list[str]) -> tuple[File, nodes.Apply]:
+    """The file with a main program that makes the call, and returns its value and its arguments."""
+    module, span = Module(file, supplied), call.span
+    wanted = [module.top.find(mention.name.text) for mention in mentions_in([nodes.Call(span, call)])]
+    body = [each for each in file.body if isinstance(each, nodes.Procedure | nodes.Use | nodes.Global)]
+    body += module.preamble([*filter(None, wanted), *module.top.inputs.values()])
+    names = [f"argument {place}" for place in range(1, len(call.arguments) + 1)]
+    for name, argument in zip(names, call.arguments, strict=True):
+        body.append(nodes.Assign(argument.span, (nodes.Name(argument.span, name),), argument))
+
+    def arguments() -> tuple[nodes.Expression, ...]:
+        return tuple(nodes.Name(each.span, name) for name, each in zip(names, call.arguments, strict=True))
+
+    made = nodes.Apply(span, call.head, arguments(), "(")
+    body.append(nodes.Return(span, nodes.Collection(span, "(", (made, *arguments()))))
+    return file.with_body(body), made
+
+
+def _add_uncalled(inference: Inference, module: Module, guess: bool) -> None:
+    """First the procedures that no other mentions, since their calls tell the rest what they take."""
+    guesses, unit = Guesses(module), inference.main.function.unit
+    mentioned = {
+        fold(mention.name.text)
+        for procedure, scope in module.scopes.items()
+        for mention in scope.mentions
+        if mention.role in (Role.HEAD, Role.READ) and fold(mention.name.text) != fold(procedure.name.text)
+    }
+    for roots_only in (True, False):
+        reached = {cx.function.procedure for cx in inference.live if cx.function.unit is unit}
+        for key, procedure in module.procedures.items():
+            if procedure not in reached and not (roots_only and key in mentioned):
+                kinds: list[Kind] = (
+                    guesses.parameters(procedure) if guess else [ANY] * len(procedure.parameters)
+                )
+                inference.entries.append((ProcedureKind(procedure, unit), kinds))
+                inference.takes_outside_objects = True
+        if inference.entries:
+            inference.solve()
+
+
+def _distinct(faults: list[Diagnostic]) -> list[Diagnostic]:
+    """One for each place and each complaint, in the order of the text."""
+    places: dict[object, Diagnostic] = {}
+    for fault in faults:
+        places.setdefault(fault.span and fault.span[:2], fault)
+    complaints = {(fault.title, fault.span and fault.span.line): fault for fault in reversed(places.values())}
+    return sorted(complaints.values(), key=lambda fault: fault.span.start if fault.span else 0)[:MOST_FAULTS]
+
+
+def _program(inference: Inference, request: Request) -> Program:
+    cx = inference.main
+    main = cx.function
+    prints = any(
+        isinstance(each, tree.Print)
+        for live in inference.live
+        for each in tree.statements(live.function.body)
+    )
+    if falls_through(main.body):
+        shows = not inference.names_results and (request.always_variables or not prints)
+        bindings = [b for b in cx.scope.variables.values() if shows and b.key not in cx.scope.inputs]
+        values = {binding.name: cx.place(main.span, binding) for binding in bindings}
+        values = {
+            name: v for name, v in values.items() if v.kind is not NEVER and not isinstance(v.kind, UnitKind)
+        }
+        main.body.append(tree.Finish(main.span, list(values.values()), list(values), optional=True))
+    lines = {statement.span for statement in cx.module.preamble()}
+    preamble = [
+        statement
+        for statement in main.body
+        if isinstance(statement, tree.Assign | tree.Evaluate)
+        and (statement.span in lines or not statement.written)
+    ]
+    functions = [live.function for live in inference.live]
+    parts = (part for function in functions for part in tree.expressions(function.body))
+    is_random = any(isinstance(part, tree.Operation) and "rng" in part.form.python for part in parts)
+    return Program(main, functions, main.comments, prints, is_random, inference.names_results, preamble)

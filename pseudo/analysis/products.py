@@ -1,0 +1,105 @@
+"""Products and powers, where what is written side by side decides the meaning."""
+
+from functools import reduce
+
+from pseudo.analysis import indexing
+from pseudo.analysis.context import Context
+from pseudo.analysis.operations import stuck
+from pseudo.core import tree
+from pseudo.core.kinds import ANY, is_array, is_number, levels
+from pseudo.source import Span
+from pseudo.syntax import nodes
+
+
+def product(cx: Context, node: nodes.Binary) -> tree.Expression:
+    """A run of factors. A transposed vector takes the factor after it first: αuᵀv is α(uᵀv)."""
+    run: list[tuple[str, nodes.Expression]] = []
+    rest: nodes.Expression = node
+    while isinstance(rest, nodes.Binary) and rest.operator in ("", "*", "·"):
+        run.append((rest.operator, rest.right))
+        rest = rest.left
+    factors: list[tuple[str, tree.Expression, bool]] = []
+    for sign, part in [("", rest), *reversed(run)]:
+        if factors and not sign and isinstance(part, nodes.Collection) and part.bracket == "[":
+            if len(part.items) == 1 and indexing.is_indexed(factors[-1][1].kind) and not factors[-1][2]:
+                sign, value, _ = factors.pop()
+                entry = indexing.index(
+                    cx, value.span.to(part.span), value, indexing.subscripts(cx, part.items)
+                )
+                factors.append((sign, entry, False))
+                continue
+            part = nodes.Group(part.span, part.items[0]) if len(part.items) == 1 else part
+        is_row = isinstance(part, nodes.Unary) and part.operator == "ᵀ"
+        value = cx.expression(part)
+        if factors and factors[-1][2] and not is_number(value.kind):
+            sign, row, _ = factors.pop()
+            value = times(cx, row.span.to(part.span), "·", row, value)
+            is_row = len(levels(value.kind)) == 1 and len(levels(row.kind)) == 1
+        factors.append((sign, value, is_row and not is_number(value.kind)))
+    result = factors[0][1]
+    for sign, value, is_row in factors[1:]:
+        span = (
+            Span(node.span.source, node.span.start, value.span.end)
+            if value is not factors[-1][1]
+            else node.span
+        )
+        if is_row and len(levels(result.kind)) == len(levels(value.kind)) == 1:
+            result = cx.operate(span, "outer", result, value)
+        else:
+            result = times(cx, span, sign, result, value)
+    return result
+
+
+def times(
+    cx: Context, span: Span, sign: str, left: tree.Expression, right: tree.Expression
+) -> tree.Expression:
+    if is_array(left.kind) and is_array(right.kind):
+        if sign == "*" or (not sign and len(levels(left.kind)) == 1):
+            a, b = left.span.text, right.span.text
+            fix = f"write `{a} · {b}` for the dot or matrix product, or `{a} ⊙ {b}` to go entry by entry"
+            return cx.refuse("there are two ways to multiply these", span, fix=fix)
+        if _is_transposed_matrix(left) and len(levels(right.kind)) == 1:
+            left, right = right, left.operands[0]
+        return cx.operate(span, "dot", left, right)
+    may_be_dot = (
+        sign == "·" and ANY in (left.kind, right.kind) and not (is_number(left.kind) or is_number(right.kind))
+    )
+    return cx.operate(span, "dot" if may_be_dot else "*", left, right)
+
+
+def scale(cx: Context, node: nodes.Apply, head: tree.Expression, factor: tree.Expression) -> tree.Expression:
+    """`α(x)` or `α[x]`, once α has proved to be a number."""
+    cx.factors[node] = [*cx.factors.get(node.head, [head]), factor]
+    return times(cx, node.span, "", head, factor)
+
+
+def power(cx: Context, node: nodes.Binary) -> tree.Expression:
+    """In α(x)² only the bracket is squared, and in γ^k(x) only k is the exponent."""
+    base, exponent = cx.expression(node.left), cx.expression(node.right)
+    *before, base = cx.factors.get(node.left, [base])
+    exponent, *after = cx.factors.get(node.right, [exponent])
+    if waiting := stuck([base, exponent]):
+        return waiting
+    factors = [*before, cx.power(node.span, base, exponent), *after]
+    if len(factors) > 1:
+        cx.factors[node] = factors
+    return reduce(lambda left, right: times(cx, node.span, "", left, right), factors)
+
+
+def ambiguous(cx: Context, node: nodes.Expression, operand: nodes.Expression) -> tree.Expression | None:
+    """Refuses 1/α(x) and √α(x), where the sign might take the whole product or its first factor."""
+    if operand not in cx.factors:
+        return None
+    text = node.span.source.text
+    split = cx.factors[operand][0].span.end
+    sign, first, rest = (
+        text[node.span.start : operand.span.start],
+        text[operand.span.start : split],
+        text[split : operand.span.end],
+    )
+    fix = f"write `{sign}({first}{rest})` or `({sign}{first}){rest}`"
+    return cx.refuse("this product has two readings", node.span, fix=fix)
+
+
+def _is_transposed_matrix(value: tree.Expression) -> bool:
+    return isinstance(value, tree.Operation) and value.form.python == "W.T.copy()"

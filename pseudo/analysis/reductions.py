@@ -1,0 +1,180 @@
+"""What loops and big operators walk over, and the big operators themselves."""
+
+import math
+
+from pseudo.analysis.context import Context
+from pseudo.analysis.operations import stuck
+from pseudo.core import tree
+from pseudo.core.build import clone, literal
+from pseudo.core.kinds import (
+    ANY,
+    INTEGER,
+    NEVER,
+    NUMBER,
+    REAL,
+    Container,
+    Kind,
+    Shape,
+    TextKind,
+    Trait,
+    TupleKind,
+    describe,
+    is_array,
+    is_number,
+    is_table,
+)
+from pseudo.library.declaration import element_of
+from pseudo.source import Span
+from pseudo.syntax import nodes
+
+
+def steps(
+    cx: Context, span: Span, first: tree.Expression, last: tree.Expression, step: tree.Expression
+) -> tree.Expression:
+    """A count. Its kind is that of the counter."""
+    operands = [first, last, step]
+    for operand in operands:
+        if not is_number(operand.kind) and operand.kind not in (ANY, NEVER):
+            return cx.refuse(
+                f"a loop counts with numbers, but this is {describe(operand.kind)}", operand.span
+            )
+    if isinstance(step, tree.Literal) and step.value == 0:
+        return cx.refuse("this loop's step is zero, so it would never end", step.span)
+    kind = (
+        INTEGER if first.kind is step.kind is INTEGER else REAL if REAL in (first.kind, step.kind) else NUMBER
+    )
+    return stuck(operands) or tree.Steps(span, kind, operands)
+
+
+def progression(cx: Context, node: nodes.Collection) -> tree.Expression | None:
+    """`1…n` in brackets, `1, …, n`, `0, 2, …, n` or the endless `1, 2, …`."""
+    span = node.span
+    if len(node.items) == 1 and isinstance(node.items[0], nodes.Range):
+        return items(cx, node.items[0])
+    dots = next((place for place, item in enumerate(node.items) if isinstance(item, nodes.Ellipsis)), 0)
+    if not dots:
+        return None
+    first = cx.expression(node.items[0])
+    last = cx.expression(node.items[-1]) if dots < len(node.items) - 1 else literal(span, math.inf)
+    step: tree.Expression = literal(span, 1)
+    if dots > 1:
+        second = cx.expression(node.items[1])
+        step = cx.operate(span, "-", second, clone(first))
+        if isinstance(first, tree.Literal) and isinstance(second, tree.Literal) and is_number(step.kind):
+            step = literal(span, second.value - first.value)  # type: ignore[operator]
+    return steps(cx, span, first, last, step)
+
+
+def items(cx: Context, node: nodes.Expression, walking: bool = True) -> tree.Expression:
+    """Steps, or a collection."""
+    while isinstance(node, nodes.Group):
+        node = node.inner
+    if isinstance(node, nodes.Range):
+        return steps(
+            cx, node.span, cx.expression(node.first), cx.expression(node.last), literal(node.span, 1)
+        )
+    if isinstance(node, nodes.Collection) and (counted := progression(cx, node)):
+        return counted
+    value = cx.expression(node)
+    if not walking or value.kind is NEVER:
+        return value
+    if value.kind is ANY:
+        return cx.operate(node.span, "members", value)
+    if is_table(value.kind):
+        if is_number(value.kind.store.key):
+            fix = f"write `keys({node.span.text})` or `values({node.span.text})`"
+            return cx.refuse("a walk over this table could mean its keys or its values", node.span, fix=fix)
+        return cx.operate(node.span, "keys", value)
+    if isinstance(value.kind, Container | TextKind | TupleKind):
+        return value
+    fix = f"to count, write `1…{node.span.text}`" if is_number(value.kind) else ""
+    return cx.refuse(f"this is {describe(value.kind)}, so it has no members to walk over", node.span, fix=fix)
+
+
+def member_kind(cx: Context, walked: tree.Expression) -> Kind:
+    return walked.kind if isinstance(walked, tree.Steps) else element_of(cx, walked.kind)
+
+
+def array_of(cx: Context, span: Span, walked: tree.Expression) -> tree.Expression:
+    if walked.kind is NEVER:
+        return walked
+    if isinstance(last := walked.operands[1], tree.Literal) and last.value == math.inf:
+        return cx.refuse(
+            "this collection would have no end", span, fix="give its last member, as in {1, 2, …, n}"
+        )
+    member = cx.temporary(span, "member", member_kind(cx, walked))
+    return collect(cx, span, member, walked, clone(member))
+
+
+def collect(
+    cx: Context,
+    span: Span,
+    index: tree.Read,
+    walked: tree.Expression,
+    body: tree.Expression,
+    first: int | None = 1,
+) -> tree.Expression:
+    """The array of `body` for each member of `walked`."""
+    kind = cx.at(span, "collect").fresh(Shape.ARRAY, body.kind, first if first is not None else 1)
+    cx.lattice.mark(kind, Trait.RAGGED)
+    return tree.Reduce(span, kind, [walked, body], "[", index.variable)
+
+
+def big_operator(cx: Context, node: nodes.BigOperator) -> tree.Expression:
+    span, index = node.span, cx.variable(cx.scope.bindings[node.index])
+    walked = items(cx, node.domain) if node.domain else _implied_domain(cx, node)
+    if walked.kind is NEVER:
+        return walked
+    cx.hold(index, member_kind(cx, walked))
+    body = cx.expression(node.body)
+    kind = body.kind
+    if node.operator in ("Σ", "Π"):
+        if kind is not NEVER:
+            kind = cx.operate(span, "+" if node.operator == "Σ" else "⊙", literal(span, 0), body).kind
+        elif cx.inference.sums_may_be_empty:
+            kind = INTEGER
+        else:
+            cx.inference.has_waiting_sums = True
+    elif not (is_number(kind) or kind in (ANY, NEVER) or isinstance(kind, TextKind | TupleKind)):
+        return cx.refuse(f"`{node.operator}` compares numbers, but this is {describe(kind)}", body.span)
+    elif node.operator.startswith("arg"):
+        kind = index.kind
+    return tree.Reduce(span, kind, [walked, body], node.operator, index)
+
+
+def _implied_domain(cx: Context, node: nodes.BigOperator) -> tree.Expression:
+    """The dimension that the index of `max_a Q[s, a]` indexes."""
+    span, bindings = node.span, cx.scope.bindings
+    inner = {bindings[part.index] for part in node.walk() if isinstance(part, nodes.BigOperator)}
+
+    def varies(expression: nodes.Expression) -> bool:
+        return any(bindings.get(part) in inner for part in expression.walk() if isinstance(part, nodes.Name))
+
+    for part in node.body.walk():
+        if not isinstance(part, nodes.Apply) or varies(part.head):
+            continue
+        if isinstance(part.head, nodes.Name) and part.head not in bindings:
+            continue
+        places = [
+            k
+            for k, a in enumerate(part.arguments)
+            if isinstance(a, nodes.Name) and bindings.get(a) is bindings[node.index]
+        ]
+        if not places:
+            continue
+        array = cx.expression(part.head)
+        if array.kind is NEVER:
+            return array
+        if is_table(array.kind) and len(part.arguments) == 1:
+            return cx.operate(span, "keys", array)
+        for argument in part.arguments[: places[0]]:
+            if is_array(array.kind) or array.kind is ANY:
+                row = cx.first_index(clone(array)) if varies(argument) else cx.expression(argument)
+                array = stuck([row]) or tree.Entry(span, element_of(cx, array.kind), [array, row])
+        if is_array(array.kind) or array.kind in (ANY, NEVER):
+            first, length = cx.first_index(array), cx.operate(span, "length", clone(array))
+            last = cx.operate(span, "+", length, cx.plus(clone(first), -1))
+            return steps(cx, span, first, last, literal(span, 1))
+    name = node.index.text
+    fix = f"say what it ranges over, as in `{node.operator}_{{{name} ∈ 1…n}}`"
+    return cx.refuse(f"{name} indexes no array here, so its range is unknown", node.index.span, fix=fix)

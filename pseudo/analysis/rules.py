@@ -1,0 +1,154 @@
+"""The faults that show without knowing any kinds, so also in procedures that are never called."""
+
+from collections.abc import Iterator
+
+from pseudo.analysis.mentions import READING, Mention, Role, mentions_in, setting
+from pseudo.analysis.modules import Module
+from pseudo.analysis.scopes import Binding, Scope
+from pseudo.diagnostics import Diagnostic, nearest
+from pseudo.library import BUILTINS
+from pseudo.syntax import nodes
+from pseudo.syntax.names import fold
+
+CONSTANTS = ("π", "pi")
+# CPython compiles no more.
+MOST_NESTED_LOOPS = 20
+MOST_FAULTS = 100
+
+_LOOPS = nodes.While | nodes.Repeat | nodes.For | nodes.ForEach
+
+
+def check(module: Module) -> Iterator[Diagnostic]:
+    yield from module.faults
+    settings = {
+        pair[0]
+        for node in module.walk()
+        if isinstance(node, nodes.Apply) and isinstance(node.head, nodes.Name)
+        if fold(node.head.text) in module.file.uses
+        for argument in node.arguments
+        if (pair := setting(argument))
+    }
+    for scope in module.all_scopes:
+        yield from scope.faults
+        reported = set()
+        for mention in scope.mentions:
+            key = fold(mention.name.text)
+            if key not in reported and mention.name not in settings:
+                if problem := _check_mention(mention, scope, module):
+                    reported.add(key)
+                    yield problem
+    yield from _check_block(module.file.body, module.top, (), top=True)
+    for procedure, scope in module.scopes.items():
+        yield from _check_block(procedure.body, scope, ())
+
+
+def unknown_name(name: nodes.Name, scope: Scope, module: Module, called: bool = False) -> Diagnostic:
+    text = name.text
+    outside = module.top.find(text)
+    if scope is not module.top and outside and (outside.has_own_value or outside.starts_as_table):
+        return _not_shared(name)
+    procedures = [procedure.name.text for procedure in module.procedures.values()]
+    procedures += [found[0][1].name.text for found in module.used_procedures.values()]
+    variables = [binding.name for binding in scope.variables.values() if fold(binding.name) != fold(text)]
+    guess = nearest(text, [*variables, *procedures, *(BUILTINS if called else module.symbols.values())])
+    if called:
+        fix = f"define it with `procedure {text}(…)`, or bring it in with `use`"
+        title = f"there is no procedure named {text}"
+    else:
+        title, fix = f"{text} has no value", f"assign it first, as in `{text} ← 0`"
+        if scope is module.top:
+            fix += f", or give it on the command line, as in {text}=3"
+        if 1 < len(text) < 5 and all(scope.find(letter) for letter in text):
+            guess = " * ".join(text)
+    return Diagnostic(title, name.span, fix=f"did you mean {guess}?" if guess else fix)
+
+
+def _not_shared(name: nodes.Name) -> Diagnostic:
+    return Diagnostic(
+        f"{name.text} has no value in this procedure",
+        name.span,
+        f"The main program has a {name.text}, but variables are local to their procedure.",
+        f"write `global {name.text}` at the top of this procedure, or pass it as an argument",
+    )
+
+
+def _check_mention(mention: Mention, scope: Scope, module: Module) -> Diagnostic | None:
+    name, key = mention.name, fold(mention.name.text)
+    binding = scope.bindings.get(name)
+    if binding is None:
+        known = module.defines(key) or key in BUILTINS or key in CONSTANTS or key in module.symbols
+        if known or mention.may_be_field:
+            return None
+        called = mention.role is Role.HEAD and getattr(mention.parent, "bracket", "(") != "["
+        return unknown_name(name, scope, module, called)
+    if Role.INPUT in binding.roles and mention.role in (Role.ASSIGN, Role.LET, Role.COUNTER):
+        fix = f"copy it to a variable with another name, as in `current ← {binding.name}`"
+        return Diagnostic(f"{binding.name} is an input, so it cannot be assigned", name.span, fix=fix)
+    if mention.role is Role.INPUT and mention is not next(
+        m for m in binding.mentions if m.role is Role.INPUT
+    ):
+        return Diagnostic(f"the input {name.text} is declared twice", name.span, fix="remove one")
+    if mention.role is Role.READ and _can_have_no_value(mention, binding):
+        return unknown_name(name, scope, module)
+    return None
+
+
+def _can_have_no_value(mention: Mention, binding: Binding) -> bool:
+    """Whether each assignment to the variable needs the value that it has not yet got."""
+    if mention is not next(m for m in binding.mentions if m.role is not Role.GLOBAL) or binding.supplied:
+        return False
+    for write in binding.mentions:
+        if write.role in READING or write.role is Role.GLOBAL:
+            continue
+        if write.role is not Role.ASSIGN or not isinstance(write.parent, nodes.Statement):
+            return False
+        reads = (m.name.text for m in mentions_in([write.parent]) if m.role is Role.READ)
+        if write.name.text not in reads:
+            return False
+    return True
+
+
+def _check_block(
+    block: nodes.Block, scope: Scope, loops: tuple[nodes.Statement, ...], top: bool = False
+) -> Iterator[Diagnostic]:
+    counters = {scope.bindings[name]: loop for loop in loops if (name := _counter(loop))}
+    for statement in block:
+        if isinstance(statement, nodes.Parameter | nodes.Use | nodes.Procedure):
+            if not top:
+                yield Diagnostic(
+                    "this belongs at the top level of the file", statement.span, fix="move it there"
+                )
+            continue
+        if isinstance(statement, nodes.Jump) and not loops:
+            fix = "to leave a procedure, write `return`"
+            yield Diagnostic(f"`{statement.word}` is not inside a loop", statement.span, fix=fix)
+        for name in _assigned_names(statement) if counters else ():
+            if loop := counters.get(scope.bindings[name]):
+                yield Diagnostic(
+                    f"{name.text} is the counter of the loop on line {loop.span.line}, so it cannot be assigned",
+                    name.span,
+                    fix="use another variable, or a `while` loop",
+                )
+        if isinstance(statement, nodes.If):
+            yield from _check_block(statement.then, scope, loops)
+            yield from _check_block(statement.otherwise, scope, loops)
+        elif isinstance(statement, _LOOPS) and len(loops) == MOST_NESTED_LOOPS:
+            title = f"loops are nested more than {MOST_NESTED_LOOPS} deep"
+            yield Diagnostic(title, statement.span, fix="move the inner loops into a procedure")
+        elif isinstance(statement, _LOOPS):
+            yield from _check_block(statement.body, scope, (*loops, statement))
+
+
+def _counter(loop: nodes.Statement) -> nodes.Name | None:
+    if isinstance(loop, nodes.ForEach) and isinstance(loop.items, nodes.Range):
+        return loop.target if isinstance(loop.target, nodes.Name) else None
+    return loop.counter if isinstance(loop, nodes.For) else None
+
+
+def _assigned_names(statement: nodes.Statement) -> list[nodes.Name]:
+    if isinstance(statement, nodes.For | nodes.ForEach):
+        target = statement.counter if isinstance(statement, nodes.For) else statement.target
+        return [part for part in target.walk() if isinstance(part, nodes.Name)]
+    if isinstance(statement, nodes.Assign | nodes.Update | nodes.Exchange | nodes.LetArrays):
+        return [m.name for m in mentions_in([statement]) if m.role in (Role.ASSIGN, Role.LET)]
+    return []

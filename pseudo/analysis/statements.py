@@ -1,0 +1,202 @@
+"""Gives each statement its typed form."""
+
+import math
+
+from pseudo.analysis import applications, assignments, expressions, inputs, reductions
+from pseudo.analysis.context import Context
+from pseudo.core import tree
+from pseudo.core.build import literal
+from pseudo.core.kinds import BOOLEAN, NEVER
+from pseudo.syntax import nodes
+from pseudo.syntax.names import fold
+
+
+def block(cx: Context, body: nodes.Block | list[nodes.Statement]) -> tree.Block:
+    result: tree.Block = []
+    for node in body:
+        made = _statement(cx, node)
+        if made and not made[0].written:
+            made[0].written = not isinstance(node, nodes.Comment)
+            made[0].comment = node.comment
+        result += made
+    return result
+
+
+def falls_through(body: tree.Block) -> bool:
+    """Whether a run can reach the end of `body`."""
+    for statement in body:
+        if isinstance(statement, tree.Return | tree.Fail | tree.Finish | tree.Jump):
+            return False
+        if isinstance(statement, tree.If) and not any(map(falls_through, statement.blocks())):
+            return False
+        if isinstance(statement, tree.Loop) and _is_endless(statement) and not _breaks(statement.body):
+            return False
+    return True
+
+
+def _is_endless(loop: tree.Loop) -> bool:
+    if isinstance(loop, tree.For):
+        last = loop.items.operands[1] if isinstance(loop.items, tree.Steps) else None
+        return isinstance(last, tree.Literal) and last.value == math.inf
+    (condition,) = loop.expressions()
+    return isinstance(condition, tree.Literal) and condition.value is isinstance(loop, tree.While)
+
+
+def _breaks(body: tree.Block) -> bool:
+    return any(
+        statement.word == "break"
+        if isinstance(statement, tree.Jump)
+        else any(map(_breaks, statement.blocks()))
+        for statement in body
+        if not isinstance(statement, tree.Loop)
+    )
+
+
+def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
+    span = node.span
+    match node:
+        case nodes.Assign():
+            return assignments.assignment(cx, span, list(reversed(node.targets)), cx.expression(node.value))
+        case nodes.Comment():
+            return [tree.Comment(span)]
+        case nodes.If():
+            condition = cx.condition(cx.expression(node.condition))
+            if isinstance(condition, tree.Literal) and condition.kind is BOOLEAN:
+                return block(cx, node.then if condition.value else node.otherwise)
+            if _waits_for_a_decision(node, condition):
+                return [tree.Evaluate(span, condition)]
+            return [tree.If(span, condition, block(cx, node.then), block(cx, node.otherwise))]
+        case nodes.While():
+            condition = cx.condition(cx.expression(node.condition))
+            return [tree.While(span, block(cx, node.body), condition)]
+        case nodes.Repeat():
+            body = block(cx, node.body)
+            return [tree.Repeat(span, body, cx.condition(cx.expression(node.condition)), node.until_comment)]
+        case nodes.For():
+            return _loop(cx, node, node.counter, _count(cx, node))
+        case nodes.ForEach():
+            return _loop(cx, node, node.target, reductions.items(cx, node.items))
+        case nodes.Call():
+            return [tree.Evaluate(span, _call(cx, node.call))]
+        case nodes.Return():
+            return _return(cx, node) if cx.function.procedure else _finish(cx, node)
+        case nodes.Print() | nodes.Error():
+            values = [cx.expression(value) for value in node.values]
+            for value in values:
+                if isinstance(value, tree.Slice):
+                    value.borrowed = True
+            return [tree.Print(span, values) if isinstance(node, nodes.Print) else tree.Fail(span, values)]
+        case nodes.Jump():
+            return [tree.Jump(span, node.word)]
+        case nodes.Update():
+            return assignments.update(cx, node)
+        case nodes.Exchange():
+            return assignments.exchange(cx, span, node.left, node.right)
+        case nodes.LetArrays():
+            made: tree.Block = []
+            for array in node.arrays:
+                if array.bounds:
+                    value = applications.allocate(cx, array.span, array.bounds, None)
+                else:
+                    value = expressions.empty(cx, array, node.word)
+                made += assignments.assignment(cx, span, [array.name], value)
+            return made
+        case nodes.Parameter():
+            return inputs.declaration(cx, node)
+    return []
+
+
+def _waits_for_a_decision(node: nodes.If, condition: tree.Expression) -> bool:
+    """A branch that `has` may rule out must not be compiled before `has` can tell."""
+    names = (part.text.lower() for part in node.condition.walk() if isinstance(part, nodes.Name))
+    return condition.kind is NEVER and any(name in ("has", "is-array") for name in names)
+
+
+def _count(cx: Context, node: nodes.For) -> tree.Expression:
+    first, last = cx.expression(node.first), cx.expression(node.last)
+    step = cx.expression(node.step) if node.step else literal(node.span, 1)
+    if node.downward and isinstance(step, tree.Literal) and isinstance(step.value, int | float):
+        step = literal(step.span, -abs(step.value))
+    elif node.downward:
+        step = cx.negate(step.span, cx.operate(step.span, "abs", step))
+    return reductions.steps(cx, node.span, first, last, step)
+
+
+def _loop(
+    cx: Context, node: nodes.For | nodes.ForEach, target: nodes.Expression, items: tree.Expression
+) -> tree.Block:
+    if items.kind is NEVER:
+        return [tree.Evaluate(node.span, items)]
+    place = assignments.place(cx, target, reductions.member_kind(cx, items))
+    if not all(isinstance(part, tree.Read | tree.Member) for part in tree.places(place)):
+        return [tree.Evaluate(node.span, cx.refuse("a loop's variable must be a plain name", target.span))]
+    return [tree.For(node.span, block(cx, node.body), place, items)]
+
+
+def _call(cx: Context, call: nodes.Expression) -> tree.Expression:
+    if not isinstance(call, nodes.Apply):
+        call = nodes.Apply(call.span, call, (), "(")
+    value = applications.apply(cx, call, needs_value=False)
+    if value.kind is NEVER or isinstance(value, tree.Invoke | tree.DynamicCall) or tree.has_effects(value):
+        return value
+    fix = f"assign it, as in `x ← {call.span.text}`, or show it with `print`"
+    return cx.refuse("this line works out a value and then drops it", call.span, fix=fix)
+
+
+def _return(cx: Context, node: nodes.Return) -> tree.Block:
+    function, returned = cx.function, node.value
+    if returned is None:
+        return [tree.Return(node.span, None)]
+    while isinstance(returned, nodes.Group):
+        returned = returned.inner
+    # `return P(x)` passes on whatever P does, even if that is to return nothing.
+    is_call = isinstance(returned, nodes.Apply)
+    value = (
+        applications.apply(cx, returned, False)
+        if isinstance(returned, nodes.Apply) and _calls_procedure(cx, returned)
+        else cx.expression(returned)
+    )
+    if (
+        is_call
+        and isinstance(value, tree.Invoke)
+        and not value.function.returns_value
+        and value.function.procedure
+    ):
+        return [tree.Evaluate(node.span, value), tree.Return(node.span, None)]
+    function.result = cx.lattice.widen(function.result, value.kind)
+    return [tree.Return(node.span, value)]
+
+
+def _calls_procedure(cx: Context, node: nodes.Apply) -> bool:
+    name = applications.head_name(node)
+    return bool(name and fold(name.text) in cx.module.procedures and applications.names_a_procedure(cx, name))
+
+
+def _finish(cx: Context, node: nodes.Return) -> tree.Block:
+    if cx.function.unit.is_object:
+        return [tree.Return(node.span, None)]
+    returned = node.value
+    while isinstance(returned, nodes.Group):
+        returned = returned.inner
+    is_tuple = isinstance(returned, nodes.Collection) and returned.bracket == "("
+    parts = (
+        returned.items
+        if isinstance(returned, nodes.Collection) and is_tuple
+        else [returned]
+        if returned
+        else []
+    )
+    names = [_result_name(part) for part in parts]
+    values = []
+    for part in parts:
+        if part is cx.inference.optional_result and isinstance(part, nodes.Apply):
+            values.append(applications.apply(cx, part, needs_value=False))
+        else:
+            values.append(cx.expression(part))
+    return [tree.Finish(node.span, values, names)]
+
+
+def _result_name(part: nodes.Expression) -> str:
+    if isinstance(part, nodes.Field):
+        return part.name.text
+    return part.text if isinstance(part, nodes.Name) else " ".join(part.span.text.split())

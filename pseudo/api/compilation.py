@@ -1,0 +1,60 @@
+"""One program for one kind of inputs, with each stage made when it is first needed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from pseudo.analysis.files import File
+from pseudo.analysis.pipeline import Request, analyse
+from pseudo.core import tree
+from pseudo.core.kinds import Kind
+from pseudo.core.program import Program
+from pseudo.engines.boundary import to_program
+from pseudo.engines.python import PythonEngine
+from pseudo.engines.running import Interrupter, Settings, deep_recursion
+from pseudo.transforms.pipeline import prepare
+
+if TYPE_CHECKING:
+    from pseudo.engines.native.engine import NativeEngine
+
+
+class Compilation:
+    def __init__(self, file: File, request: Request) -> None:
+        self.file = file
+        self.request = request
+        self.program = self.fresh_program()
+
+    def fresh_program(self) -> Program:
+        """Passes change the tree, so an engine with passes of its own starts from a tree of its own."""
+        with deep_recursion():
+            return prepare(analyse(self.file, self.request))
+
+    @cached_property
+    def python(self) -> PythonEngine:
+        with deep_recursion():
+            return PythonEngine(self.program)
+
+    @cached_property
+    def native(self) -> NativeEngine:
+        """Raises PseudoError, naming the line, if Numba cannot take the program."""
+        from pseudo.engines.native.engine import NativeEngine
+
+        with deep_recursion():
+            return NativeEngine(self.fresh_program())
+
+    @cached_property
+    def result_kinds(self) -> dict[str, Kind]:
+        ends = [each for each in tree.statements(self.program.main.body) if isinstance(each, tree.Finish)]
+        return {name: value.kind for end in ends for name, value in zip(end.names, end.values, strict=True)}
+
+    def arguments(self, values: Sequence[Any], share: bool = False) -> list[Any]:
+        """Inputs as the Python engine stores them."""
+        parameters = self.program.main.parameters
+        return [to_program(value, each.kind, share) for value, each in zip(values, parameters, strict=True)]
+
+    def run_python(
+        self, values: Sequence[Any], settings: Settings, interrupter: Interrupter | None = None
+    ) -> dict[str, Any]:
+        return self.python.run(self.arguments(values), settings, interrupter)

@@ -1,0 +1,61 @@
+"""The one-line ways to use a program from Python."""
+
+import os
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pseudo.api.library import Library
+from pseudo.api.result import Result
+from pseudo.api.script import Engine, Script, check_engine, choose_seed, write_line
+from pseudo.diagnostics import Diagnostic, PseudoError
+from pseudo.engines.running import Settings
+from pseudo.source import Source
+
+Program = str | os.PathLike[str] | Source
+
+
+def run(
+    program: Program,
+    inputs: Mapping[str, Any] | None = None,
+    *,
+    seed: int | None = None,
+    engine: Engine = "auto",
+    call: str | None = None,
+    time_limit: float | None = None,
+    output: Callable[[str], None] = write_line,
+    encoding: str = "utf-8",
+) -> Result:
+    """Runs a file, or a shipped program by name. `output` takes each line that it prints."""
+    script = Script(program, encoding, inputs or ())
+    return script.run(inputs, seed=seed, engine=engine, call=call, time_limit=time_limit, output=output)
+
+
+def load(
+    program: Program,
+    inputs: Mapping[str, Any] | None = None,
+    *,
+    engine: Engine = "auto",
+    seed: int | None = None,
+    time_limit: float | None = None,
+    output: Callable[[str], None] = write_line,
+    encoding: str = "utf-8",
+) -> Library:
+    """A file's procedures as Python functions. Lists are changed in place; `time_limit` is for each call."""
+    settings = Settings(choose_seed(seed), output, None, time_limit)
+    return Library(Script(program, encoding, inputs or ()), inputs or {}, check_engine(engine), settings)
+
+
+def transpile(program: Program, inputs: Mapping[str, Any] | None = None, *, encoding: str = "utf-8") -> str:
+    """The source of a standalone Python module that does what the program does."""
+    return Script(program, encoding, inputs or ()).transpile(inputs)
+
+
+def check(
+    program: Program, inputs: Mapping[str, Any] | None = None, *, encoding: str = "utf-8"
+) -> list[Diagnostic]:
+    """The faults that can be found without running."""
+    try:
+        Script(program, encoding, inputs or ()).check(inputs)
+    except PseudoError as error:
+        return list(error.diagnostics)
+    return []

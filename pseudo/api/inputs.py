@@ -1,0 +1,184 @@
+"""Matches the inputs that a user gives to those that a program takes."""
+
+import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pseudo.analysis.files import File, Loader, locate
+from pseudo.analysis.headers import constant
+from pseudo.analysis.mentions import READING, mentions_in
+from pseudo.diagnostics import PseudoError, fault, nearest
+from pseudo.engines.boundary import plain
+from pseudo.library import BUILTINS
+from pseudo.lowering.names import snake_case
+from pseudo.source import Source
+from pseudo.syntax import names, nodes
+from pseudo.syntax.parser import parse_expression
+
+
+class Typed(str):
+    """An input as typed on the command line: pseudocode for a value, or else a bare word."""
+
+
+class FileValue(NamedTuple):
+    """`my_maze.pseudo` or `random_walk(5)`."""
+
+    text: str
+
+
+class Inputs:
+    def __init__(self, file: File) -> None:
+        self.file = file
+        self.declared = {parameter.name.text: parameter for parameter in file.inputs}
+        self._spellings: dict[str, str] = {}
+
+    @cached_property
+    def read_first(self) -> list[str]:
+        """The top-level variables that are read before they are assigned."""
+        first = {}
+        for mention in mentions_in(self.file.body):
+            if mention.name.text not in (index.text for index in mention.within):
+                first.setdefault(mention.name.text, mention)
+        for procedure in self.file.procedures:
+            for mention in mentions_in(procedure.body):
+                if isinstance(mention.parent, nodes.Global):
+                    first.setdefault(mention.name.text, mention._replace(role=next(iter(READING))))
+        taken = {*self.file.uses, *(names.fold(procedure.name.text) for procedure in self.file.procedures)}
+        earlier: set[str] = set()
+        found = []
+        for text, mention in first.items():
+            key, is_call = names.fold(text), getattr(mention.parent, "head", None) is mention.name
+            is_new = len(key) == 1 or key not in earlier
+            if mention.role in READING and is_new and key not in taken and not (is_call and key in BUILTINS):
+                found.append(text)
+            earlier.add(key)
+        return [text for text in found if text not in self.declared]
+
+    def spelling(self, name: str) -> str:
+        """The program's own spelling of an input: `α` for `alpha`."""
+        if name not in self._spellings:
+            self._spellings[name] = self._find(names.plain(name))
+        return self._spellings[name]
+
+    def _find(self, name: str) -> str:
+        for form in (str, names.fold, snake_case):
+            for candidates in (self.declared, self.read_first):
+                matches = [text for text in candidates if form(text) == form(name.removesuffix("_"))]
+                if len(matches) > 1 and form is snake_case:
+                    matches = [text for text in matches if text[0].isupper() == name[0].isupper()]
+                if matches:
+                    return matches[0]
+        known = [*self.declared, *self.read_first]
+        guess = nearest(name, [*known, *map(snake_case, known)])
+        detail = f"Its inputs are {', '.join(known)}." if known else "It has no inputs."
+        fix = f"did you mean {guess}?" if guess else f"declare it in the file, as in `parameter {name} ← 1`"
+        raise fault(f"{self.file.source.name} has no input named {name}", None, detail, fix)
+
+    @cached_property
+    def literal_defaults(self) -> dict[str, Any]:
+        """These are passed at run time too, so that one compiled program serves whichever of them are set."""
+        defaults = {name: _literal(parameter.default) for name, parameter in self.declared.items()}
+        return {name: self._conform(name, value) for name, value in defaults.items() if value is not None}
+
+    def values(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The value of each input that is given or has a literal default, in the order declared."""
+        values: dict[str, Any] = {}
+        for name, value in given.items():
+            if (spelling := self.spelling(name)) in values:
+                raise fault(f"the input {spelling} is given twice")
+            values[spelling] = self._conform(spelling, self._interpret(spelling, value))
+        merged = self.literal_defaults | values
+        return {name: merged[name] for name in (*self.declared, *sorted(values)) if name in merged}
+
+    def with_files(self, files: Mapping[str, FileValue], loader: Loader) -> File:
+        """The program with these files in place of its inputs' defaults."""
+        file = self.file.with_body(self.file.body)
+        for name, value in files.items():
+            path, arguments = _split(value.text)
+            used = loader.load(locate(path))
+            known = [*self.declared, *(parameter.name.text for parameter in used.inputs)]
+            call = parse_expression(Source(f"file({arguments})", f"<{name}>"), known)
+            if not isinstance(call, nodes.Apply) or not isinstance(call.head, nodes.Name):
+                raise fault(f"{value.text} is not a file's name with its inputs in brackets")
+            file.uses[alias := f"{names.fold(name)} file"] = used
+            parameter = self.declared[name]
+            default = nodes.Apply(parameter.span, nodes.Name(parameter.span, alias), call.arguments, "(")
+            file.body = tuple(replace(s, default=default) if s is parameter else s for s in file.body)
+        return file
+
+    def _interpret(self, name: str, value: Any) -> Any:
+        if isinstance(value, os.PathLike):
+            value = os.fspath(value)
+        if _is_gymnasium(value, self._takes_file(name)):
+            from pseudo.engines.gymnasium import adapt
+
+            return adapt(value)
+        if not isinstance(value, str):
+            return plain(value)
+        if name in self.declared and not value.startswith(("[", '"')):
+            if self._takes_file(name) or _split(value)[0].endswith(".pseudo"):
+                return FileValue(str(value))
+        return self._read(name, value) if isinstance(value, Typed) else str(value)
+
+    def _takes_file(self, name: str) -> bool:
+        default = self.declared[name].default if name in self.declared else None
+        head = default.head if isinstance(default, nodes.Apply) else default
+        if not isinstance(head, nodes.Name):
+            return name == "env" and name in self.declared and default is None
+        return names.fold(head.text) in self.file.uses
+
+    def _read(self, name: str, text: str) -> Any:
+        default = self.declared[name].default if name in self.declared else None
+        if isinstance(default, nodes.Text) and not text.startswith(("[", '"', "'")):
+            return str(text)
+        for number in (int, float):
+            with suppress(ValueError):
+                if re.fullmatch(r"[-+0-9.eE]+|-?inf", text):
+                    return number(text)
+        from pseudo.api.script import evaluate
+
+        try:
+            return plain(evaluate(text, f"<{name}>"))
+        except PseudoError:
+            if re.fullmatch(r"[^\W\d][\w -]*", text) and _literal(default) is None:
+                return str(text)
+            raise
+
+    def _conform(self, name: str, value: Any) -> Any:
+        """`α=1` is still a real, and `episodes=1e4` still an integer."""
+        parameter = self.declared.get(name)
+        default = _literal(parameter.default) if parameter else None
+        if (
+            parameter
+            and isinstance(default, int | float)
+            and not isinstance(value, int | float | None | list)
+        ):
+            raise fault(f"{name} must be a number, but it is given {value!r}", parameter.span)
+        if parameter and (isinstance(parameter.allowed, nodes.Interval) or type(default) is float):
+            return float(value) if type(value) is int and abs(value) < 2**53 else value
+        return int(value) if type(default) is int and type(value) is float and value.is_integer() else value
+
+
+def _literal(node: nodes.Expression | None) -> Any:
+    if isinstance(node, nodes.Constant):
+        return {"true": True, "false": False, "∞": float("inf")}.get(node.value)
+    return node.value if isinstance(node, nodes.Text) else constant(node) if node else None
+
+
+def _split(text: str) -> tuple[str, str]:
+    """A file's name, and what is in the brackets after it."""
+    match = re.fullmatch(r"(.*?\.pseudo|[^()]*?)\s*\((.*)\)", text.strip(), re.DOTALL)
+    return (match[1], match[2]) if match and not os.path.isfile(Path(text)) else (text, "")
+
+
+def _is_gymnasium(value: Any, takes_file: bool) -> bool:
+    if isinstance(value, str):
+        return takes_file and value.startswith("gym:")
+    return any(
+        each.__module__.startswith("gymnasium.") and each.__name__ == "Env" for each in type(value).__mro__
+    )

@@ -1,0 +1,161 @@
+"""A parsed program, ready to be run any number of times."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal
+
+from pseudo.analysis.files import File, Loader, locate
+from pseudo.analysis.pipeline import Request
+from pseudo.api.choosing import run_on
+from pseudo.api.compilation import Compilation
+from pseudo.api.inputs import FileValue, Inputs
+from pseudo.api.result import Result
+from pseudo.core.kinds import HostKind
+from pseudo.diagnostics import fault
+from pseudo.engines.boundary import sketch
+from pseudo.engines.running import Settings, deep_recursion
+from pseudo.runtime.values import NOTHING
+from pseudo.source import Source
+from pseudo.syntax import nodes
+from pseudo.syntax.names import fold, plain
+from pseudo.syntax.parser import parse_expression
+
+Engine = Literal["auto", "python", "native"]
+ENGINES = ("auto", "python", "native")
+# Its stream of random numbers is seeded with this many bits at most.
+SEED_BITS = 128
+
+
+def write_line(line: str) -> None:
+    sys.stdout.write(line + "\n")
+
+
+def check_engine(engine: str) -> str:
+    if engine not in ENGINES:
+        raise fault(f"there is no engine named {engine}", fix=f"choose from {', '.join(ENGINES)}")
+    return engine
+
+
+def choose_seed(seed: int | None) -> int:
+    if seed is None:
+        return int.from_bytes(os.urandom(3))
+    if not hasattr(seed, "__index__") or not 0 <= seed < 2**SEED_BITS:
+        raise fault(f"a seed is a whole number from 0 up to 2^{SEED_BITS}, but this is {seed!r}")
+    return int(seed)
+
+
+class Script:
+    """It compiles once for each kind of inputs, not for each value."""
+
+    def __init__(
+        self,
+        program: str | os.PathLike[str] | Source,
+        encoding: str = "utf-8",
+        input_names: Iterable[str] = (),
+    ) -> None:
+        """`program` is a path, a shipped program's name, or a Source. `input_names` help to split `αβ` or `a-b`."""
+        self.loader = Loader(encoding)
+        source = program if isinstance(program, Source) else self.loader.read(locate(program))
+        with deep_recursion():
+            self.file: File = self.loader.parse(source, [plain(name) for name in input_names])
+        self.inputs = Inputs(self.file)
+        self._compilations: dict[object, Compilation] = {}
+
+    def compile(
+        self, inputs: Mapping[str, Any] | None = None, **options: Any
+    ) -> tuple[Compilation, dict[str, Any]]:
+        """The program for these inputs, and their values. `options` are fields of `Request`."""
+        with deep_recursion():
+            values = self.inputs.values(inputs or {})
+        files = {name: value for name, value in values.items() if isinstance(value, FileValue)}
+        request = Request(
+            tuple((name, sketch(v)) for name, v in values.items() if name not in files), **options
+        )
+        key = request, *files.items()
+        if key not in self._compilations:
+            self._compilations[key] = Compilation(self.inputs.with_files(files, self.loader), request)
+        return self._compilations[key], values
+
+    def run(
+        self,
+        inputs: Mapping[str, Any] | None = None,
+        *,
+        seed: int | None = None,
+        engine: Engine = "auto",
+        call: str | None = None,
+        time_limit: float | None = None,
+        output: Callable[[str], None] = write_line,
+        progress: Callable[[float, float], None] | None = None,
+    ) -> Result:
+        """With `call`, such as "Sort([3, 1])", the results are its `result` and its arguments as they end."""
+        check_engine(engine)
+        settings = Settings(choose_seed(seed), output, progress, time_limit)
+        wanted = self._parse_call(call) if call else None
+        compilation, values = self.compile(inputs, call=wanted)
+        data = [value for value in values.values() if not isinstance(value, FileValue)]
+        hosts = [value for value in data if isinstance(getattr(value, "pseudo_kind", None), HostKind)]
+        for host in hosts:
+            host.begin_run(settings.seed)
+        results, used = run_on(engine, compilation, data, settings)
+        kinds = compilation.result_kinds
+        if wanted:
+            names = dict(zip(kinds, ["result", *self._parameter_names(wanted)], strict=True))
+            returns = getattr(next(iter(compilation.program.main.body[-1].expressions())), "function", None)
+            nothing = next(iter(results.values())) is NOTHING or (returns and not returns.returns_value)
+            results = {names[name]: value for name, value in list(results.items())[bool(nothing) :]}
+            kinds = {names[name]: kind for name, kind in kinds.items()}
+        result = Result(results, kinds, values, settings.seed, used)
+        result.is_wanted = compilation.program.names_results or not compilation.program.prints
+        result.is_random = bool(hosts) or compilation.program.is_random
+        return result
+
+    def check(self, inputs: Mapping[str, Any] | None = None) -> None:
+        """Raises PseudoError with every fault that can be found without running."""
+        self.compile(inputs, every_procedure=True)
+
+    def transpile(self, inputs: Mapping[str, Any] | None = None) -> str:
+        """A standalone Python module and script. `inputs` become its defaults."""
+        return "".join(f"{text}\n" for text, _ in self.python_lines(inputs))
+
+    def python_lines(self, inputs: Mapping[str, Any] | None = None) -> list[tuple[str, int | None]]:
+        """Each line of the exported module, and the line of this file that it comes from."""
+        from pseudo.engines.export.module import export
+
+        compilation, values = self.compile(inputs, every_procedure=True, always_variables=False)
+        with deep_recursion():
+            return export(compilation.program, [v for v in values.values() if not isinstance(v, FileValue)])
+
+    def procedure(self, name: str) -> nodes.Procedure | None:
+        everywhere = [each for file in (self.file, *self.file.uses.values()) for each in file.procedures]
+        return next((each for each in everywhere if fold(each.name.text) == fold(name)), None)
+
+    def _parse_call(self, text: str) -> nodes.Apply:
+        known = [each.name.text for file in (self.file, *self.file.uses.values()) for each in file.procedures]
+        with deep_recursion():
+            call = parse_expression(Source(text, "<call>"), [*known, *self.inputs.declared, *self.file.uses])
+        if isinstance(call, nodes.Name):
+            call = nodes.Apply(call.span, call, (), "(")
+        if not (isinstance(call, nodes.Apply) and isinstance(call.head, nodes.Name) and call.bracket == "("):
+            raise fault(
+                "this is not a call of a procedure", call.span, fix="write it as in 'Sort([3, 1, 2])'"
+            )
+        return call
+
+    def _parameter_names(self, call: nodes.Apply) -> list[str]:
+        assert isinstance(call.head, nodes.Name)
+        if procedure := self.procedure(call.head.text):
+            return [each.name.text + "′" * (each.name.text == "result") for each in procedure.parameters]
+        return [f"argument {place}" for place in range(1, len(call.arguments) + 1)]
+
+
+def evaluate(text: str, name: str = "<value>") -> Any:
+    """The value of an expression that names no variables."""
+    with deep_recursion():
+        value = parse_expression(Source(text, name))
+    file = File(value.span.source)
+    file.body = (nodes.Assign(value.span, (nodes.Name(value.span, "the value"),), value),)
+    settings = Settings(0, write_line, time_limit=5)
+    return Compilation(file, Request()).run_python([], settings)["the value"]

@@ -1,0 +1,1 @@
+"""Arguments and the terminal. Nothing below this package prints."""

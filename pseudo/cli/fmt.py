@@ -1,0 +1,69 @@
+"""`pseudo fmt`."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from pseudo.analysis.files import Loader, find_used
+from pseudo.cli import options
+from pseudo.cli.terminal import note, report
+from pseudo.diagnostics import PseudoError
+from pseudo.engines.running import deep_recursion
+from pseudo.source import Source
+from pseudo.syntax import nodes
+from pseudo.syntax.formatter import format_source
+from pseudo.syntax.reading import decode, read_source
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", metavar="FILE", nargs="+", help="`-` formats standard input to standard output"
+    )
+    parser.add_argument(
+        "--check", action="store_true", help="change nothing; exit with 1 if a file would change"
+    )
+    options.add_encoding(parser)
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    status = 0
+    for name in arguments.files:
+        try:
+            status |= _format(name, arguments.encoding, arguments.check)
+        except PseudoError as error:
+            report(*error.diagnostics)
+            status = 1
+    return status
+
+
+def _format(name: str, encoding: str, only_check: bool) -> int:
+    is_piped = name == "-"
+    source = (
+        decode(sys.stdin.buffer.read(), "<stdin>", encoding)
+        if is_piped
+        else read_source(Path(name), encoding)
+    )
+    with deep_recursion():
+        text, notes = format_source(source, _names_in_used_files(source, encoding))
+    for line in notes:
+        note(line)
+    changes = text != source.text or encoding.lower().replace("-", "") != "utf8"
+    if only_check:
+        if changes:
+            note(f"{source.name} would be rewritten")
+        return int(changes)
+    if is_piped:
+        print(text, end="")
+    elif changes:
+        options.write_file(Path(name), text)
+        note(f"rewrote {name}")
+    return 0
+
+
+def _names_in_used_files(source: Source, encoding: str) -> Callable[[nodes.Name], list[str]]:
+    def names(used: nodes.Name) -> list[str]:
+        file = Loader(encoding).load(find_used(used.text, source, used.span))
+        return [used.text, *(procedure.name.text for procedure in file.procedures)]
+
+    return names

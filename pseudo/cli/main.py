@@ -1,0 +1,103 @@
+"""The `pseudo` command. Each subcommand is a module with `configure(parser)` and `execute(arguments)`."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from pseudo.cli.terminal import report
+from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError
+
+# Name: what it does, and an example.
+COMMANDS = {
+    "run": ("run a file or a shipped algorithm", "pseudo run td_lambda.pseudo alpha=0.2 --seed 1"),
+    "check": ("report faults without running", "pseudo check submissions/*.pseudo --json"),
+    "fmt": ("rewrite files in the base notation", "pseudo fmt listing.pseudo"),
+    "transpile": ("write a standalone Python module", "pseudo transpile insertion_sort -o sort.py"),
+    "list": ("list the shipped algorithms", "pseudo list"),
+    "show": ("show a program's source and inputs, or its Python", "pseudo show q_learning --python"),
+    "sweep": (
+        "run a grid of inputs many times",
+        "pseudo sweep td_lambda alpha=0.1,0.2 lambda=0:1:0.25 --runs 100",
+    ),
+    "figure": ("draw one of the book's figures", "pseudo figure 12.6 -o figure.png"),
+    "learn": ("learn the notation, lesson by lesson", "pseudo learn --lang zh"),
+    "trace": ("show a run as a trace table", "pseudo trace euclid --format markdown"),
+    "step": ("step through a run", "pseudo step insertion_sort"),
+    "repl": ("type pseudocode and see it run", "pseudo repl"),
+    "render": ("typeset a program", "pseudo render td_lambda --to latex -o box.tex"),
+}
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Files and pipes get UTF-8. A console that lacks `←` shows an escape rather than failing.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        status = _dispatch(words)
+        sys.stdout.flush()
+        return status
+    except PseudoError as error:
+        report(*error.diagnostics)
+    except KeyboardInterrupt as interruption:
+        report(
+            interruption.diagnostic if isinstance(interruption, Interrupted) else Diagnostic("interrupted")
+        )
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # The reader has seen enough.
+        return 0
+    except OSError as error:
+        report(Diagnostic(f"{error.filename}: {error.strerror}" if error.filename else str(error)))
+    except MemoryError:
+        report(Diagnostic("there is not enough memory for this"))
+    except Exception as error:
+        if os.environ.get("PSEUDO_DEBUG"):
+            raise
+        detail = "The fault is in pseudo, not in your program."
+        report(
+            Diagnostic(
+                f"internal fault ({error!r})", None, detail, "set PSEUDO_DEBUG=1 to see where, and report it"
+            )
+        )
+    return 1
+
+
+def _dispatch(words: list[str]) -> int:
+    if not words or words[0] not in COMMANDS:
+        parser = _overview()
+        parser.parse_args(words)
+        parser.print_help()
+        return 0
+    summary, example = COMMANDS[words[0]]
+    command = import_module(f"pseudo.cli.{words[0]}")
+    parser = argparse.ArgumentParser(
+        prog=f"pseudo {words[0]}",
+        description=f"{summary[0].upper()}{summary[1:]}.",
+        epilog=f"example:\n  {example}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    command.configure(parser)
+    parser.set_defaults(parser=parser)
+    status: int = command.execute(parser.parse_intermixed_args(words[1:]))
+    return status
+
+
+def _overview() -> argparse.ArgumentParser:
+    from importlib.metadata import version
+
+    parser = argparse.ArgumentParser(
+        prog="pseudo",
+        description="Runs textbook pseudocode.",
+        epilog="`pseudo COMMAND --help` gives a command's options and an example.",
+    )
+    parser.add_argument("--version", action="version", version=f"pseudo {version('pseudo-textbook')}")
+    commands = parser.add_subparsers(metavar="COMMAND")
+    for name, (summary, _) in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    return parser

@@ -1,0 +1,19 @@
+"""`pseudo transpile`."""
+
+import argparse
+from pathlib import Path
+
+from pseudo.api.script import Script
+from pseudo.cli import options
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_program(parser)
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT.py", help="default: standard output")
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    inputs = options.inputs_of(arguments)
+    script = Script(arguments.file, arguments.encoding, inputs)
+    options.write_output(arguments.output, script.transpile(inputs), script.file.source.path)
+    return 0

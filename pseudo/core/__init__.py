@@ -1,0 +1,1 @@
+"""The typed program that analysis makes and lowering reads."""

@@ -1,0 +1,207 @@
+"""What a value is known to be before the run."""
+
+from __future__ import annotations
+
+from enum import Enum, Flag, auto
+from typing import TYPE_CHECKING, NamedTuple, TypeGuard
+
+if TYPE_CHECKING:
+    from pseudo.core.program import Unit
+    from pseudo.syntax.nodes import Procedure
+
+
+class Simple(Enum):
+    NEVER = "no value"
+    BOOLEAN = "true or false"
+    INTEGER = "an integer"
+    REAL = "a real number"
+    NUMBER = "a number"  # An integer at some times and a real at others.
+    NIL = "nil"
+    OBJECT = "an object"  # Or nil.
+    SYMBOL = "a symbol"
+    ANY = "a value of any kind"
+
+
+NEVER, BOOLEAN, INTEGER, REAL, NUMBER, NIL, OBJECT, SYMBOL, ANY = Simple
+
+
+class Shape(Enum):
+    BLANK = "∅"
+    ARRAY = "an array"
+    TABLE = "a table"
+    SET = "a set"
+
+
+class Trait(Flag):
+    """What happens, somewhere in the program, to the containers of one Store."""
+
+    NONE = 0
+    GROWS = auto()
+    UNSET = auto()  # Some entries may have no value.
+    VECTOR = auto()  # It takes part in vector arithmetic.
+    RAGGED = auto()  # Its rows are arrays in their own right, not parts of one block.
+    BOUNDED = auto()  # It must carry its first index at run time.
+    ESCAPED = auto()  # It reaches a place whose kind is ANY.
+
+
+class Store:
+    """All the containers that can meet in one variable, and so must be stored alike."""
+
+    def __init__(self, shape: Shape, traits: Trait = Trait.NONE) -> None:
+        self.merged_into: Store | None = None
+        self.shape = shape
+        self.traits = traits
+        self.element: Kind = NEVER
+        self.key: Kind = NEVER
+
+    def root(self) -> Store:
+        root = self
+        while root.merged_into:
+            root = root.merged_into
+        if root is not self:
+            self.merged_into = root
+        return root
+
+
+class Container:
+    """An array, table or set.
+
+    The first index belongs to the pointer, not the Store, since a header can renumber its argument.
+    It is None where only the run can tell. `inner` renumbers the rows, then theirs.
+    """
+
+    def __init__(self, store: Store, first: int | None = 1, inner: tuple[int, ...] = ()) -> None:
+        self._store = store
+        self.first = first
+        self.inner = inner
+
+    @property
+    def store(self) -> Store:
+        return self._store.root()
+
+    @property
+    def shape(self) -> Shape:
+        return self.store.shape
+
+    @property
+    def element(self) -> Kind:
+        element = self.store.element
+        if self.inner and isinstance(element, Container):
+            return Container(element.store, self.inner[0], self.inner[1:])
+        return element
+
+    def has(self, traits: Trait) -> bool:
+        return bool(self.store.traits & traits)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Container):
+            return False
+        return self.store is other.store and (self.first, self.inner) == (other.first, other.inner)
+
+    def __hash__(self) -> int:
+        return hash(self.first)
+
+
+class TextKind(NamedTuple):
+    first: int = 1
+
+
+class TupleKind(NamedTuple):
+    items: tuple[Kind, ...]
+
+
+class ProcedureKind(NamedTuple):
+    """Exactly this procedure, so a call through a variable is as direct as any other."""
+
+    procedure: Procedure
+    unit: Unit
+
+
+class UnitKind(NamedTuple):
+    """A file made into an object, such as `random_walk(19)`."""
+
+    unit: Unit
+
+
+class HostKind(NamedTuple):
+    """A Python object given as an input. A program can reach the members listed here, and no others."""
+
+    name: str
+    fields: tuple[tuple[str, Kind], ...]
+    methods: tuple[tuple[str, int, Kind], ...]  # Name, number of arguments, result.
+
+
+Kind = Simple | TextKind | TupleKind | Container | ProcedureKind | UnitKind | HostKind
+TEXT = TextKind()
+MOST_DIMENSIONS = 12
+
+
+def is_number(kind: Kind) -> bool:
+    return kind is INTEGER or kind is REAL or kind is NUMBER
+
+
+def is_vague(kind: Kind) -> bool:
+    """Whether only the run can tell what this is."""
+    return kind is ANY or kind is NEVER
+
+
+def is_array(kind: Kind) -> TypeGuard[Container]:
+    return isinstance(kind, Container) and kind.shape is Shape.ARRAY
+
+
+def is_table(kind: Kind) -> TypeGuard[Container]:
+    return isinstance(kind, Container) and kind.shape is Shape.TABLE
+
+
+def is_set(kind: Kind) -> TypeGuard[Container]:
+    return isinstance(kind, Container) and kind.shape in (Shape.SET, Shape.BLANK)
+
+
+def levels(kind: Kind) -> list[Container]:
+    """An array, then its rows, then theirs."""
+    found: list[Container] = []
+    while is_array(kind) and len(found) < MOST_DIMENSIONS:
+        found.append(kind)
+        kind = kind.element
+    return found
+
+
+def scalar_of(kind: Kind) -> Kind:
+    """The kind of an array's innermost entries, or `kind` itself if it is no array."""
+    return arrays[-1].element if (arrays := levels(kind)) else kind
+
+
+def is_block(kind: Kind) -> bool:
+    """Whether this is an array of fixed size, with any rows all part of the one rectangle."""
+    arrays = levels(kind)
+    if (
+        not arrays
+        or len(arrays) == MOST_DIMENSIONS
+        or any(a.has(Trait.GROWS | Trait.BOUNDED) for a in arrays)
+    ):
+        return False
+    return not any(array.has(Trait.RAGGED) for array in arrays[:-1])
+
+
+def is_ndarray(kind: Kind) -> bool:
+    """Whether Python keeps this in a NumPy array. Integers stay in lists, where they have no size limit."""
+    if not is_block(kind) or scalar_of(kind) is not REAL:
+        return False
+    return all(array.has(Trait.VECTOR) and not array.has(Trait.UNSET) for array in levels(kind))
+
+
+def describe(kind: Kind) -> str:
+    match kind:
+        case Simple():
+            return kind.value
+        case Container():
+            return "a matrix" if len(levels(kind)) > 1 else kind.shape.value
+        case TupleKind(items):
+            return f"a tuple of {len(items)} values"
+        case ProcedureKind(procedure):
+            return f"the procedure {procedure.name.text}"
+        case UnitKind(unit):
+            return unit.name
+        case HostKind(name):
+            return name
+    return "a string"

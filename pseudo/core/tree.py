@@ -1,0 +1,348 @@
+"""The typed tree. Nothing in it is ambiguous any more: a call is a call, and an entry an entry.
+
+Every expression keeps its parts in `operands`, in the order that they are evaluated.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeVar, dataclass_transform
+
+from pseudo.core.kinds import Kind
+from pseudo.core.program import Function, Variable
+from pseudo.source import Span
+
+if TYPE_CHECKING:
+    from pseudo.library.declaration import Form
+
+T = TypeVar("T")
+
+
+@dataclass_transform(eq_default=False, field_specifiers=(field,))
+def node(cls: type[T]) -> type[T]:
+    return dataclass(eq=False, repr=False, match_args=False)(cls)
+
+
+@node
+class Expression:
+    span: Span
+    kind: Kind
+    operands: list[Expression]
+
+    def walk(self) -> Iterator[Expression]:
+        pending = [self]
+        while pending:
+            yield (current := pending.pop())
+            pending += current.operands
+
+
+@node
+class Literal(Expression):
+    value: int | float | bool | str | None
+
+
+@node
+class Symbol(Expression):
+    name: str
+
+
+@node
+class Read(Expression):
+    variable: Variable
+    maybe_unset: bool = False
+
+
+class This(Expression):
+    """The object that the running procedure belongs to."""
+
+
+@node
+class Member(Expression):
+    """A variable of a file made into an object. Operands: the object."""
+
+    variable: Variable
+
+
+@node
+class Attribute(Expression):
+    """A field. Operands: its owner."""
+
+    name: str
+
+
+class ProcedureValue(Expression):
+    """The kind says which procedure. Operands: the object that it belongs to, if any."""
+
+
+@node
+class Operation(Expression):
+    """An operator or a built-in."""
+
+    form: Form
+
+
+@node
+class Elementwise(Expression):
+    """`form`, which is for numbers, applied entry by entry. Operands: arrays of one shape, and numbers."""
+
+    form: Form
+
+
+@node
+class Compare(Expression):
+    """A chain of `= ≠ < ≤ > ≥` between values that Python compares as the notation does."""
+
+    operators: tuple[str, ...]
+
+
+@node
+class Logical(Expression):
+    operator: str
+
+
+class Choice(Expression):
+    """Operands: condition, then, otherwise."""
+
+
+@node
+class Invoke(Expression):
+    """A call. With `through`, the first operand is the object or procedure value that it goes through.
+
+    Invoking the top level of a file makes a new object.
+    """
+
+    function: Function
+    through: bool = False
+    needs_value: bool = True
+
+    @property
+    def arguments(self) -> list[Expression]:
+        return self.operands[self.through :]
+
+
+@node
+class DynamicCall(Expression):
+    """`f(x)` where the kind of `f` is unknown; with a `method`, a call on a Python object given as an input."""
+
+    method: str | None = None
+    needs_value: bool = True
+
+
+@node
+class Entry(Expression):
+    """Operands: a container and one index; several only where the container's kind is unknown."""
+
+    above_first: bool = False  # The index is known not to lie below the first.
+    in_bounds: bool = False  # It is known to lie within both bounds.
+
+
+@node
+class Slice(Expression):
+    """Operands: a container, then the first and last index, or neither for `[·]`.
+
+    A `borrowed` slice is only looked at, so it need not be a copy.
+    """
+
+    borrowed: bool = False
+    keeps_numbering: bool = False
+
+
+class Pack(Expression):
+    """A tuple."""
+
+
+class Display(Expression):
+    """An array or set with its items written out, or an empty table."""
+
+
+class Allocate(Expression):
+    """Operands: the first index and the size of each dimension, then the fill unless entries start unset."""
+
+    @property
+    def dimensions(self) -> list[tuple[Expression, Expression]]:
+        return list(zip(self.operands[0::2], self.operands[1::2], strict=False))
+
+    @property
+    def fill(self) -> Expression | None:
+        return self.operands[-1] if len(self.operands) % 2 else None
+
+
+class NewObject(Expression):
+    pass
+
+
+class Steps(Expression):
+    """What a `for` loop counts through. Operands: first, last, step."""
+
+
+@node
+class Reduce(Expression):
+    """A big operator, or `[` for the array of the body's values. Operands: what to walk over, the body."""
+
+    operator: str
+    index: Variable
+
+
+@node
+class Statement:
+    span: Span
+    comment: str = field(default="", kw_only=True)
+    written: bool = field(default=False, kw_only=True)  # A line of the source starts here.
+
+    def expressions(self) -> list[Expression]:
+        """Its own expressions, not those of its blocks."""
+        return []
+
+    def blocks(self) -> list[Block]:
+        return []
+
+
+Block = list[Statement]
+
+
+class Comment(Statement):
+    pass
+
+
+@node
+class Assign(Statement):
+    """Targets are assigned in order. With `in_place`, nothing else points at the target's old value."""
+
+    targets: list[Expression]
+    value: Expression
+    in_place: bool = False
+
+    def expressions(self) -> list[Expression]:
+        return [self.value, *self.targets]
+
+
+@node
+class Evaluate(Statement):
+    value: Expression
+
+    def expressions(self) -> list[Expression]:
+        return [self.value]
+
+
+@node
+class If(Statement):
+    condition: Expression
+    then: Block
+    otherwise: Block
+
+    def expressions(self) -> list[Expression]:
+        return [self.condition]
+
+    def blocks(self) -> list[Block]:
+        return [self.then, self.otherwise]
+
+
+@node
+class Loop(Statement):
+    body: Block
+
+    def blocks(self) -> list[Block]:
+        return [self.body]
+
+
+@node
+class While(Loop):
+    condition: Expression
+
+    def expressions(self) -> list[Expression]:
+        return [self.condition]
+
+
+@node
+class Repeat(Loop):
+    condition: Expression
+    until_comment: str = ""
+
+    def expressions(self) -> list[Expression]:
+        return [self.condition]
+
+
+@node
+class For(Loop):
+    """With `leaves_counter`, the counter is read later, so it must end on the first value that failed."""
+
+    target: Expression
+    items: Expression
+    leaves_counter: bool = False
+
+    def expressions(self) -> list[Expression]:
+        return [self.items, self.target]
+
+
+@node
+class Jump(Statement):
+    word: str
+
+
+@node
+class Return(Statement):
+    value: Expression | None
+
+    def expressions(self) -> list[Expression]:
+        return [self.value] if self.value else []
+
+
+@node
+class Output(Statement):
+    values: list[Expression]
+
+    def expressions(self) -> list[Expression]:
+        return self.values
+
+
+class Print(Output):
+    pass
+
+
+class Fail(Output):
+    """`error`."""
+
+
+@node
+class Finish(Output):
+    """The end of the main program, with its named results. Variables among `optional` ones may be unset."""
+
+    names: list[str]
+    optional: bool = False
+
+
+def statements(block: Iterable[Statement]) -> Iterator[Statement]:
+    """Every statement in `block`, at any depth, in the order written."""
+    pending = list(block)[::-1]
+    while pending:
+        yield (statement := pending.pop())
+        for inner in reversed(statement.blocks()):
+            pending += reversed(inner)
+
+
+def expressions(block: Iterable[Statement]) -> Iterator[Expression]:
+    for statement in statements(block):
+        for expression in statement.expressions():
+            yield from expression.walk()
+
+
+def places(target: Expression) -> list[Expression]:
+    """The places that an assignment to `target` writes."""
+    if isinstance(target, Pack):
+        return [place for item in target.operands for place in places(item)]
+    return [target]
+
+
+def written_places(statement: Statement) -> list[Expression]:
+    if isinstance(statement, Assign):
+        return [place for target in statement.targets for place in places(target)]
+    return places(statement.target) if isinstance(statement, For) else []
+
+
+def has_effects(expression: Expression) -> bool:
+    """Whether evaluating it twice might differ from evaluating it once."""
+    return any(
+        isinstance(part, Invoke | DynamicCall) or (isinstance(part, Operation) and part.form.effect)
+        for part in expression.walk()
+    )

@@ -1,0 +1,1 @@
+"""The ways to run, or write out, a lowered program."""

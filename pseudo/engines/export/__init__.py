@@ -1,0 +1,1 @@
+"""Writes a program out as a Python module that a teacher could have written."""

@@ -1,0 +1,228 @@
+"""Words a run-time fault in the pseudocode's own names and indices."""
+
+from collections.abc import Callable, Sized
+from typing import Any, NamedTuple
+
+from pseudo.core import tree
+from pseudo.core.kinds import Container, is_array
+from pseudo.diagnostics import Diagnostic
+from pseudo.engines.running import MOST_CALL_DEPTH
+from pseudo.lowering.linking import Site
+from pseudo.runtime.display import written
+from pseudo.runtime.values import UNSET, Array, Fault, Record, Set
+from pseudo.source import Span
+from pseudo.transforms.loops import nothing_to_choose_from
+
+MISSING: Any = object()
+VALUE_WIDTH = 70
+
+
+class Scene(NamedTuple):
+    error: BaseException
+    site: Site
+    span: Span
+    value: Callable[[tree.Expression], Any]  # MISSING where it cannot be recovered.
+
+    def says(self, title: str, detail: str = "", fix: str = "") -> Diagnostic:
+        return Diagnostic(title, self.span, detail, fix)
+
+    def values(self, *nodes: tree.Expression) -> str:
+        """A line for each operand whose value is not plain from the text."""
+        found = ((node.span.text, self.value(node)) for node in nodes if node.span != self.span)
+        lines = [
+            f"{text} is {brief(value)}."
+            for text, value in found
+            if value is not MISSING and brief(value) != text
+        ]
+        return "\n".join(dict.fromkeys(lines))
+
+
+def brief(value: Any) -> str:
+    if isinstance(value, Sized) and not isinstance(value, str) and len(value) > VALUE_WIDTH:
+        return f"a collection of {len(value):,} entries"
+    text = written(value)
+    return text if len(text) <= VALUE_WIDTH else f"{text[: VALUE_WIDTH - 1]}…"
+
+
+def describe_fault(scene: Scene) -> Diagnostic:
+    error, node = scene.error, scene.site.node
+    if isinstance(error, RecursionError):
+        detail = f"More than {MOST_CALL_DEPTH:,} calls were open at once."
+        return scene.says(
+            "the recursion is too deep", detail, "check that each call moves towards a base case"
+        )
+    if isinstance(error, MemoryError):
+        return scene.says("the program has run out of memory", fix="check that this cannot grow without end")
+    if isinstance(node, tree.Fail):
+        first, _, rest = str(error).partition("\n")
+        return scene.says(first or "the program stopped with an error", rest)
+    if isinstance(node, tree.Statement):
+        node = _culprit(scene, node)
+        scene = scene._replace(span=node.span if node else scene.span)
+    if node is None:
+        return scene.says(str(error) if isinstance(error, Fault) else "this line cannot be carried out")
+    if isinstance(error, NameError):
+        return _no_value(scene, node)
+    for operand in node.operands:
+        if isinstance(operand, tree.Entry) and _is_unset(scene, operand):
+            return _entry(scene._replace(span=operand.span), operand)
+    match node:
+        case tree.Entry():
+            return _entry(scene, node)
+        case tree.Slice():
+            return _subarray(scene, node)
+        case tree.Attribute() | tree.Member():
+            return _field(scene, node)
+        case tree.Invoke() if isinstance(error, Fault):
+            fix = f"make every path through {node.function.name} end in `return …`"
+            return scene.says(
+                f"{node.function.name} ended without returning a value", scene.values(*node.arguments), fix
+            )
+        case tree.DynamicCall() if not isinstance(error, Fault):
+            if node.method:
+                return scene.says(f"{node.span.text} failed: {error}", scene.values(*node.operands[1:]))
+            return scene.says("this cannot be called with these arguments", scene.values(*node.operands))
+        case tree.Reduce() if isinstance(error, ValueError):
+            return scene.says(nothing_to_choose_from(node.operator))
+    return _operation(scene, node)
+
+
+def _culprit(scene: Scene, statement: tree.Statement) -> tree.Expression | None:
+    """Python blames the statement for some of what its expressions do."""
+    parts = [part for expression in statement.expressions() for part in reversed(list(expression.walk()))]
+    failing = (part for part in parts if not tree.has_effects(part) and scene.value(part) is MISSING)
+    return next(failing, parts[-1] if parts else None)
+
+
+def _no_value(scene: Scene, node: tree.Expression) -> Diagnostic:
+    reads = [part for part in node.walk() if isinstance(part, tree.Read) and scene.value(part) is MISSING]
+    name = reads[-1].variable.name if reads else node.span.text
+    detail = "The run got here without passing a line that assigns it."
+    return Diagnostic(
+        f"{name} has no value yet", reads[-1].span if reads else scene.span, detail, f"assign {name} first"
+    )
+
+
+def _is_unset(scene: Scene, entry: tree.Entry) -> bool:
+    container, index = map(scene.value, entry.operands[:2])
+    if not isinstance(container, list | Array) or not _is_whole(index):
+        return False
+    position = int(index) - _first(entry.operands[0], container)
+    return 0 <= position < len(container) and container[position] is UNSET
+
+
+def _is_whole(value: Any) -> bool:
+    return type(value) is int or (isinstance(value, float) and value.is_integer())
+
+
+def _first(node: tree.Expression, container: Any) -> int:
+    static = getattr(node.kind, "first", None)
+    return int(static if static is not None else getattr(container, "first", 1))
+
+
+def _spell(scene: Scene, node: tree.Expression, *indices: Any) -> str:
+    """`node[indices]` with the values in the brackets, as in M[2, 3]."""
+    if isinstance(node, tree.Entry) and MISSING not in (
+        outer := [scene.value(each) for each in node.operands[1:]]
+    ):
+        return _spell(scene, node.operands[0], *outer, *indices)
+    return f"{node.span.text}[{', '.join(map(brief, indices))}]" if indices else node.span.text
+
+
+def _entry(scene: Scene, node: tree.Entry) -> Diagnostic:
+    owner, subscript = node.operands[:2]
+    container = scene.value(owner)
+    if container is MISSING and isinstance(owner, tree.Entry) and not tree.has_effects(owner):
+        return _entry(scene, owner)
+    indices = [scene.value(each) for each in node.operands[1:]]
+    if any(index is MISSING for index in indices) or container is MISSING:
+        return scene.says("there is no such entry", scene.values(*node.operands))
+    path: list[Any] = []
+    first = _first(owner, container)
+    while len(indices) > 1 and isinstance(container, list | Array) and _is_whole(indices[0]):
+        if not 0 <= (position := int(indices[0]) - first) < len(container):
+            break
+        path.append(indices.pop(0))
+        container = container[position]
+        first = getattr(container, "first", 1)
+    index, name = indices[0], _spell(scene, owner, *path)
+    if isinstance(container, dict | Set):
+        key = indices if len(indices) > 1 else index if isinstance(index, tuple) else [index]
+        fix = f"assign it first, or test `{subscript.span.text} ∈ {name}`"
+        return scene.says(f"{_spell(scene, owner, *path, *key)} was never set", scene.values(subscript), fix)
+    if not isinstance(container, Sized):
+        return scene.says(f"{name} is {brief(container)}, so it cannot be indexed")
+    if not _is_whole(index):
+        fix = "divide with `div`, or round down with `⌊ ⌋`" if isinstance(index, float) else ""
+        return scene.says(
+            f"an index must be a whole number, but this is {brief(index)}", scene.values(subscript), fix
+        )
+    entry = _spell(scene, owner, *path, index)
+    if not 0 <= index - first < len(container):
+        return _out_of_bounds(scene, node, f"{entry} is out of bounds", name, first, len(container), index)
+    if isinstance(container, str | tuple):
+        return scene.says(f"{name} cannot be changed", fix="build a new one")
+    if container[int(index) - first] is UNSET:
+        return scene.says(f"{entry} was never set", scene.values(subscript), "assign it before it is read")
+    return scene.says(f"{entry} cannot hold this value")
+
+
+def _out_of_bounds(
+    scene: Scene, node: tree.Expression, title: str, name: str, first: int, size: int, index: Any
+) -> Diagnostic:
+    bounds = f"The bounds of {name} are {first}…{first + size - 1}." if size else f"{name} is empty."
+    owner, fix = node.operands[0], ""
+    if index == 0 and first == 1 and isinstance(owner, tree.Read):
+        if owner.variable in scene.site.function.parameters and scene.site.function.procedure:
+            fix = f"arrays start at 1; if this listing counts from 0, write {name}[0..n-1] in its header"
+        else:
+            fix = f"arrays start at 1; to start at 0, make it with `let {name}[0…n] be a new array` or `zeros(0…n)`"
+    elif index == first + size:
+        fix = f"stop at {first + size - 1}, or lengthen the array with `append({name}, …)`"
+    return scene.says(title, "\n".join(filter(None, [bounds, scene.values(*node.operands[1:])])), fix)
+
+
+def _subarray(scene: Scene, node: tree.Slice) -> Diagnostic:
+    container, *ends = map(scene.value, node.operands)
+    if isinstance(scene.error, IndexError) and isinstance(container, Sized) and ends and MISSING not in ends:
+        name = node.operands[0].span.text
+        title = f"{name}[{brief(ends[0])}…{brief(ends[1])}] is out of bounds"
+        return _out_of_bounds(
+            scene, node, title, name, _first(node.operands[0], container), len(container), ends[0]
+        )
+    return _operation(scene, node)
+
+
+def _field(scene: Scene, node: tree.Attribute | tree.Member) -> Diagnostic:
+    (owner,) = node.operands
+    name, value = node.name if isinstance(node, tree.Attribute) else node.variable.name, scene.value(owner)
+    text = owner.span.text
+    if value is None or "NoneType" in str(scene.error) or str(scene.error) == "nil has no fields":
+        return scene.says(f"{text} is nil, so it has no field {name}", fix=f"test `{text} ≠ nil` first")
+    if isinstance(scene.error, Fault):
+        return scene.says(f"{text} has no field {name}", scene.values(owner) or f"{scene.error}.")
+    detail = scene.values(owner) if isinstance(value, Record) else ""
+    return scene.says(f"the field {name} of {text} was never set", detail, "assign it before it is read")
+
+
+def _operation(scene: Scene, node: tree.Expression) -> Diagnostic:
+    error, values = scene.error, scene.values(*node.operands)
+    arrays = [each for each in node.operands if is_array(each.kind)]
+    sizes = [(each.span.text, len(value)) for each in arrays if isinstance(value := scene.value(each), Sized)]
+    if isinstance(error, ZeroDivisionError):
+        return scene.says("division by zero", values, "test the divisor first")
+    if "different lengths" in str(error) or (len(arrays) > 1 and isinstance(error, ValueError)):
+        detail = "\n".join(f"{text} has length {size}." for text, size in sizes)
+        return scene.says("these have different lengths, so they cannot be combined", detail)
+    if isinstance(error, Fault):
+        return scene.says(str(error), values)
+    if any(size == 0 for _, size in sizes) or (
+        isinstance(error, IndexError | ValueError) and "empty" in str(error)
+    ):
+        holder = next((each for each in node.operands if isinstance(each.kind, Container)), node.operands[0])
+        return scene.says(f"{holder.span.text} is empty", fix=f"test `{holder.span.text} ≠ ∅` first")
+    if isinstance(error, OverflowError):
+        return scene.says("this number is too large to be worked out here", values)
+    if isinstance(error, ValueError):
+        return scene.says(f"{node.span.text} is undefined", values)
+    return scene.says("this does not apply to these values", values)

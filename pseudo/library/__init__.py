@@ -1,0 +1,15 @@
+"""Every operator and built-in, each declared once."""
+
+from pseudo.library import chance, containers, mathematics, operators, vectors
+from pseudo.library.declaration import Builtin
+
+FAMILIES: dict[str, list[Builtin]] = {
+    "Mathematics": mathematics.BUILTINS,
+    "Arrays, sets, tables and strings": containers.BUILTINS,
+    "Vectors and matrices": vectors.BUILTINS,
+    "Chance": chance.BUILTINS,
+}
+
+BUILTINS = {name: builtin for family in FAMILIES.values() for builtin in family for name in builtin.names}
+# A program cannot name these: it writes a sign, or the compiler brings them in.
+OPERATORS = {name: operator for operator in operators.OPERATORS for name in operator.names}

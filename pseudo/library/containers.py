@@ -1,0 +1,261 @@
+"""Built-ins on arrays, sets, tables and strings."""
+
+from pseudo.core.kinds import (
+    ANY,
+    BOOLEAN,
+    INTEGER,
+    NEVER,
+    REAL,
+    TEXT,
+    Container,
+    HostKind,
+    Kind,
+    Shape,
+    Trait,
+    UnitKind,
+    is_array,
+    is_number,
+    is_table,
+    is_vague,
+)
+from pseudo.library.declaration import Form, Typing, builtin, element_of, same, unknown
+from pseudo.syntax.names import fold
+
+
+def _resize(typing: Typing, array: Kind, element: Kind = NEVER) -> Kind:
+    lattice = typing.lattice
+    if not isinstance(array, Container):
+        return unknown(typing, element)
+    lattice.decide(array, Shape.ARRAY)
+    lattice.mark(array, Trait.GROWS | Trait.RAGGED)
+    lattice.put(array, element)
+    return array.element
+
+
+def _end_of(typing: Typing, array: Kind) -> Kind:
+    typing.lattice.decide(array, Shape.ARRAY)
+    return element_of(typing, array)
+
+
+def _include(typing: Typing, members: Container, element: Kind) -> Kind:
+    typing.lattice.decide(members, Shape.SET)
+    typing.lattice.put(members, element)
+    return NEVER
+
+
+def _listed(typing: Typing, collection: Kind) -> Kind:
+    result = typing.fresh(Shape.ARRAY, element_of(typing, collection))
+    typing.lattice.mark(result, Trait.RAGGED)
+    return result
+
+
+def _keys(typing: Typing, table: Kind) -> Kind:
+    return typing.fresh(Shape.ARRAY, table.store.key if isinstance(table, Container) else ANY)
+
+
+def _total(typing: Typing, collection: Kind) -> Kind:
+    element = element_of(typing, collection)
+    return INTEGER if element is NEVER else element if is_number(element) else unknown(typing, element)
+
+
+def _has(owner: object = None, name: object = None, *_: object) -> bool | None:
+    if not isinstance(name, str):
+        return None
+    if isinstance(owner, UnitKind):
+        return fold(name) in owner.unit.members
+    if isinstance(owner, HostKind):
+        return fold(name) in {fold(member[0]) for member in (*owner.fields, *owner.methods)}
+    return None
+
+
+BUILTINS = [
+    builtin(
+        "length len size",
+        "The number of entries; also `length[A]`, `A.length` and `|A|`.",
+        ("print length([4, 5, 6])", "3"),
+        Form("A: sized", INTEGER, "len(A)"),
+    ),
+    builtin(
+        "first_index",
+        "The lowest index of an array.",
+        ("print first_index(zeros(3…5))", "3"),
+        Form("A: sized", INTEGER, "first"),
+    ),
+    builtin(
+        "empty is-empty isempty is_empty",
+        "Whether a collection has no entries; also `X = ∅`.",
+        ("print is-empty([])", "true"),
+        Form("A: sized", BOOLEAN, "len(A) == 0"),
+    ),
+    builtin(
+        "zeros",
+        "An array of zeros, from a size or bounds for each dimension.",
+        ("print zeros(2, 0…1)", "[[0, 0], [0, 0]]"),
+    )._replace(fill=0),
+    builtin("ones", "The same, of ones.", ("print ones(2)", "[1, 1]"))._replace(fill=1),
+    builtin("filled", "The same, of the value given first.", ("print filled(∞, 2)", "[∞, ∞]"))._replace(
+        fill="first argument"
+    ),
+    builtin(
+        "copy",
+        "A copy of an array, with its rows; or of a table, set or object.",
+        ("A ← [1]\nB ← copy(A)\nB[1] ← 2\nprint A, B", "[1] [2]"),
+        Form("A: ndarray", same, "A.copy()", derivatives=("g",)),
+        Form("A: flat", same, "A.copy()", derivatives=("g",)),
+        Form("A: any", same, "copied(A)", derivatives=("g",)),
+    ),
+    builtin(
+        "append push enqueue",
+        "Adds an entry at the end of an array.",
+        ("Q ← ∅\nEnqueue(Q, 7)\nprint Q", "[7]"),
+        Form("A: list, x: element", _resize, "A.append(x)", effect=True, mutates=True, gives_value=False),
+    ),
+    builtin(
+        "pop",
+        "Removes the last entry and returns it.",
+        ("S ← [1, 2]\nprint Pop(S), S", "2 [1]"),
+        Form("A: list", _resize, "A.pop()", "unless(site, len(A) == 0, A).pop()", effect=True, mutates=True),
+    ),
+    builtin(
+        "dequeue",
+        "Removes the first entry and returns it.",
+        ("Q ← [1, 2]\nprint Dequeue(Q), Q", "1 [2]"),
+        Form(
+            "A: list", _resize, "A.pop(0)", "unless(site, len(A) == 0, A).pop(0)", effect=True, mutates=True
+        ),
+    ),
+    builtin(
+        "top peek",
+        "The last entry.",
+        ("print Top([1, 2])", "2"),
+        Form("a: list", _end_of, "a[-1]", "unless(site, len(a) == 0, a)[-1]"),
+    ),
+    builtin(
+        "front",
+        "The first entry.",
+        ("print Front([1, 2])", "1"),
+        Form("a: list", _end_of, "a[0]", "unless(site, len(a) == 0, a)[0]"),
+    ),
+    builtin(
+        "insert add",
+        "Puts a member into a set.",
+        ("S ← {2}\nInsert(S, 1)\nprint S", "{1, 2}"),
+        Form(
+            "S: set, x: any", _include, "include(S, [x])", False, effect=True, mutates=True, gives_value=False
+        ),
+    ),
+    builtin(
+        "remove delete",
+        "Takes a member out of a set, a key out of a table, or the first such entry out of an array.",
+        ("S ← {1, 2}\nRemove(S, 1)\nprint S", "{2}"),
+        Form(
+            "S: set, x: any",
+            NEVER,
+            "S.members.pop(x, None)",
+            False,
+            effect=True,
+            mutates=True,
+            gives_value=False,
+        ),
+        Form("A: array, x: any", _resize, "A.remove(x)", False, effect=True, mutates=True, gives_value=False),
+        Form("T: table, x: any", NEVER, "remove(T, x)", False, effect=True, mutates=True, gives_value=False),
+    ),
+    builtin(
+        "sum",
+        "The sum of the entries.",
+        ("print sum([1, 2, 3])", "6"),
+        Form("A: ndarray", REAL, "float(A.sum())", "A.sum()", reduces="Σ"),
+        Form("A: matrix", lambda typing, a: _total(typing, a.element), "A.sum(keepdims=True).item()", False),
+        Form("A: numbers", _total, "sum(A)", False, reduces="Σ"),
+        Form("A: entries", _total, "sum(A)", False),
+    ),
+    builtin(
+        "mean average",
+        "The mean of the entries.",
+        ("print mean([1, 2])", "1.5"),
+        Form("A: numbers", REAL, "sum(not_empty(A)) / len(A)", "mean(unless(site, len(A) == 0, A))"),
+    ),
+    builtin(
+        "std",
+        "The standard deviation of the entries, dividing by their number.",
+        ("print std([1, 3])", "1"),
+        Form("A: numbers", REAL, "deviation(not_empty(A))", "deviation(unless(site, len(A) == 0, A))"),
+    ),
+    builtin(
+        "argmax",
+        "The index of the first greatest entry.",
+        ("print argmax([3, 7, 7])", "2"),
+        Form(
+            "A: sequence",
+            INTEGER,
+            "place_of_max(A) + first",
+            "place_of_max(unless(site, len(A) == 0, A)) + first",
+        ),
+    ),
+    builtin(
+        "argmin",
+        "The index of the first least entry.",
+        ("print argmin([3, 7])", "1"),
+        Form(
+            "A: sequence",
+            INTEGER,
+            "place_of_min(A) + first",
+            "place_of_min(unless(site, len(A) == 0, A)) + first",
+        ),
+    ),
+    builtin(
+        "sorted",
+        "A new array of the entries, least first.",
+        ("print sorted([2, 1])", "[1, 2]"),
+        Form("A: entries", _listed, "sorted(A)", False, makes="list"),
+    ),
+    builtin(
+        "reversed",
+        "A new array, or string, in the opposite order.",
+        ("print reversed([1, 2])", "[2, 1]"),
+        Form("s: text", TEXT, "s[::-1]", False),
+        Form("A: entries", _listed, "list(A)[::-1]", False, makes="list"),
+    ),
+    builtin(
+        "keys",
+        "A table's keys, in order.",
+        ('age["Li"] ← 30\nprint keys(age)', '["Li"]'),
+        Form("T: table", _keys, "ordered_keys(T)", False, makes="list"),
+    ),
+    builtin(
+        "values",
+        "A new array of a table's values, or of a set's members.",
+        ('age["Li"] ← 30\nprint values(age)', "[30]"),
+        Form("T: entries", _listed, "list(T)", False, makes="list"),
+    ),
+    builtin(
+        "str string",
+        "A value as the string that `print` would show.",
+        ('print "n = " + str(3)', "n = 3"),
+        Form("x: any", TEXT, "joined(x)", False),
+    ),
+    builtin(
+        "ord", "A character's code.", ('print ord("A")', "65"), Form("c: textual", INTEGER, "ord(c)", False)
+    ),
+    builtin(
+        "chr", "The character with a code.", ("print chr(65)", "A"), Form("n: whole", TEXT, "chr(n)", False)
+    ),
+    builtin(
+        "is-array",
+        "Whether a value is an array or a table. Only the branch that it picks is compiled.",
+        ("print is-array([1]), is-array(1)", "true false"),
+        Form("x: any", BOOLEAN, "isinstance(x, Array | list | dict)", False),
+    )._replace(decides=lambda x=ANY, *more: None if more or is_vague(x) else is_array(x) or is_table(x)),
+    builtin(
+        "has",
+        "Whether a file made into an object has a variable or procedure of this name. "
+        "Only the branch that it picks is compiled.",
+        ('use random_walk\nprint has(random_walk(5), "Step")', "true"),
+    )._replace(decides=_has),
+    builtin(
+        "progress",
+        "Moves the progress bar of a long run: so many done, of so many.",
+        ("progress(1, 10)\nprint 1", "1"),
+        Form("done: number, total: number", NEVER, "progress(done, total)", effect=True, gives_value=False),
+    ),
+]

@@ -1,0 +1,260 @@
+"""Functions of numbers. Most also apply to a vector, entry by entry."""
+
+from pseudo.core.kinds import BOOLEAN, INTEGER, REAL, Kind
+from pseudo.library.declaration import Builtin, Form, Typing, builtin, element_of, unknown
+from pseudo.library.operators import OPERATORS, arithmetic
+
+
+def _real_function(
+    names: str,
+    doc: str,
+    example: tuple[str, str],
+    function: str,
+    vector: str | None,
+    derivative: str,
+    undefined: str | None = None,
+) -> Builtin:
+    native = f"{function}(unless(site, {undefined}, x))" if undefined else None
+    known = Form("x: number", REAL, f"{function}(x)", native, vector, (derivative,))
+    return builtin(names, doc, example, known, Form("x: numeric", unknown, f"spread({function}, x)", False))
+
+
+def _rounding(
+    names: str, doc: str, example: tuple[str, str], function: str, native: str, *more: Form
+) -> Builtin:
+    exact = Form("x: integer", INTEGER, "x")
+    return builtin(names, doc, example, exact, Form("x: scalar", INTEGER, function, native), *more)
+
+
+def _either(typing: Typing, *kinds: Kind) -> Kind:
+    return typing.lattice.join_all(kinds)
+
+
+def _extreme(name: str, doc: str, example: tuple[str, str], wins: str, loses: str) -> Builtin:
+    derivatives = (f"if a {wins} b then g else 0", f"if a {loses} b then g else 0")
+    return builtin(
+        f"{name} {name}imum",
+        doc,
+        example,
+        Form("a: number, b: number", _either, f"{name}(a, b)", None, f"np.{name}imum(a, b)", derivatives),
+        Form("a: scalar, b: scalar", _either, f"{name}(a, b)", False),
+        Form("a: textual, b: textual", _either, f"{name}(a, b)", False),
+        Form("A: entries", element_of, f"{name}(A)", False, reduces=name),
+    )._replace(folds=True)
+
+
+_NOT_POSITIVE = "x <= 0"
+_INFINITE = "abs(x) == math.inf"
+_POWER = next(operator for operator in OPERATORS if operator.names == ("^",))
+
+BUILTINS = [
+    builtin(
+        "abs",
+        "The size of a number; also written `|x|`.",
+        ("print abs(-3)", "3"),
+        Form("x: integer", INTEGER, "abs(x)", "max(x, subtract(site, 0, x))", "np.abs(x)"),
+        Form("x: number", arithmetic, "abs(x)", None, "np.abs(x)", ("g * sign(x)",)),
+        Form("x: numeric", unknown, "spread(abs, x)", False),
+    ),
+    builtin(
+        "sign sgn",
+        "−1, 0 or 1.",
+        ("print sign(-2.5)", "-1"),
+        Form("x: scalar", INTEGER, "int(x > 0) - int(x < 0)", vector="np.sign(x).astype(int)"),
+    ),
+    _rounding(
+        "floor",
+        "Rounds down; also `⌊x⌋`.",
+        ("print floor(2.7)", "2"),
+        "math.floor(x)",
+        "whole(site, np.floor(x))",
+    ),
+    _rounding(
+        "ceil ceiling",
+        "Rounds up; also `⌈x⌉`.",
+        ("print ceil(2.2)", "3"),
+        "math.ceil(x)",
+        "whole(site, np.ceil(x))",
+    ),
+    _rounding(
+        "int trunc",
+        "Rounds towards zero.",
+        ("print int(-2.7)", "-2"),
+        "math.trunc(x)",
+        "whole(site, np.trunc(x))",
+    ),
+    _rounding(
+        "round",
+        "The nearest integer, or the nearest with so many decimal places. Halves go away from zero.",
+        ("print round(2.5), round(3.14159, 2)", "3 3.14"),
+        "rounded(x)",
+        "rounded(unless(site, not abs(x) < 9e18, x))",
+        Form("x: scalar, places: whole", REAL, "rounded_to(x, places)", False),
+    ),
+    _extreme(
+        "min", "The least of several values, or of a collection.", ("print min(3, 1, 2)", "1"), "≤", ">"
+    ),
+    _extreme(
+        "max", "The greatest of several values, or of a collection.", ("print max([3, 1])", "3"), "≥", "<"
+    ),
+    builtin(
+        "clip clamp",
+        "`x`, kept between two bounds.",
+        ("print clip(5, 0, 1)", "1"),
+        Form(
+            "x: scalar, low: scalar, high: scalar",
+            _either,
+            "min(max(x, low), high)",
+            vector="np.clip(x, low, high)",
+            derivatives=(
+                "if low ≤ x ≤ high then g else 0",
+                "if x < low then g else 0",
+                "if x > high then g else 0",
+            ),
+        ),
+    ),
+    _real_function(
+        "sqrt",
+        "The square root; also `√x`.",
+        ("print sqrt(9)", "3"),
+        "math.sqrt",
+        "np.sqrt(not_negative(x))",
+        "g / (2 * y)",
+        "x < 0",
+    ),
+    builtin("pow power", "The same as `a ^ b`.", ("print pow(2, 10)", "1024"), *_POWER.forms),
+    _real_function("exp", "e to the power `x`.", ("print exp(0)", "1"), "exp", "np.exp(x)", "g * y"),
+    builtin(
+        "ln log",
+        "The natural logarithm, or the one to a given base.",
+        ("print ln(1), log(1000, 10)", "0 3"),
+        *_real_function("ln", "", ("", ""), "math.log", "np.log(positive(x))", "g / x", _NOT_POSITIVE).forms,
+        Form(
+            "x: scalar, base: scalar",
+            REAL,
+            "logarithm(x, base)",
+            False,
+            derivatives=("g / (x * ln(base))", "-g * y / (base * ln(base))"),
+        ),
+    ),
+    _real_function(
+        "lg log2 log₂",
+        "The logarithm to base 2.",
+        ("print lg(8)", "3"),
+        "math.log2",
+        "np.log2(positive(x))",
+        "g / (x * ln(2))",
+        _NOT_POSITIVE,
+    ),
+    _real_function(
+        "log10 log₁₀",
+        "The logarithm to base 10.",
+        ("print log10(100)", "2"),
+        "math.log10",
+        "np.log10(positive(x))",
+        "g / (x * ln(10))",
+        _NOT_POSITIVE,
+    ),
+    _real_function(
+        "sin",
+        "The sine, in radians.",
+        ("print sin(0)", "0"),
+        "math.sin",
+        "np.sin(x)",
+        "g * cos(x)",
+        _INFINITE,
+    ),
+    _real_function(
+        "cos", "The cosine.", ("print cos(0)", "1"), "math.cos", "np.cos(x)", "-g * sin(x)", _INFINITE
+    ),
+    _real_function(
+        "tan", "The tangent.", ("print tan(0)", "0"), "math.tan", "np.tan(x)", "g * (1 + y * y)", _INFINITE
+    ),
+    _real_function(
+        "asin arcsin",
+        "The inverse sine.",
+        ("print asin(0)", "0"),
+        "math.asin",
+        None,
+        "g / sqrt(1 - x * x)",
+        "abs(x) > 1",
+    ),
+    _real_function(
+        "acos arccos",
+        "The inverse cosine.",
+        ("print acos(1)", "0"),
+        "math.acos",
+        None,
+        "-g / sqrt(1 - x * x)",
+        "abs(x) > 1",
+    ),
+    _real_function(
+        "atan arctan",
+        "The inverse tangent.",
+        ("print atan(0)", "0"),
+        "math.atan",
+        "np.arctan(x)",
+        "g / (1 + x * x)",
+    ),
+    builtin(
+        "atan2",
+        "The angle of the point `(b, a)`.",
+        ("print atan2(0, 1)", "0"),
+        Form(
+            "a: scalar, b: scalar",
+            REAL,
+            "math.atan2(a, b)",
+            derivatives=("g * b / (a * a + b * b)", "-g * a / (a * a + b * b)"),
+        ),
+    ),
+    _real_function(
+        "tanh",
+        "The hyperbolic tangent.",
+        ("print tanh(0)", "0"),
+        "math.tanh",
+        "np.tanh(x)",
+        "g * (1 - y * y)",
+    ),
+    _real_function(
+        "sigmoid",
+        "`1 / (1 + exp(−x))`.",
+        ("print sigmoid(0)", "0.5"),
+        "sigmoid",
+        "1 / (1 + np.exp(-x))",
+        "g * y * (1 - y)",
+    ),
+    builtin(
+        "relu",
+        "`max(x, 0)`.",
+        ("print relu(-2)", "0"),
+        Form("x: scalar", REAL, "max(x, 0.0)", None, "np.maximum(x, 0.0)", ("g * sign(y)",)),
+    ),
+    builtin(
+        "gcd",
+        "The greatest common divisor.",
+        ("print gcd(12, 18)", "6"),
+        Form("a: whole, b: whole", INTEGER, "math.gcd(a, b)"),
+    ),
+    builtin(
+        "factorial",
+        "`1 × 2 × … × n`.",
+        ("print factorial(5)", "120"),
+        Form("n: whole", INTEGER, "factorial(n)", False),
+    ),
+    builtin(
+        "odd", "Whether an integer is odd.", ("print odd(3)", "true"), Form("n: whole", BOOLEAN, "n % 2 == 1")
+    ),
+    builtin(
+        "even",
+        "Whether an integer is even.",
+        ("print even(3)", "false"),
+        Form("n: whole", BOOLEAN, "n % 2 == 0"),
+    ),
+    builtin(
+        "xor",
+        "Exclusive or, of two conditions or bit by bit.",
+        ("print xor(6, 3)", "5"),
+        Form("a: boolean, b: boolean", BOOLEAN, "a != b"),
+        Form("a: whole, b: whole", INTEGER, "a ^ b"),
+    ),
+]

@@ -1,0 +1,153 @@
+"""The signs of the notation, and the conversions that the compiler puts in."""
+
+from pseudo.core.kinds import ANY, BOOLEAN, INTEGER, NEVER, NUMBER, REAL, TEXT, Kind, Shape
+from pseudo.library.declaration import Builtin, Form, Typing, element_of, same, unknown
+
+
+def operator(name: str, *forms: Form) -> Builtin:
+    return Builtin((name,), "", ("", ""), forms)
+
+
+def arithmetic(_: Typing, *kinds: Kind) -> Kind:
+    return REAL if REAL in kinds else NUMBER if NUMBER in kinds else INTEGER
+
+
+def _arithmetic_forms(python: str, checked: str, *derivatives: str) -> tuple[Form, ...]:
+    plain = Form("a: number, b: number", arithmetic, python, vector=python, derivatives=derivatives)
+    return plain._replace(signature="a: integer, b: integer", native=f"{checked}(site, a, b)"), plain
+
+
+def _set_of(typing: Typing, *kinds: Kind) -> Kind:
+    for kind in kinds:
+        typing.lattice.decide(kind, Shape.SET)
+    return typing.fresh(Shape.SET, typing.lattice.join_all(element_of(typing, kind) for kind in kinds))
+
+
+def _part_of(typing: Typing, whole: Kind, _: Kind) -> Kind:
+    return _set_of(typing, whole)
+
+
+_UNKNOWN = "a: numeric, b: numeric"
+
+OPERATORS = [
+    operator(
+        "+",
+        *_arithmetic_forms("a + b", "add", "g", "g"),
+        Form("a: text, b: textual", TEXT, "a + b", False),
+        Form("a: textual, b: text", TEXT, "a + b", False),
+        Form(_UNKNOWN, unknown, "a + b", False),
+    ),
+    operator(
+        "-",
+        *_arithmetic_forms("a - b", "subtract", "g", "-g"),
+        Form("a: set, b: entries", _part_of, "Set(a) - b", False),
+        Form("a: entries, b: set", _part_of, "Set(a) - b", False),
+        Form(_UNKNOWN, unknown, "a - b", False),
+    ),
+    operator(
+        "*",
+        *_arithmetic_forms("a * b", "multiply", "g * b", "g * a"),
+        Form(_UNKNOWN, unknown, "a * b", False),
+    ),
+    operator(
+        "⊙",
+        *_arithmetic_forms("a * b", "multiply", "g * b", "g * a"),
+        Form(_UNKNOWN, unknown, "spread(operator.mul, a, b)", False),
+    ),
+    operator(
+        "/",
+        Form(
+            "a: number, b: number",
+            REAL,
+            "a / b",
+            "a / unless(site, b == 0, b)",
+            vector="a / nonzero(b)",
+            derivatives=("g / b", "-g * y / b"),
+        ),
+        Form(_UNKNOWN, unknown, "a / b", False),
+    ),
+    operator(
+        "div",
+        Form("a: integer, b: integer", INTEGER, "a // b", "quotient(site, a, b)", vector="a // nonzero(b)"),
+        Form("a: number, b: number", arithmetic, "a // b", "a // unless(site, b == 0, b)", "a // nonzero(b)"),
+        Form("a: scalar, b: scalar", NUMBER, "a // b", False),
+    ),
+    operator(
+        "mod",
+        Form("a: integer, b: integer", INTEGER, "a % b", "remainder(site, a, b)", vector="a % nonzero(b)"),
+        Form("a: number, b: number", arithmetic, "a % b", "a % unless(site, b == 0, b)", "a % nonzero(b)"),
+        Form("a: scalar, b: scalar", NUMBER, "a % b", False),
+    ),
+    operator(
+        "^",
+        Form(
+            "a: number, b: number",
+            lambda _, a, b: REAL if REAL in (a, b) else NUMBER,
+            "power(a, b)",
+            "power(site, a, b)",
+            vector="vector_power(a, b)",
+            derivatives=("g * b * a ^ (b - 1)", "g * y * ln(a)"),
+        ),
+        Form("a: scalar, b: scalar", NUMBER, "power(a, b)", False),
+    ),
+    operator(
+        "^ a small literal",
+        Form("a: integer, b: integer", INTEGER, "a ** b", "integer_power(site, a, b)", vector="a ** b"),
+    ),
+    operator("²", Form("a: number", arithmetic, "a * a", vector="a ** 2", derivatives=("2 * g * a",))),
+    operator(
+        "negate",
+        Form("a: integer", INTEGER, "-a", "subtract(site, 0, a)", vector="-a"),
+        Form("a: number", arithmetic, "-a", vector="-a", derivatives=("-g",)),
+        Form("a: numeric", unknown, "-a", False),
+    ),
+    operator("<<", Form("a: whole, b: whole", INTEGER, "shift_left(a, b)", "shift_left(site, a, b)")),
+    operator(">>", Form("a: whole, b: whole", INTEGER, "a >> b", "a >> min(unless(site, b < 0, b), 63)")),
+    operator(
+        "&",
+        Form("a: boolean, b: boolean", BOOLEAN, "a & b"),
+        Form("a: whole, b: whole", INTEGER, "a & b"),
+    ),
+    operator("not", Form("a: any", BOOLEAN, "not a")),
+    operator("∪", Form("a: entries, b: entries", _set_of, "union(a, b)", False)),
+    operator("∩", Form("a: entries, b: entries", _part_of, "intersection(a, b)", False)),
+    operator("⊆", Form("a: entries, b: entries", BOOLEAN, "is_subset(a, b)", False)),
+    operator(
+        "∈",
+        Form("a: any, b: set", BOOLEAN, "a in b", False),
+        Form("a: any, b: unknown", BOOLEAN, "contains(b, a)", False),
+        Form("a: any, b: table", BOOLEAN, "a in b"),
+        Form("a: text, b: text", BOOLEAN, "a in b", False),
+        Form("a: number, b: numbers", BOOLEAN, "a in b"),
+        Form("a: any, b: sized", BOOLEAN, "contains(b, a)", False),
+    ),
+    operator("equal", Form("a: any, b: any", BOOLEAN, "equal(a, b)", False)),
+    operator(
+        "= ∅",
+        Form("a: unknown", BOOLEAN, "is_empty(a)", False),
+        Form("a: sized", BOOLEAN, "len(a) == 0"),
+    ),
+    operator("truth", Form("a: any", BOOLEAN, "truth(a)", False)),
+    operator("whole", Form("a: scalar", INTEGER, "whole(a)", "whole(site, a)")),
+    operator("as real", Form("a: number", REAL, "float(a)", derivatives=("g",))),
+    operator(
+        "⌊/⌋",
+        Form("a: integer, b: integer", INTEGER, "a // b", "quotient(site, a, b)"),
+        Form(
+            "a: scalar, b: scalar",
+            INTEGER,
+            "floor_quotient(a, b)",
+            "whole(site, np.floor(a / unless(site, b == 0, b)))",
+        ),
+    ),
+    operator("⌊√⌋", Form("a: scalar", INTEGER, "floor_root(a)", "floor_root(site, a)")),
+    operator("|", Form("a: any", NUMBER, "magnitude(a)", False)),
+    operator("renumber", Form("a: any, b: any", same, "renumbered(a, *b)", False)),
+    operator("length field", Form("a: any, b: text", ANY, "length_of(a, b)", False)),
+    operator("has fields", Form("a: any", BOOLEAN, "has_fields(a)", False)),
+    operator("members", Form("a: any", ANY, "members(a)", False)),
+    operator(
+        "write back", Form("a: any, b: any, c: any, d: any", NEVER, "write_back(a, b, c, d)", effect=True)
+    ),
+    operator("snapshot", Form("a: any", same, "snapshot(a)", "a.copy()")),
+]

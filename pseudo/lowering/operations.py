@@ -1,0 +1,131 @@
+"""Operators and built-ins, from their templates; vector arithmetic through NumPy."""
+
+import ast
+
+from pseudo.analysis.operations import Builder
+from pseudo.core import tree
+from pseudo.core.kinds import INTEGER, Kind, is_array, is_ndarray, is_number, is_set, levels, scalar_of
+from pseudo.core.lattice import Lattice
+from pseudo.lowering import python
+from pseudo.lowering.arrays import ArrayLowering, first_of
+
+_ARITHMETIC = ("a + b", "a - b", "a * b", "a / b", "a // b", "a % b", "min(a, b)", "max(a, b)")
+
+
+class OperationLowering(ArrayLowering):
+    def operation(self, node: tree.Operation) -> ast.expr:
+        form = node.form
+        if form.makes == "ndarray":
+            return self.from_ndarray(node.kind, self.ndarray_operation(node), _firsts_of_result(node))
+        result = self.apply_template(node, form.python)
+        if form.makes == "list":
+            unknown = (
+                is_array(node.kind) and node.kind.first is None and isinstance(node.operands[0], tree.Read)
+            )
+            return self.from_list(node.kind, result, self.first_index(node.operands[0]) if unknown else None)
+        return result
+
+    def apply_template(self, node: tree.Operation, text: str) -> ast.expr:
+        form = node.form
+        values = {
+            name: self.argument(node, operand, pattern)
+            for name, operand, pattern in zip(form.parameters, node.operands, form.patterns, strict=True)
+        }
+        if (
+            text in ("a + b", "a - b")
+            and node.kind is INTEGER
+            and (amount := python.integer(values["b"])) is not None
+        ):
+            if isinstance(values["a"], ast.BinOp) and python.integer(values["a"].right) is not None:
+                return python.offset(values["a"], amount if text == "a + b" else -amount)
+        if "first" in python.template(text)[1]:
+            values["first"] = self.first_index(node.operands[0])
+        return self.fill(text, **values)
+
+    def first_index(self, array: tree.Expression) -> ast.expr:
+        first = first_of(array.kind)
+        return self.helper("first_index", self.expression(array)) if first is None else python.constant(first)
+
+    def argument(self, node: tree.Operation, operand: tree.Expression, pattern: str) -> ast.expr:
+        if pattern in ("vector", "matrix") and node.form.python != "v":
+            return self.ndarray(operand, all(scalar_of(each.kind) is INTEGER for each in node.operands))
+        if node.form.python in _ARITHMETIC and all(is_number(each.kind) for each in node.operands):
+            return self.number(operand)
+        value = self.expression(operand)
+        return (
+            self.entries(operand.kind, value)
+            if pattern in ("entries", "numbers", "sequence") and not is_set(operand.kind)
+            else value
+        )
+
+    def number(self, node: tree.Expression) -> ast.expr:
+        """An operand of arithmetic, which fails by itself on an entry that was never set."""
+        if isinstance(node, tree.Entry):
+            return self.located(node, self.entry(node, checked=False))
+        return self.expression(node)
+
+    def located(self, node: tree.Expression, value: ast.expr) -> ast.expr:
+        self.linker.code_of[node] = value
+        return python.locate(value, self.linker.site(node, self.function))
+
+    def elementwise(self, node: tree.Elementwise) -> ast.expr:
+        shape = next(levels(operand.kind) for operand in node.operands if is_array(operand.kind))
+        return self.from_ndarray(node.kind, self.ndarray_operation(node), [array.first for array in shape])
+
+    def ndarray(self, node: tree.Expression, exact: bool) -> ast.expr:
+        """`node` as a NumPy array; if `exact`, of Python's own integers, which cannot overflow."""
+        if isinstance(node, tree.Elementwise) or (
+            isinstance(node, tree.Operation) and node.form.makes == "ndarray"
+        ):
+            array = self.located(node, self.ndarray_operation(node))
+            return self.fill("a.astype(float)", a=array) if _is_exact(node) and not exact else array
+        if is_ndarray(node.kind):
+            return self.expression(node)
+        return self.fill(f"np.array(a, dtype={'object' if exact else 'float'})", a=self.nested_list(node))
+
+    def ndarray_operation(self, node: tree.Operation | tree.Elementwise) -> ast.expr:
+        if isinstance(node, tree.Operation):
+            return self.apply_template(node, node.form.python)
+        values: dict[str, ast.expr] = {}
+        model: ast.expr | None = None
+        arrays = [operand for operand in node.operands if is_array(operand.kind)]
+        for name, operand in zip(node.form.parameters, node.operands, strict=True):
+            if operand not in arrays:
+                values[name] = self.expression(operand)
+                continue
+            value = self.ndarray(operand, _is_exact(node))
+            if model:
+                value = self.helper("like", model, value)
+            elif len(arrays) > 1 and (leaf := _plain_leaf(operand)):
+                model = self.expression(leaf)
+            elif len(arrays) > 1 and self.may_name_values:
+                value, model = self.named(value, "vector")
+            elif len(arrays) > 1:
+                model = value
+            values[name] = value
+        assert node.form.vector
+        return self.fill(node.form.vector, **values)
+
+
+def _is_exact(node: tree.Expression) -> bool:
+    if isinstance(node, tree.Elementwise) and node.form.python == "a / b":
+        return False
+    kinds = [scalar_of(operand.kind) for operand in node.operands]
+    return all(kind is INTEGER for kind in kinds) and not (
+        is_number(own := scalar_of(node.kind)) and own is not INTEGER
+    )
+
+
+def _plain_leaf(node: tree.Expression) -> tree.Expression | None:
+    """A variable that has the same shape as `node`."""
+    if isinstance(node, tree.Elementwise):
+        return next(filter(None, (_plain_leaf(operand) for operand in node.operands)), None)
+    return node if isinstance(node, tree.Read) and is_ndarray(node.kind) else None
+
+
+def _firsts_of_result(node: tree.Operation) -> list[int | None]:
+    """The node's own kind may have forgotten its rows, so ask the rule again."""
+    kind: Kind = node.kind
+    if callable(node.form.kind):
+        kind = node.form.kind(Builder(Lattice(), []), *(operand.kind for operand in node.operands))
+    return [array.first for array in levels(kind)]

@@ -1,0 +1,238 @@
+"""Lowers statements and whole functions."""
+
+import ast
+
+from pseudo.core import tree
+from pseudo.core.build import integer_value
+from pseudo.core.kinds import INTEGER, TupleKind, is_array, is_ndarray, is_number
+from pseudo.lowering import python
+from pseudo.lowering.arrays import first_of
+from pseudo.lowering.expressions import ExpressionLowering
+
+Code = list[ast.stmt]
+
+
+class FunctionLowering(ExpressionLowering):
+    """The one lowering. Each engine changes how some values are stored or watched, never what they mean."""
+
+    def definition(self) -> ast.FunctionDef:
+        function = self.function
+        parameters = ["self"] * function.unit.is_object + [self.local(each) for each in function.parameters]
+        self.until: list[tree.Repeat | None] = []
+        body = self.body()
+        definition = python.function(self.linker.functions[function], parameters, body)
+        definition.__dict__.pop("lineno")
+        return python.locate(definition, self.linker.site(None, function))
+
+    def body(self) -> Code:
+        function = self.function
+        places = (place for each in tree.statements(function.body) for place in tree.written_places(each))
+        shared = [
+            self.linker.variable(p.variable) for p in places if isinstance(p, tree.Read) and p.variable.unit
+        ]
+        code: Code = [ast.Global(list(dict.fromkeys(shared)))] if shared else []
+        code += self.block(function.body)
+        if self.marks_no_value and not isinstance(function.body[-1] if function.body else None, tree.Return):
+            code.append(self.return_nothing())
+        return code
+
+    @property
+    def marks_no_value(self) -> bool:
+        """Whether a caller may need to tell a missing result from nil."""
+        function = self.function
+        return function.may_return_nothing and (function.returns_value or function.general)
+
+    def return_nothing(self) -> ast.stmt:
+        return ast.Return(self.fill("NOTHING") if self.marks_no_value else None)
+
+    def block(self, block: tree.Block) -> Code:
+        code: Code = []
+        for statement in block:
+            line = self.linker.site(statement, self.function)
+            code += (python.locate(each, line) for each in self.statement(statement))
+        return code
+
+    def suite(self, block: tree.Block) -> Code:
+        return self.block(block) or [ast.Pass()]
+
+    def statement(self, node: tree.Statement) -> Code:
+        match node:
+            case tree.Assign():
+                return self.assign(node)
+            case tree.Evaluate():
+                return [ast.Expr(self.expression(node.value))]
+            case tree.If():
+                return [
+                    ast.If(self.test(node, node.condition), self.suite(node.then), self.block(node.otherwise))
+                ]
+            case tree.Loop():
+                self.until.append(node if isinstance(node, tree.Repeat) else None)
+                code = self.loop(node)
+                self.until.pop()
+                return code
+            case tree.Jump() if node.word == "break":
+                return [ast.Break()]
+            case tree.Jump():
+                return [*(self.leave_if_done(repeat) if (repeat := self.until[-1]) else []), ast.Continue()]
+            case tree.Return():
+                return [ast.Return(self.returned(node.value)) if node.value else self.return_nothing()]
+            case tree.Print():
+                return self.print(node)
+            case tree.Fail():
+                return self.fail(node)
+            case tree.Finish():
+                return self.finish(node)
+        return []
+
+    def test(self, statement: tree.Statement, condition: tree.Expression) -> ast.expr:
+        return self.expression(condition)
+
+    def returned(self, value: tree.Expression) -> ast.expr:
+        return self.expression(value)
+
+    def print(self, node: tree.Print) -> Code:
+        return [ast.Expr(self.helper("show", *map(self.expression, node.values)))]
+
+    def fail(self, node: tree.Fail) -> Code:
+        values = [self.expression(value) for value in node.values]
+        is_plain = (
+            len(values) == 1 and isinstance(values[0], ast.Constant) and isinstance(values[0].value, str)
+        )
+        return [ast.Raise(self.helper("Fault", values[0] if is_plain else self.helper("joined", *values)))]
+
+    def finish(self, node: tree.Finish) -> Code:
+        keys: list[ast.expr | None] = [python.constant(name) for name in node.names]
+        unsure = [v for v in node.values if node.optional and isinstance(v, tree.Read) and v.maybe_unset]
+        if not unsure:
+            return [
+                ast.Return(
+                    ast.Dict(keys, [self.expression(value) for value in node.values]) if keys else None
+                )
+            ]
+        names: list[ast.expr] = [
+            python.constant(ast.unparse(self.expression(value))) for value in node.values
+        ]
+        return [
+            ast.Return(self.fill("final_values(globals() | locals(), names)", names=ast.Dict(keys, names)))
+        ]
+
+    def assign(self, node: tree.Assign) -> Code:
+        target, value = node.targets[0], node.value
+        if isinstance(target, tree.Slice):
+            return [ast.Expr(self.located(target, self.assign_subarray(target, value)))]
+        if isinstance(target, tree.Entry) and first_of(target.operands[0].kind) is None:
+            arguments = map(self.expression, [value, *target.operands])
+            return [ast.Expr(self.located(target, self.helper("set_item", *arguments)))]
+        code = self.expression(value)
+        if isinstance(target, tree.Pack) and not isinstance(value.kind, TupleKind):
+            code = self.helper(
+                "unpacked", self.entries(value.kind, code), python.constant(len(target.operands))
+            )
+        if len(node.targets) == 1 and isinstance(code, ast.BinOp) and _updates_itself(node):
+            if isinstance(code.left, ast.Name | ast.Attribute | ast.Subscript):
+                update = ast.AugAssign(python.stored(code.left), code.op, code.right)  # type: ignore[arg-type]
+                return [python.locate(update, code.lineno)]
+        return [ast.Assign([python.stored(self.place(each)) for each in node.targets], code)]
+
+    def place(self, node: tree.Expression) -> ast.expr:
+        if isinstance(node, tree.Pack):
+            return ast.Tuple([self.place(item) for item in node.operands], python.LOAD)
+        return (
+            self.located(node, self.entry_place(node))
+            if isinstance(node, tree.Entry)
+            else self.expression(node)
+        )
+
+    def loop(self, node: tree.Loop) -> Code:
+        if isinstance(node, tree.While):
+            return [ast.While(self.test(node, node.condition), self.loop_body(node), [])]
+        if isinstance(node, tree.Repeat):
+            return [ast.While(ast.Constant(True), [*self.loop_body(node), *self.leave_if_done(node)], [])]
+        assert isinstance(node, tree.For)
+        before: Code = []
+        target, after = self.place(node.target), None
+        if node.leaves_counter and isinstance(node.items, tree.Steps):
+            items, after = self.count_leaving_counter(node, node.items, before)
+        else:
+            items = self.walked(node.items)
+        ending = [python.assign(target, after)] if after else []
+        return [
+            *before,
+            ast.For(python.stored(target), self.turns(node, items), self.loop_body(node), ending),
+        ]
+
+    def loop_body(self, node: tree.Loop) -> Code:
+        return self.suite(node.body)
+
+    def turns(self, node: tree.For, items: ast.expr) -> ast.expr:
+        return items
+
+    def leave_if_done(self, node: tree.Repeat) -> Code:
+        return [ast.If(self.test(node, node.condition), [ast.Break()], [])]
+
+    def count_leaving_counter(
+        self, loop: tree.For, steps: tree.Steps, before: Code
+    ) -> tuple[ast.expr, ast.expr]:
+        """What to loop over, and the first value that fails the test."""
+        first, last, step = steps.operands
+        if steps.kind is last.kind is INTEGER and integer_value(step) in (1, -1) and _keeps_bounds(loop):
+            size = integer_value(step) or 0
+            stop = python.offset(self.expression(last), size)
+            return self.walked(steps), self.helper("max" if size > 0 else "min", self.expression(first), stop)
+        name = python.name(self.fresh_name("count"))
+        if steps.kind is last.kind is INTEGER:
+            before.append(python.assign(name, self.walked(steps)))
+            return name, self.fill("a.start + len(a) * a.step", a=name)
+        before.append(
+            python.assign(
+                name, self.located(steps, self.helper("Counter", *map(self.expression, steps.operands)))
+            )
+        )
+        return name, python.attribute(name, "after")
+
+
+def _keeps_bounds(loop: tree.For) -> bool:
+    """Whether the bounds would come out the same after the loop."""
+    written = {
+        getattr(place, "variable", None) for s in tree.statements([loop]) for place in tree.written_places(s)
+    }
+    return all(
+        (isinstance(part, tree.Read) and not part.variable.unit and part.variable not in written)
+        or isinstance(part, tree.Literal | tree.Steps)
+        or (isinstance(part, tree.Operation) and part.form.python in ("a + b", "a - b"))
+        for part in loop.items.walk()
+    )
+
+
+def _updates_itself(node: tree.Assign) -> bool:
+    """Whether `x ← x + e` may be written `x += e`."""
+    target, value = node.targets[0], node.value
+    if not isinstance(value, tree.Operation | tree.Elementwise) or len(value.operands) != 2:
+        return False
+    if is_array(value.kind):
+        if not (node.in_place and is_ndarray(value.kind)):
+            return False
+    elif not is_number(value.kind) or value.form.python not in (
+        "a + b",
+        "a - b",
+        "a * b",
+        "a / b",
+        "a // b",
+        "a % b",
+    ):
+        return False
+    return same_place(target, value.operands[0]) and (
+        isinstance(target, tree.Read) or not tree.has_effects(value)
+    )
+
+
+def same_place(a: tree.Expression, b: tree.Expression) -> bool:
+    details = ("variable", "value", "name", "form")
+    if type(a) is not type(b) or len(a.operands) != len(b.operands):
+        return False
+    if not isinstance(
+        a, tree.Read | tree.Literal | tree.Entry | tree.Attribute | tree.Member | tree.This | tree.Operation
+    ):
+        return False
+    same = all(getattr(a, detail, None) == getattr(b, detail, None) for detail in details)
+    return same and all(map(same_place, a.operands, b.operands))

@@ -1,0 +1,20 @@
+"""The helpers that lowered code calls.
+
+An exported module gets a copy of each definition that it needs, so these files import only each other,
+the standard library and (in `vectors` alone) NumPy, and their top-level names are unique across files.
+"""
+
+from collections.abc import Iterator
+from importlib import import_module
+from types import ModuleType
+
+# `vectors` is last, so that NumPy is imported only for a name that the others lack.
+MODULES = ("values", "display", "numbers", "arrays", "containers", "dynamic", "chance", "vectors")
+
+
+def modules() -> Iterator[ModuleType]:
+    return (import_module(f"{__name__}.{name}") for name in MODULES)
+
+
+def find(name: str) -> object:
+    return next(vars(module)[name] for module in modules() if name in vars(module))

@@ -1,0 +1,95 @@
+"""Arrays as lists: making them, and keeping to their bounds."""
+
+from typing import Any, NoReturn
+
+from pseudo.runtime.numbers import whole
+from pseudo.runtime.values import NOTHING, UNSET, Fault
+
+MOST_ENTRIES = 50_000_000
+
+
+def outside() -> NoReturn:
+    """Python would count a negative index from the end."""
+    raise IndexError("index below the array's first")
+
+
+def position(index: Any, first: int) -> int:
+    """Where `index` lies in a list numbered from `first`."""
+    offset = whole(index) - first
+    return offset if offset >= 0 else outside()
+
+
+def known(entry: Any) -> Any:
+    if entry is UNSET:
+        raise Fault("this entry was never set")
+    return entry
+
+
+def all_known(entries: Any) -> Any:
+    for entry in entries:
+        known(entry)
+    return entries
+
+
+def returned(value: Any) -> Any:
+    if value is NOTHING:
+        raise Fault("the procedure ended without returning a value")
+    return value
+
+
+def checked_sizes(*sizes: int) -> tuple[int, ...]:
+    entries = 1
+    for size in sizes:
+        if size < 0:
+            raise Fault(f"an array cannot have {size} entries")
+        # Each row costs as much as several entries.
+        if entries * max(size, 8) > MOST_ENTRIES:
+            raise Fault(f"this array is too large: the limit is {MOST_ENTRIES:,} entries")
+        entries *= size
+    return sizes
+
+
+def new_array(fill: Any, *sizes: int) -> list[Any]:
+    size, *inner = checked_sizes(*sizes)
+    return [new_array(fill, *inner) for _ in range(size)] if inner else [fill] * size
+
+
+def between(array: Any, low: int, high: int, first: int = 1) -> slice:
+    """The positions of `array[low…high]`, which may be empty but must lie within the bounds."""
+    if low == high + 1 and first <= low <= first + len(array) + 1:
+        return slice(0, 0)
+    if not first <= low <= high < first + len(array):
+        raise IndexError("subarray outside the array's bounds")
+    return slice(low - first, high - first + 1)
+
+
+def subarray(array: Any, low: int, high: int, first: int = 1) -> Any:
+    return array[between(array, low, high, first)]
+
+
+def overwrite(values: Any, array: Any, places: slice) -> None:
+    """`A[i…j] ← values`, which cannot change the length of A."""
+    size = len(range(len(array))[places])
+    if len(values) != size:
+        raise Fault(f"the subarray has {size} entries, but the value has {len(values)}")
+    array[places] = values
+
+
+def write_back(array: Any, start: int, before: Any, after: Any) -> None:
+    """Passes on what a procedure wrote to its copy of a subarray."""
+    if len(before) != len(after):
+        raise Fault("a procedure cannot change the length of a subarray")
+    for offset in range(len(after)):
+        old, new = before[offset], after[offset]
+        if new is not old and not (isinstance(new, float) and new == old):
+            array[start + offset] = new
+
+
+def unpacked(values: Any, count: int) -> Any:
+    if len(values) != count:
+        raise Fault(f"there are {count} names to assign, but {len(values)} values")
+    return values
+
+
+def snapshot(array: Any) -> Any:
+    return array[:] if not hasattr(array, "tolist") else array.copy()

@@ -1,0 +1,111 @@
+"""What arrays, tables and sets have in common, and the built-ins on them."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from pseudo.runtime.display import table_as_array
+from pseudo.runtime.values import Array, Fault, Record, Set
+
+
+def copied(value: Any) -> Any:
+    """A copy that shares no rows with `value`. Objects inside it stay the same objects."""
+    if isinstance(value, Record):
+        twin = Record()
+        vars(twin).update(vars(value))
+        return twin
+    if isinstance(value, dict):
+        return dict(zip(value, copied(list(value.values())), strict=True))
+    if isinstance(value, Array):
+        return Array(copied(value.data), value.first)
+    if isinstance(value, list):
+        return [item if isinstance(item, int | float | Record) else copied(item) for item in value]
+    if isinstance(value, Set):
+        return Set(value)
+    return value.copy() if hasattr(value, "tolist") else value
+
+
+def plain(value: Any) -> Any:
+    if hasattr(type(value), "tolist"):
+        return value.tolist()
+    if isinstance(value, dict):
+        return table_as_array(value)
+    return value.data if isinstance(value, Array) else value
+
+
+def equal(a: Any, b: Any) -> bool:
+    """Equality by value, however the two sides happen to be stored."""
+    if isinstance(a, dict) and isinstance(b, dict):
+        return a.keys() == b.keys() and equal(list(a.values()), [b[key] for key in a])
+    a, b = plain(a), plain(b)
+    if a is b or type(a) is not type(b) or not isinstance(a, list | tuple):
+        return bool(a is b or a == b)
+    # A list, not a generator: deep arrays must not use up the C stack.
+    return len(a) == len(b) and all([equal(x, y) for x, y in zip(a, b, strict=True)])  # noqa: C419
+
+
+def contains(collection: Any, item: Any) -> bool:
+    if isinstance(collection, dict | Set | str):
+        return item in collection
+    return any(equal(item, member) for member in collection)
+
+
+def union(a: Iterable[Any], b: Iterable[Any]) -> Set:
+    return include(Set(a), b)
+
+
+def include(members: Set, more: Iterable[Any]) -> Set:
+    members.members.update(Set(more).members)
+    return members
+
+
+def intersection(a: Iterable[Any], b: Any) -> Set:
+    return Set(item for item in a if item in b)
+
+
+def is_subset(a: Iterable[Any], b: Any) -> bool:
+    return all(item in b for item in a)
+
+
+def ordered_keys(table: dict[Any, Any]) -> list[Any]:
+    return list(Set(table.keys()))
+
+
+def entries_of(collection: Any) -> Any:
+    """The values in a collection, as plain Python numbers where it is a NumPy array."""
+    if isinstance(collection, dict):
+        return [collection[key] for key in ordered_keys(collection)]
+    return collection.tolist() if hasattr(collection, "tolist") else collection
+
+
+def not_empty(collection: Any) -> Any:
+    if len(collection) == 0:
+        raise Fault("this collection is empty")
+    return collection
+
+
+def place_of_max(values: Any) -> int:
+    return int(values.index(max(values)))
+
+
+def place_of_min(values: Any) -> int:
+    return int(values.index(min(values)))
+
+
+def deviation(values: Any) -> float:
+    centre = sum(values) / len(values)
+    return math.sqrt(sum([(value - centre) * (value - centre) for value in values]) / len(values))
+
+
+def softmax(preferences: Any) -> list[float]:
+    top = max(preferences)
+    weights = [math.exp(preference - top) for preference in preferences]
+    whole_weight = sum(weights)
+    return [weight / whole_weight for weight in weights]
+
+
+def remove(collection: Any, item: Any) -> None:
+    if isinstance(collection, list | Array):
+        collection.remove(item)
+    else:
+        (collection.members if isinstance(collection, Set) else collection).pop(item, None)

@@ -1,0 +1,144 @@
+"""The general forms, for values whose kind is not known before the run."""
+
+from collections.abc import Callable, Sized
+from typing import Any
+
+from pseudo.runtime.arrays import between, known, overwrite, position
+from pseudo.runtime.display import written
+from pseudo.runtime.values import Array, Fault, Record, Set, Symbol
+
+
+def truth(condition: Any) -> bool:
+    if condition is True or condition is False:
+        return condition
+    raise Fault(f"a condition must be true or false, but this is {written(condition)}")
+
+
+def first_index(array: Any) -> int:
+    return array.first if isinstance(array, Array) else 1
+
+
+def item(container: Any, *indices: Any) -> Any:
+    """`container[i, j, …]`."""
+    if isinstance(container, dict):
+        return container[indices if len(indices) > 1 else indices[0]]
+    entries = container.data if isinstance(container, Array) else container
+    entry = known(entries[position(indices[0], first_index(container))])
+    return item(entry, *indices[1:]) if len(indices) > 1 else entry
+
+
+def set_item(value: Any, container: Any, *indices: Any) -> None:
+    if isinstance(container, dict):
+        container[indices if len(indices) > 1 else indices[0]] = value
+    elif len(indices) > 1:
+        set_item(value, item(container, indices[0]), *indices[1:])
+    else:
+        container[position(indices[0], first_index(container))] = value
+
+
+def part_of(container: Any, low: int, high: int, first: int = 1) -> Any:
+    if isinstance(container, dict):
+        return Array([container[key] for key in range(low, high + 1)], first)
+    part = container[between(container, low, high, first_index(container))]
+    return part if isinstance(part, str) else Array(part, first)
+
+
+def set_part(values: Any, container: Any, low: int, high: int) -> None:
+    overwrite(list(values), container, between(container, low, high, first_index(container)))
+
+
+def renumbered(array: Any, first: int, *inner: int) -> Any:
+    """The same entries under other numbers."""
+    if isinstance(array, dict):
+        return array
+    entries = array.data if isinstance(array, Array) else array
+    return Array([renumbered(row, *inner) for row in entries] if inner else entries, first)
+
+
+def caller(head: Any) -> Any:
+    """What `head(…)` does: a call, a product or an entry, according to what `head` is."""
+    if callable(head):
+        return head
+    if type(head) in (int, float):
+        return lambda factor: head * factor
+    return lambda *indices: item(head, *indices)
+
+
+def members(collection: Any) -> list[Any]:
+    if isinstance(collection, dict) and any(type(key) is int for key in collection):
+        raise Fault("say which to walk over: keys(…) or values(…) of this table")
+    return [known(member) for member in (Set(collection) if isinstance(collection, dict) else collection)]
+
+
+def is_empty(collection: Any) -> bool:
+    return isinstance(collection, Sized) and len(collection) == 0
+
+
+def magnitude(value: Any) -> Any:
+    """`|value|`."""
+    return len(value) if isinstance(value, Sized) else abs(value)
+
+
+def spread(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Applies a function of numbers to numbers, or entry by entry to vectors."""
+    arrays = [argument for argument in arguments if isinstance(argument, list | Array)]
+    if not arrays:
+        return function(*arguments)
+    if len({(first_index(array), len(array)) for array in arrays}) > 1:
+        raise Fault("these vectors have different bounds")
+    rows = [
+        spread(function, *(each[k] if isinstance(each, list | Array) else each for each in arguments))
+        for k in range(len(arrays[0]))
+    ]
+    return Array(rows, first_index(arrays[0]))
+
+
+def dot(a: Any, b: Any) -> Any:
+    """`a · b`, for numbers, vectors and matrices."""
+    if not (isinstance(a, list | Array) and isinstance(b, list | Array)):
+        return spread(lambda x, y: x * y, a, b)
+    if a and isinstance(a[0], list | Array):
+        return Array([dot(row, b) for row in a], first_index(a))
+    if (first_index(a), len(a)) != (first_index(b), len(b)):
+        raise Fault("these vectors have different bounds")
+    return sum(dot(x, y) for x, y in zip(a, b, strict=True))
+
+
+def transposed(matrix: Any) -> Any:
+    if not (matrix and isinstance(matrix[0], list | Array)):
+        return matrix
+    columns = [Array(column, first_index(matrix)) for column in zip(*matrix, strict=True)]
+    return Array(columns, first_index(matrix[0]))
+
+
+def has_fields(value: Any) -> bool:
+    return value is None or isinstance(value, Record | Array | list)
+
+
+class Fields:
+    """Finds a value's fields. Lists cannot hold any, so theirs are kept here."""
+
+    def __init__(self) -> None:
+        self.of_arrays: dict[int, tuple[Record, Any]] = {}
+
+    def __call__(self, owner: Any) -> Any:
+        if id(owner) in self.of_arrays:
+            return self.of_arrays[id(owner)][0]
+        if owner is None or callable(owner) or isinstance(owner, int | float | str | tuple | Symbol):
+            raise Fault(f"{written(owner)} has no fields")
+        if isinstance(owner, Array):
+            return self(owner.data)
+        if not isinstance(owner, Sized):
+            return owner
+        # Holding the array keeps its id from being given to another.
+        return self.of_arrays.setdefault(id(owner), (Record(), owner))[0]
+
+
+def length_of(value: Any, field: str) -> Any:
+    """An object may have a `length` field of its own."""
+    return getattr(value, field) if isinstance(value, Record) else len(value)
+
+
+def bounded(rows: Any, first: Any, *inner: Any) -> Array:
+    """Fresh (nested) lists as arrays that carry their bounds."""
+    return Array([bounded(row, *inner) for row in rows] if inner else rows, first)

@@ -1,0 +1,110 @@
+"""Arithmetic where the notation and Python differ."""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pseudo.runtime.display import written
+from pseudo.runtime.values import Fault
+
+MOST_BITS = 20_000_000
+
+
+def whole(number: Any) -> int:
+    """A whole real serves wherever an integer is needed."""
+    if type(number) is int:
+        return number
+    if isinstance(number, float) and number.is_integer():
+        return int(number)
+    raise Fault(f"{written(number)} is not a whole number")
+
+
+def power(base: Any, exponent: Any) -> Any:
+    """`base ^ exponent`: never complex, and ∞ where a real overflows."""
+    if type(base) is int and type(exponent) is int and (base.bit_length() - 1) * exponent > MOST_BITS:
+        raise Fault("this power would have more than six million digits")
+    if base < 0 and exponent % 1 != 0:
+        raise Fault(f"{written(base)} is negative, so it has no power {written(exponent)}")
+    try:
+        return base**exponent
+    except OverflowError:
+        size = math.inf if (abs(base) > 1) == (exponent > 0) else 0.0
+        return -size if base < 0 and exponent % 2 else size
+
+
+def shift_left(number: int, places: int) -> int:
+    if places > MOST_BITS:
+        raise Fault("this shift would give more than six million digits")
+    return number << places
+
+
+def factorial(number: int) -> int:
+    if number * number.bit_length() > MOST_BITS:
+        raise Fault("this factorial would have more than five million digits")
+    return math.factorial(number)
+
+
+def exp(x: float) -> float:
+    return math.inf if x > 709.782712893384 else math.exp(x)
+
+
+def sigmoid(x: float) -> float:
+    return 0.5 + 0.5 * math.tanh(0.5 * x) if x > 0 else math.exp(x) / (1 + math.exp(x))
+
+
+def logarithm(x: float, base: float) -> float:
+    """Exact at whole powers of the base, so that its floor can be trusted."""
+    estimate = math.log(x) / math.log(base)
+    return float(round(estimate)) if math.isfinite(estimate) and base ** round(estimate) == x else estimate
+
+
+def rounded(x: float) -> int:
+    """Halves go away from zero."""
+    below = math.floor(abs(x))
+    nearest = below + 1 if abs(x) - below >= 0.5 else below
+    return -nearest if x < 0 else nearest
+
+
+def rounded_to(x: float, places: int) -> float:
+    scale = 10.0**places
+    return rounded(x * scale) / scale if math.isfinite(x * scale) else x
+
+
+def floor_quotient(a: Any, b: Any) -> int:
+    """⌊a / b⌋, exact for integers of any size."""
+    return a // b if type(a) is int and type(b) is int else int(math.floor(a / b))  # noqa: RUF046
+
+
+def floor_root(x: Any) -> int:
+    return math.isqrt(x) if type(x) is int else math.floor(math.sqrt(x))
+
+
+class Counter:
+    """The values of a `for` loop whose bounds are not plain integers. `after` is the first that fails."""
+
+    def __init__(self, first: Any, last: Any, step: Any = 1) -> None:
+        if step == 0:
+            raise Fault("this loop's step is zero, so it would never end")
+        self.first, self.last, self.step = first, last, step
+        self.after = first
+
+    def __iter__(self) -> Iterator[Any]:
+        # With a step such as 0.1, rounding must not cost the loop its last value.
+        slack = abs(self.step) * 1e-9 if self.step % 1 else 0
+        for turn in itertools.count():
+            self.after = value = self.first + turn * self.step
+            if not (value <= self.last + slack if self.step > 0 else value >= self.last - slack):
+                return
+            yield value
+
+
+def stepping(first: int, last: int, step: int) -> range:
+    if step == 0:
+        raise Fault("this loop's step is zero, so it would never end")
+    return range(first, last + 1 if step > 0 else last - 1, step)
+
+
+def up_to(first: int, last: Any) -> Iterable[int]:
+    """first, first + 1, … while that is at most `last`, which may be a real or ∞."""
+    return itertools.count(first) if last == math.inf else range(first, math.floor(max(last, first - 1)) + 1)

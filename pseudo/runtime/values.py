@@ -1,0 +1,110 @@
+"""The values that Python has no plain type for."""
+
+import operator
+from collections import UserList
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+
+class Fault(Exception):
+    """The program did something that has no meaning."""
+
+
+class Symbol:
+    """A constant that is equal only to itself."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+class Record:
+    """An object, with whatever fields the program gives it."""
+
+
+UNSET: Any = Symbol("?")
+
+NOTHING: Any = Symbol("nothing")
+
+
+class Array(UserList[Any]):
+    """An array that carries its first index, for where that is not known before the run."""
+
+    def __init__(self, items: Iterable[Any] = (), first: int = 1) -> None:
+        self.data = items if isinstance(items, list) else list(items)
+        self.first = first
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.data)
+
+    def combine(self, other: Any, combine: Callable[[Any, Any], Any]) -> "Array":
+        if not isinstance(other, Array):
+            return Array([combine(item, other) for item in self], self.first)
+        if (self.first, len(self)) != (other.first, len(other)):
+            raise Fault("these vectors have different bounds")
+        return Array([combine(a, b) for a, b in zip(self, other, strict=True)], self.first)
+
+    def __add__(self, other: Any) -> "Array":
+        return self.combine(other, operator.add)
+
+    def __sub__(self, other: Any) -> "Array":
+        return self.combine(other, operator.sub)
+
+    def __rsub__(self, other: Any) -> "Array":
+        return self.combine(other, lambda item, number: number - item)
+
+    def __mul__(self, other: Any) -> "Array":
+        if isinstance(other, Array):
+            raise Fault("two vectors multiply with · (dot product) or ⊙ (entry by entry)")
+        return self.combine(other, operator.mul)
+
+    def __truediv__(self, other: Any) -> "Array":
+        return self.combine(other, operator.truediv)
+
+    def __rtruediv__(self, other: Any) -> "Array":
+        return self.combine(other, lambda item, number: number / item)
+
+    def __neg__(self) -> "Array":
+        return self * -1
+
+    __radd__ = __iadd__ = __add__
+    __rmul__ = __imul__ = __mul__
+
+
+class Blank(Array):
+    """An ∅ that may yet turn out to be a set, a queue or a stack."""
+
+
+class Set:
+    """A set that is walked in the same order on every run: sorted if it can be, otherwise as it was built."""
+
+    def __init__(self, items: Iterable[Any] = ()) -> None:
+        self.members = dict(items.members) if isinstance(items, Set) else dict.fromkeys(items)
+
+    def __iter__(self) -> Iterator[Any]:
+        try:
+            return iter(sorted(self.members))
+        except TypeError:
+            return iter(list(self.members))
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    def __contains__(self, item: Any) -> bool:
+        return item in self.members
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Set):
+            return self.members == other.members
+        return isinstance(other, Blank) and not self and not other
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.members))
+
+    def __sub__(self, other: Iterable[Any]) -> "Set":
+        rest = Set(self)
+        for item in other:
+            rest.members.pop(item, None)
+        return rest

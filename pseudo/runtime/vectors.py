@@ -1,0 +1,57 @@
+"""Vector arithmetic, on NumPy arrays."""
+
+from typing import Any
+
+import numpy as np
+
+from pseudo.runtime.arrays import checked_sizes
+from pseudo.runtime.values import Fault
+
+
+def new_vector(fill: float, *sizes: int) -> np.ndarray:
+    shape = checked_sizes(*sizes)
+    return np.full(shape, float(fill)) if fill else np.zeros(shape)
+
+
+def like(model: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    """`vector`, which must be as long as `model`: NumPy would stretch one of length 1."""
+    if vector.shape != model.shape:
+        raise Fault(f"these vectors have different lengths: {model.shape} and {vector.shape}")
+    return vector
+
+
+def nonzero(divisor: Any) -> Any:
+    if not (divisor.all() if isinstance(divisor, np.ndarray) else divisor):
+        raise ZeroDivisionError
+    return divisor
+
+
+def positive(vector: np.ndarray) -> np.ndarray:
+    if (vector <= 0).any():
+        raise Fault("a logarithm needs every entry to be above zero")
+    return vector
+
+
+def not_negative(vector: np.ndarray) -> np.ndarray:
+    if (vector < 0).any():
+        raise Fault("a root needs every entry to be zero or above")
+    return vector
+
+
+def vector_power(base: Any, exponent: Any) -> Any:
+    if np.any((base < 0) & (exponent % 1 != 0)):
+        raise Fault("a negative entry has no fractional power")
+    if np.any((base == 0) & (exponent < 0)):
+        raise ZeroDivisionError
+    return base**exponent
+
+
+def inner(u: np.ndarray, v: np.ndarray) -> Any:
+    product = u.dot(v)
+    return float(product) if isinstance(product, float) else product
+
+
+def reshaped(vector: np.ndarray, rows: int, columns: int) -> np.ndarray:
+    if min(rows, columns) < 0 or rows * columns != len(vector):
+        raise Fault("the vector's length must be the rows times the columns")
+    return vector.reshape(rows, columns)

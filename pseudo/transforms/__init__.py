@@ -1,0 +1,1 @@
+"""Passes from the typed tree to the typed tree."""

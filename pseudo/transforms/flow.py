@@ -1,0 +1,289 @@
+"""Follows a function's control flow to find which checks are needless.
+
+It learns a lower bound for each integer variable (Python checks the upper bound itself), which variables
+surely have a value, and which loop counters are read after their loop.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from pseudo.core import tree
+from pseudo.core.build import integer_value
+from pseudo.core.kinds import INTEGER, is_table
+from pseudo.core.program import Function, Variable
+
+# A bound that keeps falling round a loop stops at each of these, and is then given up.
+_THRESHOLDS = (2, 1, 0, -1)
+_OPPOSITE = {"<": "≥", "≤": ">", ">": "≤", "≥": "<", "=": "≠", "≠": "="}
+
+Bound = int | None
+
+
+class Facts:
+    def __init__(
+        self, least: dict[Variable, int], assigned: int, ended: dict[Variable, frozenset[tree.For]]
+    ) -> None:
+        self.least = least
+        self.assigned = assigned  # A bit for each variable.
+        self.ended = ended  # The loops whose last, failing value a counter may still hold.
+
+    def copy(self) -> Facts:
+        return Facts(self.least.copy(), self.assigned, self.ended.copy())
+
+
+def _meet(a: Facts | None, b: Facts | None, falling: bool = False) -> Facts | None:
+    """What holds on both paths. None is a path that no run takes."""
+    if a is None or b is None:
+        return a or b
+    met = Facts(a.least.copy(), a.assigned & b.assigned, a.ended.copy())
+    for variable, bound in a.least.items() - b.least.items():
+        other = b.least.get(variable)
+        if other is not None and other < bound and falling:
+            other = next((threshold for threshold in _THRESHOLDS if threshold <= other), None)
+        if other is None:
+            del met.least[variable]
+        else:
+            met.least[variable] = min(bound, other)
+    for variable, loops in b.ended.items() - a.ended.items():
+        met.ended[variable] = loops | a.ended.get(variable, frozenset())
+    return met
+
+
+def _both(combine: Callable[[int, int], Bound]) -> Callable[[Bound, Bound], Bound]:
+    return lambda a, b: None if a is None or b is None else combine(a, b)
+
+
+_RULES: dict[str, Callable[..., Bound]] = {
+    "a + b": _both(lambda a, b: a + b),
+    "a * b": _both(lambda a, b: a * b if min(a, b) >= 0 else None),
+    "a // b": _both(lambda a, b: 0 if min(a, b) >= 0 else None),
+    "a % b": lambda _, b: 0 if b is not None and b >= 0 else None,
+    "min(a, b)": _both(min),
+    "max(a, b)": lambda a, b: max((bound for bound in (a, b) if bound is not None), default=None),
+    "random_integer(rng, a, b)": lambda a, _: a,
+    "len(A)": lambda _: 0,
+    "abs(x)": lambda _: 0,
+}
+
+
+def annotate(function: Function) -> None:
+    flow = _Flow(function)
+    facts = Facts({}, 0, {})
+    for parameter in function.parameters:
+        facts.assigned |= flow.bit(parameter)
+    flow.block(function.body, facts)
+
+
+class _Flow:
+    def __init__(self, function: Function) -> None:
+        self.bits: dict[Variable, int] = {}
+        self.heads: dict[tree.Loop, Facts] = {}
+        self.jumps: dict[str, Facts | None] = {}
+        self.tracked = _index_variables(function)
+
+    def bit(self, variable: Variable) -> int:
+        return 1 << self.bits.setdefault(variable, len(self.bits))
+
+    def block(self, block: tree.Block, facts: Facts | None) -> Facts | None:
+        for statement in block:
+            facts = facts and self.statement(statement, facts)
+        return facts
+
+    def statement(self, statement: tree.Statement, facts: Facts) -> Facts | None:
+        match statement:
+            case tree.Assign():
+                self.evaluate(statement.value, facts)
+                least = self.least(statement.value, facts)
+                for place in tree.written_places(statement):
+                    self.write(place, least if place in statement.targets else None, facts)
+            case tree.If():
+                true, false = self.test(statement.condition, facts)
+                return _meet(self.block(statement.then, true), self.block(statement.otherwise, false))
+            case tree.Loop():
+                return self.loop(statement, facts)
+            case tree.Jump():
+                self.jumps[statement.word] = _meet(self.jumps.get(statement.word), facts)
+                return None
+            case _:
+                for expression in statement.expressions():
+                    self.evaluate(expression, facts)
+                if isinstance(statement, tree.Return | tree.Fail | tree.Finish):
+                    return None
+        return facts
+
+    def loop(self, loop: tree.Loop, facts: Facts) -> Facts | None:
+        start: Bound = None
+        if isinstance(loop, tree.For):
+            self.evaluate(loop.items, facts)
+            start = self.counter_least(loop.items, facts)
+        outer = self.jumps
+        head = _meet(self.heads.get(loop), facts, falling=True) or facts
+        while True:
+            self.jumps = {}
+            again, done = self.turn(loop, head.copy(), start)
+            widened = _meet(head, again, falling=True) or head
+            if (widened.least, widened.assigned, widened.ended) == (head.least, head.assigned, head.ended):
+                break
+            head = widened
+        self.heads[loop] = head
+        done, self.jumps = _meet(done, self.jumps.get("break")), outer
+        return done
+
+    def turn(self, loop: tree.Loop, facts: Facts, start: Bound) -> tuple[Facts | None, Facts | None]:
+        """The facts on going round again, and on leaving by the test."""
+        inside: Facts | None = facts
+        done: Facts | None = None
+        if isinstance(loop, tree.While):
+            inside, done = self.test(loop.condition, facts)
+        elif isinstance(loop, tree.For):
+            done = facts.copy()
+            for place in tree.places(loop.target):
+                self.write(place, start, facts)
+            if isinstance(loop.items, tree.Steps) and isinstance(loop.target, tree.Read):
+                self.write(loop.target, None, done)
+                done.ended[loop.target.variable] = frozenset([loop])
+            if isinstance(loop.items, tree.Steps):
+                loop.leaves_counter |= not isinstance(loop.target, tree.Read) or bool(
+                    loop.target.variable.unit
+                )
+        again = _meet(self.block(loop.body, inside), self.jumps.get("continue"))
+        if isinstance(loop, tree.Repeat) and again:
+            done, again = self.test(loop.condition, again)
+        return again, done
+
+    def counter_least(self, items: tree.Expression, facts: Facts) -> Bound:
+        if not isinstance(items, tree.Steps):
+            return None
+        first, last, step = items.operands
+        if (size := integer_value(step)) is not None and size < 0:
+            return self.least(last, facts)
+        return (
+            self.least(first, facts) if (rise := self.least(step, facts)) is not None and rise >= 0 else None
+        )
+
+    def write(self, place: tree.Expression, least: Bound, facts: Facts) -> None:
+        if not isinstance(place, tree.Read):
+            self.evaluate(place, facts)
+            return
+        variable = place.variable
+        facts.assigned |= self.bit(variable)
+        facts.ended.pop(variable, None)
+        facts.least.pop(variable, None)
+        if least is not None and variable in self.tracked:
+            facts.least[variable] = least
+
+    def test(self, condition: tree.Expression, facts: Facts) -> tuple[Facts | None, Facts | None]:
+        """The facts if the condition is true, and if it is false."""
+        if isinstance(condition, tree.Literal) and isinstance(condition.value, bool):
+            return (facts, None) if condition.value else (None, facts)
+        if isinstance(condition, tree.Logical):
+            true, false = self.test(condition.operands[0], facts)
+            going_on = true if condition.operator == "and" else false
+            second = self.test(condition.operands[1], going_on) if going_on else (None, None)
+            if condition.operator == "and":
+                return second[0], _meet(false, second[1])
+            return _meet(true, second[0]), second[1]
+        if isinstance(condition, tree.Operation) and condition.form.python == "not a":
+            return self.test(condition.operands[0], facts)[::-1]
+        self.evaluate(condition, facts)
+        true = facts.copy()
+        if isinstance(condition, tree.Compare):
+            operands = condition.operands
+            for left, operator, right in zip(operands, condition.operators, operands[1:], strict=False):
+                self.assume(left, operator, right, true)
+                if len(operands) == 2:
+                    self.assume(left, _OPPOSITE[operator], right, facts)
+        return true, facts
+
+    def assume(self, left: tree.Expression, operator: str, right: tree.Expression, facts: Facts) -> None:
+        for high, low, signs in ((left, right, ">≥"), (right, left, "<≤")):
+            if (least := self.least(low, facts)) is None or high.kind is not INTEGER:
+                continue
+            if operator in signs or operator == "=":
+                self.learn(high, least + (operator == signs[0]), facts)
+            elif operator == "≠" and integer_value(low) is not None and self.least(high, facts) == least:
+                self.learn(high, least + 1, facts)
+
+    def learn(self, value: tree.Expression, least: int, facts: Facts) -> None:
+        if isinstance(value, tree.Read) and value.variable in self.tracked:
+            facts.least[value.variable] = max(least, facts.least.get(value.variable, least))
+        elif isinstance(value, tree.Operation) and value.form.python in ("a + b", "a - b"):
+            if (amount := integer_value(value.operands[1])) is not None:
+                self.learn(
+                    value.operands[0], least + (amount if value.form.python == "a - b" else -amount), facts
+                )
+
+    def evaluate(self, expression: tree.Expression, facts: Facts) -> None:
+        match expression:
+            case tree.Read():
+                expression.maybe_unset = not facts.assigned & self.bit(expression.variable)
+                for loop in facts.ended.get(expression.variable, ()):
+                    loop.leaves_counter = True
+            case tree.Logical():
+                self.test(expression, facts.copy())
+            case tree.Choice():
+                outcomes = self.test(expression.operands[0], facts.copy())
+                for branch, outcome in zip(expression.operands[1:], outcomes, strict=True):
+                    self.evaluate(branch, outcome or facts.copy())
+            case tree.Reduce():
+                items, body = expression.operands
+                self.evaluate(items, facts)
+                inside = facts.copy()
+                index = tree.Read(expression.span, expression.index.kind, [], expression.index)
+                self.write(index, self.counter_least(items, facts), inside)
+                self.evaluate(body, inside)
+            case _:
+                for place, operand in enumerate(expression.operands):
+                    is_optional = isinstance(expression, tree.Compare) and place > 1
+                    self.evaluate(operand, facts.copy() if is_optional else facts)
+                if isinstance(expression, tree.Entry):
+                    self.index(expression, facts)
+
+    def index(self, entry: tree.Entry, facts: Facts) -> None:
+        container, index = entry.operands[:2]
+        first = getattr(container.kind, "first", None)
+        if first is not None and index.kind is INTEGER and not is_table(container.kind):
+            least = self.least(index, facts)
+            entry.above_first = entry.in_bounds or (least is not None and least >= first)
+            self.learn(index, first, facts)  # Otherwise the run would have stopped.
+
+    def least(self, value: tree.Expression, facts: Facts) -> Bound:
+        if value.kind is not INTEGER:
+            return None
+        if isinstance(value, tree.Read):
+            return facts.least.get(value.variable)
+        if not isinstance(value, tree.Operation):
+            return integer_value(value)
+        template, bounds = value.form.python, [self.least(operand, facts) for operand in value.operands]
+        amount = integer_value(value.operands[-1]) if value.operands else None
+        if amount is not None and bounds[0] is not None:
+            if template == "a - b":
+                return bounds[0] - amount
+            if template == "a // b" and amount > 0:
+                return bounds[0] // amount
+        return _RULES[template](*bounds) if template in _RULES else None
+
+
+def _index_variables(function: Function) -> set[Variable]:
+    """The local integers whose bounds can matter: those in an index, and those that they come from."""
+
+    def variables(*values: tree.Expression) -> set[Variable]:
+        reads = (part for value in values for part in value.walk() if isinstance(part, tree.Read))
+        return {read.variable for read in reads if read.variable.kind is INTEGER and not read.variable.unit}
+
+    pending: list[Variable] = []
+    related: dict[Variable, list[set[Variable]]] = {}
+    groups = [variables(*s.expressions()) for s in tree.statements(function.body)]
+    for group in groups:
+        for variable in group:
+            related.setdefault(variable, []).append(group)
+    for expression in tree.expressions(function.body):
+        if isinstance(expression, tree.Entry):
+            pending += variables(expression.operands[1])
+    found = set(pending)
+    while pending:
+        for group in related.get(pending.pop(), ()):
+            pending += group - found
+            found |= group
+    return found

@@ -1,0 +1,90 @@
+"""Turns into statements what Python cannot, or should not, do within an expression."""
+
+from pseudo.analysis.operations import Builder
+from pseudo.core import tree
+from pseudo.core.build import assign, clone, literal, temporary
+from pseudo.core.kinds import ANY, Container, is_array
+from pseudo.core.lattice import Lattice
+from pseudo.core.program import Function
+from pseudo.transforms.calls import CallGraph
+from pseudo.transforms.hoisting import Hoister
+from pseudo.transforms.loops import as_loop
+
+# Python's parser and compiler give up on expressions much deeper than this.
+MOST_DEPTH = 60
+
+
+class Expander(Hoister):
+    def __init__(self, function: Function, graph: CallGraph) -> None:
+        super().__init__()
+        self.function = function
+        self.graph = graph
+        self.build = Builder(Lattice(), [])
+        self._depths: dict[tree.Expression, int] = {}
+
+    def statement(self, statement: tree.Statement, out: tree.Block) -> None:
+        if isinstance(statement, tree.For) and is_array(statement.items.kind):
+            # A loop walks the entries as they were when it began.
+            if self.graph.block_may_write(statement.body, statement.items.kind):
+                statement.items = self.build.operate(statement.span, "snapshot", statement.items)
+        super().statement(statement, out)
+
+    def wants(self, expression: tree.Expression) -> bool:
+        if expression not in self._depths:
+            below = max((self._depths.get(operand, 0) for operand in expression.operands), default=0)
+            self._depths[expression] = below % MOST_DEPTH + 1
+        if isinstance(expression, tree.Reduce):
+            return self._needs_a_loop(expression)
+        return self._is_too_deep(expression) or bool(self._changed_parts(expression))
+
+    def expand(self, expression: tree.Expression, out: tree.Block) -> tree.Expression:
+        if isinstance(expression, tree.Reduce):
+            return as_loop(self, self.build, expression, out)
+        if self._changed_parts(expression):
+            return self._call_with_subarrays(expression, out)
+        self.operands(expression.operands, out)
+        return self.hold(expression, out, "part")
+
+    def _is_too_deep(self, expression: tree.Expression) -> bool:
+        return self._depths[expression] == MOST_DEPTH
+
+    def _needs_a_loop(self, reduce: tree.Reduce) -> bool:
+        if reduce.operator in "ΣΠ" and is_array(reduce.kind):
+            return True
+        # Recursion through a generator would use up the C stack.
+        cycle = self.graph.cycles.get(self.function, frozenset())
+        return any(
+            callee in cycle for part in reduce.operands[1].walk() for callee in self.graph.called_by(part)
+        )
+
+    def _changed_parts(self, call: tree.Expression) -> list[tree.Slice]:
+        """The subarrays that `call` is given and may write to."""
+        parts = [each for each in call.operands if isinstance(each, tree.Slice)]
+        parts = [part for part in parts if isinstance(part.kind, Container) or part.kind is ANY]
+        if isinstance(call, tree.Operation):
+            return [part for part in parts if call.form.mutates and part is call.operands[0]]
+        return [part for part in parts if self.graph.may_write(self.graph.called_by(call), part.kind)]
+
+    def _call_with_subarrays(self, call: tree.Expression, out: tree.Block) -> tree.Expression:
+        """The procedure gets a copy of each subarray, and what it changes there is written back."""
+        changed, after = self._changed_parts(call), list[tree.Statement]()
+        for place, operand in enumerate(call.operands):
+            if not isinstance(operand, tree.Slice) or operand not in changed:
+                call.operands[place] = self.hold(self.value(operand, out), out, "argument")
+                continue
+            self.operands(operand.operands, out, hold_all=True)
+            span, (array, *ends) = operand.span, map(clone, operand.operands)
+            if not ends:
+                call.operands[place] = array
+                continue
+            operand.borrowed = False
+            part = call.operands[place] = self.hold(operand, out, "part")
+            before = self.hold(self.build.operate(span, "snapshot", clone(part)), out, "before")
+            start = self.build.operate(span, "-", ends[0], self.build.first_index(clone(array)))
+            after.append(
+                tree.Evaluate(span, self.build.operate(span, "write back", array, start, before, clone(part)))
+            )
+        gives_value = call.function.returns_value if isinstance(call, tree.Invoke) else True
+        result = temporary(call.span, "result", call.kind)
+        out += [assign(result, call) if gives_value else tree.Evaluate(call.span, call), *after]
+        return result if gives_value else literal(call.span, None)
