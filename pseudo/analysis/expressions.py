@@ -2,7 +2,7 @@
 
 import math
 
-from pseudo.analysis import applications, calls, comparisons, fields, products, reductions
+from pseudo.analysis import applications, calls, comparisons, fields, gradients, products, reductions
 from pseudo.analysis.context import Context
 from pseudo.analysis.operations import stuck
 from pseudo.core import tree
@@ -61,7 +61,7 @@ def elaborate(cx: Context, node: nodes.Expression) -> tree.Expression:
         case nodes.BigOperator():
             return reductions.big_operator(cx, node)
         case nodes.Gradient():
-            return cx.refuse("∇ cannot be run yet", span)
+            return gradients.gradient(cx, node)
     return cx.refuse(f"`{span.text}` has no value here", span)
 
 
