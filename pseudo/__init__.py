@@ -16,6 +16,7 @@ __all__ = ["PseudoError", "Result", "Script", "Source", "check", "load", "run", 
 _HOMES = {
     **dict.fromkeys(("check", "load", "run", "transpile"), "pseudo.api.functions"),
     "PseudoError": "pseudo.diagnostics",
+    "load_ipython_extension": "pseudo.teaching.magic",
     "Result": "pseudo.api.result",
     "Script": "pseudo.api.script",
     "Source": "pseudo.source",

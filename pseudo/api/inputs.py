@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pseudo.analysis.files import File, Loader, locate
+from pseudo.analysis.files import File, Loader, locate, shipped
 from pseudo.analysis.headers import constant
 from pseudo.analysis.mentions import READING, mentions_in
 from pseudo.diagnostics import PseudoError, fault, nearest
@@ -29,6 +29,7 @@ class FileValue(NamedTuple):
     """`my_maze.pseudo` or `random_walk(5)`."""
 
     text: str
+    host: str | None = None  # The input that holds a Python object, for a shipped file that wraps one.
 
 
 class Inputs:
@@ -91,7 +92,9 @@ class Inputs:
         for name, value in given.items():
             if (spelling := self.spelling(name)) in values:
                 raise fault(f"the input {spelling} is given twice")
-            values[spelling] = self._conform(spelling, self._interpret(spelling, value))
+            value = values[spelling] = self._conform(spelling, self._interpret(spelling, value))
+            if wrapper := getattr(value, "pseudo_file", None):
+                values[spelling], values[f"{spelling} host"] = FileValue(wrapper, f"{spelling} host"), value
         merged = self.literal_defaults | values
         return {name: merged[name] for name in (*self.declared, *sorted(values)) if name in merged}
 
@@ -100,14 +103,15 @@ class Inputs:
         file = self.file.with_body(self.file.body)
         for name, value in files.items():
             path, arguments = _split(value.text)
-            used = loader.load(locate(path))
+            used = loader.load(shipped()[path.removesuffix(".pseudo")] if value.host else locate(path))
             known = [*self.declared, *(parameter.name.text for parameter in used.inputs)]
             call = parse_expression(Source(f"file({arguments})", f"<{name}>"), known)
             if not isinstance(call, nodes.Apply) or not isinstance(call.head, nodes.Name):
                 raise fault(f"{value.text} is not a file's name with its inputs in brackets")
             file.uses[alias := f"{names.fold(name)} file"] = used
             parameter = self.declared[name]
-            default = nodes.Apply(parameter.span, nodes.Name(parameter.span, alias), call.arguments, "(")
+            given = (nodes.Name(parameter.span, value.host),) if value.host else call.arguments
+            default = nodes.Apply(parameter.span, nodes.Name(parameter.span, alias), given, "(")
             file.body = tuple(replace(s, default=default) if s is parameter else s for s in file.body)
         return file
 

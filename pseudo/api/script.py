@@ -107,6 +107,9 @@ class Script:
             nothing = next(iter(results.values())) is NOTHING or (returns and not returns.returns_value)
             results = {names[name]: value for name, value in list(results.items())[bool(nothing) :]}
             kinds = {names[name]: kind for name, kind in kinds.items()}
+        for name, value in list(values.items()):
+            if isinstance(value, FileValue) and value.host:
+                values[name] = values.pop(value.host)
         result = Result(results, kinds, values, settings.seed, used)
         result.is_wanted = compilation.program.names_results or not compilation.program.prints
         result.is_random = bool(hosts) or compilation.program.is_random
