@@ -1,0 +1,1 @@
+"""Lessons, traces, notebooks and typesetting."""
