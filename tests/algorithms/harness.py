@@ -1,0 +1,77 @@
+"""Runs the shipped algorithms on MDPs given as data, so that each compiles once."""
+
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+
+import pseudo
+from pseudo.folders import ALGORITHMS
+from tests import references
+
+FAMILIES = ("planning", "monte_carlo", "td", "n_step", "traces")
+FILES = {path.stem: path for family in FAMILIES for path in sorted((ALGORITHMS / family).glob("*.pseudo"))}
+PLANNERS = [name for name, path in FILES.items() if path.parent.name == "planning"]
+LEARNERS = [name for name in FILES if name not in PLANNERS]
+LONG = 1000
+
+_TABLES = ("chances", "rewards", "successors", "endings")
+_ENVIRONMENT = Path(__file__).with_name("tabular_mdp.pseudo")
+
+assert_close = partial(np.testing.assert_allclose, rtol=1e-9, atol=1e-9)
+
+
+@cache
+def script(name):
+    return pseudo.Script(name)
+
+
+def run(name, seed=0, engine="python", **inputs):
+    return script(name).run(inputs, seed=seed, engine=engine)
+
+
+def takes(name, symbol):
+    return symbol in script(name).inputs.declared
+
+
+@cache
+def _on_tables(name, starts_at_truth):
+    text = FILES[name].read_text(encoding="utf-8")
+    declared = ["openings", *_TABLES]
+    if starts_at_truth:
+        declared.append("truth")
+        each_state = "\nfor s ← 0 to env.states − 1\n    do "
+        for line, filling in {
+            "V ← State-Table(env, initial)": "V[s] ← truth[s + 1]",
+            "Q ← Action-Table(env, initial)": "for a ← 0 to env.actions − 1 do Q[s, a] ← truth[s + 1, a + 1]",
+        }.items():
+            text = text.replace(line, line + each_state + filling)
+    return pseudo.Script(pseudo.Source("".join(f"parameter {each}\n" for each in declared) + text, name))
+
+
+def run_on(name, mdp, seed=0, engine="python", **inputs):
+    """`mdp` is a `references.MDP`. The input `truth` is a table to start from, in place of `initial`."""
+    tables = {
+        table: [[[convert(outcome[place]) for outcome in listed] for listed in row] for row in mdp.outcomes]
+        for place, (table, convert) in enumerate(zip(_TABLES, (float, float, int, bool), strict=True))
+    }
+    given = {"env": _ENVIRONMENT, "openings": [float(p) for p in mdp.start], **tables, **inputs}
+    return _on_tables(name, "truth" in inputs).run(given, seed=seed, engine=engine)
+
+
+def random_mdp(seed, states=4, actions=3, *, ending=0.2, self_loops=True, inner_rewards=True):
+    """Every pair ends the episode with the chance `ending`, in a state that is ordinary at other times."""
+    draw = np.random.default_rng(seed)
+
+    def outcomes(state):
+        chances = [*((1 - ending) * draw.dirichlet([2, 2])), ending]
+        rewards = draw.normal(size=3) * [inner_rewards, inner_rewards, 1]
+        successors = draw.choice([s for s in range(states) if self_loops or s != state], size=3)
+        return list(zip(chances, rewards, successors, [False, False, True], strict=True))
+
+    start = draw.dirichlet([2] * states)
+    return references.MDP(start, [[outcomes(s) for _ in range(actions)] for s in range(states)])
+
+
+def random_policy(seed, states=4, actions=3):
+    return np.random.default_rng(seed).dirichlet([4] * actions, size=states)

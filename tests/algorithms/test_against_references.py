@@ -1,0 +1,101 @@
+"""Each algorithm against its NumPy reference, on the same transitions of generated MDPs."""
+
+import inspect
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests import references
+from tests.algorithms.harness import (
+    FILES,
+    LEARNERS,
+    PLANNERS,
+    assert_close,
+    random_mdp,
+    random_policy,
+    run_on,
+    takes,
+)
+
+seeded = settings(derandomize=True, max_examples=40, deadline=None, database=None)
+seeds = st.integers(0, 2**32)
+# Round numbers would make ties that rounding then breaks differently in the two programs.
+fractions = st.sampled_from([0.371, 0.0, 1.0, 0.829])
+NUMBERS = {
+    "episodes": st.sampled_from([6, 1, 12]),
+    "limit": st.sampled_from([1000, 1, 2, 5]),
+    "alpha": st.sampled_from([0.137, 0.291]),
+    "gamma": st.sampled_from([0.913, 1.0, 0.477, 0.0]),
+    "lam": fractions,
+    "sigma": fractions,
+    "epsilon": fractions,
+    "decay": st.sampled_from([0.713, 1.0]),
+    "n": st.sampled_from([3, 1, 2, 50]),
+    "depth": st.integers(1, 3),
+    "initial": st.sampled_from([0.319, 0.0]),
+    "theta": st.just(1e-12),
+    "sampling": st.sampled_from(["weighted", "ordinary"]),
+    "trace": st.sampled_from(["replacing", "accumulating"]),
+}
+
+
+@st.composite
+def problems(draw, name):
+    states, actions = draw(st.sampled_from([3, 1, 2, 5])), draw(st.sampled_from([3, 2, 1]))
+    mdp = random_mdp(draw(seeds), states, actions, ending=draw(st.sampled_from([0.15, 0.4, 1.0])))
+    wanted = inspect.signature(getattr(references, name)).parameters
+    inputs = {key: draw(values) for key, values in NUMBERS.items() if key in wanted}
+    if not takes(name, "ε"):
+        inputs.pop("epsilon", None)
+    generator = np.random.default_rng(draw(seeds))
+    for role in ("target", "behaviour"):
+        if role in wanted:
+            on_q = ["greedy", "ε-greedy"] if takes(name, "ε") else []
+            choice = draw(st.sampled_from(["table", *on_q, "deterministic", "uniform"]))
+            if choice == "table":
+                choice = random_policy(draw(seeds), states, actions)
+            elif choice == "deterministic":
+                choice = np.eye(actions)[generator.integers(actions, size=states)]
+            inputs[role] = choice
+    if "features" in wanted and draw(st.booleans()):
+        table = generator.uniform(-0.7, 0.7, size=(states, 3))
+        inputs["features"] = (table > 0).astype(float) if name == "sarsa_lambda" else table
+    if name.startswith("batch"):
+        inputs["alpha"] = 0.871
+        if inputs["limit"] < 1000:  # Cut-off episodes that only loop have no values without discounting.
+            inputs["gamma"] = min(inputs["gamma"], 0.913)
+    return mdp, inputs
+
+
+def spelt(inputs):
+    return {"λ" if key == "lam" else key: value for key, value in inputs.items()}
+
+
+def test_the_catalogue_is_complete():
+    assert len(FILES) == 34
+    assert set(FILES) <= set(references.__all__)
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+@seeded
+@given(data=st.data(), seed=seeds)
+def test_learner(name, data, seed):
+    mdp, inputs = data.draw(problems(name))
+    expected = getattr(references, name)(env=mdp, rng=references.Stream(seed), **inputs)
+    result = run_on(name, mdp, seed, **spelt(inputs))
+    for key, value in expected.items():
+        assert_close(result[key], value, err_msg=key)
+
+
+@pytest.mark.parametrize("name", PLANNERS)
+@seeded
+@given(data=st.data())
+def test_planner(name, data):
+    mdp, inputs = data.draw(problems(name))
+    expected = getattr(references, name)(env=mdp, **inputs)
+    result = run_on(name, mdp, **inputs)
+    assert_close(result["V"], expected["V"])
+    if "policy" in expected:
+        assert list(result["policy"]) == list(expected["policy"])

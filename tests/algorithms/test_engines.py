@@ -1,0 +1,33 @@
+"""All the algorithms, with their default inputs, by every route."""
+
+import pytest
+
+from tests.algorithms.harness import FILES, PLANNERS, assert_close, run, script, takes
+
+
+def shortened(name):
+    return {"episodes": 5} if takes(name, "episodes") else {}
+
+
+def assert_same(result, expected):
+    assert list(result) == list(expected)
+    for key in expected:
+        if key in ("map", "arrows"):
+            assert list(result[key]) == list(expected[key])
+        else:
+            assert_close(result[key], expected[key], err_msg=key)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_runs_with_no_inputs_and_as_exported_python(name):
+    module = {"__name__": name}
+    exec(script(name).transpile(), module)
+    exported = module["main"]() if name in PLANNERS else module["main"](seed=3)
+    assert_same(exported, run(name, seed=3))
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_native_engine_agrees(name):
+    result = run(name, seed=3, engine="native", **shortened(name))
+    assert result.engine == "native"
+    assert_same(result, run(name, seed=3, **shortened(name)))
