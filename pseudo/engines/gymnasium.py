@@ -94,6 +94,7 @@ class Host:
         self.least_action = self.greatest_action = 0.0
         self._seed: int | None = None
         self._entries: list[float] = []
+        self._box: Any = None
         self._read_spaces()
         self.has_model = bool(self.states) and _has_model(env)
         self._map, self._arrows = _picture(env.unwrapped) if self.has_model else ([], "")
@@ -116,8 +117,8 @@ class Host:
             if self.states > MOST_STATES:
                 raise fault(f"{self.name} has {self.states:,} states, and the most is {MOST_STATES:,}")
         elif seen.is_np_flattenable:
-            self._box: Any = spaces.flatten_space(seen)
-            self.dimensions = len(self._box.low)
+            self._box = spaces.flatten_space(seen)
+            self.dimensions = spaces.flatdim(seen)
         else:
             fix = "wrap it so that it gives a Discrete, Tuple or Box observation"
             raise fault(
@@ -207,7 +208,7 @@ def _digits(space: Any) -> list[tuple[int, int]]:
 
 
 def _flat(observation: Any) -> list[int]:
-    if isinstance(observation, tuple | list) or getattr(observation, "ndim", 0):
+    if isinstance(observation, tuple | list) or getattr(observation, "ndim", 0) > 0:
         return [digit for part in observation for digit in _flat(part)]
     return [int(observation)]
 
