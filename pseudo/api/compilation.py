@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pseudo.analysis.files import File
 from pseudo.analysis.pipeline import Request, analyse
+from pseudo.api.promotion import Promotion
 from pseudo.core import tree
 from pseudo.core.kinds import Kind
 from pseudo.core.program import Program
@@ -25,6 +26,7 @@ class Compilation:
         self.file = file
         self.request = request
         self.program = self.fresh_program()
+        self.promotion = Promotion(lambda: self.native)
 
     def fresh_program(self) -> Program:
         """Passes change the tree, so an engine with passes of its own starts from a tree of its own."""

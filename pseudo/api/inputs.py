@@ -49,7 +49,8 @@ class Inputs:
             for mention in mentions_in(procedure.body):
                 if isinstance(mention.parent, nodes.Global):
                     first.setdefault(mention.name.text, mention._replace(role=next(iter(READING))))
-        taken = {*self.file.uses, *(names.fold(procedure.name.text) for procedure in self.file.procedures)}
+        files = [self.file, *self.file.uses.values()]
+        taken = {*self.file.uses, *(names.fold(procedure.name.text) for file in files for procedure in file.procedures)}
         earlier: set[str] = set()
         found = []
         for text, mention in first.items():

@@ -15,7 +15,7 @@ from pseudo.api.inputs import FileValue, Inputs
 from pseudo.api.result import Result
 from pseudo.core.kinds import HostKind
 from pseudo.diagnostics import fault
-from pseudo.engines.boundary import sketch
+from pseudo.engines.boundary import holds_objects, sketch
 from pseudo.engines.running import Settings, deep_recursion
 from pseudo.runtime.values import NOTHING
 from pseudo.source import Source
@@ -101,6 +101,8 @@ class Script:
             host.begin_run(settings.seed)
         results, used = run_on(engine, compilation, data, settings)
         kinds = compilation.result_kinds
+        if compilation.program.prints and not compilation.program.names_results:
+            results = {name: value for name, value in results.items() if not holds_objects(kinds[name])}
         if wanted:
             names = dict(zip(kinds, ["result", *self._parameter_names(wanted)], strict=True))
             returns = getattr(next(iter(compilation.program.main.body[-1].expressions())), "function", None)

@@ -9,6 +9,7 @@ from pseudo.core.kinds import (
     ANY,
     BOOLEAN,
     INTEGER,
+    MOST_DIMENSIONS,
     NIL,
     OBJECT,
     REAL,
@@ -156,6 +157,14 @@ def from_program(value: Any, seen: dict[int, Any] | None = None) -> Any:
     seen[id(value)] = result, value
     result += [from_program(item, seen) for item in items]
     return result
+
+
+def holds_objects(kind: Kind, depth: int = MOST_DIMENSIONS) -> bool:
+    if isinstance(kind, TupleKind):
+        return any(holds_objects(item, depth) for item in kind.items)
+    if isinstance(kind, Container) and depth:
+        return holds_objects(kind.element, depth - 1) or holds_objects(kind.store.key, depth - 1)
+    return kind is OBJECT
 
 
 def as_numpy(value: Any) -> Any:

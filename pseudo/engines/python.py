@@ -74,8 +74,8 @@ class PythonEngine:
                 stack.enter_context(np.errstate(all="ignore"))
             try:
                 with interrupter or Interrupter() as stopper:
-                    if settings.time_limit is not None:
-                        stopper.after(settings.time_limit, lambda: stopper.interrupt(TimeIsUp))
+                    if (left := settings.seconds_left()) is not None:
+                        stopper.after(left, lambda: stopper.interrupt(TimeIsUp))
                     yield
             except (Exception, TimeIsUp, KeyboardInterrupt) as error:
                 from pseudo.engines.faults import explain

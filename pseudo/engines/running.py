@@ -1,7 +1,9 @@
 """What every engine is given for a run, and how a run is stopped from outside."""
 
+import os
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -14,6 +16,12 @@ class Settings(NamedTuple):
     output: Callable[[str], None]  # Takes each printed line.
     progress: Callable[[float, float], None] | None = None
     time_limit: float | None = None
+    began: float | None = None  # When the clock started, if before this attempt.
+
+    def seconds_left(self) -> float | None:
+        if self.time_limit is None or self.began is None:
+            return self.time_limit
+        return self.time_limit - (time.monotonic() - self.began)
 
 
 class Stop(BaseException):
@@ -41,12 +49,46 @@ def deep_recursion() -> Iterator[None]:
             sys.setrecursionlimit(_limits_before.pop())
 
 
+class _Clock:
+    """One thread for all alarms, since starting a thread would cost more than a short run does."""
+
+    TICK = 0.01
+
+    def __init__(self) -> None:
+        self.alarms: dict[object, tuple[float, Callable[[], None]]] = {}
+        self._lock = threading.Lock()
+        self._ticking_in: int | None = None  # A process: a fork keeps no threads.
+
+    def set(self, seconds: float, action: Callable[[], None]) -> object:
+        with self._lock:
+            self.alarms[alarm := object()] = time.monotonic() + seconds, action
+            if self._ticking_in != os.getpid():
+                threading.Thread(target=self._tick, name="pseudo clock", daemon=True).start()
+                self._ticking_in = os.getpid()
+        return alarm
+
+    def _tick(self) -> None:
+        while True:
+            time.sleep(self.TICK)
+            for alarm, (due, action) in self.alarms.copy().items():
+                if due <= time.monotonic() and self.alarms.pop(alarm, None):
+                    action()
+            with self._lock:
+                if not self.alarms:
+                    self._ticking_in = None
+                    return
+
+
+_CLOCK = _Clock()
+
+
 class Interrupter:
     """Lets other threads raise an exception in this one, but only within the `with` block."""
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
-        self.ended = threading.Event()
+        self.has_ended = False
+        self._alarms: list[object] = []
         self.raised: type[Stop] | None = None
         self._thread = threading.get_ident()
 
@@ -55,22 +97,21 @@ class Interrupter:
 
     def __exit__(self, *_: object) -> None:
         with self.lock:
-            self.ended.set()
+            self.has_ended = True
+            for alarm in self._alarms:
+                _CLOCK.alarms.pop(alarm, None)
             if self.raised:
                 self._send(None)
 
     def interrupt(self, stop: type[Stop]) -> None:
         with self.lock:
-            if not self.ended.is_set() and not self.raised:
+            if not self.has_ended and not self.raised:
                 self.raised = stop
                 self._send(stop)
 
     def after(self, seconds: float, action: Callable[[], None]) -> None:
-        def wait() -> None:
-            if not self.ended.wait(min(seconds, threading.TIMEOUT_MAX)):
-                action()
-
-        threading.Thread(target=wait, daemon=True).start()
+        """Calls `action` from another thread, unless the block has ended by then."""
+        self._alarms.append(_CLOCK.set(seconds, action))
 
     def _send(self, stop: type[Stop] | None) -> None:
         import ctypes

@@ -1,0 +1,72 @@
+"""Gets a program ready for the native engine, in the background."""
+
+from __future__ import annotations
+
+import atexit
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pseudo.diagnostics import PseudoError
+
+if TYPE_CHECKING:
+    from pseudo.engines.native.engine import NativeEngine
+
+# Many runs of at least this many seconds add up to one long one.
+_COUNTS_FROM = 0.002
+
+
+class Promotion:
+    def __init__(self, make_engine: Callable[[], NativeEngine]) -> None:
+        self._make_engine = make_engine
+        self._lock = threading.Lock()
+        self._has_started = False
+        self._waiting: list[Callable[[], None]] = []
+        self.is_ready = False
+        self.last_run = self.long_runs = 0.0
+
+    def note_run(self, seconds: float) -> None:
+        self.last_run = seconds
+        self.long_runs += seconds if seconds > _COUNTS_FROM else 0
+
+    def when_ready(self, action: Callable[[], None]) -> None:
+        """`action` is never called for a program that the native engine cannot take."""
+        with self._lock:
+            self._waiting = [*self._waiting[-15:], action]
+            starts, self._has_started = not self._has_started, True
+        if starts:
+            threading.Thread(target=self._prepare, daemon=True).start()
+        elif self.is_ready:
+            action()
+
+    def _prepare(self) -> None:
+        try:
+            engine = self._make_engine()
+            if not engine.entry.is_compiled:
+                if not (path := engine.entry.write()):
+                    engine.load()
+                elif not _compile_elsewhere(path):
+                    return
+        except (PseudoError, OSError, MemoryError, RuntimeError):
+            return
+        with self._lock:
+            self.is_ready = True
+        for action in self._waiting:
+            action()
+
+
+def _compile_elsewhere(path: Path) -> bool:
+    """In another process, so that the run in this one keeps its speed."""
+    import subprocess
+
+    # The user's folder stays off the path: a `numpy.py` among submissions must not be imported.
+    script = f"import sys; sys.path[:] = {[entry for entry in sys.path if entry]!r}; import runpy; runpy.run_module('pseudo.engines.native.cache', run_name='__main__')"
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen([sys.executable, "-P", "-c", script, path], stdin=quiet, stdout=quiet, stderr=quiet)
+    atexit.register(process.kill)
+    try:
+        return process.wait() == 0
+    finally:
+        atexit.unregister(process.kill)

@@ -1,0 +1,61 @@
+"""The block of words through which compiled code and Python talk during a run."""
+
+from enum import IntEnum, auto
+
+SYMBOL = "pseudo_control"
+
+
+class Word(IntEnum):
+    STOP = 0  # Python sets it to end the run.
+    SITE = auto()  # Where the run stopped, why, and two numbers for the message.
+    REASON = auto()
+    FIRST_VALUE = auto()
+    SECOND_VALUE = auto()
+    CALLBACK = auto()
+    DRAW = auto()  # Each of these pairs is the next address in a buffer, and the buffer's end.
+    DRAWS_END = auto()
+    OUTPUT = auto()
+    OUTPUT_END = auto()
+    ARENA = auto()
+    ARENA_END = auto()
+    INPUT = auto()
+    TEXTS = auto()
+    HELD = auto()  # A list of the fields that hold arrays, to release when the run ends.
+    ARRAY_RECORDS = auto()  # A list of the records that hold arrays' fields.
+    STACK_END = auto()
+    DONE = auto()
+    TOTAL = auto()
+    GLOBALS = auto()
+
+
+WORDS = 1 << 14
+
+
+class Reason(IntEnum):
+    FAULT = 0  # The program is wrong.
+    INDEX = auto()
+    UNSET = auto()
+    DEPTH = auto()
+    LIMIT = auto()  # The program may be right, but needs more than machine numbers.
+    STOPPED = auto()
+
+
+class Request(IntEnum):
+    """What compiled code can ask of Python."""
+
+    DRAWS = 0
+    ROOM_FOR_OUTPUT = auto()
+    ARENA = auto()
+    PRINT = auto()
+
+
+class Halt(Exception):
+    """Compiled code has stopped; the control block says why."""
+
+
+# An entry that was never set holds one of these.
+UNSET_INTEGER = -(2**63)
+UNSET_REAL_BITS = 0x7FF4_5EED_5EED_5EED
+UNSET_BOOLEAN = 2
+# From here up, an integer prints differently from the real that equals it.
+EXACT_BELOW = 1e14

@@ -1,0 +1,97 @@
+"""How a value of each kind is stored in compiled code."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from pseudo.core.kinds import (
+    ANY,
+    BOOLEAN,
+    MOST_DIMENSIONS,
+    NUMBER,
+    REAL,
+    Container,
+    HostKind,
+    Kind,
+    Shape,
+    Trait,
+    TupleKind,
+    is_block,
+    levels,
+)
+from pseudo.diagnostics import Diagnostic, PseudoError
+from pseudo.source import Span
+
+
+class Unsupported(PseudoError):
+    """The program may be right, but only the Python engine can run it."""
+
+
+def unsupported(what: str, span: Span | None) -> Unsupported:
+    fix = "leave out `--engine native`, and the program runs on the Python engine"
+    return Unsupported(Diagnostic(f"the native engine cannot take {what}", span, fix=fix))
+
+
+class Layout(NamedTuple):
+    """Its text is the expression for its Numba type."""
+
+    sort: str
+    parts: tuple[Layout, ...] = ()
+    dimensions: int = 0
+
+    def __str__(self) -> str:
+        arguments = [*map(str, self.parts), *([str(self.dimensions)] if self.dimensions else [])]
+        return f"{self.sort}({', '.join(arguments)})" if arguments or self.sort == "Tuple" else self.sort
+
+    @property
+    def is_container(self) -> bool:
+        return self.sort in ("Block", "List", "Table")
+
+    @property
+    def references(self) -> int:
+        """How many reference counts a value of it holds."""
+        if self.is_container:
+            return 3 if self.sort == "Table" else 1
+        return sum(part.references for part in self.parts)
+
+    @property
+    def words(self) -> int:
+        """Enough for a value of it."""
+        if self.is_container:
+            return 5 + 2 * self.dimensions if self.sort == "Block" else 2 * self.references
+        return sum(part.words for part in self.parts) or 1
+
+    @property
+    def field_words(self) -> int:
+        return 1 + self.words + (1 + self.references if self.references else 0)
+
+
+# Strings, symbols, objects and procedures are integers too: a place in a pool, or an address.
+WORD, DOUBLE, FLAG, BYTE, NOTHING = map(Layout, ("Integer", "Real", "Boolean", "Byte", "Nothing"))
+
+
+def block_of(scalar: Layout, dimensions: int) -> Layout:
+    return Layout("Block", (scalar,), dimensions)
+
+
+def layout_of(kind: Kind, span: Span | None, depth: int = 0) -> Layout:
+    if depth > MOST_DIMENSIONS:
+        raise unsupported("an array that holds arrays to any depth", span)
+    if kind is ANY or (isinstance(kind, Container) and kind.has(Trait.ESCAPED)):
+        raise unsupported("a value that is of different kinds at different times", span)
+    if isinstance(kind, HostKind):
+        raise unsupported(f"{kind.name}, which is Python code", span)
+    if isinstance(kind, TupleKind):
+        return Layout("Tuple", tuple(layout_of(item, span, depth + 1) for item in kind.items))
+    if not isinstance(kind, Container):
+        return DOUBLE if kind in (REAL, NUMBER) else FLAG if kind is BOOLEAN else WORD
+    element = layout_of(kind.element, span, depth + 1)
+    if kind.shape is Shape.TABLE:
+        return Layout("Table", (layout_of(kind.store.key, span, depth + 1), element))
+    if kind.shape is not Shape.ARRAY:
+        raise unsupported("a set", span)
+    if is_block(kind) and element.sort == "Block":
+        return element._replace(dimensions=len(levels(kind)))
+    if is_block(kind) and not element.parts:
+        return block_of(BYTE if element == FLAG and kind.has(Trait.UNSET) else element, 1)
+    return Layout("List", (Layout("Optional", (element,)) if kind.has(Trait.UNSET) else element,))

@@ -1,0 +1,197 @@
+"""How a primitive is declared, and the tools that it emits code with."""
+
+import ctypes
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import llvmlite.binding
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, models, register_model
+
+from pseudo.engines.native.control import SYMBOL, WORDS, Halt, Reason, Request, Word
+
+# Numba's types and llvmlite's values come with no annotations.
+Type = Any
+Raw = Any
+
+INTEGER, REAL, BOOLEAN = types.int64, types.float64, types.boolean
+WORD, DOUBLE = ir.IntType(64), ir.DoubleType()
+
+CONTROL = (ctypes.c_int64 * WORDS)()
+llvmlite.binding.add_symbol(SYMBOL, ctypes.addressof(CONTROL))
+
+EXPORTS: dict[str, Any] = {}
+
+
+class Borrowed(types.Type):  # type: ignore[misc]
+    """An array or table that something else keeps alive, so that using it counts no references."""
+
+    def __init__(self, lent: Type) -> None:
+        self.lent = lent
+        super().__init__(f"Borrowed({lent})")
+
+
+@register_model(Borrowed)
+class _BorrowedModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, borrowed: Borrowed) -> None:
+        super().__init__(manager, borrowed, manager.lookup(borrowed.lent).get_value_type())
+
+
+class Value(NamedTuple):
+    type: Type
+    raw: Raw
+    is_borrowed: bool = False
+
+
+def plain(given: Type) -> Type:
+    """The type of the value itself, or the type that a type constant stands for."""
+    if isinstance(given, types.TypeRef | types.NumberClass):
+        return given.instance_type
+    return given.lent if isinstance(given, Borrowed) else types.unliteral(given)
+
+
+def primitive(result: Type | Callable[..., Type], name: str | None = None) -> Callable[[Callable[..., Any]], Any]:
+    """Declares `emit(code, *values)` as a function for generated code. `result` may be a rule on the types."""
+
+    def declare(emit: Callable[..., Any]) -> Callable[..., Any]:
+        rule = (lambda *_: result) if isinstance(result, types.Type) else result
+        EXPORTS[name or emit.__name__] = make_primitive(emit.__name__, rule, emit)
+        return emit
+
+    return declare
+
+
+def make_primitive(name: str, rule: Callable[..., Type], emit: Callable[..., Any]) -> Callable[..., Any]:
+    def stub(*_: Any) -> Any:
+        raise NotImplementedError(f"{name} exists only in compiled code")
+
+    class Typer(AbstractTemplate):  # type: ignore[misc]
+        key = staticmethod(stub)
+
+        def generic(self, arguments: list[Type], keywords: Any) -> Any:
+            return rule(*map(plain, arguments))(*map(types.unliteral, arguments))
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: list[Raw]) -> Raw:
+        pairs = zip(signature.args, arguments, strict=True)
+        values = [Value(plain(given), raw, isinstance(given, Borrowed)) for given, raw in pairs]
+        made = emit(Code(context, builder), *values)
+        return context.get_dummy_value() if made is None else made
+
+    infer_global(stub, types.Function(Typer))
+    lower_builtin(stub, types.VarArg(types.Any))(lower)
+    return stub
+
+
+class Code:
+    def __init__(self, context: Any, builder: Any) -> None:
+        self.context = context
+        self.builder = builder
+
+    def __getattr__(self, instruction: str) -> Any:
+        return getattr(self.builder, instruction)
+
+    def word(self, index: int) -> Raw:
+        """A pointer into the control block."""
+        module = self.builder.module
+        block = module.globals.get(SYMBOL) or ir.GlobalVariable(module, ir.ArrayType(WORD, WORDS), SYMBOL)
+        return self.builder.gep(block, [WORD(0), WORD(int(index))])
+
+    def at(self, address: Raw, words: int = 0, holding: Any = WORD) -> Raw:
+        """A pointer to so many words past an address."""
+        start = self.builder.inttoptr(address, WORD.as_pointer())
+        return self.builder.bitcast(self.builder.gep(start, [WORD(words)]), holding.as_pointer())
+
+    def is_(self, left: Raw, operator: str, right: Raw | float) -> Raw:
+        right = left.type(right) if isinstance(right, int | float) else right
+        compare = self.builder.fcmp_ordered if left.type == DOUBLE else self.builder.icmp_signed
+        return compare(operator, left, right)
+
+    def cast(self, value: Value, wanted: Type) -> Raw:
+        return self.context.cast(self.builder, value.raw, value.type, wanted)
+
+    def halt(self, site: Value | None, reason: Reason | Raw, *numbers: Raw) -> None:
+        for index, raw in zip((Word.FIRST_VALUE, Word.SECOND_VALUE), numbers, strict=False):
+            self.builder.store(raw, self.word(index))
+        if site:
+            self.builder.store(site.raw, self.word(Word.SITE))
+        self.builder.store(WORD(int(reason)) if isinstance(reason, Reason) else reason, self.word(Word.REASON))
+        self.context.call_conv.return_user_exc(self.builder, Halt, ())
+
+    def halt_if(self, condition: Raw, site: Value | None, reason: Reason | Raw, *numbers: Raw) -> None:
+        with self.builder.if_then(condition, likely=False):
+            self.halt(site, reason, *numbers)
+
+    def ask(self, request: Request, argument: Raw | None = None) -> None:
+        """Calls back into Python, which answers nonzero to end the run."""
+        shape = ir.FunctionType(WORD, [WORD, WORD])
+        callback = self.builder.inttoptr(self.builder.load(self.word(Word.CALLBACK)), shape.as_pointer())
+        answer = self.builder.call(callback, [WORD(int(request)), argument or WORD(0)])
+        self.halt_if(self.is_(answer, "!=", 0), None, Reason.STOPPED)
+
+    def claim(self, cursor: Word, request: Request, size: Raw) -> Raw:
+        """The address of the next `size` bytes in a buffer that Python renews."""
+        end = self.builder.add(self.builder.load(self.word(cursor)), size)
+        with self.builder.if_then(self.is_(end, ">", self.builder.load(self.word(cursor + 1))), likely=False):
+            self.ask(request, size)
+        address = self.builder.load(self.word(cursor))
+        self.builder.store(self.builder.add(address, size), self.word(cursor))
+        return address
+
+    def cell(self, initial: Raw) -> Raw:
+        return cgutils.alloca_once_value(self.builder, initial)
+
+    @contextmanager
+    def counting(self, count: Raw) -> Iterator[Raw]:
+        with cgutils.for_range(self.builder, count) as loop:
+            yield loop.index
+
+    @contextmanager
+    def repeating(self, test: Callable[[], Raw]) -> Iterator[None]:
+        head, body, done = (self.builder.append_basic_block(name) for name in ("test", "body", "done"))
+        self.builder.branch(head)
+        self.builder.position_at_end(head)
+        self.builder.cbranch(test(), body, done)
+        self.builder.position_at_end(body)
+        yield
+        self.builder.branch(head)
+        self.builder.position_at_end(done)
+
+    def items(self, group: Value) -> list[Value]:
+        return [Value(each, self.builder.extract_value(group.raw, k)) for k, each in enumerate(group.type)]
+
+    def keep(self, value: Value) -> Raw:
+        """A new reference to a value found on the heap.
+
+        Numba would cancel its own increment against the later decrement, even where a call in between
+        drops the heap's reference. This one it cannot see.
+        """
+        for _, meminfo in self.context.nrt.get_meminfos(self.builder, value.type, value.raw):
+            with self.builder.if_then(cgutils.is_not_null(self.builder, meminfo), likely=True):
+                count = self.builder.bitcast(meminfo, WORD.as_pointer())
+                self.builder.store(self.builder.add(self.builder.load(count), WORD(1)), count)
+        return value.raw
+
+    def share(self, value: Value) -> Raw:
+        """A new reference to an argument."""
+        if value.is_borrowed:
+            return self.keep(value)
+        self.context.nrt.incref(self.builder, value.type, value.raw)
+        return value.raw
+
+    def release(self, value: Value) -> None:
+        self.context.nrt.decref(self.builder, value.type, value.raw)
+
+
+@primitive(lambda value: value)
+def own(code: Code, value: Value) -> Raw:
+    return code.keep(value)
+
+
+@primitive(lambda wanted: wanted)
+def blank(code: Code, wanted: Value) -> Raw:
+    """What a variable holds before it is assigned."""
+    return code.context.get_constant_null(wanted.type)

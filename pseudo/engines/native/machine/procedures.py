@@ -1,0 +1,81 @@
+"""Calls between the program's procedures. Each has one signature, and is compiled when first called for."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from numba import njit, types
+from numba.core import cgutils
+
+from pseudo.engines.native.machine.code import (
+    BOOLEAN,
+    EXPORTS,
+    INTEGER,
+    REAL,
+    WORD,
+    Borrowed,
+    Code,
+    Raw,
+    Type,
+    Value,
+    make_primitive,
+    plain,
+)
+
+OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
+EXPORTS.update(Borrowed=Borrowed, Optional=types.Optional, Nothing=types.none)
+EXPORTS.update(Integer=INTEGER, Real=REAL, Boolean=BOOLEAN, Byte=types.int8)
+
+
+class Procedure:
+    """Procedures that call each other cannot each be compiled before the other, so they go through `slot`."""
+
+    def __init__(self, result: Type, *parameters: Type, inline: bool = False, slot: int = 0) -> None:
+        self.signature = result(*parameters)
+        self.inline = inline
+        self.slot = slot
+        self.is_compiling = False
+
+    def __call__(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        self.function = function
+        call = make_primitive(function.__name__, lambda *_: self.signature.return_type, self._call)
+        call.publish = make_primitive("publish", lambda: types.none, self._publish)  # type: ignore[attr-defined]
+        return call
+
+    @cached_property
+    def _compiled(self) -> Any:
+        self.is_compiling = True
+        options = {**OPTIONS, "no_cpython_wrapper": True, "forceinline": self.inline}
+        compiled = njit(self.signature, **options)(self.function).overloads[self.signature.args]
+        self.is_compiling = False
+        return compiled
+
+    def _declared(self, code: Code) -> Raw:
+        code.context.add_linking_libs([self._compiled.library])
+        return code.context.declare_function(code.module, self._compiled.fndesc)
+
+    def _publish(self, code: Code) -> None:
+        code.store(code.ptrtoint(self._declared(code), WORD), code.word(self.slot))
+
+    def _call(self, code: Code, *values: Value) -> Raw:
+        context, result, parameters = code.context, self.signature.return_type, self.signature.args
+        if self.slot:
+            shape = context.call_conv.get_function_type(result, parameters)
+            callee = code.inttoptr(code.load(code.word(self.slot)), shape.as_pointer())
+        else:
+            callee = code.builder.function if self.is_compiling else self._declared(code)
+        arguments = [code.cast(value, plain(wanted)) for value, wanted in zip(values, parameters, strict=True)]
+        status, value = context.call_conv.call_function(code.builder, callee, result, parameters, arguments)
+        with cgutils.if_unlikely(code.builder, status.is_error):
+            context.call_conv.return_status_propagate(code.builder, status)
+        return None if result == types.none else value
+
+
+def entry_point(function: Callable[[], None], cache: bool) -> Callable[[], None]:
+    """Compiles the whole program, or loads it."""
+    compiled: Callable[[], None] = njit(types.none(), cache=cache, nogil=True, **OPTIONS)(function)
+    return compiled
+
+
+EXPORTS["Procedure"] = Procedure

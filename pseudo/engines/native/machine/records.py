@@ -1,0 +1,129 @@
+"""Objects, files made into objects, and globals: zeroed records that last until the run ends.
+
+A field is a word that is nonzero once it is set, and then its value. One that holds arrays has, between
+those, their number and their reference counts' addresses; its first word links it into the list to release.
+"""
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from pseudo.engines.native.control import Reason, Request, Word
+from pseudo.engines.native.machine.code import INTEGER, WORD, Borrowed, Code, Raw, Type, Value, primitive
+
+_LIST_END = 1
+
+
+def _meminfos(code: Code, value: Value) -> list[Raw]:
+    return [meminfo for _, meminfo in code.context.nrt.get_meminfos(code.builder, value.type, value.raw)]
+
+
+def _field(code: Code, site: Value, record: Value, offset: Value) -> Raw:
+    code.halt_if(code.is_(record.raw, "==", 0), site, Reason.FAULT)
+    return code.add(record.raw, code.shl(offset.raw, WORD(3)))
+
+
+def _value_pointer(code: Code, field: Raw, held: Type) -> Raw:
+    count = len(_meminfos(code, Value(held, code.context.get_constant_null(held))))
+    return code.at(field, 2 + count if count else 1, code.context.get_data_type(held))
+
+
+def _load(code: Code, site: Value, record: Value, offset: Value, wanted: Value) -> Value:
+    field = _field(code, site, record, offset)
+    code.halt_if(code.is_(code.load(code.at(field)), "==", 0), site, Reason.UNSET)
+    pointer = _value_pointer(code, field, wanted.type)
+    return Value(wanted.type, code.context.unpack_value(code.builder, wanted.type, pointer))
+
+
+@primitive(lambda site, record, offset, wanted: wanted)
+def field(code: Code, site: Value, record: Value, offset: Value, wanted: Value) -> Raw:
+    return code.keep(_load(code, site, record, offset, wanted))
+
+
+@primitive(lambda site, record, offset, wanted: Borrowed(wanted))
+def peek_field(code: Code, site: Value, record: Value, offset: Value, wanted: Value) -> Raw:
+    return _load(code, site, record, offset, wanted).raw
+
+
+@primitive(types.boolean)
+def is_set(code: Code, record: Value, offset: Value) -> Raw:
+    return code.is_(code.load(code.gep(code.at(record.raw), [offset.raw])), "!=", 0)
+
+
+@primitive(types.none)
+def set_field(code: Code, site: Value, value: Value, record: Value, offset: Value) -> None:
+    _store(code, _field(code, site, record, offset), value)
+
+
+def _store(code: Code, field: Raw, value: Value) -> None:
+    pointer, meminfos = _value_pointer(code, field, value.type), _meminfos(code, value)
+    old = Value(value.type, code.context.unpack_value(code.builder, value.type, pointer))
+    code.context.pack_value(code.builder, value.type, code.keep(value), pointer)
+    if not meminfos:
+        code.store(WORD(1), code.at(field))
+        return
+    with code.if_then(code.is_(code.load(code.at(field)), "==", 0), likely=False):
+        earlier = code.load(code.word(Word.HELD))
+        code.store(code.select(code.is_(earlier, "==", 0), WORD(_LIST_END), earlier), code.at(field))
+        code.store(field, code.word(Word.HELD))
+        code.store(WORD(len(meminfos)), code.at(field, 1))
+    for place, meminfo in enumerate(meminfos):
+        code.store(code.ptrtoint(meminfo, WORD), code.at(field, 2 + place))
+    code.release(old)
+
+
+@primitive(INTEGER)
+def new_record(code: Code, words: Value) -> Raw:
+    return code.claim(Word.ARENA, Request.ARENA, code.shl(words.raw, WORD(3)))
+
+
+@primitive(INTEGER)
+def only_nil(code: Code, site: Value, record: Value) -> Raw:
+    code.halt_if(code.is_(record.raw, "!=", 0), site, Reason.LIMIT)
+    return record.raw
+
+
+@primitive(INTEGER)
+def globals_record(code: Code) -> Raw:
+    return code.ptrtoint(code.word(Word.GLOBALS), WORD)
+
+
+@primitive(INTEGER)
+def record_of(code: Code, array: Value, words: Value) -> Raw:
+    """The record for an array's fields. Before it lie a link to the next, the array's address, and the array."""
+    identity = code.ptrtoint(_meminfos(code, array)[0], WORD)
+    if isinstance(array.type, types.Array):  # The rows of one block share a reference count.
+        data = code.context.make_array(array.type)(code.context, code.builder, array.raw).data
+        identity = code.add(code.ptrtoint(data, WORD), WORD(array.type.ndim))
+    header = 8 + code.context.get_abi_sizeof(code.context.get_data_type(array.type)) // 8
+    link = code.cell(code.load(code.word(Word.ARRAY_RECORDS)))
+
+    def is_another() -> Raw:
+        more = code.cell(code.is_(code.load(link), "!=", 0))
+        with code.if_then(code.load(more)):
+            code.store(code.is_(code.load(code.at(code.load(link), 1)), "!=", identity), more)
+        return code.load(more)
+
+    with code.repeating(is_another):
+        code.store(code.load(code.at(code.load(link))), link)
+    with code.if_then(code.is_(code.load(link), "==", 0), likely=False):
+        start = new_record(code, Value(INTEGER, code.add(words.raw, WORD(header))))
+        code.store(code.load(code.word(Word.ARRAY_RECORDS)), code.at(start))
+        code.store(identity, code.at(start, 1))
+        _store(code, code.add(start, WORD(16)), array)
+        code.store(start, code.word(Word.ARRAY_RECORDS))
+        code.store(start, link)
+    return code.add(code.load(link), WORD(8 * header))
+
+
+@primitive(types.none)
+def release_fields(code: Code) -> None:
+    shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t])
+    release = cgutils.get_or_insert_function(code.module, shape, "NRT_decref")
+    held = code.word(Word.HELD)
+    with code.repeating(lambda: code.is_(code.load(held), ">", _LIST_END)):
+        field = code.load(held)
+        with code.counting(code.load(code.at(field, 1))) as place:
+            meminfo = code.load(code.gep(code.at(field, 2), [place]))
+            code.call(release, [code.inttoptr(meminfo, cgutils.voidptr_t)])
+        code.store(code.load(code.at(field)), held)

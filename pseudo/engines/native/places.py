@@ -1,0 +1,224 @@
+"""Native lowering of variables, fields and entries: reading them, and writing to them."""
+
+import ast
+from functools import cached_property
+
+from pseudo.core import tree
+from pseudo.core.build import integer_value
+from pseudo.core.kinds import INTEGER, NEVER, NUMBER, Container, Kind, TextKind, Trait, TupleKind, is_array, is_table
+from pseudo.core.program import Function, Variable
+from pseudo.engines.native.control import Reason
+from pseudo.engines.native.layouts import DOUBLE, Layout, layout_of, unsupported
+from pseudo.engines.native.plan import Plan
+from pseudo.lowering import python
+from pseudo.lowering.arrays import first_of
+from pseudo.lowering.statements import Code, FunctionLowering
+
+
+def layout(node: tree.Expression) -> Layout:
+    return layout_of(node.kind, node.span)
+
+
+class PlaceLowering(FunctionLowering):
+    """`expression` gives a value that its user owns; `operand` may give one that is only borrowed."""
+
+    def __init__(self, plan: Plan, function: Function) -> None:
+        super().__init__(plan, function)
+        self.plan = plan
+        self.is_quiet = False  # Nothing in the current statement can free what is borrowed from the heap.
+
+    @cached_property
+    def borrowed(self) -> set[Variable]:
+        places = (p for each in tree.statements(self.function.body) for p in tree.written_places(each))
+        assigned = {place.variable for place in places if isinstance(place, tree.Read)}
+        parameters = [] if self.function is self.plan.program.main else self.function.parameters
+        return {p for p in parameters if p not in assigned and layout_of(p.kind, self.function.span).is_container}
+
+    @cached_property
+    def set_flags(self) -> dict[Variable, str]:
+        """For each variable that may be read before it is assigned, the name that says whether it has been."""
+        reads = (part for part in tree.expressions(self.function.body) if isinstance(part, tree.Read))
+        unsure = dict.fromkeys(read.variable for read in reads if read.maybe_unset and not read.variable.unit)
+        return {variable: self.fresh_name(f"has {variable.name}") for variable in unsure}
+
+    def fill(self, text: str, **values: ast.expr) -> ast.expr:
+        """Three of Python's built-ins have primitives of their own."""
+        replaced = {name: self.plan.helper(name) for name in ("len", "min", "max") if name in python.template(text)[1]}
+        return super().fill(text, **(replaced | values))
+
+    def site(self, node: tree.Expression | tree.Statement | None) -> ast.expr:
+        return python.constant(self.plan.site(node, self.function))
+
+    def checked(self, name: str, node: tree.Expression | tree.Statement | None, *arguments: ast.expr) -> ast.expr:
+        return self.helper(name, self.site(node), *arguments)
+
+    def halt_unless(self, node: tree.Expression | tree.Statement | None, condition: ast.expr, reason: Reason) -> ast.stmt:
+        return ast.Expr(self.checked("halt_unless", node, condition, python.constant(int(reason))))
+
+    def blank(self, wanted: Layout) -> ast.expr:
+        return self.helper("blank", self.plan.type(wanted))
+
+    def as_kind(self, node: tree.Expression, wanted: Kind, borrow: bool = False) -> ast.expr:
+        if isinstance(node, tree.Pack) and isinstance(wanted, TupleKind) and len(wanted.items) == len(node.operands):
+            return ast.Tuple(list(map(self.as_kind, node.operands, wanted.items)), python.LOAD)
+        return self.coerce(self.operand(node) if borrow else self.expression(node), node, node.kind, wanted)
+
+    def coerce(self, code: ast.expr, node: tree.Expression, kind: Kind, wanted: Kind) -> ast.expr:
+        have, want = layout_of(kind, node.span), layout_of(wanted, node.span)
+        if kind is NEVER:
+            return self.fill("(a, b)[1]", a=code, b=self.blank(want))
+        if have == want:
+            return code
+        if kind is INTEGER and want == DOUBLE:
+            if (value := python.integer(code)) is not None and abs(value) < 10**14:
+                return python.constant(float(value))
+            return self.checked("widen", node, code) if wanted is NUMBER else self.helper("float", code)
+        if wanted is INTEGER and have == DOUBLE:
+            return self.checked("whole", node, code)
+        if isinstance(kind, TupleKind) and isinstance(wanted, TupleKind) and len(kind.items) == len(wanted.items):
+            first, again = self.named(code, "group")
+            items = [self.fill(f"a[{k}]", a=again if k else first) for k in range(len(kind.items))]
+            triples = zip(items, kind.items, wanted.items, strict=True)
+            return ast.Tuple([self.coerce(item, node, a, b) for item, a, b in triples], python.LOAD)
+        raise unsupported("values of these different kinds together", node.span)
+
+    def can_borrow(self, node: tree.Expression) -> bool:
+        if not layout(node).is_container:
+            return False
+        if isinstance(node, tree.Read) and not node.variable.unit:
+            return node.variable in self.borrowed
+        if isinstance(node, tree.Slice):
+            is_view = len(node.operands) == 1 or layout(node).sort == "Block"
+            return node.borrowed and is_view and self.can_borrow(node.operands[0])
+        if isinstance(node, tree.Entry):
+            return self.is_quiet and self.can_borrow(node.operands[0])
+        return self.is_quiet and isinstance(node, tree.Read | tree.Member | tree.Attribute)
+
+    def operand(self, node: tree.Expression) -> ast.expr:
+        if not self.can_borrow(node):
+            return self.expression(node)
+        if isinstance(node, tree.Read) and not node.variable.unit:
+            return python.name(self.local(node.variable))
+        if isinstance(node, tree.Slice):
+            return self.view(node, "peek_subarray")
+        if isinstance(node, tree.Entry):
+            return self.reach(node, "peek_")
+        return self.checked("peek_field", node, *self.field_address(node), self.plan.type(layout(node)))
+
+    def read(self, node: tree.Read) -> ast.expr:
+        variable = node.variable
+        if variable.unit:
+            return self.field(node)
+        name = python.name(self.local(variable))
+        if node.maybe_unset:
+            flag = python.name(self.set_flags[variable])
+            return self.checked("unless", node, ast.UnaryOp(ast.Not(), flag), name)
+        if variable in self.borrowed:
+            return self.helper("own", name)
+        # A node keeps the kind that its variable had when the node was made.
+        return self.coerce(name, node, variable.kind, node.kind) if node.kind is not NEVER else name
+
+    def member(self, node: tree.Member) -> ast.expr:
+        return self.field(node)
+
+    def attribute(self, node: tree.Attribute) -> ast.expr:
+        return self.field(node)
+
+    def field(self, node: tree.Expression) -> ast.expr:
+        return self.checked("field", node, *self.field_address(node), self.plan.type(layout(node)))
+
+    def field_address(self, node: tree.Expression) -> tuple[ast.expr, ast.expr]:
+        if isinstance(node, tree.Read | tree.Member):
+            record = self.expression(node.operands[0]) if node.operands else self.helper("globals_record")
+            return record, python.constant(self.plan.offset(node.variable, node.span))
+        assert isinstance(node, tree.Attribute)
+        owner, objects = node.operands[0], self.plan.objects
+        record = self.operand(owner)
+        if layout(owner).is_container:
+            record = self.helper("record_of", record, python.constant(objects.words))
+        return record, python.constant(objects.offsets[node.name])
+
+    def entry(self, node: tree.Entry, checked: bool = True) -> ast.expr:
+        container, index = node.operands[:2]
+        if isinstance(container.kind, TupleKind):
+            if (place := integer_value(index)) is None:
+                raise unsupported("a tuple's item chosen at run time", node.span)
+            return self.fill(f"a[{place - 1}]", a=self.expression(container))
+        if isinstance(container.kind, TextKind):
+            return self.checked("character", node, self.expression(container), self.position(node))
+        value = self.reach(node, "")
+        has_marks = is_array(container.kind) and container.kind.has(Trait.UNSET) and layout(container).sort == "Block"
+        return self.checked("known", node, value) if has_marks and not is_array(node.kind) else value
+
+    def reach(self, node: tree.Entry, prefix: str) -> ast.expr:
+        name = "look_up" if is_table(node.operands[0].kind) else "entry"
+        return self.checked(prefix + name, node, *self.path(node))
+
+    def path(self, node: tree.Entry) -> list[ast.expr]:
+        """A table and a key; or an array and a position in it, then in that row, and so on."""
+        container, index = node.operands[:2]
+        layout(container)
+        if is_table(container.kind):
+            return [self.operand(container), self.as_kind(index, container.kind.store.key)]
+        if isinstance(container, tree.Entry) and is_array(container.operands[0].kind) and first_of(container.kind) is not None:
+            return [*self.path(container), self.position(node)]
+        return self.with_positions(container, [index])
+
+    def position(self, node: tree.Entry) -> ast.expr:
+        return self.shifted(node.operands[1], -(first_of(node.operands[0].kind) or 0))
+
+    def shifted(self, index: tree.Expression, amount: int) -> ast.expr:
+        """Adding a constant to an index needs no check: if it overflows, it lands out of bounds."""
+        if isinstance(index, tree.Operation) and index.kind is INTEGER and index.form.python in ("a + b", "a - b"):
+            if (more := integer_value(index.operands[1])) is not None and abs(more) < 2**32:
+                return self.shifted(index.operands[0], amount + (more if index.form.python == "a + b" else -more))
+        return python.offset(self.as_kind(index, INTEGER), amount)
+
+    def with_positions(self, array: tree.Expression, indices: list[tree.Expression]) -> list[ast.expr]:
+        if (first := first_of(array.kind)) is not None:
+            return [self.operand(array), *(self.shifted(index, -first) for index in indices)]
+        code, again = self.named(self.operand(array), "array")
+        return [code, *(self.fill("i - first_index(a)", i=self.as_kind(index, INTEGER), a=again) for index in indices)]
+
+    def view(self, node: tree.Slice, primitive: str) -> ast.expr:
+        array, *ends = node.operands
+        if not ends:
+            return self.operand(array) if primitive.startswith("peek") else self.expression(array)
+        code, start, last = self.with_positions(array, ends)
+        return self.checked(primitive, node, code, start, python.offset(last, 1))
+
+    def subarray(self, node: tree.Slice) -> ast.expr:
+        if not is_array(node.kind):
+            raise unsupported("a part of a string", node.span)
+        part, stored = self.view(node, "subarray"), layout(node)
+        if node.keeps_numbering:
+            if tree.has_effects(node.operands[1]):
+                raise unsupported("a call in this bound", node.span)
+            return self.helper("numbered", part, self.expression(node.operands[1]))
+        is_copy = stored.sort == "List" and len(node.operands) > 1
+        return part if node.borrowed or is_copy else self.checked("convert", node, part, self.plan.type(stored))
+
+    def held_kind(self, place: tree.Expression) -> Kind:
+        if isinstance(place, tree.Pack):
+            return TupleKind(tuple(map(self.held_kind, place.operands)))
+        if isinstance(place, tree.Read | tree.Member):
+            return place.variable.kind
+        owner = place.operands[0].kind
+        return owner.element if isinstance(place, tree.Entry) and isinstance(owner, Container) else place.kind
+
+    def store(self, place: tree.Expression, value: ast.expr) -> Code:
+        """`value` is of the kind that `place` holds."""
+        if isinstance(place, tree.Read) and not place.variable.unit:
+            return [python.assign(python.name(self.local(place.variable)), value), *self.now_set(place.variable)]
+        if isinstance(place, tree.Pack):
+            names = [python.name(self.fresh_name("part")) for _ in place.operands]
+            parts = [each for pair in zip(place.operands, names, strict=True) for each in self.store(*pair)]
+            return [python.assign(ast.Tuple(list(names), python.LOAD), value), *parts]
+        if isinstance(place, tree.Entry):
+            name = "set_key" if is_table(place.operands[0].kind) else "set_entry"
+            return [ast.Expr(self.checked(name, place, value, *self.path(place)))]
+        return [ast.Expr(self.checked("set_field", place, value, *self.field_address(place)))]
+
+    def now_set(self, variable: Variable) -> Code:
+        flag = self.set_flags.get(variable)
+        return [python.assign(python.name(flag), ast.Constant(True))] if flag else []

@@ -1,0 +1,116 @@
+"""What is settled for the whole program before any function is lowered: names, types, offsets and strings."""
+
+import ast
+
+from pseudo.core import tree
+from pseudo.core.kinds import Kind
+from pseudo.core.program import Function, Program, Unit, Variable
+from pseudo.engines.native.control import WORDS, Word
+from pseudo.engines.native.layouts import NOTHING, WORD, Layout, layout_of, unsupported
+from pseudo.engines.native.texts import Texts
+from pseudo.lowering import python
+from pseudo.lowering.linking import Linker
+from pseudo.source import Span
+from pseudo.transforms.calls import CallGraph
+
+_INLINE_BELOW = 260  # Nodes, counting those of what it inlines in turn.
+
+
+class Record:
+    """The offset of each field, in words."""
+
+    def __init__(self) -> None:
+        self.offsets: dict[object, int] = {}
+        self.words = 1
+
+    def offset(self, field: object, layout: Layout) -> int:
+        if field not in self.offsets:
+            self.offsets[field] = self.words - 1
+            self.words += layout.field_words
+        return self.offsets[field]
+
+
+class Plan(Linker):
+    def __init__(self, program: Program) -> None:
+        super().__init__(program)
+        self.graph = CallGraph(program)
+        for number, function in enumerate(program.functions):
+            self.functions[function] = self.module_names.take(f"{self.functions[function].strip('_')}_{number}")
+        self.types: dict[Layout, str] = {}
+        self.texts = Texts()
+        self.sent: dict[tree.Statement | tree.Expression, list[tuple[tree.Expression, Layout]]] = {}
+        self.symbol_numbers: dict[str, int] = {}
+        self.globals, self.objects = Record(), Record()
+        self.units: dict[Unit, Record] = {}
+        mutual = [function for function, cycle in self.graph.cycles.items() if len(cycle) > 1]
+        self.slots = {function: Word.GLOBALS + self.globals.offset(function, WORD) for function in mutual}
+        self.releasing: set[Function] = set()
+        self.inlined: set[Function] = set()
+        self.value_uses: dict[Function, set[bool]] = {}
+        self._survey()
+
+    def _survey(self) -> None:
+        sizes: dict[Function, int] = {}
+        for group in self.graph.components:
+            reaches = {callee for function in group for callee in self.graph.callees[function]}
+            if reaches & self.releasing or any(_releases(each) for f in group for each in tree.statements(f.body)):
+                self.releasing.update(group)
+            for function in group:
+                parts = list(tree.expressions(function.body))
+                calls = [part for part in parts if isinstance(part, tree.Invoke)]
+                sizes[function] = len(parts) + sum(sizes.get(c.function, 0) for c in calls if c.function in self.inlined)
+                if sizes[function] < _INLINE_BELOW and function not in self.graph.cycles and function.procedure:
+                    self.inlined.add(function)
+                dropped = {s.value for s in tree.statements(function.body) if isinstance(s, tree.Evaluate)}
+                for call in calls:
+                    self.value_uses.setdefault(call.function, set()).update([call.needs_value] * (call not in dropped))
+                for part in parts:
+                    if isinstance(part, tree.Attribute):
+                        self.objects.offset(part.name, layout_of(part.kind, part.span))
+                    elif isinstance(part, tree.Member | tree.Read) and part.variable.unit:
+                        self.offset(part.variable, part.span)
+
+    def offset(self, variable: Variable, span: Span) -> int:
+        assert variable.unit
+        record = self.record(variable.unit) if variable.unit.is_object else self.globals
+        offset = record.offset(variable, layout_of(variable.kind, span))
+        if Word.GLOBALS + record.words > WORDS:
+            raise unsupported("so many shared variables", span)
+        return offset
+
+    def record(self, unit: Unit) -> Record:
+        return self.units.setdefault(unit, Record())
+
+    def type(self, layout: Layout) -> ast.expr:
+        return python.name(self.types.setdefault(layout, f"_T{len(self.types)}"))
+
+    def result_layout(self, function: Function) -> Layout:
+        if function.procedure is None:
+            return WORD if function.unit.is_object else NOTHING
+        return layout_of(function.result, function.span) if function.returns_value else NOTHING
+
+    def is_quiet(self, expressions: list[tree.Expression]) -> bool:
+        """Whether evaluating these can free no array that the heap holds."""
+        return not any(
+            part.function in self.releasing if isinstance(part, tree.Invoke) else _removes(part)
+            for expression in expressions
+            for part in expression.walk()
+        )
+
+    def helper_name(self, name: str) -> str:
+        return f"_{name}"
+
+
+def _removes(part: tree.Expression) -> bool:
+    return isinstance(part, tree.Operation) and (part.form.mutates or part.form.python.startswith("write_back")) and "append" not in part.form.python
+
+
+def _releases(statement: tree.Statement) -> bool:
+    on_heap = (p for p in tree.written_places(statement) if not isinstance(p, tree.Read) or p.variable.unit)
+    if any(_holds_arrays(place.kind, place.span) for place in on_heap):
+        return True
+    return any(_removes(part) for expression in statement.expressions() for part in expression.walk())
+
+
+def _holds_arrays(kind: Kind, span: Span) -> bool:
+    return layout_of(kind, span).references > 0

@@ -1,0 +1,135 @@
+"""Leaves only counted loops for Numba: big operators, walks and vector arithmetic become statements."""
+
+from pseudo.analysis.operations import Builder
+from pseudo.core import tree
+from pseudo.core.build import assign, clone, compare, literal, temporary
+from pseudo.core.kinds import BOOLEAN, INTEGER, NEVER, TupleKind, is_array, levels
+from pseudo.core.lattice import Lattice
+from pseudo.core.program import Program
+from pseudo.engines.native.layouts import unsupported
+from pseudo.library.declaration import Form, element_of
+from pseudo.transforms import flow, ownership
+from pseudo.transforms.hoisting import Hoister, negated
+from pseudo.transforms.loops import as_loop
+
+_WITHIN = Form("a: number, b: number, c: number", BOOLEAN, "within", "within(site, a, b, c)")
+
+
+def prepare_for_numba(program: Program) -> None:
+    for function in program.functions:
+        function.body = _Flattener().block(function.body)
+    ownership.annotate(program, every_update=True)
+    for function in program.functions:
+        flow.annotate(function)
+
+
+class _Flattener(Hoister):
+    def __init__(self) -> None:
+        super().__init__()
+        self.build = Builder(Lattice(), [])
+        self._settled: set[tree.Expression] = set()
+
+    def wants(self, expression: tree.Expression) -> bool:
+        if isinstance(expression, tree.Operation):
+            is_search = expression.form.python in ("a in b", "contains(b, a)") and is_array(expression.operands[1].kind)
+            return is_search or (bool(expression.form.reduces) and len(levels(expression.operands[0].kind)) == 1)
+        return isinstance(expression, tree.Reduce | tree.Elementwise) and expression not in self._settled
+
+    def statement(self, statement: tree.Statement, out: tree.Block) -> None:
+        if isinstance(statement, tree.Assign) and isinstance(statement.value, tree.Elementwise):
+            (target, *others) = statement.targets
+            if isinstance(target, tree.Read) and not others and not target.variable.unit:
+                self.mark(statement.value)
+                self._settle(statement.value, tree.has_effects(statement.value), out)
+        super().statement(statement, out)
+
+    def block(self, block: tree.Block) -> tree.Block:
+        result: tree.Block = []
+        for statement in super().block(block):
+            result += self._counted(statement) if isinstance(statement, tree.For) else [statement]
+        return result
+
+    def expand(self, expression: tree.Expression, out: tree.Block) -> tree.Expression:
+        span = expression.span
+        if isinstance(expression, tree.Reduce):
+            return as_loop(self, self.build, expression, out)
+        if isinstance(expression, tree.Elementwise):
+            self._settle(expression, tree.has_effects(expression), out)
+            return self.hold(expression, out, "vector")
+        assert isinstance(expression, tree.Operation)
+        self.operands(expression.operands, out)
+        array = expression.operands[-1]
+        member = temporary(span, "member", element_of(self.build, array.kind))
+        if member.kind is NEVER:
+            raise unsupported("an array that is never given an entry", span)
+        if operator := expression.form.reduces:
+            return as_loop(self, self.build, tree.Reduce(span, expression.kind, [array, member], operator, member.variable), out)
+        sought, found = self.hold(expression.operands[0], out), temporary(span, "found", BOOLEAN)
+        stop: tree.Block = [assign(found, literal(span, True)), tree.Jump(span, "break")]
+        test = tree.If(span, compare(clone(member), "=", sought), stop, [])
+        out += [assign(found, literal(span, False)), tree.For(span, [test], member, array)]
+        return found
+
+    def _settle(self, node: tree.Elementwise, has_effects: bool, out: tree.Block) -> None:
+        """Works out beforehand all that one fused loop will read."""
+        self._settled.add(node)
+        self._marked.discard(node)
+        for place, operand in enumerate(node.operands):
+            if isinstance(operand, tree.Elementwise):
+                self._settle(operand, has_effects, out)
+            else:
+                value = self.value(operand, out)
+                node.operands[place] = self.hold(value, out) if has_effects or not is_array(value.kind) else value
+
+    def _counted(self, loop: tree.For) -> tree.Block:
+        items, span = loop.items, loop.span
+        if isinstance(items, tree.Steps):
+            first, last, step = items.operands
+            is_plain = last.kind is INTEGER or (isinstance(step, tree.Literal) and not loop.leaves_counter)
+            return [loop] if items.kind is INTEGER and is_plain else self._by_turns(loop, items)
+        if isinstance(items.kind, TupleKind):
+            raise unsupported("a loop over a tuple", items.span)
+        before: tree.Block = []
+        if isinstance(items, tree.Slice) and len(items.operands) == 1:
+            items = items.operands[0]
+        if not _stays_put(items, loop):
+            held = temporary(span, "items", items.kind)
+            before.append(assign(held, items))
+            items = held
+        place, first = temporary(span, "place", INTEGER), self.build.first_index(clone(items))
+        size = self.build.operate(span, "length", clone(items))
+        last = self.build.operate(span, "+", size, self.build.plus(clone(first), -1))
+        entry = tree.Entry(span, element_of(self.build, items.kind), [clone(items), clone(place)])
+        loop.body.insert(0, assign(loop.target, entry))
+        loop.target, loop.items = place, tree.Steps(span, INTEGER, [first, last, literal(span, 1)])
+        return [*before, loop]
+
+    def _by_turns(self, loop: tree.For, steps: tree.Steps) -> tree.Block:
+        """As `runtime.numbers.Counter` counts."""
+        span, before = loop.span, list[tree.Statement]()
+        first, last, step = held = [temporary(span, "bound", each.kind) for each in steps.operands]
+        turn = temporary(span, "turn", INTEGER)
+        before += [*map(assign, held, steps.operands), assign(turn, literal(span, 0))]
+        value = self.build.operate(span, "+", first, self.build.operate(span, "*", clone(turn), step))
+        test = tree.Operation(span, BOOLEAN, [clone(loop.target), last, clone(step)], _WITHIN)
+        head: tree.Block = [
+            assign(loop.target, value),
+            assign(turn, self.build.plus(clone(turn), 1)),
+            tree.If(span, negated(test), [tree.Jump(span, "break")], []),
+        ]
+        return [*before, tree.While(span, head + loop.body, literal(span, True))]
+
+
+def _stays_put(items: tree.Expression, loop: tree.For) -> bool:
+    """Whether `items` names the same array throughout the loop, so that no variable need hold it."""
+    parts = list(items.walk())
+    if not all(isinstance(part, tree.Read | tree.Literal | tree.Entry | tree.Member | tree.This) for part in parts):
+        return False
+    written = [place for each in tree.statements([loop]) for place in tree.written_places(each)]
+    variables = {part.variable for part in parts if isinstance(part, tree.Read)}
+    if any(isinstance(place, tree.Read) and place.variable in variables for place in written):
+        return False
+    if isinstance(items, tree.Read) and not items.variable.unit:
+        return True
+    is_local = all(isinstance(place, tree.Read) for place in written)
+    return is_local and not any(tree.has_effects(e) for each in tree.statements(loop.body) for e in each.expressions())

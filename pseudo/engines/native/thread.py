@@ -1,0 +1,70 @@
+"""The one thread that compiled code runs on.
+
+It has a stack for deep recursion, and leaves the calling thread free to see Ctrl-C and the clock.
+Having only one also keeps runs from sharing the control block.
+"""
+
+import os
+import threading
+from collections.abc import Callable
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from pseudo.engines.running import deep_recursion
+
+T = TypeVar("T")
+
+STACK_BYTES = 256 << 20
+TICK = 0.05
+
+_starting = threading.Lock()
+_queues: dict[int, SimpleQueue[Callable[[], None]]] = {}  # By process, since a fork keeps no threads.
+
+
+def _serve(jobs: SimpleQueue[Callable[[], None]]) -> None:
+    while True:
+        jobs.get()()
+
+
+def _queue() -> SimpleQueue[Callable[[], None]]:
+    with _starting:
+        if os.getpid() not in _queues:
+            jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
+            usual = threading.stack_size(STACK_BYTES - 4096)  # Windows takes only sizes below 256 MiB.
+            try:
+                threading.Thread(target=_serve, args=(jobs,), name="pseudo native", daemon=True).start()
+            finally:
+                threading.stack_size(usual)
+            _queues[os.getpid()] = jobs
+        return _queues[os.getpid()]
+
+
+class Job:
+    def __init__(self, work: Callable[[], Any]) -> None:
+        self._work = work
+        self._outcome: tuple[Any, BaseException | None] | None = None
+        self._running = threading.Lock()
+        self._running.acquire()
+        _queue().put(self._run)
+
+    def _run(self) -> None:
+        try:
+            self._outcome = self._work(), None
+        except BaseException as error:
+            self._outcome = None, error
+        self._running.release()
+
+    def wait(self, tick: Callable[[], None] = lambda: None) -> Any:
+        while self._outcome is None and not self._running.acquire(timeout=TICK):
+            tick()
+        assert self._outcome
+        result, error = self._outcome
+        if error:
+            raise error
+        return result
+
+
+def call_on_native_thread(work: Callable[[], T]) -> T:
+    with deep_recursion():
+        result: T = Job(work).wait()
+    return result
