@@ -137,8 +137,10 @@ class NativeLowering(FusionLowering):
         source = self.operand(value)
         if layout(value) != stored or is_view:
             source = self.checked("convert", value, source, self.plan.type(stored))
-        if not ends:
+        if not ends and not tree.has_effects(array):
             return self.fill("overwrite(site, v, a, 0, len(a))", site=self.site(target), v=source, a=self.operand(array))
+        if not ends:
+            raise unsupported("this assignment to a row", target.span)
         code, start, last = self.with_positions(array, ends)
         return self.checked("overwrite", target, source, code, start, python.offset(last, 1))
 

@@ -46,6 +46,10 @@ class PlaceLowering(FunctionLowering):
         replaced = {name: self.plan.helper(name) for name in ("len", "min", "max") if name in python.template(text)[1]}
         return super().fill(text, **(replaced | values))
 
+    def named(self, value: ast.expr, hint: str) -> tuple[ast.expr, ast.expr]:
+        """Numba miscompiles `:=`. Whatever is costly or has effects was given a variable beforehand."""
+        return value, value
+
     def site(self, node: tree.Expression | tree.Statement | None) -> ast.expr:
         return python.constant(self.plan.site(node, self.function))
 
@@ -76,10 +80,9 @@ class PlaceLowering(FunctionLowering):
         if wanted is INTEGER and have == DOUBLE:
             return self.checked("whole", node, code)
         if isinstance(kind, TupleKind) and isinstance(wanted, TupleKind) and len(kind.items) == len(wanted.items):
-            first, again = self.named(code, "group")
-            items = [self.fill(f"a[{k}]", a=again if k else first) for k in range(len(kind.items))]
-            triples = zip(items, kind.items, wanted.items, strict=True)
-            return ast.Tuple([self.coerce(item, node, a, b) for item, a, b in triples], python.LOAD)
+            for pair in zip(kind.items, wanted.items, strict=True):
+                self.coerce(code, node, *pair)  # Only to refuse what does not fit.
+            return self.checked("coerced", node, code, self.plan.type(want))
         raise unsupported("values of these different kinds together", node.span)
 
     def can_borrow(self, node: tree.Expression) -> bool:
@@ -177,8 +180,10 @@ class PlaceLowering(FunctionLowering):
     def with_positions(self, array: tree.Expression, indices: list[tree.Expression]) -> list[ast.expr]:
         if (first := first_of(array.kind)) is not None:
             return [self.operand(array), *(self.shifted(index, -first) for index in indices)]
-        code, again = self.named(self.operand(array), "array")
-        return [code, *(self.fill("i - first_index(a)", i=self.as_kind(index, INTEGER), a=again) for index in indices)]
+        if tree.has_effects(array):
+            raise unsupported("an entry of what a call returns, when its bounds vary", array.span)
+        code = self.operand(array)
+        return [code, *(self.fill("i - first_index(a)", i=self.as_kind(index, INTEGER), a=code) for index in indices)]
 
     def view(self, node: tree.Slice, primitive: str) -> ast.expr:
         array, *ends = node.operands

@@ -7,7 +7,9 @@ from pseudo.core.kinds import BOOLEAN, INTEGER, NEVER, TupleKind, is_array, leve
 from pseudo.core.lattice import Lattice
 from pseudo.core.program import Program
 from pseudo.engines.native.layouts import unsupported
+from pseudo.engines.native.values import template_of
 from pseudo.library.declaration import Form, element_of
+from pseudo.lowering import python
 from pseudo.transforms import flow, ownership
 from pseudo.transforms.hoisting import Hoister, negated
 from pseudo.transforms.loops import as_loop
@@ -31,8 +33,9 @@ class _Flattener(Hoister):
 
     def wants(self, expression: tree.Expression) -> bool:
         if isinstance(expression, tree.Operation):
-            is_search = expression.form.python in ("a in b", "contains(b, a)") and is_array(expression.operands[1].kind)
-            return is_search or (bool(expression.form.reduces) and len(levels(expression.operands[0].kind)) == 1)
+            return _walks_an_array(expression) or bool(_repeated_operands(expression))
+        if isinstance(expression, tree.Steps):
+            return not isinstance(expression.operands[2], tree.Literal) and tree.has_effects(expression)
         return isinstance(expression, tree.Reduce | tree.Elementwise) and expression not in self._settled
 
     def statement(self, statement: tree.Statement, out: tree.Block) -> None:
@@ -56,7 +59,9 @@ class _Flattener(Hoister):
         if isinstance(expression, tree.Elementwise):
             self._settle(expression, tree.has_effects(expression), out)
             return self.hold(expression, out, "vector")
-        assert isinstance(expression, tree.Operation)
+        if not (isinstance(expression, tree.Operation) and _walks_an_array(expression)):
+            self.operands(expression.operands, out, hold_all=True)
+            return expression
         self.operands(expression.operands, out)
         array = expression.operands[-1]
         member = temporary(span, "member", element_of(self.build, array.kind))
@@ -120,10 +125,27 @@ class _Flattener(Hoister):
         return [*before, tree.While(span, head + loop.body, literal(span, True))]
 
 
+def _walks_an_array(node: tree.Operation) -> bool:
+    if node.form.python in ("a in b", "contains(b, a)"):
+        return is_array(node.operands[1].kind)
+    return bool(node.form.reduces) and len(levels(node.operands[0].kind)) == 1
+
+
+def _repeated_operands(node: tree.Operation) -> list[tree.Expression]:
+    """Those that the template mentions twice, and that are worth working out only once."""
+    uses = python.template(template_of(node) or "0")[1]
+    pairs = zip(node.form.parameters, node.operands, strict=True)
+    return [operand for name, operand in pairs if uses[name] > 1 and not _is_a_place(operand)]
+
+
+def _is_a_place(node: tree.Expression) -> bool:
+    return all(isinstance(part, tree.Read | tree.Literal | tree.Entry | tree.Member | tree.This) for part in node.walk())
+
+
 def _stays_put(items: tree.Expression, loop: tree.For) -> bool:
     """Whether `items` names the same array throughout the loop, so that no variable need hold it."""
     parts = list(items.walk())
-    if not all(isinstance(part, tree.Read | tree.Literal | tree.Entry | tree.Member | tree.This) for part in parts):
+    if not _is_a_place(items):
         return False
     written = [place for each in tree.statements([loop]) for place in tree.written_places(each)]
     variables = {part.variable for part in parts if isinstance(part, tree.Read)}

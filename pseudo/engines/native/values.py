@@ -49,6 +49,14 @@ TEMPLATES = {
 }
 
 
+def template_of(node: tree.Operation) -> str:
+    """Empty if the operation has no native form."""
+    form = node.form
+    text = TEMPLATES.get(form.python) or (form.python if form.native is None else form.native or "")
+    may_outgrow = text and node.kind is NUMBER and form.python in _MAY_OUTGROW
+    return f"exact(site, {text}, {', '.join(form.parameters)})" if may_outgrow else text
+
+
 class ValueLowering(PlaceLowering):
     def unlocated(self, node: tree.Expression) -> ast.expr:
         if isinstance(node, tree.DynamicCall):
@@ -120,8 +128,6 @@ class ValueLowering(PlaceLowering):
         if values and "(" in text and not names.keys() <= {*values, *_NEVER_RAISE} and "site" not in names:
             last = form.parameters[-1]
             values[last] = self.checked("at", node, values[last])
-        if node.kind is NUMBER and form.python in _MAY_OUTGROW:
-            text = f"exact(site, {text}, {', '.join(values)})"
         extras = {"site": lambda: self.site(node), "rng": lambda: self.helper("stream")}
         extras |= {"first": lambda: self.first_index(node.operands[0]), "same": lambda: self.plan.type(layout(node))}
         code = self.fill(text, **values, **{name: make() for name, make in extras.items() if name in python.template(text)[1]})
@@ -137,8 +143,7 @@ class ValueLowering(PlaceLowering):
         return self.helper("first_index", self.operand(array)) if first is None else python.constant(first)
 
     def _template(self, node: tree.Operation) -> str:
-        form, kinds = node.form, [operand.kind for operand in node.operands]
-        text = TEMPLATES.get(form.python) or (form.python if form.native is None else form.native)
+        form, kinds, text = node.form, [operand.kind for operand in node.operands], template_of(node)
         is_exact = form.python in _SUMS_PRODUCTS and scalar_of(node.kind) is INTEGER
         misfits = {
             _COPY: not is_array(kinds[0]) if kinds else False,
@@ -221,8 +226,7 @@ class ValueLowering(PlaceLowering):
         size = integer_value(node.operands[2])
         if size is None:
             text = "range(a, b + (1 if c > 0 else -1), unless(site, c == 0, c))"
-            step, again = self.named(step, "step")
-            return self.fill(text.replace("(1 if c", "(1 if d"), a=first, b=last, d=step, c=again, site=self.site(node))
+            return self.fill(text, a=first, b=last, c=step, site=self.site(node))
         if node.operands[1].kind is not INTEGER:
             bound = "last_count(site, b)" if size > 0 else "-last_count(site, -b)"
             last = self.fill(bound, b=last, site=self.site(node))

@@ -123,6 +123,17 @@ def widen(code: Code, site: Value, integer: Value) -> Raw:
     return code.sitofp(integer.raw, DOUBLE)
 
 
+@primitive(lambda site, value, wanted: wanted)
+def coerced(code: Code, site: Value, value: Value, wanted: Value) -> Raw:
+    """A tuple with each item as `wanted` has it."""
+    if value.type == wanted.type:
+        return code.share(value)
+    if not isinstance(value.type, types.BaseTuple):
+        return widen(code, site, value) if wanted.type == REAL else whole(code, site, value)
+    items = [coerced(code, site, item, Value(each, None)) for item, each in zip(code.items(value), wanted.type, strict=True)]
+    return code.context.make_tuple(code.builder, wanted.type, items)
+
+
 @primitive(REAL)
 def exact(code: Code, site: Value, result: Value, *operands: Value) -> Raw:
     """The result of arithmetic on what may have been integers, which must not have outgrown a real."""
