@@ -8,15 +8,17 @@ if TYPE_CHECKING:
     from pseudo.api.result import Result
     from pseudo.api.script import Script
     from pseudo.diagnostics import PseudoError
+    from pseudo.experiments.sweeping import sweep
     from pseudo.source import Source
 
-__all__ = ["PseudoError", "Result", "Script", "Source", "check", "load", "run", "transpile"]
+__all__ = ["PseudoError", "Result", "Script", "Source", "check", "load", "run", "sweep", "transpile"]
 
 # Each is imported when first used, so that a command loads only what it needs.
 _HOMES = {
     **dict.fromkeys(("check", "load", "run", "transpile"), "pseudo.api.functions"),
     "PseudoError": "pseudo.diagnostics",
     "load_ipython_extension": "pseudo.teaching.magic",
+    "sweep": "pseudo.experiments.sweeping",
     "Result": "pseudo.api.result",
     "Script": "pseudo.api.script",
     "Source": "pseudo.source",

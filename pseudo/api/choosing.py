@@ -99,7 +99,9 @@ def run_on(engine: str, compilation: Compilation, values: Sequence[Any], setting
             return attempts.native(insist=False)
         interrupter = Interrupter()
         patience = PATIENCE_ONCE_LOADED if promotion.is_ready else PATIENCE - promotion.long_runs
-        interrupter.after(patience, lambda: promotion.when_ready(lambda: interrupter.interrupt(_MoveToNative)))
+        interrupter.after(
+            patience, lambda: promotion.when_ready(lambda: interrupter.interrupt(_MoveToNative))
+        )
         with suppress(_MoveToNative):
             return attempts.python(interrupter)
         return attempts.native(insist=False)

@@ -50,7 +50,10 @@ class Inputs:
                 if isinstance(mention.parent, nodes.Global):
                     first.setdefault(mention.name.text, mention._replace(role=next(iter(READING))))
         files = [self.file, *self.file.uses.values()]
-        taken = {*self.file.uses, *(names.fold(procedure.name.text) for file in files for procedure in file.procedures)}
+        taken = {
+            *self.file.uses,
+            *(names.fold(procedure.name.text) for file in files for procedure in file.procedures),
+        }
         earlier: set[str] = set()
         found = []
         for text, mention in first.items():

@@ -64,7 +64,9 @@ def _compile_elsewhere(path: Path) -> bool:
     # The user's folder stays off the path: a `numpy.py` among submissions must not be imported.
     script = f"import sys; sys.path[:] = {[entry for entry in sys.path if entry]!r}; import runpy; runpy.run_module('pseudo.engines.native.cache', run_name='__main__')"
     quiet = subprocess.DEVNULL
-    process = subprocess.Popen([sys.executable, "-P", "-c", script, path], stdin=quiet, stdout=quiet, stderr=quiet)
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-c", script, path], stdin=quiet, stdout=quiet, stderr=quiet
+    )
     atexit.register(process.kill)
     try:
         return process.wait() == 0

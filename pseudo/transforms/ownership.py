@@ -52,7 +52,10 @@ class _Summaries:
         match value:
             case tree.Invoke():
                 looked_at = self.only_looks.get(value.function, set())
-                return place >= value.through and value.function.parameters[place - value.through] not in looked_at
+                return (
+                    place >= value.through
+                    and value.function.parameters[place - value.through] not in looked_at
+                )
             case tree.Operation():
                 return value.form.patterns[place] == "element" or (is_kept and not self.is_fresh(value))
             case tree.Entry() | tree.Choice():
@@ -83,7 +86,11 @@ class _Owners:
             summaries.returns_fresh.add(function)
 
     def _is_owned(self, value: tree.Expression) -> bool:
-        return isinstance(value, tree.Read) and not value.variable.unit and value.variable not in self.ever_shared
+        return (
+            isinstance(value, tree.Read)
+            and not value.variable.unit
+            and value.variable not in self.ever_shared
+        )
 
     def _let_out(self, statement: tree.Statement) -> Iterator[Variable]:
         places = statement.targets if isinstance(statement, tree.Assign) else []
@@ -95,7 +102,11 @@ class _Owners:
     def _given_fresh(self, statement: tree.Statement) -> Variable | None:
         if isinstance(statement, tree.Assign) and len(statement.targets) == 1:
             (target,) = statement.targets
-            if isinstance(target, tree.Read) and not target.variable.unit and self.summaries.is_fresh(statement.value):
+            if (
+                isinstance(target, tree.Read)
+                and not target.variable.unit
+                and self.summaries.is_fresh(statement.value)
+            ):
                 return target.variable
         return None
 
@@ -104,17 +115,28 @@ class _Owners:
         updates = set(self._updates(function.body, None))
         self.flags = {
             variable: temporary(function.span, f"{variable.name} is shared", BOOLEAN)
-            for variable in dict.fromkeys(self._given_fresh(s) for s in tree.statements(function.body) if s in updates)
+            for variable in dict.fromkeys(
+                self._given_fresh(s) for s in tree.statements(function.body) if s in updates
+            )
             if variable and variable in self.ever_shared
         }
-        start = [assign(flag, literal(function.span, v in function.parameters)) for v, flag in self.flags.items()]
+        start = [
+            assign(flag, literal(function.span, v in function.parameters)) for v, flag in self.flags.items()
+        ]
         function.body[:] = [*start, *self._block(function.body, updates)]
 
     def _updates(self, block: tree.Block, shared_in_loop: set[Variable] | None) -> Iterator[tree.Statement]:
         for statement in block:
             variable = self._given_fresh(statement)
-            if isinstance(statement, tree.Assign) and variable and is_ndarray(variable.kind) and not statement.in_place:
-                can_own = variable not in self.ever_shared or (shared_in_loop is not None and variable not in shared_in_loop)
+            if (
+                isinstance(statement, tree.Assign)
+                and variable
+                and is_ndarray(variable.kind)
+                and not statement.in_place
+            ):
+                can_own = variable not in self.ever_shared or (
+                    shared_in_loop is not None and variable not in shared_in_loop
+                )
                 if can_own and self._gains(statement.value, variable):
                     yield statement
             shared = shared_in_loop
@@ -142,7 +164,10 @@ class _Owners:
             if statement in updates and isinstance(statement, tree.Assign) and fresh:
                 made = self._update(statement, fresh)
             else:
-                made = [statement, *([assign(self.flags[fresh], literal(span, False))] if fresh in self.flags else [])]
+                made = [
+                    statement,
+                    *([assign(self.flags[fresh], literal(span, False))] if fresh in self.flags else []),
+                ]
             if isinstance(statement, tree.Loop):
                 statement.body[:0] = [assign(flag, literal(span, True)) for flag in shares]
             if dropped and made and not made[0].written:
@@ -158,7 +183,9 @@ class _Owners:
         statement.in_place = True
         if flag := self.flags.get(variable):
             vector = read(span, variable)
-            copy = tree.Assign(span, [clone(vector)], tree.Operation(span, variable.kind, [vector], _COPY), True)
+            copy = tree.Assign(
+                span, [clone(vector)], tree.Operation(span, variable.kind, [vector], _COPY), True
+            )
             made.append(tree.If(span, clone(flag), [copy, assign(flag, literal(span, False))], []))
         return made if _copies(statement.value, variable) else [*made, statement]
 

@@ -2,8 +2,8 @@
 
 import struct
 from array import array
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,13 +31,29 @@ from pseudo.runtime.values import UNSET, Array, Symbol
 Encoder = Callable[[Any, "array[int]", Texts], None]
 
 
+class Packed(NamedTuple):
+    words: "array[int]"
+    texts: Texts
+    pool: "array[int]"
+
+
+def pack(encoders: list[Encoder], values: Sequence[Any], literals: Texts) -> Packed:
+    words, texts = array("q"), Texts(literals)
+    _each(encoders, values, words, texts)
+    return Packed(words, texts, array("q", texts.pool))
+
+
 def encoder(kind: Kind) -> Encoder:
     """It appends the words for a `plain` value, or raises Unsupported."""
     stored = layout_of(kind, None)
     if isinstance(kind, TupleKind):
         parts = [encoder(item) for item in kind.items]
         return lambda value, words, texts: _each(parts, value, words, texts)
-    if isinstance(kind, Container) and stored.sort == "Block" and scalar_of(kind) in (INTEGER, REAL, NUMBER, BOOLEAN):
+    if (
+        isinstance(kind, Container)
+        and stored.sort == "Block"
+        and scalar_of(kind) in (INTEGER, REAL, NUMBER, BOOLEAN)
+    ):
         return lambda value, words, _: _encode_block(value, words, stored, scalar_of(kind))
     if isinstance(kind, Container):
         return _container_encoder(kind, stored)
@@ -116,7 +132,10 @@ class Reader:
         if stored.sort == "Block":
             return self._block(kind, stored)
         if stored.sort == "Table":
-            keys, values = self._list(kind.store.key, stored.parts[0])[0], self._list(kind.element, stored.parts[1])[0]
+            keys, values = (
+                self._list(kind.store.key, stored.parts[0])[0],
+                self._list(kind.element, stored.parts[1])[0],
+            )
             slots = self.word()
             self.place += slots + 1
             return dict(zip(keys, values, strict=True))
@@ -128,7 +147,9 @@ class Reader:
         if kind is INTEGER or kind is REAL:
             if not stored.parts:
                 self.place += size
-                return (self.reals if kind is REAL else self.words)[self.place - size : self.place].tolist(), first
+                return (self.reals if kind is REAL else self.words)[
+                    self.place - size : self.place
+                ].tolist(), first
         if stored.sort == "Optional":
             return [self.value(kind, stored.parts[0]) if self.word() else UNSET for _ in range(size)], first
         return [self.value(kind, stored) for _ in range(size)], first
@@ -142,7 +163,13 @@ class Reader:
             return bool(raw)
         if isinstance(kind, TextKind):
             return self.texts.text(raw)
-        return self.symbols[raw] if kind is SYMBOL else Symbol("procedure") if isinstance(kind, ProcedureKind) else None
+        return (
+            self.symbols[raw]
+            if kind is SYMBOL
+            else Symbol("procedure")
+            if isinstance(kind, ProcedureKind)
+            else None
+        )
 
     def _block(self, kind: Container, stored: Layout) -> Any:
         shape = [self.word() for _ in range(stored.dimensions)]
@@ -157,5 +184,7 @@ class Reader:
         mark = {DOUBLE: UNSET_REAL_BITS, BYTE: UNSET_BOOLEAN}.get(stored.parts[0], UNSET_INTEGER)
         pairs = zip(block.tolist(), self.words[start : self.place].tolist(), strict=True)
         entries = np.empty(size, dtype=object)
-        entries[:] = [UNSET if may_be_unset and bits == mark else self._scalar(scalar, raw) for raw, bits in pairs]
+        entries[:] = [
+            UNSET if may_be_unset and bits == mark else self._scalar(scalar, raw) for raw, bits in pairs
+        ]
         return entries.reshape(shape).tolist()

@@ -18,8 +18,8 @@ from pseudo.engines.running import Settings
 from pseudo.lowering import python
 
 if TYPE_CHECKING:
-    from pseudo.engines.native.codec import Encoder
-    from pseudo.engines.native.halts import Halted
+    from pseudo.engines.native.codec import Encoder, Packed
+    from pseudo.engines.native.run import Outcome
 
 # Numba's compile time grows faster than a function does.
 MOST_LINES = 4000
@@ -36,7 +36,11 @@ class NativeEngine:
         lines = [f"{name} = _type({str(layout)!r})" for layout, name in plan.types.items()]
         lines += [ast.unparse(python.locate(ast.fix_missing_locations(each), 1)) for each in definitions]
         lines += [f"_publish_{plan.functions[f]} = {plan.functions[f]}.publish" for f in plan.slots]
-        steps = ["_mark_stack", *(f"_publish_{plan.functions[f]}" for f in plan.slots), plan.functions[program.main]]
+        steps = [
+            "_mark_stack",
+            *(f"_publish_{plan.functions[f]}" for f in plan.slots),
+            plan.functions[program.main],
+        ]
         lines += ["def run():", *(f"    {step}()" for step in (*steps, "_release_fields"))]
         source = "\n".join(lines) + "\n"
         if source.count("\n") > MOST_LINES:
@@ -60,9 +64,18 @@ class NativeEngine:
 
         return [encoder(parameter.kind) for parameter in self.plan.program.main.parameters]
 
-    def run(self, values: Sequence[Any], settings: Settings) -> dict[str, Any] | Halted:
-        self.load()
-        from pseudo.engines.native.run import Run
+    def pack(self, values: Sequence[Any]) -> Packed:
+        """The values of the inputs, as compiled code reads them."""
+        from pseudo.engines.native.codec import pack
 
-        run = Run(self.plan, self._encoders, values, settings)
-        return run.go(self.entry.load()) or run.results
+        return pack(self._encoders, values, self.plan.texts)
+
+    def run_all(self, inputs: Sequence[Packed], seeds: Sequence[int], settings: Settings) -> list[Outcome]:
+        """Seed by seed, the outcome for each of the inputs. The time limit is for each run."""
+        self.load()
+        from pseudo.engines.native.run import Runs
+
+        return Runs(self.plan, self.entry.load(), settings).go(inputs, seeds)
+
+    def run(self, values: Sequence[Any], settings: Settings) -> Outcome:
+        return self.run_all([self.pack(values)], [settings.seed], settings)[0]

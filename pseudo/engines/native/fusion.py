@@ -34,15 +34,23 @@ class FusionLowering(ValueLowering):
         loop.body.append(ast.Expr(self.helper("put", out, loop.position, self.expression(entry))))
         count = self.fill("range(entry_count(a))", a=model)
         code.append(ast.For(python.stored(loop.position), count, loop.body, []))
-        code += [self.halt_unless(node, ast.UnaryOp(ast.Not(), flag), Reason.FAULT) for node, flag in loop.faults]
-        return code + (self.now_set(target.variable) if in_place else self.store(target, self.stored_as(value, out, made)))
+        code += [
+            self.halt_unless(node, ast.UnaryOp(ast.Not(), flag), Reason.FAULT) for node, flag in loop.faults
+        ]
+        return code + (
+            self.now_set(target.variable)
+            if in_place
+            else self.store(target, self.stored_as(value, out, made))
+        )
 
     def refilled(self, target: tree.Read, value: tree.Allocate) -> Code:
         """`z ← zeros(n)`, in the vector that z already has."""
         assert value.fill
         out, position = python.name(self.local(target.variable)), python.name(self.fresh_name("k"))
         fill = self.helper("put", out, position, self.as_kind(value.fill, REAL))
-        refill = ast.For(python.stored(position), self.fill("range(entry_count(a))", a=out), [ast.Expr(fill)], [])
+        refill = ast.For(
+            python.stored(position), self.fill("range(entry_count(a))", a=out), [ast.Expr(fill)], []
+        )
         fits = self.fill("len(a) == n", a=out, n=self.expression(value.dimensions[0][1]))
         renew = self.unless_reusable(out, fits, python.assign(out, self.expression(value)))
         renew.orelse = [refill]
@@ -69,10 +77,19 @@ class _Loop:
         if isinstance(node, tree.Elementwise):
             operands = [self.scalar(operand) for operand in node.operands]
             rule = node.form.kind
-            kind = _real(rule(Builder(Lattice(), []), *(_real(each.kind) for each in operands)) if callable(rule) else rule)
-            code = self._checked_later(node, lowering.operation(tree.Operation(node.span, kind, operands, node.form)))
+            kind = _real(
+                rule(Builder(Lattice(), []), *(_real(each.kind) for each in operands))
+                if callable(rule)
+                else rule
+            )
+            code = self._checked_later(
+                node, lowering.operation(tree.Operation(node.span, kind, operands, node.form))
+            )
         else:
-            kind, code = _real(scalar_of(node.kind)), lowering.helper("take", self._array(node), self.position)
+            kind, code = (
+                _real(scalar_of(node.kind)),
+                lowering.helper("take", self._array(node), self.position),
+            )
         entry = temporary(node.span, "entry", kind)
         self.body += lowering.store(entry, code)
         return entry

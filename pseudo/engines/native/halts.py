@@ -40,7 +40,9 @@ def explain(halted: Halted, linker: Linker, settings: Settings) -> BaseException
     if halted.reason is Reason.LIMIT:
         return unsupported("this: it needs more than 64 bits, or an object to be shown", span)
     values: dict[tree.Expression, object] = {}
-    error: Exception = Fault(halted.message) if halted.message or isinstance(node, tree.Fail) else ValueError()
+    error: Exception = (
+        Fault(halted.message) if halted.message or isinstance(node, tree.Fail) else ValueError()
+    )
     if halted.reason is Reason.DEPTH:
         error = RecursionError()
     elif halted.reason is Reason.INDEX and isinstance(node, tree.Entry):
@@ -49,6 +51,10 @@ def explain(halted: Halted, linker: Linker, settings: Settings) -> BaseException
             values = {array: range(halted.values[1]), index: halted.values[0] + first}
     elif isinstance(node, tree.Read):
         error = NameError()
-    elif isinstance(node, tree.Operation | tree.Elementwise) and node.form.python in ("a / b", "a // b", "a % b"):
+    elif isinstance(node, tree.Operation | tree.Elementwise) and node.form.python in (
+        "a / b",
+        "a // b",
+        "a % b",
+    ):
         error = ZeroDivisionError()
     return PseudoError(describe_fault(Scene(error, site, span, lambda each: values.get(each, MISSING))))

@@ -22,7 +22,9 @@ class NativeLowering(FusionLowering):
         given = {self.local(each): self._parameter_layout(each) for each in function.parameters}
         body = self.body()
         if function is plan.program.main:
-            body[:0] = [python.assign(python.name(name), self._received(each)) for name, each in given.items()]
+            body[:0] = [
+                python.assign(python.name(name), self._received(each)) for name, each in given.items()
+            ]
             given = {}
         if function.unit.is_object and function.procedure:
             given = {"self": WORD, **given}
@@ -31,7 +33,11 @@ class NativeLowering(FusionLowering):
             body.insert(0, ast.Expr(self.checked("enter", None, python.name("_depth"))))
         definition = python.function(plan.functions[function], list(given), body)
         options = [ast.keyword("inline", ast.Constant(True))] if function in plan.inlined else []
-        options += [ast.keyword("slot", python.constant(int(plan.slots[function])))] if function in plan.slots else []
+        options += (
+            [ast.keyword("slot", python.constant(int(plan.slots[function])))]
+            if function in plan.slots
+            else []
+        )
         signature = [plan.type(each) for each in (plan.result_layout(function), *given.values())]
         definition.decorator_list = [ast.Call(self.fill("Procedure"), signature, options)]
         return definition
@@ -49,11 +55,17 @@ class NativeLowering(FusionLowering):
     def body(self) -> Code:
         function = self.function
         code = self.block(function.body)
-        reused = [s.targets[0] for s in tree.statements(function.body) if isinstance(s, tree.Assign) and s.in_place]
+        reused = [
+            s.targets[0] for s in tree.statements(function.body) if isinstance(s, tree.Assign) and s.in_place
+        ]
         variables = [*self.set_flags, *(place.variable for place in reused if isinstance(place, tree.Read))]
-        start: Code = [python.assign(python.name(flag), ast.Constant(False)) for flag in self.set_flags.values()]
+        start: Code = [
+            python.assign(python.name(flag), ast.Constant(False)) for flag in self.set_flags.values()
+        ]
         start += [
-            python.assign(python.name(self.local(variable)), self.blank(layout_of(variable.kind, function.span)))
+            python.assign(
+                python.name(self.local(variable)), self.blank(layout_of(variable.kind, function.span))
+            )
             for variable in dict.fromkeys(variables)
             if variable not in function.parameters
         ]
@@ -90,18 +102,27 @@ class NativeLowering(FusionLowering):
             # The counter may be a field, or a variable that elsewhere holds reals.
             counter, held = python.name(self.fresh_name("counter")), self.held_kind(node.target)
             header.target = python.stored(counter)
-            header.body[:0] = self.store(node.target, self.coerce(counter, node.target, node.items.kind, held))
+            header.body[:0] = self.store(
+                node.target, self.coerce(counter, node.target, node.items.kind, held)
+            )
             if header.orelse and isinstance(ending := header.orelse[0], ast.Assign):
-                header.orelse = self.store(node.target, self.coerce(ending.value, node.target, node.items.kind, held))
+                header.orelse = self.store(
+                    node.target, self.coerce(ending.value, node.target, node.items.kind, held)
+                )
         if not _is_brief(node):
             header.body.insert(0, ast.Expr(self.checked("poll", node)))
         return code
 
-    def count_leaving_counter(self, loop: tree.For, steps: tree.Steps, before: Code) -> tuple[ast.expr, ast.expr]:
+    def count_leaving_counter(
+        self, loop: tree.For, steps: tree.Steps, before: Code
+    ) -> tuple[ast.expr, ast.expr]:
         held = [temporary(steps.span, "bound", INTEGER) for _ in steps.operands]
         for name, value in zip(held, steps.operands, strict=True):
             before += self.store(name, self.expression(value))
-        bounds = [value if isinstance(value, tree.Literal) else name for name, value in zip(held, steps.operands, strict=True)]
+        bounds = [
+            value if isinstance(value, tree.Literal) else name
+            for name, value in zip(held, steps.operands, strict=True)
+        ]
         first, last, step = map(self.expression, held)
         after = self.fill("a + max((b - a) // c + 1, 0) * c", a=first, b=last, c=step)
         return self.steps(tree.Steps(steps.span, INTEGER, bounds)), after
@@ -138,7 +159,9 @@ class NativeLowering(FusionLowering):
         if layout(value) != stored or is_view:
             source = self.checked("convert", value, source, self.plan.type(stored))
         if not ends and not tree.has_effects(array):
-            return self.fill("overwrite(site, v, a, 0, len(a))", site=self.site(target), v=source, a=self.operand(array))
+            return self.fill(
+                "overwrite(site, v, a, 0, len(a))", site=self.site(target), v=source, a=self.operand(array)
+            )
         if not ends:
             raise unsupported("this assignment to a row", target.span)
         code, start, last = self.with_positions(array, ends)
@@ -153,7 +176,9 @@ class NativeLowering(FusionLowering):
         if value.kind is OBJECT:
             return self.checked("only_nil", value, self.expression(value))
         if holds_objects(value.kind):
-            raise unsupported("objects as a result, or in what is printed", value.span if value.span.end else None)
+            raise unsupported(
+                "objects as a result, or in what is printed", value.span if value.span.end else None
+            )
         return self.operand(value)
 
     def print(self, node: tree.Print) -> Code:
@@ -175,19 +200,32 @@ class NativeLowering(FusionLowering):
             if not (node.optional and isinstance(value, tree.Read) and value.maybe_unset):
                 sure.append(value)
             elif value.variable.unit:
-                code.append(ast.If(self.helper("is_set", *self.field_address(value)), [self._send(value, [value])], []))
+                code.append(
+                    ast.If(
+                        self.helper("is_set", *self.field_address(value)), [self._send(value, [value])], []
+                    )
+                )
             else:
-                code.append(ast.If(python.name(self.set_flags[value.variable]), [self._send(value, [value])], []))
+                code.append(
+                    ast.If(python.name(self.set_flags[value.variable]), [self._send(value, [value])], [])
+                )
         return [*code, self._send(node, sure), ast.Return(None)]
 
 
 def _is_brief(loop: tree.Loop) -> bool:
     """Whether the loop is bounded by an array's size, and holds no other."""
-    if not isinstance(loop, tree.For) or any(isinstance(each, tree.Loop) for each in tree.statements(loop.body)):
+    if not isinstance(loop, tree.For) or any(
+        isinstance(each, tree.Loop) for each in tree.statements(loop.body)
+    ):
         return False
     parts = (part for each in loop.body for expression in each.expressions() for part in expression.walk())
     counter = getattr(loop.target, "variable", None)
     indexes = (p for p in parts if isinstance(p, tree.Entry) and is_array(p.operands[0].kind))
-    has_calls = any(isinstance(part, tree.Invoke | tree.Elementwise | tree.Allocate) for part in tree.expressions(loop.body))
-    skips = any(isinstance(each, tree.Jump) and each.word == "continue" for each in tree.statements(loop.body))
+    has_calls = any(
+        isinstance(part, tree.Invoke | tree.Elementwise | tree.Allocate)
+        for part in tree.expressions(loop.body)
+    )
+    skips = any(
+        isinstance(each, tree.Jump) and each.word == "continue" for each in tree.statements(loop.body)
+    )
     return not (has_calls or skips) and any(getattr(p.operands[1], "variable", 0) is counter for p in indexes)

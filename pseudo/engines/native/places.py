@@ -5,7 +5,18 @@ from functools import cached_property
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
-from pseudo.core.kinds import INTEGER, NEVER, NUMBER, Container, Kind, TextKind, Trait, TupleKind, is_array, is_table
+from pseudo.core.kinds import (
+    INTEGER,
+    NEVER,
+    NUMBER,
+    Container,
+    Kind,
+    TextKind,
+    Trait,
+    TupleKind,
+    is_array,
+    is_table,
+)
 from pseudo.core.program import Function, Variable
 from pseudo.engines.native.control import Reason
 from pseudo.engines.native.layouts import DOUBLE, Layout, layout_of, unsupported
@@ -32,7 +43,9 @@ class PlaceLowering(FunctionLowering):
         places = (p for each in tree.statements(self.function.body) for p in tree.written_places(each))
         assigned = {place.variable for place in places if isinstance(place, tree.Read)}
         parameters = [] if self.function is self.plan.program.main else self.function.parameters
-        return {p for p in parameters if p not in assigned and layout_of(p.kind, self.function.span).is_container}
+        return {
+            p for p in parameters if p not in assigned and layout_of(p.kind, self.function.span).is_container
+        }
 
     @cached_property
     def set_flags(self) -> dict[Variable, str]:
@@ -43,7 +56,9 @@ class PlaceLowering(FunctionLowering):
 
     def fill(self, text: str, **values: ast.expr) -> ast.expr:
         """Three of Python's built-ins have primitives of their own."""
-        replaced = {name: self.plan.helper(name) for name in ("len", "min", "max") if name in python.template(text)[1]}
+        replaced = {
+            name: self.plan.helper(name) for name in ("len", "min", "max") if name in python.template(text)[1]
+        }
         return super().fill(text, **(replaced | values))
 
     def named(self, value: ast.expr, hint: str) -> tuple[ast.expr, ast.expr]:
@@ -53,17 +68,25 @@ class PlaceLowering(FunctionLowering):
     def site(self, node: tree.Expression | tree.Statement | None) -> ast.expr:
         return python.constant(self.plan.site(node, self.function))
 
-    def checked(self, name: str, node: tree.Expression | tree.Statement | None, *arguments: ast.expr) -> ast.expr:
+    def checked(
+        self, name: str, node: tree.Expression | tree.Statement | None, *arguments: ast.expr
+    ) -> ast.expr:
         return self.helper(name, self.site(node), *arguments)
 
-    def halt_unless(self, node: tree.Expression | tree.Statement | None, condition: ast.expr, reason: Reason) -> ast.stmt:
+    def halt_unless(
+        self, node: tree.Expression | tree.Statement | None, condition: ast.expr, reason: Reason
+    ) -> ast.stmt:
         return ast.Expr(self.checked("halt_unless", node, condition, python.constant(int(reason))))
 
     def blank(self, wanted: Layout) -> ast.expr:
         return self.helper("blank", self.plan.type(wanted))
 
     def as_kind(self, node: tree.Expression, wanted: Kind, borrow: bool = False) -> ast.expr:
-        if isinstance(node, tree.Pack) and isinstance(wanted, TupleKind) and len(wanted.items) == len(node.operands):
+        if (
+            isinstance(node, tree.Pack)
+            and isinstance(wanted, TupleKind)
+            and len(wanted.items) == len(node.operands)
+        ):
             return ast.Tuple(list(map(self.as_kind, node.operands, wanted.items)), python.LOAD)
         return self.coerce(self.operand(node) if borrow else self.expression(node), node, node.kind, wanted)
 
@@ -79,7 +102,11 @@ class PlaceLowering(FunctionLowering):
             return self.checked("widen", node, code) if wanted is NUMBER else self.helper("float", code)
         if wanted is INTEGER and have == DOUBLE:
             return self.checked("whole", node, code)
-        if isinstance(kind, TupleKind) and isinstance(wanted, TupleKind) and len(kind.items) == len(wanted.items):
+        if (
+            isinstance(kind, TupleKind)
+            and isinstance(wanted, TupleKind)
+            and len(kind.items) == len(wanted.items)
+        ):
             for pair in zip(kind.items, wanted.items, strict=True):
                 self.coerce(code, node, *pair)  # Only to refuse what does not fit.
             return self.checked("coerced", node, code, self.plan.type(want))
@@ -150,7 +177,9 @@ class PlaceLowering(FunctionLowering):
         if isinstance(container.kind, TextKind):
             return self.checked("character", node, self.expression(container), self.position(node))
         value = self.reach(node, "")
-        has_marks = is_array(container.kind) and container.kind.has(Trait.UNSET) and layout(container).sort == "Block"
+        has_marks = (
+            is_array(container.kind) and container.kind.has(Trait.UNSET) and layout(container).sort == "Block"
+        )
         return self.checked("known", node, value) if has_marks and not is_array(node.kind) else value
 
     def reach(self, node: tree.Entry, prefix: str) -> ast.expr:
@@ -163,7 +192,11 @@ class PlaceLowering(FunctionLowering):
         layout(container)
         if is_table(container.kind):
             return [self.operand(container), self.as_kind(index, container.kind.store.key)]
-        if isinstance(container, tree.Entry) and is_array(container.operands[0].kind) and first_of(container.kind) is not None:
+        if (
+            isinstance(container, tree.Entry)
+            and is_array(container.operands[0].kind)
+            and first_of(container.kind) is not None
+        ):
             return [*self.path(container), self.position(node)]
         return self.with_positions(container, [index])
 
@@ -172,9 +205,15 @@ class PlaceLowering(FunctionLowering):
 
     def shifted(self, index: tree.Expression, amount: int) -> ast.expr:
         """Adding a constant to an index needs no check: if it overflows, it lands out of bounds."""
-        if isinstance(index, tree.Operation) and index.kind is INTEGER and index.form.python in ("a + b", "a - b"):
+        if (
+            isinstance(index, tree.Operation)
+            and index.kind is INTEGER
+            and index.form.python in ("a + b", "a - b")
+        ):
             if (more := integer_value(index.operands[1])) is not None and abs(more) < 2**32:
-                return self.shifted(index.operands[0], amount + (more if index.form.python == "a + b" else -more))
+                return self.shifted(
+                    index.operands[0], amount + (more if index.form.python == "a + b" else -more)
+                )
         return python.offset(self.as_kind(index, INTEGER), amount)
 
     def with_positions(self, array: tree.Expression, indices: list[tree.Expression]) -> list[ast.expr]:
@@ -183,7 +222,10 @@ class PlaceLowering(FunctionLowering):
         if tree.has_effects(array):
             raise unsupported("an entry of what a call returns, when its bounds vary", array.span)
         code = self.operand(array)
-        return [code, *(self.fill("i - first_index(a)", i=self.as_kind(index, INTEGER), a=code) for index in indices)]
+        return [
+            code,
+            *(self.fill("i - first_index(a)", i=self.as_kind(index, INTEGER), a=code) for index in indices),
+        ]
 
     def view(self, node: tree.Slice, primitive: str) -> ast.expr:
         array, *ends = node.operands
@@ -201,7 +243,9 @@ class PlaceLowering(FunctionLowering):
                 raise unsupported("a call in this bound", node.span)
             return self.helper("numbered", part, self.expression(node.operands[1]))
         is_copy = stored.sort == "List" and len(node.operands) > 1
-        return part if node.borrowed or is_copy else self.checked("convert", node, part, self.plan.type(stored))
+        return (
+            part if node.borrowed or is_copy else self.checked("convert", node, part, self.plan.type(stored))
+        )
 
     def held_kind(self, place: tree.Expression) -> Kind:
         if isinstance(place, tree.Pack):
@@ -214,7 +258,10 @@ class PlaceLowering(FunctionLowering):
     def store(self, place: tree.Expression, value: ast.expr) -> Code:
         """`value` is of the kind that `place` holds."""
         if isinstance(place, tree.Read) and not place.variable.unit:
-            return [python.assign(python.name(self.local(place.variable)), value), *self.now_set(place.variable)]
+            return [
+                python.assign(python.name(self.local(place.variable)), value),
+                *self.now_set(place.variable),
+            ]
         if isinstance(place, tree.Pack):
             names = [python.name(self.fresh_name("part")) for _ in place.operands]
             parts = [each for pair in zip(place.operands, names, strict=True) for each in self.store(*pair)]

@@ -35,7 +35,9 @@ class Plan(Linker):
         super().__init__(program)
         self.graph = CallGraph(program)
         for number, function in enumerate(program.functions):
-            self.functions[function] = self.module_names.take(f"{self.functions[function].strip('_')}_{number}")
+            self.functions[function] = self.module_names.take(
+                f"{self.functions[function].strip('_')}_{number}"
+            )
         self.types: dict[Layout, str] = {}
         self.texts = Texts()
         self.sent: dict[tree.Statement | tree.Expression, list[tuple[tree.Expression, Layout]]] = {}
@@ -53,17 +55,27 @@ class Plan(Linker):
         sizes: dict[Function, int] = {}
         for group in self.graph.components:
             reaches = {callee for function in group for callee in self.graph.callees[function]}
-            if reaches & self.releasing or any(_releases(each) for f in group for each in tree.statements(f.body)):
+            if reaches & self.releasing or any(
+                _releases(each) for f in group for each in tree.statements(f.body)
+            ):
                 self.releasing.update(group)
             for function in group:
                 parts = list(tree.expressions(function.body))
                 calls = [part for part in parts if isinstance(part, tree.Invoke)]
-                sizes[function] = len(parts) + sum(sizes.get(c.function, 0) for c in calls if c.function in self.inlined)
-                if sizes[function] < _INLINE_BELOW and function not in self.graph.cycles and function.procedure:
+                sizes[function] = len(parts) + sum(
+                    sizes.get(c.function, 0) for c in calls if c.function in self.inlined
+                )
+                if (
+                    sizes[function] < _INLINE_BELOW
+                    and function not in self.graph.cycles
+                    and function.procedure
+                ):
                     self.inlined.add(function)
                 dropped = {s.value for s in tree.statements(function.body) if isinstance(s, tree.Evaluate)}
                 for call in calls:
-                    self.value_uses.setdefault(call.function, set()).update([call.needs_value] * (call not in dropped))
+                    self.value_uses.setdefault(call.function, set()).update(
+                        [call.needs_value] * (call not in dropped)
+                    )
                 for part in parts:
                     if isinstance(part, tree.Attribute):
                         self.objects.offset(part.name, layout_of(part.kind, part.span))
@@ -102,7 +114,11 @@ class Plan(Linker):
 
 
 def _removes(part: tree.Expression) -> bool:
-    return isinstance(part, tree.Operation) and (part.form.mutates or part.form.python.startswith("write_back")) and "append" not in part.form.python
+    return (
+        isinstance(part, tree.Operation)
+        and (part.form.mutates or part.form.python.startswith("write_back"))
+        and "append" not in part.form.python
+    )
 
 
 def _releases(statement: tree.Statement) -> bool:

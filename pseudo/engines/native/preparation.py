@@ -19,7 +19,8 @@ _WITHIN = Form("a: number, b: number, c: number", BOOLEAN, "within", "within(sit
 
 def prepare_for_numba(program: Program) -> None:
     for function in program.functions:
-        function.body = _Flattener().block(function.body)
+        flattener = _Flattener()
+        function.body = flattener.with_counted_loops(flattener.block(function.body))
     ownership.annotate(program, every_update=True)
     for function in program.functions:
         flow.annotate(function)
@@ -46,9 +47,11 @@ class _Flattener(Hoister):
                 self._settle(statement.value, tree.has_effects(statement.value), out)
         super().statement(statement, out)
 
-    def block(self, block: tree.Block) -> tree.Block:
+    def with_counted_loops(self, block: tree.Block) -> tree.Block:
         result: tree.Block = []
-        for statement in super().block(block):
+        for statement in block:
+            for inner in statement.blocks():
+                inner[:] = self.with_counted_loops(inner)
             result += self._counted(statement) if isinstance(statement, tree.For) else [statement]
         return result
 
@@ -68,7 +71,12 @@ class _Flattener(Hoister):
         if member.kind is NEVER:
             raise unsupported("an array that is never given an entry", span)
         if operator := expression.form.reduces:
-            return as_loop(self, self.build, tree.Reduce(span, expression.kind, [array, member], operator, member.variable), out)
+            return as_loop(
+                self,
+                self.build,
+                tree.Reduce(span, expression.kind, [array, member], operator, member.variable),
+                out,
+            )
         sought, found = self.hold(expression.operands[0], out), temporary(span, "found", BOOLEAN)
         stop: tree.Block = [assign(found, literal(span, True)), tree.Jump(span, "break")]
         test = tree.If(span, compare(clone(member), "=", sought), stop, [])
@@ -84,7 +92,9 @@ class _Flattener(Hoister):
                 self._settle(operand, has_effects, out)
             else:
                 value = self.value(operand, out)
-                node.operands[place] = self.hold(value, out) if has_effects or not is_array(value.kind) else value
+                node.operands[place] = (
+                    self.hold(value, out) if has_effects or not is_array(value.kind) else value
+                )
 
     def _counted(self, loop: tree.For) -> tree.Block:
         items, span = loop.items, loop.span
@@ -139,7 +149,10 @@ def _repeated_operands(node: tree.Operation) -> list[tree.Expression]:
 
 
 def _is_a_place(node: tree.Expression) -> bool:
-    return all(isinstance(part, tree.Read | tree.Literal | tree.Entry | tree.Member | tree.This) for part in node.walk())
+    return all(
+        isinstance(part, tree.Read | tree.Literal | tree.Entry | tree.Member | tree.This)
+        for part in node.walk()
+    )
 
 
 def _stays_put(items: tree.Expression, loop: tree.For) -> bool:
@@ -154,4 +167,6 @@ def _stays_put(items: tree.Expression, loop: tree.For) -> bool:
     if isinstance(items, tree.Read) and not items.variable.unit:
         return True
     is_local = all(isinstance(place, tree.Read) for place in written)
-    return is_local and not any(tree.has_effects(e) for each in tree.statements(loop.body) for e in each.expressions())
+    return is_local and not any(
+        tree.has_effects(e) for each in tree.statements(loop.body) for e in each.expressions()
+    )

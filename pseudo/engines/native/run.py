@@ -1,4 +1,4 @@
-"""One run of compiled code: Python's side of the control block."""
+"""Runs of compiled code: Python's side of the control block."""
 
 import ctypes
 import struct
@@ -10,146 +10,191 @@ from typing import Any
 import numpy as np
 
 from pseudo.core import tree
-from pseudo.engines.native.codec import Encoder, Reader
+from pseudo.engines.native.codec import Packed, Reader
 from pseudo.engines.native.control import Halt, Reason, Request, Word
 from pseudo.engines.native.halts import Halted
 from pseudo.engines.native.machine.code import CONTROL
 from pseudo.engines.native.plan import Plan
-from pseudo.engines.native.texts import Texts
 from pseudo.engines.native.thread import Job
 from pseudo.engines.running import Settings
 from pseudo.runtime.display import joined
 from pseudo.runtime.values import Fault, Symbol
 
-_ARENA_WORDS = 1 << 17
-_MOST_ARENAS = 1000
+Outcome = dict[str, Any] | Halted
+
+_FIRST_ARENA_WORDS, _ARENA_WORDS, _MOST_ARENAS = 1 << 10, 1 << 17, 1000
+_FIRST_DRAWS, _MOST_DRAWS, _MOST_KEPT_BLOCKS = 2048, 16384, 64
 _OUTPUT = np.empty(1 << 16, dtype=np.int64)
 _OUTPUT_START = _OUTPUT.ctypes.data
-_STREAM = np.random.RandomState(0)
-_current: list["Run"] = []
+_GENERATOR = np.random.RandomState(0)
+_current: list["Runs"] = []
 
 
 @ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 def _callback(request: int, argument: int) -> int:
-    run = _current[-1]
+    runs = _current[-1]
     try:
-        run.answer(request, argument)
+        runs.answer(request, argument)
     except BaseException as error:
-        run.failure = error
-    return run.failure is not None
+        runs.failure = error
+    return runs.failure is not None
 
 
-_CALLBACK_ADDRESS = ctypes.cast(_callback, ctypes.c_void_p).value or 0
+class _Buffer:
+    def __init__(self, words: np.ndarray) -> None:
+        self.words = words
+        self.start = words.__array_interface__["data"][0]
+        self.end = self.start + words.nbytes
 
 
-class Run:
-    def __init__(self, plan: Plan, encoders: Sequence[Encoder], values: Sequence[Any], settings: Settings) -> None:
+class _Draws:
+    """One seed's numbers, in blocks that are kept for the next run with that seed.
+
+    NumPy's legacy generator, seeded with the same words, gives the stream of `random.Random`.
+    """
+
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+        self.blocks: list[_Buffer] = []
+        self.made = 0
+        self._latest: _Buffer | None = None
+
+    def block(self, number: int) -> _Buffer:
+        if number < len(self.blocks):
+            return self.blocks[number]
+        if self.made == 0 or self.made > number:
+            shifts = range(0, max(self.seed.bit_length(), 1), 32)
+            _GENERATOR.seed([self.seed >> shift & 0xFFFFFFFF for shift in shifts])
+            self.made = 0
+        while self.made <= number:
+            size = min(_FIRST_DRAWS << min(self.made, 8), _MOST_DRAWS)
+            self._latest = _Buffer(_GENERATOR.random_sample(size))
+            if self.made == len(self.blocks) < _MOST_KEPT_BLOCKS:
+                self.blocks.append(self._latest)
+            self.made += 1
+        assert self._latest
+        return self._latest
+
+
+class Runs:
+    """Each of the inputs, with each of the seeds, in one hand-over to the native thread."""
+
+    def __init__(self, plan: Plan, compiled: Callable[[], None], settings: Settings) -> None:
         self.plan = plan
+        self.compiled = compiled
         self.settings = settings
-        self.texts = Texts(plan.texts)
         self.symbols = [Symbol(name) for name in plan.symbol_numbers]
-        self.inputs = array("q", [0])
-        for encode, value in zip(encoders, values, strict=True):
-            encode(value, self.inputs, self.texts)
         self.failure: BaseException | None = None
-        self.results: dict[str, Any] = {}
-        self._unsure: dict[tree.Expression, Any] = {}
-        self._message = ""
-        self._draws = np.empty(0)
-        self._arenas: list[np.ndarray] = []
-        self._spilled: list[np.ndarray] = []
         self._is_cancelled = False
+        self._began = time.monotonic()
+        self._first_arena = _Buffer(np.zeros(_FIRST_ARENA_WORDS, dtype=np.int64))
+        start = array("q", bytes(8 * (Word.GLOBALS + plan.globals.words)))
+        start[Word.CALLBACK] = ctypes.cast(_callback, ctypes.c_void_p).value or 0
+        start[Word.OUTPUT], start[Word.OUTPUT_END] = _OUTPUT_START, _OUTPUT_START + _OUTPUT.nbytes
+        start[Word.ARENA], start[Word.ARENA_END] = self._first_arena.start, self._first_arena.end
+        self._start = start
+        self._control = memoryview(CONTROL).cast("B").cast("q")[: len(start)]
 
-    def go(self, compiled: Callable[[], None]) -> Halted | None:
+    def go(self, inputs: Sequence[Packed], seeds: Sequence[int]) -> list[Outcome]:
+        """After Ctrl-C, the last outcome says so, and there may be fewer than were asked for."""
         left = self.settings.seconds_left()
-        deadline = None if left is None else time.monotonic() + left
 
         def tick() -> None:
-            if deadline is not None and time.monotonic() > deadline:
-                self._cancel()
-            if self.settings.progress and self in _current and CONTROL[Word.TOTAL]:
+            if self in _current and left is not None and time.monotonic() - self._began > left:
+                CONTROL[Word.STOP] = 1
+            if self in _current and self.settings.progress and CONTROL[Word.TOTAL]:
                 self.settings.progress(*struct.unpack_from("dd", CONTROL, 8 * Word.DONE))
 
-        job = Job(lambda: self._execute(compiled))
+        job = Job(lambda: self._run_all(inputs, seeds))
         try:
-            halted: Halted | None = job.wait(tick)
+            outcomes: list[Outcome] = job.wait(tick)
         except BaseException as error:
             self._cancel()
-            halted = job.wait(self._cancel)
-            if halted is None or not isinstance(error, KeyboardInterrupt):
+            outcomes = job.wait(self._cancel)
+            if not (
+                isinstance(error, KeyboardInterrupt) and outcomes and isinstance(last := outcomes[-1], Halted)
+            ):
                 raise
-            return halted._replace(reason=Reason.STOPPED, by_user=True)
-        if self.failure and not isinstance(self.failure, MemoryError):
+            outcomes[-1] = last._replace(reason=Reason.STOPPED, by_user=True)
+        if self.failure:
             raise self.failure
-        return halted._replace(reason=Reason.LIMIT) if halted and self.failure else halted
+        return outcomes
 
     def _cancel(self) -> None:
         self._is_cancelled = True
         if self in _current:
             CONTROL[Word.STOP] = 1
 
-    def _execute(self, compiled: Callable[[], None]) -> Halted | None:
-        pool = array("q", self.texts.pool)
-        ctypes.memset(CONTROL, 0, 8 * (Word.GLOBALS + self.plan.globals.words))
-        CONTROL[Word.CALLBACK] = _CALLBACK_ADDRESS
-        CONTROL[Word.INPUT] = self.inputs.buffer_info()[0] + 8
-        CONTROL[Word.TEXTS] = pool.buffer_info()[0]
-        CONTROL[Word.OUTPUT], CONTROL[Word.OUTPUT_END] = _OUTPUT_START, _OUTPUT_START + _OUTPUT.nbytes
+    def _run_all(self, inputs: Sequence[Packed], seeds: Sequence[int]) -> list[Outcome]:
+        outcomes: list[Outcome] = []
         _current.append(self)
-        CONTROL[Word.STOP] = self._is_cancelled
         try:
-            compiled()
-            return None
+            for seed in seeds:
+                self._draws = _Draws(seed)
+                for packed in inputs:
+                    if self._is_cancelled or self.failure:
+                        return outcomes
+                    outcomes.append(self._run(packed))
+        finally:
+            _current.pop()
+        return outcomes
+
+    def _run(self, packed: Packed) -> Outcome:
+        self._began, self._texts, self._blocks_used, self._message = time.monotonic(), packed.texts, 0, ""
+        self._results: dict[str, Any] = {}
+        self._unsure: dict[tree.Expression, Any] = {}
+        self._arenas: list[_Buffer] = []
+        self._spilled: list[np.ndarray] = []
+        self._first_arena.words.fill(0)
+        self._start[Word.INPUT], self._start[Word.TEXTS] = (
+            packed.words.buffer_info()[0],
+            packed.pool.buffer_info()[0],
+        )
+        self._control[:] = memoryview(self._start)
+        try:
+            self.compiled()
+            return self._results
         except Halt:
             reason = Reason(CONTROL[Word.REASON])
         except Fault as fault:
             reason, self._message = Reason.FAULT, str(fault)
         except (ArithmeticError, ValueError, MemoryError):
             reason = Reason.LIMIT  # Python will know better what to say.
-        finally:
-            _current.pop()
+        if isinstance(self.failure, MemoryError):
+            reason, self.failure = Reason.LIMIT, None
         values = CONTROL[Word.FIRST_VALUE], CONTROL[Word.SECOND_VALUE]
         return Halted(reason, CONTROL[Word.SITE], values, self._message, False)
 
     def answer(self, request: int, argument: int) -> None:
         if request == Request.DRAWS:
-            self._draw()
+            block = self._draws.block(self._blocks_used)
+            self._blocks_used += 1
+            CONTROL[Word.DRAW], CONTROL[Word.DRAWS_END] = block.start, block.end
         elif request == Request.ARENA:
             if len(self._arenas) == _MOST_ARENAS:
                 raise MemoryError  # Objects are never freed here, as they are in Python.
-            self._arenas.append(arena := np.zeros(_ARENA_WORDS if self._arenas else argument // 8 + 512, dtype=np.int64))
-            _point(Word.ARENA, arena)
+            self._arenas.append(arena := _Buffer(np.zeros(_ARENA_WORDS + argument // 8, dtype=np.int64)))
+            CONTROL[Word.ARENA], CONTROL[Word.ARENA_END] = arena.start, arena.end
         else:
-            self._spilled.append(_OUTPUT[: (CONTROL[Word.OUTPUT] - _OUTPUT_START) // 8].copy())
+            words = _OUTPUT[: (CONTROL[Word.OUTPUT] - _OUTPUT_START) // 8]
             CONTROL[Word.OUTPUT] = _OUTPUT_START
-            if request == Request.PRINT:
-                self._take(argument)
+            if request == Request.ROOM_FOR_OUTPUT:
+                self._spilled.append(words.copy())
+            else:
+                self._take(argument, np.concatenate([*self._spilled, words]) if self._spilled else words)
+                self._spilled = []
 
-    def _draw(self) -> None:
-        """NumPy's legacy generator, seeded with the same words, gives the stream of `random.Random`."""
-        if not len(self._draws):
-            seed = self.settings.seed
-            _STREAM.seed([seed >> shift & 0xFFFFFFFF for shift in range(0, max(seed.bit_length(), 1), 32)])
-        self._draws = _STREAM.random_sample(min(max(2 * len(self._draws), 1024), 16384))
-        _point(Word.DRAW, self._draws)
-
-    def _take(self, site: int) -> None:
-        words = self._spilled[0] if len(self._spilled) == 1 else np.concatenate(self._spilled)
-        self._spilled = []
-        reader, node = Reader(words, self.texts, self.symbols), self.plan.sites[site].node
+    def _take(self, site: int, words: np.ndarray) -> None:
+        reader, node = Reader(words, self._texts, self.symbols), self.plan.sites[site].node
         assert node
         values = {value: reader.value(value.kind, stored) for value, stored in self.plan.sent[node]}
         if isinstance(node, tree.Finish):
             values |= self._unsure
-            self.results = {name: values[each] for name, each in zip(node.names, node.values, strict=True) if each in values}
+            pairs = zip(node.names, node.values, strict=True)
+            self._results = {name: values[each] for name, each in pairs if each in values}
         elif isinstance(node, tree.Print):
             self.settings.output(joined(*values.values()))
         elif isinstance(node, tree.Fail):
             self._message = joined(*values.values())
         else:
             self._unsure |= values
-
-
-def _point(cursor: Word, buffer: np.ndarray) -> None:
-    CONTROL[cursor] = start = buffer.__array_interface__["data"][0]
-    CONTROL[cursor + 1] = start + buffer.nbytes

@@ -29,7 +29,20 @@ _DENSE = ("vector", "matrix", "numbers", "sequence")
 # Their result is a real even where both operands were integers.
 _MAY_OUTGROW = ("a + b", "a - b", "a * b", "a * a", "power(a, b)")
 _SUMS_PRODUCTS = ("inner(u, v)", "W @ x", "x @ W", "A @ B", "np.outer(u, v)")
-_NEVER_RAISE = {"min", "max", "abs", "len", "int", "float", "math", "np", "exp", "sigmoid", "progress", "first"}
+_NEVER_RAISE = {
+    "min",
+    "max",
+    "abs",
+    "len",
+    "int",
+    "float",
+    "math",
+    "np",
+    "exp",
+    "sigmoid",
+    "progress",
+    "first",
+}
 
 _COPY = "convert(site, A, same)"
 TEMPLATES = {
@@ -88,7 +101,9 @@ class ValueLowering(PlaceLowering):
 
     def compare(self, node: tree.Compare) -> ast.expr:
         kinds = [operand.kind for operand in node.operands]
-        if len({_family(kind) for kind in kinds}) > 1 or any(layout(each).references for each in node.operands):
+        if len({_family(kind) for kind in kinds}) > 1 or any(
+            layout(each).references for each in node.operands
+        ):
             raise unsupported("a comparison of these kinds", node.span)
         code = super().compare(node)
         assert isinstance(code, ast.Compare)
@@ -114,7 +129,9 @@ class ValueLowering(PlaceLowering):
         pairs = zip(node.arguments, function.parameters, strict=True)
         arguments += [self.as_kind(argument, parameter.kind, borrow=True) for argument, parameter in pairs]
         if function in plan.graph.cycles:
-            arguments.append(ast.parse("_depth + 1" if self.function in plan.graph.cycles else "0", mode="eval").body)
+            arguments.append(
+                ast.parse("_depth + 1" if self.function in plan.graph.cycles else "0", mode="eval").body
+            )
         return python.call(python.name(plan.functions[function]), *arguments)
 
     def operation(self, node: tree.Operation) -> ast.expr:
@@ -129,8 +146,15 @@ class ValueLowering(PlaceLowering):
             last = form.parameters[-1]
             values[last] = self.checked("at", node, values[last])
         extras = {"site": lambda: self.site(node), "rng": lambda: self.helper("stream")}
-        extras |= {"first": lambda: self.first_index(node.operands[0]), "same": lambda: self.plan.type(layout(node))}
-        code = self.fill(text, **values, **{name: make() for name, make in extras.items() if name in python.template(text)[1]})
+        extras |= {
+            "first": lambda: self.first_index(node.operands[0]),
+            "same": lambda: self.plan.type(layout(node)),
+        }
+        code = self.fill(
+            text,
+            **values,
+            **{name: make() for name, make in extras.items() if name in python.template(text)[1]},
+        )
         if not form.makes:
             return code
         source = node.operands[0]
@@ -188,7 +212,9 @@ class ValueLowering(PlaceLowering):
         outer, *inner = levels(node.kind)
         if outer.first is None or any(rows.has(Trait.BOUNDED) and rows.first != 1 for rows in inner):
             raise unsupported("vector arithmetic on arrays whose bounds vary", node.span)
-        return self.helper("numbered", code, python.constant(outer.first)) if outer.has(Trait.BOUNDED) else code
+        return (
+            self.helper("numbered", code, python.constant(outer.first)) if outer.has(Trait.BOUNDED) else code
+        )
 
     def display(self, node: tree.Display) -> ast.expr:
         stored = layout(node)
@@ -230,11 +256,21 @@ class ValueLowering(PlaceLowering):
         if node.operands[1].kind is not INTEGER:
             bound = "last_count(site, b)" if size > 0 else "-last_count(site, -b)"
             last = self.fill(bound, b=last, site=self.site(node))
-        return self.helper("range", first, python.offset(last, 1 if size > 0 else -1), *([step] if size != 1 else []))
+        return self.helper(
+            "range", first, python.offset(last, 1 if size > 0 else -1), *([step] if size != 1 else [])
+        )
 
 
 def _family(kind: Kind) -> object:
     """Kinds of one family are stored so that they compare rightly."""
     if isinstance(kind, TupleKind):
         return tuple(map(_family, kind.items))
-    return NUMBER if is_number(kind) else OBJECT if kind is NIL else TextKind if isinstance(kind, TextKind) else kind
+    return (
+        NUMBER
+        if is_number(kind)
+        else OBJECT
+        if kind is NIL
+        else TextKind
+        if isinstance(kind, TextKind)
+        else kind
+    )

@@ -17,4 +17,6 @@ CannotCompile = (NumbaError, SyntaxError, RecursionError)
 
 def namespace() -> dict[str, Any]:
     """The globals of a generated module. The program's own names never start with an underscore."""
-    return {f"_{name}": value for name, value in EXPORTS.items()} | {"_type": lambda text: eval(text, dict(EXPORTS))}
+    return {f"_{name}": value for name, value in EXPORTS.items()} | {
+        "_type": lambda text: eval(text, dict(EXPORTS))
+    }

@@ -6,7 +6,17 @@ from numba import types
 from numba.core import cgutils
 
 from pseudo.engines.native.control import EXACT_BELOW, Reason, Word
-from pseudo.engines.native.machine.code import BOOLEAN, DOUBLE, INTEGER, REAL, WORD, Code, Raw, Value, primitive
+from pseudo.engines.native.machine.code import (
+    BOOLEAN,
+    DOUBLE,
+    INTEGER,
+    REAL,
+    WORD,
+    Code,
+    Raw,
+    Value,
+    primitive,
+)
 
 
 def _checked(code: Code, site: Value, instruction: Callable[[Raw, Raw], Raw], a: Raw, b: Raw) -> Raw:
@@ -112,14 +122,18 @@ def last_count(code: Code, site: Value, bound: Value) -> Raw:
     """The greatest integer that a loop up to a real bound reaches."""
     code.halt_if(code.fcmp_unordered("uno", bound.raw, bound.raw), site, Reason.FAULT)
     above = code.select(code.is_(bound.raw, ">", -4e18), bound.raw, DOUBLE(-4e18))
-    return code.fptosi(_real_function(code, "floor", code.select(code.is_(above, "<", 4e18), above, DOUBLE(4e18))), WORD)
+    return code.fptosi(
+        _real_function(code, "floor", code.select(code.is_(above, "<", 4e18), above, DOUBLE(4e18))), WORD
+    )
 
 
 @primitive(REAL)
 def widen(code: Code, site: Value, integer: Value) -> Raw:
     """An integer in a place that also holds reals."""
     limit = int(EXACT_BELOW) - 1
-    code.halt_if(code.icmp_unsigned(">", code.add(integer.raw, WORD(limit)), WORD(2 * limit)), site, Reason.LIMIT)
+    code.halt_if(
+        code.icmp_unsigned(">", code.add(integer.raw, WORD(limit)), WORD(2 * limit)), site, Reason.LIMIT
+    )
     return code.sitofp(integer.raw, DOUBLE)
 
 
@@ -130,7 +144,10 @@ def coerced(code: Code, site: Value, value: Value, wanted: Value) -> Raw:
         return code.share(value)
     if not isinstance(value.type, types.BaseTuple):
         return widen(code, site, value) if wanted.type == REAL else whole(code, site, value)
-    items = [coerced(code, site, item, Value(each, None)) for item, each in zip(code.items(value), wanted.type, strict=True)]
+    items = [
+        coerced(code, site, item, Value(each, None))
+        for item, each in zip(code.items(value), wanted.type, strict=True)
+    ]
     return code.context.make_tuple(code.builder, wanted.type, items)
 
 

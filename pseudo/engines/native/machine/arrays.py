@@ -104,7 +104,10 @@ def _filled(code: Code, wanted: Type, fill: Value, sizes: list[Raw], firsts: lis
     elif len(sizes) > 1 or not is_unset:
         with code.counting(sizes[0]) as position:
             row = entry_type(wanted)
-            array.store(position, Value(row, _filled(code, row, fill, sizes[1:], firsts[1:]) if sizes[1:] else code.keep(fill)))
+            array.store(
+                position,
+                Value(row, _filled(code, row, fill, sizes[1:], firsts[1:]) if sizes[1:] else code.keep(fill)),
+            )
     return array.numbered(firsts[0].raw)
 
 
@@ -198,7 +201,9 @@ def write_back(code: Code, site: Value, array: Value, start: Value, before: Valu
 
 def _same_bits(code: Code, a: Raw, b: Raw) -> Raw:
     if (parts := getattr(a.type, "elements", None)) is not None:
-        tests = (_same_bits(code, code.extract_value(a, k), code.extract_value(b, k)) for k in range(len(parts)))
+        tests = (
+            _same_bits(code, code.extract_value(a, k), code.extract_value(b, k)) for k in range(len(parts))
+        )
         return reduce(code.and_, tests, cgutils.true_bit)
     a, b = (code.bitcast(each, WORD) if str(each.type) == "double" else each for each in (a, b))
     return code.icmp_unsigned("==", a, b)
@@ -236,7 +241,9 @@ def _dense_type(site: Type, array: Type) -> Type:
     dimensions = 0
     while is_array(array) and not is_block(array):
         array, dimensions = entry_type(array), dimensions + 1
-    return array.copy(ndim=array.ndim + dimensions) if is_block(array) else types.Array(array, dimensions, "C")
+    return (
+        array.copy(ndim=array.ndim + dimensions) if is_block(array) else types.Array(array, dimensions, "C")
+    )
 
 
 @primitive(_dense_type)

@@ -66,7 +66,9 @@ def receive(code: Code, wanted: Value) -> Raw:
 
 @primitive(types.none)
 def poll(code: Code, site: Value) -> None:
-    code.halt_if(code.is_(code.load_atomic(code.word(Word.STOP), "monotonic", 8), "!=", 0), site, Reason.STOPPED)
+    code.halt_if(
+        code.is_(code.load_atomic(code.word(Word.STOP), "monotonic", 8), "!=", 0), site, Reason.STOPPED
+    )
 
 
 def _stack_address(code: Code) -> Raw:
@@ -82,7 +84,9 @@ def mark_stack(code: Code) -> None:
 def enter(code: Code, site: Value, depth: Value) -> None:
     """The start of a recursive procedure."""
     code.halt_if(code.is_(depth.raw, ">", MOST_CALL_DEPTH), site, Reason.DEPTH)
-    code.halt_if(code.is_(_stack_address(code), "<", code.load(code.word(Word.STACK_END))), site, Reason.LIMIT)
+    code.halt_if(
+        code.is_(_stack_address(code), "<", code.load(code.word(Word.STACK_END))), site, Reason.LIMIT
+    )
     poll(code, site)
 
 
@@ -108,7 +112,9 @@ def text_length(code: Code, text: Value) -> Raw:
 def character(code: Code, site: Value, text: Value, position: Value) -> Raw:
     size = text_length(code, text)
     code.halt_if(code.icmp_unsigned(">=", position.raw, size), site, Reason.INDEX, position.raw, size)
-    return code.select(code.is_(text.raw, "<", 0), _pooled(code, text.raw, code.add(position.raw, WORD(1))), text.raw)
+    return code.select(
+        code.is_(text.raw, "<", 0), _pooled(code, text.raw, code.add(position.raw, WORD(1))), text.raw
+    )
 
 
 @primitive(INTEGER)

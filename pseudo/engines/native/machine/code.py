@@ -54,7 +54,9 @@ def plain(given: Type) -> Type:
     return given.lent if isinstance(given, Borrowed) else types.unliteral(given)
 
 
-def primitive(result: Type | Callable[..., Type], name: str | None = None) -> Callable[[Callable[..., Any]], Any]:
+def primitive(
+    result: Type | Callable[..., Type], name: str | None = None
+) -> Callable[[Callable[..., Any]], Any]:
     """Declares `emit(code, *values)` as a function for generated code. `result` may be a rule on the types."""
 
     def declare(emit: Callable[..., Any]) -> Callable[..., Any]:
@@ -118,7 +120,9 @@ class Code:
             self.builder.store(raw, self.word(index))
         if site:
             self.builder.store(site.raw, self.word(Word.SITE))
-        self.builder.store(WORD(int(reason)) if isinstance(reason, Reason) else reason, self.word(Word.REASON))
+        self.builder.store(
+            WORD(int(reason)) if isinstance(reason, Reason) else reason, self.word(Word.REASON)
+        )
         self.context.call_conv.return_user_exc(self.builder, Halt, ())
 
     def halt_if(self, condition: Raw, site: Value | None, reason: Reason | Raw, *numbers: Raw) -> None:

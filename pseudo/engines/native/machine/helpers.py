@@ -31,7 +31,14 @@ def summing(function: F) -> F:
 
 
 EXPORTS.update(math=math, np=np)
-for shared in (numbers.exp, numbers.sigmoid, numbers.rounded, chance.random_real, chance.normal, chance.sample):
+for shared in (
+    numbers.exp,
+    numbers.sigmoid,
+    numbers.rounded,
+    chance.random_real,
+    chance.normal,
+    chance.sample,
+):
     inlined(shared)
 for shared in (chance.shuffle, vectors.reshaped):
     compiled(shared)

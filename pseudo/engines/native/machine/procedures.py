@@ -65,7 +65,9 @@ class Procedure:
             callee = code.inttoptr(code.load(code.word(self.slot)), shape.as_pointer())
         else:
             callee = code.builder.function if self.is_compiling else self._declared(code)
-        arguments = [code.cast(value, plain(wanted)) for value, wanted in zip(values, parameters, strict=True)]
+        arguments = [
+            code.cast(value, plain(wanted)) for value, wanted in zip(values, parameters, strict=True)
+        ]
         status, value = context.call_conv.call_function(code.builder, callee, result, parameters, arguments)
         with cgutils.if_unlikely(code.builder, status.is_error):
             context.call_conv.return_status_propagate(code.builder, status)

@@ -60,7 +60,11 @@ class Array:
     @property
     def first(self) -> Raw:
         """A list keeps its first index, less one, where Numba would note the Python list that it came from."""
-        return WORD(1) if is_block(self.type) else self.code.add(self.code.ptrtoint(self.parts.parent, WORD), WORD(1))
+        return (
+            WORD(1)
+            if is_block(self.type)
+            else self.code.add(self.code.ptrtoint(self.parts.parent, WORD), WORD(1))
+        )
 
     def numbered(self, first: Raw) -> Raw:
         if is_block(self.type):

@@ -37,7 +37,9 @@ def _words(code: Code, key: Value) -> Iterator[Raw]:
         for part in code.items(key):
             yield from _words(code, part)
     else:
-        yield code.bitcast(code.fadd(key.raw, DOUBLE(0)), WORD) if key.type == REAL else code.cast(key, INTEGER)
+        yield (
+            code.bitcast(code.fadd(key.raw, DOUBLE(0)), WORD) if key.type == REAL else code.cast(key, INTEGER)
+        )
 
 
 class _Table:
@@ -49,7 +51,13 @@ class _Table:
     def slot_for(self, key: Value) -> Raw:
         """The slot that holds the key's position plus one, or the empty slot where that would go."""
         code, words = self.code, list(_words(self.code, key))
-        mixed = reduce(lambda hashed, word: code.mul(code.xor(code.xor(hashed, code.lshr(hashed, WORD(29))), word), WORD(_GOLDEN)), words, WORD(0))
+        mixed = reduce(
+            lambda hashed, word: code.mul(
+                code.xor(code.xor(hashed, code.lshr(hashed, WORD(29))), word), WORD(_GOLDEN)
+            ),
+            words,
+            WORD(0),
+        )
         mask = code.sub(self.slots.length, WORD(1))
         slot = code.cell(code.and_(code.xor(mixed, code.lshr(mixed, WORD(32))), mask))
 
@@ -81,12 +89,16 @@ class _Table:
             self.slots.parts.resize(code.load(size))
             self.slots.parts.zfill(WORD(0), code.load(size))
             with code.counting(self.keys.length) as position:
-                self.slots.store(self.slot_for(self.keys.load(position)), Value(INTEGER, code.add(position, WORD(1))))
+                self.slots.store(
+                    self.slot_for(self.keys.load(position)), Value(INTEGER, code.add(position, WORD(1)))
+                )
 
 
 @primitive(lambda wanted: wanted)
 def new_table(code: Code, wanted: Value) -> Raw:
-    lists = [Array.new(code, each, WORD(size)).raw for each, size in zip(wanted.type, (0, 0, 16), strict=True)]
+    lists = [
+        Array.new(code, each, WORD(size)).raw for each, size in zip(wanted.type, (0, 0, 16), strict=True)
+    ]
     return code.context.make_tuple(code.builder, wanted.type, lists)
 
 
