@@ -1,0 +1,145 @@
+"""`pseudo learn`."""
+
+import argparse
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from rich.text import Text
+
+from pseudo.cli import options, terminal
+from pseudo.source import Source
+from pseudo.syntax import limits
+from pseudo.syntax.reading import decode, read_source
+from pseudo.teaching.course.checking import check
+from pseudo.teaching.course.entry import PipedReader, Reader, TerminalReader, command
+from pseudo.teaching.course.lesson import LANGUAGES, Lesson, lessons, phrases
+from pseudo.teaching.course.pages import Pages
+from pseudo.teaching.course.progress import Progress, State
+from pseudo.teaching.course.trials import run_example
+
+WIDEST_PAGE = 100
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("lesson", metavar="LESSON", nargs="?", help="its number (default: where you stopped)")
+    parser.add_argument("--lang", choices=LANGUAGES, default="en", help="English (the default) or 中文")
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument("--list", action="store_true", help="show the lessons and your progress")
+    action.add_argument("--check", metavar="FILE", help="check a file as the answer (-: standard input)")
+    options.add_encoding(parser)
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    lesson = _chosen(arguments)
+    course = Course(arguments.lang)
+    if arguments.list:
+        course.show(course.pages.contents(course.progress))
+    elif lesson and arguments.check is not None:
+        return 0 if course.judge(lesson, _answer(arguments.check, arguments.encoding)) else 1
+    elif sys.stdin.isatty() and sys.stdout.isatty():
+        course.take(lesson, TerminalReader(course.words["keys"], terminal.is_styled()))
+    else:
+        lines = (decode(line, "<stdin>", arguments.encoding).text for line in sys.stdin.buffer)
+        course.take(lesson, PipedReader(lines))
+    return 0
+
+
+def _chosen(arguments: argparse.Namespace) -> Lesson | None:
+    words = phrases(arguments.lang)
+    if arguments.lesson is None:
+        if arguments.check is not None:
+            arguments.parser.error(words["which_lesson"])
+        return None
+    found = [each for each in lessons() if arguments.lesson.lstrip("0") in (str(each.number), each.key)]
+    if not found:
+        arguments.parser.error(words["no_lesson"].format(name=arguments.lesson, count=len(lessons())))
+    return found[0]
+
+
+def _answer(name: str, encoding: str) -> Source:
+    if name == "-":
+        return decode(sys.stdin.buffer.read(limits.FILE_BYTES + 1), "<stdin>", encoding)
+    return read_source(Path(name), encoding)
+
+
+class Course:
+    """One sitting."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self.words = phrases(language)
+        self.console = terminal.console()
+        self.pages = Pages(language, min(self.console.width - 1, WIDEST_PAGE))
+        self.progress = Progress()
+        self.told_unsaved = False
+        for path, reason in self.progress.set_aside.items():
+            terminal.note(self.words[reason].format(path=path, other=self.progress.path.name))
+
+    def show(self, lines: Iterable[Text]) -> None:
+        self.console.print(Text("\n").join(lines), soft_wrap=True)
+
+    def say(self, phrase: str, style: str = "") -> None:
+        self.show(self.pages.prose(self.words[phrase].format(count=len(lessons())), style=style))
+
+    def record(self, lesson: Lesson, state: State) -> None:
+        if not self.progress.record(lesson, state) and not self.told_unsaved:
+            terminal.note(self.words["unsaved"].format(path=self.progress.folder))
+            self.told_unsaved = True
+
+    def judge(self, lesson: Lesson, answer: Source) -> bool:
+        verdict = check(lesson, answer, self.language)
+        if verdict.passed:
+            self.record(lesson, "passed")
+        self.show(self.pages.verdict(lesson, verdict))
+        return verdict.passed
+
+    def take(self, chosen: Lesson | None, reader: Reader) -> None:
+        """From a chosen lesson every later one follows; otherwise only those still to be passed."""
+        if not self.progress.states:
+            self.say("course", "bold")
+            self.say("welcome")
+        first = chosen or self.progress.upcoming(lessons())
+        ahead = lessons()[first.number - 1 :] if first else ()
+        ahead = tuple(each for each in ahead if chosen or self.progress.states.get(each.key) != "passed")
+        with suppress(EOFError):
+            for lesson in ahead:
+                passed = self._study(lesson, reader)
+                if passed and lesson is not ahead[-1] and command(reader.pause(self.words["next"])) == "quit":
+                    break
+        self.show([Text(), self.pages.tally(self.progress)])
+        self.say("goodbye" if self.progress.upcoming(lessons()) else "finished")
+
+    def _study(self, lesson: Lesson, reader: Reader) -> bool:
+        """Whether the lesson was passed rather than skipped. Quitting raises EOFError."""
+        self.show(self.pages.lesson(lesson))
+        self.say("how", "dim")
+        reader.remember(lesson.starter)
+        while True:
+            entry = reader.read()
+            match command(entry):
+                case "quit":
+                    raise EOFError
+                case "skip":
+                    self.record(lesson, "skipped")
+                    return False
+                case "hint":
+                    self.show(self.pages.hint(lesson.wordings[self.language].hint))
+                case "solution":
+                    self.show(self.pages.solution(lesson))
+                    self.say("after_solution", "dim")
+                case "try":
+                    self.say("try", "dim")
+                    self.show(self.pages.output(run_example(reader.read(lesson.example))))
+                    self.say("back", "dim")
+                case "again":
+                    self.show(self.pages.lesson(lesson))
+                case "list":
+                    self.show(self.pages.contents(self.progress))
+                case "help":
+                    self.say("how", "dim")
+                case _ if self.judge(lesson, Source(entry, "answer")):
+                    return True
+                case _:
+                    self.say("retry", "dim")

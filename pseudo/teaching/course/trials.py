@@ -1,0 +1,87 @@
+"""Runs a program for the course, and records how it behaves."""
+
+import math
+import re
+from typing import NamedTuple
+
+from pseudo.api.inputs import Typed
+from pseudo.api.script import Script
+from pseudo.diagnostics import Diagnostic, PseudoError, fault
+from pseudo.source import Source
+from pseudo.teaching.course.lesson import Trial
+
+TIME_LIMIT = 2.0
+MOST_LINES = 1000
+SEED = 4
+_NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)")
+
+
+class Outcome(NamedTuple):
+    lines: tuple[str, ...] = ()
+    fault: Diagnostic | None = None
+    endless: bool = False
+
+    def is_like(self, other: "Outcome") -> bool:
+        if self.fault and other.fault:
+            return _without_names(self.fault.title) == _without_names(other.fault.title)
+        if self.fault or other.fault:
+            return False
+        return _agree("\n".join(self.lines), "\n".join(other.lines))
+
+
+def _without_names(title: str) -> str:
+    return re.sub(r"`[^`]*`|\S+\[[^]]*\]", "", title)
+
+
+def _agree(first: str, second: str) -> bool:
+    """Numbers may differ by rounding, since a right answer may do its sums in another order."""
+    ours, theirs = _NUMBER.split(first), _NUMBER.split(second)
+    return ours[::2] == theirs[::2] and all(
+        math.isclose(float(a), float(b), rel_tol=1e-10, abs_tol=1e-12)
+        for a, b in zip(ours[1::2], theirs[1::2], strict=True)
+    )
+
+
+def unread_inputs(script: Script, trial: Trial) -> list[str]:
+    def is_read(name: str) -> bool:
+        try:
+            return bool(script.inputs.spelling(name))
+        except PseudoError:
+            return False
+
+    return [name for name in trial.inputs if not is_read(name)]
+
+
+def run_trial(script: Script, trial: Trial, in_place: bool = False) -> Outcome:
+    """A call is judged by its value alone, so a learner may print while working it out."""
+    lines: list[str] = []
+    flood = fault(f"the program printed more than {MOST_LINES} lines")
+
+    def collect(line: str) -> None:
+        if len(lines) >= MOST_LINES:
+            raise flood
+        if not trial.call:
+            lines.append(line)
+
+    unread = unread_inputs(script, trial)
+    inputs = {name: Typed(value) for name, value in trial.inputs.items() if name not in unread}
+    try:
+        result = script.run(
+            inputs, seed=SEED, engine="python", call=trial.call, time_limit=TIME_LIMIT, output=collect
+        )
+    except PseudoError as error:
+        first = error.diagnostics[0]
+        return Outcome(tuple(lines), first, error is flood or "its time limit" in first.title)
+    if trial.call:
+        wanted = [name for name in result if (name != "result") == in_place]
+        return Outcome(tuple(result.text(name) for name in wanted[:1]))
+    if result.is_wanted:
+        lines += [f"{name} = {result.text(name)}" for name in result]
+    return Outcome(tuple(lines))
+
+
+def run_example(text: str) -> Outcome:
+    try:
+        return run_trial(Script(Source(text, "example")), Trial({}))
+    except PseudoError as error:
+        return Outcome(fault=error.diagnostics[0])
