@@ -1,9 +1,100 @@
 """The kind of a gradient, and what it is taken with respect to."""
 
+from collections.abc import Iterator
+
 from pseudo.analysis.context import Context
 from pseudo.core import tree
+from pseudo.core.build import clone, read
+from pseudo.core.kinds import ANY, NEVER, REAL, Kind, Trait, describe, is_number, levels, scalar_of
+from pseudo.core.program import Variable
+from pseudo.library.vectors import vector_of
 from pseudo.syntax import nodes
 
 
+@tree.node
+class Gradient(tree.Expression):
+    """Operands: the point, and a number in which `variable` stands for it. No engine ever sees one."""
+
+    variable: Variable
+    is_named: bool
+
+
+def is_differentiable(kind: Kind) -> bool:
+    """Whether this is a number, or a rectangle of numbers whose first indices are known."""
+    arrays = levels(kind)
+    is_ragged = len(arrays) > 2 and any(array.has(Trait.RAGGED) for array in arrays[:-1])
+    return is_number(scalar_of(kind)) and not is_ragged and all(array.first is not None for array in arrays)
+
+
 def gradient(cx: Context, node: nodes.Gradient) -> tree.Expression:
-    return cx.refuse("∇ cannot be run yet", node.span)
+    span, body = node.span, cx.expression(node.body)
+    if body.kind is NEVER:
+        return body
+    point = cx.expression(node.variable) if node.variable else _last_argument(body)
+    if point is None:
+        fix = "name the variable, as in `∇_w (…)`"
+        return cx.refuse("it is not clear what this gradient is taken with respect to", span, fix=fix)
+    if scalar_of(point.kind) is NEVER:
+        return cx.refuse(f"{point.span.text} has no value to differentiate by", point.span)
+    if not is_differentiable(point.kind):
+        title = f"∇ needs a number, a vector or a matrix, but {point.span.text} is {describe(point.kind)}"
+        return cx.refuse(title, point.span, "Its entries must all be numbers, and its first index be fixed.")
+    if not is_number(body.kind) and body.kind is not ANY:
+        fix = "take one entry of it, or its sum"
+        return cx.refuse(f"∇ applies to a number, but this is {describe(body.kind)}", body.span, fix=fix)
+    is_named = bool(node.variable) or not _is_one_call(body)
+    uses = [part for part in body.walk() if _same_variable(part, point)]
+    if is_named and not uses:
+        name = point.span.text
+        detail = f"∇ follows {name} from here into calls, and not back through earlier lines."
+        fix = f"make it a function of {name}, as in `f({name}) ≐ …`, and write `∇f({name})`"
+        return cx.refuse(f"{name} does not appear in what is differentiated", span, detail, fix)
+    if isinstance(point, tree.Read) and not point.variable.unit and (is_named or len(uses) == 1):
+        variable = point.variable
+    else:
+        variable = Variable("point", point.kind, temporary=True)
+        body = _replaced(body, uses if is_named else [point], variable)
+    kind = vector_of(cx.at(span, "gradient"), REAL, *(array.first for array in levels(point.kind)))
+    return Gradient(span, kind, [clone(point), body], variable, is_named)
+
+
+def _same_variable(a: tree.Expression, b: tree.Expression) -> bool:
+    if not isinstance(a, tree.Read | tree.Member) or not isinstance(b, tree.Read | tree.Member):
+        return isinstance(a, tree.This) and isinstance(b, tree.This)
+    return a.variable is b.variable and all(map(_same_variable, a.operands, b.operands))
+
+
+def _inside_built_ins(body: tree.Expression) -> tree.Expression:
+    """The `π(a | s, θ)` of `ln π(a | s, θ)`."""
+    while isinstance(body, tree.Operation | tree.Elementwise) and len(body.operands) == 1:
+        body = body.operands[0]
+    return body
+
+
+def _is_one_call(body: tree.Expression) -> bool:
+    return isinstance(_inside_built_ins(body), tree.Invoke)
+
+
+def _outer_calls(body: tree.Expression) -> Iterator[tree.Invoke]:
+    if isinstance(body, tree.Invoke):
+        yield body
+    else:
+        for operand in body.operands:
+            yield from _outer_calls(operand)
+
+
+def _last_argument(body: tree.Expression) -> tree.Expression | None:
+    """That of the one call; or the variable that every call ends with."""
+    inner = _inside_built_ins(body)
+    if isinstance(inner, tree.Read | tree.Member) and inner is not body:
+        return inner
+    lasts = [call.arguments[-1] for call in _outer_calls(inner) if call.arguments]
+    agree = isinstance(inner, tree.Invoke) or all(_same_variable(last, lasts[0]) for last in lasts)
+    return lasts[0] if lasts and agree else None
+
+
+def _replaced(body: tree.Expression, uses: list[tree.Expression], variable: Variable) -> tree.Expression:
+    if body in uses:
+        return read(body.span, variable)
+    body.operands = [_replaced(operand, uses, variable) for operand in body.operands]
+    return body

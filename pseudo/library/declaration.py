@@ -96,6 +96,7 @@ class Form(NamedTuple):
     native: str | Literal[False] | None = None  # None: the same as `python`. False: it has no native form.
     vector: str | None = None  # The template for whole NumPy arrays, if it applies entry by entry.
     # What each parameter's gradient gains, in pseudocode, where `y` is the result and `g` its gradient.
+    # `*` goes entry by entry, and a comparison is 1 or 0. None for a parameter: the result is flat in it.
     derivatives: tuple[str | None, ...] | None = None
     makes: Literal["list", "ndarray"] | None = None  # The template's result is a fresh one of these.
     reduces: str | None = None  # The big operator that does the same over the entries.
@@ -116,6 +117,11 @@ class Form(NamedTuple):
         return len(patterns) == len(kinds) and all(
             PATTERNS[p](k) for p, k in zip(patterns, kinds, strict=True)
         )
+
+
+def flat(*forms: Form) -> tuple[Form, ...]:
+    """Forms whose results move only in jumps, so that they pass no gradient on."""
+    return tuple(form._replace(derivatives=(None,) * len(form.parameters)) for form in forms)
 
 
 class Builtin(NamedTuple):

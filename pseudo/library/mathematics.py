@@ -1,7 +1,7 @@
 """Functions of numbers. Most also apply to a vector, entry by entry."""
 
 from pseudo.core.kinds import BOOLEAN, INTEGER, REAL, Kind
-from pseudo.library.declaration import Builtin, Form, Typing, builtin, element_of, unknown
+from pseudo.library.declaration import Builtin, Form, Typing, builtin, element_of, flat, unknown
 from pseudo.library.operators import OPERATORS, arithmetic
 
 
@@ -23,7 +23,7 @@ def _rounding(
     names: str, doc: str, example: tuple[str, str], function: str, native: str, *more: Form
 ) -> Builtin:
     exact = Form("x: integer", INTEGER, "x")
-    return builtin(names, doc, example, exact, Form("x: scalar", INTEGER, function, native), *more)
+    return builtin(names, doc, example, *flat(exact, Form("x: scalar", INTEGER, function, native), *more))
 
 
 def _either(typing: Typing, *kinds: Kind) -> Kind:
@@ -31,7 +31,7 @@ def _either(typing: Typing, *kinds: Kind) -> Kind:
 
 
 def _extreme(name: str, doc: str, example: tuple[str, str], wins: str, loses: str) -> Builtin:
-    derivatives = (f"if a {wins} b then g else 0", f"if a {loses} b then g else 0")
+    derivatives = (f"g * (a {wins} b)", f"g * (a {loses} b)")
     return builtin(
         f"{name} {name}imum",
         doc,
@@ -43,6 +43,7 @@ def _extreme(name: str, doc: str, example: tuple[str, str], wins: str, loses: st
     )._replace(folds=True)
 
 
+_SIGN = ("g * ((x > 0) - (x < 0))",)
 _NOT_POSITIVE = "x <= 0"
 _INFINITE = "abs(x) == math.inf"
 _POWER = next(operator for operator in OPERATORS if operator.names == ("^",))
@@ -52,15 +53,21 @@ BUILTINS = [
         "abs",
         "The size of a number; also written `|x|`.",
         ("print abs(-3)", "3"),
-        Form("x: integer", INTEGER, "abs(x)", "max(x, subtract(site, 0, x))", "np.abs(x)"),
-        Form("x: number", arithmetic, "abs(x)", None, "np.abs(x)", ("g * sign(x)",)),
+        Form("x: integer", INTEGER, "abs(x)", "max(x, subtract(site, 0, x))", "np.abs(x)", _SIGN),
+        Form("x: number", arithmetic, "abs(x)", None, "np.abs(x)", _SIGN),
         Form("x: numeric", unknown, "spread(abs, x)", False),
     ),
     builtin(
         "sign sgn",
         "−1, 0 or 1.",
         ("print sign(-2.5)", "-1"),
-        Form("x: scalar", INTEGER, "int(x > 0) - int(x < 0)", vector="np.sign(x).astype(int)"),
+        Form(
+            "x: scalar",
+            INTEGER,
+            "int(x > 0) - int(x < 0)",
+            vector="np.sign(x).astype(int)",
+            derivatives=(None,),
+        ),
     ),
     _rounding(
         "floor",
@@ -107,9 +114,9 @@ BUILTINS = [
             "min(max(x, low), high)",
             vector="np.clip(x, low, high)",
             derivatives=(
-                "if low ≤ x ≤ high then g else 0",
-                "if x < low then g else 0",
-                "if x > high then g else 0",
+                "g * (x ≥ low) * (x ≤ high)",
+                "g * (x < low) * (low ≤ high)",
+                "g * (max(x, low) > high)",
             ),
         ),
     ),
@@ -227,7 +234,7 @@ BUILTINS = [
         "relu",
         "`max(x, 0)`.",
         ("print relu(-2)", "0"),
-        Form("x: scalar", REAL, "max(x, 0.0)", None, "np.maximum(x, 0.0)", ("g * sign(y)",)),
+        Form("x: scalar", REAL, "max(x, 0.0)", None, "np.maximum(x, 0.0)", ("g * (y > 0)",)),
     ),
     builtin(
         "gcd",

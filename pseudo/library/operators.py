@@ -1,7 +1,7 @@
 """The signs of the notation, and the conversions that the compiler puts in."""
 
 from pseudo.core.kinds import ANY, BOOLEAN, INTEGER, NEVER, NUMBER, REAL, TEXT, Kind, Shape
-from pseudo.library.declaration import Builtin, Form, Typing, element_of, same, unknown
+from pseudo.library.declaration import Builtin, Form, Typing, element_of, flat, same, unknown
 
 
 def operator(name: str, *forms: Form) -> Builtin:
@@ -27,6 +27,17 @@ def _part_of(typing: Typing, whole: Kind, _: Kind) -> Kind:
     return _set_of(typing, whole)
 
 
+def _indicator(sign: str, python: str) -> Builtin:
+    """A comparison as 1 or 0, for derivatives."""
+    test = f"a {python} b"
+    form = Form("a: number, b: number", REAL, f"1.0 if {test} else 0.0", vector=f"1.0 * ({test})")
+    return operator(f"1 if {sign}", *flat(form))
+
+
+_COMPARISONS = {"=": "==", "≠": "!=", "<": "<", "≤": "<=", ">": ">", "≥": ">="}
+_REMAINDER = ("g", "-g * (a div b)")
+# The comparisons keep a base of zero from being inverted, or from reaching the logarithm.
+_POWER = ("g * b * a ^ (b - (b ≠ 0))", "g * y * ln(a + (a = 0))")
 _UNKNOWN = "a: numeric, b: numeric"
 
 OPERATORS = [
@@ -68,14 +79,33 @@ OPERATORS = [
     ),
     operator(
         "div",
-        Form("a: integer, b: integer", INTEGER, "a // b", "quotient(site, a, b)", vector="a // nonzero(b)"),
-        Form("a: number, b: number", arithmetic, "a // b", "a // unless(site, b == 0, b)", "a // nonzero(b)"),
+        *flat(
+            Form(
+                "a: integer, b: integer", INTEGER, "a // b", "quotient(site, a, b)", vector="a // nonzero(b)"
+            ),
+            Form(
+                "a: number, b: number",
+                arithmetic,
+                "a // b",
+                "a // unless(site, b == 0, b)",
+                "a // nonzero(b)",
+            ),
+        ),
         Form("a: scalar, b: scalar", NUMBER, "a // b", False),
     ),
     operator(
         "mod",
-        Form("a: integer, b: integer", INTEGER, "a % b", "remainder(site, a, b)", vector="a % nonzero(b)"),
-        Form("a: number, b: number", arithmetic, "a % b", "a % unless(site, b == 0, b)", "a % nonzero(b)"),
+        Form(
+            "a: integer, b: integer", INTEGER, "a % b", "remainder(site, a, b)", "a % nonzero(b)", _REMAINDER
+        ),
+        Form(
+            "a: number, b: number",
+            arithmetic,
+            "a % b",
+            "a % unless(site, b == 0, b)",
+            "a % nonzero(b)",
+            _REMAINDER,
+        ),
         Form("a: scalar, b: scalar", NUMBER, "a % b", False),
     ),
     operator(
@@ -86,18 +116,18 @@ OPERATORS = [
             "power(a, b)",
             "power(site, a, b)",
             vector="vector_power(a, b)",
-            derivatives=("g * b * a ^ (b - 1)", "g * y * ln(a)"),
+            derivatives=_POWER,
         ),
         Form("a: scalar, b: scalar", NUMBER, "power(a, b)", False),
     ),
     operator(
         "^ a small literal",
-        Form("a: integer, b: integer", INTEGER, "a ** b", "integer_power(site, a, b)", vector="a ** b"),
+        Form("a: integer, b: integer", INTEGER, "a ** b", "integer_power(site, a, b)", "a ** b", _POWER),
     ),
     operator("²", Form("a: number", arithmetic, "a * a", vector="a ** 2", derivatives=("2 * g * a",))),
     operator(
         "negate",
-        Form("a: integer", INTEGER, "-a", "subtract(site, 0, a)", vector="-a"),
+        Form("a: integer", INTEGER, "-a", "subtract(site, 0, a)", "-a", ("-g",)),
         Form("a: number", arithmetic, "-a", vector="-a", derivatives=("-g",)),
         Form("a: numeric", unknown, "-a", False),
     ),
@@ -128,19 +158,21 @@ OPERATORS = [
         Form("a: sized", BOOLEAN, "len(a) == 0"),
     ),
     operator("truth", Form("a: any", BOOLEAN, "truth(a)", False)),
-    operator("whole", Form("a: scalar", INTEGER, "whole(a)", "whole(site, a)")),
+    operator("whole", Form("a: scalar", INTEGER, "whole(a)", "whole(site, a)", derivatives=("g",))),
     operator("as real", Form("a: number", REAL, "float(a)", derivatives=("g",))),
     operator(
         "⌊/⌋",
-        Form("a: integer, b: integer", INTEGER, "a // b", "quotient(site, a, b)"),
-        Form(
-            "a: scalar, b: scalar",
-            INTEGER,
-            "floor_quotient(a, b)",
-            "whole(site, np.floor(a / unless(site, b == 0, b)))",
+        *flat(
+            Form("a: integer, b: integer", INTEGER, "a // b", "quotient(site, a, b)"),
+            Form(
+                "a: scalar, b: scalar",
+                INTEGER,
+                "floor_quotient(a, b)",
+                "whole(site, np.floor(a / unless(site, b == 0, b)))",
+            ),
         ),
     ),
-    operator("⌊√⌋", Form("a: scalar", INTEGER, "floor_root(a)", "floor_root(site, a)")),
+    operator("⌊√⌋", Form("a: scalar", INTEGER, "floor_root(a)", "floor_root(site, a)", derivatives=(None,))),
     operator("|", Form("a: any", NUMBER, "magnitude(a)", False)),
     operator("renumber", Form("a: any, b: any", same, "renumbered(a, *b)", False)),
     operator("length field", Form("a: any, b: text", ANY, "length_of(a, b)", False)),
@@ -150,4 +182,5 @@ OPERATORS = [
         "write back", Form("a: any, b: any, c: any, d: any", NEVER, "write_back(a, b, c, d)", effect=True)
     ),
     operator("snapshot", Form("a: any", same, "snapshot(a)", "a.copy()")),
+    *(_indicator(sign, python) for sign, python in _COMPARISONS.items()),
 ]

@@ -122,13 +122,13 @@ BUILTINS = [
         "norm",
         "The Euclidean length; also `‖v‖`.",
         ("print norm([3, 4])", "5"),
-        Form("v: vector", REAL, "math.sqrt(inner(v, v))", derivatives=("(g / y) * v",)),
+        Form("v: vector", REAL, "math.sqrt(inner(v, v))", derivatives=("(g / (y + (y = 0))) * v",)),
         Form("v: numbers", REAL, "math.hypot(*v)", False),
     ),
     builtin(
         "softmax",
         "Probabilities in proportion to the `exp` of each entry.",
         ("print softmax([0, 0])", "[0.5, 0.5]"),
-        Form("h: numbers", _softmax, "softmax(h)", derivatives=("y ⊙ (g - g · y)",), makes="list"),
+        Form("h: numbers", _softmax, "softmax(h)", derivatives=("y * (g - g · y)",), makes="list"),
     ),
 ]

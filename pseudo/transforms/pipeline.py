@@ -1,5 +1,7 @@
 """The passes that every engine needs, in order."""
 
+from pseudo.analysis.gradients import Gradient
+from pseudo.core import tree
 from pseudo.core.program import Program
 from pseudo.transforms import flow, ownership
 from pseudo.transforms.calls import CallGraph
@@ -7,6 +9,11 @@ from pseudo.transforms.statements import Expander
 
 
 def prepare(program: Program) -> Program:
+    parts = (part for function in program.functions for part in tree.expressions(function.body))
+    if any(isinstance(part, Gradient) for part in parts):
+        from pseudo.transforms.gradients import differentiate  # Few programs need it, and start-up counts.
+
+        differentiate(program)
     graph = CallGraph(program)
     for function in program.functions:
         function.body = Expander(function, graph).block(function.body)
