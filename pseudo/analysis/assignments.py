@@ -156,7 +156,7 @@ def _bracketed_place(cx: Context, node: nodes.Apply, value: Kind) -> tree.Expres
             return tree.Choice(span, value, [cx.operate(span, "has fields", clone(owner)), field, entry])
     root, earlier = node.head, list[nodes.Expression]()
     while isinstance(root, nodes.Apply):
-        root, earlier = root.head, [*root.arguments, *earlier]
+        earlier, root = [*root.arguments, *earlier], root.head
     if isinstance(root, nodes.Name) and (binding := cx.scope.bindings.get(root)) and binding.starts_as_table:
         keys = indexing.subscripts(cx, earlier) + given
         kinds = [part.kind for subscript in keys for part in subscript]

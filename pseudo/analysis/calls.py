@@ -93,7 +93,7 @@ def call_host(
                     f"{name.text} takes {count} arguments, but is given {len(arguments)}", node.span
                 )
             return stuck(arguments) or tree.DynamicCall(node.span, result, [owner, *arguments], method, False)
-    return fields.no_member(cx, host, name, [member[0] for member in (*host.fields, *host.methods)])
+    return fields.no_member(cx, host, name, host.member_names)
 
 
 def make_object(

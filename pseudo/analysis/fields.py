@@ -41,7 +41,7 @@ def read(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name) -> t
         for field, field_kind in kind.fields:
             if fold(field) == key:
                 return tree.Attribute(span, field_kind, [owner], field)
-        return no_member(cx, kind, name, [member[0] for member in (*kind.fields, *kind.methods)])
+        return no_member(cx, kind, name, kind.member_names)
     stored = cx.inference.stored_fields
     if key in SIZES and kind not in (OBJECT, NIL):
         if (

@@ -51,7 +51,7 @@ class Guesses:
     def _observe_brackets(self, scope: Scope, node: nodes.Apply) -> None:
         root, indices = node.head, list(node.arguments)
         while isinstance(root, nodes.Apply):
-            root, indices = root.head, [*root.arguments, *indices]
+            indices, root = [*root.arguments, *indices], root.head
         if not isinstance(root, nodes.Name):
             return
         key, binding = fold(root.text), scope.bindings.get(root)

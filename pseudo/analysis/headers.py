@@ -63,7 +63,8 @@ def prologue(cx: Context, procedure: nodes.Procedure) -> tree.Block:
     def bind(node: nodes.Expression, value: tree.Expression) -> None:
         """Solves `node = value` for the one name in it that has no value yet."""
         while isinstance(node, nodes.Binary) and node.operator in ("+", "-") and (k := constant(node.right)):
-            node, value = node.left, cx.plus(value, int(k) if node.operator == "-" else -int(k))
+            value = cx.plus(value, int(k) if node.operator == "-" else -int(k))
+            node = node.left
         names = [
             part
             for part in node.walk()

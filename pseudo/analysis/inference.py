@@ -35,9 +35,7 @@ class Inference:
         self.rule_faults: list[Diagnostic] = []
         self.real_sites = real_sites
         self.is_open = self.takes_outside_objects = is_open
-        self.optional_result: nodes.Expression | None = (
-            None  # The call of `--call`, which need return nothing.
-        )
+        self.optional_result: nodes.Expression | None = None  # What `--call` calls may return nothing.
         self.has_waiting_sums = self.sums_may_be_empty = False
         self.fields: dict[str, Kind] = {}
         self.stored_fields: dict[str, str] = {}
@@ -91,8 +89,7 @@ class Inference:
 
     def specialise(self, callee: ProcedureKind, kinds: list[Kind]) -> Function:
         """The form of a procedure that takes arguments of these kinds."""
-        procedure, unit = callee
-        kinds = [headers.renumbered(*pair) for pair in zip(procedure.parameters, kinds, strict=True)]
+        kinds = [headers.renumbered(*pair) for pair in zip(callee.procedure.parameters, kinds, strict=True)]
         forms = self._forms.setdefault(callee, [])
         cx = _matching(forms, kinds)
         if cx is None and len(forms) >= MOST_FORMS:

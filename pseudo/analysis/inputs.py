@@ -5,7 +5,7 @@ import math
 from pseudo.analysis import comparisons
 from pseudo.analysis.context import Context
 from pseudo.core import tree
-from pseudo.core.build import assign, clone, compare, literal, read
+from pseudo.core.build import assign, clone, compare, integer_value, literal, read
 from pseudo.core.kinds import ANY, BOOLEAN, INTEGER, NEVER, NUMBER, describe, is_number
 from pseudo.syntax import nodes
 
@@ -23,8 +23,9 @@ def declaration(cx: Context, node: nodes.Parameter) -> tree.Block:
     if value.kind is NEVER:
         return [tree.Evaluate(span, value)]
     if isinstance(node.allowed, nodes.Interval) and value.kind in (INTEGER, NUMBER):
-        is_literal = isinstance(value, tree.Literal) and isinstance(value.value, int)
-        value = literal(value.span, float(value.value)) if is_literal else cx.operate(span, "as real", value)  # type: ignore[attr-defined]
+        whole = integer_value(value)
+        is_small = whole is not None and abs(whole) < 2**53
+        value = literal(value.span, float(whole or 0)) if is_small else cx.operate(span, "as real", value)
     variable = cx.variable(binding)
     cx.hold(variable, value.kind)
     place = cx.place(node.name.span, binding)

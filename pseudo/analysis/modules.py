@@ -102,7 +102,7 @@ class Module:
     def preamble(self, wanted: Iterable[Binding] = ()) -> list[nodes.Statement]:
         """The top-level lines that the procedures rely on when the main program does not run."""
         needed = {*wanted, *(binding for binding in self.top.variables.values() if binding.shared)}
-        chosen = []
+        chosen: list[nodes.Statement] = []
         for statement in reversed(self.file.body):
             if not isinstance(statement, nodes.Parameter | nodes.Assign | nodes.LetArrays):
                 continue
@@ -118,7 +118,7 @@ class Module:
 
 
 def _global_spellings(procedures: Iterable[list[Mention]], top: list[Mention]) -> set[str]:
-    """The spellings that `global` declares at the top level; one that it spells otherwise is just another case."""
+    """The spellings that `global` declares at the top level. Any other is just another case of one."""
     spellings = {m.name.text for mentions in procedures for m in mentions if m.role is Role.GLOBAL}
     spelt = spellings | {mention.name.text for mention in top}
     at_top = {mention.name.text for mention in top}

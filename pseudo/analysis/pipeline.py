@@ -53,7 +53,7 @@ def analyse(file: File, request: Request) -> Program:
 
     inference = infer(frozenset(), guess=True)
     guess = not (inference.faults and inference.entries)
-    # Knowing from the start which `zeros` hold reals keeps what is read from them from seeming to be integers.
+    # Once it is known which `zeros` hold reals, what is read from them no longer seems to be an integer.
     if (real_sites := inference.found_real_sites()) or not guess:
         inference = infer(real_sites, guess)
     if faults := _distinct([*inference.rule_faults, *inference.faults]):
@@ -65,7 +65,9 @@ def _with_call(file: File, call: nodes.Apply, supplied: list[str]) -> tuple[File
     """The file with a main program that makes the call, and returns its value and its arguments."""
     module, span = Module(file, supplied), call.span
     wanted = [module.top.find(mention.name.text) for mention in mentions_in([nodes.Call(span, call)])]
-    body = [each for each in file.body if isinstance(each, nodes.Procedure | nodes.Use | nodes.Global)]
+    body: list[nodes.Statement] = [
+        each for each in file.body if isinstance(each, nodes.Procedure | nodes.Use | nodes.Global)
+    ]
     body += module.preamble([*filter(None, wanted), *module.top.inputs.values()])
     names = [f"argument {place}" for place in range(1, len(call.arguments) + 1)]
     for name, argument in zip(names, call.arguments, strict=True):
@@ -127,7 +129,7 @@ def _program(inference: Inference, request: Request) -> Program:
         }
         main.body.append(tree.Finish(main.span, list(values.values()), list(values), optional=True))
     lines = {statement.span for statement in cx.module.preamble()}
-    preamble = [
+    preamble: tree.Block = [
         statement
         for statement in main.body
         if isinstance(statement, tree.Assign | tree.Evaluate)

@@ -5,7 +5,7 @@ import math
 from pseudo.analysis.context import Context
 from pseudo.analysis.operations import stuck
 from pseudo.core import tree
-from pseudo.core.build import clone, literal
+from pseudo.core.build import clone, literal, number_value
 from pseudo.core.kinds import (
     ANY,
     INTEGER,
@@ -60,8 +60,8 @@ def progression(cx: Context, node: nodes.Collection) -> tree.Expression | None:
     if dots > 1:
         second = cx.expression(node.items[1])
         step = cx.operate(span, "-", second, clone(first))
-        if isinstance(first, tree.Literal) and isinstance(second, tree.Literal) and is_number(step.kind):
-            step = literal(span, second.value - first.value)  # type: ignore[operator]
+        if (a := number_value(first)) is not None and (b := number_value(second)) is not None:
+            step = literal(span, b - a)
     return steps(cx, span, first, last, step)
 
 

@@ -125,9 +125,10 @@ def _check_block(
         for name in _assigned_names(statement) if counters else ():
             if loop := counters.get(scope.bindings[name]):
                 yield Diagnostic(
-                    f"{name.text} is the counter of the loop on line {loop.span.line}, so it cannot be assigned",
+                    f"{name.text} is a loop's counter, so it cannot be assigned",
                     name.span,
-                    fix="use another variable, or a `while` loop",
+                    f"The loop on line {loop.span.line} gives it each of its values.",
+                    "use another variable, or a `while` loop",
                 )
         if isinstance(statement, nodes.If):
             yield from _check_block(statement.then, scope, loops)

@@ -44,3 +44,9 @@ def integer_value(expression: tree.Expression) -> int | None:
     if isinstance(expression, tree.Literal) and type(expression.value) is int:
         return expression.value
     return None
+
+
+def number_value(expression: tree.Expression) -> float | None:
+    if isinstance(expression, tree.Literal) and isinstance(expression.value, float):
+        return expression.value
+    return integer_value(expression)

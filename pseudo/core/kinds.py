@@ -130,6 +130,10 @@ class HostKind(NamedTuple):
     fields: tuple[tuple[str, Kind], ...]
     methods: tuple[tuple[str, int, Kind], ...]  # Name, number of arguments, result.
 
+    @property
+    def member_names(self) -> list[str]:
+        return [field[0] for field in self.fields] + [method[0] for method in self.methods]
+
 
 Kind = Simple | TextKind | TupleKind | Container | ProcedureKind | UnitKind | HostKind
 TEXT = TextKind()

@@ -1,7 +1,6 @@
 """How kinds combine. Every change moves towards ANY, so inference always ends."""
 
 from collections.abc import Hashable, Iterable
-from functools import reduce
 
 from pseudo.core.kinds import (
     ANY,
@@ -61,7 +60,10 @@ class Lattice:
         return ANY
 
     def join_all(self, kinds: Iterable[Kind]) -> Kind:
-        return reduce(self.join, kinds, NEVER)
+        joined: Kind = NEVER
+        for kind in kinds:
+            joined = self.join(joined, kind)
+        return joined
 
     def widen(self, old: Kind, more: Kind) -> Kind:
         """`join`, for a kind that is remembered from one pass to the next."""

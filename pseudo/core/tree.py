@@ -123,7 +123,7 @@ class Invoke(Expression):
 
 @node
 class DynamicCall(Expression):
-    """`f(x)` where the kind of `f` is unknown; with a `method`, a call on a Python object given as an input."""
+    """`f(x)` where the kind of `f` is unknown; with a `method`, a call on an input from Python."""
 
     method: str | None = None
     needs_value: bool = True

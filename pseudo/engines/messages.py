@@ -162,7 +162,7 @@ def _entry(scene: Scene, node: tree.Entry) -> Diagnostic:
         return _out_of_bounds(scene, node, f"{entry} is out of bounds", name, first, len(container), index)
     if isinstance(container, str | tuple):
         return scene.says(f"{name} cannot be changed", fix="build a new one")
-    if container[int(index) - first] is UNSET:
+    if isinstance(container, list | Array) and container[int(index) - first] is UNSET:
         return scene.says(f"{entry} was never set", scene.values(subscript), "assign it before it is read")
     return scene.says(f"{entry} cannot hold this value")
 
@@ -176,7 +176,7 @@ def _out_of_bounds(
         if owner.variable in scene.site.function.parameters and scene.site.function.procedure:
             fix = f"arrays start at 1; if this listing counts from 0, write {name}[0..n-1] in its header"
         else:
-            fix = f"arrays start at 1; to start at 0, make it with `let {name}[0…n] be a new array` or `zeros(0…n)`"
+            fix = f"arrays start at 1; to start at 0, write `let {name}[0…n] be a new array` or `zeros(0…n)`"
     elif index == first + size:
         fix = f"stop at {first + size - 1}, or lengthen the array with `append({name}, …)`"
     return scene.says(title, "\n".join(filter(None, [bounds, scene.values(*node.operands[1:])])), fix)

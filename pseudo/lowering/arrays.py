@@ -172,7 +172,7 @@ class ArrayLowering(Frame):
     def _allocate(
         self, kind: Kind, dimensions: list[tuple[tree.Expression, tree.Expression]], fill: ast.expr
     ) -> ast.expr:
-        (first, size), *inner = dimensions
+        (first, _), *inner = dimensions
         if is_ndarray(kind):
             return self.helper("new_vector", fill, *(self.expression(size) for _, size in dimensions))
         below = levels(kind)[1 : len(dimensions)]

@@ -23,7 +23,8 @@ _MARKS = {
 RESERVED = frozenset(
     [
         *keyword.kwlist,
-        *["abs", "bool", "chr", "dict", "float", "int", "isinstance", "len", "list", "locals", "max", "min", "ord", "range", "slice", "sorted", "sum"],
+        *["abs", "bool", "chr", "dict", "float", "globals", "int", "isinstance", "len", "list", "locals"],
+        *["map", "max", "min", "ord", "range", "slice", "sorted", "sum", "type"],
         *["fields", "itertools", "math", "np", "operator", "probe", "rng", "self"],
     ]
 )

@@ -4,9 +4,10 @@ import ast
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 N = TypeVar("N", bound=ast.AST)
+E = TypeVar("E", bound=ast.expr)
 
 LOAD, STORE = ast.Load(), ast.Store()
 
@@ -39,7 +40,7 @@ def assign(target: ast.expr, value: ast.expr) -> ast.stmt:
     return ast.Assign([stored(target)], value)
 
 
-def stored(place: ast.expr) -> ast.expr:
+def stored(place: E) -> E:
     """`place` as the target of an assignment."""
     twin = type(place)(**{field: getattr(place, field) for field in place._fields})
     twin.__dict__.update(place.__dict__, ctx=STORE)
@@ -100,24 +101,26 @@ def template(text: str) -> tuple[ast.expr, Counter[str]]:
     return parsed, Counter(part.id for part in ast.walk(parsed) if isinstance(part, ast.Name))
 
 
-def substitute(node: N, value_of: Callable[[str], ast.expr]) -> N:
+def substitute(node: ast.expr, value_of: Callable[[str], ast.expr]) -> ast.expr:
     """A copy of a template, with each name replaced, from left to right."""
     if isinstance(node, ast.Name):
-        return value_of(node.id)  # type: ignore[return-value]
-    if not node._fields:
-        return node
-    fields = {}
-    for field, part in ast.iter_fields(node):
+        return value_of(node.id)
+
+    def copied(part: Any) -> Any:
+        if isinstance(part, ast.expr):
+            return substitute(part, value_of)
         if isinstance(part, list):
-            fields[field] = [substitute(item, value_of) for item in part]
-        else:
-            fields[field] = substitute(part, value_of) if isinstance(part, ast.AST) else part
-    twin = type(node)(**fields)
+            return [copied(item) for item in part]
+        if isinstance(part, ast.AST) and part._fields:
+            return type(part)(**{field: copied(inner) for field, inner in ast.iter_fields(part)})
+        return part
+
+    twin = type(node)(**{field: copied(part) for field, part in ast.iter_fields(node)})
     if (
         isinstance(twin, ast.BinOp)
         and isinstance(node, ast.BinOp)
         and getattr(node.right, "id", "") == "first"
     ):
         if (first := integer(twin.right)) is not None:
-            return offset(twin.left, first)  # type: ignore[return-value]
+            return offset(twin.left, first)
     return twin

@@ -130,7 +130,7 @@ class FunctionLowering(ExpressionLowering):
             )
         if len(node.targets) == 1 and isinstance(code, ast.BinOp) and _updates_itself(node):
             if isinstance(code.left, ast.Name | ast.Attribute | ast.Subscript):
-                update = ast.AugAssign(python.stored(code.left), code.op, code.right)  # type: ignore[arg-type]
+                update = ast.AugAssign(python.stored(code.left), code.op, code.right)
                 return [python.locate(update, code.lineno)]
         return [ast.Assign([python.stored(self.place(each)) for each in node.targets], code)]
 

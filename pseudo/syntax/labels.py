@@ -37,6 +37,24 @@ def align(lines: list[Cut], faults: Faults, notes: list[str] | None) -> None:
             _indent(run, _depths(run, faults, notes))
         else:
             _straighten(coded)
+    _deepen_outlines(lines)
+
+
+def _deepen_outlines(lines: list[Cut]) -> None:
+    """Labels that start again further in open a block, even where their lines are level with a header's."""
+    margins: list[Token] = []
+    for line, clauses in lines:
+        if line.label:
+            while margins and line.label.column < margins[-1].column - 1:
+                margins.pop()
+            is_inner = bool(margins) and line.label.column > margins[-1].column + 1
+            if not margins or (is_inner and line.label.key in _FIRST_LABELS):
+                margins.append(line.label)
+        elif clauses:
+            while margins and clauses[0].column < margins[-1].column + len(margins[-1].text):
+                margins.pop()
+        for clause in clauses:
+            clause.column += max(len(margins) - 1, 0) * _LEVEL_WIDTH
 
 
 def _label(line: Line) -> Token:

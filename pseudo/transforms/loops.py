@@ -61,9 +61,9 @@ def as_loop(hoister: Hoister, build: Builder, reduce: tree.Reduce, out: tree.Blo
         ]
         beats = compare(clone(term), ">" if operator.endswith("max") else "<", clone(best))
         test = tree.Logical(span, BOOLEAN, [negated(clone(found)), beats], "or")
-        keep: tree.Block = [assign(best, clone(term))] + (
-            [assign(result, clone(index))] if best is not result else []
-        )
+        keep: tree.Block = [assign(best, clone(term))]
+        if best is not result:
+            keep.append(assign(result, clone(index)))
         inside = [assign(term, body), tree.If(span, test, keep, []), assign(found, literal(span, True))]
         after = [_fail_unless(found, nothing_to_choose_from(operator))]
     out += [tree.For(span, hoister.block(inside), index, items), *after]
