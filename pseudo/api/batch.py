@@ -1,0 +1,255 @@
+"""Many runs of compiled programs, with little cost for each besides the run itself.
+
+The runs form a table, with a row for each run number and a column for each case. A cell's number counts
+along the rows, so it does not depend on how many rows there are.
+"""
+
+from __future__ import annotations
+
+import math
+import pickle
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pseudo.analysis.pipeline import Request
+from pseudo.api.choosing import run_on
+from pseudo.api.compilation import Compilation
+from pseudo.api.result import Result
+from pseudo.core.kinds import HostKind
+from pseudo.diagnostics import PseudoError
+from pseudo.engines.boundary import sketch
+from pseudo.engines.running import Settings, deep_recursion
+from pseudo.runtime.display import table_as_array
+
+# About how many seconds pass before machine code can run: with Numba imported, without, and with no cache.
+LOADING_MORE, LOADING, COMPILING = 0.1, 0.9, 4.0
+# A trial on the Python engine may go on this long before its pace is believed.
+LEAST_TRIAL = 0.03
+TIME_LIMIT = "the time limit"
+
+
+class Case(NamedTuple):
+    compilation: Compilation
+    values: list[Any]
+
+
+class Curve(NamedTuple):
+    first: int
+    values: np.ndarray
+
+
+class Failure(NamedTuple):
+    place: str
+    message: str = ""  # Always there for the first cell that fails at this place.
+
+
+Outcome = tuple[float | Curve, ...] | Failure
+
+
+class Batch:
+    """Each case's results must be numbers or vectors. Run `r` has the seed `first_seed + r`."""
+
+    def __init__(self, cases: Sequence[Case], first_seed: int, engine: str, time_limit: float | None) -> None:
+        self.cases = cases
+        self.first_seed = first_seed
+        self.engine = engine
+        self.settings = Settings(0, lambda line: None, None, time_limit)
+        self.groups: dict[Compilation, list[int]] = {}
+        for column, case in enumerate(cases):
+            self.groups.setdefault(case.compilation, []).append(column)
+        self.native: set[Compilation] = set()
+        self._packed: dict[int, Any] = {}
+        self._costs: list[float | None] = [None] * len(cases)
+        self._trials: dict[int, tuple[Outcome, float]] = {}
+        self._first_failures: dict[str, int] = {}
+        self._confirmed: dict[object, str] = {}
+
+    def choose_engines(self, runs: int) -> None:
+        """One engine for all the runs of a program, so that it cannot matter where or when each is made."""
+        for compilation, columns in self.groups.items():
+            loading = LOADING_MORE if self.native or "numba" in sys.modules else LOADING
+            is_auto = self.engine == "auto"
+            if self.engine == "python" or (is_auto and self._ends_within(loading, columns, runs)):
+                continue
+            try:
+                is_compiled = compilation.native.entry.is_compiled
+            except PseudoError:
+                if not is_auto:
+                    raise
+                continue
+            if is_compiled or not (is_auto and self._ends_within(COMPILING, columns, runs)):
+                self.native.add(compilation)
+        self._first_failures.clear()
+
+    def _ends_within(self, budget: float, columns: list[int], runs: int) -> bool:
+        """Whether the Python engine would make all these runs in `budget` seconds, to judge by the first."""
+        spent, share = 0.0, budget / runs
+        _ = self.cases[columns[0]].compilation.python  # Making it is no part of a run's time.
+        for done, column in enumerate(columns, 1):
+            if column not in self._trials:
+                allowed = min(max(share - spent, LEAST_TRIAL), self.settings.time_limit or math.inf)
+                began = time.process_time()
+                outcome = self._run_one("python", column, allowed)
+                if isinstance(outcome, Failure) and outcome.place == TIME_LIMIT:
+                    return False
+                self._trials[column] = outcome, time.process_time() - began
+            spent += self._trials[column][1]
+            if spent > share or (spent > LEAST_TRIAL and spent / done * len(columns) > share):
+                return False
+        return True
+
+    def load(self) -> None:
+        """Compiles or loads the machine code, and leaves to Python whatever Numba will not take."""
+        for compilation in [each for each in self.groups if each in self.native]:
+            try:
+                compilation.native.load()
+                columns = self.groups[compilation]
+                self._packed |= {each: compilation.native.pack(self.cases[each].values) for each in columns}
+            except PseudoError:
+                if self.engine == "native":
+                    raise
+                self.native.remove(compilation)
+
+    def run(self, cells: range, seconds: float) -> list[Outcome]:
+        """The outcomes of the first of these cells: at least one, and as many as take about `seconds`."""
+        outcomes: list[Outcome] = []
+        deadline, width = time.perf_counter() + seconds, len(self.cases)
+        while cells and ((left := deadline - time.perf_counter()) > 0 or not outcomes):
+            count, began = self._fitting(cells, left), time.perf_counter()
+            for rows, columns in _rectangles(cells[:count], width):
+                outcomes += self._run_rectangle(rows, columns)
+            if count == 1:
+                self._costs[cells[0] % width] = time.perf_counter() - began
+            cells = cells[count:]
+        return outcomes
+
+    def _fitting(self, cells: range, seconds: float) -> int:
+        """A case runs alone until its cost is known, since an interruption loses the whole hand-over."""
+        costs, width = self._costs, len(self.cases)
+        for count, cell in enumerate(cells):
+            cost = costs[cell % width]
+            if cost is None or (seconds := seconds - cost) < 0:
+                return max(count, 1)
+        return len(cells)
+
+    def _run_rectangle(self, rows: range, columns: range) -> list[Outcome]:
+        width, outcomes = len(self.cases), {}
+        groups: dict[Compilation, list[int]] = {}
+        for column in columns:
+            groups.setdefault(self.cases[column].compilation, []).append(column)
+        for compilation, members in groups.items():
+            cells = [row * width + column for row in rows for column in members]
+            if compilation not in self.native:
+                outcomes.update({cell: self._run_python(cell) for cell in cells})
+                continue
+            packed, seeds = [self._packed[each] for each in members], [self.first_seed + row for row in rows]
+            found = compilation.native.run_all(packed, seeds, self.settings)
+            if getattr(found[-1], "by_user", False):
+                raise KeyboardInterrupt
+            for cell, each in zip(cells, found, strict=True):
+                outcomes[cell] = _outcome(each, compilation) if type(each) is dict else self._halt(cell, each)
+        return [outcomes[row * width + column] for row in rows for column in columns]
+
+    def _run_python(self, cell: int) -> Outcome:
+        if cell in self._trials and not isinstance(outcome := self._trials.pop(cell)[0], Failure):
+            return outcome
+        return self._run_one("python", cell, self.settings.time_limit)
+
+    def _halt(self, cell: int, halted: Any) -> Outcome:
+        """Python tells the story of a fault once. The same halt in a later cell is taken on trust."""
+        from pseudo.engines.native.halts import explain, needs_python
+
+        compilation = self.cases[cell % len(self.cases)].compilation
+        if needs_python(halted) and self.engine == "auto":
+            return self._run_python(cell)
+        if not halted.is_fault:
+            error = explain(halted, compilation.native.plan, self.settings)
+            assert isinstance(error, PseudoError)
+            return self._failure(cell, error)
+        key = compilation, halted.site, halted.reason
+        if (place := self._confirmed.get(key)) and self._first_failures[place] < cell:
+            return Failure(place)
+        engine = "python" if self.engine == "auto" else "native"
+        outcome = self._run_one(engine, cell, self.settings.time_limit)
+        if isinstance(outcome, Failure) and outcome.place in self._first_failures:
+            self._confirmed[key] = outcome.place
+        return outcome
+
+    def _run_one(self, engine: str, cell: int, time_limit: float | None) -> Outcome:
+        row, column = divmod(cell, len(self.cases))
+        compilation, values = self.cases[column]
+        settings = self.settings._replace(seed=self.first_seed + row, time_limit=time_limit)
+        for value in values:
+            if isinstance(getattr(value, "pseudo_kind", None), HostKind):
+                value.begin_run(settings.seed)
+        try:
+            return _outcome(run_on(engine, compilation, values, settings)[0], compilation)
+        except PseudoError as error:
+            return self._failure(cell, error)
+
+    def _failure(self, cell: int, error: PseudoError) -> Failure:
+        title, span = error.diagnostics[0][:2]
+        place = TIME_LIMIT if title.startswith("the run reached its time limit") else str(span or title)
+        if self._first_failures.get(place, cell) < cell:
+            return Failure(place)
+        self._first_failures[place] = cell
+        return Failure(place, str(error))
+
+    def shipped(self) -> bytes:
+        """All that another process needs, the parsed sources included: it never looks for a file."""
+        numbers = {compilation: number for number, compilation in enumerate(self.groups)}
+        programs = [
+            (each.file, [name for name, _ in each.request.inputs], each in self.native) for each in numbers
+        ]
+        cases = [(numbers[case.compilation], case.values) for case in self.cases]
+        with deep_recursion():
+            return pickle.dumps((programs, cases, self.first_seed, self.engine, self.settings.time_limit))
+
+    @classmethod
+    def received(cls, shipped: bytes) -> Batch:
+        with deep_recursion():
+            programs, cases, *options = pickle.loads(shipped)
+        samples = dict(cases)
+        compilations = [
+            Compilation(file, Request(tuple(zip(names, map(sketch, samples[number]), strict=True))))
+            for number, (file, names, _) in enumerate(programs)
+        ]
+        batch = cls([Case(compilations[number], values) for number, values in cases], *options)
+        batch.native = {each for each, program in zip(compilations, programs, strict=True) if program[-1]}
+        batch.load()
+        return batch
+
+
+def _rectangles(cells: range, width: int) -> Iterator[tuple[range, range]]:
+    """The rows and columns of: the end of a row, whole rows, and the start of a row."""
+    while cells:
+        row, column = divmod(cells.start, width)
+        rows = range(row, row + (max(len(cells) // width, 1) if column == 0 else 1))
+        columns = range(column, min(width, column + len(cells)))
+        yield rows, columns
+        cells = cells[len(rows) * len(columns) :]
+
+
+def _outcome(results: dict[str, Any], compilation: Compilation) -> Outcome:
+    try:
+        numbers = [v if type(v) is float else _numbers(name, v, compilation) for name, v in results.items()]
+    except (TypeError, ValueError, OverflowError):
+        title = "the measure is not a number, or a vector of numbers, that a real can hold"
+        return Failure(title, f"error: {title}")
+    return tuple(numbers) or Failure("the end", "error: the run ended without reaching a `return`")
+
+
+def _numbers(name: str, value: Any, compilation: Compilation) -> float | Curve:
+    if isinstance(value, int | float):
+        return float(value)
+    result = Result({name: value}, compilation.result_kinds, {}, 0, "")
+    vector = np.array(result.plain(name))
+    if vector.ndim != 1 or vector.dtype.kind not in "biuf":
+        raise TypeError
+    if isinstance(value, dict) and isinstance(table_as_array(value), list):
+        return Curve(int(min(value)), vector.astype(float))
+    return Curve([*result.first_indices(name), getattr(value, "first", 1)][0], vector.astype(float))

@@ -1,0 +1,150 @@
+"""What a sweep is to run: each program with each of its settings, compiled."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from pseudo.analysis.files import File
+from pseudo.api.batch import Case
+from pseudo.api.compilation import Compilation
+from pseudo.api.inputs import FileValue, Inputs
+from pseudo.api.script import Script
+from pseudo.diagnostics import PseudoError, fault
+from pseudo.experiments import grids, measures
+from pseudo.experiments.grids import Grid
+from pseudo.runtime.display import written
+from pseudo.source import Source
+
+Program = str | os.PathLike[str] | Source
+
+
+class Setting(NamedTuple):
+    program: str
+    inputs: dict[str, Any]  # Those that the sweep gives, in the program's own spelling.
+    measures: Sequence[str]
+
+
+class Design:
+    """`settings` and `cases` go in step: what the user asked for, and how it is run."""
+
+    def __init__(
+        self, programs: Sequence[Program], axes: Sequence[Grid], wanted: Sequence[str], encoding: str
+    ) -> None:
+        self.settings: list[Setting] = []
+        self.cases: list[Case] = []
+        if not programs:
+            raise fault("there is no program to sweep")
+        names = list(dict.fromkeys(name for grid in axes for name in grid if name != "program"))
+        scripts = [Script(program, encoding, names) for program in programs]
+        for name in names:
+            if not any(_takes(script, name) for script in scripts):
+                scripts[0].inputs.spelling(name)  # It raises, with the inputs that there are.
+        given = (
+            each
+            for grid in axes
+            for name in names
+            if name in grid
+            for each in grids.choices(name, grid[name])
+        )
+        self.has_objects = any(callable(each) or hasattr(each, "unwrapped") for each in given)
+        labels = _labels(scripts)
+        for program, script, label in zip(programs, scripts, labels, strict=True):
+            own = [grid for grid in axes if not _is_for_another(grid, script, program)]
+            self._add(script, label, [each for grid in own for each in _settings(script, grid)], wanted)
+
+    def _add(self, script: Script, label: str, settings: list[dict[str, Any]], wanted: Sequence[str]) -> None:
+        if not settings:
+            raise fault(f"no grid of inputs is for {label}")
+        grids.check_count(len(self.settings) + len(settings))
+        texts = list(wanted) or measures.default_measures(script.compile(settings[0])[0])
+        measured = _Measured(script, measures.with_measures(script.file, texts))
+        checked: set[Compilation] = set()
+        for inputs in settings:
+            try:
+                compilation, values = measured.compile(inputs)
+            except PseudoError as error:
+                raise measures.with_results_named(error, script.compile(inputs)[0]) from None
+            if compilation not in checked:
+                measures.check_kinds(compilation, texts)
+                checked.add(compilation)
+            self.settings.append(Setting(label, inputs, texts))
+            self.cases.append(Case(compilation, [v for v in values.values() if not isinstance(v, FileValue)]))
+
+    @property
+    def is_random(self) -> bool:
+        compilations = {case.compilation for case in self.cases}
+        hosts = (hasattr(value, "pseudo_file") for each in self.settings for value in each.inputs.values())
+        return any(hosts) or any(each.program.is_random for each in compilations)
+
+    def sources(self) -> list[Source]:
+        seen: dict[File, None] = dict.fromkeys(case.compilation.file for case in self.cases)
+        pending = list(seen)
+        for file in pending:
+            fresh = [used for used in file.uses.values() if used not in seen]
+            seen |= dict.fromkeys(fresh)
+            pending += fresh
+        return list(dict.fromkeys(file.source for file in seen))
+
+    def identity(self) -> dict[str, Any]:
+        """What the results depend on, as JSON values. Moving the files changes nothing."""
+        digests = {(os.path.basename(each.name), _digest(each.text)) for each in self.sources()}
+        return {
+            "files": sorted(map(list, digests)),
+            "measures": list(dict.fromkeys(text for each in self.settings for text in each.measures)),
+            "settings": [
+                [each.program, {name: _exact(value) for name, value in each.inputs.items()}]
+                for each in self.settings
+            ],
+        }
+
+
+class _Measured(Script):
+    def __init__(self, script: Script, file: File) -> None:
+        vars(self).update(vars(script), file=file, inputs=Inputs(file), _compilations={})
+
+
+def _takes(script: Script, name: str) -> bool:
+    try:
+        script.inputs.spelling(name)
+    except PseudoError:
+        return False
+    return True
+
+
+def _is_for_another(grid: Grid, script: Script, program: Program) -> bool:
+    return "program" in grid and not _takes(script, "program") and grid["program"] != program
+
+
+def _labels(scripts: list[Script]) -> list[str]:
+    """A file's stem, unless two files share it."""
+    stems, names = [each.file.name for each in scripts], [each.file.source.name for each in scripts]
+    labels = [stem if stems.count(stem) == 1 else name for stem, name in zip(stems, names, strict=True)]
+    return [name if labels.count(name) == 1 else f"{name} ({place})" for place, name in enumerate(labels, 1)]
+
+
+def _settings(script: Script, grid: Grid) -> Iterator[dict[str, Any]]:
+    axes: dict[str, list[Any]] = {}
+    for name in filter(lambda name: _takes(script, name), grid):
+        if (spelling := script.inputs.spelling(name)) in axes:
+            raise fault(f"the input {spelling} is given twice")
+        axes[spelling] = [_resolved(script, spelling, each) for each in grids.choices(name, grid[name])]
+    return grids.combinations(axes)
+
+
+def _resolved(script: Script, name: str, given: Any) -> Any:
+    """Each value is read once, however many settings it is in."""
+    values = script.inputs.values({name: given})
+    if not isinstance(value := values[name], FileValue):
+        return value
+    return values[value.host] if value.host else value.text
+
+
+def _exact(value: Any) -> Any:
+    if isinstance(value, int | float | str | None):
+        return value if not isinstance(value, float) or value - value == 0 else written(value)
+    return _digest(repr(value))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()

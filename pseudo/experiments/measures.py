@@ -1,0 +1,143 @@
+"""Compiles what a sweep measures into the program, so that a run gives back nothing else."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pseudo.analysis.files import File
+from pseudo.analysis.mentions import mentions_in
+from pseudo.api.compilation import Compilation
+from pseudo.core.kinds import ANY, BOOLEAN, Kind, describe, is_array, is_number, is_table, levels
+from pseudo.diagnostics import PseudoError, fault, nearest
+from pseudo.engines.running import deep_recursion
+from pseudo.lowering.names import snake_case
+from pseudo.source import Source, Span
+from pseudo.syntax import nodes
+from pseudo.syntax.names import fold
+from pseudo.syntax.parser import parse_expression
+
+_BLOCKS = ("body", "then", "otherwise")
+
+
+def default_measures(compilation: Compilation) -> list[str]:
+    kinds = compilation.result_kinds
+    for record in ("errors", "returns"):
+        if record in kinds and _is_vector(kinds[record]):
+            return [f"mean({record})"]
+    for wanted in (_is_scalar, _is_vector, lambda kind: kind is ANY):
+        if names := [name for name, kind in kinds.items() if wanted(kind)]:
+            return names
+    detail = f"Its results are {', '.join(kinds)}." if kinds else ""
+    fix = "end it with `return` and a number, or give a measure such as --measure 'length[A]'"
+    raise fault(f"{compilation.file.source.name} has no number among its results", None, detail, fix)
+
+
+def check_kinds(compilation: Compilation, measures: Sequence[str]) -> None:
+    for text, kind in zip(measures, compilation.result_kinds.values(), strict=False):
+        if not (_is_scalar(kind) or _is_vector(kind) or kind is ANY):
+            fix = f"flatten({text}) is a vector" if len(levels(kind)) > 1 else ""
+            detail = "A measure is a number, or a vector of numbers."
+            raise fault(f"the measure {text} is {describe(kind)}", None, detail, fix)
+
+
+def _is_scalar(kind: Kind) -> bool:
+    return is_number(kind) or kind is BOOLEAN
+
+
+def _is_vector(kind: Kind) -> bool:
+    return (is_array(kind) or is_table(kind)) and (_is_scalar(kind.element) or kind.element is ANY)
+
+
+def with_measures(file: File, measures: Sequence[str]) -> File:
+    """The program, returning the measures in place of its results."""
+    variables = [mention.name.text for mention in mentions_in(file.body)]
+    procedures = [each.name.text for used in (file, *file.uses.values()) for each in used.procedures]
+
+    def ending(end: nodes.Return) -> Iterator[nodes.Statement]:
+        results: dict[str, nodes.Expression] = {}
+        for place, part in enumerate(_parts(end.value)):
+            if isinstance(part, nodes.Name | nodes.Field):
+                results[part.text if isinstance(part, nodes.Name) else part.name.text] = part
+            else:
+                name = results[" ".join(part.span.text.split())] = nodes.Name(part.span, f"result {place}")
+                yield nodes.Assign(part.span, (name,), part)
+        names = []
+        for place, text in enumerate(measures):
+            value = _measure(text, results, [*variables, *procedures])
+            names.append(nodes.Name(value.span, f"measure {place}"))
+            yield nodes.Assign(value.span, (replace(names[-1]),), value)
+        yield nodes.Return(end.span, nodes.Collection(end.span, "(", tuple(names)))
+
+    with deep_recursion():
+        ends: list[nodes.Return] = []
+        body = _with_endings(file.body, ending, ends)
+        if not any(end.value for end in ends):
+            body += tuple(ending(nodes.Return(Span(file.source, 0, 0), None)))
+    return file.with_body(body)
+
+
+def _with_endings(
+    block: nodes.Block, ending: Callable[[nodes.Return], Iterator[nodes.Statement]], found: list[nodes.Return]
+) -> nodes.Block:
+    statements: list[nodes.Statement] = []
+    for each in block:
+        if isinstance(each, nodes.Return):
+            found.append(each)
+            statements += ending(each)
+        elif isinstance(each, nodes.Procedure) or not (names := [n for n in _BLOCKS if hasattr(each, n)]):
+            statements.append(each)
+        else:
+            inner: dict[str, Any] = {n: _with_endings(getattr(each, n), ending, found) for n in names}
+            statements.append(replace(each, **inner))
+    return tuple(statements)
+
+
+def _parts(returned: nodes.Expression | None) -> tuple[nodes.Expression, ...]:
+    while isinstance(returned, nodes.Group):
+        returned = returned.inner
+    if isinstance(returned, nodes.Collection) and returned.bracket == "(":
+        return returned.items
+    return (returned,) if returned else ()
+
+
+def _measure(text: str, results: dict[str, nodes.Expression], known: list[str]) -> nodes.Expression:
+    source = Source(text, "<measure>")
+    if text in results:
+        return _copy(results[text], Span(source, 0, len(source.text)))
+    # As elsewhere, `theta` may stand for θ.
+    meanings = {snake_case(name): value for name, value in results.items() if not name.isascii()}
+    meanings = {key: value for key, value in meanings.items() if key not in map(fold, known)}
+    meanings |= {fold(name): value for name, value in results.items() if not isinstance(value, nodes.Name)}
+
+    def substitute(node: Any) -> Any:
+        if isinstance(node, nodes.Name):
+            return _copy(meanings[fold(node.text)], node.span) if fold(node.text) in meanings else node
+        if isinstance(node, nodes.Field):
+            return replace(node, owner=substitute(node.owner))
+        return _rebuilt(node, substitute)
+
+    measure: nodes.Expression = substitute(parse_expression(source, [*known, *results, *meanings]))
+    return measure
+
+
+def _copy(node: Any, span: Span) -> Any:
+    """Nodes are told apart by identity, so none may stand in two places."""
+    twin = _rebuilt(node, lambda part: _copy(part, span))
+    return replace(twin, span=span) if isinstance(twin, nodes.Node) else twin
+
+
+def _rebuilt(value: Any, change: Callable[[Any], Any]) -> Any:
+    if isinstance(value, nodes.Node):
+        return replace(value, **{name: change(part) for name, part in vars(value).items()})
+    return tuple(map(change, value)) if type(value) is tuple else value
+
+
+def with_results_named(error: PseudoError, compilation: Compilation) -> PseudoError:
+    """A fault in a measure, with what there is to measure."""
+    first, *others = error.diagnostics
+    if not first.span or first.span.source.name != "<measure>":
+        return error
+    names = list(compilation.result_kinds)
+    detail = f"{first.detail}\nThe results of {compilation.file.source.name} are {', '.join(names)}.".strip()
+    guess = None if first.span.text in names else nearest(first.span.text, names)
+    return PseudoError(first._replace(detail=detail, fix=f"did you mean {guess}?" if guess else ""), *others)

@@ -1,0 +1,130 @@
+"""`pseudo.sweep`."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pseudo.api.batch import Batch, Outcome
+from pseudo.api.script import Engine, check_engine
+from pseudo.diagnostics import fault
+from pseudo.experiments.design import Design, Program
+from pseudo.experiments.grids import Grid
+from pseudo.experiments.results import Sweep
+from pseudo.experiments.saving import Recovery, SavedSweep
+from pseudo.experiments.schedule import Schedule
+from pseudo.experiments.tally import Tally
+
+USUAL_RUNS = 100
+MOST_RUNS = 100_000_000  # Over all the settings.
+MOST_WORKERS = 1024
+RUN_BITS, SEED_BITS = 32, 96
+
+
+def sweep(
+    programs: Program | Sequence[Program],
+    inputs: Grid | Sequence[Grid] | None = None,
+    *,
+    runs: int | None = None,
+    measure: str | Sequence[str] = (),
+    seed: int = 0,
+    engine: Engine = "auto",
+    workers: int | None = None,
+    cluster: Any = None,
+    save: str | os.PathLike[str] | None = None,
+    time_limit: float | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    encoding: str = "utf-8",
+) -> Sweep:
+    """Runs each program `runs` times with every combination of `inputs`, and averages each `measure`.
+
+    `inputs` maps a name to a list of values, or to one value; a list of such grids is swept one after another.
+    Run `r` of every setting has the seed `seed × 2³² + r`. `progress` is given the runs done and their total.
+    """
+    several = isinstance(programs, list | tuple)
+    grids = [inputs or {}] if not inputs or isinstance(inputs, Mapping) else inputs
+    measures = [measure] if isinstance(measure, str) else list(dict.fromkeys(measure or ()))
+    design = Design(programs if several else [programs], grids, measures, encoding)  # type: ignore[arg-type,list-item]
+    return run_design(design, runs, seed, engine, workers, cluster, save, time_limit, progress)
+
+
+def run_design(
+    design: Design,
+    runs: int | None = None,
+    seed: int = 0,
+    engine: Engine = "auto",
+    workers: int | None = None,
+    cluster: Any = None,
+    save: str | os.PathLike[str] | None = None,
+    time_limit: float | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Sweep:
+    width = len(design.cases)
+    runs = (USUAL_RUNS if design.is_random else 1) if runs is None else runs
+    runs = _whole(runs, f"the number of runs of {width:,} setting{'s' * (width > 1)}", 1, MOST_RUNS // width)
+    seed = _whole(seed, "a sweep's seed", 0, 2**SEED_BITS - 1)
+    workers = None if workers is None else _whole(workers, "the number of workers", 1, MOST_WORKERS)
+    if time_limit is not None and not time_limit > 0:
+        raise fault(f"a time limit is a number of seconds above 0, but this is {time_limit!r}")
+    batch = Batch(design.cases, seed << RUN_BITS, check_engine(engine), time_limit)
+    tally = Tally(runs, width, max(len(each.measures) for each in design.settings))
+    saved = _saved_sweep(design, save, {"seed": seed, "time_limit": time_limit})
+    for piece in saved.read() if saved else ():
+        tally.add(*piece)
+    done = resumed = int(tally.is_done.sum())
+
+    def record(first: int, outcomes: Sequence[Outcome]) -> None:
+        nonlocal done
+        if saved:
+            saved.add(first, outcomes)
+        tally.add(first, outcomes)
+        done += len(outcomes)
+        if progress:
+            progress(done, runs * width)
+
+    schedule = Schedule(tally.gaps(), record)
+    try:
+        if schedule.left:
+            if progress:
+                progress(done, runs * width)
+            batch.choose_engines(runs)
+            if saved:
+                saved.open()
+            _carry_out(batch, schedule, workers, cluster)
+    finally:
+        if saved:
+            saved.close(is_finished=not schedule.left)
+    result = Sweep(design.settings, tally, seed, batch.first_seed)
+    used = {"native" if each in batch.native else "python" for each in batch.groups if schedule.total}
+    result.engines, result.workers, result.resumed = sorted(used), schedule.contributors, resumed
+    return result
+
+
+def _saved_sweep(
+    design: Design, path: str | os.PathLike[str] | None, rest: dict[str, Any]
+) -> SavedSweep | None:
+    if path is not None:
+        if not Path(path).parent.is_dir() or Path(path).is_dir():
+            raise fault(f"cannot save the sweep as {path}", fix="name a file in a folder that exists")
+        return SavedSweep(Path(path), design.identity() | rest)
+    # Nothing tells whether a Python object is the one that it was last time.
+    return None if design.has_objects else Recovery.of(design.identity() | rest)
+
+
+def _carry_out(batch: Batch, schedule: Schedule, workers: int | None, cluster: Any) -> None:
+    if cluster is None:
+        from pseudo.experiments.processes import run_locally
+
+        run_locally(batch, schedule, workers)
+    else:
+        from pseudo.experiments.cluster import run_on_cluster
+
+        run_on_cluster(batch, schedule, cluster)
+    if schedule.error:
+        raise schedule.error
+
+
+def _whole(value: Any, what: str, least: int, most: int) -> int:
+    if not hasattr(value, "__index__") or not least <= value <= most:
+        raise fault(f"{what} is a whole number from {least} to {most:,}, but this is {value!r}")
+    return int(value)

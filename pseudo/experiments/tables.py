@@ -1,0 +1,133 @@
+"""A sweep as a table, as CSV and as JSON."""
+
+import csv
+import io
+import json
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pseudo.cells import cell
+from pseudo.diagnostics import printable
+from pseudo.experiments.results import Row, Sweep, shown
+
+_OWN_COLUMNS = ("program", "measure", "index", "mean", "se", "runs", "failed", "diverged", "mean_of_rest")
+_WIDEST_INPUT = 40
+
+
+def records(sweep: Sweep) -> Iterator[dict[str, Any]]:
+    names = dict.fromkeys(name for row in sweep for name in row.inputs)
+    # An input may well be named `runs` or `mean`.
+    columns = {name: f"input {name}" if name in _OWN_COLUMNS else name for name in names}
+    has_vectors = any(row.index is not None for row in sweep)
+    for row in sweep:
+        inputs = {column: _scalar(row.inputs.get(name)) for name, column in columns.items()}
+        summaries = row.mean, row.se, row.counts, row.mean_of_rest
+        entries = zip(row.index, *(each.tolist() for each in summaries), strict=True) if row.index else ()
+        for index, mean, se, runs, rest in entries if row.index is not None else [(None, *summaries)]:
+            yield {
+                "program": row.program,
+                **inputs,
+                "measure": row.measure,
+                **({"index": index} if has_vectors else {}),
+                "mean": mean,
+                "se": se,
+                "runs": runs,
+                "failed": row.failed,
+                "diverged": row.diverged,
+                "mean_of_rest": rest,
+            }
+
+
+def _scalar(value: Any) -> Any:
+    return value if isinstance(value, int | float | None) else shown(value)
+
+
+def as_csv(rows: Iterable[dict[str, Any]]) -> str:
+    """NaN is an empty cell. An infinity is one too, since a spreadsheet takes `-inf` for a formula."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    for place, record in enumerate(rows):
+        if place == 0:
+            writer.writerow(map(cell, record))
+        writer.writerow(cell(_finite(value, keep=name not in _SUMMARIES)) for name, value in record.items())
+    return text.getvalue()
+
+
+_SUMMARIES = ("mean", "se", "mean_of_rest", "y")
+
+
+def _finite(value: Any, keep: bool) -> Any:
+    """An infinite input is written out as ∞; an infinite result has no value."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return shown(value) if keep else None
+    return value
+
+
+def as_json(sweep: Sweep) -> str:
+    rows = [
+        {name: _finite(value, keep=name not in _SUMMARIES) for name, value in record.items()}
+        for record in records(sweep)
+    ]
+    faults = [
+        each._asdict() | {"inputs": {n: _finite(_scalar(v), keep=True) for n, v in each.inputs.items()}}
+        for each in sweep.faults
+    ]
+    whole = {"seed": sweep.seed, "runs": sweep.runs, "rows": rows, "faults": faults}
+    return json.dumps(whole, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def table(sweep: Sweep) -> list[str]:
+    """A line for each setting, with the columns that tell them apart. A vector shows its last entry."""
+    has_programs = len({row.program for row in sweep}) > 1
+    measures = list(dict.fromkeys(row.measure for row in sweep))
+    has_vectors = any(row.index is not None for row in sweep)
+    has_trouble = any(row.failed or row.diverged for row in sweep)
+    heads = [*["program"] * has_programs, *sweep.varied, *["measure"] * (len(measures) > 1)]
+    heads += [*["at"] * has_vectors, measures[0] if len(measures) == 1 else "mean", "± se"]
+    lines = [[*heads, *[""] * has_trouble]]
+    for row in sweep:
+        line = [row.program] * has_programs
+        line += [_brief(shown(row.inputs[name])) if name in row.inputs else "" for name in sweep.varied]
+        line += [row.measure] * (len(measures) > 1) + [str(row.index[-1]) if row.index else ""] * has_vectors
+        mean, se = _last(row, row.mean), _last(row, row.se)
+        line += [number(mean, se), f"{se:.2g}" if math.isfinite(se) else "", *[_trouble(row)] * has_trouble]
+        lines.append(line)
+    return aligned(lines, last_is_text=has_trouble)
+
+
+def _last(row: Row, summary: Any) -> float:
+    return float(summary if row.index is None else summary[-1] if row.index else math.nan)
+
+
+def _trouble(row: Row) -> str:
+    counts = {"failed": row.failed, "diverged": row.diverged}
+    words = " and ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+    if not words or row.failed + row.diverged == row.runs:
+        return words
+    return f"{words}; the rest average {number(_last(row, row.mean_of_rest))}"
+
+
+def number(mean: float, se: float = math.nan) -> str:
+    """To the second digit of its standard error."""
+    if not math.isfinite(mean):
+        return "—" if math.isnan(mean) else shown(mean)
+    if not 1e-9 < se < 1e9:
+        return f"{mean:.{10 if se == 0 or mean % 1 == 0 else 5}g}"
+    return f"{mean:.{max(1 - math.floor(math.log10(se)), 0)}f}"
+
+
+def _brief(text: str) -> str:
+    return text if len(text) <= _WIDEST_INPUT else text[: _WIDEST_INPUT - 1] + "…"
+
+
+def aligned(rows: list[list[str]], last_is_text: bool = False) -> list[str]:
+    from rich.cells import cell_len
+
+    rows = [[" ".join(printable(text).split()) for text in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    widths[-1] *= not last_is_text
+    padded = (
+        [" " * (w - cell_len(text)) + text for text, w in zip(row, widths, strict=True)] for row in rows
+    )
+    return ["  ".join(row).rstrip() for row in padded]
