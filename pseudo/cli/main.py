@@ -1,14 +1,14 @@
 """The `pseudo` command. Each subcommand is a module with `configure(parser)` and `execute(arguments)`."""
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from pseudo.cli.terminal import report
+from pseudo.cli.terminal import note, report
 from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError
+from pseudo.runtime.display import use_utf8
 
 # Name: what it does, and an example.
 COMMANDS = {
@@ -33,10 +33,8 @@ INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # Files and pipes get UTF-8. A console that lacks `←` shows an escape rather than failing.
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    use_utf8(sys.stdout)
+    use_utf8(sys.stderr)
     words = list(sys.argv[1:] if argv is None else argv)
     try:
         status = _dispatch(words)
@@ -44,10 +42,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         return status
     except PseudoError as error:
         report(*error.diagnostics)
+        _add_notes(error)
     except KeyboardInterrupt as interruption:
         report(
             interruption.diagnostic if isinstance(interruption, Interrupted) else Diagnostic("interrupted")
         )
+        _add_notes(interruption)
         return INTERRUPTED
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # The reader has seen enough.
@@ -66,6 +66,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             )
         )
     return 1
+
+
+def _add_notes(error: BaseException) -> None:
+    for line in getattr(error, "__notes__", ()):
+        note(line)
 
 
 def _dispatch(words: list[str]) -> int:

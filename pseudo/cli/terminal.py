@@ -4,12 +4,30 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from pseudo.diagnostics import Diagnostic, printable
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+
+# A line as pieces of (text, Rich style). The style "ansi" marks text that we have coloured already.
+Row = list[tuple[str, str]]
+MOST_WIDTH = 80
+
+
+def width() -> int:
+    """The columns that a report may fill."""
+    import shutil
+
+    return max(min(shutil.get_terminal_size().columns, MOST_WIDTH), 40) if sys.stdout.isatty() else MOST_WIDTH
+
+
+def can_show(text: str) -> bool:
+    encoding = sys.stdout.encoding or "utf-8"
+    return text.encode(encoding, "replace").decode(encoding) == text
 
 
 def is_styled(stderr: bool = False) -> bool:
@@ -29,6 +47,20 @@ def console(stderr: bool = False) -> Console:
 def say(line: str) -> None:
     """Writes a line that may hold users' text."""
     sys.stdout.write(printable(line) + "\n")
+
+
+def say_rows(rows: Iterable[Row]) -> None:
+    if not is_styled():
+        for row in rows:
+            say("".join(text for text, _ in row).rstrip())
+        return
+    from rich.text import Text
+
+    def piece(text: str, style: str) -> Text:
+        return Text.from_ansi(text) if style == "ansi" else Text(printable(text), style)
+
+    lines = (Text.assemble(*(piece(*each) for each in row)) for row in rows)
+    console().print(Text("\n").join(lines), soft_wrap=True)
 
 
 def note(line: str) -> None:

@@ -63,7 +63,7 @@ def _panel(plot: Plot, width: int, height: int, colour: bool) -> Iterator[str]:
     if not points:
         yield "(no finite values to plot)"
         return
-    across = _Axis([x for x, _ in points], plot.x_limits, plot.x_log)
+    across = _Axis([*(x for x, _ in points), *range(len(plot.x_names))], plot.x_limits, plot.x_log)
     up = _Axis([y for _, y in points], plot.y_limits, plot.y_log)
     # Fine dots need colour to tell the lines apart.
     is_fine = len(lines) <= (len(COLOURS) if colour else 1)
@@ -75,15 +75,16 @@ def _panel(plot: Plot, width: int, height: int, colour: bool) -> Iterator[str]:
     plotext.ylim(0, 1)
     names = [_one_line(name)[: max(width // len(plot.x_names) - 3, 4)] for name in plot.x_names]
     plotext.xticks(*((list(map(across.place, range(len(names)))), names) if names else across.ticks(6)))
-    plotext.yticks(*up.ticks(max(height // 3, 3)))
+    plotext.yticks(*up.ticks(max(height // 3, 4)))
     plotext.scatter([0], [0], marker=" ")  # The frame has ticks only if something is drawn in it.
     keys = []
     for place, (series, line) in enumerate(zip(plot.series, lines, strict=True)):
         rgb = tuple(bytes.fromhex(COLOURS[place % len(COLOURS)][1:]))
         mark = _MARKS[place % len(_MARKS)]
         for piece in _pieces([(across.place(x), up.place(y)) for x, y in line], 2 * width):
-            plotext.plot(*zip(*piece, strict=True), marker="braille" if is_fine else mark, color=rgb)
-        sample = "⠒⠒" if is_fine else mark
+            marker = "braille" if is_fine and len(line) > 1 else mark
+            plotext.plot(*zip(*piece, strict=True), marker=marker, color=rgb)
+        sample = "⠒⠒" if is_fine and len(line) > 1 else mark
         if series.label:
             keys.append(f"{plotext.colorize(sample, rgb) if colour else sample} {_one_line(series.label)}")
     canvas = plotext.build()

@@ -1,11 +1,18 @@
 """How values print."""
 
+import io
 import itertools
 from collections.abc import Collection
 from decimal import Decimal
 from typing import Any
 
 from pseudo.runtime.values import Blank, Record, Set
+
+
+def use_utf8(stream: object) -> None:
+    """Files and pipes get UTF-8. A console that lacks a character shows an escape for it."""
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def show(*values: Any) -> None:

@@ -1,0 +1,1 @@
+"""The ways in which `pseudo run` shows what a run gave."""

@@ -1,0 +1,89 @@
+"""What shows while a program runs: the lines that it prints, and a progress bar once it has taken a while."""
+
+import sys
+import threading
+import time
+from itertools import cycle
+from typing import TextIO
+
+from pseudo.cli.terminal import can_show, is_styled
+from pseudo.diagnostics import fault, printable
+
+QUIET_SECONDS = 0.8
+BAR_CELLS = 20
+
+
+class Live:
+    """A context for one run. The bar is drawn by hand, since importing Rich would stall the run."""
+
+    def __init__(self, stream: TextIO, most_characters: int | None) -> None:
+        self.has_bar = is_styled(stderr=True)
+        self._stream = stream
+        self._is_terminal = stream.isatty()
+        self._most_characters = most_characters
+        self._characters = 0
+        self._reached = (0.0, 0.0)
+        self._started = self._last_printed = time.monotonic()
+        self._drawn = 0
+        self._lock = threading.RLock()
+        self._ended = threading.Event()
+
+    def __enter__(self) -> "Live":
+        if self.has_bar:
+            threading.Thread(target=self._animate, daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._ended.set()
+            self._draw("")
+
+    def progress(self, done: float, total: float) -> None:
+        self._reached = done, total
+
+    def output(self, line: str) -> None:
+        if self._most_characters is not None:
+            self._count(line, self._most_characters)
+        if not self._is_terminal:
+            self._stream.write(line + "\n")
+            return
+        with self._lock:
+            self._draw("")
+            self._last_printed = time.monotonic()
+            self._stream.write(printable(line) + "\n")
+
+    def _count(self, line: str, most: int) -> None:
+        self._characters += len(line) + 1
+        if self._characters > most:
+            raise fault(
+                f"the run printed more than {most:,} characters, the most allowed under a time limit",
+                fix="check that its loops can end, or run it without --time-limit",
+            )
+
+    def _animate(self) -> None:
+        full, empty, spinner = ("█", "░", "⠋⠙⠸⠴⠦⠇") if can_show("█░⠋") else ("#", ".", "|/-\\")
+        for frame in cycle(spinner):
+            if self._ended.wait(0.1):
+                return
+            with self._lock:
+                now, share = time.monotonic(), _share(*self._reached)
+                if self._ended.is_set() or now - self._last_printed < QUIET_SECONDS:
+                    continue
+                bar = f"{frame} running"
+                if share is not None:
+                    bar = f"{full * int(share * BAR_CELLS):{empty}<{BAR_CELLS}} {int(share * 100):3}%"
+                self._draw(f"{bar}  {now - self._started:.0f} s")
+
+    def _draw(self, text: str) -> None:
+        if text or self._drawn:
+            sys.stderr.write(f"\r{text:{self._drawn}}\r")
+            sys.stderr.flush()
+            self._drawn = len(text)
+
+
+def _share(done: float, total: float) -> float | None:
+    """A program may report anything at all."""
+    try:
+        return min(done, total) / total if done >= 0 and 0 < total < 1e300 else None
+    except (TypeError, ValueError):
+        return None

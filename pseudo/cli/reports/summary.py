@@ -1,0 +1,110 @@
+"""The report on a run of a learning or planning algorithm."""
+
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+from pseudo.api.inputs import FileValue
+from pseudo.api.script import Script
+from pseudo.cli.reports.curves import learning_curve
+from pseudo.cli.reports.learning import Learning, numbers
+from pseudo.cli.reports.values import grids, value_table
+from pseudo.cli.terminal import Row, can_show, is_styled
+from pseudo.plots import draw
+from pseudo.runtime.display import written
+from pseudo.syntax import nodes
+from pseudo.syntax.names import fold
+
+_UNBROKEN = "\N{NO-BREAK SPACE}"
+
+
+def summary(script: Script, learning: Learning, width: int) -> Iterator[Row]:
+    """What matters most comes last, where it stays on the screen."""
+
+    def paragraph(text: str, style: str = "") -> list[Row]:
+        lines = textwrap.wrap(text, width, break_on_hyphens=False)
+        return [[(line.replace(_UNBROKEN, " "), style)] for line in lines]
+
+    header = script.file.header
+    yield from paragraph(header[0].comment if header else script.file.source.name, "bold")
+    settings = (f"{name} = {text}".replace(" ", _UNBROKEN) for name, text in _settings(script, learning))
+    yield from paragraph(", ".join(settings))
+    sections = [
+        grids(learning, width) or list(value_table(learning, width)) if learning.states else [],
+        [
+            [(_brief(name, value, width), "")]
+            for name, value in learning.others.items()
+            if _is_news(learning, name)
+        ],
+        _curve(learning, width),
+        [row for text in _outcome(learning) for row in paragraph(text)]
+        + [row for text in learning.warnings() for row in paragraph(text, "bold yellow")],
+    ]
+    for section in filter(None, sections):
+        yield from ([], *section)
+
+
+def _settings(script: Script, learning: Learning) -> Iterator[tuple[str, str]]:
+    """Each input, but for those that the program works out for itself; then the seed."""
+    result = learning.result
+    for name in dict.fromkeys([*script.inputs.declared, *result.inputs]):
+        if name in result.inputs:
+            value = result.inputs[name]
+            yield name, _shortened(value.text if isinstance(value, FileValue) else written(value), 40)
+        elif default := script.inputs.declared[name].default:
+            head = default.head if isinstance(default, nodes.Apply) else None
+            if not isinstance(head, nodes.Name) or fold(head.text) in script.file.uses:
+                yield name, _shortened(default.span.text, 40)
+    if result.is_random:
+        yield "seed", str(result.seed)
+
+
+def _is_news(learning: Learning, name: str) -> bool:
+    """With one-hot features, the weights only repeat the values."""
+    if name != "w":
+        return True
+    return learning.states == 0 or len(numbers(learning.others[name]) or []) not in (
+        len(learning.v) or -1,
+        sum(map(len, learning.q)) or -1,
+    )
+
+
+def _brief(name: str, value: Any, width: int) -> str:
+    if entries := numbers(value):
+        line = f"{name} = [{', '.join(written(float(f'{entry:.4g}')) for entry in entries[:width])}]"
+        ending = f", …] ({len(entries):,} entries)"
+        return line if len(line) <= width else line[: width - len(ending)].rpartition(",")[0] + ending
+    return _shortened(f"{name} = {written(value)}", width)
+
+
+def _shortened(text: str, most: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def _curve(learning: Learning, width: int) -> list[Row]:
+    if not (plot := learning_curve(learning, 100 if learning.errors else 50)) or not can_show("⠒┤"):
+        return []
+    title, *lines = draw(plot, width, 11, is_styled()).split("\n")
+    return [[(title, "bold")], *([(line, "ansi")] for line in lines)]
+
+
+def _outcome(learning: Learning) -> Iterator[str]:
+    episodes = f"{learning.episodes:,} episode{'s' * (learning.episodes != 1)}"
+    if (error := learning.rms_error) is not None:
+        yield f"RMS error{f' after {episodes}' * bool(learning.errors)}: {_figure(error)}"
+    elif learning.returns:
+        last = learning.returns[-max(len(learning.returns) // 10, 1) :]
+        which = f"Mean return of the last {len(last):,}" if len(last) > 1 else "Return of the last"
+        yield f"{which} of {episodes}: {_figure(sum(last) / len(last))}"
+    if learning.steps:
+        ending = " No episode was cut off." * (learning.cut_off == 0)
+        yield f"Steps in all: {sum(learning.steps):,.0f}.{ending}"
+
+
+def _figure(value: float) -> str:
+    return (
+        written(float(f"{value:.4g}"))
+        if abs(value) < 1e6
+        else f"{value:.4g}".replace("inf", "∞").replace("nan", "NaN")
+    )

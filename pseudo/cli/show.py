@@ -1,0 +1,74 @@
+"""`pseudo show`."""
+
+import argparse
+import textwrap
+from collections.abc import Iterator
+
+from pseudo.api.script import Script
+from pseudo.cli import options, terminal
+from pseudo.diagnostics import printable
+from pseudo.syntax import nodes
+from pseudo.syntax.names import GREEK
+
+MOST_COLUMN_WIDTH = 22
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_program(parser, inputs=False)
+    parser.add_argument("--python", action="store_true", help="show it side by side with its Python")
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    script = Script(arguments.file, arguments.encoding)
+    if arguments.python:
+        from pseudo.cli import side_by_side
+
+        side_by_side.show(script)
+        return 0
+    _show_source(printable(script.file.source.text).rstrip("\n"))
+    if script.file.inputs:
+        terminal.say_rows([[], *_inputs(script.file.inputs, terminal.width())])
+    return 0
+
+
+def _show_source(text: str) -> None:
+    if not terminal.is_styled():
+        terminal.say(text)
+        return
+    from rich.syntax import Syntax
+
+    from pseudo.teaching.highlighting import PseudoLexer
+
+    highlighted = Syntax(text, PseudoLexer(), theme="ansi_dark").highlight(text)
+    highlighted.rstrip()
+    terminal.console().print(highlighted, soft_wrap=True)
+
+
+def _inputs(parameters: list[nodes.Parameter], width: int) -> Iterator[terminal.Row]:
+    from rich.cells import cell_len
+
+    def text(node: nodes.Node | None, otherwise: str) -> str:
+        return " ".join(node.span.text.split()) if node else otherwise
+
+    table = [("input", "default", "range", "")] + [
+        (_spelt_out(each.name.text), text(each.default, "(required)"), text(each.allowed, ""), each.comment)
+        for each in parameters
+    ]
+    sizes = [
+        max(size for row in table if (size := cell_len(row[column])) <= MOST_COLUMN_WIDTH) + 2
+        for column in range(3)
+    ]
+    margin = sum(sizes)
+    for place, (*cells, meaning) in enumerate(table):
+        name, *rest = (
+            cell + " " * max(size - cell_len(cell), 2) for cell, size in zip(cells, sizes, strict=True)
+        )
+        row = [(name, "cyan" if place else "bold"), ("".join(rest), "" if place else "bold")]
+        lines = textwrap.wrap(meaning, max(width - margin, 12))
+        if lines and cell_len(name + "".join(rest)) <= margin:
+            row.append((lines.pop(0), "dim"))
+        yield from (row, *([(" " * margin + line, "dim")] for line in lines))
+
+
+def _spelt_out(name: str) -> str:
+    return f"{name} ({GREEK[name]})" if name in GREEK else name
