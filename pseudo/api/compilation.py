@@ -26,7 +26,7 @@ class Compilation:
         self.file = file
         self.request = request
         self.program = self.fresh_program()
-        self.promotion = Promotion(lambda: self.native)
+        self.promotion = Promotion()
 
     def fresh_program(self) -> Program:
         """Passes change the tree, so an engine with passes of its own starts from a tree of its own."""

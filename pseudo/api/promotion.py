@@ -19,8 +19,7 @@ _COUNTS_FROM = 0.002
 
 
 class Promotion:
-    def __init__(self, make_engine: Callable[[], NativeEngine]) -> None:
-        self._make_engine = make_engine
+    def __init__(self) -> None:
         self._lock = threading.Lock()
         self._has_started = False
         self._waiting: list[Callable[[], None]] = []
@@ -31,19 +30,19 @@ class Promotion:
         self.last_run = seconds
         self.long_runs += seconds if seconds > _COUNTS_FROM else 0
 
-    def when_ready(self, action: Callable[[], None]) -> None:
-        """`action` is never called for a program that the native engine cannot take."""
+    def prepare(self, make_engine: Callable[[], NativeEngine], action: Callable[[], None]) -> None:
+        """Calls `action` once the engine is ready: never, for a program that it cannot take."""
         with self._lock:
             self._waiting = [*self._waiting[-15:], action]
             starts, self._has_started = not self._has_started, True
         if starts:
-            threading.Thread(target=self._prepare, daemon=True).start()
+            threading.Thread(target=self._prepare, args=(make_engine,), daemon=True).start()
         elif self.is_ready:
             action()
 
-    def _prepare(self) -> None:
+    def _prepare(self, make_engine: Callable[[], NativeEngine]) -> None:
         try:
-            engine = self._make_engine()
+            engine = make_engine()
             if not engine.entry.is_compiled:
                 if not (path := engine.entry.write()):
                     engine.load()

@@ -30,7 +30,7 @@ from pseudo.runtime.values import NOTHING, UNSET, Array, Blank, Record, Set, Sym
 
 MOST_NESTING = 40
 
-_SCALARS: dict[type, Sketch] = {
+SCALARS: dict[type, Sketch] = {
     bool: BOOLEAN,
     int: INTEGER,
     float: REAL,
@@ -43,11 +43,11 @@ _SCALARS: dict[type, Sketch] = {
 
 def plain(value: Any, depth: int = 0) -> Any:
     """`value` made of Python's own types. A list that already is comes back itself, not copied."""
-    if type(value) in _SCALARS or isinstance(getattr(value, "pseudo_kind", None), HostKind):
+    if type(value) in SCALARS or isinstance(getattr(value, "pseudo_kind", None), HostKind):
         return value
     if depth > MOST_NESTING:
         raise fault(f"this input is nested more than {MOST_NESTING} deep")
-    if type(value) is list and set(map(type, value)) <= _SCALARS.keys():
+    if type(value) is list and set(map(type, value)) <= SCALARS.keys():
         return value
     if hasattr(value, "tolist"):
         return plain(value.tolist(), depth + 1)
@@ -72,7 +72,7 @@ def plain(value: Any, depth: int = 0) -> Any:
 
 def sketch(value: Any) -> Sketch:
     """The kind of a `plain` value."""
-    if known := _SCALARS.get(type(value)) or getattr(value, "pseudo_kind", None):
+    if known := SCALARS.get(type(value)) or getattr(value, "pseudo_kind", None):
         return known
     if isinstance(value, tuple):
         return Holder(None, tuple(map(sketch, value)))
@@ -91,7 +91,7 @@ def sketch(value: Any) -> Sketch:
 
 def _sorts(values: Any) -> tuple[Sketch, ...]:
     types = set(map(type, values))
-    found = {_SCALARS[each] for each in types} if types <= _SCALARS.keys() else set(map(sketch, values))
+    found = {SCALARS[each] for each in types} if types <= SCALARS.keys() else set(map(sketch, values))
     return tuple(sorted(found, key=repr))
 
 
@@ -135,7 +135,7 @@ def from_program(value: Any, seen: dict[int, Any] | None = None) -> Any:
     """A program's value in Python's own types; vectors of reals stay NumPy arrays."""
     if value is UNSET or value is NOTHING:
         return None
-    if type(value) in _SCALARS:
+    if type(value) in SCALARS:
         return value
     seen = {} if seen is None else seen
     if id(value) in seen:
@@ -188,7 +188,7 @@ def write_back(original: Any, value: Any) -> None:
     """Makes a caller's own list, dict, set or NumPy array show what the program did to its copy."""
     if isinstance(value, Array):
         value = value.data
-    if original is value or type(original) in _SCALARS:
+    if original is value or type(original) in SCALARS:
         return
     if isinstance(original, list):
         items = value.tolist() if hasattr(value, "tolist") else list(value)

@@ -1,8 +1,9 @@
 """Runs the lowered program in CPython."""
 
 import ast
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from itertools import count
 from random import Random
 from typing import Any
@@ -15,8 +16,21 @@ from pseudo.lowering import module, python
 from pseudo.lowering.linking import Linker
 from pseudo.lowering.statements import FunctionLowering
 from pseudo.runtime.display import joined
+from pseudo.transforms.calls import CallGraph
 
 _PER_RUN = ("rng", "fields", "show", "progress", "probe")
+_SHALLOW_HELPERS = {
+    "math",
+    "rng",
+    "outside",
+    "position",
+    "known",
+    "returned",
+    "new_array",
+    "UNSET",
+    "NOTHING",
+    "Fault",
+}
 _serial_numbers = count()
 
 
@@ -33,10 +47,16 @@ class PythonEngine:
         except (SyntaxError, RecursionError) as error:
             node = self.linker.sites[getattr(error, "lineno", None) or 0].node
             fix = "move the inner part into a procedure"
-            raise fault("this is nested too deeply to compile", node and node.span, fix=fix) from None
+            raise fault(
+                "this is nested too deeply to compile", node.span if node else None, fix=fix
+            ) from None
         self._constants = {
             alias: runtime.find(name) for name, alias in self.helpers.items() if name not in _PER_RUN
         }
+        self._uses_numpy = not self.helpers.keys().isdisjoint(("np", "new_vector", "like"))
+        # Most of the cost of a short call is in guarding against what this code cannot do.
+        is_shallow = len(program.functions) < 100 and not CallGraph(program).cycles
+        self._is_plain = is_shallow and not self._uses_numpy and self.helpers.keys() <= _SHALLOW_HELPERS
 
     def namespace(self, settings: Settings, **shared: Any) -> dict[str, Any]:
         """A fresh copy of the module. `shared` may give the `rng`, `fields` or `probe` to use."""
@@ -60,30 +80,35 @@ class PythonEngine:
         interrupter: Interrupter | None = None,
         **shared: Any,
     ) -> dict[str, Any]:
-        main = self.namespace(settings, **shared)["main"]
-        with self.watched(settings, interrupter):
-            return main(*arguments) or {}
+        return self.call(self.namespace(settings, **shared)["main"], arguments, settings, interrupter) or {}
 
-    @contextmanager
-    def watched(self, settings: Settings, interrupter: Interrupter | None = None) -> Iterator[None]:
-        """Within this, lowered code has its limits, and its faults are told in the program's own terms."""
-        with deep_recursion(), ExitStack() as stack:
-            if self.uses_numpy:
-                import numpy as np
+    def call(
+        self,
+        function: Callable[..., Any],
+        arguments: Sequence[Any],
+        settings: Settings,
+        interrupter: Interrupter | None = None,
+    ) -> Any:
+        """Runs lowered code within its limits, and tells its faults in the program's own terms."""
+        try:
+            if self._is_plain and settings.time_limit is None:
+                if not interrupter:
+                    return function(*arguments)
+                with interrupter:
+                    return function(*arguments)
+            with deep_recursion(), self._quiet_numpy(), interrupter or Interrupter() as stopper:
+                if (left := settings.seconds_left()) is not None:
+                    stopper.limit(left)
+                return function(*arguments)
+        except (Exception, TimeIsUp, KeyboardInterrupt) as error:
+            from pseudo.engines.faults import explain
 
-                stack.enter_context(np.errstate(all="ignore"))
-            try:
-                with interrupter or Interrupter() as stopper:
-                    if (left := settings.seconds_left()) is not None:
-                        stopper.after(left, lambda: stopper.interrupt(TimeIsUp))
-                    yield
-            except (Exception, TimeIsUp, KeyboardInterrupt) as error:
-                from pseudo.engines.faults import explain
+            with deep_recursion():
+                explained = explain(error, self.linker, self.filename, settings)
+            if explained:
+                raise explained from None
+            raise
 
-                if explained := explain(error, self.linker, self.filename, settings):
-                    raise explained from None
-                raise
-
-    @property
-    def uses_numpy(self) -> bool:
-        return "np" in self.helpers or "new_vector" in self.helpers or "like" in self.helpers
+    def _quiet_numpy(self) -> AbstractContextManager[Any]:
+        """A real that overflows is ∞, and needs no warning."""
+        return sys.modules["numpy"].errstate(all="ignore") if self._uses_numpy else nullcontext()

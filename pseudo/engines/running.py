@@ -1,11 +1,11 @@
 """What every engine is given for a run, and how a run is stopped from outside."""
 
 import os
+import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import NamedTuple
 
 MOST_CALL_DEPTH = 200_000
@@ -36,15 +36,18 @@ _depth_lock = threading.Lock()
 _limits_before: list[int] = []
 
 
-@contextmanager
-def deep_recursion() -> Iterator[None]:
+class deep_recursion:
     """The limit belongs to the whole process, so the last run to end restores it."""
-    with _depth_lock:
-        _limits_before.append(sys.getrecursionlimit())
-        sys.setrecursionlimit(max(MOST_CALL_DEPTH + 1000, _limits_before[-1]))
-    try:
-        yield
-    finally:
+
+    def __enter__(self) -> None:
+        depth, frame = 0, sys._getframe().f_back
+        while frame and depth < 5000:
+            depth, frame = depth + 1, frame.f_back
+        with _depth_lock:
+            _limits_before.append(sys.getrecursionlimit())
+            sys.setrecursionlimit(max(MOST_CALL_DEPTH + depth + 10, _limits_before[-1]))
+
+    def __exit__(self, *_: object) -> None:
         with _depth_lock:
             sys.setrecursionlimit(_limits_before.pop())
 
@@ -87,7 +90,7 @@ class Interrupter:
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
-        self.has_ended = False
+        self.has_ended = self._has_timer = False
         self._alarms: list[object] = []
         self.raised: type[Stop] | None = None
         self._thread = threading.get_ident()
@@ -102,6 +105,9 @@ class Interrupter:
                 _CLOCK.alarms.pop(alarm, None)
             if self.raised:
                 self._send(None)
+            if self._has_timer:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+                signal.signal(signal.SIGALRM, signal.SIG_DFL)
 
     def interrupt(self, stop: type[Stop]) -> None:
         with self.lock:
@@ -112,6 +118,21 @@ class Interrupter:
     def after(self, seconds: float, action: Callable[[], None]) -> None:
         """Calls `action` from another thread, unless the block has ended by then."""
         self._alarms.append(_CLOCK.set(seconds, action))
+
+    def limit(self, seconds: float) -> None:
+        """One long multiplication keeps other threads out, but it does see a signal."""
+        is_free = hasattr(signal, "setitimer") and signal.getsignal(signal.SIGALRM) is signal.SIG_DFL
+        if not (is_free and threading.current_thread() is threading.main_thread() and seconds < 1e8):
+            self.after(seconds, lambda: self.interrupt(TimeIsUp))
+            return
+
+        def time_is_up(*_: object) -> None:
+            if not self.has_ended:
+                raise TimeIsUp
+
+        self._has_timer = True
+        signal.signal(signal.SIGALRM, time_is_up)
+        signal.setitimer(signal.ITIMER_REAL, max(seconds, 1e-3))
 
     def _send(self, stop: type[Stop] | None) -> None:
         import ctypes

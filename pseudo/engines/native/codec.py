@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pseudo.core.kinds import (
+    ANY,
     BOOLEAN,
     INTEGER,
     NUMBER,
+    OBJECT,
     REAL,
     SYMBOL,
+    TEXT,
     Container,
     Kind,
     ProcedureKind,
@@ -23,12 +26,27 @@ from pseudo.core.kinds import (
     levels,
     scalar_of,
 )
-from pseudo.engines.native.control import EXACT_BELOW, UNSET_BOOLEAN, UNSET_INTEGER, UNSET_REAL_BITS
+from pseudo.engines.native.control import (
+    BOX_BASE,
+    EXACT_BELOW,
+    PAYLOAD_BITS,
+    UNSET_BOOLEAN,
+    UNSET_INTEGER,
+    UNSET_REAL_BITS,
+    Box,
+)
 from pseudo.engines.native.layouts import BYTE, DOUBLE, Layout, layout_of, unsupported
 from pseudo.engines.native.texts import Texts
 from pseudo.runtime.values import UNSET, Array, Symbol
 
 Encoder = Callable[[Any, "array[int]", Texts], None]
+
+
+_BOXED: dict[Box, Kind] = {Box.BOOLEAN: BOOLEAN, Box.OBJECT: OBJECT, Box.SYMBOL: SYMBOL, Box.TEXT: TEXT}
+
+
+class BeyondNative(Exception):
+    """An object is to be shown, or too many have been made."""
 
 
 class Packed(NamedTuple):
@@ -57,6 +75,8 @@ def encoder(kind: Kind) -> Encoder:
         return lambda value, words, _: _encode_block(value, words, stored, scalar_of(kind))
     if isinstance(kind, Container):
         return _container_encoder(kind, stored)
+    if kind is ANY:
+        return _encode_mixed
     if isinstance(kind, TextKind):
         return lambda value, words, texts: words.append(texts.number(value))
     return lambda value, words, _: words.frombytes(_scalar_bytes(value, kind))
@@ -65,6 +85,15 @@ def encoder(kind: Kind) -> Encoder:
 def _each(parts: list[Encoder], values: Any, words: "array[int]", texts: Texts) -> None:
     for encode, value in zip(parts, values, strict=True):
         encode(value, words, texts)
+
+
+def _encode_mixed(value: Any, words: "array[int]", texts: Texts) -> None:
+    tags = {bool: Box.BOOLEAN, type(None): Box.OBJECT, str: Box.TEXT}
+    if tag := tags.get(type(value)):
+        payload = texts.number(value) if isinstance(value, str) else value or 0
+        words.frombytes(struct.pack("Q", (BOX_BASE + tag) << PAYLOAD_BITS | payload % 2**PAYLOAD_BITS))
+    else:
+        words.frombytes(_scalar_bytes(value, NUMBER if isinstance(value, int | float) else OBJECT))
 
 
 def _scalar_bytes(value: Any, kind: Kind) -> bytes:
@@ -157,7 +186,17 @@ class Reader:
     def _scalar(self, kind: Kind, raw: Any) -> Any:
         if kind is INTEGER or kind is REAL:
             return raw
-        if kind is NUMBER:
+        if (
+            kind is ANY
+            and (tag := (bits := struct.unpack("Q", struct.pack("d", raw))[0]) >> PAYLOAD_BITS) > BOX_BASE
+        ):
+            half = 2 ** (PAYLOAD_BITS - 1)
+            if tag - BOX_BASE == Box.PROCEDURE:
+                return Symbol("procedure")
+            return self._scalar(_BOXED[Box(tag - BOX_BASE)], (bits + half) % (2 * half) - half)
+        if kind is OBJECT and raw:
+            raise BeyondNative
+        if kind is NUMBER or kind is ANY:
             return int(raw) if abs(raw) < EXACT_BELOW and raw.is_integer() else raw
         if kind is BOOLEAN:
             return bool(raw)

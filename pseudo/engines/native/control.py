@@ -49,6 +49,19 @@ class Request(IntEnum):
     PRINT = auto()
 
 
+class Box(IntEnum):
+    """What a value of mixed kinds holds, when it is not a number."""
+
+    BOOLEAN = 1
+    OBJECT = auto()
+    SYMBOL = auto()
+    TEXT = auto()
+    PROCEDURE = auto()
+
+
+BOX_BASE, PAYLOAD_BITS = 0xFFF8, 48
+
+
 class Halt(Exception):
     """Compiled code has stopped; the control block says why."""
 

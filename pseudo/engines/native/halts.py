@@ -24,12 +24,12 @@ class Halted(NamedTuple):
     by_user: bool
 
     @property
-    def is_fault(self) -> bool:
-        return self.reason not in (Reason.LIMIT, Reason.STOPPED)
+    def is_limit(self) -> bool:
+        return self.reason is Reason.LIMIT
 
-
-def needs_python(halted: Halted) -> bool:
-    return halted.reason is Reason.LIMIT
+    @property
+    def is_stop(self) -> bool:
+        return self.reason is Reason.STOPPED
 
 
 def explain(halted: Halted, linker: Linker, settings: Settings) -> BaseException:
@@ -38,7 +38,10 @@ def explain(halted: Halted, linker: Linker, settings: Settings) -> BaseException
     if halted.reason is Reason.STOPPED:
         return stopped(halted.by_user, settings, (Call(name_of(site), span),))
     if halted.reason is Reason.LIMIT:
-        return unsupported("this: it needs more than 64 bits, or an object to be shown", span)
+        return unsupported(
+            "this value: it is an integer too large for it, an object to show, or not of the kind expected",
+            span,
+        )
     values: dict[tree.Expression, object] = {}
     error: Exception = (
         Fault(halted.message) if halted.message or isinstance(node, tree.Fail) else ValueError()

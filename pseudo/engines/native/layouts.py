@@ -8,18 +8,24 @@ from pseudo.core.kinds import (
     ANY,
     BOOLEAN,
     MOST_DIMENSIONS,
+    NIL,
     NUMBER,
+    OBJECT,
     REAL,
+    SYMBOL,
     Container,
     HostKind,
     Kind,
+    ProcedureKind,
     Shape,
+    TextKind,
     Trait,
     TupleKind,
     is_block,
     levels,
 )
 from pseudo.diagnostics import Diagnostic, PseudoError
+from pseudo.engines.native.control import Box
 from pseudo.source import Span
 
 
@@ -70,6 +76,14 @@ class Layout(NamedTuple):
 WORD, DOUBLE, FLAG, BYTE, NOTHING = map(Layout, ("Integer", "Real", "Boolean", "Byte", "Nothing"))
 
 
+def box_for(kind: Kind) -> Box | None:
+    if isinstance(kind, TextKind):
+        return Box.TEXT
+    if isinstance(kind, ProcedureKind):
+        return None if kind.unit.is_object else Box.PROCEDURE
+    return {BOOLEAN: Box.BOOLEAN, NIL: Box.OBJECT, OBJECT: Box.OBJECT, SYMBOL: Box.SYMBOL}.get(kind)  # type: ignore[arg-type]
+
+
 def block_of(scalar: Layout, dimensions: int) -> Layout:
     return Layout("Block", (scalar,), dimensions)
 
@@ -77,14 +91,14 @@ def block_of(scalar: Layout, dimensions: int) -> Layout:
 def layout_of(kind: Kind, span: Span | None, depth: int = 0) -> Layout:
     if depth > MOST_DIMENSIONS:
         raise unsupported("an array that holds arrays to any depth", span)
-    if kind is ANY or (isinstance(kind, Container) and kind.has(Trait.ESCAPED)):
-        raise unsupported("a value that is of different kinds at different times", span)
+    if isinstance(kind, Container) and kind.has(Trait.ESCAPED):
+        raise unsupported("an array, table or set that shares a variable with other kinds of value", span)
     if isinstance(kind, HostKind):
         raise unsupported(f"{kind.name}, which is Python code", span)
     if isinstance(kind, TupleKind):
         return Layout("Tuple", tuple(layout_of(item, span, depth + 1) for item in kind.items))
     if not isinstance(kind, Container):
-        return DOUBLE if kind in (REAL, NUMBER) else FLAG if kind is BOOLEAN else WORD
+        return DOUBLE if kind in (REAL, NUMBER, ANY) else FLAG if kind is BOOLEAN else WORD
     element = layout_of(kind.element, span, depth + 1)
     if kind.shape is Shape.TABLE:
         return Layout("Table", (layout_of(kind.store.key, span, depth + 1), element))

@@ -4,7 +4,7 @@ import ast
 
 from pseudo.core import tree
 from pseudo.core.build import literal, temporary
-from pseudo.core.kinds import INTEGER, OBJECT, Trait, TupleKind, is_array, levels
+from pseudo.core.kinds import ANY, INTEGER, OBJECT, Trait, TupleKind, is_array, levels, scalar_of
 from pseudo.core.program import Variable
 from pseudo.engines.boundary import holds_objects
 from pseudo.engines.native.control import Reason
@@ -152,7 +152,14 @@ class NativeLowering(FusionLowering):
     def _overwrite(self, target: tree.Slice, value: tree.Expression) -> ast.expr:
         array, *ends = target.operands
         stored = layout(array)
-        if len(levels(array.kind)) > 1 or not is_array(value.kind) or levels(value.kind)[-1].has(Trait.UNSET):
+        arrays = levels(value.kind)
+        has_gaps = bool(arrays) and arrays[-1].has(Trait.UNSET) and layout(value) != stored
+        if (
+            len(levels(array.kind)) != 1
+            or len(arrays) != 1
+            or has_gaps
+            or (ANY is scalar_of(array.kind)) != (ANY is scalar_of(value.kind))
+        ):
             raise unsupported("this assignment to a subarray", target.span)
         is_view = isinstance(value, tree.Slice) and value.borrowed
         source = self.operand(value)
@@ -173,9 +180,7 @@ class NativeLowering(FusionLowering):
 
     def _sendable(self, value: tree.Expression) -> ast.expr:
         """Objects cannot leave compiled code, though nil can."""
-        if value.kind is OBJECT:
-            return self.checked("only_nil", value, self.expression(value))
-        if holds_objects(value.kind):
+        if holds_objects(value.kind) and value.kind is not OBJECT:
             raise unsupported(
                 "objects as a result, or in what is printed", value.span if value.span.end else None
             )

@@ -4,22 +4,31 @@ import ast
 from functools import cached_property
 
 from pseudo.core import tree
-from pseudo.core.build import integer_value
+from pseudo.core.build import clone, integer_value, literal
 from pseudo.core.kinds import (
+    ANY,
+    BOOLEAN,
     INTEGER,
     NEVER,
     NUMBER,
+    OBJECT,
+    REAL,
     Container,
     Kind,
+    ProcedureKind,
+    Shape,
+    Store,
     TextKind,
     Trait,
     TupleKind,
+    describe,
     is_array,
+    is_number,
     is_table,
 )
 from pseudo.core.program import Function, Variable
 from pseudo.engines.native.control import Reason
-from pseudo.engines.native.layouts import DOUBLE, Layout, layout_of, unsupported
+from pseudo.engines.native.layouts import DOUBLE, Layout, box_for, layout_of, unsupported
 from pseudo.engines.native.plan import Plan
 from pseudo.lowering import python
 from pseudo.lowering.arrays import first_of
@@ -28,6 +37,31 @@ from pseudo.lowering.statements import Code, FunctionLowering
 
 def layout(node: tree.Expression) -> Layout:
     return layout_of(node.kind, node.span)
+
+
+def _adds_into(statement: tree.Statement) -> bool:
+    """Whether it only changes the entries of the vector that its target already points at."""
+    if not (
+        isinstance(statement, tree.Assign)
+        and statement.in_place
+        and isinstance(statement.value, tree.Elementwise)
+    ):
+        return False
+    variable = getattr(statement.targets[0], "variable", None)
+    return any(getattr(operand, "variable", 0) is variable for operand in statement.value.operands)
+
+
+def as_array(group: tree.Expression, element: Kind) -> tree.Expression:
+    """A tuple's items, so that the run can choose among them."""
+    assert isinstance(group.kind, TupleKind)
+    span, store = group.span, Store(Shape.ARRAY, Trait.RAGGED)
+    store.element = element
+    if tree.has_effects(group):
+        raise unsupported("a choice among the items of a tuple that a call returns", span)
+    items = [
+        tree.Entry(span, kind, [clone(group), literal(span, k)]) for k, kind in enumerate(group.kind.items, 1)
+    ]
+    return tree.Display(span, Container(store), group.operands if isinstance(group, tree.Pack) else [*items])
 
 
 class PlaceLowering(FunctionLowering):
@@ -40,7 +74,8 @@ class PlaceLowering(FunctionLowering):
 
     @cached_property
     def borrowed(self) -> set[Variable]:
-        places = (p for each in tree.statements(self.function.body) for p in tree.written_places(each))
+        changes = (each for each in tree.statements(self.function.body) if not _adds_into(each))
+        places = (place for each in changes for place in tree.written_places(each))
         assigned = {place.variable for place in places if isinstance(place, tree.Read)}
         parameters = [] if self.function is self.plan.program.main else self.function.parameters
         return {
@@ -94,12 +129,14 @@ class PlaceLowering(FunctionLowering):
         have, want = layout_of(kind, node.span), layout_of(wanted, node.span)
         if kind is NEVER:
             return self.fill("(a, b)[1]", a=code, b=self.blank(want))
-        if have == want:
+        if (kind is ANY) != (wanted is ANY):
+            return self._boxed(code, node, kind) if wanted is ANY else self._unboxed(code, node, wanted)
+        if have == want and not isinstance(kind, TupleKind):
             return code
         if kind is INTEGER and want == DOUBLE:
             if (value := python.integer(code)) is not None and abs(value) < 10**14:
                 return python.constant(float(value))
-            return self.checked("widen", node, code) if wanted is NUMBER else self.helper("float", code)
+            return self.helper("float", code) if wanted is REAL else self.checked("widen", node, code)
         if wanted is INTEGER and have == DOUBLE:
             return self.checked("whole", node, code)
         if (
@@ -107,10 +144,32 @@ class PlaceLowering(FunctionLowering):
             and isinstance(wanted, TupleKind)
             and len(kind.items) == len(wanted.items)
         ):
-            for pair in zip(kind.items, wanted.items, strict=True):
-                self.coerce(code, node, *pair)  # Only to refuse what does not fit.
-            return self.checked("coerced", node, code, self.plan.type(want))
+            pairs = list(zip(kind.items, wanted.items, strict=True))
+            if all(a == b or a is NEVER or (is_number(a) and (is_number(b) or b is ANY)) for a, b in pairs):
+                return code if have == want else self.checked("coerced", node, code, self.plan.type(want))
+            items = [self.coerce(self.fill(f"a[{k}]", a=code), node, *pair) for k, pair in enumerate(pairs)]
+            if all(isinstance(item, ast.Subscript) for item in items):
+                return code
+            if not tree.has_effects(node):
+                return ast.Tuple(items, python.LOAD)
         raise unsupported("values of these different kinds together", node.span)
+
+    def _boxed(self, code: ast.expr, node: tree.Expression, kind: Kind) -> ast.expr:
+        if is_number(kind):
+            return self.coerce(code, node, kind, NUMBER)
+        if not (tag := box_for(kind)):
+            raise unsupported(f"{describe(kind)} that shares a variable with other kinds of value", node.span)
+        if isinstance(kind, ProcedureKind):
+            code = self.fill("a + b", a=code, b=python.constant(self.plan.procedure_number(kind)))
+        return self.helper("box", code, python.constant(int(tag)))
+
+    def _unboxed(self, code: ast.expr, node: tree.Expression, wanted: Kind) -> ast.expr:
+        if is_number(wanted):
+            return self.coerce(self.checked("as_number", node, code), node, NUMBER, wanted)
+        if not (tag := box_for(wanted)):
+            raise unsupported("a value whose kind is not known before the run, used in this way", node.span)
+        payload = self.checked("unbox", node, code, python.constant(int(tag)))
+        return self.fill("a != 0", a=payload) if wanted is BOOLEAN else payload
 
     def can_borrow(self, node: tree.Expression) -> bool:
         if not layout(node).is_container:
@@ -163,7 +222,7 @@ class PlaceLowering(FunctionLowering):
             return record, python.constant(self.plan.offset(node.variable, node.span))
         assert isinstance(node, tree.Attribute)
         owner, objects = node.operands[0], self.plan.objects
-        record = self.operand(owner)
+        record = self.as_kind(owner, OBJECT) if owner.kind is ANY else self.operand(owner)
         if layout(owner).is_container:
             record = self.helper("record_of", record, python.constant(objects.words))
         return record, python.constant(objects.offsets[node.name])
@@ -171,9 +230,9 @@ class PlaceLowering(FunctionLowering):
     def entry(self, node: tree.Entry, checked: bool = True) -> ast.expr:
         container, index = node.operands[:2]
         if isinstance(container.kind, TupleKind):
-            if (place := integer_value(index)) is None:
-                raise unsupported("a tuple's item chosen at run time", node.span)
-            return self.fill(f"a[{place - 1}]", a=self.expression(container))
+            if (place := integer_value(index)) is not None:
+                return self.fill(f"a[{place - 1}]", a=self.expression(container))
+            return self.entry(tree.Entry(node.span, node.kind, [as_array(container, node.kind), index]))
         if isinstance(container.kind, TextKind):
             return self.checked("character", node, self.expression(container), self.position(node))
         value = self.reach(node, "")
@@ -189,7 +248,8 @@ class PlaceLowering(FunctionLowering):
     def path(self, node: tree.Entry) -> list[ast.expr]:
         """A table and a key; or an array and a position in it, then in that row, and so on."""
         container, index = node.operands[:2]
-        layout(container)
+        if not layout(container).is_container:
+            raise unsupported("an entry of a value whose kind is not known before the run", node.span)
         if is_table(container.kind):
             return [self.operand(container), self.as_kind(index, container.kind.store.key)]
         if (

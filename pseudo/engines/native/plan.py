@@ -3,7 +3,7 @@
 import ast
 
 from pseudo.core import tree
-from pseudo.core.kinds import Kind
+from pseudo.core.kinds import Kind, ProcedureKind
 from pseudo.core.program import Function, Program, Unit, Variable
 from pseudo.engines.native.control import WORDS, Word
 from pseudo.engines.native.layouts import NOTHING, WORD, Layout, layout_of, unsupported
@@ -72,6 +72,9 @@ class Plan(Linker):
                 ):
                     self.inlined.add(function)
                 dropped = {s.value for s in tree.statements(function.body) if isinstance(s, tree.Evaluate)}
+                for part in parts:
+                    for callee in self.graph.called_by(part) if isinstance(part, tree.DynamicCall) else ():
+                        self.value_uses.setdefault(callee, set()).update([False] * (part not in dropped))
                 for call in calls:
                     self.value_uses.setdefault(call.function, set()).update(
                         [call.needs_value] * (call not in dropped)
@@ -90,6 +93,9 @@ class Plan(Linker):
             raise unsupported("so many shared variables", span)
         return offset
 
+    def procedure_number(self, procedure: ProcedureKind) -> int:
+        return list(self.forms).index(procedure)
+
     def record(self, unit: Unit) -> Record:
         return self.units.setdefault(unit, Record())
 
@@ -104,7 +110,7 @@ class Plan(Linker):
     def is_quiet(self, expressions: list[tree.Expression]) -> bool:
         """Whether evaluating these can free no array that the heap holds."""
         return not any(
-            part.function in self.releasing if isinstance(part, tree.Invoke) else _removes(part)
+            _removes(part) or not self.releasing.isdisjoint(self.graph.called_by(part))
             for expression in expressions
             for part in expression.walk()
         )

@@ -3,10 +3,11 @@
 from pseudo.analysis.operations import Builder
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, compare, literal, temporary
-from pseudo.core.kinds import BOOLEAN, INTEGER, NEVER, TupleKind, is_array, levels
+from pseudo.core.kinds import ANY, BOOLEAN, INTEGER, NEVER, NUMBER, TupleKind, is_array, levels
 from pseudo.core.lattice import Lattice
 from pseudo.core.program import Program
 from pseudo.engines.native.layouts import unsupported
+from pseudo.engines.native.places import as_array
 from pseudo.engines.native.values import template_of
 from pseudo.library.declaration import Form, element_of
 from pseudo.lowering import python
@@ -35,6 +36,8 @@ class _Flattener(Hoister):
     def wants(self, expression: tree.Expression) -> bool:
         if isinstance(expression, tree.Operation):
             return _walks_an_array(expression) or bool(_repeated_operands(expression))
+        if isinstance(expression, tree.DynamicCall):
+            return not all(map(_is_a_place, expression.operands))
         if isinstance(expression, tree.Steps):
             return not isinstance(expression.operands[2], tree.Literal) and tree.has_effects(expression)
         return isinstance(expression, tree.Reduce | tree.Elementwise) and expression not in self._settled
@@ -45,7 +48,34 @@ class _Flattener(Hoister):
             if isinstance(target, tree.Read) and not others and not target.variable.unit:
                 self.mark(statement.value)
                 self._settle(statement.value, tree.has_effects(statement.value), out)
+        if isinstance(statement, tree.Assign) and isinstance(pack := statement.targets[0], tree.Pack):
+            statement.value = self._unpacked(statement.value, len(pack.operands), out)
         super().statement(statement, out)
+
+    def _unpacked(self, value: tree.Expression, count: int, out: tree.Block) -> tree.Expression:
+        """A tuple or an array, as its items."""
+        if isinstance(value, tree.Pack) or not (isinstance(value.kind, TupleKind) or is_array(value.kind)):
+            return value
+        self.mark(value)
+        span, held = value.span, self.hold(self.value(value, out), out, "group")
+        kinds = value.kind.items if isinstance(value.kind, TupleKind) else (value.kind.element,) * count
+        if is_array(value.kind):
+            size = self.build.operate(span, "length", clone(held))
+            wrong = tree.Fail(
+                span,
+                [
+                    literal(span, f"there are {count} names to assign, but"),
+                    clone(size),
+                    literal(span, "values"),
+                ],
+            )
+            out.append(tree.If(span, compare(size, "≠", literal(span, count)), [wrong], []))
+        first = self.build.first_index(clone(held)) if is_array(value.kind) else literal(span, 1)
+        items = [
+            tree.Entry(span, kind, [clone(held), self.build.plus(clone(first), k)])
+            for k, kind in enumerate(kinds)
+        ]
+        return tree.Pack(span, TupleKind(kinds), [*items])
 
     def with_counted_loops(self, block: tree.Block) -> tree.Block:
         result: tree.Block = []
@@ -102,9 +132,11 @@ class _Flattener(Hoister):
             first, last, step = items.operands
             is_plain = last.kind is INTEGER or (isinstance(step, tree.Literal) and not loop.leaves_counter)
             return [loop] if items.kind is INTEGER and is_plain else self._by_turns(loop, items)
-        if isinstance(items.kind, TupleKind):
-            raise unsupported("a loop over a tuple", items.span)
         before: tree.Block = []
+        if isinstance(items.kind, TupleKind):
+            items = as_array(self.hold(items, before), element_of(self.build, items.kind))
+        elif items.kind is ANY:
+            raise unsupported("a loop over a value whose kind is not known before the run", items.span)
         if isinstance(items, tree.Slice) and len(items.operands) == 1:
             items = items.operands[0]
         if not _stays_put(items, loop):
@@ -115,14 +147,18 @@ class _Flattener(Hoister):
         size = self.build.operate(span, "length", clone(items))
         last = self.build.operate(span, "+", size, self.build.plus(clone(first), -1))
         entry = tree.Entry(span, element_of(self.build, items.kind), [clone(items), clone(place)])
-        loop.body.insert(0, assign(loop.target, entry))
+        start: tree.Block = []
+        self.statement(assign(loop.target, entry), start)
+        loop.body[:0] = start
         loop.target, loop.items = place, tree.Steps(span, INTEGER, [first, last, literal(span, 1)])
         return [*before, loop]
 
     def _by_turns(self, loop: tree.For, steps: tree.Steps) -> tree.Block:
         """As `runtime.numbers.Counter` counts."""
         span, before = loop.span, list[tree.Statement]()
-        first, last, step = held = [temporary(span, "bound", each.kind) for each in steps.operands]
+        first, last, step = held = [
+            temporary(span, "bound", NUMBER if each.kind is ANY else each.kind) for each in steps.operands
+        ]
         turn = temporary(span, "turn", INTEGER)
         before += [*map(assign, held, steps.operands), assign(turn, literal(span, 0))]
         value = self.build.operate(span, "+", first, self.build.operate(span, "*", clone(turn), step))
@@ -144,8 +180,9 @@ def _walks_an_array(node: tree.Operation) -> bool:
 def _repeated_operands(node: tree.Operation) -> list[tree.Expression]:
     """Those that the template mentions twice, and that are worth working out only once."""
     uses = python.template(template_of(node) or "0")[1]
+    is_vague = any(operand.kind is ANY for operand in node.operands)
     pairs = zip(node.form.parameters, node.operands, strict=True)
-    return [operand for name, operand in pairs if uses[name] > 1 and not _is_a_place(operand)]
+    return [operand for name, operand in pairs if (uses[name] > 1 or is_vague) and not _is_a_place(operand)]
 
 
 def _is_a_place(node: tree.Expression) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from pseudo.core import tree
-from pseudo.engines.native.codec import Packed, Reader
+from pseudo.engines.native.codec import BeyondNative, Packed, Reader
 from pseudo.engines.native.control import Halt, Reason, Request, Word
 from pseudo.engines.native.halts import Halted
 from pseudo.engines.native.machine.code import CONTROL
@@ -160,7 +160,7 @@ class Runs:
             reason, self._message = Reason.FAULT, str(fault)
         except (ArithmeticError, ValueError, MemoryError):
             reason = Reason.LIMIT  # Python will know better what to say.
-        if isinstance(self.failure, MemoryError):
+        if isinstance(self.failure, BeyondNative | MemoryError):
             reason, self.failure = Reason.LIMIT, None
         values = CONTROL[Word.FIRST_VALUE], CONTROL[Word.SECOND_VALUE]
         return Halted(reason, CONTROL[Word.SITE], values, self._message, False)
@@ -172,7 +172,7 @@ class Runs:
             CONTROL[Word.DRAW], CONTROL[Word.DRAWS_END] = block.start, block.end
         elif request == Request.ARENA:
             if len(self._arenas) == _MOST_ARENAS:
-                raise MemoryError  # Objects are never freed here, as they are in Python.
+                raise BeyondNative  # Objects are never freed here, as they are in Python.
             self._arenas.append(arena := _Buffer(np.zeros(_ARENA_WORDS + argument // 8, dtype=np.int64)))
             CONTROL[Word.ARENA], CONTROL[Word.ARENA_END] = arena.start, arena.end
         else:

@@ -2,15 +2,18 @@
 
 import ast
 
+from pseudo.analysis.operations import Builder
 from pseudo.core import tree
 from pseudo.core.build import integer_value
 from pseudo.core.kinds import (
+    ANY,
     INTEGER,
     NIL,
     NUMBER,
     OBJECT,
     Container,
     Kind,
+    ProcedureKind,
     TextKind,
     Trait,
     TupleKind,
@@ -20,8 +23,12 @@ from pseudo.core.kinds import (
     levels,
     scalar_of,
 )
+from pseudo.core.lattice import Lattice
+from pseudo.engines.native.control import Box
 from pseudo.engines.native.layouts import DOUBLE, Layout, block_of, layout_of, unsupported
 from pseudo.engines.native.places import PlaceLowering, layout
+from pseudo.library import BUILTINS, OPERATORS
+from pseudo.library.declaration import Form
 from pseudo.lowering import python
 from pseudo.lowering.arrays import first_of
 
@@ -45,12 +52,16 @@ _NEVER_RAISE = {
 }
 
 _COPY = "convert(site, A, same)"
+_HAS_FIELDS = f"holds(a, {Box.OBJECT:d})"
+_CONVERSION = Form("a: any", ANY, "a")
 TEMPLATES = {
+    "has_fields(a)": _HAS_FIELDS,
+    "equal(a, b)": "equal(site, a, b)",
     "A.append(x)": "append(site, A, x)",
     "A.pop()": "pop(site, A)",
     "A.pop(0)": "dequeue(site, A)",
-    "a[-1]": "entry(site, a, len(a) - 1)",
-    "a[0]": "entry(site, a, 0)",
+    "a[-1]": "known(site, entry(site, a, len(a) - 1))",
+    "a[0]": "known(site, entry(site, a, 0))",
     "A.copy()": _COPY,
     "copied(A)": _COPY,
     "snapshot(a)": "snapshot(site, a)",
@@ -72,10 +83,26 @@ def template_of(node: tree.Operation) -> str:
 
 class ValueLowering(PlaceLowering):
     def unlocated(self, node: tree.Expression) -> ast.expr:
-        if isinstance(node, tree.DynamicCall):
-            raise unsupported("a call of a procedure that is not known before the run", node.span)
         layout(node)
         return super().unlocated(node)
+
+    def dynamic_call(self, node: tree.DynamicCall) -> ast.expr:
+        """A chain of tests, one for each procedure that the head may hold. The operands are plain by now."""
+        head, *arguments = node.operands
+        if node.method:
+            raise unsupported("a call of Python code", node.span)
+        tag = python.constant(int(Box.PROCEDURE))
+        number = self.checked("unbox", node, self.expression(head), tag)
+        code = self.checked("unless", node, ast.Constant(True), self.blank(DOUBLE))
+        for function in self.plan.graph.called_by(node):
+            if function.procedure and len(function.parameters) == len(arguments):
+                if function.unit.is_object or (node.needs_value and not function.returns_value):
+                    raise unsupported("a call of a procedure that is not known before the run", node.span)
+                made = self.invoke(tree.Invoke(node.span, function.result, arguments, function))
+                which = self.plan.procedure_number(ProcedureKind(function.procedure, function.unit))
+                text = "a if n == k else b" if function.returns_value else "(a, 0.0)[1] if n == k else b"
+                code = self.fill(text, a=made, n=number, k=python.constant(which), b=code)
+        return code
 
     def literal(self, node: tree.Literal) -> ast.expr:
         value = node.value
@@ -101,8 +128,17 @@ class ValueLowering(PlaceLowering):
 
     def compare(self, node: tree.Compare) -> ast.expr:
         kinds = [operand.kind for operand in node.operands]
-        if len({_family(kind) for kind in kinds}) > 1 or any(
-            layout(each).references for each in node.operands
+        if ANY in kinds and not {"=", "≠"} & set(node.operators):
+            return self.compare(
+                tree.Compare(node.span, node.kind, list(map(_as_number, node.operands)), node.operators)
+            )
+        if ANY in kinds and len(kinds) == 2:
+            same = self.checked("same_scalar", node, *(self.as_kind(each, ANY) for each in node.operands))
+            return same if node.operators == ("=",) else ast.UnaryOp(ast.Not(), same)
+        if (
+            ANY in kinds
+            or any(_family(kind) != _family(kinds[0]) for kind in kinds)
+            or any(layout(each).references for each in node.operands)
         ):
             raise unsupported("a comparison of these kinds", node.span)
         code = super().compare(node)
@@ -136,6 +172,10 @@ class ValueLowering(PlaceLowering):
 
     def operation(self, node: tree.Operation) -> ast.expr:
         form = node.form
+        if form is _CONVERSION or form.python == "truth(a)":
+            return self.as_kind(node.operands[0], node.kind)
+        if on_numbers := _on_numbers(node):
+            return self.as_kind(on_numbers, node.kind)
         text = self._template(node)
         values = {
             name: self._argument(node, operand, pattern, text)
@@ -156,7 +196,7 @@ class ValueLowering(PlaceLowering):
             **{name: make() for name, make in extras.items() if name in python.template(text)[1]},
         )
         if not form.makes:
-            return code
+            return self.helper("int", code) if form.python == "inner(u, v)" and node.kind is INTEGER else code
         source = node.operands[0]
         is_real = form.python in _SUMS_PRODUCTS or form.makes == "list"
         scalar = DOUBLE if is_real else layout_of(scalar_of(source.kind), node.span)
@@ -168,14 +208,18 @@ class ValueLowering(PlaceLowering):
 
     def _template(self, node: tree.Operation) -> str:
         form, kinds, text = node.form, [operand.kind for operand in node.operands], template_of(node)
-        is_exact = form.python in _SUMS_PRODUCTS and scalar_of(node.kind) is INTEGER
         misfits = {
+            "equal(site, a, b)": len(kinds) == 2 and _family(kinds[0]) != _family(kinds[1]),
             _COPY: not is_array(kinds[0]) if kinds else False,
             "has_key(a, b)": not is_table(kinds[-1]) if kinds else False,
             "numbered(a, b[0])": bool(kinds) and len(node.operands[-1].operands) != 1,
         }
+        takes_any = ("element", "any") if text in ("append(site, A, x)", "has_key(a, b)", _HAS_FIELDS) else ()
+        is_vague = any(
+            k is ANY and pattern not in takes_any for k, pattern in zip(kinds, form.patterns, strict=True)
+        )
         sizes_tuple = "len(" in form.python and isinstance(kinds[0], TupleKind)
-        if not text or is_exact or sizes_tuple or misfits.get(text):
+        if not text or is_vague or sizes_tuple or misfits.get(text):
             raise unsupported(f"`{node.span.text}`" if len(node.span.text) < 40 else "this", node.span)
         return text
 
@@ -186,7 +230,8 @@ class ValueLowering(PlaceLowering):
         if text == "has_key(a, b)" and operand is node.operands[0] and isinstance(holder, Container):
             return self.as_kind(operand, holder.store.key)
         if text != "v" and (pattern in _DENSE or (pattern == "ndarray" and text != _COPY)):
-            return self.dense(operand)
+            is_exact = node.form.python in _SUMS_PRODUCTS and scalar_of(node.kind) is INTEGER
+            return self.helper("small_enough", self.dense(operand)) if is_exact else self.dense(operand)
         if node.form.python.startswith("shuffle"):
             if layout(operand).sort != "Block" or len(levels(operand.kind)) > 1:
                 raise unsupported("a shuffle of this array", node.span)
@@ -254,6 +299,7 @@ class ValueLowering(PlaceLowering):
             text = "range(a, b + (1 if c > 0 else -1), unless(site, c == 0, c))"
             return self.fill(text, a=first, b=last, c=step, site=self.site(node))
         if node.operands[1].kind is not INTEGER:
+            last = self.as_kind(node.operands[1], NUMBER)
             bound = "last_count(site, b)" if size > 0 else "-last_count(site, -b)"
             last = self.fill(bound, b=last, site=self.site(node))
         return self.helper(
@@ -261,10 +307,27 @@ class ValueLowering(PlaceLowering):
         )
 
 
+def _as_number(node: tree.Expression) -> tree.Expression:
+    return tree.Operation(node.span, NUMBER, [node], _CONVERSION) if node.kind is ANY else node
+
+
+def _on_numbers(node: tree.Operation) -> tree.Expression | None:
+    """The same operation with its operands of mixed kinds taken for numbers, which the run will check."""
+    kinds = {operand.kind for operand in node.operands}
+    if ANY not in kinds or not all(kind is ANY or is_number(kind) for kind in kinds):
+        return None
+    name = next((name for name, each in (OPERATORS | BUILTINS).items() if node.form in each.forms), "")
+    build = Builder(Lattice(), [])
+    result = build.operate(node.span, name, *map(_as_number, node.operands)) if name else None
+    return result if result and is_number(result.kind) and not build.faults else None
+
+
 def _family(kind: Kind) -> object:
     """Kinds of one family are stored so that they compare rightly."""
     if isinstance(kind, TupleKind):
         return tuple(map(_family, kind.items))
+    if isinstance(kind, Container) or kind is ANY:
+        return [_family(kind.element)] if is_array(kind) else object()
     return (
         NUMBER
         if is_number(kind)

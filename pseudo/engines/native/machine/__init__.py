@@ -7,10 +7,29 @@ from typing import Any
 
 from numba.core.errors import NumbaError
 
-from pseudo.engines.native.machine import arithmetic, arrays, channel, helpers, procedures, records, tables
+from pseudo.engines.native.machine import (
+    arithmetic,
+    arrays,
+    boxes,
+    channel,
+    helpers,
+    procedures,
+    records,
+    tables,
+)
 from pseudo.engines.native.machine.code import EXPORTS
 
-__all__ = ["CannotCompile", "arithmetic", "arrays", "channel", "helpers", "procedures", "records", "tables"]
+__all__ = [
+    "CannotCompile",
+    "arithmetic",
+    "arrays",
+    "boxes",
+    "channel",
+    "helpers",
+    "procedures",
+    "records",
+    "tables",
+]
 
 CannotCompile = (NumbaError, SyntaxError, RecursionError)
 

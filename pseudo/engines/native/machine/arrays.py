@@ -12,6 +12,7 @@ from pseudo.engines.native.machine.code import (
     BOOLEAN,
     EXPORTS,
     INTEGER,
+    REAL,
     WORD,
     Borrowed,
     Code,
@@ -65,7 +66,7 @@ def peek_entry(code: Code, site: Value, array: Value, *positions: Value) -> Raw:
 
 @primitive(lambda site, value: value)
 def known(code: Code, site: Value, value: Value) -> Raw:
-    return as_set(code, site, value, True).raw
+    return code.share(as_set(code, site, value, True))
 
 
 @primitive(types.none)
@@ -207,6 +208,24 @@ def _same_bits(code: Code, a: Raw, b: Raw) -> Raw:
         return reduce(code.and_, tests, cgutils.true_bit)
     a, b = (code.bitcast(each, WORD) if str(each.type) == "double" else each for each in (a, b))
     return code.icmp_unsigned("==", a, b)
+
+
+@primitive(BOOLEAN)
+def equal(code: Code, site: Value, a: Value, b: Value) -> Raw:
+    """By value, all the way down."""
+    if isinstance(a.type, types.BaseTuple):
+        pairs = zip(code.items(a), code.items(b), strict=True)
+        return reduce(code.and_, (equal(code, site, *pair) for pair in pairs), cgutils.true_bit)
+    if not is_array(a.type):
+        return code.is_(
+            *((a.raw, "==", b.raw) if a.type == b.type else (code.cast(a, REAL), "==", code.cast(b, REAL)))
+        )
+    left, right = Array(code, a), Array(code, b)
+    result = code.cell(code.is_(left.length, "==", right.length))
+    with code.counting(code.select(code.load(result), left.length, WORD(0))) as position:
+        entries = (as_set(code, site, each.get(position), True) for each in (left, right))
+        code.store(code.and_(code.load(result), equal(code, site, *entries)), result)
+    return code.load(result)
 
 
 @primitive(types.none)

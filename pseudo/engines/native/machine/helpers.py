@@ -99,6 +99,15 @@ def softmax(preferences: np.ndarray) -> np.ndarray:
     return weights
 
 
+@compiled
+def small_enough(array: np.ndarray) -> np.ndarray:
+    """Integers whose products add up exactly as reals."""
+    for value in array.flat:
+        if float(value) * value * max(array.shape) >= 2.0**53:
+            raise OverflowError
+    return array
+
+
 @inlined
 def require_lengths(a: int, b: int) -> None:
     if a != b:

@@ -78,12 +78,6 @@ def new_record(code: Code, words: Value) -> Raw:
 
 
 @primitive(INTEGER)
-def only_nil(code: Code, site: Value, record: Value) -> Raw:
-    code.halt_if(code.is_(record.raw, "!=", 0), site, Reason.LIMIT)
-    return record.raw
-
-
-@primitive(INTEGER)
 def globals_record(code: Code) -> Raw:
     return code.ptrtoint(code.word(Word.GLOBALS), WORD)
 

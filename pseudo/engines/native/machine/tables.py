@@ -12,7 +12,6 @@ from pseudo.engines.native.control import Reason
 from pseudo.engines.native.machine.arrays import append
 from pseudo.engines.native.machine.code import (
     BOOLEAN,
-    DOUBLE,
     EXPORTS,
     INTEGER,
     REAL,
@@ -36,10 +35,10 @@ def _words(code: Code, key: Value) -> Iterator[Raw]:
     if isinstance(key.type, types.BaseTuple):
         for part in code.items(key):
             yield from _words(code, part)
+    elif key.type == REAL:
+        yield code.select(code.is_(key.raw, "==", 0), WORD(0), code.bitcast(key.raw, WORD))  # −0 is 0.
     else:
-        yield (
-            code.bitcast(code.fadd(key.raw, DOUBLE(0)), WORD) if key.type == REAL else code.cast(key, INTEGER)
-        )
+        yield code.cast(key, INTEGER)
 
 
 class _Table:
