@@ -1,0 +1,159 @@
+"""A file's statements as the rows of a box."""
+
+import re
+from itertools import takewhile
+
+from pseudo.analysis.files import File
+from pseudo.engines.running import deep_recursion
+from pseudo.syntax import nodes as n
+from pseudo.syntax.printer import print_header
+from pseudo.teaching.typesetting.formulas import Formulas
+from pseudo.teaching.typesetting.markup import Box, Markup, Row, Shape
+
+# "Sarsa: learns action values" gives the title "Sarsa".
+_TITLED = re.compile(r"(?!(?i:inputs?|outputs?|note|输入|输出)[:：])(.{1,70}?)(?:: |：)\s*(.+)")
+
+
+def make_box(file: File, markup: Markup) -> Box:
+    """The opening comments give the title, and the opening `use` and `parameter` lines go above the code."""
+    header = file.header
+    description = [each.comment for each in header if not each.span.text.startswith("#!")]
+    title = file.name
+    if description and (match := _TITLED.fullmatch(description[0])):
+        title, rest = match.groups()
+        description[0] = rest.capitalize()[0] + rest[1:] if re.match("[a-z]+ ", rest) else rest
+    body = file.body[len(header) :]
+    opening = list(takewhile(lambda each: isinstance(each, n.Use | n.Parameter | n.Comment), body))
+    while opening and isinstance(opening[-1], n.Comment):
+        opening.pop()
+    uses = [each for each in opening if isinstance(each, n.Use) and not each.comment]
+    with deep_recursion():
+        walk = _Walk(Formulas(file, markup))
+        inputs = [walk.declaration(each) for each in opening if each not in uses]
+        walk.block(body[len(opening) :], 0)
+    return Box(title, description, [name.text for each in uses for name in each.names], inputs, walk.rows)
+
+
+class _Walk:
+    def __init__(self, formulas: Formulas) -> None:
+        self.formulas = formulas
+        self.markup = formulas.markup
+        self.rows: list[Row] = []
+
+    def declaration(self, statement: n.Statement) -> Row:
+        if isinstance(statement, n.Comment):
+            return Row("note", 0, comment=statement.comment)
+        code = self._input(statement) if isinstance(statement, n.Parameter) else self._simple(statement)
+        return Row("statement", 0, code, statement.comment)
+
+    def block(self, body: n.Block, depth: int) -> None:
+        for place, statement in enumerate(body):
+            if place and _starts_paragraph(statement, body[place - 1]):
+                self.rows.append(Row("gap", depth))
+            self._statement(statement, depth)
+
+    def _statement(self, statement: n.Statement, depth: int) -> None:
+        of = self.formulas.of
+
+        def whole_block(shape: Shape, code: str, body: n.Block) -> None:
+            self.rows.append(Row(shape, depth, code, statement.comment))
+            self.block(body, depth + 1)
+            self.rows.append(Row("end", depth, shape))
+
+        match statement:
+            case n.Comment():
+                self.rows.append(Row("note", depth, comment=statement.comment))
+            case n.If():
+                self._branches(statement, depth)
+            case n.While():
+                whole_block("while", of(statement.condition), statement.body)
+            case n.For():
+                whole_block("for", self._counting(statement), statement.body)
+            case n.ForEach():
+                code = of(statement.target) + self.markup.infix("∈") + of(statement.items)
+                whole_block("for each", code, statement.body)
+            case n.Repeat():
+                self.rows.append(Row("repeat", depth, "", statement.comment))
+                self.block(statement.body, depth + 1)
+                self.rows.append(Row("until", depth, of(statement.condition), statement.until_comment))
+            case n.Procedure(keyword="procedure" | "function" as keyword):
+                whole_block(keyword, self._signature(statement), statement.body)
+            case _:
+                self.rows.append(Row("statement", depth, self._simple(statement), statement.comment))
+
+    def _branches(self, statement: n.If, depth: int) -> None:
+        shape: Shape = "if"
+        rest: n.Block = (statement,)
+        while len(rest) == 1 and isinstance(branch := rest[0], n.If):
+            self.rows.append(Row(shape, depth, self.formulas.of(branch.condition), branch.comment))
+            self.block(branch.then, depth + 1)
+            shape, rest = "else if", branch.otherwise
+        if rest:
+            self.rows.append(Row("else", depth))
+            self.block(rest, depth + 1)
+        self.rows.append(Row("end", depth, "if"))
+
+    def _counting(self, loop: n.For) -> str:
+        formulas, first = self.formulas, loop.first
+        start = formulas.of(loop.counter) + self.markup.infix("←")
+        if print_header(loop).endswith(", …") and isinstance(first, n.Number):
+            numbers = [self.markup.word(str(first.value + step), "number") for step in range(3)]
+            return start + self.markup.infix(",").join([*numbers, self.markup.sign("…")])
+        direction = formulas.keyword("downto" if loop.downward else "to")
+        step = (formulas.keyword("by"), formulas.of(loop.step)) if loop.step else ()
+        return formulas.phrase(start + formulas.of(first), direction, formulas.of(loop.last), *step)
+
+    def _signature(self, procedure: n.Procedure) -> str:
+        formulas = self.formulas
+        parameters = formulas.bracketed("(", formulas.listed(procedure.parameters, procedure.bar))
+        return formulas.name(procedure.name.text, "procedure") + parameters
+
+    def _input(self, parameter: n.Parameter) -> str:
+        of, infix = self.formulas.of, self.markup.infix
+        allowed = infix("∈") + of(parameter.allowed) if parameter.allowed else ""
+        return (
+            of(parameter.name) + allowed + (infix("←") + of(parameter.default) if parameter.default else "")
+        )
+
+    def _simple(self, statement: n.Statement) -> str:
+        formulas, markup = self.formulas, self.markup
+        of, listed, phrase, keyword = formulas.of, formulas.listed, formulas.phrase, formulas.keyword
+        match statement:
+            case n.Assign():
+                chain = markup.infix("←").join([of(part) for part in (*statement.targets, statement.value)])
+                return phrase(keyword("let") if statement.declares else "", chain)
+            case n.Update():
+                sign = "%" if statement.operator == "mod" else statement.operator.replace("-", "−")
+                return of(statement.target) + markup.infix(f"{sign}=") + of(statement.value)
+            case n.LetArrays(arrays=(*first, last)):
+                ending = markup.word("be " + print_header(statement).rpartition(" be ")[2], "builtin")
+                others = phrase(listed(first), markup.word("and", "builtin")) if first else ""
+                return phrase(keyword("let"), others, of(last), ending)
+            case n.Exchange():
+                return phrase(
+                    keyword("exchange"), of(statement.left) + markup.infix("↔") + of(statement.right)
+                )
+            case n.Call(call=call):
+                is_bare = isinstance(call, n.Apply) and call.span.start == statement.span.start
+                return phrase("" if is_bare else keyword("call"), formulas.callee(call))
+            case n.Jump():
+                return keyword(statement.word)
+            case n.Return(value=value):
+                return phrase(keyword("return"), of(value) if value else "")
+            case n.Print() | n.Error():
+                word = "print" if isinstance(statement, n.Print) else "error"
+                return phrase(keyword(word), listed(statement.values))
+            case n.Global() | n.Use():
+                word = "global" if isinstance(statement, n.Global) else "use"
+                return phrase(keyword(word), listed(statement.names))
+            case n.Parameter():
+                return phrase(keyword("parameter"), self._input(statement))
+            case n.Procedure(body=(n.Return(value=n.Expression() as value),)):
+                return self._signature(statement) + markup.infix("≐") + of(value)
+        raise TypeError(f"{type(statement).__name__} is no simple statement")
+
+
+def _starts_paragraph(statement: n.Statement, previous: n.Statement) -> bool:
+    span = statement.span
+    follows_blank = span.line > previous.span.line and not span.source.lines[span.line - 2].strip()
+    return follows_blank or (isinstance(previous, n.Procedure) and previous.keyword != "≐")

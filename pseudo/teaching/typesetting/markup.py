@@ -1,0 +1,53 @@
+"""What the walk asks of a target, and what it hands back."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, Protocol
+
+Role = Literal["keyword", "variable", "procedure", "builtin", "number", "string"]
+Shape = Literal[
+    "statement", "note", "gap", "procedure", "function", "if", "else if", "else", "while", "for", "for each",
+    "repeat", "until", "end",
+]  # fmt: skip
+
+
+def is_chinese(name: str) -> bool:
+    """Such a name is set upright, as Chinese has no italics or small capitals."""
+    return bool(re.search("[\u3400-\u9fff]", name))
+
+
+class Markup(Protocol):
+    """Only `word` takes users' text. The other methods take fixed signs, or markup already made."""
+
+    def word(self, text: str, role: Role) -> str: ...
+
+    def sign(self, sign: str) -> str:
+        """A bracket, a prefix or a symbol, with no space around it."""
+
+    def infix(self, sign: str) -> str: ...
+
+    def space(self, thin: bool = False) -> str:
+        """A line may break at a full space."""
+
+    def scripts(self, base: str, below: str = "", above: str = "") -> str: ...
+
+    def root(self, inner: str) -> str: ...
+
+    def big_operator(self, operator: str, below: str, above: str) -> str: ...
+
+
+class Row(NamedTuple):
+    """`code` is markup, and `comment` is plain text. An "end" row has the shape it closes for `code`."""
+
+    shape: Shape
+    depth: int
+    code: str = ""
+    comment: str = ""
+
+
+class Box(NamedTuple):
+    title: str
+    description: Sequence[str]
+    uses: Sequence[str]
+    inputs: Sequence[Row]
+    rows: Sequence[Row]
