@@ -1,0 +1,45 @@
+"""Times pseudo beside its baselines, checks that they agree, and prints Markdown tables."""
+
+import argparse
+import sys
+from importlib import import_module
+
+from benchmarks import report
+from benchmarks.measuring import Disagreement, Effort
+
+SECTIONS = {
+    "classic": ("classic", "held_out"),
+    "tuning": ("classic", "tuning"),
+    "rl": ("learning", "show"),
+    "scaling": ("scaling", "show"),
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument(
+        "sections", nargs="*", metavar="SECTION", help=f"of {', '.join(SECTIONS)}; all by default"
+    )
+    parser.add_argument(
+        "--quick", action="store_true", help="fewer rounds and interfaces, so rougher figures"
+    )
+    parser.add_argument(
+        "--only", default="", metavar="A,B", help="the rows whose names hold one of these words"
+    )
+    arguments = parser.parse_args()
+    if set(arguments.sections) - set(SECTIONS):
+        parser.error(f"the sections are {', '.join(SECTIONS)}")
+    sys.stdout.reconfigure(encoding="utf-8")
+    print(f"# Benchmarks\n\n{report.machine()}\n", flush=True)
+    try:
+        for section in arguments.sections or SECTIONS:
+            module, function = SECTIONS[section]
+            getattr(import_module(f"benchmarks.{module}"), function)(Effort(arguments.quick, arguments.only))
+    except Disagreement as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
