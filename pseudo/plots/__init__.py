@@ -1,10 +1,10 @@
-"""Line plots as plain data, drawn as terminal text or saved as a picture.
+"""Plots as plain data, drawn as terminal text or saved as a picture.
 
-`draw` and `save` take one `Plot`, or several as panels. Each imports its library when it is called.
+`draw` and `save` take one `Plot` or `Grid`, or several as panels. Each imports its library when it is called.
 """
 
-from pseudo.plots.data import Plot, Series
+from pseudo.plots.data import Grid, Panel, Plot, Series
 from pseudo.plots.picture import check_format, save
 from pseudo.plots.text import draw
 
-__all__ = ["Plot", "Series", "check_format", "draw", "save"]
+__all__ = ["Grid", "Panel", "Plot", "Series", "check_format", "draw", "save"]

@@ -35,8 +35,19 @@ class Plot(NamedTuple):
     x_names: Sequence[str] = ()  # For categories: the names of the places 0, 1, 2, … along the x axis.
 
 
-def panels(plots: Plot | Sequence[Plot]) -> list[Plot]:
-    return [plots] if isinstance(plots, Plot) else list(plots)
+class Grid(NamedTuple):
+    """A panel of cells, such as a grid world's. In pictures each is shaded by its number, if it has one."""
+
+    cells: Sequence[Sequence[str]]
+    shades: Sequence[Sequence[float | None]] | None = None
+    title: str = ""
+
+
+Panel = Plot | Grid
+
+
+def panels(plots: Panel | Sequence[Panel]) -> list[Panel]:
+    return [plots] if isinstance(plots, Plot | Grid) else list(plots)
 
 
 def with_gaps(values: Iterable[float | None], log: bool = False) -> list[float]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pseudo.diagnostics import fault, printable
-from pseudo.plots.data import COLOURS, Plot, Series, panels, with_gaps
+from pseudo.plots.data import COLOURS, Grid, Panel, Plot, Series, panels, with_gaps
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -32,7 +32,7 @@ def check_format(path: str | os.PathLike[str]) -> str:
     return suffix
 
 
-def save(plots: Plot | Sequence[Plot], path: str | os.PathLike[str], title: str = "") -> None:
+def save(plots: Panel | Sequence[Panel], path: str | os.PathLike[str], title: str = "") -> None:
     suffix = check_format(path)
     from matplotlib import rc_context
     from matplotlib.figure import Figure
@@ -45,11 +45,33 @@ def save(plots: Plot | Sequence[Plot], path: str | os.PathLike[str], title: str 
         warnings.simplefilter("ignore")
         figure = Figure(figsize=(1.4 + 5.8 * columns, 4.4 * rows), dpi=150, layout="constrained")
         for place, plot in enumerate(shown, 1):
-            _draw_panel(figure.add_subplot(rows, columns, place), plot)
+            axes = figure.add_subplot(rows, columns, place)
+            if isinstance(plot, Grid):
+                _draw_grid(axes, plot)
+            else:
+                _draw_panel(axes, plot)
         if title:
             figure.suptitle(printable(title), **_as_text(title))
         figure.savefig(picture, format=suffix, metadata=_METADATA[suffix])
     Path(path).write_bytes(picture.getvalue())
+
+
+def _draw_grid(axes: Axes, grid: Grid) -> None:
+    rows, columns = len(grid.cells), len(grid.cells[0])
+    shades = [with_gaps(row) for row in grid.shades or [[None] * columns] * rows]
+    # Pale enough for black text on every shade.
+    axes.pcolormesh(shades, cmap="Blues", alpha=0.55)
+    axes.set(aspect="equal", xlim=(0, columns), ylim=(rows, 0), xticks=range(columns), yticks=range(rows))
+    axes.tick_params(length=0, labelbottom=False, labelleft=False)
+    axes.grid(color="#bbbbbb", linewidth=0.7)
+    axes.set_title(printable(grid.title), **_as_text(grid.title))
+    longest = max(len(line) for row in grid.cells for cell in row for line in cell.split("\n"))
+    size = min(min(400 / columns, 270 / rows) * 1.3 / max(longest, 3), 14)
+    for y, row in enumerate(grid.cells):
+        for x, cell in enumerate(row):
+            axes.text(
+                x + 0.5, y + 0.5, printable(cell), ha="center", va="center", size=size, **_as_text(cell)
+            )
 
 
 def _draw_panel(axes: Axes, plot: Plot) -> None:
@@ -101,5 +123,6 @@ def _as_text(text: str) -> dict[str, Any]:
     from matplotlib.font_manager import fontManager
 
     marks = ("CJK", "YaHei", "PingFang", "Heiti", "WenQuanYi")
-    wide = {font.name for font in fontManager.ttflist if any(mark in font.name for mark in marks)}
-    return {"parse_math": False, "family": ["DejaVu Sans", *([] if text.isascii() else sorted(wide)[:1])]}
+    fonts = [] if text.isascii() else fontManager.ttflist
+    wide = {font.name for font in fonts if any(mark in font.name for mark in marks)}
+    return {"parse_math": False, "family": ["DejaVu Sans", *sorted(wide)[:1]]}

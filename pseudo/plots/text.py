@@ -5,15 +5,28 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from pseudo.diagnostics import printable
-from pseudo.plots.data import COLOURS, Limits, Plot, panels, with_gaps
+from pseudo.plots.data import COLOURS, Grid, Limits, Panel, Plot, panels, with_gaps
 
 Point = tuple[float, float]
 _MARKS = "●+x○*#□△%@=~"
 
 
-def draw(plots: Plot | Sequence[Plot], width: int = 80, height: int = 18, colour: bool = False) -> str:
+def draw(plots: Panel | Sequence[Panel], width: int = 80, height: int = 18, colour: bool = False) -> str:
     """The panels one under another, with no final newline. Without `colour` it has no escape codes."""
-    return "\n\n".join("\n".join(_panel(plot, max(width, 30), height, colour)) for plot in panels(plots))
+    drawn = (
+        _grid(plot) if isinstance(plot, Grid) else _panel(plot, max(width, 30), height, colour)
+        for plot in panels(plots)
+    )
+    return "\n\n".join("\n".join(lines) for lines in drawn)
+
+
+def _grid(grid: Grid) -> Iterator[str]:
+    from rich.cells import cell_len
+
+    rows = [[_one_line(cell) for cell in row] for row in grid.cells]
+    size = max((cell_len(cell) for row in rows for cell in row), default=0) + 1
+    yield from [_one_line(grid.title)] if grid.title else []
+    yield from ("".join(" " * (size - cell_len(cell)) + cell for cell in row).rstrip() for row in rows)
 
 
 class _Axis:

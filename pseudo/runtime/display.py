@@ -1,4 +1,7 @@
-"""How values print."""
+"""How values print.
+
+An exported module keeps only the branches of `written` that it needs: see `engines/export/printing.py`.
+"""
 
 import io
 import itertools
@@ -25,37 +28,38 @@ def joined(*values: Any) -> str:
 
 def written(value: Any, within: tuple[int, ...] = ()) -> str:
     """`value` as the pseudocode would write it."""
-    if value is None or isinstance(value, bool):
-        return "nil" if value is None else str(value).lower()
+    if value is None:
+        return "nil"
+    if isinstance(value, bool):
+        return "true" if value else "false"
     if isinstance(value, int):
         return str(value if value.bit_length() < 2000 else Decimal(value))
     if isinstance(value, float):
-        return f"{value + 0.0:.14g}".replace("inf", "∞").replace("nan", "NaN")
+        return f"{value:z.14g}".replace("inf", "∞").replace("nan", "NaN")
     if isinstance(value, str):
         return f'"{value}"'
     if hasattr(type(value), "tolist"):
         return written(value.tolist())
     if id(value) in within or len(within) > 200:
         return "…"
-    return written_parts(value, (*within, id(value)))
-
-
-def written_parts(value: Any, within: tuple[int, ...]) -> str:
+    within = (*within, id(value))
     if isinstance(value, Record):
-        fields = (
-            f"{name}: {'…' if isinstance(item, Record) else written(item, within)}"
+        parts = [
+            name + ": " + ("…" if isinstance(item, Record) else written(item, within))
             for name, item in vars(value).items()
-        )
-        return f"object({', '.join(fields)})"
-    if isinstance(value, dict):
-        value = table_as_array(value)
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{written(key)}: {written(value[key], within)}" for key in value) + "}"
-    if not isinstance(value, Collection):
-        return "procedure" if callable(value) else repr(value)
-    is_set = isinstance(value, Set) or (isinstance(value, Blank) and not value)
-    left, right = "{}" if is_set else "()" if isinstance(value, tuple) else "[]"
-    return left + ", ".join([written(item, within) for item in value]) + right
+        ]
+        return "object(" + ", ".join(parts) + ")"
+    if isinstance(value, dict) and isinstance(value := table_as_array(value), dict):
+        return "{" + ", ".join([f"{written(key)}: {written(value[key], within)}" for key in value]) + "}"
+    if isinstance(value, Set) or (isinstance(value, Blank) and not value):
+        return "{" + ", ".join([written(item, within) for item in value]) + "}"
+    if isinstance(value, tuple):
+        return "(" + ", ".join([written(item, within) for item in value]) + ")"
+    if isinstance(value, Collection):
+        return "[" + ", ".join([written(item, within) for item in value]) + "]"
+    if callable(value):
+        return "procedure"
+    return repr(value)
 
 
 def table_as_array(table: dict[Any, Any]) -> Any:
@@ -74,11 +78,6 @@ def table_as_array(table: dict[Any, Any]) -> Any:
     for axis in reversed(axes[1:]):
         rows = [rows[start : start + len(axis)] for start in range(0, len(rows), len(axis))]
     return rows
-
-
-def show_results(results: dict[str, Any] | None) -> None:
-    for name, value in (results or {}).items():
-        print(name, "=", written(value))
 
 
 def final_values(variables: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """The values that Python has no plain type for."""
 
+from __future__ import annotations
+
 import operator
 from collections import UserList
 from collections.abc import Callable, Iterable, Iterator
@@ -29,6 +31,13 @@ UNSET: Any = Symbol("?")
 NOTHING: Any = Symbol("nothing")
 
 
+def checked(position: int) -> int:
+    """Python would count a negative position from the end."""
+    if position < 0:
+        raise IndexError("index below the array's first")
+    return position
+
+
 class Array(UserList[Any]):
     """An array that carries its first index, for where that is not known before the run."""
 
@@ -39,34 +48,34 @@ class Array(UserList[Any]):
     def __iter__(self) -> Iterator[Any]:
         return iter(self.data)
 
-    def combine(self, other: Any, combine: Callable[[Any, Any], Any]) -> "Array":
+    def combine(self, other: Any, combine: Callable[[Any, Any], Any]) -> Array:
         if not isinstance(other, Array):
             return Array([combine(item, other) for item in self], self.first)
         if (self.first, len(self)) != (other.first, len(other)):
             raise Fault("these vectors have different bounds")
         return Array([combine(a, b) for a, b in zip(self, other, strict=True)], self.first)
 
-    def __add__(self, other: Any) -> "Array":
+    def __add__(self, other: Any) -> Array:
         return self.combine(other, operator.add)
 
-    def __sub__(self, other: Any) -> "Array":
+    def __sub__(self, other: Any) -> Array:
         return self.combine(other, operator.sub)
 
-    def __rsub__(self, other: Any) -> "Array":
+    def __rsub__(self, other: Any) -> Array:
         return self.combine(other, lambda item, number: number - item)
 
-    def __mul__(self, other: Any) -> "Array":
+    def __mul__(self, other: Any) -> Array:
         if isinstance(other, Array):
             raise Fault("two vectors multiply with · (dot product) or ⊙ (entry by entry)")
         return self.combine(other, operator.mul)
 
-    def __truediv__(self, other: Any) -> "Array":
+    def __truediv__(self, other: Any) -> Array:
         return self.combine(other, operator.truediv)
 
-    def __rtruediv__(self, other: Any) -> "Array":
+    def __rtruediv__(self, other: Any) -> Array:
         return self.combine(other, lambda item, number: number / item)
 
-    def __neg__(self) -> "Array":
+    def __neg__(self) -> Array:
         return self * -1
 
     __radd__ = __iadd__ = __add__
@@ -78,10 +87,12 @@ class Blank(Array):
 
 
 class Set:
-    """A set that is walked in the same order on every run: sorted if it can be, otherwise as it was built."""
+    """A set that is always walked in one order: sorted if it can be, otherwise as it was built."""
 
     def __init__(self, items: Iterable[Any] = ()) -> None:
-        self.members = dict(items.members) if isinstance(items, Set) else dict.fromkeys(items)
+        self.members: dict[Any, None] = (
+            dict(items.members) if isinstance(items, Set) else dict.fromkeys(items)
+        )
 
     def __iter__(self) -> Iterator[Any]:
         try:
@@ -103,7 +114,7 @@ class Set:
     def __hash__(self) -> int:
         return hash(frozenset(self.members))
 
-    def __sub__(self, other: Iterable[Any]) -> "Set":
+    def __sub__(self, other: Iterable[Any]) -> Set:
         rest = Set(self)
         for item in other:
             rest.members.pop(item, None)

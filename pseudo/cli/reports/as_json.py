@@ -18,7 +18,7 @@ Path = tuple[str | int, ...]
 
 
 def as_json(results: Mapping[str, Any]) -> str:
-    """`results` are as the engine stores them. It works breadth first, so a linked structure stays shallow."""
+    """`results` are as the engine stores them. Going breadth first keeps a linked structure shallow."""
     document: dict[str, Any] = dict(results)
     objects: dict[int, Path] = {}
     # Each entry: a container of the document, its path, and the paths of the program's values around it.

@@ -2,8 +2,9 @@
 
 from pseudo.api.result import Result
 from pseudo.cli.reports.learning import Learning, as_lists, numbers
+from pseudo.cli.reports.values import grid_panels
 from pseudo.diagnostics import fault
-from pseudo.plots import Plot, Series
+from pseudo.plots import Panel, Plot, Series
 
 
 def learning_curve(learning: Learning, most_points: int) -> Plot | None:
@@ -20,9 +21,11 @@ def learning_curve(learning: Learning, most_points: int) -> Plot | None:
     return Plot([series], "episode", name + f" (mean of each {size:,} episodes)" * (size > 1))
 
 
-def learning_plots(learning: Learning) -> list[Plot]:
-    plots = [curve] if (curve := learning_curve(learning, 1000)) else []
-    if learning.states:
+def learning_plots(learning: Learning) -> list[Panel]:
+    plots: list[Panel] = [curve] if (curve := learning_curve(learning, 1000)) else []
+    if grids := grid_panels(learning):
+        plots += grids
+    elif learning.states:
         states = range(first := learning.first_index(), first + learning.states)
         series = [Series("V" if learning.v else "max Q", states, learning.values)]
         series += [Series("true", states, learning.true_v)] if learning.true_v else []

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from pseudo.cli.reports.learning import Learning
 from pseudo.cli.terminal import Row
+from pseudo.plots import Grid, draw
 from pseudo.runtime.display import written
 
 MOST_ROWS = 24
 SAMPLED_ROWS = 16
-MOST_GRID_ROWS = 40
-_OPEN_CELLS = ". SF"
+MOST_GRID_CELLS = 900
+_PLAIN_CELLS = ". F"  # F is FrozenLake's ice.
 
 
 def figures(values: Sequence[float], digits: int = 4) -> list[str]:
@@ -65,39 +66,44 @@ def _action(learning: Learning, state: int) -> str:
     return learning.arrows[int(action)] if has_arrow else written(action)
 
 
-def grids(learning: Learning, width: int) -> list[Row]:
-    """Empty unless the map has a cell for each state, and fits."""
+def grid_panels(learning: Learning, digits: int = 3) -> list[Grid]:
+    """The values and the policy on the map. Empty unless the map has a cell for each state."""
     marks = "".join(learning.map)
     is_rectangle = len(set(map(len, learning.map))) == 1
-    if not is_rectangle or len(marks) != learning.states or len(learning.map) > MOST_GRID_ROWS:
+    if not is_rectangle or not 0 < len(marks) == learning.states <= MOST_GRID_CELLS:
         return []
     columns = len(learning.map[0])
+    starts = range(0, len(marks), columns)
     # No one acts in a wall, a goal or a hole, so nothing is learned there.
     closed = {
         state
         for state, mark in enumerate(marks)
-        if mark not in _OPEN_CELLS
+        if mark not in _PLAIN_CELLS + "S"
         and (len(set(learning.q[state])) == 1 if learning.q else learning.values[state] == 0)
     }
 
-    def grid(title: str, cells: list[str]) -> list[Row]:
-        from rich.cells import cell_len
+    def grid(title: str, texts: list[str], values: list[float]) -> Grid:
+        cells = [marks[state] if state in closed else text for state, text in enumerate(texts)]
+        shades = [None if state in closed else value for state, value in enumerate(values)]
+        return Grid(
+            [cells[k : k + columns] for k in starts], [shades[k : k + columns] for k in starts], title
+        )
 
-        cells = [marks[state] if state in closed else cell for state, cell in enumerate(cells)]
-        size = max(map(cell_len, cells)) + 1
-        pieces = [
-            (" " * (size - cell_len(cell)) + cell, "" if mark in ". F" else "bold cyan")
-            for cell, mark in zip(cells, marks, strict=True)
-        ]
-        rows = [pieces[start : start + columns] for start in range(0, len(cells), columns)]
-        return [[], [(title, "bold")], *rows] if size * columns <= width else []
-
-    def value_grid(title: str, values: list[float]) -> list[Row]:
-        return next(filter(None, (grid(title, figures(values, digits)) for digits in (4, 3, 2))), [])
-
-    if not (rows := value_grid("V" if learning.v else "max Q", learning.values)):
-        return []
-    rows += value_grid("true values", learning.true_v) if learning.true_v else []
+    estimates = {"V" if learning.v else "max Q": learning.values, "true values": learning.true_v}
+    panels = [grid(title, figures(values, digits), values) for title, values in estimates.items() if values]
     if learning.policy:
-        rows += grid("policy", [mark.strip(". F") + _action(learning, s) for s, mark in enumerate(marks)])
-    return rows[1:]
+        arrows = [mark.strip(_PLAIN_CELLS) + _action(learning, state) for state, mark in enumerate(marks)]
+        panels.append(grid("policy", arrows, learning.values))
+    return panels
+
+
+def grids(learning: Learning, width: int) -> list[Row]:
+    """With as many digits as fit; empty if two do not."""
+    for digits in (4, 3, 2):
+        rows: list[Row] = []
+        for panel in grid_panels(learning, digits):
+            title, *lines = draw(panel).split("\n")
+            rows += [[], [(title, "bold")], *([(line, "")] for line in lines)]
+        if all(len(text) <= width for row in rows for text, _ in row):
+            return rows[1:]
+    return []

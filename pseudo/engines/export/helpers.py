@@ -1,42 +1,86 @@
-"""Copies into a module the source of the runtime's helpers that it uses, and of no others."""
+"""Copies into a module the runtime's helpers that it uses, less the branches that it cannot take."""
 
 import ast
 import inspect
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import NamedTuple
 
 from pseudo import runtime
+from pseudo.engines.export.printing import BRANCHES
+from pseudo.engines.export.pruning import Pruner, without_parameter
+from pseudo.engines.export.text import lines_of
+from pseudo.engines.export.wrapping import WIDTH
 
 # These are made once for each run.
 _INSTANCES = "rng = Random()\nfields = Fields()\n"
+# A module that makes none of these need not test for them.
+_OPTIONAL_CLASSES = frozenset(["Array", "Blank", "Set", "Symbol"])
 
 
-class _Definition(NamedTuple):
-    lines: list[bytes]
-    start: int  # The line of the file that `lines` begin at.
-    mentions: list[ast.Name]
+class Helpers(NamedTuple):
+    imports: list[str]
+    sources: list[str]
 
 
 @cache
-def _catalogue() -> tuple[dict[str, _Definition], dict[str, tuple[str, str]]]:
-    """The definitions in order; and for each imported name, its module and how it is imported."""
+def _catalogue() -> tuple[dict[str, str], dict[str, tuple[str, str]]]:
+    """The source of each definition, in order; and for each imported name, its module and its name there."""
     definitions, imports = {}, {}
     for source in [*map(inspect.getsource, runtime.modules()), _INSTANCES]:
-        lines = source.encode().splitlines()
+        lines = source.split("\n")
         for node in ast.parse(source).body:
             if isinstance(node, ast.Import):
-                imports[node.names[0].asname or node.names[0].name] = ("", ast.unparse(node))
+                imports[node.names[0].asname or node.names[0].name] = ("", node.names[0].name)
             elif isinstance(node, ast.ImportFrom) and node.module and not node.module.startswith("pseudo"):
                 imports |= {each.name: (node.module, each.name) for each in node.names}
             elif isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign):
                 target = node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", node)
                 name = target.id if isinstance(target, ast.Name) else target.name  # type: ignore[union-attr]
-                definitions[name] = _Definition(
-                    lines[node.lineno - 1 : node.end_lineno], node.lineno, _free_names(node)
-                )
+                first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+                definitions[name] = "\n".join(lines[first - 1 : node.end_lineno])
     return definitions, imports
+
+
+def copy_helpers(wanted: Collection[str], sorts: set[str], name_of: Callable[[str], str]) -> Helpers:
+    """`sorts` are the sorts of value that the program shows. `name_of` gives each helper's name."""
+    definitions, imports = _catalogue()
+    absent = _OPTIONAL_CLASSES
+    while True:
+        needed = _closure(wanted, absent, sorts)
+        if "np" in needed and "numpy" not in sorts:
+            sorts = sorts | {"numpy"}
+        elif absent.isdisjoint(needed):
+            break
+        absent = absent.difference(needed)
+    by_module: dict[str, list[str]] = {}
+    for name in sorted(needed.keys() & imports.keys()):
+        module, original = imports[name]
+        alias = name_of(name)
+        by_module.setdefault(module, []).append(original if alias == original else f"{original} as {alias}")
+    lines = [f"import {name}" for name in by_module.pop("", [])]
+    lines += [f"from {module} import {', '.join(names)}" for module, names in by_module.items()]
+    nodes = {name: node for name in definitions if (node := needed.get(name))}
+    if not {"Array", "Set"}.isdisjoint(nodes):
+        lines.append("from __future__ import annotations")
+    return Helpers(lines, [_source(name, node, name_of) for name, node in nodes.items()])
+
+
+def _closure(wanted: Iterable[str], absent: Collection[str], sorts: set[str]) -> dict[str, ast.stmt | None]:
+    """Each name that is needed, with its pruned definition if it has one."""
+    definitions, _ = _catalogue()
+    needed: dict[str, ast.stmt | None] = {}
+    pending = list(wanted)
+    while pending:
+        if (name := pending.pop()) in needed or name not in definitions:
+            needed.setdefault(name, None)
+            continue
+        untrue = [test for test, sort in BRANCHES.items() if name == "written" and sort not in sorts]
+        node = needed[name] = Pruner(absent, untrue).visit(ast.parse(definitions[name]).body[0])
+        if name == "written" and "any" not in sorts:
+            without_parameter(node)
+        pending += [mention.id for mention in _free_names(node)]
+    return needed
 
 
 def _free_names(node: ast.stmt) -> list[ast.Name]:
@@ -48,33 +92,16 @@ def _free_names(node: ast.stmt) -> list[ast.Name]:
     return [name for name in names if name.id not in own]
 
 
-def copy_helpers(wanted: Iterable[str], name_of: Callable[[str], str]) -> tuple[list[str], list[str]]:
-    """The import lines, and the source of each definition, under the names that `name_of` gives."""
+def _source(name: str, node: ast.stmt, name_of: Callable[[str], str]) -> str:
+    """The runtime's own text, with its comments, wherever that still serves."""
     definitions, imports = _catalogue()
-    needed, pending = set(), list(wanted)
-    while pending:
-        if (name := pending.pop()) not in needed:
-            needed.add(name)
-            pending += [mention.id for mention in definitions[name].mentions] if name in definitions else []
-    sources = [
-        _renamed(name, each, definitions, name_of) for name, each in definitions.items() if name in needed
-    ]
-    by_module: dict[str, list[str]] = {}
-    for module, text in sorted(imports[name] for name in needed & imports.keys()):
-        by_module.setdefault(module, []).append(text)
-    plain = by_module.pop("", [])
-    return plain + [
-        f"from {module} import {', '.join(names)}" for module, names in by_module.items()
-    ], sources
-
-
-def _renamed(name: str, definition: _Definition, known: Iterable[str], name_of: Callable[[str], str]) -> str:
-    lines = definition.lines.copy()
-    for mention in sorted(definition.mentions, key=lambda each: -each.col_offset):
-        if mention.id in known:
-            line = lines[row := mention.lineno - definition.start]
-            lines[row] = (
-                line[: mention.col_offset] + name_of(mention.id).encode() + line[mention.end_col_offset :]
-            )
-    text = "\n".join(line.decode().split("  # noqa")[0] for line in lines)
-    return re.sub(f"^(def|class) {name}", rf"\1 {name_of(name)}", text)
+    for mention in _free_names(node):
+        if mention.id in definitions or mention.id in imports:
+            mention.id = name_of(mention.id)
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        node.name = name_of(name)
+    text = definitions[name]
+    fits = "  # " in text or all(len(line) <= WIDTH for line in text.split("\n"))
+    if fits and ast.dump(node) == ast.dump(ast.parse(text).body[0]):
+        return text
+    return "\n".join(line for line, _ in lines_of(node))

@@ -2,23 +2,22 @@
 
 import ast
 import re
+import textwrap
 from collections.abc import Hashable
+from functools import cached_property
 
 from pseudo.core import tree
-from pseudo.core.kinds import NEVER
-from pseudo.core.program import Function, Program
+from pseudo.core.kinds import ANY, INTEGER, NEVER, TextKind, is_number
+from pseudo.core.program import Function, Program, Variable
 from pseudo.diagnostics import printable
 from pseudo.engines.export.hints import hint, shared_hint
+from pseudo.engines.export.printing import prints_alike
+from pseudo.engines.export.text import BLANK, NOTE, PROSE, quoted, verbatim
+from pseudo.engines.export.wrapping import WIDTH
 from pseudo.lowering import python
+from pseudo.lowering.arrays import first_of
 from pseudo.lowering.linking import Linker
 from pseudo.lowering.statements import Code, FunctionLowering
-
-# `ast` has no comments, so they travel as names. One that starts with NOTE speaks of the line before it.
-NOTE, BLANK = "#\x01", "#\x02"
-
-
-def verbatim(text: str) -> ast.stmt:
-    return ast.Expr(python.name(text))
 
 
 def comment_text(text: str) -> str:
@@ -26,29 +25,43 @@ def comment_text(text: str) -> str:
     return re.sub(r"coding\s*[:=]", "coding -", " ".join(printable(text).split()))
 
 
-def docstring(comments: list[str]) -> Code:
+def docstring(comments: list[str], width: int = WIDTH - 3) -> list[str]:
+    """Its lines."""
     lines = [
-        " ".join(printable(comment).split()).replace("\\", "\\\\").replace('"', '\\"') for comment in comments
+        quoted(line)[1:-1]
+        for comment in comments
+        for line in textwrap.wrap(" ".join(printable(comment).split()), width, break_on_hyphens=False) or [""]
     ]
-    if len(lines) <= 1:
-        return [verbatim(f'"""{line}"""') for line in lines]
-    return [verbatim(line or BLANK) for line in (f'"""{lines[0]}', *lines[1:], '"""')]
+    if not any(lines):
+        return []
+    return [f'"""{lines[0]}"""'] if len(lines) == 1 else [f'"""{lines[0]}', *lines[1:], '"""']
 
 
-def _is_code(statement: ast.stmt) -> bool:
-    return not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Name))
+def _breaks(block: tree.Block) -> bool:
+    return any(
+        (isinstance(each, tree.Jump) and each.word == "break")
+        or (isinstance(each, tree.If) and any(map(_breaks, each.blocks())))
+        for each in block
+    )
 
 
 class ReadableLowering(FunctionLowering):
+    @staticmethod
+    def has_code(code: Code) -> bool:
+        return not all(isinstance(each, ast.Expr) and isinstance(each.value, ast.Name) for each in code)
+
     def definition(self) -> ast.FunctionDef:
         function, linker = self.function, self.linker
         definition = super().definition()
-        if not any(map(_is_code, definition.body)):
+        if not self.has_code(definition.body):
             definition.body.append(ast.Pass())
         if function.procedure:
             definition.body[:0] = [
                 self._note(function.span.line, function.procedure.comment),
-                *docstring(function.comments),
+                *(
+                    verbatim(PROSE + line)
+                    for line in docstring(function.comments, WIDTH - 10 - 4 * function.unit.is_object)
+                ),
             ]
         twins = linker.twins_of(function)
         for place, argument in enumerate(definition.args.args[function.unit.is_object :]):
@@ -58,6 +71,8 @@ class ReadableLowering(FunctionLowering):
         if function.procedure and not self.marks_no_value:
             results = [hint(f.result, linker.classes) if f.result is not NEVER else "None" for f in twins]
             definition.returns = self._annotation(results)
+        elif not function.procedure:
+            definition.returns = python.name("None")
         return definition
 
     def _annotation(self, hints: list[str | None]) -> ast.expr | None:
@@ -76,12 +91,74 @@ class ReadableLowering(FunctionLowering):
         code = super().statement(node)
         if node.written and code:
             note = self._note(node.span.line, node.comment)
-            header = code[-1]
-            header.body.insert(0, note) if isinstance(header, ast.If | ast.For | ast.While) else code.append(
-                note
-            )
+            headers = [each for each in code if isinstance(each, ast.If | ast.For | ast.While)]
+            if headers:
+                headers[-1].body.insert(0, note)
+            else:
+                code.append(note)
             code[:0] = self._gap(node)
         return code
+
+    def position(self, node: tree.Entry) -> ast.expr:
+        """A call is a little slower than the engine's inline guard, but far easier to read."""
+        container, index = node.operands
+        if index.kind is not INTEGER or node.above_first or isinstance(index, tree.Literal):
+            return super().position(node)
+        return self.helper("checked", python.offset(self.expression(index), -(first_of(container.kind) or 0)))
+
+    def loop(self, node: tree.Loop) -> Code:
+        """A loop that never breaks needs no `else` to leave its counter's last value."""
+        *code, loop = super().loop(node)
+        if not isinstance(loop, ast.For) or _breaks(node.body):
+            return [*code, loop]
+        ending, loop.orelse = loop.orelse, []
+        return [*code, loop, *ending]
+
+    def place(self, node: tree.Expression) -> ast.expr:
+        """`_` takes each part of an unpacked value that is never used."""
+        code = super().place(node)
+        if isinstance(node, tree.Pack) and isinstance(code, ast.Tuple):
+            for place, part in enumerate(node.operands):
+                if isinstance(part, tree.Read) and not part.variable.unit and part.variable not in self._used:
+                    code.elts[place] = python.name("_")
+        return code
+
+    @cached_property
+    def _used(self) -> set[Variable]:
+        targets = {
+            place for each in tree.statements(self.function.body) for place in tree.written_places(each)
+        }
+        parts = tree.expressions(self.function.body)
+        return {part.variable for part in parts if isinstance(part, tree.Read) and part not in targets}
+
+    def print(self, node: tree.Print) -> Code:
+        """Python's own `print`, with `written` round the values that it would write differently."""
+        changes_later = any(map(tree.has_effects, node.values[1:]))
+        is_general = changes_later or any(value.kind is ANY for value in node.values)
+        if "print" in self.names.taken or (is_general and not all(prints_alike(v.kind) for v in node.values)):
+            return super().print(node)
+        values = [
+            self.expression(value)
+            if prints_alike(value.kind)
+            else self.helper("written", self.expression(value))
+            for value in node.values
+        ]
+        return [ast.Expr(python.call(python.name("print"), *values))]
+
+    def fail(self, node: tree.Fail) -> Code:
+        """A message made of strings and simple variables is an f-string."""
+        parts = []
+        for value in node.values:
+            if isinstance(value, tree.Literal) and isinstance(value.value, str):
+                parts.append(quoted(value.value)[1:-1].replace("{", "{{").replace("}", "}}"))
+            elif isinstance(value, tree.Read | tree.Member) and (
+                is_number(value.kind) or isinstance(value.kind, TextKind)
+            ):
+                code = self.expression(value)
+                parts += [f"{{{ast.unparse(code)}}}"] if python.is_simple(code) else []
+        if len(parts) < len(node.values) or all(isinstance(value, tree.Literal) for value in node.values):
+            return super().fail(node)
+        return [ast.Raise(self.helper("Fault", python.name(f'f"{" ".join(parts)}"')))]
 
     def _gap(self, node: tree.Statement) -> Code:
         line = node.span.line
@@ -89,11 +166,11 @@ class ReadableLowering(FunctionLowering):
 
     def suite(self, block: tree.Block) -> Code:
         code = self.block(block)
-        return code if any(map(_is_code, code)) else [*code, ast.Pass()]
+        return code if self.has_code(code) else [*code, ast.Pass()]
 
     def block(self, block: tree.Block) -> Code:
         code = super().block(block)
-        return [*code, ast.Pass()] if code and not any(map(_is_code, code)) else code
+        return [*code, ast.Pass()] if code and not self.has_code(code) else code
 
     def leave_if_done(self, node: tree.Repeat) -> Code:
         (test,) = super().leave_if_done(node)

@@ -2,25 +2,62 @@
 
 import ast
 import re
+from typing import NamedTuple
 
-from pseudo.engines.export.readable import BLANK, NOTE
+from pseudo.engines.export.wrapping import WIDTH, wrap_comment, wrap_statement
 from pseudo.lowering import python
 
 Line = tuple[str, int | None]  # Its text, and the line of pseudocode that it comes from.
 
+# `ast` has no comments, so they travel as names. One that starts with NOTE speaks of the line before it,
+# and one that starts with PROSE is a line of a docstring.
+NOTE, BLANK, PROSE = "#\x01", "#\x02", "#\x03"
+
+_PAIRS = [(ast.Eq, ast.NotEq), (ast.In, ast.NotIn), (ast.Is, ast.IsNot)]
+_OPPOSITES: dict[type, type[ast.cmpop]] = {a: b for pair in _PAIRS for a, b in (pair, pair[::-1])}
+
+
+def verbatim(text: str) -> ast.stmt:
+    return ast.Expr(python.name(text))
+
+
+def quoted(text: str) -> str:
+    return '"' + "".join('\\"' if character == '"' else repr(character)[1:-1] for character in text) + '"'
+
 
 class _Tidy(ast.NodeTransformer):
-    """Where `ast.unparse` differs from how people write: quotes, brackets round tuples, and long integers."""
+    """Where `ast.unparse` differs from how people write: quotes, brackets, `not a == b`, long integers."""
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         if isinstance(node.value, str):
-            characters = ('\\"' if c == '"' else repr(c)[1:-1] for c in node.value)
-            return python.name(f'"{"".join(characters)}"')
+            return python.name(quoted(node.value))
         return (
             python.name(hex(node.value))
             if type(node.value) is int and node.value.bit_length() > 10_000
             else node
         )
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+        if isinstance(node.value, ast.Constant) and isinstance(node.value.value, str):
+            return verbatim(f'{PROSE}"""{" ".join(node.value.value.split())}"""')
+        return self.generic_visit(node)
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
+        text = ast.unparse(node)
+        return python.name(f'f"{text[2:-1]}"' if '"' not in text and text.count("'") == 2 else text)
+
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
+        self.generic_visit(node)
+        test = node.operand
+        if isinstance(node.op, ast.Not) and isinstance(test, ast.Compare) and len(test.ops) == 1:
+            if opposite := _OPPOSITES.get(type(test.ops[0])):
+                return ast.Compare(test.left, [opposite()], test.comparators)
+        return node
+
+    def visit_For(self, node: ast.For) -> ast.AST:
+        self.generic_visit(node)
+        node.target = _bare(node.target)
+        return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
@@ -53,16 +90,35 @@ def _bare(node: ast.expr) -> ast.expr:
     return node
 
 
+class _Entry(NamedTuple):
+    text: str
+    comment: str = ""
+    line: int | None = None
+
+
 def lines_of(statement: ast.stmt) -> list[Line]:
-    lines: list[Line] = []
+    entries: list[_Entry] = []
     for text in ast.unparse(python.locate(_Tidy().visit(statement), 1)).strip("\n").split("\n"):
         if note := re.fullmatch(rf"\s*{NOTE}(\d*) (.*)", text):
-            comment = f"  # {note[2]}" if note[2] else ""
-            lines[-1] = lines[-1][0] + comment, int(note[1]) if note[1] else None
+            entries[-1] = _Entry(entries[-1].text, note[2], int(note[1]) if note[1] else None)
         elif text.strip() not in (BLANK, ""):
-            lines.append((text, None))
-        elif lines[-1][0] and not re.match(
-            r"\s*(def|class|if|elif|else|for|while)\b.*:(  #.*)?$", lines[-1][0]
-        ):
-            lines.append(("", None))
-    return lines
+            entries.append(_Entry(text))
+        elif entries[-1].text and not re.fullmatch(r"\s*[^#\s].*:", entries[-1].text):
+            entries.append(_Entry(""))
+    return [line for entry in entries for line in _laid_out(entry)]
+
+
+def _laid_out(entry: _Entry) -> list[Line]:
+    code = entry.text.lstrip(" ")
+    indent = entry.text.removesuffix(code)
+    if code.startswith(PROSE):
+        return [((indent + code.removeprefix(PROSE)).rstrip(), None)]
+    if code.startswith("#"):
+        return [(text, None) for text in wrap_comment(indent, code[2:])]
+    first, *rest = wrap_statement(indent, code)
+    above = []
+    if entry.comment and len(trailing := f"{first}  # {entry.comment}") <= WIDTH:
+        first = trailing
+    elif entry.comment:
+        above = wrap_comment(indent, entry.comment)
+    return [*((text, None) for text in above), (first, entry.line), *((text, None) for text in rest)]
