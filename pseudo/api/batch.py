@@ -161,12 +161,12 @@ class Batch:
 
     def _halt(self, cell: int, halted: Any) -> Outcome:
         """Python tells the story of a fault once. The same halt in a later cell is taken on trust."""
-        from pseudo.engines.native.halts import explain, needs_python
+        from pseudo.engines.native.halts import explain
 
         compilation = self.cases[cell % len(self.cases)].compilation
-        if needs_python(halted) and self.engine == "auto":
+        if halted.is_limit and self.engine == "auto":
             return self._run_python(cell)
-        if not halted.is_fault:
+        if halted.is_limit or halted.is_stop:
             error = explain(halted, compilation.native.plan, self.settings)
             assert isinstance(error, PseudoError)
             return self._failure(cell, error)

@@ -31,32 +31,33 @@ class Design:
     def __init__(
         self, programs: Sequence[Program], axes: Sequence[Grid], wanted: Sequence[str], encoding: str
     ) -> None:
+        """A grid with the key `program` is for that program alone. Any other is shared."""
         self.settings: list[Setting] = []
         self.cases: list[Case] = []
         if not programs:
             raise fault("there is no program to sweep")
-        names = list(dict.fromkeys(name for grid in axes for name in grid if name != "program"))
+        names = list(dict.fromkeys(name for grid in axes for name in grid))
         scripts = [Script(program, encoding, names) for program in programs]
-        for name in names:
-            if not any(_takes(script, name) for script in scripts):
-                scripts[0].inputs.spelling(name)  # It raises, with the inputs that there are.
-        given = (
-            each
-            for grid in axes
-            for name in names
-            if name in grid
-            for each in grids.choices(name, grid[name])
-        )
-        self.has_objects = any(callable(each) or hasattr(each, "unwrapped") for each in given)
-        labels = _labels(scripts)
-        for program, script, label in zip(programs, scripts, labels, strict=True):
-            own = [grid for grid in axes if not _is_for_another(grid, script, program)]
-            self._add(script, label, [each for grid in own for each in _settings(script, grid)], wanted)
+        given = (value for grid in axes for name in grid for value in grids.choices(name, grid[name]))
+        self.has_objects = any(callable(value) or hasattr(value, "unwrapped") for value in given)
+        taken = {name for name in names if any(_takes(script, name) for script in scripts)}
+        for program, script, label in zip(programs, scripts, _labels(scripts), strict=True):
+            settings: list[dict[str, Any]] = []
+            for grid in axes:
+                if "program" not in grid or "program" in taken:
+                    # An input that no program takes is kept, so that it is refused.
+                    own = {name: grid[name] for name in grid if name not in taken or _takes(script, name)}
+                    settings += _settings(script, own)
+                elif grid["program"] == program:
+                    settings += _settings(script, {name: grid[name] for name in grid if name != "program"})
+                elif grid["program"] not in programs:
+                    raise fault(f"a grid is for {grid['program']}, which is not among the programs")
+                grids.check_count(len(self.settings) + len(settings))
+            self._add(script, label, settings, wanted)
 
     def _add(self, script: Script, label: str, settings: list[dict[str, Any]], wanted: Sequence[str]) -> None:
         if not settings:
             raise fault(f"no grid of inputs is for {label}")
-        grids.check_count(len(self.settings) + len(settings))
         texts = list(wanted) or measures.default_measures(script.compile(settings[0])[0])
         measured = _Measured(script, measures.with_measures(script.file, texts))
         checked: set[Compilation] = set()
@@ -112,10 +113,6 @@ def _takes(script: Script, name: str) -> bool:
     return True
 
 
-def _is_for_another(grid: Grid, script: Script, program: Program) -> bool:
-    return "program" in grid and not _takes(script, "program") and grid["program"] != program
-
-
 def _labels(scripts: list[Script]) -> list[str]:
     """A file's stem, unless two files share it."""
     stems, names = [each.file.name for each in scripts], [each.file.source.name for each in scripts]
@@ -125,7 +122,7 @@ def _labels(scripts: list[Script]) -> list[str]:
 
 def _settings(script: Script, grid: Grid) -> Iterator[dict[str, Any]]:
     axes: dict[str, list[Any]] = {}
-    for name in filter(lambda name: _takes(script, name), grid):
+    for name in grid:
         if (spelling := script.inputs.spelling(name)) in axes:
             raise fault(f"the input {spelling} is given twice")
         axes[spelling] = [_resolved(script, spelling, each) for each in grids.choices(name, grid[name])]

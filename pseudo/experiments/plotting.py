@@ -2,34 +2,54 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from pseudo.diagnostics import fault
 from pseudo.experiments.results import Row, Sweep, described, shown
 from pseudo.lowering.names import snake_case
 from pseudo.plots import Plot, Series
+from pseudo.syntax.names import plain
 
 # Values that span this ratio, and are far from evenly spaced, get a logarithmic axis.
 _LOG_SPAN = 30
+_BLOWN_UP = 50  # Times the lower quartile of the means.
 
 
 def plots_of(sweep: Sweep, x: str | None = None) -> list[Plot]:
     """A vector goes along the x axis. Otherwise `x` does: by default, the input with the most values."""
-    across = _input_named(sweep, x) if x else max(sweep.varied, key=lambda n: _rank(sweep, n), default=None)
+    names = list(dict.fromkeys(name for row in sweep for name in row.inputs))
+    across = input_named(names, x) if x else max(sweep.varied, key=lambda n: _rank(sweep, n), default=None)
     plots = []
     for measure in dict.fromkeys(row.measure for row in sweep):
         rows = [row for row in sweep if row.measure == measure]
         is_vector = any(row.index is not None for row in rows)
         plot = _curves(sweep, rows) if is_vector else _points(sweep, rows, across)
         runs = f"mean of {sweep.runs:,} runs" if sweep.runs > 1 else ""
-        plots.append(plot._replace(y_label=measure, title=runs))
+        plots.append(plot._replace(y_label=measure, title=runs, y_limits=_limits(plot)))
     return plots
 
 
-def _input_named(sweep: Sweep, name: str) -> str:
-    names = list(dict.fromkeys(each for row in sweep for each in row.inputs))
-    for each in (name, *(each for each in names if snake_case(each) == snake_case(name))):
+def _limits(plot: Plot) -> tuple[float | None, float | None]:
+    """A mean that a few runs have blown up goes off the scale, so that the others can still be read."""
+    points = np.array([pair for line in plot.series for pair in zip(line.y, line.se, strict=True)])  # type: ignore[arg-type]
+    y, se = points[np.isfinite(points[:, 0])].T if len(points) else np.zeros((2, 0))
+    if not y.any():
+        return None, None
+    is_blown_up = (abs(y) > _BLOWN_UP * np.percentile(abs(y[y != 0]), 25)) & (se > abs(y) / 4)
+    if not is_blown_up.any():
+        return None, None
+    low, high = y[~is_blown_up].min(), y[~is_blown_up].max()
+    margin = (high - low or abs(high)) / 10
+    return float(low - margin), float(high + margin)
+
+
+def input_named(names: Sequence[str], name: str) -> str:
+    for each in (name, *(each for each in names if snake_case(plain(each)) == snake_case(plain(name)))):
         if each in names:
             return each
-    raise fault(f"the sweep has no input {name} to put on the x axis", None, f"It has {', '.join(names)}.")
+    raise fault(
+        f"the sweep has no input {name} to put on the x axis", None, f"It has {', '.join(names) or 'none'}."
+    )
 
 
 def _rank(sweep: Sweep, name: str) -> tuple[bool, int]:

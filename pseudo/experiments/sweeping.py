@@ -7,13 +7,14 @@ from typing import Any
 
 from pseudo.api.batch import Batch, Outcome
 from pseudo.api.script import Engine, check_engine
-from pseudo.diagnostics import fault
+from pseudo.diagnostics import PseudoError, fault
 from pseudo.experiments.design import Design, Program
 from pseudo.experiments.grids import Grid
 from pseudo.experiments.results import Sweep
 from pseudo.experiments.saving import Recovery, SavedSweep
 from pseudo.experiments.schedule import Schedule
 from pseudo.experiments.tally import Tally
+from pseudo.source import Source
 
 USUAL_RUNS = 100
 MOST_RUNS = 100_000_000  # Over all the settings.
@@ -41,24 +42,10 @@ def sweep(
     `inputs` maps a name to a list of values, or to one value; a list of such grids is swept one after another.
     Run `r` of every setting has the seed `seed × 2³² + r`. `progress` is given the runs done and their total.
     """
-    several = isinstance(programs, list | tuple)
+    listed = [programs] if isinstance(programs, str | os.PathLike | Source) else list(programs)
     grids = [inputs or {}] if not inputs or isinstance(inputs, Mapping) else inputs
     measures = [measure] if isinstance(measure, str) else list(dict.fromkeys(measure or ()))
-    design = Design(programs if several else [programs], grids, measures, encoding)  # type: ignore[arg-type,list-item]
-    return run_design(design, runs, seed, engine, workers, cluster, save, time_limit, progress)
-
-
-def run_design(
-    design: Design,
-    runs: int | None = None,
-    seed: int = 0,
-    engine: Engine = "auto",
-    workers: int | None = None,
-    cluster: Any = None,
-    save: str | os.PathLike[str] | None = None,
-    time_limit: float | None = None,
-    progress: Callable[[int, int], None] | None = None,
-) -> Sweep:
+    design = Design(listed, grids, measures, encoding)
     width = len(design.cases)
     runs = (USUAL_RUNS if design.is_random else 1) if runs is None else runs
     runs = _whole(runs, f"the number of runs of {width:,} setting{'s' * (width > 1)}", 1, MOST_RUNS // width)
@@ -91,6 +78,12 @@ def run_design(
             if saved:
                 saved.open()
             _carry_out(batch, schedule, workers, cluster)
+    except (KeyboardInterrupt, PseudoError) as error:
+        if saved and done:
+            error.add_note(
+                f"{done:,} of {runs * width:,} runs are saved; the same sweep will go on from there."
+            )
+        raise
     finally:
         if saved:
             saved.close(is_finished=not schedule.left)

@@ -91,7 +91,7 @@ def table(sweep: Sweep) -> list[str]:
         line += [_brief(shown(row.inputs[name])) if name in row.inputs else "" for name in sweep.varied]
         line += [row.measure] * (len(measures) > 1) + [str(row.index[-1]) if row.index else ""] * has_vectors
         mean, se = _last(row, row.mean), _last(row, row.se)
-        line += [number(mean, se), f"{se:.2g}" if math.isfinite(se) else "", *[_trouble(row)] * has_trouble]
+        line += [number(mean, se), error(se), *[_trouble(row)] * has_trouble]
         lines.append(line)
     return aligned(lines, last_is_text=has_trouble)
 
@@ -112,16 +112,22 @@ def number(mean: float, se: float = math.nan) -> str:
     """To the second digit of its standard error."""
     if not math.isfinite(mean):
         return "—" if math.isnan(mean) else shown(mean)
-    if not 1e-9 < se < 1e9:
-        return f"{mean:.{10 if se == 0 or mean % 1 == 0 else 5}g}"
+    if abs(mean) >= 1e14 or se >= 1e9:
+        return f"{mean:.3g}"
+    if not se > 1e-9:
+        return f"{mean:.{14 if mean % 1 == 0 else 6}g}"
     return f"{mean:.{max(1 - math.floor(math.log10(se)), 0)}f}"
+
+
+def error(se: float) -> str:
+    return "" if not math.isfinite(se) else number(se, se) if se > 1e-9 else "0"
 
 
 def _brief(text: str) -> str:
     return text if len(text) <= _WIDEST_INPUT else text[: _WIDEST_INPUT - 1] + "…"
 
 
-def aligned(rows: list[list[str]], last_is_text: bool = False) -> list[str]:
+def aligned(rows: list[list[str]], last_is_text: bool = False, gap: int = 2) -> list[str]:
     from rich.cells import cell_len
 
     rows = [[" ".join(printable(text).split()) for text in row] for row in rows]
@@ -130,4 +136,4 @@ def aligned(rows: list[list[str]], last_is_text: bool = False) -> list[str]:
     padded = (
         [" " * (w - cell_len(text)) + text for text, w in zip(row, widths, strict=True)] for row in rows
     )
-    return ["  ".join(row).rstrip() for row in padded]
+    return [(" " * gap).join(row).rstrip() for row in padded]

@@ -1,0 +1,164 @@
+"""`pseudo sweep`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pseudo.cli import options, terminal
+from pseudo.cli.reports.live import Live
+from pseudo.cli.terminal import note, say
+from pseudo.diagnostics import fault
+from pseudo.plots import check_format, draw, save
+
+if TYPE_CHECKING:
+    from pseudo.experiments.results import Sweep
+
+MOST_FAULTS_SHOWN, MOST_LINES_DRAWN = 3, 12
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "words",
+        metavar="FILE|NAME=VALUES",
+        nargs="+",
+        help="the programs to compare, and values to try: 0.1,0.2 or FIRST:LAST:STEP",
+    )
+    parser.add_argument(
+        "--measure",
+        action="append",
+        default=[],
+        metavar="EXPRESSION",
+        help="a result, or pseudocode such as 'mean(steps)'; may be repeated",
+    )
+    parser.add_argument("--x", metavar="NAME", help="the input to put on the plot's x axis")
+    parser.add_argument("--json", action="store_true", help="write JSON in place of the table")
+    add_options(parser, "of each setting (default: 100, or 1 if nothing is random)")
+
+
+def add_options(parser: argparse.ArgumentParser, runs: str) -> None:
+    """Those that `figure` takes too."""
+    parser.add_argument("--runs", type=count, metavar="N", help=f"how many runs {runs}")
+    parser.add_argument(
+        "-o", "--output", "--plot", type=Path, metavar="OUT", help="save a .png, .svg or .pdf"
+    )
+    parser.add_argument("--csv", type=Path, metavar="OUT", help="save the numbers; - is standard output")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="gives other runs (default: 0)")
+    parser.add_argument(
+        "--save", type=Path, metavar="FILE", help="keep finished runs here, and resume from it"
+    )
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--workers", type=count, metavar="N", help="processes (default: all cores, if faster)")
+    where.add_argument("--cluster", metavar="ADDRESS", help="run on the Dask scheduler at this address")
+    options.add_engine(parser)
+    options.add_time_limit(parser)
+    options.add_encoding(parser)
+
+
+def count(text: str) -> int:
+    if (value := int(text)) < 1:
+        raise argparse.ArgumentTypeError("it must be at least 1")
+    return value
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    files = [word for word in arguments.words if not {"=", "＝"} & set(word) or os.path.isfile(word)]
+    try:
+        arguments.inputs = [options.assignment(word) for word in arguments.words if word not in files]
+    except argparse.ArgumentTypeError as error:
+        arguments.parser.error(str(error))
+    if not files:
+        arguments.parser.error("name a program to sweep")
+    if arguments.json and is_dash(arguments.csv):
+        arguments.parser.error("--json and --csv - cannot share standard output")
+    inputs = options.inputs_of(arguments)
+    check_outputs(arguments)
+    from pseudo.experiments.plotting import input_named, plots_of
+    from pseudo.experiments.sweeping import sweep
+    from pseudo.experiments.tables import table
+
+    if arguments.x:
+        input_named(list(inputs), arguments.x)
+    with sweep_options(arguments) as chosen:
+        swept = sweep(files, inputs, measure=arguments.measure, **chosen)
+    plots = plots_of(swept, arguments.x)
+    if arguments.json:
+        sys.stdout.write(swept.json())
+    elif not is_dash(arguments.csv):
+        for line in table(swept):
+            say(line)
+        drawn = [
+            p for p in plots if len(p.series) <= MOST_LINES_DRAWN and any(len(s.x) > 1 for s in p.series)
+        ]
+        if drawn and not arguments.output:
+            say("")
+            show(drawn)
+    status = report_trouble(swept)
+    if arguments.csv:
+        write_csv(arguments.csv, swept.csv())
+    if arguments.output:
+        save(plots, arguments.output, ", ".join(dict.fromkeys(row.program for row in swept)))
+    return status
+
+
+def is_dash(path: Path | None) -> bool:
+    return str(path) == "-"
+
+
+def check_outputs(arguments: argparse.Namespace) -> None:
+    """Before the work, so that a wrong name costs nothing."""
+    if arguments.output:
+        check_format(arguments.output)
+    if (path := arguments.csv) and not is_dash(path):
+        if path.is_dir() or not path.parent.is_dir():
+            raise fault(f"cannot save the numbers as {path}", fix="name a file in a folder that exists")
+        if path.suffix in (".pseudo", ".sweep") and path.exists():
+            raise fault(f"{path} would be lost", fix="give --csv another name")
+    paths = [os.path.realpath(each) for each in (arguments.output, arguments.csv, arguments.save) if each]
+    if len(set(paths)) < len(paths):
+        raise fault("two outputs have the same name", fix="give -o, --csv and --save a file each")
+
+
+@contextmanager
+def sweep_options(arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
+    """The arguments for `sweep`, with a progress bar for as long as it runs."""
+    names = "runs", "seed", "engine", "workers", "cluster", "save", "time_limit", "encoding"
+    with Live(sys.stdout, None) as live:
+        yield {name: getattr(arguments, name) for name in names} | {"progress": live.progress}
+
+
+def show(panels: Iterable[Any]) -> None:
+    text = draw(list(panels), terminal.width(), colour=terminal.is_styled())
+    sys.stdout.write(text + "\n")
+
+
+def write_csv(path: Path, text: str) -> None:
+    if is_dash(path):
+        sys.stdout.write(text.replace("\r\n", "\n"))
+    else:
+        options.write_file(path, text)
+
+
+def report_trouble(swept: Sweep) -> int:
+    """The exit status, which is 1 if no run gave a result."""
+    from pseudo.experiments.results import described
+
+    if swept.resumed:
+        note(f"{swept.resumed:,} runs had been saved, and were not run again.")
+    for each in swept.faults[:MOST_FAULTS_SHOWN]:
+        varied = described({name: each.inputs[name] for name in swept.varied if name in each.inputs})
+        which = f"{each.program} with {varied + ' and ' * bool(varied)}--seed {each.seed}"
+        note(
+            f"\n{each.runs:,} runs failed here. The first was {which}:"
+            if each.runs > 1
+            else f"\nOne run failed, {which}:"
+        )
+        note(each.message)
+    if others := swept.faults[MOST_FAULTS_SHOWN:]:
+        note(f"\n{sum(each.runs for each in others):,} more failed at {len(others)} other places.")
+    return int(all(row.failed == row.runs for row in swept))

@@ -1,0 +1,1 @@
+"""Sutton & Barto's experiments. `catalogue` declares them, `making` runs one, and `shapes` lays it out."""
