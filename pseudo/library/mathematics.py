@@ -243,6 +243,12 @@ BUILTINS = [
         Form("a: whole, b: whole", INTEGER, "math.gcd(a, b)"),
     ),
     builtin(
+        "lcm",
+        "The least common multiple.",
+        ("print lcm(4, 6)", "12"),
+        Form("a: whole, b: whole", INTEGER, "math.lcm(a, b)", False),
+    ),
+    builtin(
         "factorial",
         "`1 × 2 × … × n`.",
         ("print factorial(5)", "120"),

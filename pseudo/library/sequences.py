@@ -1,0 +1,85 @@
+"""Built-ins that treat an array as a list of items."""
+
+from pseudo.core.kinds import BOOLEAN, INTEGER, NEVER, TEXT, Container, Kind, Shape, Trait
+from pseudo.library.declaration import Form, Typing, builtin, element_of
+
+
+def _listed(typing: Typing, *collections: Kind) -> Kind:
+    elements = [element_of(typing, collection) for collection in collections]
+    result = typing.fresh(Shape.ARRAY, typing.lattice.join_all(elements))
+    typing.lattice.mark(result, Trait.RAGGED)
+    return result
+
+
+def _integers(typing: Typing, *_: Kind) -> Kind:
+    return typing.fresh(Shape.ARRAY, INTEGER)
+
+
+def _rearranged(typing: Typing, array: Kind) -> Kind:
+    if isinstance(array, Container):
+        typing.lattice.decide(array, Shape.ARRAY)
+        typing.lattice.mark(array, Trait.RAGGED)
+    return NEVER
+
+
+def _in_place(python: str) -> Form:
+    return Form("A: list", _rearranged, python, False, effect=True, mutates=True, gives_value=False)
+
+
+BUILTINS = [
+    builtin(
+        "concat concatenate",
+        "A new array, or string, of the entries of each argument in turn.",
+        ("print concat([1], [2, 3], [])", "[1, 2, 3]"),
+        Form("a: text, b: textual", TEXT, "a + b", False),
+        Form("a: textual, b: text", TEXT, "a + b", False),
+        Form("A: entries, B: entries", _listed, "[*A, *B]", False, makes="list"),
+    )._replace(folds=True),
+    builtin(
+        "first",
+        "The first entry or character.",
+        ("print first([4, 5])", "4"),
+        Form("s: text", TEXT, "not_empty(s)[0]", False),
+        Form("A: sequence", element_of, "not_empty(A)[0]", False),
+    ),
+    builtin(
+        "last",
+        "The last entry or character.",
+        ("print last([4, 5])", "5"),
+        Form("s: text", TEXT, "not_empty(s)[-1]", False),
+        Form("A: sequence", element_of, "not_empty(A)[-1]", False),
+    ),
+    builtin(
+        "rest",
+        "A new array, or string, of all but the first entry.",
+        ("print rest([4, 5, 6])", "[5, 6]"),
+        Form("s: text", TEXT, "not_empty(s)[1:]", False),
+        Form("A: sequence", _listed, "list(not_empty(A))[1:]", False, makes="list"),
+    ),
+    builtin(
+        "contains",
+        "Whether `x ∈ A`.",
+        ("print contains([4, 5], 5)", "true"),
+        Form("A: sized, x: any", BOOLEAN, "contains(A, x)", False),
+    ),
+    builtin(
+        "sort",
+        "Puts an array's entries in order, least first. `sorted` gives a new array.",
+        ("A ← [2, 1]\nsort(A)\nprint A", "[1, 2]"),
+        _in_place("sort_in_place(A)"),
+    ),
+    builtin(
+        "reverse",
+        "Turns an array's entries round. `reversed` gives a new array.",
+        ("A ← [1, 2]\nreverse(A)\nprint A", "[2, 1]"),
+        _in_place("reverse_in_place(A)"),
+    ),
+    builtin(
+        "range",
+        "As in Python: the integers from 0, or from a start, by an optional step, stopping short of the end.",
+        ("print range(3), range(5, 1, -2)", "[0, 1, 2] [5, 3]"),
+        Form("end: whole", _integers, "integers(0, end, 1)", False, makes="list"),
+        Form("start: whole, end: whole", _integers, "integers(start, end, 1)", False, makes="list"),
+        Form("a: whole, end: whole, step: whole", _integers, "integers(a, end, step)", False, makes="list"),
+    ),
+]
