@@ -24,7 +24,7 @@ _STYLES = {
     String: "green",
     Number: "cyan",
 }
-# A line may break between any two of these. Chinese has no spaces, but its punctuation holds on to a neighbour.
+# A line may break between any two of these. Chinese has no spaces, and its punctuation holds to a neighbour.
 _UNBROKEN = re.compile(
     r"[（“]*(?:[\u4e00-\u9fff]|(?:`[^`]*`|[^\s`\u4e00-\u9fff，。；：、？）”（])+|.)[，。；：、？）”]* *"
 )

@@ -17,7 +17,7 @@ State = Literal["passed", "skipped"]
 
 
 class Progress:
-    """The file is `{"version": 1, "lessons": {key: state}}`. One that cannot be understood is never written."""
+    """The file is `{"version": 1, "lessons": {key: state}}`. One that cannot be read is never written."""
 
     def __init__(self) -> None:
         self.folder = Path(os.environ.get("PSEUDO_HOME") or user_data_path("pseudo", appauthor=False))
@@ -31,7 +31,7 @@ class Progress:
         return min(waiting, key=lambda lesson: lesson.key in self.states, default=None)
 
     def record(self, lesson: Lesson, state: State) -> bool:
-        """Whether it could be saved. The file is read again first, as another terminal may have added to it."""
+        """Whether it could be saved. The file is read again first, as another run may have added to it."""
         self.path, data = self._load()
         for key, newer in (*self.states.items(), (lesson.key, state)):
             if data["lessons"].get(key) != "passed":

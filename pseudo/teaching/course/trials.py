@@ -12,7 +12,7 @@ from pseudo.teaching.course.lesson import Trial
 
 TIME_LIMIT = 2.0
 MOST_LINES = 1000
-SEED = 4
+SEED = 2
 _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)")
 
 
@@ -34,8 +34,8 @@ def _without_names(title: str) -> str:
 
 
 def _agree(first: str, second: str) -> bool:
-    """Numbers may differ by rounding, since a right answer may do its sums in another order."""
-    ours, theirs = _NUMBER.split(first), _NUMBER.split(second)
+    """Names ignore case, and numbers may differ by rounding, as sums may be done in another order."""
+    ours, theirs = _NUMBER.split(first.lower()), _NUMBER.split(second.lower())
     return ours[::2] == theirs[::2] and all(
         math.isclose(float(a), float(b), rel_tol=1e-10, abs_tol=1e-12)
         for a, b in zip(ours[1::2], theirs[1::2], strict=True)

@@ -13,7 +13,7 @@ FILES = {"en": "tutorial.md", "zh": "tutorial.zh.md"}
 def tutorial(language: str) -> str:
     words = phrases(language)
     parts = [
-        "<!-- Made from pseudo/teaching/course/lessons by: python -m pseudo.teaching.course.tutorial docs -->",
+        "<!-- Made from the lesson files by: python -m pseudo.teaching.course.tutorial docs -->",
         f"# {words['course']}",
         words["tutorial"].format(seconds=f"{TIME_LIMIT:g}"),
     ]

@@ -21,7 +21,7 @@ def make_box(file: File, markup: Markup) -> Box:
     title = file.name
     if description and (match := _TITLED.fullmatch(description[0])):
         title, rest = match.groups()
-        description[0] = rest.capitalize()[0] + rest[1:] if re.match("[a-z]+ ", rest) else rest
+        description[0] = rest[0].upper() + rest[1:] if re.match("a |[a-z]{2,}[- ]", rest) else rest
     body = file.body[len(header) :]
     opening = list(takewhile(lambda each: isinstance(each, n.Use | n.Parameter | n.Comment), body))
     while opening and isinstance(opening[-1], n.Comment):

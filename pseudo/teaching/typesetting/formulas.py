@@ -55,7 +55,7 @@ class Formulas:
         elif below.startswith("_"):
             stem, below, primes = text.rstrip("′"), "", match["late"]
         below = unicodedata.normalize("NFKC", below.removeprefix("_"))
-        lowered = below and self.markup.word(below, "variable" if _LETTER.fullmatch(below) else "builtin")
+        lowered = below and self.markup.word(below, "variable" if _LETTER.fullmatch(below) else "number")
         base = self.markup.word(stem, role) + self.markup.sign("′") * len(primes)
         return self.markup.scripts(base, lowered) if below else base
 

@@ -31,9 +31,9 @@ MATHEMATICS = (
     """)
 )
 _TEXT = _pairs(r"""
-    # \#  $ \symbol{36}  % \%  & \&  _ \_  ^ \^{}  ~ \~{}  " \texttt{\char34}  ` \`{}  ' '{}  - -{}  – --{}  — ---{}
+    # \#  $ \symbol{36}  % \%  & \&  _ \_  ^ \^{}  ~ \~{}  " \texttt{\char34}  ` \`{}  ' '{}  - -{}
     ‘ {}`{}  ’ '{}  “ {}``{}  ” ''{}  ß \ss{}  æ \ae{}  Æ \AE{}  œ \oe{}  Œ \OE{}  ø \o{}  Ø \O{}  ł \l{}
-    Ł \L{}  ı \i{}  § $\mathsection$  † $\dagger$
+    – --{}  — ---{}  Ł \L{}  ı \i{}  § $\mathsection$  † $\dagger$
 """)
 _TEXT_ACCENTS = dict(
     zip(
