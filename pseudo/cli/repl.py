@@ -1,0 +1,131 @@
+"""`pseudo repl`."""
+
+import argparse
+import io
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from pseudo.analysis.files import Loader, locate
+from pseudo.cli import options
+from pseudo.cli.terminal import report, say
+from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError, fault
+from pseudo.runtime.values import NOTHING
+from pseudo.source import Source
+from pseudo.teaching.describing import Describer
+from pseudo.teaching.entries import piped_entries
+from pseudo.teaching.session import Session, display
+
+HELP = """\
+Type a statement to run it, or an expression to see its value.
+An empty line ends a block. Tab completes a name, and turns \\alpha into α.
+`x = 1` assigns, as in a file; `x == 1` compares.
+  :vars        list the variables and procedures
+  :load FILE   run a file, and keep what it defines
+  :reset       forget everything
+  :quit        leave (or Ctrl-D)"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", nargs="?", help="a program to run first")
+    options.add_seed(parser)
+    options.add_encoding(parser)
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    repl = _Repl(arguments.seed, arguments.encoding, sys.stdin.isatty() and sys.stdout.isatty())
+    if arguments.file:
+        repl.obey(Source(f":load {arguments.file}"))
+    for source in repl.typed() if repl.is_typed else _piped(arguments.encoding):
+        if not repl.obey(source):
+            break
+    return int(repl.has_failed and not repl.is_typed)
+
+
+def _piped(encoding: str) -> Iterator[Source]:
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding=encoding, errors="strict")
+    try:
+        for line, text in piped_entries(each.removeprefix("\ufeff") for each in sys.stdin):
+            yield _source("\n" * (line - 1) + text, "<input>")
+            sys.stdout.flush()
+    except UnicodeError:
+        raise fault(f"the input is not {encoding} text", fix="name its encoding with --encoding") from None
+
+
+def _source(text: str, name: str) -> Source:
+    return Source(text, name, Path.cwd() / "entry")
+
+
+class _Repl:
+    def __init__(self, seed: int | None, encoding: str, is_typed: bool) -> None:
+        self.seed, self.encoding, self.is_typed = seed, encoding, is_typed
+        self.session = Session(seed, say, encoding)
+        self.has_failed = False
+
+    def typed(self) -> Iterator[Source]:
+        from pseudo.cli.prompts import EntryPrompt
+
+        prompt, number = EntryPrompt(lambda: self.session), 0
+        say("Type pseudocode, :help for help, or Ctrl-D to leave.")
+        while True:
+            try:
+                text = prompt.read()
+            except KeyboardInterrupt:
+                continue
+            except EOFError:
+                return
+            if text.strip():
+                number += 1
+                yield _source(text, f"<entry {number}>")
+
+    def obey(self, source: Source) -> bool:
+        """Whether to go on."""
+        text = source.text.strip()
+        if text in (":quit", ":q", ":exit"):
+            return False
+        if text in ("quit", "exit", "quit()", "exit()") and not self.session.knows(text.rstrip("()")):
+            return False
+        try:
+            if text.startswith(":") or (text == "help" and not self.session.knows(text)):
+                word, _, argument = text.lstrip(":").partition(" ")
+                self.command(word, argument.strip())
+            else:
+                self.run(source)
+        except PseudoError as error:
+            self.has_failed = True
+            report(*error.diagnostics)
+        except KeyboardInterrupt as interruption:
+            if not self.is_typed:
+                raise
+            is_placed = isinstance(interruption, Interrupted)
+            report(interruption.args[0] if is_placed else Diagnostic("interrupted"))
+        except MemoryError:
+            self.has_failed = True
+            report(Diagnostic("there is not enough memory for this"))
+        return True
+
+    def run(self, source: Source) -> None:
+        outcome = self.session.run(source)
+        if outcome.value is not NOTHING:
+            say(display(outcome.value))
+        for name, value in outcome.results.items():
+            say(f"{name} = {display(value)}")
+
+    def command(self, word: str, argument: str) -> None:
+        session = self.session
+        if word == "help":
+            say(HELP)
+        elif word == "reset":
+            self.session = Session(self.seed, say, self.encoding)
+        elif word == "load" and argument:
+            self.run(Loader(self.encoding).read(locate(argument)))
+        elif word == "vars":
+            describer = Describer(session.memory.fields)
+            for name, value in session.variables.items():
+                say(describer.equation(name, value))
+            for procedure in session.procedures.values():
+                names = ", ".join(parameter.name.text for parameter in procedure.parameters)
+                say(f"procedure {procedure.name.text}({names})")
+        else:
+            raise fault(f"there is no command :{word}", fix="use :vars, :load FILE, :reset, :help or :quit")

@@ -1,0 +1,71 @@
+"""`pseudo show --python`: each line of a program beside the Python that it becomes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from pygments.lexers.python import PythonLexer
+from rich.text import Text
+
+from pseudo.api.script import Script
+from pseudo.cli.terminal import console
+from pseudo.cli.watched import show_lines
+from pseudo.teaching.columns import fitted, highlighted, laid_out, plain_text
+from pseudo.teaching.highlighting import PseudoLexer
+
+Exported = Sequence[tuple[str, int | None]]
+
+_GAP = " │ "
+
+
+def show(script: Script) -> None:
+    source, exported = script.file.source, script.python_lines()
+    left = highlighted(source.text.rstrip("\n"), PseudoLexer())
+    right = highlighted("\n".join(text for text, _ in exported), PythonLexer())
+    beside: dict[int, list[Text]] = {}
+    again = []
+    for places in _functions(exported):
+        origins = dict(_origins(exported, places, source.lines))
+        # A procedure has a form for each kind of arguments. Later ones follow the listing.
+        is_first = exported[places[0]][1] not in beside
+        for number, group in groupby(origins, origins.__getitem__):
+            lines = [right[place] for place in group]
+            if is_first:
+                beside.setdefault(number, []).extend(lines)
+            else:
+                again.append((number, lines))
+    listing = [(number, beside.get(number, [])) for number in range(1, len(left) + 1)]
+    rows = [[Text(), plain_text(source.name, "bold"), Text("Python", "bold")]]
+    rows += [
+        [Text(str(number), "dim"), left[number - 1], Text("\n").join(lines)]
+        for number, lines in listing + again
+    ]
+    if again:
+        rows.insert(len(listing) + 1, [Text(), Text("\nFor other kinds of arguments", "bold"), Text()])
+    show_lines(laid_out(rows, fitted(rows, console().width, len(_GAP)), numeric=1, gap=_GAP))
+    show_lines([Text(), Text("`pseudo transpile` writes the whole module, with its helpers.", "dim")])
+
+
+def _functions(exported: Exported) -> Iterator[list[int]]:
+    """The places of the lines of each function that comes from this file."""
+    starts = [place for place, (text, _) in enumerate(exported) if text[:1].strip(" )")]
+    for start, stop in zip(starts, [*starts[1:], len(exported)], strict=True):
+        places = [place for place in range(start, stop) if exported[place][0].strip()]
+        if any(exported[place][1] for place in places):
+            yield places
+
+
+def _origins(exported: Exported, places: list[int], source: list[str]) -> Iterator[tuple[int, int]]:
+    """A line with no origin of its own, such as `else:` or `break`, goes with a neighbour."""
+    numbers = [exported[place][1] for place in places]
+    previous = 0
+    for index, (place, number) in enumerate(zip(places, numbers, strict=True)):
+        text = exported[place][0].strip()
+        following = next(filter(None, numbers[index:]), previous)
+        if not number and text.startswith("#"):
+            continue
+        if not number and text == "else:":
+            between = range(previous + 1, following + 1)
+            number = next((n for n in between if re.search(r"(?i)\b(else|otherwise)\b", source[n - 1])), None)
+        previous = number or previous or following
+        yield place, previous

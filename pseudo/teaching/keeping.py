@@ -1,0 +1,179 @@
+"""Copies a run's values into a form that needs no kinds to be understood.
+
+Lowered code stores an array as a list or a NumPy array, and only its kind knows its first index. Kept, it
+is always an `Array`. Two pointers to one array or object stay two pointers to one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pseudo.core.kinds import ANY, Container, Kind, ProcedureKind, Shape, TextKind, TupleKind, UnitKind
+from pseudo.core.program import Unit
+from pseudo.lowering.linking import Linker
+from pseudo.lowering.names import field_name
+from pseudo.runtime.dynamic import Fields
+from pseudo.runtime.values import Array, Blank, Record, Set, Symbol
+from pseudo.source import Source
+
+SCALARS = frozenset({bool, int, float, str, type(None), Symbol})
+
+
+class NumberedText(str):
+    """A string that a header has renumbered."""
+
+    first: int
+
+
+@dataclass(eq=False, repr=False)
+class Instance:
+    """A file made into an object."""
+
+    unit: Unit
+    members: dict[str, Any] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"{self.unit.name}(…)"
+
+
+@dataclass(frozen=True, repr=False)
+class Routine:
+    """A procedure as a value."""
+
+    source: Source
+    name: str
+    owner: Instance | None = None
+
+    def __repr__(self) -> str:
+        return f"procedure {self.name.removeprefix('built_in_')}"
+
+
+def is_flat(items: Iterable[Any]) -> bool:
+    return set(map(type, items)) <= SCALARS
+
+
+def content(value: Any) -> Any:
+    """What every pointer to a container shares, however it numbers the entries."""
+    return value.data if isinstance(value, Array) else value
+
+
+def fields_of(value: Any, fields: Fields) -> Record | None:
+    """The fields of an array or table, if it has any."""
+    return fields.of_arrays.get(id(content(value)), (None,))[0]
+
+
+def _identity(value: Any) -> Hashable:
+    if hasattr(value, "tolist") and value.size:
+        # NumPy makes a new view of a row each time that it is asked for one.
+        return value.ctypes.data, value.shape, value.strides
+    return id(content(value))
+
+
+class Keeper:
+    """A container that is kept again has the same twin, brought up to date."""
+
+    def __init__(
+        self, linker: Linker, field_kinds: Mapping[str, Kind], live_fields: Fields, fields: Fields
+    ) -> None:
+        self.linker = linker
+        self.field_kinds = {field_name(key): kind for key, kind in field_kinds.items()}
+        self.live_fields = live_fields
+        self.fields = fields
+        self.has_blanks = False
+        # Holding the live value keeps its identity from passing to another.
+        self._twins: dict[Hashable, tuple[Any, Any]] = {}
+        self._current: set[Hashable] = set()
+        self._pending: list[tuple[Any, Kind, Any]] = []
+
+    def pair(self, value: Any, twin: Any) -> None:
+        self._twins[_identity(value)] = value, content(twin)
+
+    def twins(self) -> dict[Hashable, Any]:
+        """By the identity of the live value."""
+        return {identity: twin for identity, (_, twin) in self._twins.items()}
+
+    def keep(self, values: Iterable[tuple[Any, Kind]]) -> list[Any]:
+        self._current.clear()
+        kept = [self._keep(value, kind) for value, kind in values]
+        while self._pending:  # No recursion, so a linked list may have any length.
+            self._fill(*self._pending.pop())
+        return kept
+
+    def _keep(self, value: Any, kind: Kind) -> Any:
+        if isinstance(kind, ProcedureKind) or callable(value):
+            return self._routine(value, kind)
+        if isinstance(kind, TextKind) and kind.first != 1:
+            value = NumberedText(value)
+            value.first = kind.first
+            return value
+        if type(value) in SCALARS or hasattr(value, "pseudo_kind"):
+            return value
+        if isinstance(value, tuple):
+            kinds = kind.items if isinstance(kind, TupleKind) else [ANY] * len(value)
+            return tuple([self._keep(*pair) for pair in zip(value, kinds, strict=True)])
+        if hasattr(value, "tolist") and not value.ndim:
+            return value.item()
+        is_blank = isinstance(value, Blank) or (isinstance(kind, Container) and kind.shape is Shape.BLANK)
+        if is_blank and not value:
+            self.has_blanks = True
+            return Blank(self._twin(value, kind, []))
+        if isinstance(kind, UnitKind):
+            return self._twin(value, kind, Instance(kind.unit))
+        if isinstance(value, dict | Set | Record):
+            return self._twin(value, kind, type(value)())
+        first = getattr(kind, "first", None)
+        return Array(self._twin(value, kind, []), getattr(value, "first", 1) if first is None else first)
+
+    def _twin(self, value: Any, kind: Kind, empty: Any) -> Any:
+        identity = _identity(value)
+        twin = self._twins.setdefault(identity, (value, empty))[1]
+        if identity not in self._current:
+            self._current.add(identity)
+            if isinstance(twin, Set):  # It is hashed by its members, so it cannot wait.
+                self._fill(value, kind, twin)
+            else:
+                self._pending.append((value, kind, twin))
+        return twin
+
+    def _fill(self, value: Any, kind: Kind, twin: Any) -> None:
+        element, key = (kind.element, kind.store.key) if isinstance(kind, Container) else (ANY, ANY)
+        if isinstance(twin, list):
+            items = value.tolist() if getattr(value, "ndim", 0) == 1 else list(content(value))
+            is_ready = is_flat(items) and not isinstance(element, ProcedureKind)
+            twin[:] = items if is_ready else [self._keep(item, element) for item in items]
+        elif isinstance(twin, Set):
+            twin.members = {self._keep(item, element): None for item in value.members}
+        elif isinstance(twin, dict):
+            entries = {self._keep(each, key): self._keep(item, element) for each, item in value.items()}
+            twin.clear()
+            twin.update(entries)
+        elif isinstance(twin, Record):
+            for name, item in vars(value).items():
+                setattr(twin, name, self._keep(item, self.field_kinds.get(name, ANY)))
+        elif isinstance(kind, UnitKind):
+            twin.unit = kind.unit
+            for variable in kind.unit.variables.values():
+                if (name := self.linker.variable(variable)) in vars(value):
+                    twin.members[variable.name] = self._keep(vars(value)[name], variable.kind)
+        if record := fields_of(value, self.live_fields):
+            self.fields.of_arrays[id(twin)] = self._keep(record, ANY), twin
+
+    def _routine(self, value: Any, kind: Kind) -> Any:
+        if not isinstance(kind, ProcedureKind):
+            kind = next((each for each in self.linker.forms if self._is_form_of(each, value)), ANY)
+        if not isinstance(kind, ProcedureKind):
+            return value  # A Python function.
+        owner = getattr(value, "__self__", value)
+        has_owner = kind.unit.is_object and not isinstance(owner, Symbol)
+        instance = self._keep(owner, UnitKind(kind.unit)) if has_owner else None
+        return Routine(kind.unit.source, kind.procedure.name.text, instance)
+
+    def _is_form_of(self, kind: ProcedureKind, value: Any) -> bool:
+        if getattr(value, "__module__", None) != "program":
+            return False
+        prefix = f"{self.linker.classes[kind.unit]}." if kind.unit.is_object else ""
+        return value.__qualname__ in (
+            prefix + self.linker.functions[form] for form in self.linker.forms[kind]
+        )

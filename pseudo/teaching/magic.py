@@ -1,0 +1,138 @@
+"""The `%%pseudo` cell magic. A notebook's cells share one session, as the entries of the REPL do."""
+
+from __future__ import annotations
+
+import argparse
+import builtins
+import inspect
+import keyword
+import unicodedata
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from pseudo.analysis.files import File
+from pseudo.api.script import choose_seed
+from pseudo.core.kinds import ANY
+from pseudo.diagnostics import Interrupted, PseudoError, fault, printable
+from pseudo.engines.boundary import as_numpy, from_program, plain, to_program, write_back
+from pseudo.engines.running import deep_recursion
+from pseudo.lowering.names import snake_case
+from pseudo.runtime.containers import copied
+from pseudo.runtime.values import NOTHING
+from pseudo.syntax import names, nodes
+from pseudo.teaching.entries import Entry
+from pseudo.teaching.keeping import Instance, Routine
+from pseudo.teaching.session import Session, display
+
+
+def load_ipython_extension(shell: Any) -> None:
+    shell.register_magic_function(Notebook(shell.user_ns).pseudo, "cell", "pseudo")
+
+
+class CellError(PseudoError):
+    """IPython shows it as the message alone."""
+
+    def _render_traceback_(self) -> list[str]:
+        return str(self).splitlines()
+
+
+class _Options(argparse.ArgumentParser):
+    def __init__(self) -> None:
+        super().__init__(prog="%%pseudo", add_help=False)
+        self.add_argument("names", nargs="*", metavar="NAME")
+        self.add_argument("--seed", type=int, metavar="N")
+        self.add_argument("--reset", action="store_true")
+
+    def error(self, message: str) -> NoReturn:
+        raise fault(message, fix=self.format_usage().strip())
+
+
+def python_name(name: str) -> str:
+    """Its own spelling where Python allows that. It never hides a built-in such as `sum`."""
+    name = unicodedata.normalize("NFKC", name) if name.isidentifier() else snake_case(name)
+    return name + "_" * (keyword.iskeyword(name) or hasattr(builtins, name))
+
+
+def _say(line: str) -> None:
+    print(printable(line))
+
+
+class Notebook:
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self.namespace = namespace
+        self.session = Session(output=_say)
+        self.cells = 0
+
+    def pseudo(self, line: str, cell: str) -> None:
+        """Runs the cell as pseudocode. Its procedures and variables become Python names.
+
+        %%pseudo [NAME…] [--seed N] [--reset]
+
+        Each NAME is a Python variable that the cell gets a copy of. --seed restarts the random stream, and
+        --reset first forgets the earlier cells.
+        """
+        try:
+            with deep_recursion():
+                self._run(_Options().parse_intermixed_args(line.split()), cell)
+        except PseudoError as error:
+            raise CellError(*error.diagnostics) from None
+        except Interrupted as interruption:
+            raise CellError(interruption.diagnostic) from None
+
+    def _run(self, options: argparse.Namespace, cell: str) -> None:
+        if options.reset:
+            self.session = Session(output=_say)
+        session = self.session
+        if options.seed is not None:
+            session.rng.seed(choose_seed(options.seed))
+        for name in options.names:
+            if name not in self.namespace:
+                raise fault(f"Python has no variable named {name}", fix="run the cell that assigns it first")
+            session.assign(names.plain(name), to_program(plain(self.namespace[name]), ANY, share=False))
+        self.cells += 1
+        outcome = session.run(cell, f"<cell {self.cells}>")
+        changed = {name: session.variables[name] for name in outcome.touched if name not in options.names}
+        for name, value in (outcome.results or changed).items():
+            if not isinstance(value, Routine | Instance):
+                self.namespace[python_name(name)] = as_numpy(from_program(copied(value)))
+        for procedure in outcome.defined:
+            function = _function(session, procedure)
+            spellings = [snake_case(procedure.name.text), procedure.name.text]
+            self.namespace.update(dict.fromkeys(map(python_name, spellings), function))
+        if outcome.value is not NOTHING:
+            _say(display(outcome.value))
+
+
+def _function(session: Session, procedure: nodes.Procedure) -> Callable[..., Any]:
+    """It sees the session's variables and definitions as they are when it is called."""
+    span, title = procedure.span, procedure.name.text
+    spellings = [snake_case(each.name.text) for each in procedure.parameters]
+    spellings = [
+        n + "_" * (keyword.iskeyword(n) + spellings[:place].count(n)) for place, n in enumerate(spellings)
+    ]
+    signature = inspect.Signature(
+        [inspect.Parameter(n, inspect.Parameter.POSITIONAL_OR_KEYWORD) for n in spellings]
+    )
+    places = [f"argument {name}" for name in spellings]
+    arguments = tuple(nodes.Name(span, place) for place in places)
+    entry = Entry(File(span.source), nodes.Apply(span, nodes.Name(span, title), arguments, "("))
+
+    def call(*positional: Any, **named: Any) -> Any:
+        given = signature.bind(*positional, **named).args
+        with deep_recursion():
+            twins = {id(each): to_program(plain(each), ANY, share=True) for each in given}
+            kept = [twins[id(each)] for each in given]
+            try:
+                value = session.execute(entry, dict(zip(places, kept, strict=True))).value
+            except PseudoError as error:
+                raise CellError(
+                    *(each._replace(stack=each.stack[:-1]) for each in error.diagnostics)
+                ) from None
+            for original, ended in zip(given, kept, strict=True):
+                write_back(original, ended)
+            return from_program(value)
+
+    call.__name__ = call.__qualname__ = snake_case(title)
+    call.__doc__ = f"The pseudocode procedure {title}."
+    call.__signature__ = signature  # type: ignore[attr-defined]
+    return call

@@ -1,0 +1,111 @@
+"""Turns kept values back into those of a run, stored as its kinds require."""
+
+from typing import Any
+
+from pseudo.core.kinds import (
+    ANY,
+    Container,
+    Kind,
+    ProcedureKind,
+    Shape,
+    Trait,
+    TupleKind,
+    UnitKind,
+    is_ndarray,
+)
+from pseudo.lowering.linking import Linker
+from pseudo.runtime.dynamic import Fields
+from pseudo.runtime.values import Array, Blank, Record, Set, Symbol
+from pseudo.teaching.keeping import Instance, Keeper, NumberedText, Routine, content, fields_of, is_flat
+from pseudo.teaching.resuming import Resumed
+
+
+class _Bare:
+    """An object whose procedures these lines never call."""
+
+
+class Reviver:
+    """The run works on copies, so the kept values change only once it has ended well."""
+
+    def __init__(self, inference: Resumed, linker: Linker, namespace: dict[str, Any], fields: Fields) -> None:
+        self.inference = inference
+        self.linker = linker
+        self.namespace = namespace
+        self.fields = fields
+        self.keeper = Keeper(linker, inference.fields, fields, inference.memory.fields)
+        self.revived: list[tuple[Any, Kind]] = []
+        self._live: dict[int, Any] = {}
+        self._records: list[Record] = []
+
+    def revive(self, value: Any, kind: Kind) -> Any:
+        live, keys = self._revive(value, kind), self.inference.memory.field_keys
+        while self._records:
+            record = self._records.pop()
+            for name, item in vars(record).items():
+                item = self._revive(item, self.inference.fields.get(keys.get(name, name), ANY))
+                setattr(self._live[id(record)], name, item)
+        return live
+
+    def _revive(self, value: Any, kind: Kind) -> Any:
+        if isinstance(value, tuple):
+            kinds = kind.items if isinstance(kind, TupleKind) else [ANY] * len(value)
+            return tuple([self._revive(*pair) for pair in zip(value, kinds, strict=True)])
+        if isinstance(value, Routine):
+            return self._routine(value)
+        if isinstance(value, NumberedText):
+            return str(value)
+        if not isinstance(value, Array | dict | Set | Record | Instance):
+            return value
+        if id(content(value)) not in self._live:
+            self._make(value, kind)
+        live = self._live[id(content(value))]
+        if type(live) is list and (not isinstance(kind, Container) or kind.has(Trait.BOUNDED)):
+            is_blank = isinstance(value, Blank) and getattr(kind, "shape", Shape.BLANK) is Shape.BLANK
+            return (Blank if is_blank else Array)(live, getattr(value, "first", 1))
+        return live
+
+    def _make(self, value: Any, kind: Kind) -> None:
+        if isinstance(value, Instance):
+            kind = UnitKind(self.inference.units[value.unit])
+        live = self._live[id(content(value))] = self._start(value, kind)
+        if isinstance(value, Blank) and type(live) is not list:
+            return  # It becomes a set or a table, which needs a twin of another type.
+        self.keeper.pair(live, value)
+        self.revived.append((live, kind))
+        element, key = (kind.element, kind.store.key) if isinstance(kind, Container) else (ANY, ANY)
+        if isinstance(value, Record):
+            self._records.append(value)
+        elif isinstance(kind, UnitKind):
+            for variable in kind.unit.variables.values():
+                if variable.name in value.members:
+                    member = self._revive(value.members[variable.name], variable.kind)
+                    setattr(live, self.linker.variable(variable), member)
+        elif isinstance(live, list):
+            live += value.data if is_flat(value.data) else [self._revive(item, element) for item in value]
+        elif isinstance(live, dict):
+            live.update({self._revive(each, key): self._revive(v, element) for each, v in value.items()})
+        elif isinstance(live, Set):
+            live.members = {self._revive(item, element): None for item in value.members}
+        if record := fields_of(value, self.inference.memory.fields):
+            self.fields.of_arrays[id(live)] = self._revive(record, ANY), live
+
+    def _start(self, value: Any, kind: Kind) -> Any:
+        if isinstance(kind, UnitKind):
+            return object.__new__(self.namespace.get(self.linker.classes.get(kind.unit, ""), _Bare))
+        if is_ndarray(kind):
+            import numpy as np
+
+            return np.array(value.data, dtype=float)
+        if isinstance(value, Blank) and isinstance(kind, Container) and kind.shape is not Shape.ARRAY:
+            is_undecided = kind.shape is Shape.BLANK and kind.has(Trait.ESCAPED)
+            return {} if kind.shape is Shape.TABLE else [] if is_undecided else Set()
+        return [] if isinstance(value, Array) else type(value)()
+
+    def _routine(self, routine: Routine) -> Any:
+        kind = self.inference.routines[routine]
+        assert isinstance(kind, ProcedureKind)
+        owner = routine.owner and self._revive(routine.owner, ANY)
+        if not (forms := self.linker.forms.get(kind)):
+            return owner or Symbol(routine.name)
+        name = self.linker.functions[next((form for form in forms if form.general), forms[0])]
+        return getattr(owner, name) if owner else self.namespace[name]

@@ -1,0 +1,285 @@
+"""Runs one entry after another, each on what the earlier ones left.
+
+Every entry is compiled on its own, for the values that it names. An entry that fails changes nothing but the
+random stream.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+from pseudo.analysis.files import File, Loader
+from pseudo.analysis.mentions import DECLARING, Role, mentions_in
+from pseudo.analysis.rules import CONSTANTS
+from pseudo.api.script import choose_seed, write_line
+from pseudo.core import tree
+from pseudo.core.kinds import NEVER, Kind
+from pseudo.core.program import Variable
+from pseudo.diagnostics import fault
+from pseudo.engines.python import PythonEngine
+from pseudo.engines.running import Settings, deep_recursion
+from pseudo.library import BUILTINS
+from pseudo.lowering.names import field_name
+from pseudo.runtime.display import written
+from pseudo.runtime.dynamic import Fields
+from pseudo.runtime.values import NOTHING, Array, Symbol
+from pseudo.source import Source, Span
+from pseudo.syntax import nodes
+from pseudo.syntax.names import fold, plain
+from pseudo.teaching.describing import unusual_bounds
+from pseudo.teaching.entries import Entry, read_entry
+from pseudo.teaching.keeping import SCALARS, fields_of
+from pseudo.teaching.resuming import Memory, Resumed, ResumedLowering, resume
+from pseudo.teaching.reviving import Reviver
+from pseudo.teaching.watching import files_under
+
+MOST_SHOWN = 4000  # Characters of a value that is shown without `print`.
+MOST_COMPILED = 64
+
+
+class Outcome(NamedTuple):
+    value: Any  # Of a bare expression or call; NOTHING if there is none.
+    results: dict[str, Any]  # What a top-level `return` names.
+    touched: list[str]  # The variables that the entry may have changed.
+    defined: list[nodes.Procedure]
+
+
+def display(value: Any) -> str:
+    """As `print` shows it, with a string's quotes and any bounds that do not start at 1."""
+    with deep_recursion():
+        text = written(value)
+    if len(text) > MOST_SHOWN:
+        return f"{text[:MOST_SHOWN]}…  △ cut short; `print` shows it all"
+    return f"{text}  △ {limits}" if (limits := unusual_bounds(value)) else text
+
+
+def _key(name: str) -> str:
+    """One-letter names may differ by case alone."""
+    return name if len(name.rstrip("′0123456789₀₁₂₃₄₅₆₇₈₉")) == 1 else fold(name)
+
+
+class Session:
+    def __init__(
+        self, seed: int | None = None, output: Callable[[str], None] = write_line, encoding: str = "utf-8"
+    ) -> None:
+        self.settings = Settings(choose_seed(seed), output)
+        self.rng = Random(self.settings.seed)
+        self.encoding = encoding
+        self.variables: dict[str, Any] = {}  # Kept values.
+        self.procedures: dict[str, nodes.Procedure] = {}
+        self.inputs: dict[str, nodes.Parameter] = {}
+        self.uses: dict[str, File] = {}
+        self.memory = Memory()
+        self.may_call_hosts = True
+        self._has_blanks = False
+        self._merely_assigned: set[str] = set()
+        self._compiled: dict[Hashable, tuple[PythonEngine, Resumed]] = {}
+
+    @property
+    def procedure_names(self) -> list[str]:
+        used = (procedure for file in self.uses.values() for procedure in file.procedures)
+        return [*self.uses, *(each.name.text for each in (*self.procedures.values(), *used))]
+
+    def knows(self, name: str) -> bool:
+        key = fold(plain(name))
+        return (
+            key in BUILTINS or key in CONSTANTS or key in map(fold, [*self.variables, *self.procedure_names])
+        )
+
+    def read(self, text: str | Source, name: str = "<entry>") -> Entry:
+        """`use` looks in the current folder."""
+        source = text if isinstance(text, Source) else Source(text, name, Path.cwd() / "entry")
+        fields = [key for key in self.memory.field_keys.values() if "-" in key]
+        with deep_recursion():
+            return read_entry(source, Loader(self.encoding), [*self.variables, *fields], self.procedure_names)
+
+    def run(self, text: str | Source, name: str = "<entry>") -> Outcome:
+        return self.execute(self.read(text, name))
+
+    def assign(self, name: str, value: Any) -> None:
+        """Gives a variable a kept value."""
+        self.variables = {old: v for old, v in self.variables.items() if _key(old) != _key(name)} | {
+            name: value
+        }
+
+    def adopt(self, file: File) -> None:
+        """Takes a file's definitions without running it."""
+        self.procedures, self.inputs, self.uses = self._definitions(file)
+        self._remember_files(self.uses)
+
+    def execute(self, entry: Entry, extra: Mapping[str, Any] | None = None) -> Outcome:
+        """`extra` are variables for this entry alone."""
+        extra = extra or {}
+        procedures, inputs, uses = self._definitions(entry.file)
+        self._remember_files(entry.file.uses)
+        with deep_recursion():
+            names = self._needed(entry, procedures.values(), uses.values())
+            given = {name: self.variables[name] for name in names} | dict(extra)
+            key = entry, *procedures.values(), *uses.values(), *inputs, self._likeness(given)
+            if key[-1] is None or key not in self._compiled:
+                if len(self._compiled) >= MOST_COMPILED:
+                    self._compiled.clear()
+                self._compiled[key] = self._compile(entry, given, procedures.values(), uses)
+            engine, inference = self._compiled.pop(key) if key[-1] is None else self._compiled[key]
+            value, results, variables = self._run(engine, inference, given, entry)
+        variables = {name: each for name, each in variables.items() if name not in extra}
+        for name in [name for name in variables if name not in self.variables]:
+            self.assign(name, variables[name])
+            self._merely_assigned.add(name)
+        bindings = inference.main.scope.variables.values()
+        self._merely_assigned -= {each.name for each in bindings if each.roles & DECLARING}
+        self.variables |= variables
+        self.procedures, self.inputs, self.uses = procedures, inputs, uses
+        return Outcome(value, results, list(variables), entry.file.procedures)
+
+    def _definitions(
+        self, file: File
+    ) -> tuple[dict[str, nodes.Procedure], dict[str, nodes.Parameter], dict[str, File]]:
+        """Those of the session, once it has taken this file's."""
+        procedures = {fold(each.name.text): each for each in file.procedures}
+        inputs = {_key(each.name.text): replace(each, allowed=None, default=None) for each in file.inputs}
+        return self.procedures | procedures, self.inputs | inputs, self.uses | file.uses
+
+    def _remember_files(self, uses: Mapping[str, File]) -> None:
+        for file in uses.values():
+            self.memory.files |= files_under(file)
+
+    def _needed(self, entry: Entry, procedures: Iterable[nodes.Procedure], uses: Iterable[File]) -> list[str]:
+        """The variables that the entry may read. One that it replaces at once is free to change its kind."""
+        shared = {fold(name) for procedure in procedures for name in _globals_of(procedure)}
+        shared |= {fold(each.name.text) for file in uses for each in file.inputs if each.default is None}
+        shared |= set(map(fold, self.inputs))
+        mentioned: set[str] = set()
+        replaced = {_key(each.name.text) for each in entry.file.inputs}
+        last = [nodes.Print(entry.shown.span, (entry.shown,))] if entry.shown else []
+        for statement in [*entry.file.body, *last]:
+            for mention in mentions_in([statement]):
+                is_sure = isinstance(statement, nodes.Assign | nodes.LetArrays)
+                is_whole = mention.role in (Role.ASSIGN, Role.LET)
+                if is_sure and is_whole and fold(mention.name.text) not in mentioned | shared:
+                    replaced.add(_key(mention.name.text))
+                mentioned.add(fold(mention.name.text))
+        # Once an ∅ turns out to be a set, everything that points at it must follow.
+        wanted = set(map(fold, self.variables)) if self._has_blanks else mentioned | shared
+        return [name for name in self.variables if fold(name) in wanted and _key(name) not in replaced]
+
+    def _likeness(self, given: Mapping[str, Any]) -> Hashable:
+        """Equal for values that the same compiled code can take; None where that is hard to tell."""
+        values = [*given.values(), *(v for each in self.memory.shared.values() for v in each.values())]
+        found: list[Hashable] = [*given, *self.memory.shared]
+        arrays: dict[int, int] = {}
+        for value in values:
+            if type(value) is Array and not fields_of(value, self.memory.fields):
+                if not (types := frozenset(map(type, value.data))) <= SCALARS - {Symbol}:
+                    return None
+                found.append((arrays.setdefault(id(value.data), len(arrays)), value.first, types))
+            elif type(value) in SCALARS:
+                found.append(type(value))
+            else:
+                return None
+        return tuple(found)
+
+    def _compile(
+        self,
+        entry: Entry,
+        given: Mapping[str, Any],
+        procedures: Iterable[nodes.Procedure],
+        uses: dict[str, File],
+    ) -> tuple[PythonEngine, Resumed]:
+        own, span = entry.file, entry.shown.span if entry.shown else Span(entry.file.source, 0, 0)
+        earlier = [
+            replace(parameter, name=nodes.Name(parameter.name.span, name))
+            for name in given
+            if (parameter := self.inputs.get(_key(name)))
+        ]
+        end = nodes.Return(span, entry.shown and nodes.Collection(span, "(", (entry.shown,)))
+        file = own.with_body(
+            [*earlier, *(each for each in procedures if each not in own.body), *own.body, end]
+        )
+        file.uses = uses
+        program, inference = resume(file, given, self.memory, entry.shown)
+        self._refuse_other_case(inference)
+        for function in () if self.may_call_hosts else program.functions:
+            for part in tree.expressions(function.body):
+                if isinstance(part, tree.DynamicCall) and part.method:
+                    raise fault("this would call a Python object, and so disturb the run", span)
+        return PythonEngine(program, ResumedLowering), inference
+
+    def _refuse_other_case(self, inference: Resumed) -> None:
+        """Whether `a` and `A` are one variable depends on lines that have not been typed yet."""
+        for binding in inference.main.scope.variables.values():
+            new, old = binding.name, binding.name.swapcase()
+            if old in self._merely_assigned and _key(new) != _key(old) and fold(new) == fold(old):
+                is_new = new not in self.variables and inference.main.variable(binding).kind is not NEVER
+                if is_new and binding.mentions and not binding.roles & DECLARING:
+                    fix = f"if they are one, spell both {old}\nif they are two, write `let {new} ← …` here"
+                    raise fault(
+                        f"are {old} and {new} one variable, or two?", binding.mentions[0].name.span, fix=fix
+                    )
+
+    def _run(
+        self, engine: PythonEngine, inference: Resumed, given: Mapping[str, Any], entry: Entry
+    ) -> tuple[Any, dict[str, Any], dict[str, Any]]:
+        """The value shown, the named results and the variables."""
+        linker, main, memory, fields = engine.linker, engine.program.main, self.memory, Fields()
+        namespace = engine.namespace(self.settings, rng=self.rng, fields=fields)
+        for word, name in linker.symbols.items():
+            namespace[name] = memory.symbols.setdefault(word, namespace[name])
+        reviver = Reviver(inference, linker, namespace, fields)
+        for unit in inference.set_up:
+            for variable in unit.variables.values():
+                if variable.name in (values := memory.shared[unit.source]):
+                    namespace[linker.variable(variable)] = reviver.revive(
+                        values[variable.name], variable.kind
+                    )
+        arguments = [
+            reviver.revive(v, each.kind) for v, each in zip(given.values(), main.parameters, strict=True)
+        ]
+        site, results, local = engine.call(namespace["main"], arguments, self.settings)
+
+        own = {inference.main.locals.get(binding) for binding in inference.main.scope.variables.values()}
+        live: dict[Variable, Any] = {
+            v: local[n] for v, n in linker.locals[main].items() if v in own and n in local
+        }
+        units = {
+            *inference.set_up,
+            *(each.unit for each in engine.program.functions if not each.unit.is_object),
+        }
+        for variable in (variable for unit in units for variable in unit.variables.values()):
+            if linker.variable(variable) in namespace:
+                live[variable] = namespace[linker.variable(variable)]
+        end = linker.sites[site].node
+        assert isinstance(end, tree.Finish)
+        pairs: list[tuple[Any, Kind]] = [(value, variable.kind) for variable, value in live.items()]
+        pairs += [(value, node.kind) for value, node in zip(results, end.values, strict=True)]
+        memory.field_keys |= {field_name(key): key for key in inference.stored_fields}
+        kept = reviver.keeper.keep([*pairs, *reviver.revived])
+        self._has_blanks = reviver.keeper.has_blanks
+
+        variables: dict[str, Any] = {}
+        for variable, value in zip(live, kept, strict=False):
+            unit = variable.unit or main.unit
+            home = variables if unit is main.unit else memory.shared.setdefault(unit.source, {})
+            home[variable.name] = value
+        named = dict(zip(end.names, kept[len(live) :], strict=False))
+        if entry.shown is None or end.span != entry.shown.span:
+            return NOTHING, named, variables
+        return (kept[len(live)] if _gives_value(end.values[0]) else NOTHING), {}, variables
+
+
+def _gives_value(node: tree.Expression) -> bool:
+    if isinstance(node, tree.Literal) and node.value is None:
+        return fold(node.span.text) in ("nil", "null", "none")  # Otherwise it stands in for a call.
+    if isinstance(node, tree.Invoke):
+        return node.function.returns_value or not node.function.procedure
+    return not isinstance(node, tree.Operation) or node.form.gives_value
+
+
+@lru_cache(maxsize=1024)
+def _globals_of(procedure: nodes.Procedure) -> list[str]:
+    return [name.text for node in procedure.walk() if isinstance(node, nodes.Global) for name in node.names]

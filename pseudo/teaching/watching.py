@@ -1,0 +1,218 @@
+"""Runs a program with probes, and follows its calls and variables."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+from types import FrameType
+from typing import Any
+
+from pseudo.analysis.files import File
+from pseudo.analysis.headers import firsts
+from pseudo.analysis.pipeline import analyse
+from pseudo.api.compilation import Compilation
+from pseudo.api.result import Result
+from pseudo.api.script import Script, choose_seed
+from pseudo.core import tree
+from pseudo.core.kinds import Kind, TextKind
+from pseudo.core.program import Function, Program, Variable
+from pseudo.engines.python import PythonEngine
+from pseudo.engines.running import Interrupter, Settings, deep_recursion
+from pseudo.lowering.probes import Line, ProbedLowering, add_probes
+from pseudo.runtime.dynamic import Fields
+from pseudo.source import Source
+from pseudo.teaching.describing import Describer
+from pseudo.teaching.keeping import Keeper
+from pseudo.transforms.gradients import differentiate
+from pseudo.transforms.pipeline import prepare
+
+
+def files_under(file: File) -> dict[Source, File]:
+    """A file and all that it uses, directly or not."""
+    found: dict[Source, File] = {}
+    pending = [file]
+    while pending:
+        if (each := pending.pop()).source not in found:
+            found[each.source] = each
+            pending += each.uses.values()
+    return found
+
+
+def is_written(function: Function) -> bool:
+    """Whether it is the program's own, and not a gradient or a built-in."""
+    if function.unit.source.name.startswith("<built-in"):
+        return False
+    return function.procedure is None or function.name == function.procedure.name.text
+
+
+class _ProbedCompilation(Compilation):
+    watcher: Watcher
+
+    def fresh_program(self) -> Program:
+        files = files_under(self.file).values()
+        syntax = (node for file in files for statement in file.body for node in statement.walk())
+        with deep_recursion():
+            program = analyse(self.file, self.request)
+            differentiate(program)  # Gradients are taken of the program as it is without probes.
+            parts = [part for function in program.functions for part in tree.expressions(function.body)]
+            self.indices = {part.index for part in parts if isinstance(part, tree.Reduce)}
+            self.field_kinds = {part.name: part.kind for part in parts if isinstance(part, tree.Attribute)}
+            return prepare(add_probes(program, syntax))
+
+    @cached_property
+    def python(self) -> PythonEngine:
+        with deep_recursion():
+            return PythonEngine(self.program, ProbedLowering)
+
+    def run_python(
+        self, values: Sequence[Any], settings: Settings, interrupter: Interrupter | None = None
+    ) -> dict[str, Any]:
+        watcher = self.watcher
+        shared = {"probe": watcher, "rng": watcher.rng, "fields": watcher.live_fields}
+        return self.python.run(self.arguments(values), settings, interrupter, **shared)
+
+
+class Subject(Script):
+    """A program with its inputs and seed, so that each run of it is the same."""
+
+    def __init__(
+        self,
+        program: str | Source,
+        inputs: Mapping[str, Any] | None = None,
+        *,
+        seed: int | None = None,
+        call: str | None = None,
+        encoding: str = "utf-8",
+    ) -> None:
+        super().__init__(program, encoding, inputs or ())
+        self.given, self.seed, self.call = inputs, choose_seed(seed), call
+        plain, self.values = super().compile(inputs, call=self._parse_call(call) if call else None)
+        self.probed = _ProbedCompilation(plain.file, plain.request)
+
+    def compile(
+        self, inputs: Mapping[str, Any] | None = None, **options: Any
+    ) -> tuple[Compilation, dict[str, Any]]:
+        return self.probed, dict(self.values)
+
+
+@dataclass(eq=False)
+class Activation:
+    """One call that has not yet returned."""
+
+    function: Function
+    frame: FrameType
+    line: Line | None = None
+    seen: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        function = self.function
+        return function.name if function.procedure or function.unit.is_object else "main"
+
+
+class Watcher:
+    """A probe that follows the calls. Subclasses do something at each step."""
+
+    def __init__(self, subject: Subject, everywhere: bool = False) -> None:
+        """Unless `everywhere`, the lines of used files are not shown."""
+        self.subject = subject
+        self.linker = subject.probed.python.linker
+        self.everywhere = everywhere
+        self.source = subject.file.source
+        self.lines = {
+            number: site.node for number, site in enumerate(self.linker.sites) if isinstance(site.node, Line)
+        }
+        self.begin()
+
+    def begin(self) -> None:
+        self.stack: list[Activation] = []
+        self.rng, self.live_fields, self.fields = Random(self.subject.seed), Fields(), Fields()
+        self.describer = Describer(self.fields)
+        self.keeper = self.new_keeper(self.fields)
+
+    def new_keeper(self, fields: Fields) -> Keeper:
+        return Keeper(self.linker, self.subject.probed.field_kinds, self.live_fields, fields)
+
+    def watch(self) -> Result:
+        subject = self.subject
+        subject.probed.watcher = self
+        return subject.run(
+            subject.given, seed=subject.seed, engine="python", call=subject.call, output=self.printed
+        )
+
+    def shows(self, function: Function) -> bool:
+        return (self.everywhere or function.unit.source is self.source) and is_written(function)
+
+    def printed(self, text: str) -> None:
+        pass
+
+    def line(self, site: int) -> None:
+        self.stack[-1].line = self.lines[site]
+
+    def tested(self, outcome: bool) -> bool:
+        return outcome
+
+    def turns(self, site: int, items: Iterable[Any]) -> Iterator[Any]:
+        for item in items:
+            self.tested(True)
+            yield item
+            self.line(site)
+        self.tested(False)
+
+    def enter(self, site: int) -> None:
+        self.entered(Activation(self.linker.sites[site].function, sys._getframe(1)))
+
+    def entered(self, activation: Activation) -> None:
+        self.stack.append(activation)
+
+    def returns(self, site: int, value: Any) -> Any:
+        return value
+
+    def leave(self, value: Any) -> Any:
+        self.stack.pop()
+        return value
+
+    def live_variables(self, activation: Activation) -> dict[Variable, tuple[Any, Kind]]:
+        """The file's variables that have a value, then the call's own."""
+        function, frame = activation.function, activation.frame
+        local = dict(frame.f_locals)
+        shared = vars(local["self"]) if function.unit.is_object else frame.f_globals
+        found = {
+            variable: (shared[name], variable.kind)
+            for variable in function.unit.variables.values()
+            if (name := self.linker.variable(variable)) in shared
+        }
+        # The top level's arguments only carry the inputs to their places.
+        carried = set() if function.procedure else {variable.name for variable in found}
+        names = self.linker.locals[function]
+        for variable in dict.fromkeys([*function.parameters, *names]):
+            is_hidden = variable.temporary or " " in variable.name or variable.name in carried
+            if names[variable] in local and not is_hidden and variable not in self.subject.probed.indices:
+                found[variable] = local[names[variable]], variable.kind
+        declarations = function.procedure.parameters if function.procedure else ()
+        for variable, declared in zip(function.parameters, declarations, strict=False):
+            if isinstance(variable.kind, TextKind) and (numbering := firsts(declared)):
+                found[variable] = found[variable][0], TextKind(numbering[0])
+        return found
+
+    def variables(self, activation: Activation) -> dict[str, Any]:
+        """Kept copies of the variables that the call mentions; for the top level, of them all."""
+        function, live = activation.function, self.live_variables(activation)
+        order = self._first_mentions[function]
+        shown = [each for each in order if each in live]
+        shown += [each for each in live if each not in order and not function.procedure]
+        kept = self.keeper.keep(live[variable] for variable in shown)
+        return {variable.name: value for variable, value in zip(shown, kept, strict=True)}
+
+    @cached_property
+    def _first_mentions(self) -> dict[Function, dict[Variable, None]]:
+        order = {}
+        for function in self.linker.program.functions:
+            parts = sorted(tree.expressions(function.body), key=lambda part: part.span.start)
+            # The main program's last statement reads every variable, at no place in the text.
+            named = (p.variable for p in parts if isinstance(p, tree.Read | tree.Member) and p.span.end)
+            order[function] = dict.fromkeys([*(function.parameters if function.procedure else ()), *named])
+        return order
