@@ -5,11 +5,10 @@ An exported module keeps only the branches of `written` that it needs: see `engi
 
 import io
 import itertools
-from collections.abc import Collection
 from decimal import Decimal
 from typing import Any
 
-from pseudo.runtime.values import Blank, Record, Set
+from pseudo.runtime.values import Array, Blank, Record, Set
 
 
 def use_utf8(stream: object) -> None:
@@ -55,7 +54,7 @@ def written(value: Any, within: tuple[int, ...] = ()) -> str:
         return "{" + ", ".join([written(item, within) for item in value]) + "}"
     if isinstance(value, tuple):
         return "(" + ", ".join([written(item, within) for item in value]) + ")"
-    if isinstance(value, Collection):
+    if isinstance(value, list | Array):
         return "[" + ", ".join([written(item, within) for item in value]) + "]"
     if callable(value):
         return "procedure"

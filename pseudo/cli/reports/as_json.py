@@ -28,6 +28,8 @@ def as_json(results: Mapping[str, Any]) -> str:
         if len(path) > MOST_DEPTH:
             title = f"{path[0]} is nested more than {MOST_DEPTH} deep, which is too deep for JSON"
             raise fault(title, fix="name the results that you want with a top-level `return`")
+        if isinstance(container, list) and all(type(x) in (int, float) and abs(x) < 1e300 for x in container):
+            continue
         for key, value in list(container.items() if isinstance(container, dict) else enumerate(container)):
             if (parts := _parts(value)) is None:
                 container[key] = _scalar(value)

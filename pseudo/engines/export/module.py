@@ -43,7 +43,7 @@ def export(program: Program, inputs: Sequence[Any]) -> list[Line]:
     def text(source: str) -> list[Line]:
         return [(line, None) for line in source.split("\n")]
 
-    opening = [
+    opening: list[list[Line]] = [
         [(line, None) for line in docstring(program.comments)],
         *map(text, _grouped(imports)),
     ]

@@ -35,7 +35,7 @@ BRANCHES = {
     "isinstance(value, dict) and isinstance((value := table_as_array(value)), dict)": "table",
     "isinstance(value, Set) or (isinstance(value, Blank) and (not value))": "set",
     "isinstance(value, tuple)": "tuple",
-    "isinstance(value, Collection)": "array",
+    "isinstance(value, list | Array)": "array",
     "callable(value)": "any",
 }
 _EVERY_SORT = frozenset([*BRANCHES.values(), "integer"])
@@ -70,7 +70,7 @@ def results(program: Program) -> list[tree.Finish]:
 
 def sorts_shown(program: Program) -> set[str]:
     """The sorts of value that are turned into text, but for strings that are printed as they are."""
-    kinds = [value.kind for value in _printed(program) if not isinstance(value.kind, TextKind)]
+    kinds: list[Kind] = [value.kind for value in _printed(program) if not isinstance(value.kind, TextKind)]
     kinds += [value.kind for end in results(program) for value in end.values]
     return {sort for kind in dict.fromkeys(kinds) for sort in _sorts(kind, MOST_DIMENSIONS)}
 

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from functools import cached_property
 
 from pseudo.core import tree
-from pseudo.core.kinds import ANY, INTEGER, NEVER, TextKind, is_number
+from pseudo.core.kinds import ANY, INTEGER, NEVER, ProcedureKind, TextKind, is_number
 from pseudo.core.program import Function, Program, Variable
 from pseudo.diagnostics import printable
 from pseudo.engines.export.hints import hint, shared_hint
@@ -102,9 +102,20 @@ class ReadableLowering(FunctionLowering):
     def position(self, node: tree.Entry) -> ast.expr:
         """A call is a little slower than the engine's inline guard, but far easier to read."""
         container, index = node.operands
-        if index.kind is not INTEGER or node.above_first or isinstance(index, tree.Literal):
+        if index.kind is INTEGER and (node.above_first or isinstance(index, tree.Literal)):
             return super().position(node)
-        return self.helper("checked", python.offset(self.expression(index), -(first_of(container.kind) or 0)))
+        value, first = self.expression(index), first_of(container.kind) or 0
+        if index.kind is INTEGER:
+            return self.helper("checked", python.offset(value, -first))
+        return self.helper("position", value, python.constant(first))
+
+    def callee(self, node: tree.Invoke) -> ast.expr:
+        """A procedure passed as a value is called as it is, unless the call needs another of its forms."""
+        kind, names = node.operands[0].kind if node.through else None, self.linker.functions
+        if isinstance(kind, ProcedureKind) and not any(f.general for f in self.linker.program.functions):
+            if names[self.linker.forms[kind][0]] == names[node.function]:
+                return self.expression(node.operands[0])
+        return super().callee(node)
 
     def loop(self, node: tree.Loop) -> Code:
         """A loop that never breaks needs no `else` to leave its counter's last value."""

@@ -61,7 +61,7 @@ class _Tidy(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
-        if len(node.args) == 1 and isinstance(node.args[0], ast.GeneratorExp):
+        if len(node.args) == 1 and isinstance(node.args[0], ast.GeneratorExp | ast.NamedExpr):
             node.args = [python.name(ast.unparse(node.args[0])[1:-1])]
         return node
 
@@ -98,7 +98,7 @@ class _Entry(NamedTuple):
 
 def lines_of(statement: ast.stmt) -> list[Line]:
     entries: list[_Entry] = []
-    for text in ast.unparse(python.locate(_Tidy().visit(statement), 1)).strip("\n").split("\n"):
+    for text in ast.unparse(ast.fix_missing_locations(_Tidy().visit(statement))).strip("\n").split("\n"):
         if note := re.fullmatch(rf"\s*{NOTE}(\d*) (.*)", text):
             entries[-1] = _Entry(entries[-1].text, note[2], int(note[1]) if note[1] else None)
         elif text.strip() not in (BLANK, ""):
