@@ -19,7 +19,7 @@ from tests.algorithms.harness import (
     takes,
 )
 
-seeded = settings(derandomize=True, max_examples=40, deadline=None, database=None)
+seeded = settings(max_examples=40)
 seeds = st.integers(0, 2**32)
 # Round numbers would make ties that rounding then breaks differently in the two programs.
 fractions = st.sampled_from([0.371, 0.0, 1.0, 0.829])

@@ -1,8 +1,6 @@
 """The shipped environments and features, and what is said when the parts do not fit."""
 
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +11,7 @@ from tests import references
 from tests.algorithms.harness import FILES, assert_close, run
 
 GUIDE = Path(__file__).parents[2] / "docs" / "algorithms" / "environments.md"
-MAZE, OWN_PROGRAM = re.findall(r"```\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL)[:2]
+MAZE, OWN_PROGRAM = re.findall(r"```pseudo\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL)[:2]
 
 
 def evaluate(text):
@@ -141,9 +139,9 @@ def test_planning_gives_up_on_endless_rewards(name, tmp_path):
         run(name, env=env)
 
 
-def test_each_file_is_formatted_and_names_its_section():
+def test_each_file_is_formatted_and_names_its_section(pseudo_main):
     for path in FILES.values():
         assert re.match(
             r"△ .+: .+\.\n△ Sutton & Barto, section \d+\.\d+\.\n", path.read_text(encoding="utf-8")
         )
-    subprocess.run([sys.executable, "-m", "pseudo", "fmt", "--check", *FILES.values()], check=True)
+    assert pseudo_main("fmt", "--check", *FILES.values()).returncode == 0
