@@ -126,6 +126,11 @@ def test_an_unforeseen_mistake_shows_the_trial(learn):
     assert re.search(r"Trial: +Euclid\(7, 0\)\s+Expected: 7\s+Got: +3", shown)
 
 
+def test_an_unrelated_fault_gets_no_typical_hint():
+    verdict = judged("td-zero", "function TD-Zero(V, α, γ, episodes)\n    return V[9]")
+    assert "V[9]" in verdict.got.fault.title and not verdict.hint
+
+
 def test_other_right_answers_pass():
     assert judged("formulas", "Move(old, target, rate) ≐ (1 − rate) · old + rate · target").passed
     assert judged("inputs", LESSON["inputs"].solution.replace("balance", "Balance")).passed

@@ -1,6 +1,7 @@
 """Lessons, verdicts and the list of lessons, laid out for a terminal."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator
 
 from pygments.token import Comment, Keyword, Number, Operator, String
@@ -33,7 +34,7 @@ _UNBROKEN = re.compile(
 def code(text: str) -> Iterator[Text]:
     listing = Text()
     for token, part in PseudoLexer().get_tokens(printable(text)):
-        listing.append(part, next((style for kind, style in _STYLES.items() if token in kind), ""))
+        listing.append(part, next((_STYLES[kind] for kind in token.split() if kind in _STYLES), ""))
     return (Text(MARGIN) + line if line else line for line in listing.split())
 
 
@@ -124,7 +125,8 @@ class Pages:
 
     def _labelled(self, name: str, lines: list[str]) -> Iterator[Text]:
         label = self.words[name]
-        for place, line in enumerate(lines):
+        room = max(self.width - 2 - cell_len(label), 20)
+        for place, line in enumerate(part for whole in lines for part in textwrap.wrap(whole, room) or [""]):
             yield Text.assemble("  ", (" " * cell_len(label) if place else label, "dim"), line)
 
     def _shortened(self, outcome: Outcome) -> list[str]:
@@ -141,4 +143,9 @@ class Pages:
             yield from self.prose(self.words["endless"], "  ")
         elif outcome.fault:
             yield from self.prose(self.words["fault"], "  ")
-            yield from (Text.assemble(MARGIN, *row) for row in outcome.fault._replace(stack=()).rows())
+            for row in outcome.fault._replace(stack=()).rows():
+                line = Text.assemble(MARGIN, *row)
+                if line.cell_len <= self.width or "│" in line:  # A quoted line must stay above its underline.
+                    yield line
+                else:
+                    yield from map(Text, textwrap.wrap(line.plain, self.width, subsequent_indent=MARGIN * 2))

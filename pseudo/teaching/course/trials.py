@@ -30,7 +30,7 @@ class Outcome(NamedTuple):
 
 
 def _without_names(title: str) -> str:
-    return re.sub(r"`[^`]*`|\S+\[[^]]*\]", "", title)
+    return re.sub(r"`[^`]*`|\S+(?=\[)", "", title)
 
 
 def _agree(first: str, second: str) -> bool:

@@ -23,7 +23,7 @@ def _text(text: str) -> str:
 
 class _Html:
     def word(self, text: str, role: Role) -> str:
-        letter, *marks = unicodedata.normalize("NFD", text) or " "
+        letter, *marks = list(unicodedata.normalize("NFD", text) or " ")
         if role == "variable" and len(marks) == 1 and marks[0] in _ACCENTS:
             # Many fonts misplace a combining mark, so the style sheet draws it. The real one is for copying.
             tall = " tall" * (letter.isupper() or letter in "bdfhkltβδζθλξ")

@@ -53,7 +53,7 @@ def characters(text: str) -> list[str]:
 
 def as_symbol(character: str) -> str | None:
     """A letter or sign, with any accent, in math mode."""
-    base, *marks = character if character in MATHEMATICS else unicodedata.normalize("NFD", character)
+    base, *marks = list(character if character in MATHEMATICS else unicodedata.normalize("NFD", character))
     symbol = base if base.isascii() and base.isalpha() else MATHEMATICS.get(base)
     if symbol is None or not all(mark in _MATH_ACCENTS for mark in marks) or len(marks) > 2:
         return None
@@ -79,7 +79,7 @@ class Escaper:
         return re.sub(r"(?<=[-'])\{\}(?=[A-Za-z0-9 ])", "", "".join(parts))
 
     def _character(self, character: str, typewriter: bool) -> str:
-        base, *marks = unicodedata.normalize("NFD", character)
+        base, *marks = list(unicodedata.normalize("NFD", character))
         if character.isspace():
             return "\\ " if typewriter else " "
         if typewriter and len(character) == 1 and character in '\\{}<>|_^~#$%&"':
