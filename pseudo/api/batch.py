@@ -7,6 +7,7 @@ along the rows, so it does not depend on how many rows there are.
 from __future__ import annotations
 
 import math
+import os
 import pickle
 import sys
 import time
@@ -193,7 +194,10 @@ class Batch:
 
     def _failure(self, cell: int, error: PseudoError) -> Failure:
         title, span = error.diagnostics[0][:2]
-        place = TIME_LIMIT if title.startswith("the run reached its time limit") else str(span or title)
+        # Without its folder, since a saved sweep may be resumed from another.
+        place = os.path.basename(str(span)) if span else title
+        if title.startswith("the run reached its time limit"):
+            place = TIME_LIMIT
         if self._first_failures.get(place, cell) < cell:
             return Failure(place)
         self._first_failures[place] = cell

@@ -38,7 +38,7 @@ def execute(arguments: argparse.Namespace) -> int:
     title += f" ({swept.runs:,} runs)" * (swept.runs > 1)
     if not sweep.is_dash(arguments.csv):
         say(title)
-        if not (arguments.output or drawing.is_in_notes):
+        if not arguments.output:
             say("")
             sweep.show(drawing.panels)
     for line in ["", *drawing.notes] if drawing.notes else ():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ from pseudo.cli import options, terminal
 from pseudo.cli.reports.live import Live
 from pseudo.cli.terminal import note, say
 from pseudo.diagnostics import fault
-from pseudo.plots import check_format, draw, save
+from pseudo.plots import Grid, Plot, check_format, draw, save
 
 if TYPE_CHECKING:
     from pseudo.experiments.results import Sweep
@@ -132,8 +132,8 @@ def sweep_options(arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
         yield {name: getattr(arguments, name) for name in names} | {"progress": live.progress}
 
 
-def show(panels: Iterable[Any]) -> None:
-    text = draw(list(panels), terminal.width(), colour=terminal.is_styled())
+def show(panels: Sequence[Plot | Grid]) -> None:
+    text = draw(panels, terminal.width(), colour=terminal.is_styled())
     sys.stdout.write(text + "\n")
 
 

@@ -46,9 +46,9 @@ def _steps(written: str, *parts: str) -> list[Typed]:
     first, last, step = map(Decimal, parts)  # In decimal, three steps of 0.1 make 0.3.
     if step == 0 or (last - first) / step < 0:
         raise fault(f"the steps of {written} never reach {last}", fix="write it as FIRST:LAST:STEP")
-    if len(written.split(":")) == 2 and (last - first) % 1:
-        raise fault(f"{written} needs a step", fix="write it as FIRST:LAST:STEP")
     check_count(count := int((last - first) / step) + 1)
+    if len(re.findall("[:：]", written)) == 1 and (last - first) % 1:
+        raise fault(f"{written} needs a step", fix="write it as FIRST:LAST:STEP")
     return [Typed(f"{first + place * step:f}") for place in range(count)]
 
 
@@ -56,7 +56,7 @@ def choices(name: str, given: Any) -> list[Any]:
     """A list, tuple, range or NumPy array holds the values to try. Anything else is the only one."""
     if isinstance(given, Typed):
         return list(typed_values(name, given))
-    if not (isinstance(given, list | tuple | range) or getattr(given, "ndim", 0)):
+    if not isinstance(given, list | tuple | range) and getattr(given, "ndim", 0) == 0:
         return [given]
     check_count(len(given[: MOST_SETTINGS + 1]))
     if len(given) == 0:

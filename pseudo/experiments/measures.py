@@ -103,7 +103,8 @@ def _parts(returned: nodes.Expression | None) -> tuple[nodes.Expression, ...]:
 def _measure(text: str, results: dict[str, nodes.Expression], known: list[str]) -> nodes.Expression:
     source = Source(text, "<measure>")
     if text in results:
-        return _copy(results[text], Span(source, 0, len(source.text)))
+        named: nodes.Expression = _copy(results[text], Span(source, 0, len(source.text)))
+        return named
     # As elsewhere, `theta` may stand for θ.
     meanings = {snake_case(name): value for name, value in results.items() if not name.isascii()}
     meanings = {key: value for key, value in meanings.items() if key not in map(fold, known)}

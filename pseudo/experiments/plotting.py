@@ -1,6 +1,7 @@
 """A sweep as plots: a panel for each measure."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -57,8 +58,8 @@ def _rank(sweep: Sweep, name: str) -> tuple[bool, int]:
     return len(values) == len(sweep) and _are_numbers(values), len(set(map(repr, values)))
 
 
-def _are_numbers(values: Sequence[object]) -> bool:
-    return all(type(value) in (int, float) and abs(value) < 1e300 for value in values)  # type: ignore[arg-type]
+def _are_numbers(values: Sequence[Any]) -> bool:
+    return all(type(value) in (int, float) and abs(value) < 1e300 for value in values)
 
 
 def _label(sweep: Sweep, row: Row, without: str | None) -> str:
@@ -74,7 +75,7 @@ def _curves(sweep: Sweep, rows: list[Row]) -> Plot:
 
 
 def _points(sweep: Sweep, rows: list[Row], across: str | None) -> Plot:
-    values = [row.inputs.get(across, "—") if across else row.program for row in rows]
+    values: list[Any] = [row.inputs.get(across, "—") if across else row.program for row in rows]
     names = [] if _are_numbers(values) else list(dict.fromkeys(map(shown, values)))
     lines: dict[str, list[tuple[float, float, float]]] = {}
     for row, value in zip(rows, values, strict=True):

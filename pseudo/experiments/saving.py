@@ -31,7 +31,7 @@ Piece = tuple[int, Sequence[Outcome]]  # Its first cell, and the outcomes from t
 class SavedSweep:
     def __init__(self, path: Path, identity: dict[str, Any]) -> None:
         self.path = path
-        self.header = {"format": FORMAT, "version": VERSION} | identity
+        self.header: dict[str, Any] = {"format": FORMAT, "version": VERSION} | identity
         self._file: BinaryIO | None = None
         self._has_header = False
 
@@ -92,8 +92,8 @@ class Recovery(SavedSweep):
     """A file in the cache that lets the same sweep go on from where it stopped. It goes once that ends."""
 
     def __init__(self, folder: Path, identity: dict[str, Any]) -> None:
-        # Another release, or an edited checkout, might give other results.
-        release = max(path.stat().st_mtime for path in Path(pseudo.__file__).parent.glob("*.py"))
+        # Another installation might give other results.
+        release = Path(pseudo.__file__).stat().st_mtime
         name = hashlib.sha256(_line([identity, release])).hexdigest()[:32]
         super().__init__(folder / "sweeps" / f"{name}.sweep", identity)
         self._waiting: list[Piece] = []
@@ -140,7 +140,7 @@ def _encode(outcome: Outcome) -> Any:
     if isinstance(outcome, Failure):
         return outcome._asdict()
     return [
-        [each.first, base64.b64encode(each.values.astype("<f8")).decode()]
+        [each.first, base64.b64encode(each.values.astype("<f8").tobytes()).decode()]
         if isinstance(each, Curve)
         else each
         for each in outcome

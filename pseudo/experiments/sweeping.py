@@ -39,11 +39,11 @@ def sweep(
 ) -> Sweep:
     """Runs each program `runs` times with every combination of `inputs`, and averages each `measure`.
 
-    `inputs` maps a name to a list of values, or to one value; a list of such grids is swept one after another.
+    `inputs` maps a name to a list of values, or to one value; a list of such grids is swept in turn.
     Run `r` of every setting has the seed `seed × 2³² + r`. `progress` is given the runs done and their total.
     """
     listed = [programs] if isinstance(programs, str | os.PathLike | Source) else list(programs)
-    grids = [inputs or {}] if not inputs or isinstance(inputs, Mapping) else inputs
+    grids = [inputs] if isinstance(inputs, Mapping) else inputs or [{}]
     measures = [measure] if isinstance(measure, str) else list(dict.fromkeys(measure or ()))
     design = Design(listed, grids, measures, encoding)
     width = len(design.cases)

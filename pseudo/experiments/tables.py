@@ -115,7 +115,7 @@ def number(mean: float, se: float = math.nan) -> str:
     if abs(mean) >= 1e14 or se >= 1e9:
         return f"{mean:.3g}"
     if not se > 1e-9:
-        return f"{mean:.{14 if mean % 1 == 0 else 6}g}"
+        return f"{mean:.{14 if mean % 1 == 0 else 5}g}"
     return f"{mean:.{max(1 - math.floor(math.log10(se)), 0)}f}"
 
 
@@ -127,7 +127,7 @@ def _brief(text: str) -> str:
     return text if len(text) <= _WIDEST_INPUT else text[: _WIDEST_INPUT - 1] + "…"
 
 
-def aligned(rows: list[list[str]], last_is_text: bool = False, gap: int = 2) -> list[str]:
+def aligned(rows: list[list[str]], last_is_text: bool = False) -> list[str]:
     from rich.cells import cell_len
 
     rows = [[" ".join(printable(text).split()) for text in row] for row in rows]
@@ -136,4 +136,4 @@ def aligned(rows: list[list[str]], last_is_text: bool = False, gap: int = 2) -> 
     padded = (
         [" " * (w - cell_len(text)) + text for text, w in zip(row, widths, strict=True)] for row in rows
     )
-    return [(" " * gap).join(row).rstrip() for row in padded]
+    return ["  ".join(row).rstrip() for row in padded]

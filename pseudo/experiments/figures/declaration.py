@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pseudo.plots import Plot, Series
+from pseudo.plots import Grid, Plot, Series
 
 if TYPE_CHECKING:
     from pseudo.experiments.results import Row
@@ -18,10 +18,9 @@ class Line(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    panels: Sequence[Plot]
+    panels: Sequence[Plot | Grid]
     data: Sequence[Series]  # For the CSV file.
     notes: Sequence[str] = ()
-    is_in_notes: bool = False  # They say it all, so a terminal needs no plot.
 
 
 # Each line's label, with its rows.

@@ -7,10 +7,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from pseudo.diagnostics import fault
 from pseudo.experiments.figures.declaration import Drawing, Found
-from pseudo.experiments.results import summarise
+from pseudo.experiments.results import Row, summarise
 from pseudo.experiments.tables import aligned, error, number
-from pseudo.plots import Plot, Series
+from pseudo.plots import Grid, Plot, Series
 
 Shape = Callable[[Found, Plot], Drawing]
 
@@ -53,10 +54,8 @@ def curves(*spans: tuple[int, int], collapse: float = -math.inf) -> Shape:
                 values[:, -10:].mean(axis=1) <= collapse if values.size else np.zeros(row.runs, bool)
             )
             if has_collapsed.any():
-                everything = f"with them, the last episode averages {values[:, -1].mean():.3g}"
-                notes.append(
-                    f"{label}: {has_collapsed.sum()} of {row.runs} runs collapsed, and are left out; {everything}"
-                )
+                left_out = f"{has_collapsed.sum()} of {row.runs} runs collapsed, and are left out"
+                notes.append(f"{label}: {left_out}. With them it ends at {values[:, -1].mean():.3g}.")
                 values = values[~has_collapsed]
             lines.append(Series(label, range(1, values.shape[1] + 1), *summarise(values)[:2]))
             table.append([label, *(_over(values, *span) for span in spans)])
@@ -84,11 +83,20 @@ def episodes_by_step(found: Found, axes: Plot) -> Drawing:
     return Drawing(panels, [progress, lengths], aligned(table))
 
 
+def _sized(row: Row, size: int) -> np.ndarray:
+    if row.failed == row.runs:
+        return np.full(size, np.nan)
+    if np.size(row.mean) != size:
+        raise fault(
+            f"the figure needs {size} values of {row.measure}, but {row.program} gives {np.size(row.mean)}"
+        )
+    return np.asarray(row.mean)
+
+
 def values_of(*states: str) -> Shape:
     def shape(found: Found, axes: Plot) -> Drawing:
         lines = [
-            Series(label, range(len(states)), np.resize(row.mean, len(states)).tolist())
-            for label, (row,) in found
+            Series(label, range(len(states)), _sized(row, len(states)).tolist()) for label, (row,) in found
         ]
         table = [["", *(f"V({state})" for state in states)]]
         table += [[line.label, *(f"{value:.4g}" for value in line.y)] for line in lines]
@@ -98,37 +106,21 @@ def values_of(*states: str) -> Shape:
 
 
 def grid_of_values(found: Found, axes: Plot) -> Drawing:
-    ((_, (row,)),) = found
-    values = np.resize(row.mean, (4, 4)).tolist()
-    lines = [Series(f"row {place}", range(4), each) for place, each in enumerate(values)]
-    table = aligned([[f"{value:.1f}" for value in each] for each in values])
-    return Drawing([Plot(lines, "column", "value")], lines, table, is_in_notes=True)
+    ((label, (row,)),) = found
+    values = _sized(row, 16).reshape(4, 4).tolist()
+    panel = Grid([[f"{value:.1f}" for value in each] for each in values], values, label)
+    return Drawing([panel], [Series(f"row {place}", range(4), each) for place, each in enumerate(values)])
 
 
 def strengthened_actions(found: Found, axes: Plot) -> Drawing:
-    """On `open_grid`: an arrow for each action whose value rose. In the data, x is a state and y its action."""
-    panels, data, maps = [], [], []
+    """On `open_grid`, an arrow for each action whose value rose. The data has states and their actions."""
+    panels, data, states = [], [], np.arange(80).reshape(8, 10).tolist()
     for label, (row,) in found:
-        risen = np.argwhere(np.resize(row.mean, (80, 4)) > 0).tolist()
+        risen = np.argwhere(_sized(row, 320).reshape(80, 4) > 0).tolist()
+        arrows = {state: "↑→↓←"[action] for state, action in risen}
+        cells = [[({46: "G"} | arrows).get(state, "·") for state in each] for each in states]
+        panels.append(
+            Grid(cells, [[1.0 if state in arrows else None for state in each] for each in states], label)
+        )
         data.append(Series(label, [state for state, _ in risen], [action for _, action in risen]))
-        marks = {46: "G"} | {state: "↑→↓←"[action] for state, action in risen}
-        maps.append([label, *(" ".join(marks.get(10 * r + c, "·") for c in range(10)) for r in range(8))])
-        strokes = np.array([point for pair in risen for point in _arrow(*pair)], dtype=complex)
-        lines = [Series("", strokes.real.tolist(), strokes.imag.tolist()), Series("goal", [6], [3])]
-        panels.append(Plot(lines, "column", "row, from the bottom", label, (-0.5, 9.5), (-0.5, 7.5)))
-    return Drawing(
-        panels, data, aligned([list(row) for row in zip(*maps, strict=True)], gap=5), is_in_notes=True
-    )
-
-
-def _arrow(state: int, action: int) -> list[complex]:
-    start, step = complex(state % 10, 7 - state // 10), (1j, 1, -1j, -1)[action]
-    tip = start + 0.8 * step
-    return [
-        start,
-        tip,
-        tip + step * (-0.2 + 0.15j),
-        tip,
-        tip + step * (-0.2 - 0.15j),
-        complex(math.nan, math.nan),
-    ]
+    return Drawing(panels, data)

@@ -1,0 +1,101 @@
+"""The figures that take moments. `benchmarks/figures.py` checks them all."""
+
+import csv
+import io
+
+import pytest
+
+from pseudo.analysis.files import shipped
+from pseudo.experiments.figures.catalogue import FIGURES
+from pseudo.experiments.figures.making import csv_of, figure_named, make, variants_of
+
+
+def series_in(text):
+    found = {}
+    assert text.splitlines()[0] == "series,x,y,se"
+    for row in csv.DictReader(io.StringIO(text)):
+        found.setdefault(row["series"], {})[float(row["x"])] = float(row["y"] or "nan")
+    return found
+
+
+def numbers(name, **options):
+    return series_in(csv_of(make(FIGURES[name], workers=1, **options)[0]))
+
+
+def test_the_list(pseudo_main):
+    assert [line.split()[0] for line in pseudo_main("figure").stdout.splitlines()] == list(FIGURES)
+    assert figure_named("Figure 7.2") is FIGURES["7.2"]
+    assert figure_named("Example 6.6") is FIGURES["example-6.6"]
+    assert "did you mean example-6.6?" in pseudo_main("figure", "6.6").stderr
+
+
+def test_4_1(pseudo_main, tmp_path):
+    assert (
+        "-14.0  -18.0  -20.0  -20.0" in pseudo_main("figure", "4.1", "--csv", "a.csv", "-o", "a.png").stdout
+    )
+    rows = series_in((tmp_path / "a.csv").read_text(encoding="utf-8"))
+    assert list(rows["row 0"].values()) == pytest.approx([0, -14, -20, -22], abs=1e-6)
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_example_6_4_ignores_a_local_file_of_the_same_name(pseudo_main, tmp_path):
+    for name in ("ab_batch", "batch_td"):
+        (tmp_path / f"{name}.pseudo").write_text('error "not the shipped file"', encoding="utf-8")
+    found = series_in(pseudo_main("figure", "example-6.4", "--csv", "-").stdout)
+    assert found == {"TD": pytest.approx({0: 0.75, 1: 0.75}), "MC": pytest.approx({0: 0, 1: 0.75})}
+
+
+def test_7_4():
+    path, one, ten = numbers("7.4").values()
+    assert (len(path), one, len(ten)) == (17, {56: 0}, 10)
+    assert one.items() <= ten.items() <= path.items()
+
+
+def test_12_6():
+    best = [
+        min(line.values()) for label, line in numbers("12.6").items() if label[4:] not in ("0.975", "0.99")
+    ]
+    assert best == pytest.approx([0.345, 0.273, 0.262, 0.290, 0.332, 0.498], abs=0.02)
+
+
+def test_example_6_2():
+    last = [
+        line[100] for label, line in numbers("example-6.2", engine="python").items() if "0.03" not in label
+    ]
+    assert last == pytest.approx([0.0354, 0.0556, 0.0706, 0.0974, 0.0822, 0.1076], rel=0.15)
+
+
+@pytest.mark.parametrize("name", [name for name, figure in FIGURES.items() if figure.runs > 1])
+def test_each_declaration_runs(name):
+    figure = FIGURES[name]
+    short = figure.inputs | {"episodes": 2, "limit": 30}
+    drawing, swept = make(figure._replace(inputs=short), runs=2, engine="python", workers=1)
+    assert not swept.faults
+    assert len(series_in(csv_of(drawing))) >= len(figure.lines)
+
+
+def test_a_variant_replaces_the_algorithm_that_it_was_copied_from(pseudo_main, tmp_path):
+    text = (
+        shipped()["batch_mc"]
+        .read_text(encoding="utf-8")
+        .replace("return V, run", "V[0] ← 0.5\nreturn V, run")
+    )
+    (tmp_path / "mine.pseudo").write_text(text, encoding="utf-8")
+    found = series_in(pseudo_main("figure", "example-6.4", "--algorithm", "mine.pseudo", "--csv", "-").stdout)
+    assert (found["TD"][0], found["MC (mine.pseudo)"][0]) == pytest.approx((0.75, 0.5))
+    assert list(variants_of(FIGURES["example-6.4"], ["batch_td=mine"])) == ["batch_td"]
+
+
+@pytest.mark.parametrize(
+    ("figure", "text", "message"),
+    [
+        ("12.6", "errors ← [1.0]\nreturn errors", "has no input named"),
+        ("4.1", "V ← [1.0, 2.0]\nreturn V", "needs 16"),
+        ("4.1", 'V ← [1.0]\nif V[1] > 0\n   then error "broken"\nreturn V', "broken"),
+    ],
+)
+def test_a_variant_that_does_not_fit(pseudo_main, tmp_path, figure, text, message):
+    (tmp_path / "mine.pseudo").write_text(text, encoding="utf-8")
+    done = pseudo_main("figure", figure, "--algorithm", "mine.pseudo")
+    assert done.returncode == 1
+    assert message in done.stderr
