@@ -12,6 +12,8 @@ SECTIONS = {
     "tuning": ("classic", "tuning"),
     "rl": ("learning", "show"),
     "scaling": ("scaling", "show"),
+    "commands": ("commands", "show"),
+    "peers": ("peers", "show"),
 }
 
 

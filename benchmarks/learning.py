@@ -61,7 +61,8 @@ def per_step(case: Case, baseline: ModuleType, size: int, rounds: int) -> dict[s
         return counted
 
     def trial(run: Callable[..., Any], *arguments: Any, **options: Any) -> Trial:
-        return lambda: lambda: run(*arguments, seed=SEED, **options)[case.learned]
+        seeded = {} if case.family == "Planning" else {"seed": SEED}
+        return lambda: lambda: run(*arguments, **seeded, **options)[case.learned]
 
     trials = {"by hand": by_hand}
     if baseline is in_numba:
@@ -94,7 +95,7 @@ def show(effort: Effort) -> None:
     native = {case: per_step(case, in_numba, case.native_size, effort.rounds + 1) for case in cases}
     note = (
         "CPU time for a step (in planning, one state's update), with each file's default inputs. "
-        "Planning is on a long random walk. The baselines inline their environment and keep no learning curve."
+        "Planning is on a long walk. The baselines inline their environment and keep no learning curve."
     )
     show_ratios("RL on the native engine", note, ["Direct Numba", "Native", "Ratio"], native, 2)
     python = {case: per_step(case, in_python, case.python_size, effort.rounds) for case in cases}
