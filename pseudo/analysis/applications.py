@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pseudo.analysis import calls, fields, indexing, products, reductions
+from pseudo.analysis import calls, collections, fields, indexing, products, reductions
 from pseudo.analysis.context import Context
 from pseudo.analysis.indexing import Subscript
 from pseudo.analysis.mentions import Role
@@ -14,6 +14,8 @@ from pseudo.core.build import clone, integer_value, literal
 from pseudo.core.kinds import (
     ANY,
     NEVER,
+    NIL,
+    OBJECT,
     Container,
     HostKind,
     Kind,
@@ -22,6 +24,7 @@ from pseudo.core.kinds import (
     Trait,
     TupleKind,
     describe,
+    is_array,
     is_number,
     is_table,
 )
@@ -45,6 +48,10 @@ def apply(cx: Context, node: nodes.Apply, needs_value: bool = True) -> tree.Expr
     if name and name not in cx.scope.bindings and fold(name.text) not in CONSTANTS:
         return stuck(part for each in given for part in each) or _not_indexable(cx, name)
     head, given = head_of(cx, node, given)
+    if isinstance(head, tree.Attribute) and [[each.kind for each in part] for part in given] == [[OBJECT]]:
+        if is_array(head.kind) or (isinstance(head.kind, Container) and head.kind.shape is Shape.SET):
+            # `G.Adj[u]`, where `Adj[u] ← …` gave each vertex a field.
+            return fields.read(cx, node.span, given[0][0], nodes.Name(head.span, head.name))
     return _apply_value(cx, node, head, given, needs_value)
 
 
@@ -110,6 +117,8 @@ def _field_or_entry(
         return owner
     if key in fields.SIZES and indexing.is_indexed(owner.kind) and not is_table(held):
         return fields.read(cx, span, owner, name)
+    if owner.kind in (OBJECT, NIL, ANY) and collections.is_keyed_by_objects(cx, binding):
+        return None
     if fields.has_fields(owner.kind):
         scales = (
             isinstance(owner.kind, Container) and is_number(held) and key not in cx.inference.stored_fields
@@ -202,6 +211,8 @@ def _call_builtin(
     values = [cx.expression(argument) for argument in arguments]
     if waiting := stuck(values):
         return waiting
+    if key == "add" and values and is_array(values[0].kind):
+        key = "append"
     if not node.bracket and (refusal := products.ambiguous(cx, node, arguments[0])):
         return refusal
     if builtin.decides:

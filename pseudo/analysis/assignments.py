@@ -1,14 +1,18 @@
 """Assignments, and the places that they write to."""
 
-from pseudo.analysis import applications, fields, indexing
+from pseudo.analysis import applications, collections, fields, indexing
 from pseudo.analysis.context import Context
-from pseudo.analysis.mentions import READING
+from pseudo.analysis.mentions import READING, Role
+from pseudo.analysis.operations import stuck
 from pseudo.analysis.scopes import Binding
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, literal
 from pseudo.core.kinds import (
     ANY,
+    INTEGER,
     NEVER,
+    NIL,
+    OBJECT,
     Container,
     Kind,
     Shape,
@@ -29,7 +33,44 @@ def assignment(
     """Assigns `value` to each target in turn."""
     if value.kind is NEVER:
         return [tree.Evaluate(span, value)]
+    if len(targets) == 1 and isinstance(target := targets[0], nodes.Apply):
+        if any(isinstance(argument, nodes.Range) for argument in target.arguments):
+            return _assign_part(cx, span, target, value)
     places = [place(cx, target, value.kind) for target in targets]
+    pins: tree.Block = []
+    for parts in map(tree.places, places):
+        for position, part in enumerate(parts[1:], 1):
+            _pin(cx, part, parts[:position], pins)
+    return pins + _write_all(cx, span, places, value)
+
+
+def _assign_part(cx: Context, span: Span, target: nodes.Apply, value: tree.Expression) -> tree.Block:
+    """`A[1…n] ← e` makes A, if nothing else does; and where e is no collection, it fills every entry."""
+    block: tree.Block = []
+    name = target.head
+    if isinstance(name, nodes.Name) and cx.scope.bindings[name].starts_as_part is target:
+        array = applications.allocate(cx, target.span, target.arguments, None)
+        block = assignment(cx, span, [name], array)
+    if value.kind is ANY or indexing.is_indexed(value.kind):
+        return block + _write_all(cx, span, [place(cx, target, value.kind)], value)
+    held = cx.temporary(span, "value", value.kind)
+    block.append(assign(held, value))
+    body, given = block, []
+    for argument, subscript in zip(target.arguments, indexing.subscripts(cx, target.arguments), strict=True):
+        if waiting := stuck(subscript):
+            return [tree.Evaluate(span, waiting)]
+        if len(subscript) == 2:
+            counter = cx.temporary(argument.span, "index", INTEGER)
+            steps = tree.Steps(argument.span, INTEGER, [*subscript, literal(span, 1)])
+            body.append(loop := tree.For(span, [], clone(counter), steps))
+            body, subscript = loop.body, [counter]
+        given.append(subscript)
+    entry = _store(cx, indexing.index(cx, target.span, cx.expression(name), given), value.kind)
+    body += _write(cx, entry, held)
+    return block
+
+
+def _write_all(cx: Context, span: Span, places: list[tree.Expression], value: tree.Expression) -> tree.Block:
     is_plain = len(places) == 1 and isinstance(places[0], tree.Entry | tree.Slice)
     if is_plain or not any(_needs_statements(part) for each in places for part in tree.places(each)):
         if waiting := next(
@@ -134,7 +175,9 @@ def _bracketed_place(cx: Context, node: nodes.Apply, value: Kind) -> tree.Expres
     span, name = node.span, applications.head_name(node)
     given = indexing.subscripts(cx, node.arguments)
     binding = cx.scope.bindings.get(name) if name else None
-    if name and node.bracket == "[" and [len(subscript) for subscript in given] == [1]:
+    is_keyed = [[each.kind in (OBJECT, NIL, ANY) for each in part] for part in given] == [[True]]
+    is_keyed = is_keyed and collections.is_keyed_by_objects(cx, binding)
+    if name and node.bracket == "[" and [len(subscript) for subscript in given] == [1] and not is_keyed:
         owner = given[0][0]
         if owner.kind is NEVER or fields.has_fields(owner.kind) or not binding:
             return fields.write(cx, span, owner, name, value)
@@ -170,6 +213,7 @@ def _bracketed_place(cx: Context, node: nodes.Apply, value: Kind) -> tree.Expres
             if is_table(table) and table.store.key is NEVER:
                 return _store(cx, indexing.index(cx, span, cx.place(root.span, binding), keys), value)
     head, given = applications.head_of(cx, node, given)
+    head = fields.table_in(cx, head)
     return _store(cx, indexing.index(cx, span, head, given), value) if head.kind is not NEVER else head
 
 
@@ -194,7 +238,7 @@ def _make_table(cx: Context, span: Span, binding: Binding, surely: bool) -> None
     if binding.clash:
         cx.faults.append(binding.clash)
     shown = cx.function.procedure is None and (cx.function.unit.is_object or not cx.inference.has_output)
-    if not binding.roles & READING and not shown:
+    if not binding.roles & {*READING, Role.GLOBAL} and not shown:
         name = binding.name
         fix = f"if {name} belongs to the main program, write `global {name}` in this procedure"
         detail = f"{name} has no value here, so this line would make a new table."
@@ -260,8 +304,12 @@ def _pin(cx: Context, target: tree.Expression, written: list[tree.Expression], b
     def may_move(part: tree.Expression) -> bool:
         if isinstance(part, tree.Entry) and isinstance(part.operands[0].kind, Container):
             return part.operands[0].kind.store in stores
-        return isinstance(part, tree.Entry | tree.Attribute) or getattr(part, "variable", None) in variables
+        if isinstance(part, tree.Entry | tree.Attribute):
+            return not all(isinstance(each, tree.Read | tree.Member) for each in written)
+        return getattr(part, "variable", None) in variables
 
+    if isinstance(target, tree.Reduce):
+        return
     if isinstance(target, tree.Choice):
         for branch in target.operands:
             _pin(cx, branch, written, block)

@@ -74,6 +74,9 @@ def invoke(
             if is_array(argument.kind):
                 cx.lattice.mark(argument.kind, Trait.BOUNDED)
                 argument.kind = Container(argument.kind.store, None)
+    for place, parameter in enumerate(procedure.parameters):
+        if parameter.bounds:
+            arguments[place] = cx.as_array(arguments[place], len(parameter.bounds))
     function = cx.inference.specialise(callee, [argument.kind for argument in arguments])
     if needs_value and not function.returns_value:
         fix = f"end {name} with `return …`, or call it on a line of its own"

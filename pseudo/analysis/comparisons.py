@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from pseudo.analysis import reductions
+from pseudo.analysis import conversions, reductions
 from pseudo.analysis.context import Context
 from pseudo.analysis.operations import stuck
 from pseudo.core import tree
@@ -20,6 +20,7 @@ from pseudo.core.kinds import (
     describe,
     is_number,
 )
+from pseudo.core.lattice import Blurred
 from pseudo.source import Span
 from pseudo.syntax import nodes
 
@@ -27,11 +28,13 @@ from pseudo.syntax import nodes
 def chain(cx: Context, node: nodes.Comparison) -> tree.Expression:
     span = node.span
     if node.operators in (("∈",), ("∉",)):
-        inside = membership(cx, span, cx.expression(node.operands[0]), node.operands[1])
+        inside = membership(cx, span, cx.expression(node.operands[0]), node.operands[1], in_doubt=True)
         return inside if node.operators == ("∈",) else negation(cx, span, inside)
     operands = [cx.expression(operand) for operand in node.operands]
     if waiting := stuck(operands):
         return waiting
+    if not {"=", "≠", "∈", "∉", "⊆"} & set(node.operators):
+        operands = [conversions.for_ordering(cx.lattice, operand) for operand in operands]
     links = [_link(cx, span, *triple) for triple in zip(operands, node.operators, operands[1:], strict=False)]
     if all(isinstance(link, tree.Compare) for link in links):
         return tree.Compare(span, BOOLEAN, operands, node.operators)
@@ -41,9 +44,16 @@ def chain(cx: Context, node: nodes.Comparison) -> tree.Expression:
 
 
 def membership(
-    cx: Context, span: Span, item: tree.Expression, collection: nodes.Expression
+    cx: Context, span: Span, item: tree.Expression, collection: nodes.Expression, in_doubt: bool = False
 ) -> tree.Expression:
+    """With `in_doubt`, two numbers in brackets might be meant as an interval."""
     members = reductions.items(cx, collection, walking=False)
+    if in_doubt and isinstance(collection, nodes.Collection) and _may_be_interval(item, members):
+        if collection.bracket == "[":
+            return tree.Operation(span, BOOLEAN, [item, *members.operands], conversions.ONE_OF_TWO)
+        if collection.bracket == "(":
+            fix = interval_fix([item, *members.operands], "<")
+            return cx.refuse("this could mean an interval, or a pair of values", span, fix=fix)
     if isinstance(members, tree.Steps):
         first, last, step = members.operands
         if (
@@ -65,6 +75,19 @@ def membership(
             tests = [_link(cx, span, clone(item), "=", member) for member in members.operands]
             return stuck([item]) or reduce(lambda left, right: logical(span, "or", left, right), tests)
     return cx.operate(span, "∈", item, members)
+
+
+def interval_fix(operands: list[tree.Expression], sign: str = "≤") -> str:
+    x, a, b = (operand.span.text for operand in operands)
+    return f"write `{a} {sign} {x} {sign} {b}` for the interval, or `{x} ∈ {{{a}, {b}}}` for the two values"
+
+
+def _may_be_interval(item: tree.Expression, members: tree.Expression) -> bool:
+    ends = members.operands if isinstance(members, tree.Display | tree.Pack) else []
+    if len(ends) != 2 or not all(is_number(each.kind) for each in (item, *ends)):
+        return False
+    low, high = map(integer_value, ends)
+    return item.kind is not INTEGER or low is None or high is None or high > low + 1
 
 
 def logical(span: Span, operator: str, left: tree.Expression, right: tree.Expression) -> tree.Expression:
@@ -95,7 +118,7 @@ def _link(
         return cx.refuse(f"`{operator}` cannot compare these", span, detail)
     if (a is BOOLEAN and is_number(b)) or (b is BOOLEAN and is_number(a)):
         return cx.refuse("true and false are not numbers", span, fix="compare with `true` or `false`")
-    if NIL in (a, b) or not (_holds_container(a) or _holds_container(b)):
+    if _python_agrees(cx, a, b):
         return compare(left, operator, right)
     if _is_empty(left) or _is_empty(right):
         test = cx.operate(span, "= ∅", right if _is_empty(left) else left)
@@ -111,10 +134,24 @@ def _ordered(a: Kind, b: Kind) -> bool:
     return (is_number(a) and is_number(b)) or (type(a) is type(b) and isinstance(a, TextKind | TupleKind))
 
 
+def _python_agrees(cx: Context, a: Kind, b: Kind) -> bool:
+    """Whether `==` will do. It takes true for 1, and it depends on how a collection is stored."""
+    if NIL in (a, b):
+        return True
+    if ANY not in (a, b):
+        return not (_holds_container(a) or _holds_container(b))
+    other = b if a is ANY else a
+    if other is ANY:
+        return not cx.lattice.blurred & ~Blurred.TEXT
+    if is_number(other):
+        return Blurred.BOOLEAN not in cx.lattice.blurred
+    return other is not BOOLEAN and not isinstance(other, Container | TupleKind)
+
+
 def _holds_container(kind: Kind) -> bool:
-    return isinstance(kind, Container) or (
-        isinstance(kind, TupleKind) and any(map(_holds_container, kind.items))
-    )
+    if isinstance(kind, TupleKind):
+        return any(item is ANY or _holds_container(item) for item in kind.items)
+    return isinstance(kind, Container)
 
 
 def _is_empty(value: tree.Expression) -> bool:

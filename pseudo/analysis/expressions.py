@@ -2,7 +2,16 @@
 
 import math
 
-from pseudo.analysis import applications, calls, comparisons, fields, gradients, products, reductions
+from pseudo.analysis import (
+    applications,
+    calls,
+    comparisons,
+    conversions,
+    fields,
+    gradients,
+    products,
+    reductions,
+)
 from pseudo.analysis.context import Context
 from pseudo.analysis.operations import stuck
 from pseudo.core import tree
@@ -13,20 +22,18 @@ from pseudo.core.kinds import (
     NEVER,
     OBJECT,
     Container,
+    Kind,
     Shape,
     TextKind,
     Trait,
     TupleKind,
     is_array,
     is_number,
+    is_table,
 )
 from pseudo.syntax import nodes
 
 _CONSTANTS = {"true": True, "false": False, "nil": None, "∞": math.inf}
-_NEW_SHAPES = {
-    **dict.fromkeys(("table", "map", "dictionary"), Shape.TABLE),
-    **dict.fromkeys(("set", "queue", "stack", "list"), Shape.BLANK),
-}
 
 
 def elaborate(cx: Context, node: nodes.Expression) -> tree.Expression:
@@ -84,9 +91,14 @@ def _unary(cx: Context, node: nodes.Unary) -> tree.Expression:
         case "‖":
             return cx.operate(span, "abs" if is_number(operand.kind) else "norm", operand)
         case "|":
-            is_sized = isinstance(operand.kind, Container | TextKind | TupleKind)
-            return cx.operate(span, "length" if is_sized else "|" if operand.kind is ANY else "abs", operand)
+            return cx.operate(span, _bars(operand.kind), operand)
     return operand
+
+
+def _bars(kind: Kind) -> str:
+    if isinstance(kind, Container | TextKind | TupleKind):
+        return "size" if is_table(kind) else "length"
+    return "|" if kind is ANY else "abs"
 
 
 def _binary(cx: Context, node: nodes.Binary) -> tree.Expression:
@@ -101,6 +113,10 @@ def _binary(cx: Context, node: nodes.Binary) -> tree.Expression:
         return comparisons.logical(node.span, node.operator, cx.condition(left), cx.condition(right))
     if node.operator in ("/", "div", "mod") and (refusal := products.ambiguous(cx, node, node.right)):
         return refusal
+    if node.operator == "+" and is_array(left.kind) and is_array(right.kind):
+        if any(isinstance(each, tree.Display) and len(each.operands) < 2 for each in (left, right)):
+            fix = f"to join them, write `concat({left.span.text}, {right.span.text})`"
+            return cx.refuse("`+` adds arrays entry by entry, and does not join them", node.span, fix=fix)
     return cx.operate(node.span, node.operator, left, right)
 
 
@@ -118,9 +134,9 @@ def _collection(cx: Context, node: nodes.Collection) -> tree.Expression:
     span = node.span
     if steps := reductions.progression(cx, node):
         array = reductions.array_of(cx, span, steps)
-        return cx.operate(span, "∪", array, empty(cx, node, "set")) if node.bracket == "{" else array
+        return cx.operate(span, "∪", array, empty(cx, node, Shape.BLANK)) if node.bracket == "{" else array
     if node.bracket == "{" and not node.items:
-        return empty(cx, node, "set")
+        return empty(cx, node, Shape.BLANK)
     items = [cx.expression(item) for item in node.items]
     if waiting := stuck(items):
         return waiting
@@ -131,6 +147,8 @@ def _collection(cx: Context, node: nodes.Collection) -> tree.Expression:
         return cx.refuse(
             "a set cannot hold arrays, since they can change", span, fix="use tuples, as in (1, 2)"
         )
+    if node.bracket == "{":
+        items = [conversions.shallow(cx.lattice, item) for item in items]
     kind = cx.at(span, "items").fresh(Shape.ARRAY if node.bracket == "[" else Shape.SET, element)
     display = tree.Display(span, kind, items)
     if _extent(display) is None:
@@ -138,9 +156,7 @@ def _collection(cx: Context, node: nodes.Collection) -> tree.Expression:
     return display
 
 
-def empty(cx: Context, node: nodes.Node, word: str) -> tree.Expression:
-    """A new collection of the sort that `word` names."""
-    shape = _NEW_SHAPES.get(word.lower(), Shape.TABLE)
+def empty(cx: Context, node: nodes.Node, shape: Shape) -> tree.Expression:
     return tree.Display(node.span, cx.at(node.span, "empty").fresh(shape, NEVER), [])
 
 

@@ -1,5 +1,6 @@
 """Fields of objects and arrays, and the members of files made into objects."""
 
+from pseudo.analysis import conversions
 from pseudo.analysis.context import Context
 from pseudo.core import tree
 from pseudo.core.build import literal
@@ -12,6 +13,7 @@ from pseudo.core.kinds import (
     HostKind,
     Kind,
     ProcedureKind,
+    Shape,
     TextKind,
     TupleKind,
     UnitKind,
@@ -46,6 +48,11 @@ def read(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name) -> t
     if key in SIZES and kind not in (OBJECT, NIL):
         if (
             key not in stored
+            or (
+                kind is not ANY
+                and key not in cx.inference.array_fields
+                and not cx.inference.takes_outside_objects
+            )
             or (key == "length" and kind is not ANY)
             or isinstance(kind, TextKind | TupleKind)
         ):
@@ -56,11 +63,12 @@ def read(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name) -> t
     if not (kind in (OBJECT, NIL, ANY) or isinstance(kind, Container)):
         return cx.refuse(f"{owner.span.text} is {describe(kind)}, so it has no field {name.text}", span)
     if key not in stored and not cx.inference.takes_outside_objects:
-        guess = nearest(name.text, [*stored.values(), "length"])
+        guess = nearest(name.text, [*stored.values(), *({"length"} - {key})])
         fix = (
             f"did you mean {guess}?" if guess else f"set it first, as in `{name.text}[{owner.span.text}] ← …`"
         )
         return cx.refuse(f"nothing in this program sets a field named {name.text}", name.span, fix=fix)
+    cx.inference.read_fields.add(key)
     is_open = key not in stored or cx.inference.is_open
     return tree.Attribute(span, ANY if is_open else cx.inference.fields.get(key, NEVER), [owner], key)
 
@@ -79,10 +87,30 @@ def write(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name, val
         return cx.refuse("the length of an array cannot be assigned", span, fix=fix)
     if not (kind in (OBJECT, NIL, ANY) or isinstance(kind, Container)):
         return cx.refuse(f"{owner.span.text} is {describe(kind)}, so it has no fields to set", span)
+    if kind not in (OBJECT, NIL) and key not in cx.inference.array_fields:
+        cx.inference.array_fields.add(key)
+        cx.lattice.changed = True
     known = cx.inference.fields.get(key, ANY if cx.inference.is_open else NEVER)
     cx.lattice.changed |= key not in cx.inference.fields
     held = cx.inference.fields[key] = cx.lattice.widen(known, value)
     return tree.Attribute(span, held, [owner], key)
+
+
+def table_in(cx: Context, field: tree.Expression) -> tree.Expression:
+    """Writing `x.f[i]` makes a table, if no line gives that field a value of its own."""
+    inference = cx.inference
+    if not isinstance(field, tree.Attribute) or field.name in inference.whole_fields:
+        return field
+    (owner,) = field.operands
+    if isinstance(owner.kind, HostKind) or not (cx.module.file.has_main_program and not inference.is_open):
+        return field
+    kind = write(cx, field.span, owner, nodes.Name(field.span, field.name), _new_table(cx, field.span)).kind
+    name = literal(field.span, field.name)
+    return tree.Operation(field.span, kind, [owner, name], conversions.FIELD_TABLE)
+
+
+def _new_table(cx: Context, span: Span) -> Kind:
+    return cx.at(span, "field table").fresh(Shape.TABLE, NEVER)
 
 
 def no_member(cx: Context, owner: Kind, name: nodes.Name, members: list[str]) -> tree.Expression:
@@ -94,10 +122,12 @@ def no_member(cx: Context, owner: Kind, name: nodes.Name, members: list[str]) ->
 
 
 def _size(cx: Context, span: Span, owner: tree.Expression, key: str) -> tree.Expression:
+    if key in ("rows", "columns"):
+        owner = cx.as_array(owner, 2)
     if key == "columns":
         row = owner.kind.element if is_array(owner.kind) else cx.escape([owner])
         owner = tree.Entry(span, row, [owner, cx.first_index(owner)])
-    return cx.operate(span, "length", owner)
+    return cx.operate(span, "size" if key == "size" and is_table(owner.kind) else "length", owner)
 
 
 def _member(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from pseudo.diagnostics import fault, nearest
@@ -52,10 +52,14 @@ class File:
             comments.append(statement)
         return comments
 
+    @cached_property
+    def _places(self) -> dict[nodes.Statement, int]:
+        return {statement: place for place, statement in enumerate(self.body)}
+
     def comments_above(self, statement: nodes.Statement) -> list[nodes.Comment]:
         comments: list[nodes.Comment] = []
         line = statement.span.line
-        for place in range(self.body.index(statement) - 1, -1, -1):
+        for place in range(self._places[statement] - 1, -1, -1):
             above = self.body[place]
             if not isinstance(above, nodes.Comment) or above.span.line < line - 1:
                 break

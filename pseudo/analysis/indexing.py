@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pseudo.analysis import reductions
+from pseudo.analysis import conversions, reductions
 from pseudo.analysis.context import Context
 from pseudo.analysis.operations import stuck
 from pseudo.core import tree
@@ -73,9 +73,10 @@ def index(cx: Context, span: Span, container: tree.Expression, given: list[Subsc
         ]
         return index(cx, span, container, [[part] for part in parts] + rest)
     if not is_number(position.kind) and position.kind is not ANY:
-        return cx.refuse(
-            f"an index must be a whole number, but this is {describe(position.kind)}", position.span
-        )
+        is_bracketed = isinstance(position, tree.Display) and len(position.operands) == 1
+        fix = "to round down, write `⌊ ⌋` or `floor( )`" if is_bracketed else ""
+        title = f"an index must be a whole number, but this is {describe(position.kind)}"
+        return cx.refuse(title, position.span, fix=fix)
     if isinstance(kind, TupleKind) and (place := integer_value(position)) is not None:
         if not 1 <= place <= len(kind.items):
             return cx.refuse(f"this tuple has no item {place}", span, f"Its bounds are 1…{len(kind.items)}.")
@@ -125,7 +126,9 @@ def _table_entry(
             f"{describe(culprit.kind)} cannot be a key", culprit.span, fix="use a tuple, as in (1, 2)"
         )
     key = keys[0] if len(keys) == 1 else tree.Pack(span, cx.lattice.tuple_of(key.kind for key in keys), keys)
-    return index(cx, span, tree.Entry(span, kind.element, [table, key]), rest)
+    return index(
+        cx, span, tree.Entry(span, kind.element, [table, conversions.shallow(cx.lattice, key)]), rest
+    )
 
 
 def _part(

@@ -10,7 +10,7 @@ from pseudo.analysis.modules import Module
 from pseudo.analysis.scopes import Binding
 from pseudo.core import tree
 from pseudo.core.build import assign, read
-from pseudo.core.kinds import ANY, REAL, Kind, ProcedureKind, Trait, describe
+from pseudo.core.kinds import ANY, NEVER, NIL, REAL, Kind, ProcedureKind, Trait, describe
 from pseudo.core.lattice import Lattice, signature
 from pseudo.core.program import Function, Unit, Variable
 from pseudo.diagnostics import Diagnostic
@@ -39,6 +39,9 @@ class Inference:
         self.has_waiting_sums = self.sums_may_be_empty = False
         self.fields: dict[str, Kind] = {}
         self.stored_fields: dict[str, str] = {}
+        self.read_fields: set[str] = set()
+        self.whole_fields: set[str] = set()
+        self.array_fields: set[str] = set()  # Those that are set on something other than an object.
         self.module_of: dict[Unit, Module] = {}
         self.live: list[Context] = []
         self.entries: list[tuple[ProcedureKind, list[Kind]]] = []
@@ -77,6 +80,19 @@ class Inference:
             if self.has_waiting_sums and not (self.lattice.changed or self.sums_may_be_empty):
                 # A sum whose terms come from its own result can only start out empty.
                 self.lattice.changed = self.sums_may_be_empty = True
+            if not self.lattice.changed:
+                self._give_up_on_doubtful_kinds()
+
+    def _give_up_on_doubtful_kinds(self) -> None:
+        # A procedure that is given nil may test for it before it does what nil would not allow.
+        for cx in self.live:
+            for parameter in cx.function.parameters if cx.has_faults and cx.function.procedure else ():
+                if parameter.kind is NIL:
+                    cx.hold(parameter, ANY)
+        # An object from outside comes with fields that the program only changes.
+        for key in self.stored_fields if self.takes_outside_objects else ():
+            if self.fields.get(key, NEVER) in (NEVER, NIL) and key in self.read_fields:
+                self.fields[key] = self.lattice.widen(self.fields.get(key, NEVER), ANY)
 
     def found_real_sites(self) -> frozenset[Hashable]:
         """The places that make nothing but vectors of reals, though they may start as `zeros`."""
@@ -154,6 +170,7 @@ class Inference:
         self.rule_faults += islice(rules.check(module), rules.MOST_FAULTS)
         self._modules[module.file] = module
         self.stored_fields |= module.stored_fields
+        self.whole_fields |= module.whole_fields
         self.lattice.changed = True
         return module
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from pseudo.analysis.files import File
@@ -19,6 +19,7 @@ class Module:
         """`supplied` are the top-level variables, other than declared inputs, that come from outside."""
         self.file = file
         self.faults: list[Diagnostic] = []
+        self.guesses: dict[tuple[Scope, str], str | None] = {}  # What each unknown name may have meant.
         self.procedures: dict[str, nodes.Procedure] = {}
         for procedure in file.procedures:
             if (first := self.procedures.setdefault(fold(procedure.name.text), procedure)) is not procedure:
@@ -96,6 +97,36 @@ class Module:
                         names.append(part.value)
         return {fold(name): name for name in reversed(names)}
 
+    @cached_property
+    def dotted_fields(self) -> set[str]:
+        """The keys of the fields that are assigned as `x.f`."""
+        return {fold(target.name.text) for target in self._targets() if isinstance(target, nodes.Field)}
+
+    @cached_property
+    def whole_fields(self) -> set[str]:
+        """The keys of the fields that may be assigned as a whole, and not just an entry at a time."""
+        heads = (target.head for target in self._targets() if isinstance(target, nodes.Apply))
+        return self.dotted_fields | {
+            "nil",
+            *(fold(head.text) for head in heads if isinstance(head, nodes.Name)),
+        }
+
+    @cached_property
+    def called_names(self) -> set[str]:
+        heads = (node.head for node in self.walk() if isinstance(node, nodes.Apply) and node.bracket == "(")
+        names = (head.name if isinstance(head, nodes.Field) else head for head in heads)
+        return {fold(name.text) for name in names if isinstance(name, nodes.Name)}
+
+    def _targets(self) -> Iterator[nodes.Expression]:
+        pending = [
+            target for node in self.walk() if isinstance(node, nodes.Assign) for target in node.targets
+        ]
+        while pending:
+            if isinstance(target := pending.pop(), nodes.Collection):
+                pending += target.items
+            else:
+                yield target
+
     def walk(self) -> Iterable[nodes.Node]:
         return (node for statement in self.file.body for node in statement.walk())
 
@@ -132,7 +163,7 @@ def _used_as_symbol(mentions: list[Mention], module: Module) -> bool:
             case nodes.Comparison(operators=operators) if set(operators) <= {"=", "≠", "∈", "∉"}:
                 pass
             case nodes.Apply(head=nodes.Name(text=text), bracket="(") if not module.defines(fold(text)):
-                if fold(text) not in ("append", "push", "enqueue", "insert", "add", "filled"):
+                if fold(text) not in ("append", "push", "enqueue", "insert", "add", "filled", "contains"):
                     return False
                 handed_on = True
             case nodes.Apply(bracket="["):

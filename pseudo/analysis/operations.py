@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from functools import reduce
 
+from pseudo.analysis import conversions
 from pseudo.core import tree
 from pseudo.core.build import integer_value, literal
 from pseudo.core.kinds import (
@@ -17,9 +18,11 @@ from pseudo.core.kinds import (
     Shape,
     Store,
     Trait,
+    TupleKind,
     describe,
     is_array,
     is_number,
+    is_table,
     is_vague,
     levels,
     scalar_of,
@@ -57,11 +60,13 @@ class Builder:
         self.faults = faults
         self.sites: dict[Hashable, Store] = {}
         self.real_sites: frozenset[Hashable] = frozenset()
+        self.has_faults = False
         self._site: Hashable = None
         self._made: dict[Hashable, int] = {}
 
     def begin_pass(self) -> None:
         self._made.clear()
+        self.has_faults = False
 
     def at(self, span: Span, role: str) -> "Builder":
         self._site = span, role
@@ -85,6 +90,7 @@ class Builder:
 
     def report(self, diagnostic: Diagnostic, span: Span) -> tree.Expression:
         self.faults.append(diagnostic)
+        self.has_faults = True
         return tree.Literal(span, NEVER, [], None)
 
     def operate(self, span: Span, name: str, *operands: tree.Expression) -> tree.Expression:
@@ -95,16 +101,34 @@ class Builder:
         if builtin.folds and len(operands) > 2:
             return reduce(lambda left, right: self.operate(span, name, left, right), operands)
         kinds = [operand.kind for operand in operands]
+        if builtin.names[0] == "length" and name != "size" and (refusal := self._two_lengths(span, operands)):
+            return refusal
         if any(map(is_array, kinds)) and (result := self._elementwise(span, builtin, list(operands))):
             return result
         form = next((form for form in builtin.forms if form.accepts(kinds)), None)
         if form is None:
+            if any(map(conversions.may_be_array, kinds)) and not any(each.mutates for each in builtin.forms):
+                return self.operate(span, name, *map(self.as_array, operands))
             return self._mismatch(span, name, builtin, operands)
-        arguments = [self._prepare(*pair) for pair in zip(operands, form.patterns, strict=True)]
+        arguments = [
+            conversions.for_arithmetic(self.lattice, builtin.names[0], operand)
+            if pattern in ("numeric", "scalar")
+            else self._prepare(operand, pattern)
+            for operand, pattern in zip(operands, form.patterns, strict=True)
+        ]
+        for place, argument in enumerate(arguments):
+            if conversions.looks_inside(builtin.names[0], place):
+                arguments[place] = conversions.shallow(self.lattice, argument)
         if name == "dot" and is_array(kinds[0]) and is_array(kinds[1]) and form.native is not False:
             if levels(kinds[0])[-1].first != kinds[1].first:
                 return self._bounds_differ(span, levels(kinds[0])[-1], kinds[1])
         return tree.Operation(span, self._result(span, form, kinds), arguments, form)
+
+    def as_array(self, value: tree.Expression, dimensions: int = 1) -> tree.Expression:
+        """A table that may serve as an array, as one. Any other value stays as it is."""
+        if not conversions.may_be_array(value.kind):
+            return value
+        return conversions.as_array(self.at(value.span, "as array"), value, dimensions)
 
     def power(self, span: Span, base: tree.Expression, exponent: tree.Expression) -> tree.Expression:
         times = integer_value(exponent)
@@ -186,6 +210,16 @@ class Builder:
         element = self._result(span, form, scalars)
         kind = vector_of(self.at(span, form.python), REAL if element is NUMBER else element, *firsts)
         return tree.Elementwise(span, kind, operands, form)
+
+    def _two_lengths(self, span: Span, operands: tuple[tree.Expression, ...]) -> tree.Expression | None:
+        kind = operands[0].kind if operands else NEVER
+        if not (is_table(kind) and isinstance(kind.store.key, TupleKind) and conversions.may_be_array(kind)):
+            return None
+        name = operands[0].span.text
+        fix = f"write `rows[{name}]` for the number of rows, or `|{name}|` for the number of entries"
+        return self.refuse(
+            f"the length of {name} has two readings", span, f"{name} is a table of pairs.", fix
+        )
 
     def _bounds_differ(self, span: Span, a: Container, b: Container) -> tree.Expression:
         if len(levels(a)) != len(levels(b)) and a.first == b.first:

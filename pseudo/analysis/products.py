@@ -6,7 +6,7 @@ from pseudo.analysis import indexing
 from pseudo.analysis.context import Context
 from pseudo.analysis.operations import stuck
 from pseudo.core import tree
-from pseudo.core.kinds import ANY, is_array, is_number, levels
+from pseudo.core.kinds import ANY, INTEGER, is_array, is_number, levels
 from pseudo.source import Span
 from pseudo.syntax import nodes
 
@@ -29,6 +29,8 @@ def product(cx: Context, node: nodes.Binary) -> tree.Expression:
                 factors.append((sign, entry, False))
                 continue
             part = nodes.Group(part.span, part.items[0]) if len(part.items) == 1 else part
+        if factors and _is_bracketed_sum(part) and isinstance(part, nodes.Collection):
+            part = nodes.Group(part.span, part.items[0])
         is_row = isinstance(part, nodes.Unary) and part.operator == "ᵀ"
         value = cx.expression(part)
         if factors and factors[-1][2] and not is_number(value.kind):
@@ -53,6 +55,12 @@ def product(cx: Context, node: nodes.Binary) -> tree.Expression:
 def times(
     cx: Context, span: Span, sign: str, left: tree.Expression, right: tree.Expression
 ) -> tree.Expression:
+    for array, count in ((left, right), (right, left)):
+        if sign == "*" and count.kind is INTEGER and isinstance(array, tree.Display) and is_array(array.kind):
+            if len(array.operands) == 1:
+                item = array.operands[0].span.text
+                fix = f"for an array of copies, write `filled({item}, {count.span.text})`"
+                return cx.refuse("`*` multiplies an array's entries, and does not repeat them", span, fix=fix)
     if is_array(left.kind) and is_array(right.kind):
         if sign == "*" or (not sign and len(levels(left.kind)) == 1):
             a, b = left.span.text, right.span.text
@@ -99,6 +107,13 @@ def ambiguous(cx: Context, node: nodes.Expression, operand: nodes.Expression) ->
     )
     fix = f"write `{sign}({first}{rest})` or `({sign}{first}){rest}`"
     return cx.refuse("this product has two readings", node.span, fix=fix)
+
+
+def _is_bracketed_sum(factor: nodes.Expression) -> bool:
+    """As in `α * [G − v]`."""
+    if not isinstance(factor, nodes.Collection) or factor.bracket != "[" or len(factor.items) != 1:
+        return False
+    return isinstance(inner := factor.items[0], nodes.Binary) and inner.operator in ("+", "-")
 
 
 def _is_transposed_matrix(value: tree.Expression) -> bool:

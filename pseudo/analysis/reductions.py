@@ -5,7 +5,7 @@ import math
 from pseudo.analysis.context import Context
 from pseudo.analysis.operations import stuck
 from pseudo.core import tree
-from pseudo.core.build import clone, literal, number_value
+from pseudo.core.build import clone, integer_value, literal, number_value
 from pseudo.core.kinds import (
     ANY,
     INTEGER,
@@ -76,6 +76,8 @@ def items(cx: Context, node: nodes.Expression, walking: bool = True) -> tree.Exp
     if isinstance(node, nodes.Collection) and (counted := progression(cx, node)):
         return counted
     value = cx.expression(node)
+    if isinstance(value, tree.Operation) and value.form.python.startswith("integers("):
+        return _python_range(cx, value) or value
     if not walking or value.kind is NEVER:
         return value
     if value.kind is ANY:
@@ -89,6 +91,14 @@ def items(cx: Context, node: nodes.Expression, walking: bool = True) -> tree.Exp
         return value
     fix = f"to count, write `1…{node.span.text}`" if is_number(value.kind) else ""
     return cx.refuse(f"this is {describe(value.kind)}, so it has no members to walk over", node.span, fix=fix)
+
+
+def _python_range(cx: Context, call: tree.Operation) -> tree.Expression | None:
+    """`range(…)` as a count, if its direction is known."""
+    span, given = call.span, call.operands
+    first, end = given[:2] if len(given) > 1 else [literal(span, 0), *given]
+    step = integer_value(given[2]) if len(given) > 2 else 1
+    return steps(cx, span, first, cx.plus(end, -1 if step > 0 else 1), literal(span, step)) if step else None
 
 
 def member_kind(cx: Context, walked: tree.Expression) -> Kind:
@@ -167,6 +177,7 @@ def _implied_domain(cx: Context, node: nodes.BigOperator) -> tree.Expression:
             return array
         if is_table(array.kind) and len(part.arguments) == 1:
             return cx.operate(span, "keys", array)
+        array = cx.as_array(array, len(part.arguments))
         for argument in part.arguments[: places[0]]:
             if is_array(array.kind) or array.kind is ANY:
                 row = cx.first_index(clone(array)) if varies(argument) else cx.expression(argument)

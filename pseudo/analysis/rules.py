@@ -6,7 +6,7 @@ from pseudo.analysis.mentions import READING, Mention, Role, mentions_in, settin
 from pseudo.analysis.modules import Module
 from pseudo.analysis.scopes import Binding, Scope
 from pseudo.diagnostics import Diagnostic, nearest
-from pseudo.library import BUILTINS
+from pseudo.library import BUILTINS, FAMILIES
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
@@ -14,6 +14,7 @@ CONSTANTS = ("π", "pi")
 # CPython compiles no more.
 MOST_NESTED_LOOPS = 20
 MOST_FAULTS = 100
+MOST_GUESSES = 30
 
 _LOOPS = nodes.While | nodes.Repeat | nodes.For | nodes.ForEach
 
@@ -43,14 +44,16 @@ def check(module: Module) -> Iterator[Diagnostic]:
 
 
 def unknown_name(name: nodes.Name, scope: Scope, module: Module, called: bool = False) -> Diagnostic:
+    """Looking for the nearest name is slow, so it is done once for a word, and only for so many words."""
     text = name.text
     outside = module.top.find(text)
-    if scope is not module.top and outside and (outside.has_own_value or outside.starts_as_table):
+    is_local = scope is not module.top and scope.find(text) is not outside
+    is_local = is_local and not any(m.role is Role.GLOBAL and m.name.text == text for m in scope.mentions)
+    if is_local and not called and outside and (outside.has_own_value or outside.starts_as_table):
         return _not_shared(name)
-    procedures = [procedure.name.text for procedure in module.procedures.values()]
-    procedures += [found[0][1].name.text for found in module.used_procedures.values()]
-    variables = [binding.name for binding in scope.variables.values() if fold(binding.name) != fold(text)]
-    guess = nearest(text, [*variables, *procedures, *(BUILTINS if called else module.symbols.values())])
+    if (scope, text) not in module.guesses and len(module.guesses) < MOST_GUESSES:
+        module.guesses[scope, text] = nearest(text, _candidates(text, scope, module, called))
+    guess = module.guesses.get((scope, text))
     if called:
         fix = f"define it with `procedure {text}(…)`, or bring it in with `use`"
         title = f"there is no procedure named {text}"
@@ -63,11 +66,19 @@ def unknown_name(name: nodes.Name, scope: Scope, module: Module, called: bool = 
     return Diagnostic(title, name.span, fix=f"did you mean {guess}?" if guess else fix)
 
 
+def _candidates(text: str, scope: Scope, module: Module, called: bool) -> list[str]:
+    procedures = [procedure.name.text for procedure in module.procedures.values()]
+    procedures += [found[0][1].name.text for found in module.used_procedures.values()]
+    variables = [binding.name for binding in (*scope.variables.values(), *module.top.inputs.values())]
+    names = [*variables, *procedures, *(BUILTINS if called else module.symbols.values())]
+    return [name for name in names if fold(name) != fold(text)]
+
+
 def _not_shared(name: nodes.Name) -> Diagnostic:
     return Diagnostic(
         f"{name.text} has no value in this procedure",
         name.span,
-        f"The main program has a {name.text}, but variables are local to their procedure.",
+        f"The main program has its own {name.text}, but variables are local to their procedure.",
         f"write `global {name.text}` at the top of this procedure, or pass it as an argument",
     )
 
@@ -76,7 +87,8 @@ def _check_mention(mention: Mention, scope: Scope, module: Module) -> Diagnostic
     name, key = mention.name, fold(mention.name.text)
     binding = scope.bindings.get(name)
     if binding is None:
-        known = module.defines(key) or key in BUILTINS or key in CONSTANTS or key in module.symbols
+        known = module.defines(key) or key in CONSTANTS or key in module.symbols
+        known = known or (key in BUILTINS and _may_be_builtin(mention, module))
         if known or mention.may_be_field:
             return None
         called = mention.role is Role.HEAD and getattr(mention.parent, "bracket", "(") != "["
@@ -91,6 +103,20 @@ def _check_mention(mention: Mention, scope: Scope, module: Module) -> Diagnostic
     if mention.role is Role.READ and _can_have_no_value(mention, binding):
         return unknown_name(name, scope, module)
     return None
+
+
+def _may_be_builtin(mention: Mention, module: Module) -> bool:
+    """A bare `size` or `last` is far more often a variable that was never assigned."""
+    if mention.role is not Role.READ:
+        return True
+    if (outside := module.top.find(mention.name.text)) and outside.has_own_value:
+        return False
+    match mention.parent:
+        case nodes.Apply(bracket="(") | nodes.Parameter():
+            return True
+        case nodes.Assign() | nodes.Return() | nodes.Collection() | nodes.Conditional():
+            return BUILTINS[fold(mention.name.text)] in FAMILIES["Mathematics"]
+    return False
 
 
 def _can_have_no_value(mention: Mention, binding: Binding) -> bool:

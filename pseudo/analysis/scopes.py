@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
 from pseudo.analysis.mentions import DECLARING, READING, Mention, Role
 from pseudo.diagnostics import Diagnostic
@@ -41,10 +42,25 @@ class Binding:
 
     @property
     def starts_as_table(self) -> bool:
+        return self._first_entry_written is not None and not self.starts_as_part
+
+    @property
+    def starts_as_part(self) -> nodes.Apply | None:
+        """The `A[1…n]` whose assignment makes it, as an array with those bounds."""
+        mention = self._first_entry_written
+        if mention is None or not isinstance(part := mention.parent, nodes.Apply):
+            return None
+        has_bounds = (
+            isinstance(each, nodes.Range) and isinstance(each.first, nodes.Number) for each in part.arguments
+        )
+        return part if part.arguments and all(has_bounds) else None
+
+    @property
+    def _first_entry_written(self) -> Mention | None:
         if self.supplied or (self.shared and self.has_own_value):
-            return False
-        writes = (m.role for m in self.mentions if m.role not in READING and m.role is not Role.GLOBAL)
-        return next(writes, None) is Role.ASSIGN_ENTRY
+            return None
+        first = next((m for m in self.mentions if m.role not in READING and m.role is not Role.GLOBAL), None)
+        return first if first and first.role is Role.ASSIGN_ENTRY else None
 
 
 class Scope:
@@ -58,7 +74,8 @@ class Scope:
         self._indices: dict[tuple[str, int], Binding] = {}
         self._split: set[str] = set()  # Letters whose two cases are two variables.
         self._clashes: dict[str, Diagnostic] = {}
-        self._declared = [*declared, *(binding.name for binding in (top.inputs.values() if top else ()))]
+        self._top = top
+        self._declared = {*declared, *(top._letter_inputs if top else ())}
         self._split_letters()
         self._introduce(top)
         for mention in mentions:
@@ -71,7 +88,16 @@ class Scope:
         return spelling if fold(spelling) in self._split else fold(spelling)
 
     def find(self, spelling: str) -> Binding | None:
-        return self.variables.get(self.key(spelling))
+        return self.variables.get(self.key(spelling)) or self._input(spelling)
+
+    @cached_property
+    def _letter_inputs(self) -> list[str]:
+        return [binding.name for binding in self.inputs.values() if _ONE_LETTER.fullmatch(binding.name)]
+
+    def _input(self, spelling: str) -> Binding | None:
+        """The file's input that this spelling names within a procedure."""
+        shared = self._top.inputs.get(self._top.key(spelling)) if self._top else None
+        return shared if shared and self.key(shared.name) == self.key(spelling) else None
 
     def variable(self, spelling: str) -> Binding:
         key = self.key(spelling)
@@ -83,7 +109,7 @@ class Scope:
     def _introduce(self, top: Scope | None) -> None:
         for mention in self.mentions:
             if mention.role is Role.PARAMETER:
-                if self.find(mention.name.text):
+                if self.key(mention.name.text) in self.variables:
                     self.faults.append(
                         Diagnostic(f"two parameters are named {mention.name.text}", mention.name.span)
                     )
@@ -95,9 +121,9 @@ class Scope:
                     title = f"{mention.name.text} is a parameter, so it cannot also be global"
                     self.faults.append(Diagnostic(title, mention.name.span, fix="rename one of them"))
         bounds = {self.key(mention.name.text) for mention in self.mentions if mention.role is Role.BOUND}
-        for shared in top.inputs.values() if top else ():
-            if self.key(shared.name) not in bounds:
-                self.variables.setdefault(self.key(shared.name), shared)
+        for spelling in dict.fromkeys(mention.name.text for mention in self.mentions):
+            if self.key(spelling) not in bounds and (given := self._input(spelling)):
+                self.variables.setdefault(self.key(spelling), given)
         for mention in self.mentions:
             if mention.role not in READING and mention.role is not Role.INDEX:
                 binding = self.variable(mention.name.text)

@@ -2,11 +2,11 @@
 
 import math
 
-from pseudo.analysis import applications, assignments, expressions, inputs, reductions
+from pseudo.analysis import applications, assignments, collections, expressions, inputs, reductions
 from pseudo.analysis.context import Context
 from pseudo.core import tree
-from pseudo.core.build import literal
-from pseudo.core.kinds import BOOLEAN, NEVER
+from pseudo.core.build import integer_value, literal
+from pseudo.core.kinds import BOOLEAN, INTEGER, NEVER, Shape, is_array
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
@@ -19,6 +19,8 @@ def block(cx: Context, body: nodes.Block | list[nodes.Statement]) -> tree.Block:
             made[0].written = not isinstance(node, nodes.Comment)
             made[0].comment = node.comment
         result += made
+        if isinstance(node, nodes.If) and _asks_for_a_decision(node) and not falls_through(made):
+            break  # What follows is for values of another kind.
     return result
 
 
@@ -56,14 +58,16 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
     span = node.span
     match node:
         case nodes.Assign():
-            return assignments.assignment(cx, span, list(reversed(node.targets)), cx.expression(node.value))
+            shape = collections.shape_of_new(cx, node)
+            value = expressions.empty(cx, node.value, shape) if shape else cx.expression(node.value)
+            return assignments.assignment(cx, span, list(reversed(node.targets)), value)
         case nodes.Comment():
             return [tree.Comment(span)]
         case nodes.If():
             condition = cx.condition(cx.expression(node.condition))
             if isinstance(condition, tree.Literal) and condition.kind is BOOLEAN:
                 return block(cx, node.then if condition.value else node.otherwise)
-            if _waits_for_a_decision(node, condition):
+            if condition.kind is NEVER and _asks_for_a_decision(node):
                 return [tree.Evaluate(span, condition)]
             return [tree.If(span, condition, block(cx, node.then), block(cx, node.otherwise))]
         case nodes.While():
@@ -98,7 +102,7 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
                 if array.bounds:
                     value = applications.allocate(cx, array.span, array.bounds, None)
                 else:
-                    value = expressions.empty(cx, array, node.word)
+                    value = expressions.empty(cx, array, Shape.TABLE)
                 made += assignments.assignment(cx, span, [array.name], value)
             return made
         case nodes.Parameter():
@@ -106,10 +110,10 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
     return []
 
 
-def _waits_for_a_decision(node: nodes.If, condition: tree.Expression) -> bool:
+def _asks_for_a_decision(node: nodes.If) -> bool:
     """A branch that `has` may rule out must not be compiled before `has` can tell."""
     names = (part.text.lower() for part in node.condition.walk() if isinstance(part, nodes.Name))
-    return condition.kind is NEVER and any(name in ("has", "is-array") for name in names)
+    return any(name in ("has", "is-array") for name in names)
 
 
 def _count(cx: Context, node: nodes.For) -> tree.Expression:
@@ -125,6 +129,12 @@ def _count(cx: Context, node: nodes.For) -> tree.Expression:
 def _loop(
     cx: Context, node: nodes.For | nodes.ForEach, target: nodes.Expression, items: tree.Expression
 ) -> tree.Block:
+    if isinstance(items, tree.Display) and is_array(items.kind) and len(items.operands) == 2:
+        low, high = items.operands
+        if integer_value(low) in (0, 1) and high.kind is INTEGER and integer_value(high) is None:
+            a, b = low.span.text, high.span.text
+            fix = f"to count, write `{a}…{b}`; for just the two values, write `({a}, {b})`"
+            items = cx.refuse("this could mean an interval, or an array of two entries", items.span, fix=fix)
     if items.kind is NEVER:
         return [tree.Evaluate(node.span, items)]
     place = assignments.place(cx, target, reductions.member_kind(cx, items))

@@ -1,9 +1,11 @@
 """How kinds combine. Every change moves towards ANY, so inference always ends."""
 
 from collections.abc import Hashable, Iterable
+from enum import Flag, auto
 
 from pseudo.core.kinds import (
     ANY,
+    BOOLEAN,
     NEVER,
     NIL,
     NUMBER,
@@ -28,9 +30,23 @@ SIGNATURE_DEPTH = 3
 TUPLE_DEPTH = 4
 
 
+class Blurred(Flag):
+    """The sorts of value, of those that Python takes too freely, that reach a place whose kind is ANY."""
+
+    NOTHING = 0
+    BOOLEAN = auto()
+    TEXT = auto()
+    TUPLE = auto()
+    CONTAINER = auto()
+
+
+_BLURS = {TextKind: Blurred.TEXT, TupleKind: Blurred.TUPLE, Container: Blurred.CONTAINER}
+
+
 class Lattice:
     def __init__(self) -> None:
         self.changed = False
+        self.blurred = Blurred.NOTHING
         self.escaped: dict[ProcedureKind | UnitKind | HostKind, None] = {}
 
     def join(self, a: Kind, b: Kind) -> Kind:
@@ -111,6 +127,10 @@ class Lattice:
 
     def escape(self, kind: Kind) -> None:
         """Notes that a value reaches code which does not know its kind."""
+        sort = Blurred.BOOLEAN if kind is BOOLEAN else _BLURS.get(type(kind), Blurred.NOTHING)
+        if sort not in self.blurred:
+            self.blurred |= sort
+            self.changed = True
         if isinstance(kind, Container) and not kind.has(Trait.ESCAPED):
             self.mark(kind, Trait.ESCAPED | Trait.BOUNDED | Trait.UNSET)
             self.put(kind, ANY)

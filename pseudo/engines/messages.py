@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sized
 from typing import Any, NamedTuple
 
+from pseudo.analysis.comparisons import interval_fix
+from pseudo.analysis.conversions import ONE_OF_TWO
 from pseudo.core import tree
 from pseudo.core.kinds import Container, is_array
 from pseudo.diagnostics import Diagnostic
@@ -211,9 +213,13 @@ def _operation(scene: Scene, node: tree.Expression) -> Diagnostic:
     sizes = [(each.span.text, len(value)) for each in arrays if isinstance(value := scene.value(each), Sized)]
     if isinstance(error, ZeroDivisionError):
         return scene.says("division by zero", values, "test the divisor first")
+    if isinstance(node, tree.Operation) and node.form is ONE_OF_TWO:
+        return scene.says(str(error), values, interval_fix(node.operands))
     if "different lengths" in str(error) or (len(arrays) > 1 and isinstance(error, ValueError)):
         detail = "\n".join(f"{text} has length {size}." for text, size in sizes)
-        return scene.says("these have different lengths, so they cannot be combined", detail)
+        adds = isinstance(node, tree.Elementwise) and node.form.python == "a + b"
+        fix = "`+` adds entry by entry; to join arrays, write `concat(A, B)`" if adds else ""
+        return scene.says("these have different lengths, so they cannot be combined", detail, fix)
     if isinstance(error, Fault):
         return scene.says(str(error), values)
     if any(size == 0 for _, size in sizes) or (
@@ -221,6 +227,8 @@ def _operation(scene: Scene, node: tree.Expression) -> Diagnostic:
     ):
         holder = next((each for each in node.operands if isinstance(each.kind, Container)), node.operands[0])
         return scene.says(f"{holder.span.text} is empty", fix=f"test `{holder.span.text} ≠ ∅` first")
+    if isinstance(error, OverflowError) and "infinity" in str(error):
+        return scene.says("∞ cannot be made a whole number", values, "test for ∞ first")
     if isinstance(error, OverflowError):
         return scene.says("this number is too large to be worked out here", values)
     if isinstance(error, ValueError):

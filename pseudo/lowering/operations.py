@@ -7,9 +7,11 @@ from pseudo.core import tree
 from pseudo.core.kinds import INTEGER, Kind, is_array, is_ndarray, is_number, is_set, levels, scalar_of
 from pseudo.core.lattice import Lattice
 from pseudo.lowering import python
-from pseudo.lowering.arrays import ArrayLowering, first_of
+from pseudo.lowering.arrays import ArrayLowering, first_of, may_be_unset
+from pseudo.lowering.names import field_name
 
 _ARITHMETIC = ("a + b", "a - b", "a * b", "a / b", "a // b", "a % b", "min(a, b)", "max(a, b)")
+_ENDS = ("a[0]", "a[-1]", "A.pop()", "A.pop(0)")
 
 
 class OperationLowering(ArrayLowering):
@@ -18,6 +20,9 @@ class OperationLowering(ArrayLowering):
         if form.makes == "ndarray":
             return self.from_ndarray(node.kind, self.ndarray_operation(node), _firsts_of_result(node))
         result = self.apply_template(node, form.python)
+        match result:
+            case ast.UnaryOp(ast.Not(), ast.Compare(ops=[ast.Eq()]) as test):
+                return ast.copy_location(ast.Compare(test.left, [ast.NotEq()], test.comparators), test)
         if form.makes == "list":
             unknown = (
                 is_array(node.kind) and node.kind.first is None and isinstance(node.operands[0], tree.Read)
@@ -40,13 +45,18 @@ class OperationLowering(ArrayLowering):
                 return python.offset(values["a"], amount if text == "a + b" else -amount)
         if "first" in python.template(text)[1]:
             values["first"] = self.first_index(node.operands[0])
-        return self.fill(text, **values)
+        result = self.fill(text, **values)
+        return (
+            self.helper("known", result) if text in _ENDS and may_be_unset(node.operands[0].kind) else result
+        )
 
     def first_index(self, array: tree.Expression) -> ast.expr:
         first = first_of(array.kind)
         return self.helper("first_index", self.expression(array)) if first is None else python.constant(first)
 
     def argument(self, node: tree.Operation, operand: tree.Expression, pattern: str) -> ast.expr:
+        if pattern == "field" and isinstance(operand, tree.Literal):
+            return python.constant(field_name(str(operand.value)))
         if pattern in ("vector", "matrix") and node.form.python != "v":
             return self.ndarray(operand, all(scalar_of(each.kind) is INTEGER for each in node.operands))
         if node.form.python in _ARITHMETIC and all(is_number(each.kind) for each in node.operands):

@@ -128,6 +128,8 @@ class FunctionLowering(ExpressionLowering):
             code = self.helper(
                 "unpacked", self.entries(value.kind, code), python.constant(len(target.operands))
             )
+        if isinstance(code, ast.BinOp) and _squares_itself(node):
+            code = self.helper("squared", code)
         if len(node.targets) == 1 and isinstance(code, ast.BinOp) and _updates_itself(node):
             if isinstance(code.left, ast.Name | ast.Attribute | ast.Subscript):
                 update = ast.AugAssign(python.stored(code.left), code.op, code.right)
@@ -224,6 +226,17 @@ def _updates_itself(node: tree.Assign) -> bool:
     return same_place(target, value.operands[0]) and (
         isinstance(target, tree.Read) or not tree.has_effects(value)
     )
+
+
+def _squares_itself(node: tree.Assign) -> bool:
+    """As `x ← x * x + 1` does, which doubles an integer's length each time."""
+    target, value = node.targets[0], node.value
+    while isinstance(value, tree.Operation) and value.form.python in ("a + b", "a - b"):
+        value = value.operands[0]
+    if not isinstance(value, tree.Operation) or node.value.kind is not INTEGER:
+        return False
+    factors = {"a * b": value.operands, "a ** b": value.operands[:1]}.get(value.form.python, [])
+    return bool(factors) and all(any(same_place(target, part) for part in each.walk()) for each in factors)
 
 
 def same_place(a: tree.Expression, b: tree.Expression) -> bool:

@@ -1,9 +1,10 @@
 """What arrays, tables and sets have in common, and the built-ins on them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from typing import Any
 
+from pseudo.runtime.arrays import all_known, checked_sizes
 from pseudo.runtime.display import table_as_array
 from pseudo.runtime.values import Array, Fault, Record, Set
 
@@ -37,11 +38,16 @@ def equal(a: Any, b: Any) -> bool:
     """Equality by value, however the two sides happen to be stored."""
     if isinstance(a, dict) and isinstance(b, dict):
         return a.keys() == b.keys() and equal(list(a.values()), [b[key] for key in a])
+    if isinstance(a, Sized) and isinstance(b, Sized) and len(a) == len(b) == 0:
+        return isinstance(a, str) == isinstance(b, str)
     a, b = plain(a), plain(b)
     if a is b or type(a) is not type(b) or not isinstance(a, list | tuple):
-        return bool(a is b or a == b)
-    # A list, not a generator: deep arrays must not use up the C stack.
-    return len(a) == len(b) and all([equal(x, y) for x, y in zip(a, b, strict=True)])  # noqa: C419
+        return a is b or (isinstance(a, bool) == isinstance(b, bool) and bool(a == b))
+    # No generator: deep arrays must not use up the C stack.
+    place = 0
+    while place < len(a) == len(b) and equal(a[place], b[place]):
+        place += 1
+    return place == len(a) == len(b)
 
 
 def contains(collection: Any, item: Any) -> bool:
@@ -109,3 +115,18 @@ def remove(collection: Any, item: Any) -> None:
         collection.remove(item)
     else:
         (collection.members if isinstance(collection, Set) else collection).pop(item, None)
+
+
+def sort_in_place(array: Any) -> None:
+    array[:] = sorted(all_known(array))
+
+
+def reverse_in_place(array: Any) -> None:
+    array[:] = list(array)[::-1]
+
+
+def integers(start: int, end: int, step: int) -> list[int]:
+    if step == 0:
+        raise Fault("a step of zero would never reach the end")
+    checked_sizes(max((end - start) // step, 0))
+    return list(range(start, end, step))

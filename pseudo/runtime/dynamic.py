@@ -14,6 +14,43 @@ def truth(condition: Any) -> bool:
     raise Fault(f"a condition must be true or false, but this is {written(condition)}")
 
 
+def shallow(value: Any, depth: int = 0) -> Any:
+    """Python compares, hashes and adds nested values on the C stack, and crashes if they go deep enough."""
+    if isinstance(value, Array | list | tuple | dict):
+        if depth > 100:
+            raise Fault("this value holds itself, or nests more than 100 deep")
+        for entry in value.values() if isinstance(value, dict) else value:
+            shallow(entry, depth + 1)
+    return value
+
+
+def operand(value: Any) -> Any:
+    """Python would take true for 1, and repeat a string."""
+    if isinstance(value, bool | str | tuple):
+        raise Fault(f"{written(value)} is not a number")
+    if isinstance(value, Array):
+        for entry in shallow(value):
+            operand(entry)
+    return value
+
+
+def addend(value: Any) -> Any:
+    return value if isinstance(value, str) else operand(value)
+
+
+def comparable(value: Any) -> Any:
+    if isinstance(value, bool | Array):
+        raise Fault(f"{written(value)} is neither less nor greater than another value")
+    return shallow(value) if isinstance(value, tuple) else value
+
+
+def one_of_two(value: Any, low: Any, high: Any) -> bool:
+    """`value ∈ [low, high]`, which has an answer only where the interval and the array agree."""
+    if low < value < high:
+        raise Fault("this could mean an interval, or an array of two entries")
+    return value in (low, high)
+
+
 def first_index(array: Any) -> int:
     return array.first if isinstance(array, Array) else 1
 
@@ -50,6 +87,8 @@ def set_part(values: Any, container: Any, low: int, high: int) -> None:
 def renumbered(array: Any, first: int, *inner: int) -> Any:
     """The same entries under other numbers."""
     if isinstance(array, dict):
+        if array and min(array) not in (first, (first, *inner)):
+            raise Fault(f"this table's keys do not start at {first}, as the header says")
         return array
     entries = array.data if isinstance(array, Array) else array
     return Array([renumbered(row, *inner) for row in entries] if inner else entries, first)
@@ -60,7 +99,7 @@ def caller(head: Any) -> Any:
     if callable(head):
         return head
     if type(head) in (int, float):
-        return lambda factor: head * factor
+        return lambda factor: head * operand(factor)
     return lambda *indices: item(head, *indices)
 
 
@@ -115,6 +154,9 @@ def has_fields(value: Any) -> bool:
     return value is None or isinstance(value, Record | Array | list)
 
 
+address = id  # A program may have an `id` of its own.
+
+
 class Fields:
     """Finds a value's fields. Lists cannot hold any, so theirs are kept here."""
 
@@ -137,8 +179,3 @@ class Fields:
 def length_of(value: Any, field: str) -> Any:
     """An object may have a `length` field of its own."""
     return getattr(value, field) if isinstance(value, Record) else len(value)
-
-
-def bounded(rows: Any, first: Any, *inner: Any) -> Array:
-    """Fresh (nested) lists as arrays that carry their bounds."""
-    return Array([bounded(row, *inner) for row in rows] if inner else rows, first)

@@ -39,6 +39,13 @@ def shift_left(number: int, places: int) -> int:
     return number << places
 
 
+def squared(result: int) -> int:
+    """A number that is squared again and again would take hours to fill the memory."""
+    if result.bit_length() > MOST_BITS // 2:
+        raise Fault("this number has grown past three million digits")
+    return result
+
+
 def factorial(number: int) -> int:
     if number * number.bit_length() > MOST_BITS:
         raise Fault("this factorial would have more than five million digits")
@@ -73,7 +80,7 @@ def rounded_to(x: float, places: int) -> float:
 
 def floor_quotient(a: Any, b: Any) -> int:
     """⌊a / b⌋, exact for integers of any size."""
-    return a // b if type(a) is int and type(b) is int else int(math.floor(a / b))  # noqa: RUF046
+    return a // b if type(a) is int and type(b) is int else math.floor(float(a / b))
 
 
 def floor_root(x: Any) -> int:

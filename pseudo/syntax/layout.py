@@ -57,11 +57,14 @@ class Layout:
         self.comments: list[Token] = []
         self.previous: Clause | None = None
         self.line_column = 0
+        self.spare_closers = 0  # A chain that has just ended may have an `end if` for each of its `if`s.
 
     def add(self, clause: Clause, following: Clause | None) -> None:
         if clause.first:
             self.line_column = clause.column
         kind = clause.kind
+        if kind != "end":
+            self.spare_closers = 0
         if kind in ("do", "then", ":", "begin"):
             self._opener(clause)
         elif kind in ("else", "elseif"):
@@ -336,6 +339,12 @@ class Layout:
         )
         if is_one_line and candidates[1].level and _names(clause, candidates[1]):
             del candidates[0]
+        closes_if = (word.key == "end" and clause.tokens[-1].key == "if") or keywords.CLOSERS.get(
+            word.key
+        ) == "if"
+        if self.spare_closers and closes_if and not (candidates and candidates[0].kind in ("if", "else")):
+            self.spare_closers -= 1
+            return
         if not candidates and self.top.begun:
             self._close_to(self.top)
             self.top.begun = False
@@ -363,9 +372,11 @@ class Layout:
             block.least = _NEVER  # Pascal's `end` may have an `else` or `until` still to come.
             return
         self._close(by_closer=True)
+        self.spare_closers = block.branches - self.stack[-1].branches
         ends_chain = block.chained and self.stack[-1] is block.parent
         if ends_chain and (not clause.first or clause.column in self.stack[-1].aligned):
             self._close(by_closer=True)
+            self.spare_closers = block.branches - self.stack[-1].branches
 
     @staticmethod
     def _can_end(block: Block, clause: Clause) -> bool:

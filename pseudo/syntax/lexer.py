@@ -175,7 +175,12 @@ class Lexer:
             return False
         self.index += skip + 1
         if adjective == "empty":
-            self._operand(Token("sign", "∅", "∅", token.start, noun.end))
+            whole = Token("sign", "∅", "∅", token.start, noun.end)
+            if noun.key == "set":
+                self._operand(whole)
+            else:
+                self._start(whole.as_sign("["))
+                self._emit(whole.as_sign("]"), ends=True)
             return True
         self._start(token.as_sign("new"))
         self._emit(noun.as_terminal("NOUN"), ends=True)

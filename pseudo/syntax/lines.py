@@ -1,5 +1,7 @@
 """Physical rows to logical lines: a line goes on inside brackets, and across an operator or comma."""
 
+from itertools import pairwise
+
 from pseudo.syntax import keywords, limits
 from pseudo.syntax.faults import Faults
 from pseudo.syntax.keywords import BRACKETS
@@ -141,7 +143,10 @@ def _match_brackets(line: Line, tokens: list[Token], opened: list[Token], faults
             half_open = line.tokens[0].key == "parameter" and opening.key + token.key in ("(]", "[)")
             if BRACKETS[opening.key] != token.key and not half_open:
                 title = f"this `{opening.key}` is closed by `{token.key}`"
-                faults.add(title, opening, fix=f"close it with `{BRACKETS[opening.key]}`")
+                fix = f"close it with `{BRACKETS[opening.key]}`"
+                if any(before.key in ("∈", "∉") and after is opening for before, after in pairwise(tokens)):
+                    fix = "to test an interval, compare with its ends, as in `0 < x ≤ 1`"
+                faults.add(title, opening, fix=fix)
                 return False
     return True
 

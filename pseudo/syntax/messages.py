@@ -82,6 +82,9 @@ def unexpected(terminals: list[Token], index: int, expected: Sequence[str], sour
     if token.kind == "unknown":
         detail = f"It is U+{ord(token.text):04X} {unicodedata.name(token.text, '')}".rstrip() + "."
         return fault(f"`{span.text}` is not part of the notation", span, detail, _HINTS[token.key])
+    if token.key in (":", "GIVEN") and [t.key for t in terminals[:index] if t.key in "{}[("][-1:] == ["{"]:
+        fix = "start with `S ← ∅`, and in a loop write `S ← S ∪ {x}` for each member"
+        return fault("a set can't be built from a condition", span, fix=fix)
     if wants_value and token.key not in _HINTS:
         return fault(
             f"a value is missing before `{span.text}`", span, fix=form or "add one, or remove the sign"

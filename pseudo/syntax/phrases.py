@@ -27,6 +27,12 @@ from pseudo.syntax.tokens import (
 
 _FILLERS = frozenset({"a", "an", "the", "two", "three", "new", "empty", "initially"})
 _FILLING = frozenset({"of", "initialized", "initialised", "filled", "with", "to", "all"})
+_TRANSFERS = {
+    **dict.fromkeys(("append", "add"), ("to",)),
+    **dict.fromkeys(("push", "enqueue"), ("on", "onto", "to", "in", "into")),
+    **dict.fromkeys(("remove", "delete"), ("from",)),
+    "copy": ("to", "into"),
+}
 _MEMBERS = frozenset({"element", "item", "member", "entry", "character"})
 _ADJECTIVES = frozenset(
     {
@@ -60,8 +66,8 @@ def reword(clause: Clause, source: Source, procedures: Collection[str]) -> list[
         return [tokens[0].as_sign("if" if kind == "elseif" else kind), *tokens[1:]]
     while tokens[0].key in keywords.TYPES and is_word(tokens, 1) and is_assigned(tokens, 1):
         del tokens[0]
-    if array := _new_array(tokens):
-        return array
+    if rewritten := _new_array(tokens) or _transfer(tokens, procedures):
+        return rewritten
     command = keywords.COMMANDS.get(tokens[0].key)
     is_call = key_at(tokens, 1) == "(" and tokens[0].key in procedures and command != "return"
     if command is None or is_call or key_at(tokens, 1) == "." or is_assigned(tokens, 0):
@@ -84,6 +90,38 @@ def _new_array(tokens: list[Token]) -> list[Token]:
     return [*head, *tail, *noun] if has_bounds and tokens[at - 1].key == "new" else []
 
 
+def _transfer(tokens: list[Token], procedures: Collection[str]) -> list[Token]:
+    """`append x to L` as `append(L, x)`, and `copy A[1…k] to B[1…k]` as an assignment."""
+    verb = tokens[0]
+    if verb.key not in _TRANSFERS or verb.key in procedures or is_assigned(tokens, 0):
+        return []
+    joint = find(tokens, _TRANSFERS[verb.key], 2)
+    if joint is None or not is_word(tokens, joint + 1) or after_place(tokens, joint + 1) != len(tokens):
+        return []
+    item, place, last = tokens[1:joint], tokens[joint + 1 :], tokens[-1]
+    if verb.key == "copy":
+        return [*place, tokens[joint].as_sign("←"), *item] if last.key == "]" else []
+    return [verb, verb.as_sign("("), *place, tokens[joint].as_sign(","), *item, last.as_sign(")")]
+
+
+def _printed(tokens: list[Token]) -> list[Token]:
+    """`print "from" s "to" v` needs no commas, since a string is never a factor."""
+    result: list[Token] = []
+    outer = set(outermost(tokens))
+    for index, token in enumerate(tokens):
+        if index and index in outer and ends_operand(before := tokens[index - 1]) and before.key != "|":
+            is_value = token.kind in ("word", "number") and token.key not in keywords.RESERVED
+            if token.kind == "text" or (before.kind == "text" and is_value):
+                result.append(token.as_sign(","))
+        result.append(token)
+    return result
+
+
+def _inclusive_colons(tokens: list[Token]) -> list[Token]:
+    """In the bounds of a new array, `0 : n` can only include both ends."""
+    return [token.as_sign("…") if token.key == ":" else token for token in tokens]
+
+
 def _command(command: str, word: Token, rest: list[Token]) -> list[Token]:
     if command in ("break", "continue"):
         return [word.as_terminal("JUMP", command), *rest]
@@ -102,7 +140,9 @@ def _command(command: str, word: Token, rest: list[Token]) -> list[Token]:
         return [*rest[:end], rest[end].as_sign("←"), *rest[end + 1 :]]
     if command == "let":
         tokens = _let(rest)
-        return [word.as_sign("create" if any(token.key == "NOUN" for token in tokens) else "let"), *tokens]
+        if any(token.key == "NOUN" for token in tokens):
+            return [word.as_sign("create"), *_inclusive_colons(tokens)]
+        return [word.as_sign("let"), *tokens]
     if command == "create" and (created := _create(word, rest)):
         return created
     if command == "parameter":
@@ -112,7 +152,9 @@ def _command(command: str, word: Token, rest: list[Token]) -> list[Token]:
             word.as_sign(command),
             *(token.as_terminal("NAME") if token.kind == "word" else token for token in rest),
         ]
-    if command in ("return", "print", "error", "call"):
+    if command in ("print", "error"):
+        return [word.as_sign(command), *_printed(rest)]
+    if command in ("return", "call"):
         return [word.as_sign(command), *rest]
     return [word, *rest]
 

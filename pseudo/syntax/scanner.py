@@ -43,6 +43,16 @@ _LABEL = re.compile(
 _HEADING = re.compile(r"[ \t]*(\w+)[ ]?:(?!=)[ \t]*")
 
 
+_CODE = re.compile(r"←|<-|=|↔|\+\+|^\s*\S+\(")
+_STATEMENT_WORDS = keywords.OPENERS.union(
+    keywords.DEFINITIONS, keywords.HEADERS, keywords.CLOSERS, keywords.COMMANDS
+)
+
+
+def _indent(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(TAB_WIDTH))
+
+
 class Row(NamedTuple):
     """One physical line. Its comments are kept apart from its code."""
 
@@ -82,6 +92,7 @@ class Scanner:
         self.labels_seen: set[str] = set()
         self.after_heading = False
         self.heading_column: int | None = None
+        self.heading_indent = 0
 
     def rows(self, listing: bool = True) -> Iterator[Row]:
         """A lone expression is no `listing`, so has no labels or headings."""
@@ -135,6 +146,7 @@ class Scanner:
         line = self.text[self.position : end]
         if match and (match[1].lower() in keywords.COMMENT_HEADINGS or match[1] in keywords.CAPITAL_HEADINGS):
             self.heading_column = len(match[0].expandtabs(TAB_WIDTH)) if match.end() < end else None
+            self.heading_indent = _indent(line)
         elif re.match(r"\s*Input( \w+){3}", line) or (
             self.after_heading and re.match(r"\s*Output( \w+){3}", line)
         ):
@@ -149,9 +161,17 @@ class Scanner:
     def _continues_heading(self, line: str) -> bool:
         if self.heading_column is None or not (words := line.split()):
             return False
-        indent = len(line[: len(line) - len(line.lstrip())].expandtabs(TAB_WIDTH))
-        is_code = words[0].lower() in keywords.KEYWORDS or re.search(r"←|<-|=|^\s*\S+\(", line)
-        return indent == self.heading_column and not is_code
+        indent = _indent(line)
+        if words[0].lower() in _STATEMENT_WORDS or _CODE.search(line):
+            return False
+        if indent == self.heading_column:
+            return True
+        # At any other depth it must hang alone, or it could be a step of the body.
+        below = self.text[self._line_end() : self._line_end() + 2000].split("\n")
+        after = next(
+            (row for row in below if row.strip() and (_indent(row) != indent or _CODE.search(row))), ""
+        )
+        return indent > self.heading_indent == _indent(after) and len(words) > 1 and bool(after)
 
     def _scan(self, row: Row) -> None:
         tokens = row.tokens

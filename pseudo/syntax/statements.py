@@ -39,6 +39,21 @@ def _offset(value: n.Expression) -> tuple[str, int | float]:
     return "".join(value.span.text.split()), 0
 
 
+def _made(span: Span, noun: str) -> n.Expression:
+    if noun not in keywords.COLLECTION_NOUNS:
+        return n.New(span, noun)
+    return n.Collection(span, "{" if noun == "set" else "[", ())
+
+
+def _named_step(shown: tuple[n.Expression, ...]) -> n.Expression | None:
+    """The `k` of `a, a + k, a + 2k, …`."""
+    if len(shown) < 2 or not isinstance(second := shown[1], n.Binary) or _literal(second.right) is not None:
+        return None
+    first, step, *rest = ("".join(part.span.text.split()) for part in (shown[0], second.right, *shown[1:]))
+    expected = [f"{first}+{count if count > 1 else ''}{step}" for count in range(1, len(shown))]
+    return second.right if rest == expected else None
+
+
 class Builder(ExpressionBuilder):
     def declared(self, span: Span, name: n.Name, *bounds: n.Expression) -> n.Declared:
         return n.Declared(span, name, bounds)
@@ -100,6 +115,8 @@ class Builder(ExpressionBuilder):
         if not gap or any(isinstance(item, n.Ellipsis) for item in after):
             fix = f"write `for {counter.text} ← first to last`, or `for each {counter.text} ∈ S`"
             raise fault("this `for` doesn't say where to stop", span, fix=fix)
+        if after and (named := _named_step(shown)):
+            return n.For(span, counter, shown[0], after[-1], named, False, ())
         bases, numbers = zip(*map(_offset, shown), strict=True)
         steps = {numbers[index + 1] - numbers[index] for index in range(len(numbers) - 1)}
         if len(set(bases)) > 1 or len(steps) > 1 or 0 in steps:
@@ -161,13 +178,7 @@ class Builder(ExpressionBuilder):
             ]
         if noun.text in keywords.ARRAY_NOUNS or any(item.bounds for item in declared):
             return n.LetArrays(span, declared, noun.text if noun.text in keywords.ARRAY_NOUNS else "array")
-        is_empty = noun.text in keywords.COLLECTION_NOUNS
-        return [
-            n.Assign(
-                span, (item.name,), n.Collection(span, "{", ()) if is_empty else n.New(span, noun.text), True
-            )
-            for item in declared
-        ]
+        return [n.Assign(span, (item.name,), _made(span, noun.text), True) for item in declared]
 
     def update(self, span: Span, target: n.Expression, sign: Token, value: n.Expression) -> n.Update:
         if isinstance(target, n.Collection):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from pseudo.analysis.conversions import AS_ARRAY
 from pseudo.core import tree
 from pseudo.core.kinds import Container, Kind, Store, Trait
 from pseudo.core.program import Function, Program
@@ -90,4 +91,12 @@ def _written_directly(block: tree.Block) -> Written:
     calls = [
         each for each in tree.expressions(block) if isinstance(each, tree.Operation) and each.form.mutates
     ]
-    return {_store_of(each.operands[0].kind) for each in (*changed, *calls)}
+    # What a call does to its copy of a table's entries is written back.
+    copies = [
+        argument
+        for call in tree.expressions(block)
+        if isinstance(call, tree.Invoke)
+        for argument in call.operands
+        if isinstance(argument, tree.Operation) and argument.form is AS_ARRAY
+    ]
+    return {_store_of(each.operands[0].kind) for each in (*changed, *calls, *copies)}

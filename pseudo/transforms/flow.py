@@ -57,6 +57,7 @@ def _both(combine: Callable[[int, int], Bound]) -> Callable[[Bound, Bound], Boun
 _RULES: dict[str, Callable[..., Bound]] = {
     "a + b": _both(lambda a, b: a + b),
     "a * b": _both(lambda a, b: a * b if min(a, b) >= 0 else None),
+    "a ** b": _both(lambda a, b: (a if b else 1) if a >= 0 else 0 if b % 2 == 0 else None),
     "a // b": _both(lambda a, b: 0 if min(a, b) >= 0 else None),
     "a % b": lambda _, b: 0 if b is not None and b >= 0 else None,
     "min(a, b)": _both(min),
@@ -72,7 +73,23 @@ def annotate(function: Function) -> None:
     facts = Facts({}, 0, {})
     for parameter in function.parameters:
         facts.assigned |= flow.bit(parameter)
-    flow.block(function.body, facts)
+    # Facts are copied at every branch, so each is dropped once no later line can use it.
+    last_uses = {
+        part.variable: statement
+        for statement in function.body
+        for part in tree.expressions([statement])
+        if isinstance(part, tree.Read)
+    }
+    spent: dict[tree.Statement, list[Variable]] = {}
+    for variable, statement in last_uses.items():
+        spent.setdefault(statement, []).append(variable)
+    for statement in function.body:
+        if (after := flow.statement(statement, facts)) is None:
+            return
+        facts = after
+        for variable in spent.get(statement, ()):
+            facts.least.pop(variable, None)
+            facts.ended.pop(variable, None)
 
 
 class _Flow:
@@ -286,4 +303,5 @@ def _index_variables(function: Function) -> set[Variable]:
         for group in related.get(pending.pop(), ()):
             pending += group - found
             found |= group
+            group.clear()
     return found

@@ -72,7 +72,7 @@ class Hoister(ABC):
     def mark(self, *expressions: tree.Expression) -> bool:
         """Notes which of their parts hold something wanted, and says whether any does."""
         for expression in expressions:
-            for part in reversed(list(expression.walk())):
+            for part in reversed(list(expression.walk())) if expression not in self._marked else ():
                 if any(operand in self._marked for operand in part.operands) or self.wants(part):
                     self._marked.add(part)
         return any(expression in self._marked for expression in expressions)

@@ -1,9 +1,10 @@
 """Turns into statements what Python cannot, or should not, do within an expression."""
 
+from pseudo.analysis.conversions import AS_ARRAY, WRITE_TABLE, applied
 from pseudo.analysis.operations import Builder
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, literal, temporary
-from pseudo.core.kinds import ANY, Container, is_array
+from pseudo.core.kinds import ANY, Container, is_array, is_table, levels
 from pseudo.core.lattice import Lattice
 from pseudo.core.program import Function
 from pseudo.transforms.calls import CallGraph
@@ -57,30 +58,45 @@ class Expander(Hoister):
             callee in cycle for part in reduce.operands[1].walk() for callee in self.graph.called_by(part)
         )
 
-    def _changed_parts(self, call: tree.Expression) -> list[tree.Slice]:
-        """The subarrays that `call` is given and may write to."""
-        parts = [each for each in call.operands if isinstance(each, tree.Slice)]
+    def _changed_parts(self, call: tree.Expression) -> list[tree.Expression]:
+        """The subarrays, and tables taken as arrays, that `call` is given and may write to."""
+        parts = [each for each in call.operands if isinstance(each, tree.Slice) or _is_table_copy(each)]
         parts = [part for part in parts if isinstance(part.kind, Container) or part.kind is ANY]
         if isinstance(call, tree.Operation):
             return [part for part in parts if call.form.mutates and part is call.operands[0]]
-        return [part for part in parts if self.graph.may_write(self.graph.called_by(call), part.kind)]
+        callees = self.graph.called_by(call)
+        return [
+            part
+            for part in parts
+            if any(
+                self.graph.may_write(callees, kind)
+                for kind in (part.kind, *levels(part.kind)[1:] * _is_table_copy(part))
+            )
+        ]
 
     def _call_with_subarrays(self, call: tree.Expression, out: tree.Block) -> tree.Expression:
         """The procedure gets a copy of each subarray, and what it changes there is written back."""
         changed, after = self._changed_parts(call), list[tree.Statement]()
         for place, operand in enumerate(call.operands):
-            if not isinstance(operand, tree.Slice) or operand not in changed:
+            if operand not in changed:
                 call.operands[place] = self.hold(self.value(operand, out), out, "argument")
                 continue
             self.operands(operand.operands, out, hold_all=True)
             span, (array, *ends) = operand.span, map(clone, operand.operands)
+            if not isinstance(operand, tree.Slice):
+                before = self.hold(clone(operand), out, "before")
+                call.operands[place] = part = self.hold(operand, out, "entries")
+                after.append(tree.Evaluate(span, applied(WRITE_TABLE, ANY, array, before, clone(part))))
+                continue
             if not ends:
                 call.operands[place] = array
                 continue
             operand.borrowed = False
             part = call.operands[place] = self.hold(operand, out, "part")
             before = self.hold(self.build.operate(span, "snapshot", clone(part)), out, "before")
-            start = self.build.operate(span, "-", ends[0], self.build.first_index(clone(array)))
+            start = ends[0]
+            if not is_table(array.kind):
+                start = self.build.operate(span, "-", start, self.build.first_index(clone(array)))
             after.append(
                 tree.Evaluate(span, self.build.operate(span, "write back", array, start, before, clone(part)))
             )
@@ -88,3 +104,7 @@ class Expander(Hoister):
         result = temporary(call.span, "result", call.kind)
         out += [assign(result, call) if gives_value else tree.Evaluate(call.span, call), *after]
         return result if gives_value else literal(call.span, None)
+
+
+def _is_table_copy(value: tree.Expression) -> bool:
+    return isinstance(value, tree.Operation) and value.form is AS_ARRAY

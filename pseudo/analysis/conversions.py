@@ -1,0 +1,88 @@
+"""The checks and conversions that analysis puts in where Python would be more lenient than the notation."""
+
+from pseudo.core import tree
+from pseudo.core.kinds import (
+    ANY,
+    BOOLEAN,
+    MOST_DIMENSIONS,
+    Container,
+    Kind,
+    Shape,
+    TupleKind,
+    is_array,
+    is_number,
+    is_table,
+    is_vague,
+    scalar_of,
+)
+from pseudo.core.lattice import Blurred, Lattice
+from pseudo.library.declaration import Form, Typing
+
+AS_ARRAY = Form("a: table", ANY, "array_from(a)", False)
+WRITE_TABLE = Form("a: table, b: any, c: any", ANY, "write_table(a, b, c)", False, effect=True)
+FIELD_TABLE = Form("a: any, b: field", ANY, "vars(fields(a)).setdefault(b, {})", False)
+ONE_OF_TWO = Form("a: any, b: any, c: any", BOOLEAN, "one_of_two(a, b, c)", False)
+
+_OPERAND = Form("a: unknown", ANY, "operand(a)", False)
+_ADDEND = Form("a: unknown", ANY, "addend(a)", False)
+_SHALLOW = Form("a: any", ANY, "shallow(a)", False)
+_ORDERED = Form("a: unknown", ANY, "comparable(a)", False)
+# Python repeats and formats strings, and repeats and joins tuples. The rest it refuses by itself.
+_MISREAD = {"*": Blurred.TEXT | Blurred.TUPLE, "mod": Blurred.TEXT, "+": Blurred.TUPLE}
+_MISREAD["⊙"] = _MISREAD["dot"] = _MISREAD["*"]
+_COMPARE_ENTRIES = ("sorted", "sort", "max", "min", "sum", "mean", "argmax", "argmin", "∪", "∩", "⊆")
+_HASH_AN_ITEM = {"∈": 0, "contains": 1, "insert": 1, "remove": 1}
+
+
+def applied(form: Form, kind: Kind, *operands: tree.Expression) -> tree.Operation:
+    return tree.Operation(operands[0].span, kind, list(operands), form)
+
+
+def for_arithmetic(lattice: Lattice, operator: str, value: tree.Expression) -> tree.Expression:
+    """A value of unknown kind is checked only if the program lets something unfit get that far."""
+    unfit = Blurred.BOOLEAN | Blurred.CONTAINER | _MISREAD.get(operator, Blurred.NOTHING)
+    if scalar_of(value.kind) is not ANY or not lattice.blurred & unfit:
+        return value
+    return applied(_ADDEND if operator in ("+", "min", "max") else _OPERAND, value.kind, value)
+
+
+def for_ordering(lattice: Lattice, value: tree.Expression) -> tree.Expression:
+    if value.kind is ANY and lattice.blurred & ~Blurred.TEXT:
+        return applied(_ORDERED, ANY, value)
+    return shallow(lattice, value)
+
+
+def shallow(lattice: Lattice, value: tree.Expression) -> tree.Expression:
+    """For a value that Python is to compare or hash, and that may nest without limit."""
+    return applied(_SHALLOW, value.kind, value) if _may_be_deep(lattice, value.kind) else value
+
+
+def looks_inside(operator: str, place: int) -> bool:
+    """Whether a built-in leaves it to Python to compare, hash or add what this argument holds."""
+    return operator in _COMPARE_ENTRIES or _HASH_AN_ITEM.get(operator) == place
+
+
+def _may_be_deep(lattice: Lattice, kind: Kind, depth: int = 0) -> bool:
+    if kind is ANY:
+        return bool(lattice.blurred & (Blurred.TUPLE | Blurred.CONTAINER))
+    parts = kind.items if isinstance(kind, TupleKind) else [kind.element] if is_array(kind) else []
+    return depth > MOST_DIMENSIONS or any(_may_be_deep(lattice, part, depth + 1) for part in parts)
+
+
+def may_be_array(kind: Kind) -> bool:
+    """Whether this is a table whose keys may prove to be consecutive integers."""
+    return is_table(kind) and all(is_number(key) or is_vague(key) for key in _key_parts(kind))
+
+
+def as_array(typing: Typing, table: tree.Expression, dimensions: int = 1) -> tree.Expression:
+    """A copy of the table's entries. `dimensions` serves until its keys are known."""
+    assert isinstance(table.kind, Container)
+    kind = table.kind.element
+    for _ in range(dimensions if is_vague(table.kind.store.key) else len(_key_parts(table.kind))):
+        kind = typing.fresh(Shape.ARRAY, kind, None)
+    return applied(AS_ARRAY, kind, table)
+
+
+def _key_parts(table: Container) -> tuple[Kind, ...]:
+    key = table.store.key
+    return key.items if isinstance(key, TupleKind) else (key,)

@@ -1,0 +1,34 @@
+"""Tables that serve where an array is expected."""
+
+from typing import Any
+
+from pseudo.runtime.display import table_as_array
+from pseudo.runtime.values import Array, Fault
+
+
+def bounded(rows: Any, first: Any, *inner: Any) -> Array:
+    """Fresh (nested) lists as arrays that carry their bounds."""
+    return Array([bounded(row, *inner) for row in rows] if inner else rows, first)
+
+
+def array_from(table: dict[Any, Any]) -> Array:
+    if not table:
+        return Array()
+    rows = table_as_array(table)
+    if rows is table:
+        raise Fault("this table cannot serve as an array, since its keys are not consecutive integers")
+    lowest = min(table)
+    return bounded(rows, *map(int, lowest if isinstance(lowest, tuple) else (lowest,)))
+
+
+def write_table(table: dict[Any, Any], before: Array, after: Array) -> None:
+    """Passes on what a procedure wrote to the array that it was given in place of `table`."""
+    if len(before) != len(after):
+        raise Fault("a procedure cannot change the length of a table that it takes as an array")
+    for key in table:
+        old: Any = before
+        new: Any = after
+        for index in key if isinstance(key, tuple) else (key,):
+            old, new = old[int(index) - old.first], new[int(index) - old.first]
+        if new is not old:
+            table[key] = new
