@@ -95,7 +95,8 @@ def test_values_print_as_they_do_in_a_run(value, use):
         "parameter λ ← 3\nprint help, seed, λ, random(1, 1)",
         # Text that could pass for Python.
         '△ coding: rot13 """ \\\nx ← 1 △ \\ """\n△ -*- coding=ascii\nprint "\\\\", \'"""\', "{x} # é", x',
-        '△ ends with "\nprocedure P() △ \\\n    △ only a comment\n    x ← 1\nP()\nprint "a" + chr(0) + chr(10) + "b"',
+        '△ ends with "\nprocedure P() △ \\\n    △ only a comment\n    x ← 1\nP()\n'
+        'print "a" + chr(0) + chr(10) + "b"',
         f'△ {"long words " * 30}\nprint "{"a, (b] # c " * 30}", {" + ".join(["100000"] * 40)} △ {"so " * 50}',
     ],
     ids=lambda program: ascii(program[:24]),

@@ -1,9 +1,9 @@
 """Copies into a module the runtime's helpers that it uses, less the branches that it cannot take."""
 
 import ast
-import inspect
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
+from importlib.resources import files
 from typing import NamedTuple
 
 from pseudo import runtime
@@ -27,7 +27,8 @@ class Helpers(NamedTuple):
 def _catalogue() -> tuple[dict[str, str], dict[str, tuple[str, str]]]:
     """The source of each definition, in order; and for each imported name, its module and its name there."""
     definitions, imports = {}, {}
-    for source in [*map(inspect.getsource, runtime.modules()), _INSTANCES]:
+    sources = [files(runtime).joinpath(f"{name}.py").read_text(encoding="utf-8") for name in runtime.MODULES]
+    for source in [*sources, _INSTANCES]:
         lines = source.split("\n")
         for node in ast.parse(source).body:
             if isinstance(node, ast.Import):
