@@ -17,7 +17,7 @@ from pseudo.teaching.watching import Activation
 
 SOURCE_LINES = 9
 MOST_CALLS = 6
-MOST_MATRIX_ROWS = 8
+MOST_MATRIX_ROWS = 12
 MOST_COLUMNS = 40
 # An array with an entry wider than this is written out on a line, not drawn as a grid.
 WIDEST_ENTRY = 24

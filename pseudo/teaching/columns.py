@@ -5,7 +5,7 @@ from functools import cache
 from itertools import zip_longest
 
 from pygments.lexer import Lexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, String
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 from rich.console import Console
 from rich.text import Text
 
@@ -31,7 +31,9 @@ def highlighted(code: str, lexer: Lexer) -> list[Text]:
     """A line of text for each line of `code`."""
     text = Text()
     for _, token, piece in lexer.get_tokens_unprocessed(plain_text(code).plain):
-        text.append(piece, next((style for kind, style in STYLES.items() if token in kind), None))
+        text.append(
+            piece, next((style for kind, style in STYLES.items() if is_token_subtype(token, kind)), None)
+        )
     return list(text.split("\n", allow_blank=True))
 
 

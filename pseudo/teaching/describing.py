@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import compress, count, islice
+from operator import is_not
 from typing import Any, NamedTuple
 
 from pseudo.runtime.display import written
@@ -170,11 +171,12 @@ class Differ:
 
     def _entry_changes(self, path: str, value: Any, old: Any, new: Any) -> Iterator[str]:
         describer = self.describer
-        if old is None or (isinstance(new, list) and is_flat(new) and is_flat(old) and old == new):
+        if old is None:
             return
         if isinstance(value, Array) and len(old) == len(new):
-            for index, (was, item) in enumerate(zip(old, new, strict=True), value.first):
-                if was is not item and not _is_same(was, item):
+            for offset in compress(count(), map(is_not, old, new)):
+                if not _is_same(old[offset], item := new[offset]):
+                    index = offset + value.first
                     # An entry of a matrix is written `M[2, 3]`.
                     place = f"{path[:-1]}, {index}]" if path.endswith("]") else _entry(path, index)
                     yield describer.equation(place, item, brief=True)

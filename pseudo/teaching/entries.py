@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from pygments.token import Comment, Keyword, Name, Operator, Punctuation
+from pygments.token import Comment, Keyword, Name, Operator, Punctuation, is_token_subtype
 
 from pseudo.analysis.files import File, Loader
 from pseudo.diagnostics import PseudoError
@@ -66,7 +66,11 @@ def read_entry(source: Source, loader: Loader, names: list[str], procedures: lis
 
 def _tokens(text: str) -> list[tuple[object, str]]:
     found = _LEXER.get_tokens_unprocessed(text)
-    return [(t, piece) for _, t, piece in found if piece.strip() and t not in Comment and t is not Name.Label]
+    return [
+        (t, piece)
+        for _, t, piece in found
+        if piece.strip() and not is_token_subtype(t, Comment) and t is not Name.Label
+    ]
 
 
 def first_word(line: str) -> str:
@@ -91,9 +95,7 @@ def is_unfinished(text: str) -> bool:
 def _parses(text: str) -> bool:
     with suppress(PseudoError):
         return bool(parse(Source(text)))
-    with suppress(PseudoError):
-        return bool(parse_expression(Source(text)))
-    return False
+    return first_word(text) not in ("repeat", "loop", "procedure") and _parses_as_value(text)
 
 
 def opens_block(line: str, is_known: Callable[[str], bool]) -> bool:

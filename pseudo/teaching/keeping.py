@@ -10,7 +10,17 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from pseudo.core.kinds import ANY, Container, Kind, ProcedureKind, Shape, TextKind, TupleKind, UnitKind
+from pseudo.core.kinds import (
+    ANY,
+    Container,
+    Kind,
+    ProcedureKind,
+    Shape,
+    TextKind,
+    TupleKind,
+    UnitKind,
+    is_number,
+)
 from pseudo.core.program import Unit
 from pseudo.lowering.linking import Linker
 from pseudo.lowering.names import field_name
@@ -140,8 +150,8 @@ class Keeper:
     def _fill(self, value: Any, kind: Kind, twin: Any) -> None:
         element, key = (kind.element, kind.store.key) if isinstance(kind, Container) else (ANY, ANY)
         if isinstance(twin, list):
-            items = value.tolist() if getattr(value, "ndim", 0) == 1 else list(content(value))
-            is_ready = is_flat(items) and not isinstance(element, ProcedureKind)
+            items = value.tolist() if getattr(value, "ndim", 0) == 1 else content(value)
+            is_ready = is_number(element) or (is_flat(items) and not isinstance(element, ProcedureKind))
             twin[:] = items if is_ready else [self._keep(item, element) for item in items]
         elif isinstance(twin, Set):
             twin.members = {self._keep(item, element): None for item in value.members}

@@ -179,7 +179,7 @@ class Session:
                     return None
                 found.append((arrays.setdefault(id(value.data), len(arrays)), value.first, types))
             elif type(value) in SCALARS:
-                found.append(type(value))
+                found.append((type(value),))
             else:
                 return None
         return tuple(found)

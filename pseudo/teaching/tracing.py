@@ -195,7 +195,7 @@ class Trace(Recorder):
             self._shown.pop()
             line = self._shown[-1].line if self._shown else None
             code = f"… {code_of(line)}" if line else "…"
-            self._open(Row(line and line.span, len(self._shown) - 1, code), optional=True)
+            self._open(Row(line.span if line else None, len(self._shown) - 1, code), optional=True)
         return super().leave(value)
 
     def _call(self, activation: Activation) -> str:
