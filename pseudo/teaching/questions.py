@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pseudo.analysis.files import File
-from pseudo.core.kinds import Kind
+from pseudo.core.kinds import ANY, Kind
 from pseudo.core.program import Variable
 from pseudo.diagnostics import PseudoError
 from pseudo.engines.running import deep_recursion
@@ -83,6 +83,9 @@ class Questions:
                 (session.variables if variable.unit else local)[variable.name] = kept
         memory.symbols = {
             word: activation.frame.f_globals[name] for word, name in watcher.linker.symbols.items()
+        }
+        memory.mixed_variables = {
+            each.name if each.unit else f"local {each.name}" for each in live if each.kind is ANY
         }
         if may_call or words & BUILTINS.keys():
             session.rng.setstate(watcher.rng.getstate())

@@ -50,6 +50,9 @@ class Memory:
     symbols: dict[str, Symbol] = field(default_factory=dict)
     field_keys: dict[str, str] = field(default_factory=dict)  # By the name of the Python attribute.
     fields: Fields = field(default_factory=Fields)
+    # What may hold either an index or false can be compared with both, whichever it holds now.
+    mixed_variables: set[str] = field(default_factory=set)
+    mixed_fields: set[str] = field(default_factory=set)
 
 
 class Resumed(Inference):
@@ -68,7 +71,9 @@ class Resumed(Inference):
         self._instances: set[Instance] = set()
         self._waiting: list[Record] = []
         for name, value in variables.items():
-            self.take_input(self.main, module.top.variable(name), self.kind_of(value))
+            is_mixed = name in memory.mixed_variables and type(value) in SCALARS
+            self.take_input(self.main, module.top.variable(name), ANY if is_mixed else self.kind_of(value))
+        self.fields |= dict.fromkeys(memory.mixed_fields, ANY)
         self.set_up = {self.library(memory.files[source]): values for source, values in memory.shared.items()}
         for unit, values in self.set_up.items():
             self._hold_members(unit, values)

@@ -18,7 +18,7 @@ from pseudo.analysis.mentions import DECLARING, Role, mentions_in
 from pseudo.analysis.rules import CONSTANTS
 from pseudo.api.script import choose_seed, write_line
 from pseudo.core import tree
-from pseudo.core.kinds import NEVER, Kind
+from pseudo.core.kinds import ANY, NEVER, Kind
 from pseudo.core.program import Variable
 from pseudo.diagnostics import fault
 from pseudo.engines.python import PythonEngine
@@ -171,7 +171,7 @@ class Session:
     def _likeness(self, given: Mapping[str, Any]) -> Hashable:
         """Equal for values that the same compiled code can take; None where that is hard to tell."""
         values = [*given.values(), *(v for each in self.memory.shared.values() for v in each.values())]
-        found: list[Hashable] = [*given, *self.memory.shared]
+        found: list[Hashable] = [*given, *self.memory.shared, frozenset(self.memory.mixed_variables)]
         arrays: dict[int, int] = {}
         for value in values:
             if type(value) is Array and not fields_of(value, self.memory.fields):
@@ -179,7 +179,7 @@ class Session:
                     return None
                 found.append((arrays.setdefault(id(value.data), len(arrays)), value.first, types))
             elif type(value) in SCALARS:
-                found.append((type(value),))
+                found.append(type(value).__name__)
             else:
                 return None
         return tuple(found)
@@ -260,6 +260,9 @@ class Session:
         memory.field_keys |= {field_name(key): key for key in inference.stored_fields}
         kept = reviver.keeper.keep([*pairs, *reviver.revived])
         self._has_blanks = reviver.keeper.has_blanks
+        mixed = {each.name: each.kind is ANY for each in live if each.unit in (None, main.unit)}
+        memory.mixed_variables = {name for name in (*memory.mixed_variables, *mixed) if mixed.get(name, True)}
+        memory.mixed_fields |= {key for key, kind in inference.fields.items() if kind is ANY}
 
         variables: dict[str, Any] = {}
         for variable, value in zip(live, kept, strict=False):

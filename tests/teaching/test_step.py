@@ -102,6 +102,11 @@ def test_a_procedure_that_was_passed_in_sees_the_globals(step):
     assert answers(step("s; p g(5); p P(g)", program)) == ["15", "3"]
 
 
+def test_an_index_that_might_have_been_false_compares_with_it(step):
+    program = "Find(x) ≐ if x > 0 then x else false\nr ← Find(2)"
+    assert answers(step("c; p r = false; p r + 1", program)) == ["false", "3"]
+
+
 def test_objects_keep_their_numbers(step):
     program = "a ← new node\nb ← new node\nnext[a] ← b\nkey[b] ← 1"
     assert answers(step("c; p next[a]; p a.next = b", program)) == ["#2 (key: 1)", "true"]
