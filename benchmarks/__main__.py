@@ -1,4 +1,14 @@
-"""Times pseudo beside its baselines, checks that they agree, and prints Markdown tables."""
+"""Times pseudo beside its baselines, checks that they agree, and prints Markdown tables.
+
+classic   Twelve programs that the compiler is not tuned on, against direct Python.
+tuning    Twelve that it is tuned on.
+rl        Each family of algorithms, against direct Numba and direct Python.
+scaling   A step against the number of weights, and memory against the number of steps.
+commands  Whole processes. These go by the wall clock, so they need an idle machine.
+peers     Other tools, which it installs from PyPI into a temporary folder.
+
+The exit status is 1 if two answers differ. A missed target shows only in its table.
+"""
 
 import argparse
 import sys
@@ -18,15 +28,18 @@ SECTIONS = {
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument(
-        "sections", nargs="*", metavar="SECTION", help=f"of {', '.join(SECTIONS)}; all by default"
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help="all by default")
     parser.add_argument(
         "--quick", action="store_true", help="fewer rounds and interfaces, so rougher figures"
     )
     parser.add_argument(
-        "--only", default="", metavar="A,B", help="the rows whose names hold one of these words"
+        "--only",
+        default="",
+        metavar="A,B",
+        help="programs by name, or parts of a section: weights, memory, start, auto, tools",
     )
     arguments = parser.parse_args()
     if set(arguments.sections) - set(SECTIONS):

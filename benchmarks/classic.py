@@ -12,8 +12,9 @@ from benchmarks.programs import HELD_OUT, TUNING, Inputs, Program
 from pseudo.api.script import Engine
 
 DIRECT = "Direct Python"
+FROM_THE_FILE = "pseudo.run"
 FASTER = ("Native", "load, native", "load, auto")
-SMALL_CALLS = 50
+SMALL_CALLS = 20
 
 
 def calling(
@@ -51,6 +52,7 @@ def routes(program: Program, size: int) -> dict[str, Trial]:
         "Native": running("native"),
         "load, native": loaded("native"),
         "load, auto": loaded("auto"),
+        FROM_THE_FILE: lambda: lambda: pseudo.run(program.path, inputs, seed=SEED)["answer"],
     }
 
 
@@ -59,6 +61,8 @@ def measure(program: Program, size: int, effort: Effort, calls: int = 1) -> dict
         label: trial
         for label, trial in routes(program, size).items()
         if not (effort.quick and label.startswith("load"))
+        # On a large input this is `auto`, which is timed by the wall clock with the commands.
+        and (label != FROM_THE_FILE or size == program.small)
     }
     # A loaded file's random stream goes on from one call to the next.
     repeatable = "random(" not in program.path.read_text(encoding="utf-8")
@@ -91,7 +95,7 @@ def show_small(title: str, programs: Sequence[Program], effort: Effort) -> None:
     }
     report.table(
         f"{title}: the cost of a call",
-        "CPU time for one call with a handful of items.",
+        "CPU time for one call with a handful of items. Only `pseudo.run` reads and compiles the file each time.",
         ["Program", *labels],
         ([name, *map(report.duration, row.values())] for name, row in results.items()),
     )

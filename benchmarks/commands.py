@@ -17,7 +17,7 @@ from benchmarks import report
 from benchmarks.measuring import SEED, Disagreement, Effort
 from benchmarks.programs import TUNING
 
-# Episodes of `td_lambda`. The Python engine would take a minute or so over the long run.
+# Episodes of `td_lambda`. The Python engine would take most of a minute over the long run.
 RUNS = {"Short": 100, "Medium": 5000, "Long": 200_000}
 
 

@@ -24,6 +24,8 @@ class Case(NamedTuple):
     def inputs(self, size: int) -> dict[str, Any]:
         if self.family == "Planning":
             return {"env": f"random_walk({size})", "γ": PLANNING_DISCOUNT}
+        if self.algorithm == "reinforce":
+            return {"episodes": size, "α": in_python.REINFORCE_ALPHA}
         return {"episodes": size}
 
     def by_hand(self, module: ModuleType, size: int) -> Callable[[], tuple[Any, int]]:
@@ -43,6 +45,7 @@ CASES = [
     Case("n-step", "n_step_td", "V", 1000, 30_000),
     Case("Traces, one-hot", "td_lambda", "w", 400, 30_000),
     Case("Traces, tile coding", "sarsa_lambda", "w", 20, 500),
+    Case("Policy gradient", "reinforce", "θ", 500, 20_000),
 ]
 
 
@@ -94,8 +97,9 @@ def show(effort: Effort) -> None:
         return
     native = {case: per_step(case, in_numba, case.native_size, effort.rounds + 1) for case in cases}
     note = (
-        "CPU time for a step (in planning, one state's update), with each file's default inputs. "
-        "Planning is on a long walk. The baselines inline their environment and keep no learning curve."
+        "CPU time for a step (in planning, one state's update), with the files' default inputs, "
+        "except that planning is on a long walk and `reinforce` takes smaller steps. "
+        "The baselines inline their environment and keep no learning curve."
     )
     show_ratios("RL on the native engine", note, ["Direct Numba", "Native", "Ratio"], native, 2)
     python = {case: per_step(case, in_python, case.python_size, effort.rounds) for case in cases}

@@ -16,7 +16,8 @@ def machine() -> str:
         processor = next(models, processor).split(":")[-1].strip()
     libraries = ", ".join(f"{name} {version(name)}" for name in ("NumPy", "Numba", "Lark"))
     system = f"{platform.system()}; {platform.python_implementation()} {platform.python_version()}"
-    return f"{processor}, {os.cpu_count()} cores, {system}, {libraries}."
+    load = f" Load at the start: {os.getloadavg()[0]:.1f}." if hasattr(os, "getloadavg") else ""
+    return f"{processor}, {os.cpu_count()} cores, {system}, {libraries}.{load}"
 
 
 def table(title: str, note: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

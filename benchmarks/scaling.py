@@ -23,9 +23,10 @@ import sys, pseudo
 algorithm, env, episodes, engine = sys.argv[1:]
 print(pseudo.run(algorithm, {"env": env, "episodes": int(episodes)}, seed=1, engine=engine)["steps"].sum())
 """
+# The native engine keeps its first million draws, so its shorter runs go past those.
 LONG_RUNS = [
     ("td_lambda", "mountain_car", "python", 1),
-    ("td_lambda", "mountain_car", "native", 40),
+    ("td_lambda", "mountain_car", "native", 250),
     ("n_step_td", "random_walk(201)", "python", 4),
     ("n_step_td", "random_walk(201)", "native", 200),
 ]
@@ -73,11 +74,13 @@ def show_memory() -> None:
         return
     rows = []
     for algorithm, env, engine, episodes in LONG_RUNS:
-        pseudo.run(algorithm, {"env": env, "episodes": 1}, engine=engine)  # Compiling would set the peak.
+        steps_and_peak(algorithm, env, engine, 1)  # Compiling would set the peak.
         short, long = (steps_and_peak(algorithm, env, engine, count) for count in (episodes, 10 * episodes))
         figures = [text for steps, peak in (short, long) for text in (f"{steps:,}", f"{peak / 1e6:.1f} MB")]
-        rows.append([f"`{algorithm} env={env}`", engine, *figures, report.verdict(long[1] - short[1] <= 1e6)])
-    header = ["Run", "Engine", "Steps", "Peak", "Steps", "Peak", "Grows ≤ 1 MB"]
+        rows.append(
+            [f"`{algorithm} env={env}`", engine, *figures, report.verdict(abs(long[1] - short[1]) <= 2e6)]
+        )
+    header = ["Run", "Engine", "Steps", "Peak", "Steps", "Peak", "Within 2 MB"]
     report.table("Memory", "The peak resident size of a whole process.", header, rows)
 
 

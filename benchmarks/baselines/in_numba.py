@@ -10,6 +10,7 @@ from benchmarks.baselines import in_python
 walk_step = njit(in_python.walk_step, inline="always")
 cliff_step = njit(in_python.cliff_step)
 car_step = njit(in_python.car_step)
+corridor_step = njit(in_python.corridor_step)
 
 
 def generator(python_rng):
@@ -207,3 +208,37 @@ def sarsa_lambda(rng, episodes, alpha=0.1, gamma=1.0, decay=0.9, epsilon=0.01, l
             if x == 0.5:
                 break
     return w, steps
+
+
+@njit(inline="always")
+def softmax(theta, bias, out):
+    total = 0.0
+    for action in range(len(out)):
+        out[action] = math.exp(theta[action] + bias[action])
+        total += out[action]
+    for action in range(len(out)):
+        out[action] /= total
+
+
+@njit
+def reinforce(rng, episodes, alpha=in_python.REINFORCE_ALPHA, gamma=1.0, limit=1000):
+    theta, policy, bias = np.zeros(2), np.zeros(2), np.log(np.array([0.95, 0.05]))
+    taken, returns, steps = np.zeros(limit, np.int64), np.zeros(limit + 1), 0
+    for _ in range(episodes):
+        cell, length = 1, 0
+        while cell != 4 and length < limit:
+            softmax(theta, bias, policy)
+            taken[length] = 0 if rng.random() < policy[0] else 1
+            cell = corridor_step(cell, taken[length])
+            length += 1
+        returns[length] = 0
+        for t in range(length - 1, -1, -1):
+            returns[t] = -1 + gamma * returns[t + 1]
+        discount = 1.0
+        for t in range(length):
+            softmax(theta, bias, policy)
+            for b in range(len(theta)):
+                theta[b] += alpha * discount * returns[t] * ((b == taken[t]) - policy[b])
+            discount *= gamma
+        steps += length
+    return theta, steps

@@ -4,6 +4,9 @@ import math
 
 import numpy as np
 
+# At the book's 2⁻¹³, differences in rounding grow until a long run takes another path.
+REINFORCE_ALPHA = 2**-22
+
 
 def walk_model(states):
     def outcome(state, following):
@@ -194,3 +197,32 @@ def sarsa_lambda(rng, episodes, alpha=0.1, gamma=1.0, decay=0.9, epsilon=0.01, l
             if x == 0.5:
                 break
     return w.ravel(), steps
+
+
+def corridor_step(cell, action):
+    move = 1 if action == 1 else -1
+    return max(1, cell - move if cell == 2 else cell + move)
+
+
+def softmax(theta, bias):
+    weights = [math.exp(h + b) for h, b in zip(theta, bias, strict=True)]
+    total = sum(weights)
+    return [weight / total for weight in weights]
+
+
+def reinforce(rng, episodes, alpha=REINFORCE_ALPHA, gamma=1.0, limit=1000):
+    theta, bias, steps = [0.0, 0.0], [math.log(0.95), math.log(0.05)], 0
+    for _ in range(episodes):
+        cell, taken = 1, []
+        while cell != 4 and len(taken) < limit:
+            taken.append(0 if rng.random() < softmax(theta, bias)[0] else 1)
+            cell = corridor_step(cell, taken[-1])
+        returns = [0.0] * (len(taken) + 1)
+        for t in reversed(range(len(taken))):
+            returns[t] = -1 + gamma * returns[t + 1]
+        for t, action in enumerate(taken):
+            step = alpha * gamma**t * returns[t]
+            for b, probability in enumerate(softmax(theta, bias)):
+                theta[b] += step * ((b == action) - probability)
+        steps += len(taken)
+    return theta, steps
