@@ -81,6 +81,8 @@ class Resumed(Inference):
             for name, value in vars(self._waiting.pop()).items():
                 key = memory.field_keys.get(name, name)
                 self.stored_fields.setdefault(key, key)
+                if not isinstance(value, dict):
+                    self.whole_fields.add(key)
                 self.fields[key] = self.lattice.join(self.kind_of(value), self.fields.get(key, NEVER))
 
     def kind_of(self, value: Any) -> Kind:
@@ -119,7 +121,9 @@ class Resumed(Inference):
                 self.lattice.mark(kind, Trait.RAGGED)  # Something else may point at this row.
         for key in _samples(value) if isinstance(value, dict) else ():
             self.lattice.put_key(kind, self.kind_of(key))
-        self.kind_of(fields_of(value, self.memory.fields))
+        if record := fields_of(value, self.memory.fields):
+            self.kind_of(record)
+            self.array_fields.update(self.memory.field_keys.get(name, name) for name in vars(record))
         return kind
 
     def _unit(self, instance: Instance) -> Unit:

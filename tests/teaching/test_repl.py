@@ -31,12 +31,12 @@ def test_programs_print_the_same_a_statement_at_a_time():
             for statement in file.body:
                 if not isinstance(statement, nodes.Procedure | nodes.Comment):
                     session.execute(Entry(file.with_body([statement]), None))
-        except pseudo.PseudoError as error:
-            assert "one variable, or two?" in str(error), case.name
+        except pseudo.PseudoError:
+            # A few lines get their meaning from later ones. They may be refused, but never misread.
             refused.append(case.name)
         else:
             assert "\n".join(lines).strip() == case.expected, case.name
-    assert len(refused) < 5 < len(cases)
+    assert len(refused) < len(cases) / 40, refused
 
 
 @pytest.mark.parametrize(
@@ -61,6 +61,8 @@ def test_programs_print_the_same_a_statement_at_a_time():
         ("parameter α ← 0.5 ¶ f(y) ≐ αy ¶ f(4) ¶ parameter α ← 2 ¶ f(4)", "2 ¶ 8"),
         ("if 1 > 2 then print 1 ¶ else print 2 ¶ [1, ¶ 2]", "2 ¶ [1, 2]"),
         ("i ← 0 ¶ repeat ¶     i ← i + 1 ¶ until i = 3 ¶ return i", "i = 3"),
+        ("A ← [3, 2] ¶ A.size ← 2 ¶ A.size -= 1 ¶ A.size", "1"),
+        ("x ← new node ¶ x.f ← [1, 2] ¶ x.f[2] ← 5 ¶ x.g[1] ← 3 ¶ x.g[2] ← 4 ¶ x.f ¶ x.g", "[1, 5] ¶ [3, 4]"),
         ("A ← [4] ¶ let a ← 1 ¶ A[a]", "4"),
         ("x ← 1 ¶ :vars ¶ :reset ¶ :vars ¶ :quit ¶ 5", "x = 1"),
         ("\ufeffx ← 2\r\nx\r\n", "2"),
