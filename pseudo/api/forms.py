@@ -1,0 +1,244 @@
+"""One procedure, compiled for one kind of arguments from Python."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from pseudo.analysis.pipeline import Request
+from pseudo.api.compilation import Compilation
+from pseudo.api.inputs import FileValue
+from pseudo.api.promotion import Promotion
+from pseudo.api.script import Script
+from pseudo.core import tree
+from pseudo.core.build import clone
+from pseudo.core.kinds import (
+    ANY,
+    BOOLEAN,
+    INTEGER,
+    MOST_DIMENSIONS,
+    REAL,
+    Container,
+    Kind,
+    Trait,
+    TupleKind,
+    is_array,
+)
+from pseudo.core.program import Program
+from pseudo.core.sketches import Holder, Sketch
+from pseudo.diagnostics import PseudoError
+from pseudo.engines.boundary import SCALARS, holds_objects, sketch, to_program
+from pseudo.engines.running import Interrupter, Settings, deep_recursion
+from pseudo.lowering.names import field_name
+from pseudo.runtime.dynamic import Fields
+from pseudo.syntax import nodes
+from pseudo.transforms.calls import CallGraph
+
+if TYPE_CHECKING:
+    from pseudo.engines.native.engine import NativeEngine
+
+Ending = tuple[Any, Sequence[Any]]  # The value returned, and the arguments as they end.
+
+
+class Session:
+    """What lasts from one call to the next: the seeds, arrays' fields and global variables."""
+
+    def __init__(self, script: Script, inputs: Mapping[str, Any], engine: str, settings: Settings) -> None:
+        values = script.inputs.values(inputs)
+        files = {name: value for name, value in values.items() if isinstance(value, FileValue)}
+        self.file = script.inputs.with_files(files, script.loader)
+        self.inputs = {name: value for name, value in values.items() if name not in files}
+        self.engine = engine
+        self.settings = settings
+        self.fields = Fields()
+        self.globals: dict[tuple[str, str], Any] = {}
+        self._seeds = Random(settings.seed)
+        self._calls = 0
+
+    def next_seed(self) -> int:
+        """Each call that draws has a stream of its own, so that it can start again on the other engine."""
+        self._calls += 1
+        return self.settings.seed if self._calls == 1 else self._seeds.getrandbits(64)
+
+
+class Form:
+    """It is *open* if what it makes or reads outlives the call. Then no kinds are assumed for fields and globals."""
+
+    def __init__(
+        self,
+        session: Session,
+        procedure: nodes.Procedure,
+        sketches: tuple[Sketch, ...],
+        is_open: bool = False,
+    ) -> None:
+        self.session, self.procedure, self.sketches = session, procedure, sketches
+        span, names = procedure.span, [f"given {place}" for place in range(len(sketches))]
+        arguments = tuple(nodes.Name(span, name) for name in names)
+        call = nodes.Apply(span, nodes.Name(span, procedure.name.text), arguments, "(")
+        inputs = [(name, sketch(value)) for name, value in session.inputs.items()]
+        request = Request((*inputs, *zip(names, sketches, strict=True)), call)
+        closed = None
+        with suppress(PseudoError):
+            closed = None if is_open else Compilation(session.file, request)
+        if not closed or _outlives_the_call(closed.program):
+            closed = None
+        self.compilation = closed or Compilation(session.file, request._replace(is_open=True))
+        self.is_open = closed is None
+        self.program = program = self.compilation.program
+        self.kinds = [each.kind for each in program.main.parameters[len(inputs) :]]
+        self.takes_containers = any(isinstance(each, Holder) for each in sketches)
+        self.parts = _parts(program)
+        self.array_fields = {} if self.is_open else _array_fields(self.parts)
+        graph = CallGraph(program)
+        self.is_written = [
+            any(graph.may_write(program.functions, part) for part in _containers(kind)) for kind in self.kinds
+        ]
+        loops = (s for f in program.functions for s in tree.statements(f.body) if isinstance(s, tree.Loop))
+        self.may_be_long = bool(
+            graph.cycles or any(loops) or any(isinstance(p, tree.Reduce) for p in self.parts)
+        )
+        self.promotion = Promotion()
+        self.brief_size = -1  # Of the arrays in its last call, if that was over at once.
+        self._load()
+
+    def _load(self) -> None:
+        session, program = self.session, self.program
+        # Without its last line, the main program only gives the shared variables their first values.
+        invoke = program.main.body.pop().expressions()[0]
+        assert isinstance(invoke, tree.Invoke)
+        self.engine = engine = self.compilation.python
+        self._settings, self._rng = session.settings, Random(session.settings.seed)
+        forwarding = session.settings._replace(output=lambda line: self._settings.output(line))
+        self._namespace = engine.namespace(forwarding, rng=self._rng, fields=session.fields)
+        given = self.compilation.arguments([*session.inputs.values(), *[None] * len(self.kinds)])
+        engine.call(self._namespace["main"], given, session.settings)
+        self._function = self._namespace[engine.linker.functions[invoke.function]]
+        self._globals = {
+            (unit.name, key): engine.linker.variable(variable)
+            for unit in {
+                function.unit
+                for function in program.functions
+                if self.is_open and not function.unit.is_object
+            }
+            for key, variable in unit.variables.items()
+            if not variable.is_input
+        }
+
+    @cached_property
+    def opened(self) -> Form:
+        return Form(self.session, self.procedure, self.sketches, is_open=True)
+
+    def fits_fields_of(self, values: Sequence[Any]) -> bool:
+        """Whether any fields that earlier calls gave these arrays are of the kinds that this form assumes."""
+        kinds = {field_name(name): kind for name, kind in self.array_fields.items()}
+        records = (vars(self.session.fields(value)) for value in values if isinstance(value, list))
+        return all(
+            SCALARS.get(type(v)) is kinds[k] for record in records for k, v in record.items() if k in kinds
+        )
+
+    @cached_property
+    def only_moves_entries(self) -> bool:
+        """Whether it does nothing with its arrays' entries but compare them and move them about."""
+        if any(isinstance(kind, Container) and kind.has(Trait.BOUNDED | Trait.VECTOR) for kind in self.kinds):
+            return False
+        statements = (s for function in self.program.functions for s in tree.statements(function.body))
+        shown = (value for each in statements if isinstance(each, tree.Output) for value in each.values)
+        return not (
+            self.is_open
+            or any(map(_is_unknown, (each.kind for each in shown)))
+            or any(map(_looks_at_entries, self.parts))
+        )
+
+    @cached_property
+    def native(self) -> NativeEngine:
+        """Its results are the value, the arguments, and then each field of each argument, named `place field`."""
+        from pseudo.engines.native.engine import NativeEngine
+        from pseudo.engines.native.layouts import unsupported
+
+        if self.is_open:
+            raise unsupported("a call from Python whose objects or globals outlive it", self.procedure.span)
+        program = self.compilation.fresh_program()
+        finish = program.main.body[-1]
+        assert isinstance(finish, tree.Finish)
+        finish.optional = True
+        for place, argument in enumerate(finish.values[1:]):
+            for name, kind in self.array_fields.items() if is_array(argument.kind) else ():
+                finish.names.append(f"{place} {field_name(name)}")
+                finish.values.append(tree.Attribute(argument.span, kind, [clone(argument)], name))
+        with deep_recursion():
+            return NativeEngine(program)
+
+    def in_python(
+        self, values: Sequence[Any], settings: Settings, stopper: Interrupter | None, as_given: bool
+    ) -> Ending:
+        if self.takes_containers and not as_given:
+            values = [
+                to_program(value, kind, share=True) for value, kind in zip(values, self.kinds, strict=True)
+            ]
+        self._settings = settings
+        if self.program.is_random:
+            self._rng.seed(settings.seed)
+        if not self._globals:
+            return self.engine.call(self._function, values, settings, stopper), values
+        namespace, lasting = self._namespace, self.session.globals
+        namespace.update({name: lasting[key] for key, name in self._globals.items() if key in lasting})
+        try:
+            return self.engine.call(self._function, values, settings, stopper), values
+        finally:
+            lasting.update({key: namespace[name] for key, name in self._globals.items() if name in namespace})
+
+
+def _parts(program: Program) -> list[tree.Expression]:
+    """The procedures' expressions."""
+    return [
+        part for each in program.functions if each is not program.main for part in tree.expressions(each.body)
+    ]
+
+
+def _containers(kind: Kind, depth: int = MOST_DIMENSIONS) -> list[Kind]:
+    """`kind` and all that it holds, at any depth, that a procedure could write to."""
+    if isinstance(kind, TupleKind):
+        return [part for item in kind.items for part in _containers(item, depth)]
+    if isinstance(kind, Container) and depth:
+        return [kind, *_containers(kind.element, depth - 1)]
+    return [kind] if kind is ANY else []
+
+
+def _array_fields(parts: list[tree.Expression]) -> dict[str, Kind]:
+    fields = (part for part in parts if isinstance(part, tree.Attribute))
+    return {field.name: field.kind for field in fields if isinstance(field.operands[0].kind, Container)}
+
+
+def _outlives_the_call(program: Program) -> bool:
+    parts = _parts(program)
+    shared = (part.variable for part in parts if isinstance(part, tree.Read) and part.variable.unit)
+    if any(not variable.is_input for variable in shared) or any(
+        isinstance(part, tree.DynamicCall) for part in parts
+    ):
+        return True
+    if not any(isinstance(part, tree.Attribute | tree.NewObject) for part in parts):
+        return False
+    crossing = [value.kind for value in program.main.body[-1].expressions()]
+    has_objects = any(isinstance(part, tree.NewObject) for part in parts)
+    if any(holds_objects(kind) or (has_objects and _is_unknown(kind)) for kind in crossing):
+        return True
+    owners = (part.operands[0].kind for part in parts if isinstance(part, tree.Attribute))
+    return ANY in owners or any(
+        kind not in (INTEGER, REAL, BOOLEAN) for kind in _array_fields(parts).values()
+    )
+
+
+def _is_unknown(kind: Kind) -> bool:
+    return kind is ANY or (isinstance(kind, Container) and kind.element is ANY)
+
+
+def _looks_at_entries(part: tree.Expression) -> bool:
+    if isinstance(part, tree.Compare | tree.Invoke | tree.Pack | tree.Choice | tree.Display | tree.Allocate):
+        return False
+    if isinstance(part, tree.Operation):
+        only_moves = part.form.python.startswith(("len(", "first", "A.append", "A.pop", "snapshot"))
+        return not only_moves and any(_is_unknown(each.kind) for each in part.operands)
+    return any(each.kind is ANY for each in part.operands)

@@ -1,0 +1,87 @@
+"""The native engine gives the Python engine's answer or message, or says that it cannot."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import pseudo
+from pseudo.engines.native.layouts import Unsupported
+from tests import cases
+
+OWN = re.findall(
+    r"^=== (.*)\n((?:(?!===).*\n)*)", (Path(__file__).parent / "programs.txt").read_text("utf-8"), re.M
+)
+
+
+def outcome(program, engine, inputs=None):
+    lines = []
+    try:
+        result = pseudo.run(cases.source(program), inputs, engine=engine, seed=7, output=lines.append)
+    except Unsupported:
+        raise
+    except pseudo.PseudoError as error:
+        return [*lines, str(error)]
+    assert result.engine == engine
+    return lines + [f"{name} = {result.text(name)}" for name in result]
+
+
+@pytest.mark.parametrize(("name", "program"), OWN, ids=[name for name, _ in OWN])
+def test_a_program_that_it_must_take(name, program):
+    assert outcome(program, "native") == outcome(program, "python")
+
+
+@pytest.mark.parametrize("case", cases.all_cases()[::3], ids=lambda case: case.name)
+def test_a_third_of_the_language_cases(case):
+    try:
+        native = outcome(case.program, "native", case.inputs)
+    except Unsupported as refusal:
+        assert "Numba would not" not in str(refusal)
+    else:
+        assert native == outcome(case.program, "python", case.inputs)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2**32, 2**100 + 5])
+def test_any_seed_gives_the_same_draws(seed):
+    script = pseudo.Script(cases.source("for i ← 1 to 40000 do x ← random()\nreturn x"))
+    assert script.run(seed=seed, engine="native")["x"] == script.run(seed=seed, engine="python")["x"]
+
+
+def test_inputs_of_every_kind_cross_over_and_back():
+    inputs = {
+        "A": [[1, 2], [3, 4]],
+        "B": [[1.5], []],
+        "C": ["a", "bc", ""],
+        "D": {"x": (1, 2.5)},
+        "E": [None, 3, True, "yes"],
+        "F": [True, False],
+    }
+    script = pseudo.Script(cases.source('print D["x"]\nreturn A, B, C, D, E, F'))
+    result = script.run(inputs, engine="native", output=lambda _: None)
+    assert {name: result.plain(name) for name in result} == inputs
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "x ← 1\nfor i ← 1 to 70 do x ← 2x\nprint x",
+        "x ← 1\nfor i ← 1 to 40 do x ← 3x\nprint x\nx ← 0.5",
+        "x ← -9223372036854775806\nprint x - 2, -(x - 2)",
+        "n ← 62\nprint 3 ^ n",
+    ],
+)
+def test_an_integer_that_outgrows_the_machine_is_never_wrapped_or_rounded(program):
+    with pytest.raises(Unsupported, match=r"case\.pseudo:2:"):
+        cases.run(program, engine="native")
+
+
+def test_a_refusal_names_the_line():
+    with pytest.raises(Unsupported, match=r"case\.pseudo:2:.*a set"):
+        cases.run("x ← 1\nS ← {x}", engine="native")
+
+
+def test_a_late_fault_is_reported_without_waiting_for_python(monkeypatch):
+    monkeypatch.setattr("pseudo.api.choosing.REPLAY_SECONDS", 0.05)
+    program = "A ← zeros(3)\nfor i ← 1 to 300000000 do A[1 + i div 100000000] ← i"
+    with pytest.raises(pseudo.PseudoError, match=r"(?s)case\.pseudo:2:.*A\[4\] is out of bounds.*1…3"):
+        cases.run(program, engine="native")
