@@ -5,6 +5,7 @@ an environment like any other.
 """
 
 import math
+import warnings
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -57,7 +58,9 @@ def adapt(value: Any) -> "Host":
     except ImportError:
         raise fault(f"{value} needs the package gymnasium", fix="pip install gymnasium") from None
     try:
-        env = gymnasium.make(name)
+        # An id that is out of date is refused too, in plainer words.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            env = gymnasium.make(name)
     except Exception as error:
         raise fault(f"Gymnasium cannot make {name}", None, str(error)) from error
     host = Host(env, name)

@@ -80,6 +80,12 @@ def test_tile_coding_shares_more_tiles_between_nearer_states():
     assert 2 * size < rows.min() <= rows.max() <= 3 * size
 
 
+def test_tile_coding_keeps_the_right_tiles():
+    # Without traces the two are one algorithm, but only the first learns through the kept tiles.
+    a, b = (run(name, λ=0, episodes=3)["w"] for name in ("sarsa_lambda", "true_online_sarsa_lambda"))
+    assert_close(a, b)
+
+
 def test_a_nonlinear_value_function(tmp_path):
     features = tmp_path / "curve.pseudo"
     features.write_text(
