@@ -4,10 +4,12 @@ import re
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
 
 import pseudo
 from pseudo.engines.native.layouts import Unsupported
 from tests import cases
+from tests.language.generators import programs
 
 OWN = re.findall(
     r"^=== (.*)\n((?:(?!===).*\n)*)", (Path(__file__).parent / "programs.txt").read_text("utf-8"), re.M
@@ -85,3 +87,9 @@ def test_a_late_fault_is_reported_without_waiting_for_python(monkeypatch):
     program = "A ← zeros(3)\nfor i ← 1 to 300000000 do A[1 + i div 100000000] ← i"
     with pytest.raises(pseudo.PseudoError, match=r"(?s)case\.pseudo:2:.*A\[4\] is out of bounds.*1…3"):
         cases.run(program, engine="native")
+
+
+@settings(max_examples=15)
+@given(programs())
+def test_generated_programs(program):
+    assert outcome(program.text, "native") == outcome(program.text, "python")
