@@ -30,6 +30,7 @@ Check = tuple[str, float, float, float]  # What it is, what was found, what is e
 BASELINES = {"7.2": (183, 25), "12.6": (61, 25), "12.8": (64, 25), "12.10": (1200, 50)}
 BASELINE_STEP = 3.3e-6
 
+TOP_ROWS = [0, -14, -20, -22, -14, -18, -20, -20]
 DECAYS = [f"λ = {each}" for each in (0, 0.4, 0.8, 0.9, 0.95, 1)]
 LEAST_ERRORS = {
     "7.2": ([f"n = {2**k}" for k in range(7)], (0.345, 0.277, 0.264, 0.276, 0.311, 0.362, 0.415)),
@@ -40,8 +41,7 @@ LEAST_ERRORS = {
 # Figure: series, x, the expected y, and that value's own standard error or rounding.
 POINTS = {
     "4.1": [
-        (f"row {place // 4}", place % 4, value, 1e-6)
-        for place, value in enumerate((top := [0, -14, -20, -22, -14, -18, -20, -20]) + top[::-1])
+        (f"row {place // 4}", place % 4, value, 1e-6) for place, value in enumerate(TOP_ROWS + TOP_ROWS[::-1])
     ],
     "example-5.4": [
         (kind, episodes, error, error / 100)
@@ -147,9 +147,7 @@ def numpy_step(steps: int = 50_000) -> float:
 
 def speed() -> int:
     step = min(numpy_step() for _ in range(5))
-    print(
-        f"A tuned NumPy step takes {step * 1e6:.2f} µs, so baselines are scaled by {step / BASELINE_STEP:.2f}."
-    )
+    print(f"A tuned NumPy step takes {step * 1e6:.2f} µs; baselines scale by {step / BASELINE_STEP:.2f}.")
     print(f"{'figure':8}{'cold s':>8}{'warm s':>8}{'baseline s':>12}{'faster':>8}{'goal':>6}")
     misses = 0
     for name, (seconds, goal) in BASELINES.items():
@@ -190,9 +188,7 @@ def scaling() -> int:
         )
     ratio, growth = found[1][0] / found[0][0], (found[1][1] - found[0][1]) / 450_000
     passes = 7.5 < ratio < 12.5 and growth < 32
-    print(
-        f"{ratio:.1f} times as long, and {growth:.0f} bytes for each further run: {'ok' if passes else 'MISS'}"
-    )
+    print(f"{ratio:.1f} times as long, and {growth:.0f} bytes a further run: {'ok' if passes else 'MISS'}")
     return not passes
 
 

@@ -67,9 +67,12 @@ def count(text: str) -> int:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    files = [word for word in arguments.words if not {"=", "＝"} & set(word) or os.path.isfile(word)]
+    words: list[str] = []
+    for word in arguments.words:  # The shell splits `α=0.1, 0.2` in two.
+        words.append(words.pop() + word if words and words[-1].endswith(",") and "=" not in word else word)
+    files = [word for word in words if not {"=", "＝"} & set(word) or os.path.isfile(word)]
     try:
-        arguments.inputs = [options.assignment(word) for word in arguments.words if word not in files]
+        arguments.inputs = [options.assignment(word) for word in words if word not in files]
     except argparse.ArgumentTypeError as error:
         arguments.parser.error(str(error))
     if not files:
@@ -99,6 +102,8 @@ def execute(arguments: argparse.Namespace) -> int:
             say("")
             show(drawn)
     status = report_trouble(swept)
+    if not arguments.measure and any(each.message.startswith("<measure>") for each in swept.faults):
+        note("This is the default measure. Choose another, as in --measure 'mean(steps)'.")
     if arguments.csv:
         write_csv(arguments.csv, swept.csv())
     if arguments.output:

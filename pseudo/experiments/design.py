@@ -140,7 +140,9 @@ def _resolved(script: Script, name: str, given: Any) -> Any:
 def _exact(value: Any) -> Any:
     if isinstance(value, int | float | str | None):
         return value if not isinstance(value, float) or value - value == 0 else written(value)
-    return _digest(repr(value))
+    # A Gymnasium environment's spec holds the arguments that it was made with.
+    env = getattr(value, "env", None)
+    return _digest(repr((value, env, env.spec) if env else value))
 
 
 def _digest(text: str) -> str:

@@ -24,7 +24,7 @@ def typed_values(name: str, text: str) -> list[Typed]:
     values: list[Typed] = []
     for item in _items(text):
         if not item:
-            raise fault(f"{name}={text} has an empty value", fix="leave no space after a comma")
+            raise fault(f"{name}={text} has an empty value", fix="remove the extra comma")
         ends = _RANGE.fullmatch(item.replace("−", "-").replace("：", ":"))
         values += _steps(f"{name}={item}", *ends.groups("1")) if ends else [Typed(item)]
         check_count(len(values))

@@ -20,7 +20,8 @@ _BLOCKS = ("body", "then", "otherwise")
 
 
 def default_measures(compilation: Compilation) -> list[str]:
-    kinds = compilation.result_kinds
+    inputs = () if compilation.program.names_results else dict(compilation.request.inputs)
+    kinds = {name: kind for name, kind in compilation.result_kinds.items() if name not in inputs}
     for record in ("errors", "returns"):
         if record in kinds and _is_vector(kinds[record]):
             return [f"mean({record})"]

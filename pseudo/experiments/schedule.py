@@ -11,6 +11,8 @@ Runner = Callable[[range, float], Sequence[Outcome]]
 
 # Waits are short, because Windows lets Ctrl-C into none.
 TICK = 0.05
+# A run this long is handed out alone, so that none waits behind it while a worker is idle.
+_SLOW_SECONDS = 2.0
 
 
 class Schedule:
@@ -34,8 +36,10 @@ class Schedule:
                 outcomes = run(cells, seconds)
             finally:
                 self._settle(cells, outcomes, is_first=not has_contributed)
-            pace = len(outcomes) / max(time.perf_counter() - began, 1e-6)
-            size, has_contributed = max(min(int(pace * seconds), 8 * size), 1), True
+            # The runner knows its own pace; the clock here counts a network's delays too.
+            is_slow = len(outcomes) == 1 and time.perf_counter() - began > _SLOW_SECONDS
+            size = 1 if is_slow else len(outcomes) * (4 if len(outcomes) == len(cells) else 1)
+            has_contributed = True
 
     def _take(self, size: int) -> range | None:
         with self._changed:

@@ -119,5 +119,6 @@ def _carry_out(batch: Batch, schedule: Schedule, workers: int | None, cluster: A
 
 def _whole(value: Any, what: str, least: int, most: int) -> int:
     if not hasattr(value, "__index__") or not least <= value <= most:
-        raise fault(f"{what} is a whole number from {least} to {most:,}, but this is {value!r}")
+        bound = f"{most:,}" if most <= MOST_RUNS else f"2^{most.bit_length()} − 1"
+        raise fault(f"{what} is a whole number from {least} to {bound}, but this is {value!r}")
     return int(value)

@@ -7,12 +7,15 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import numpy as np
+
 from pseudo.cells import cell
 from pseudo.diagnostics import printable
 from pseudo.experiments.results import Row, Sweep, shown
 
 _OWN_COLUMNS = ("program", "measure", "index", "mean", "se", "runs", "failed", "diverged", "mean_of_rest")
 _WIDEST_INPUT = 40
+_BLOWN_UP = 1000  # Times the median.
 
 
 def records(sweep: Sweep) -> Iterator[dict[str, Any]]:
@@ -82,16 +85,17 @@ def table(sweep: Sweep) -> list[str]:
     has_programs = len({row.program for row in sweep}) > 1
     measures = list(dict.fromkeys(row.measure for row in sweep))
     has_vectors = any(row.index is not None for row in sweep)
-    has_trouble = any(row.failed or row.diverged for row in sweep)
+    troubles = [_trouble(row) for row in sweep]
+    has_trouble = any(troubles)
     heads = [*["program"] * has_programs, *sweep.varied, *["measure"] * (len(measures) > 1)]
     heads += [*["at"] * has_vectors, measures[0] if len(measures) == 1 else "mean", "± se"]
     lines = [[*heads, *[""] * has_trouble]]
-    for row in sweep:
+    for row, trouble in zip(sweep, troubles, strict=True):
         line = [row.program] * has_programs
         line += [_brief(shown(row.inputs[name])) if name in row.inputs else "" for name in sweep.varied]
         line += [row.measure] * (len(measures) > 1) + [str(row.index[-1]) if row.index else ""] * has_vectors
         mean, se = _last(row, row.mean), _last(row, row.se)
-        line += [number(mean, se), error(se), *[_trouble(row)] * has_trouble]
+        line += [number(mean, se), error(se), *[trouble] * has_trouble]
         lines.append(line)
     return aligned(lines, last_is_text=has_trouble)
 
@@ -103,6 +107,10 @@ def _last(row: Row, summary: Any) -> float:
 def _trouble(row: Row) -> str:
     counts = {"failed": row.failed, "diverged": row.diverged}
     words = " and ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+    if not words and abs(mean := _last(row, row.mean)) > _BLOWN_UP:
+        median = float(np.nanmedian(row.values.reshape(row.runs, -1)[:, -1]))
+        if 0 < _BLOWN_UP * abs(median) < abs(mean):
+            return f"some runs are diverging; the median is {median:.3g}"
     if not words or row.failed + row.diverged == row.runs:
         return words
     return f"{words}; the rest average {number(_last(row, row.mean_of_rest))}"

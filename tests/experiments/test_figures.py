@@ -30,9 +30,8 @@ def test_the_list(pseudo_main):
 
 
 def test_4_1(pseudo_main, tmp_path):
-    assert (
-        "-14.0  -18.0  -20.0  -20.0" in pseudo_main("figure", "4.1", "--csv", "a.csv", "-o", "a.png").stdout
-    )
+    assert "-14.0 -18.0 -20.0 -20.0" in pseudo_main("figure", "4.1").stdout
+    pseudo_main("figure", "4.1", "--csv", "a.csv", "-o", "a.png")
     rows = series_in((tmp_path / "a.csv").read_text(encoding="utf-8"))
     assert list(rows["row 0"].values()) == pytest.approx([0, -14, -20, -22], abs=1e-6)
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
@@ -99,3 +98,10 @@ def test_a_variant_that_does_not_fit(pseudo_main, tmp_path, figure, text, messag
     done = pseudo_main("figure", figure, "--algorithm", "mine.pseudo")
     assert done.returncode == 1
     assert message in done.stderr
+
+
+def test_the_axes_widen_for_a_variant_that_beats_the_book(tmp_path):
+    text = "parameter α ← 1.0\nparameter λ ← 0.0\nparameter episodes ← 1\nerrors ← [α]\nreturn errors"
+    (path := tmp_path / "mine.pseudo").write_text(text, encoding="utf-8")
+    (panel,) = make(FIGURES["12.6"], {"td_lambda": path}, runs=1)[0].panels
+    assert panel.y_limits[0] < min(min(line.y) for line in panel.series) < 0.25

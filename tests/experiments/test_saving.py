@@ -108,3 +108,15 @@ def test_an_interrupted_sweep_resumes_unasked(tmp_path, monkeypatch):
     assert (resumed.resumed, afresh.resumed) == (reached[0], 0)
     assert resumed.json() == afresh.json()
     assert not list(tmp_path.rglob("*.sweep"))
+
+
+def test_a_changed_gymnasium_environment_is_refused(tmp_path):
+    gymnasium = pytest.importorskip("gymnasium")
+
+    def lake(is_slippery):
+        inputs = {"env": gymnasium.make("FrozenLake-v1", is_slippery=is_slippery), "episodes": 1}
+        return pseudo.sweep("sarsa", inputs, runs=1, save=tmp_path / "a.sweep")
+
+    assert [lake(True).resumed, lake(True).resumed] == [0, 1]
+    with pytest.raises(pseudo.PseudoError, match="inputs have changed"):
+        lake(False)

@@ -133,6 +133,10 @@ def test_refusals(program, inputs, options, message):
         pseudo.sweep(program, inputs, **options)
 
 
+def test_inputs_are_not_measured():
+    assert means("x ← 2n", {"n": [1, 2]}) == [2, 4]
+
+
 def test_vectors_keep_their_indices_and_lengths():
     text = "A ← filled(1.0, 0…random(0, 1))\nreturn A"
     (row,) = pseudo.sweep(pseudo.Source(text), runs=30)
@@ -244,14 +248,16 @@ def test_the_plot_has_a_line_for_each_other_setting():
 
 def test_a_mean_that_blew_up_goes_off_the_scale():
     text = "parameter a ← 1\nx ← if a = 4 and random() < 0.2 then 1e30 else a\nreturn x"
-    (plot,) = plots_of(pseudo.sweep(pseudo.Source(text), {"a": range(1, 5)}, runs=10))
+    swept = pseudo.sweep(pseudo.Source(text), {"a": range(1, 5)}, runs=10)
+    assert str(swept).endswith("some runs are diverging; the median is 4")
+    (plot,) = plots_of(swept)
     assert plot.y_limits == pytest.approx((0.8, 3.2))
 
 
 def test_the_command(pseudo_main, tmp_path):
     (tmp_path / "risky.pseudo").write_text(RISKY.text, encoding="utf-8")
     done = pseudo_main(
-        "sweep", "risky.pseudo", "p=0:0.3:0.3", "--runs", 10, "--csv", "out.csv", "-o", "out.svg"
+        "sweep", "risky.pseudo", "p=0,", "0.3", "--runs", 10, "--csv", "out.csv", "-o", "out.svg"
     )
     assert done.returncode == 0
     assert "4 failed; the rest average" in done.stdout

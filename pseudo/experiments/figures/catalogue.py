@@ -15,7 +15,7 @@ def _walk(title: str, algorithm: str, name: str, largest_steps: Mapping[float, f
         Line(f"{name} = {value}", algorithm, {name: value, "α": [round(top * share, 6) for share in _SHARES]})
         for value, top in largest_steps.items()
     ]
-    axes = Plot((), "α", "RMS error over the first 10 episodes", x_limits=(0, 1), y_limits=(0.25, 0.55))
+    axes = Plot((), "α", "RMS error over the first 10 episodes", x_limits=(0, 1), y_limits=(0.24, 0.55))
     title = f"{title} on the 19-state random walk"
     return Figure(title, lines, {"episodes": 10}, "mean(errors)", 100, shapes.by_step_size(), axes)
 
@@ -27,7 +27,7 @@ def _per_tiling(*step_sizes: float) -> list[float]:
 _SHORT_WALK = {"env": "random_walk(5, 0, 1)", "initial": 0.5, "episodes": 100}
 _DECAYS = {0: 1, 0.4: 1, 0.8: 1, 0.9: 1, 0.95: 1, 0.975: 0.6, 0.99: 0.3, 1: 0.1}
 _CAR_STEPS = _per_tiling(0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.4, 1.6, 1.8, 2)
-_CORRIDOR_AXES = Plot((), "episode", "total reward", y_limits=(-90, -10))
+_CORRIDOR_AXES = Plot((), "episode", "total reward", y_limits=(-90, -5))
 # An episode in the corridor is cut off at 1,000 steps.
 _COLLAPSE = -500
 
@@ -92,8 +92,8 @@ FIGURES = {
         {"α": 0.5, "ε": 0.1, "episodes": 500},
         "returns",
         100,
-        shapes.curves((401, 500)),
-        Plot((), "episode", "total reward", y_limits=(-100, 0)),
+        shapes.curves((401, 500), window=10),
+        Plot((), "episode", "total reward, averaged over 10 episodes", y_limits=(-100, 0)),
     ),
     "7.2": _walk(
         "n-step TD",
