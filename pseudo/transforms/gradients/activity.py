@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pseudo.core import tree
-from pseudo.core.kinds import BOOLEAN
+from pseudo.core.kinds import ANY, BOOLEAN, is_set, is_table, scalar_of
 from pseudo.core.program import Function, Variable
+from pseudo.transforms.gradients.algebra import not_differentiable
 from pseudo.transforms.gradients.rewriting import base, local, mutation
 
 Positions = tuple[int, ...]
@@ -37,7 +38,10 @@ class Activity:
         else:
             places, values = tree.written_places(statement), statement.expressions()[:1]
         if any(map(self.varies, values)):
-            self.active.update(filter(None, (local(base(place)) for place in places)))
+            for whole in map(base, places):
+                if scalar_of(whole.kind) is ANY or is_table(whole.kind) or is_set(whole.kind):
+                    raise not_differentiable(whole)
+                self.active.update(filter(None, [local(whole)]))
 
     def positions(self, call: tree.Invoke) -> Positions:
         return tuple(place for place, argument in enumerate(call.arguments) if self.varies(argument))

@@ -31,6 +31,7 @@ from pseudo.syntax import nodes
 from pseudo.syntax.parser import parse_expression
 from pseudo.transforms.gradients.rewriting import with_operands
 
+_NEUTRAL = {"^": 1, "/": 1, "+": 0, "-": 0}
 _FOLDS: dict[str, Callable[[Any, Any], float]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -43,9 +44,9 @@ _FOLDS: dict[str, Callable[[Any, Any], float]] = {
 class _SettledLattice(Lattice):
     """Inference is over, so the program's own arrays must stay stored as they are."""
 
-    def __init__(self) -> None:
+    def __init__(self, new: set[Store]) -> None:
         super().__init__()
-        self.new: set[Store] = set()
+        self.new = new
 
     def mark(self, container: Container, traits: Trait) -> None:
         if container.store in self.new:
@@ -53,15 +54,14 @@ class _SettledLattice(Lattice):
 
 
 class Algebra(Builder):
-    lattice: _SettledLattice
-
     def __init__(self) -> None:
-        super().__init__(_SettledLattice(), [])
+        self.new: set[Store] = set()
+        super().__init__(_SettledLattice(self.new), [])
 
     def fresh(self, shape: Shape, element: Kind, first: int | None = 1) -> Container:
         kind = Container(Store(shape), first)
         kind.store.element = element
-        self.lattice.new.add(kind.store)
+        self.new.add(kind.store)
         return kind
 
     def apply(self, span: Span, name: str, *operands: tree.Expression) -> tree.Expression:
@@ -73,7 +73,7 @@ class Algebra(Builder):
             return operands[1 - numbers.index(1)]
         if name == "⊙" and -1 in numbers:
             return self.apply(span, "negate", operands[1 - numbers.index(-1)])
-        if name in ("^", "/") and numbers[1] == 1 or name in ("+", "-") and numbers[1] == 0:
+        if name in _NEUTRAL and numbers[1] == _NEUTRAL[name]:
             return operands[0]
         if name in ("+", "-") and (negative := _negated(operands[1])):
             return self.apply(span, "-" if name == "+" else "+", operands[0], negative)

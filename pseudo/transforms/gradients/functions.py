@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pseudo.core import tree
-from pseudo.core.build import assign, clone, literal, read
+from pseudo.core.build import assign, clone, read
 from pseudo.core.kinds import NIL, TupleKind, is_array
 from pseudo.core.program import Function, Variable
 from pseudo.diagnostics import fault
@@ -13,11 +13,12 @@ from pseudo.transforms.gradients.activity import Activity, Positions
 from pseudo.transforms.gradients.algebra import Algebra
 from pseudo.transforms.gradients.chain import Seeds, packed
 from pseudo.transforms.gradients.effects import Effects
-from pseudo.transforms.gradients.exits import nested
+from pseudo.transforms.gradients.exits import nested, with_returns_outside_loops
 from pseudo.transforms.gradients.inlining import Inliner
 from pseudo.transforms.gradients.pruning import Pruner
 from pseudo.transforms.gradients.rewriting import altered, local, mentioned, rebound, rebuilt
 from pseudo.transforms.gradients.sweep import Sweep
+from pseudo.transforms.gradients.tuples import with_items_apart
 
 
 class GradientFunction(NamedTuple):
@@ -49,7 +50,11 @@ class GradientFunctions:
 
     def _write(self, call: tree.Invoke, positions: Positions, seeded: tuple[bool, ...]) -> GradientFunction:
         original, algebra = call.function, self.algebra
-        span, parameters, body = original.span, list(original.parameters), list(original.body)
+        span, parameters, body = (
+            original.span,
+            list(original.parameters),
+            with_returns_outside_loops(original),
+        )
         for place in positions:
             # An argument's adjoint is the caller's, and must not be lost when the variable is assigned.
             if (variable := parameters[place]) in rebound(body) and is_array(variable.kind):
@@ -57,6 +62,8 @@ class GradientFunctions:
                 body.insert(0, assign(read(span, variable), read(span, parameters[place])))
         active = [read(call.arguments[place].span, parameters[place]) for place in positions]
         activity = Activity((each.variable for each in active), self.activities)
+        activity.spread(body)
+        body = with_items_apart(body, activity.active - set(parameters))
         activity.spread(body)
         sweep = Sweep(self, activity)
         kinds = original.result.items if isinstance(original.result, TupleKind) else [original.result]
@@ -73,10 +80,8 @@ class GradientFunctions:
         for each in active:
             if is_array(each.kind):
                 sweep.adjoints.give(each.variable, sweep.adjoints.of(each).variable)
-        ending = tree.Fail(span, [literal(span, f"{original.name} ended without returning a value")])
-        body = [ending if isinstance(each, tree.Return) and not each.value else each for each in body]
         code: tree.Block = []
-        sweep.sweep(nested(body + [ending] * original.may_return_nothing), seeds, code)
+        sweep.sweep(nested(body), seeds, code)
         numbers = [each for each in active if not is_array(each.kind)]
         sweep.adjoints.start(span, (each.variable for each in numbers), code)
         result = packed([sweep.adjoints.of(each) for each in numbers]) if numbers else None

@@ -11,7 +11,7 @@ from pseudo.diagnostics import fault
 from pseudo.transforms.gradients.activity import Activity
 from pseudo.transforms.gradients.chain import no_derivative
 from pseudo.transforms.gradients.functions import GradientFunctions
-from pseudo.transforms.gradients.rewriting import local, mentioned, rebuilt, substituted
+from pseudo.transforms.gradients.rewriting import local, mentioned, rebuilt, substituted, variables_in
 from pseudo.transforms.gradients.sweep import Sweep
 from pseudo.transforms.hoisting import Hoister
 from pseudo.transforms.loops import as_loop
@@ -85,7 +85,7 @@ class Sites(Hoister):
         gradient, functions = term.gradient, self.functions
         span, variable = gradient.span, gradient.variable
         activity = Activity([variable], functions.activities)
-        body = self._evaluated_once(clone(gradient.operands[1]), activity, out)
+        body = self._evaluated_once(clone(gradient.operands[1]), variable, out)
         functions.effects.forbid(body)
         block = Sites(functions).block([tree.Return(span, body)])
         activity.spread(block)
@@ -104,15 +104,15 @@ class Sites(Hoister):
         code = sweep.placeholders(span, set()) + code
         return functions.tidy(sweep, code, [result.variable], fixed)
 
-    def _evaluated_once(self, value: tree.Expression, activity: Activity, out: tree.Block) -> tree.Expression:
+    def _evaluated_once(self, value: tree.Expression, variable: Variable, out: tree.Block) -> tree.Expression:
         """Moves out an argument such as `Choose(π, S)`, which must not be run again."""
         if isinstance(value, tree.Choice | tree.Logical | tree.Reduce | Gradient):
             return value
-        if self.functions.effects.of(value) and not activity.varies(value):
+        if self.functions.effects.of(value) and variable not in variables_in([value]):
             held = temporary(value.span, "argument", value.kind)
             self.statement(assign(held, value), out)
             return held
-        value.operands = [self._evaluated_once(operand, activity, out) for operand in value.operands]
+        value.operands = [self._evaluated_once(operand, variable, out) for operand in value.operands]
         return value
 
     def _update(self, statement: tree.Assign, out: tree.Block) -> bool:

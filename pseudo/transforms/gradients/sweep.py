@@ -15,6 +15,7 @@ from pseudo.core.build import assign, integer_value, literal, read, temporary
 from pseudo.core.kinds import BOOLEAN, INTEGER, REAL, Shape, TupleKind, is_array, is_number, levels, scalar_of
 from pseudo.core.program import Variable
 from pseudo.diagnostics import fault
+from pseudo.library.declaration import element_of
 from pseudo.source import Span
 from pseudo.transforms.gradients.activity import Activity
 from pseudo.transforms.gradients.algebra import entry, not_differentiable
@@ -116,6 +117,12 @@ class Sweep(Chain):
             return
         if isinstance(value.kind, TupleKind) and isinstance(value, tree.Invoke):
             trail.steps.append(partial(self.call, self._flat(value, trail), seeds))  # type: ignore[arg-type]
+        elif isinstance(value.kind, TupleKind) and isinstance(value, tree.Choice):
+            test, *results = value.operands
+            choice = tree.If(
+                value.span, test, *(tree.Block([tree.Return(each.span, each)]) for each in results)
+            )
+            trail.steps.append(partial(self.sweep, [choice], seeds))
         elif isinstance(value.kind, TupleKind) and not isinstance(value, tree.Pack):
             raise not_differentiable(value)
         else:
@@ -139,6 +146,9 @@ class Sweep(Chain):
         """`value` with atoms for operands."""
         if isinstance(value, tree.Choice):
             return with_operands(value, [self._atom(value.operands[0], trail), *value.operands[1:]])
+        if isinstance(value, tree.Entry) and isinstance(kind := value.operands[0].kind, TupleKind):
+            if (place := integer_value(value.operands[1])) and self.varies(value):
+                return self._items(value.operands[0], len(kind.items), trail)[place - 1]
         if isinstance(value, tree.Reduce):
             value = with_operands(value, [self._atom(value.operands[0], trail), value.operands[1]])
             return self._product(value, trail) if value.operator == "Π" else value
@@ -205,7 +215,10 @@ class Sweep(Chain):
 
     def _assign(self, target: tree.Expression, value: tree.Expression, trail: Trail) -> None:
         if isinstance(target, tree.Pack):
-            self._unpack(target, value, trail)
+            for place, item in zip(
+                target.operands, self._items(value, len(target.operands), trail), strict=True
+            ):
+                self._assign(place, item, trail)
         elif not isinstance(target, tree.Read):
             self._store(target, value, trail)
         elif self._accumulates(target, value):
@@ -239,27 +252,28 @@ class Sweep(Chain):
         trail.code.append(statement)
         trail.steps.append(back)
 
-    def _unpack(self, targets: tree.Pack, value: tree.Expression, trail: Trail) -> None:
-        span = value.span
+    def _items(self, value: tree.Expression, count: int, trail: Trail) -> list[tree.Read]:
+        """A variable for each item of a tuple, or each entry of an array."""
         if isinstance(value, tree.Pack):
-            items = [self._hold(item, trail) for item in value.operands]
-        elif self.varies(value) and is_array(value.kind):
-            whole = self._atom(value, trail)
-            first = self.algebra.first_index(whole)
-            places = (self.algebra.plus(first, k) for k in range(len(targets.operands)))
-            items = [self._hold(entry(whole, place), trail) for place in places]
-        else:
-            items = [temporary(span, _name_for(target), target.kind) for target in targets.operands]
-            if self.varies(value):
-                self.activity.active.update(item.variable for item in items)
-                value = self._flat(value, trail)
-                trail.steps.append(partial(self._pull_items, value, items))
-            trail.code.append(assign(with_operands(targets, items), value))
-        for target, item in zip(targets.operands, items, strict=True):
-            self._assign(target, item, trail)
+            return [self._hold(item, trail) for item in value.operands]
+        span, is_tuple = value.span, isinstance(value.kind, TupleKind)
+        kinds = getattr(value.kind, "items", None) or [element_of(self.algebra, value.kind)] * count
+        items = [temporary(span, "item", kind) for kind in kinds]
+        if self.varies(value):
+            self.activity.active.update(item.variable for item in items)
+            value = self._flat(value, trail) if is_tuple else self._atom(value, trail)
+            trail.steps.append(partial(self._pull_items, value, items))
+        trail.code.append(assign(tree.Pack(span, TupleKind(tuple(kinds)), list(items)), value))
+        return items
 
     def _pull_items(self, value: tree.Expression, items: list[tree.Read], out: tree.Block) -> None:
-        if any(seeds := Seeds(map(self.adjoints.take, items))):
+        seeds = Seeds(map(self.adjoints.take, items))
+        if is_array(value.kind):
+            for offset, seed in enumerate(seeds):
+                if seed:
+                    place = self.algebra.plus(self.algebra.first_index(value), offset)
+                    self.adjoints.gain(entry(value, place), seed, out)
+        elif any(seeds):
             self.sweep([tree.Return(value.span, value)], seeds, out)
 
     def _store(self, target: tree.Expression, value: tree.Expression, trail: Trail) -> None:
@@ -307,9 +321,6 @@ class Sweep(Chain):
 
     def _loop(self, loop: tree.Loop, trail: Trail) -> None:
         span, algebra = loop.span, self.algebra
-        if leaving := next((s for s in tree.statements(loop.body) if isinstance(s, tree.Return)), None):
-            fix = "keep the result in a variable, `break`, and return it after the loop"
-            raise fault("∇ cannot go through a `return` inside a loop", leaving.span, fix=fix)
         if isinstance(loop, tree.For):
             loop = self._with_fixed_items(loop, trail)
         self._save(loop, trail)
@@ -331,9 +342,19 @@ class Sweep(Chain):
             self._restore(variable, algebra.apply(span, "pop", history), keeps_shape, recall)
         trail.code.append(changed(loop, body=notes + loop.body))
 
+        def forget_counter() -> None:
+            for place in tree.written_places(loop):
+                if isinstance(place, tree.Read):
+                    self.adjoints.take(place)
+
+        def turn(out: tree.Block) -> None:
+            self.sweep(nested(loop.body), [], out)
+            forget_counter()
+
         def back(out: tree.Block) -> None:
-            turn = self.adjoints.repeated(span, partial(self.sweep, nested(loop.body), []), out)
-            out.append(tree.For(span, recall + turn, counter, count))
+            forget_counter()
+            body = self.adjoints.repeated(span, turn, out)
+            out.append(tree.For(span, recall + body, counter, count))
 
         trail.steps.append(back)
 
@@ -347,6 +368,9 @@ class Sweep(Chain):
                 raise fault("∇ cannot go through a loop that changes what it walks over", loop.items.span)
             place, places = self.places_of(items)
             loop = tree.For(loop.span, [assign(loop.target, entry(items, place)), *loop.body], place, places)
+        elif self.varies(loop.target) and not isinstance(loop.items, tree.Steps):
+            member = temporary(loop.span, "member", element_of(self.algebra, loop.items.kind))
+            loop = tree.For(loop.span, [assign(loop.target, member), *loop.body], member, loop.items)
         if not isinstance(loop.items, tree.Steps):
             return loop
         bounds = [
