@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from pseudo.analysis.files import File, Loader, locate, shipped
 from pseudo.analysis.headers import constant
-from pseudo.analysis.mentions import READING, mentions_in
+from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
 from pseudo.diagnostics import PseudoError, fault, nearest
 from pseudo.engines.boundary import plain
 from pseudo.library import BUILTINS
@@ -41,14 +41,14 @@ class Inputs:
     @cached_property
     def read_first(self) -> list[str]:
         """The top-level variables that are read before they are assigned."""
-        first = {}
+        first: dict[str, Mention] = {}
         for mention in mentions_in(self.file.body):
             if mention.name.text not in (index.text for index in mention.within):
                 first.setdefault(mention.name.text, mention)
         for procedure in self.file.procedures:
             for mention in mentions_in(procedure.body):
                 if isinstance(mention.parent, nodes.Global):
-                    first.setdefault(mention.name.text, mention._replace(role=next(iter(READING))))
+                    first.setdefault(mention.name.text, mention._replace(role=Role.READ))
         files = [self.file, *self.file.uses.values()]
         taken = {
             *self.file.uses,

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from pseudo.api.calls import Form, Session
+from pseudo.api import calls
+from pseudo.api.forms import Form, Session
 from pseudo.api.script import Script
 from pseudo.core.kinds import ANY, Shape
 from pseudo.core.sketches import Holder, Sketch
@@ -48,10 +49,10 @@ class _Procedure:
             if types not in self.by_types:
                 self.by_types[types] = self._form_for_types(types)
             if form := self.by_types[types]:
-                result, ended = form.call(arguments, self.exact_form)
+                result, ended = calls.call(form, arguments, self.exact_form)
             else:
                 form, values = self.exact_form(arguments)
-                result, ended = form.call(values, None)
+                result, ended = calls.call(form, values, None)
             for original, value in zip(arguments, ended, strict=True) if ended is not arguments else ():
                 write_back(original, value)
                 if value is result and isinstance(original, list):

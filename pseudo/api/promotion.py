@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import os
 import sys
 import threading
 from collections.abc import Callable
@@ -60,12 +61,12 @@ def _compile_elsewhere(path: Path) -> bool:
     """In another process, so that the run in this one keeps its speed."""
     import subprocess
 
-    # The user's folder stays off the path: a `numpy.py` among submissions must not be imported.
-    script = f"import sys; sys.path[:] = {[entry for entry in sys.path if entry]!r}; import runpy; runpy.run_module('pseudo.engines.native.cache', run_name='__main__')"
+    # It imports from where this process does. The current folder stays off the path (-P), since a
+    # `numpy.py` among submissions must not be imported.
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    command = [sys.executable, "-P", "-m", "pseudo.engines.native.cache", str(path)]
     quiet = subprocess.DEVNULL
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-c", script, path], stdin=quiet, stdout=quiet, stderr=quiet
-    )
+    process = subprocess.Popen(command, env=environment, stdin=quiet, stdout=quiet, stderr=quiet)
     atexit.register(process.kill)
     try:
         return process.wait() == 0

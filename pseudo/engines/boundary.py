@@ -3,6 +3,7 @@
 import numbers
 from collections.abc import Mapping, Sequence
 from collections.abc import Set as AbstractSet
+from itertools import chain
 from typing import Any
 
 from pseudo.core.kinds import (
@@ -49,11 +50,14 @@ def plain(value: Any, depth: int = 0) -> Any:
         raise fault(f"this input is nested more than {MOST_NESTING} deep")
     if type(value) is list and set(map(type, value)) <= SCALARS.keys():
         return value
+    if type(value) is list and _is_rows_of_scalars(value):
+        return value
     if hasattr(value, "tolist"):
         return plain(value.tolist(), depth + 1)
-    for abstract, concrete in ((numbers.Integral, int), (numbers.Real, float), (str, str)):
-        if isinstance(value, abstract):
-            return concrete(value)
+    if isinstance(value, numbers.Real):
+        return int(value) if isinstance(value, numbers.Integral) else float(value)
+    if isinstance(value, str):
+        return str(value)
     if isinstance(value, Mapping):
         return {plain(key, depth + 1): plain(item, depth + 1) for key, item in value.items()}
     if isinstance(value, Sequence | AbstractSet | Set):
@@ -68,6 +72,10 @@ def plain(value: Any, depth: int = 0) -> Any:
     raise fault(
         f"a program cannot take a Python {type(value).__name__}", fix="pass numbers, strings, lists or dicts"
     )
+
+
+def _is_rows_of_scalars(rows: list[Any]) -> bool:
+    return set(map(type, rows)) == {list} and set(map(type, chain.from_iterable(rows))) <= SCALARS.keys()
 
 
 def sketch(value: Any) -> Sketch:
@@ -91,6 +99,8 @@ def sketch(value: Any) -> Sketch:
 
 def _sorts(values: Any) -> tuple[Sketch, ...]:
     types = set(map(type, values))
+    if types == {list} and set(map(type, chain.from_iterable(values))) <= SCALARS.keys():
+        return (Holder(Shape.ARRAY, _sorts(list(chain.from_iterable(values)))),)
     found = {SCALARS[each] for each in types} if types <= SCALARS.keys() else set(map(sketch, values))
     return tuple(sorted(found, key=repr))
 
@@ -99,7 +109,7 @@ def _extent(value: Any) -> tuple[int, ...] | None:
     """The sizes of a rectangle whose rows are all different lists."""
     if not isinstance(value, list):
         return ()
-    if not any(isinstance(row, list) for row in value):
+    if list not in set(map(type, value)):
         return (len(value),) if value else None
     rows = {_extent(row) for row in value}
     row = rows.pop() if len(rows) == 1 and len(set(map(id, value))) == len(value) else None
@@ -191,11 +201,7 @@ def write_back(original: Any, value: Any) -> None:
     if original is value or type(original) in SCALARS:
         return
     if isinstance(original, list):
-        items = value.tolist() if hasattr(value, "tolist") else list(value)
-        for row, item in zip(original, items, strict=False) if hasattr(value, "tolist") else ():
-            write_back(row, item)
-        if not (hasattr(value, "tolist") and value.ndim > 1):
-            original[:] = from_program(items)
+        original[:] = _with_own_rows(original, value.tolist() if hasattr(value, "tolist") else value)
     elif isinstance(original, dict):
         items = {key: from_program(item) for key, item in value.items()} if isinstance(value, dict) else {}
         original.clear()
@@ -205,6 +211,22 @@ def write_back(original: Any, value: Any) -> None:
         original.update(value)
     elif hasattr(original, "ndim") and original.ndim:
         _write_back_to_ndarray(original, from_program(value))
+
+
+def _with_own_rows(original: list[Any], items: list[Any]) -> list[Any]:
+    """`items`, where a row that the program only copied is the caller's own again."""
+    if set(map(type, items)) <= SCALARS.keys():
+        return from_program(items)  # type: ignore[no-any-return]
+    taken, rows = set(map(id, items)), []
+    for place, item in enumerate(items):
+        old = original[place] if place < len(original) else None
+        is_array = isinstance(item, list | Array) or hasattr(item, "tolist")
+        if is_array and (isinstance(old, list) or hasattr(old, "ndim")) and id(old) not in taken:
+            taken.add(id(old))
+            write_back(old, item)
+            item = old
+        rows.append(item if item is old else from_program(item))
+    return rows
 
 
 def _write_back_to_ndarray(original: Any, value: Any) -> None:

@@ -1,6 +1,7 @@
 """Runs the lowered program in CPython."""
 
 import ast
+import mmap
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -31,6 +32,8 @@ _SHALLOW_HELPERS = {
     "NOTHING",
     "Fault",
 }
+# Untouched, so it costs nothing; it is given up to leave room for saying that memory has run out.
+_RESERVE = mmap.mmap(-1, 64 << 20)
 _serial_numbers = count()
 
 
@@ -101,6 +104,11 @@ class PythonEngine:
                     stopper.limit(left)
                 return function(*arguments)
         except (Exception, TimeIsUp, KeyboardInterrupt) as error:
+            if isinstance(error, MemoryError):
+                _RESERVE.close()
+                from traceback import clear_frames
+
+                clear_frames(error.__traceback__)
             from pseudo.engines.faults import explain
 
             with deep_recursion():

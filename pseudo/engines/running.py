@@ -74,7 +74,7 @@ class _Clock:
         while True:
             time.sleep(self.TICK)
             for alarm, (due, action) in self.alarms.copy().items():
-                if due <= time.monotonic() and self.alarms.pop(alarm, None):
+                if due <= time.monotonic() and self.alarms.pop(alarm, None) is not None:
                     action()
             with self._lock:
                 if not self.alarms:

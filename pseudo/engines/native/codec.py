@@ -106,6 +106,10 @@ def _scalar_bytes(value: Any, kind: Kind) -> bytes:
 
 def _encode_block(value: Any, words: "array[int]", stored: Layout, scalar: Kind) -> None:
     try:
+        if stored.dimensions == 1 and scalar is not NUMBER:
+            words.append(len(value))
+            words.frombytes(array("d" if scalar is REAL else "q", value).tobytes())
+            return
         block = np.array(value, dtype=float if stored.parts[0] == DOUBLE else np.int64)
     except OverflowError:
         raise unsupported("an integer of more than 64 bits", None) from None
@@ -135,7 +139,7 @@ def _container_encoder(kind: Container, stored: Layout) -> Encoder:
             element(item, words, texts)
 
     key = encoder(kind.store.key)
-    return {"Table": encode_table, "Block": encode_block}.get(stored.sort, encode_list)  # type: ignore[return-value]
+    return {"Table": encode_table, "Block": encode_block}.get(stored.sort, encode_list)
 
 
 class Reader:

@@ -21,7 +21,6 @@ class Word(IntEnum):
     INPUT = auto()
     TEXTS = auto()
     HELD = auto()  # A list of the fields that hold arrays, to release when the run ends.
-    ARRAY_RECORDS = auto()  # A list of the records that hold arrays' fields.
     STACK_END = auto()
     DONE = auto()
     TOTAL = auto()
@@ -29,6 +28,7 @@ class Word(IntEnum):
 
 
 WORDS = 1 << 14
+BUCKETS = 1 << 10  # Of the hash table that finds an array's fields.
 
 
 class Reason(IntEnum):

@@ -64,7 +64,7 @@ class Layout(NamedTuple):
     def words(self) -> int:
         """Enough for a value of it."""
         if self.is_container:
-            return 5 + 2 * self.dimensions if self.sort == "Block" else 2 * self.references
+            return 5 + 2 * self.dimensions if self.sort == "Block" else 3 * self.references
         return sum(part.words for part in self.parts) or 1
 
     @property

@@ -119,7 +119,7 @@ class NativeLowering(FusionLowering):
         held = [temporary(steps.span, "bound", INTEGER) for _ in steps.operands]
         for name, value in zip(held, steps.operands, strict=True):
             before += self.store(name, self.expression(value))
-        bounds = [
+        bounds: list[tree.Expression] = [
             value if isinstance(value, tree.Literal) else name
             for name, value in zip(held, steps.operands, strict=True)
         ]
@@ -195,26 +195,30 @@ class NativeLowering(FusionLowering):
     def finish(self, node: tree.Finish) -> Code:
         """A variable that may have no value is sent on its own, if it has one."""
         code: Code = []
+        unsure: Code = []
         sure = []
         for place, value in enumerate(node.values):
             if isinstance(value, tree.Invoke) and self.plan.result_layout(value.function) == NOTHING:
                 code.append(ast.Expr(self.expression(value)))
                 node.values[place] = value = literal(value.span, None)
+            is_unsure = isinstance(value, tree.Attribute) or (
+                isinstance(value, tree.Read) and value.maybe_unset
+            )
             if node.optional and self.plan.program.prints and holds_objects(value.kind):
                 continue
-            if not (node.optional and isinstance(value, tree.Read) and value.maybe_unset):
+            if not (node.optional and is_unsure):
                 sure.append(value)
-            elif value.variable.unit:
-                code.append(
+            elif isinstance(value, tree.Read) and not value.variable.unit:
+                unsure.append(
+                    ast.If(python.name(self.set_flags[value.variable]), [self._send(value, [value])], [])
+                )
+            else:
+                unsure.append(
                     ast.If(
                         self.helper("is_set", *self.field_address(value)), [self._send(value, [value])], []
                     )
                 )
-            else:
-                code.append(
-                    ast.If(python.name(self.set_flags[value.variable]), [self._send(value, [value])], [])
-                )
-        return [*code, self._send(node, sure), ast.Return(None)]
+        return [*code, self._send(node, sure), *unsure, ast.Return(None)]
 
 
 def _is_brief(loop: tree.Loop) -> bool:

@@ -224,7 +224,9 @@ class PlaceLowering(FunctionLowering):
         owner, objects = node.operands[0], self.plan.objects
         record = self.as_kind(owner, OBJECT) if owner.kind is ANY else self.operand(owner)
         if layout(owner).is_container:
-            record = self.helper("record_of", record, python.constant(objects.words))
+            record = self.helper(
+                "record_of", record, *map(python.constant, (objects.words, self.plan.buckets))
+            )
         return record, python.constant(objects.offsets[node.name])
 
     def entry(self, node: tree.Entry, checked: bool = True) -> ast.expr:

@@ -1,11 +1,12 @@
 """What is settled for the whole program before any function is lowered: names, types, offsets and strings."""
 
 import ast
+from functools import cached_property
 
 from pseudo.core import tree
 from pseudo.core.kinds import Kind, ProcedureKind
 from pseudo.core.program import Function, Program, Unit, Variable
-from pseudo.engines.native.control import WORDS, Word
+from pseudo.engines.native.control import BUCKETS, WORDS, Word
 from pseudo.engines.native.layouts import NOTHING, WORD, Layout, layout_of, unsupported
 from pseudo.engines.native.texts import Texts
 from pseudo.lowering import python
@@ -89,9 +90,13 @@ class Plan(Linker):
         assert variable.unit
         record = self.record(variable.unit) if variable.unit.is_object else self.globals
         offset = record.offset(variable, layout_of(variable.kind, span))
-        if Word.GLOBALS + record.words > WORDS:
+        if Word.GLOBALS + record.words + BUCKETS + 1 > WORDS:
             raise unsupported("so many shared variables", span)
         return offset
+
+    @cached_property
+    def buckets(self) -> int:
+        return self.globals.offset("buckets", Layout("Tuple", (WORD,) * BUCKETS))
 
     def procedure_number(self, procedure: ProcedureKind) -> int:
         return list(self.forms).index(procedure)

@@ -30,14 +30,16 @@ _GENERATOR = np.random.RandomState(0)
 _current: list["Runs"] = []
 
 
-@ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
-def _callback(request: int, argument: int) -> int:
+def _answer(request: int, argument: int) -> int:
     runs = _current[-1]
     try:
         runs.answer(request, argument)
     except BaseException as error:
         runs.failure = error
     return runs.failure is not None
+
+
+_CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)(_answer)
 
 
 class _Buffer:
@@ -89,7 +91,7 @@ class Runs:
         self._began = time.monotonic()
         self._first_arena = _Buffer(np.zeros(_FIRST_ARENA_WORDS, dtype=np.int64))
         start = array("q", bytes(8 * (Word.GLOBALS + plan.globals.words)))
-        start[Word.CALLBACK] = ctypes.cast(_callback, ctypes.c_void_p).value or 0
+        start[Word.CALLBACK] = ctypes.cast(_CALLBACK, ctypes.c_void_p).value or 0
         start[Word.OUTPUT], start[Word.OUTPUT_END] = _OUTPUT_START, _OUTPUT_START + _OUTPUT.nbytes
         start[Word.ARENA], start[Word.ARENA_END] = self._first_arena.start, self._first_arena.end
         self._start = start
@@ -141,8 +143,8 @@ class Runs:
 
     def _run(self, packed: Packed) -> Outcome:
         self._began, self._texts, self._blocks_used, self._message = time.monotonic(), packed.texts, 0, ""
-        self._results: dict[str, Any] = {}
-        self._unsure: dict[tree.Expression, Any] = {}
+        self._finish: tree.Finish | None = None
+        self._values: dict[tree.Expression, Any] = {}
         self._arenas: list[_Buffer] = []
         self._spilled: list[np.ndarray] = []
         self._first_arena.words.fill(0)
@@ -153,7 +155,8 @@ class Runs:
         self._control[:] = memoryview(self._start)
         try:
             self.compiled()
-            return self._results
+            pairs = zip(self._finish.names, self._finish.values, strict=True) if self._finish else ()
+            return {name: self._values[value] for name, value in pairs if value in self._values}
         except Halt:
             reason = Reason(CONTROL[Word.REASON])
         except Fault as fault:
@@ -188,13 +191,10 @@ class Runs:
         reader, node = Reader(words, self._texts, self.symbols), self.plan.sites[site].node
         assert node
         values = {value: reader.value(value.kind, stored) for value, stored in self.plan.sent[node]}
-        if isinstance(node, tree.Finish):
-            values |= self._unsure
-            pairs = zip(node.names, node.values, strict=True)
-            self._results = {name: values[each] for name, each in pairs if each in values}
-        elif isinstance(node, tree.Print):
+        if isinstance(node, tree.Print):
             self.settings.output(joined(*values.values()))
         elif isinstance(node, tree.Fail):
             self._message = joined(*values.values())
         else:
-            self._unsure |= values
+            self._finish = node if isinstance(node, tree.Finish) else self._finish
+            self._values |= values

@@ -1,6 +1,7 @@
 """Native lowering of the expressions that make values."""
 
 import ast
+from collections.abc import Callable
 
 from pseudo.analysis.operations import Builder
 from pseudo.core import tree
@@ -53,8 +54,10 @@ _NEVER_RAISE = {
 
 _COPY = "convert(site, A, same)"
 _HAS_FIELDS = f"holds(a, {Box.OBJECT:d})"
+_CHECKS_OF_UNKNOWNS = ("operand(a)", "addend(a)", "comparable(a)")
 _CONVERSION = Form("a: any", ANY, "a")
 TEMPLATES = {
+    "one_of_two(a, b, c)": "a == b or a == c or unless(site, b < a < c, False)",
     "has_fields(a)": _HAS_FIELDS,
     "equal(a, b)": "equal(site, a, b)",
     "A.append(x)": "append(site, A, x)",
@@ -174,6 +177,10 @@ class ValueLowering(PlaceLowering):
         form = node.form
         if form is _CONVERSION or form.python == "truth(a)":
             return self.as_kind(node.operands[0], node.kind)
+        if form.python in _CHECKS_OF_UNKNOWNS:
+            return self.expression(node.operands[0])  # Using it as a number checks it.
+        if form.python == "equal(a, b)" and not any(layout(each).parts for each in node.operands):
+            return self.compare(tree.Compare(node.span, node.kind, node.operands, ("=",)))
         if on_numbers := _on_numbers(node):
             return self.as_kind(on_numbers, node.kind)
         text = self._template(node)
@@ -185,16 +192,13 @@ class ValueLowering(PlaceLowering):
         if values and "(" in text and not names.keys() <= {*values, *_NEVER_RAISE} and "site" not in names:
             last = form.parameters[-1]
             values[last] = self.checked("at", node, values[last])
-        extras = {"site": lambda: self.site(node), "rng": lambda: self.helper("stream")}
-        extras |= {
+        extras: dict[str, Callable[[], ast.expr]] = {
+            "site": lambda: self.site(node),
+            "rng": lambda: self.helper("stream"),
             "first": lambda: self.first_index(node.operands[0]),
             "same": lambda: self.plan.type(layout(node)),
         }
-        code = self.fill(
-            text,
-            **values,
-            **{name: make() for name, make in extras.items() if name in python.template(text)[1]},
-        )
+        code = self.fill(text, **values, **{name: make() for name, make in extras.items() if name in names})
         if not form.makes:
             return self.helper("int", code) if form.python == "inner(u, v)" and node.kind is INTEGER else code
         source = node.operands[0]
@@ -281,12 +285,12 @@ class ValueLowering(PlaceLowering):
         stored, arrays, count = layout(node), levels(node.kind), len(node.dimensions)
         element = arrays[count - 1].element
         innermost = layout_of(arrays[count - 1], node.span)
-        is_placeholder = node.fill is not None and not (is_number(element) or element == node.fill.kind)
         if innermost.dimensions > 1:
             raise unsupported("this array, which elsewhere has more dimensions", node.span)
         fill: ast.expr = ast.Constant(None)
         if node.fill:
-            fits = not is_placeholder or layout(node.fill) == layout_of(element, node.span)
+            # An array that is about to be filled in starts with zeros, whatever it is to hold.
+            fits = integer_value(node.fill) != 0 or is_number(element) or element is ANY
             fill = self.as_kind(node.fill, element) if fits else self.blank(layout_of(element, node.span))
         firsts = ast.Tuple([self.expression(first) for first, _ in node.dimensions], python.LOAD)
         sizes = [self.expression(size) for _, size in node.dimensions]

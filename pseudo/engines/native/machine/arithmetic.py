@@ -171,7 +171,7 @@ def unless(code: Code, site: Value, condition: Value, value: Value) -> Raw:
 @primitive(lambda site, value: value)
 def at(code: Code, site: Value, value: Value) -> Raw:
     """Notes where the run is, before a helper that may raise Fault."""
-    code.store(site.raw, code.word(Word.SITE))
+    code.deposit(site, code.word(Word.SITE), "control")
     return code.share(value)
 
 

@@ -21,6 +21,7 @@ from pseudo.engines.native.machine.code import (
     Value,
     primitive,
 )
+from pseudo.engines.native.machine.lists import List
 from pseudo.engines.native.machine.storage import (
     Array,
     as_set,
@@ -33,7 +34,7 @@ from pseudo.engines.native.machine.storage import (
 from pseudo.runtime.arrays import MOST_ENTRIES
 
 EXPORTS["Block"] = lambda scalar, dimensions: types.Array(scalar, dimensions, "C")
-EXPORTS["List"] = types.List
+EXPORTS["List"] = List
 
 
 def _checked(code: Code, site: Value, array: Value, position: Value) -> Array:
@@ -233,8 +234,8 @@ def append(code: Code, site: Value, array: Value, value: Value) -> None:
     parts = Array(code, array)
     size = parts.length
     code.halt_if(code.is_(size, ">=", MOST_ENTRIES), site, Reason.LIMIT)
-    parts.parts.resize(code.add(size, WORD(1)))
-    parts.parts.inititem(size, code.cast(Value(value.type, code.keep(value)), array.type.dtype), incref=False)
+    parts.parts.lengthen()
+    parts.initialise(size, Value(value.type, code.keep(value)))
 
 
 def _taker(from_front: bool) -> Callable[[Code, Value, Value], Raw]:
@@ -243,10 +244,7 @@ def _taker(from_front: bool) -> Callable[[Code, Value, Value], Raw]:
         code.halt_if(code.is_(parts.length, "==", 0), site, Reason.FAULT)
         last = code.sub(parts.length, WORD(1))
         value = as_set(code, site, parts.load(WORD(0) if from_front else last), False)
-        if from_front:
-            parts.parts.move(WORD(0), WORD(1), last)
-        parts.parts.zfill(last, parts.length)
-        parts.parts.resize(last)
+        parts.parts.shorten(from_front)
         return value.raw
 
     return take

@@ -67,7 +67,9 @@ def receive(code: Code, wanted: Value) -> Raw:
 @primitive(types.none)
 def poll(code: Code, site: Value) -> None:
     code.halt_if(
-        code.is_(code.load_atomic(code.word(Word.STOP), "monotonic", 8), "!=", 0), site, Reason.STOPPED
+        code.is_(code.among(code.load_atomic(code.word(Word.STOP), "monotonic", 8), "stop"), "!=", 0),
+        site,
+        Reason.STOPPED,
     )
 
 
@@ -93,7 +95,7 @@ def enter(code: Code, site: Value, depth: Value) -> None:
 @primitive(types.none)
 def progress(code: Code, done: Value, total: Value) -> None:
     for index, value in ((Word.DONE, done), (Word.TOTAL, total)):
-        code.store(code.bitcast(code.cast(value, REAL), WORD), code.word(index))
+        code.deposit(Value(INTEGER, code.bitcast(code.cast(value, REAL), WORD)), code.word(index), "control")
 
 
 # A string of one character is its code. Any other is −1 − its place in a pool, where its length leads its codes.
@@ -101,7 +103,8 @@ def progress(code: Code, done: Value, total: Value) -> None:
 
 def _pooled(code: Code, text: Raw, offset: Raw) -> Raw:
     place = code.add(code.select(code.is_(text, "<", 0), code.not_(text), WORD(0)), offset)
-    return code.load(code.gep(code.at(code.load(code.word(Word.TEXTS))), [place]))
+    pool = code.fetch(INTEGER, code.word(Word.TEXTS), "texts").raw
+    return code.fetch(INTEGER, code.gep(code.at(pool), [place]), "texts").raw
 
 
 def text_length(code: Code, text: Value) -> Raw:
@@ -148,4 +151,4 @@ class _StreamMethods(AttributeTemplate):  # type: ignore[misc]
 @lower_builtin("stream.random", _Stream)  # type: ignore[untyped-decorator]
 def _draw(context: Any, builder: Any, signature: Any, arguments: Any) -> Raw:
     code = Code(context, builder)
-    return code.load(code.at(code.claim(Word.DRAW, Request.DRAWS, WORD(8)), 0, DOUBLE))
+    return code.fetch(REAL, code.at(code.claim(Word.DRAW, Request.DRAWS, WORD(8)), 0, DOUBLE), "draws").raw

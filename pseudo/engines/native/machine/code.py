@@ -107,6 +107,21 @@ class Code:
         start = self.builder.inttoptr(address, WORD.as_pointer())
         return self.builder.bitcast(self.builder.gep(start, [WORD(words)]), holding.as_pointer())
 
+    def among(self, access: Raw, region: str) -> Raw:
+        """Tells LLVM that a load or store touches nothing in any other region of memory."""
+        module = self.builder.module
+        node = module.add_metadata([region, module.add_metadata(["pseudo"]), WORD(0)])
+        access.set_metadata("tbaa", module.add_metadata([node, node, WORD(0)]))
+        return access
+
+    def fetch(self, held: Type, pointer: Raw, region: str) -> Value:
+        model = self.context.data_model_manager[held]
+        return Value(held, model.from_data(self.builder, self.among(self.builder.load(pointer), region)))
+
+    def deposit(self, value: Value, pointer: Raw, region: str) -> None:
+        data = self.context.data_model_manager[value.type].as_data(self.builder, value.raw)
+        self.among(self.builder.store(data, pointer), region)
+
     def is_(self, left: Raw, operator: str, right: Raw | float) -> Raw:
         right = left.type(right) if isinstance(right, int | float) else right
         compare = self.builder.fcmp_ordered if left.type == DOUBLE else self.builder.icmp_signed
@@ -138,11 +153,16 @@ class Code:
 
     def claim(self, cursor: Word, request: Request, size: Raw) -> Raw:
         """The address of the next `size` bytes in a buffer that Python renews."""
-        end = self.builder.add(self.builder.load(self.word(cursor)), size)
-        with self.builder.if_then(self.is_(end, ">", self.builder.load(self.word(cursor + 1))), likely=False):
+
+        def position(index: int) -> Raw:
+            return self.fetch(INTEGER, self.word(index), "control").raw
+
+        with self.builder.if_then(
+            self.is_(self.add(position(cursor), size), ">", position(cursor + 1)), likely=False
+        ):
             self.ask(request, size)
-        address = self.builder.load(self.word(cursor))
-        self.builder.store(self.builder.add(address, size), self.word(cursor))
+        address = position(cursor)
+        self.deposit(Value(INTEGER, self.add(address, size)), self.word(cursor), "control")
         return address
 
     def cell(self, initial: Raw) -> Raw:
@@ -176,7 +196,8 @@ class Code:
         for _, meminfo in self.context.nrt.get_meminfos(self.builder, value.type, value.raw):
             with self.builder.if_then(cgutils.is_not_null(self.builder, meminfo), likely=True):
                 count = self.builder.bitcast(meminfo, WORD.as_pointer())
-                self.builder.store(self.builder.add(self.builder.load(count), WORD(1)), count)
+                more = self.add(self.fetch(INTEGER, count, "counts").raw, WORD(1))
+                self.deposit(Value(INTEGER, more), count, "counts")
         return value.raw
 
     def share(self, value: Value) -> Raw:

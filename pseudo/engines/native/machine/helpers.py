@@ -40,8 +40,8 @@ for shared in (
     chance.sample,
 ):
     inlined(shared)
-for shared in (chance.shuffle, vectors.reshaped):
-    compiled(shared)
+compiled(chance.shuffle)
+compiled(vectors.reshaped)
 
 
 @inlined

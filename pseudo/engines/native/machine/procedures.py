@@ -1,11 +1,12 @@
 """Calls between the program's procedures. Each has one signature, and is compiled when first called for."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 from numba import njit, types
 from numba.core import cgutils
+from numba.core.compiler import Flags, compile_extra
+from numba.core.registry import cpu_target
 
 from pseudo.engines.native.machine.code import (
     BOOLEAN,
@@ -22,8 +23,6 @@ from pseudo.engines.native.machine.code import (
     plain,
 )
 
-OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
-
 EXPORTS.update(Borrowed=Borrowed, Optional=types.Optional, Nothing=types.none)
 EXPORTS.update(Integer=INTEGER, Real=REAL, Boolean=BOOLEAN, Byte=types.int8)
 
@@ -36,6 +35,7 @@ class Procedure:
         self.inline = inline
         self.slot = slot
         self.is_compiling = False
+        self.description: Any = None
 
     def __call__(self, function: Callable[..., Any]) -> Callable[..., Any]:
         self.function = function
@@ -43,17 +43,33 @@ class Procedure:
         call.publish = make_primitive("publish", lambda: types.none, self._publish)  # type: ignore[attr-defined]
         return call
 
-    @cached_property
-    def _compiled(self) -> Any:
-        self.is_compiling = True
-        options = {**OPTIONS, "no_cpython_wrapper": True, "forceinline": self.inline}
-        compiled = njit(self.signature, **options)(self.function).overloads[self.signature.args]
-        self.is_compiling = False
-        return compiled
-
     def _declared(self, code: Code) -> Raw:
-        code.context.add_linking_libs([self._compiled.library])
-        return code.context.declare_function(code.module, self._compiled.fndesc)
+        """Every procedure goes into the entry point's library. In one each, as Numba would have it, a
+        procedure is optimised again for each caller above it.
+        """
+        context, library = code.context, code.context.active_code_library
+        if not self.description:
+            flags = Flags()
+            flags.nrt = flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = (
+                flags.no_rewrites
+            ) = True
+            flags.error_model, flags.forceinline = "numpy", self.inline
+            self.is_compiling = True
+            signature, target = self.signature, cpu_target.target_context
+            self.description = compile_extra(
+                context.typing_context,
+                target,
+                self.function,
+                signature.args,
+                signature.return_type,
+                flags,
+                {},
+                library,
+            ).fndesc
+            self.is_compiling = False
+            # Once it has been inlined everywhere, it need not be kept.
+            library._final_module.get_function(self.description.llvm_func_name).linkage = "linkonce_odr"
+        return context.declare_function(code.module, self.description)
 
     def _publish(self, code: Code) -> None:
         code.store(code.ptrtoint(self._declared(code), WORD), code.word(self.slot))
@@ -76,7 +92,9 @@ class Procedure:
 
 def entry_point(function: Callable[[], None], cache: bool) -> Callable[[], None]:
     """Compiles the whole program, or loads it."""
-    compiled: Callable[[], None] = njit(types.none(), cache=cache, nogil=True, **OPTIONS)(function)
+    compiled: Callable[[], None] = njit(types.none(), cache=cache, nogil=True, no_cfunc_wrapper=True)(
+        function
+    )
     return compiled
 
 

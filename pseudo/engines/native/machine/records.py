@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from pseudo.engines.native.control import Reason, Request, Word
+from pseudo.engines.native.control import BUCKETS, Reason, Request, Word
 from pseudo.engines.native.machine.code import INTEGER, WORD, Borrowed, Code, Raw, Type, Value, primitive
 
 _LIST_END = 1
@@ -30,9 +30,9 @@ def _value_pointer(code: Code, field: Raw, held: Type) -> Raw:
 
 def _load(code: Code, site: Value, record: Value, offset: Value, wanted: Value) -> Value:
     field = _field(code, site, record, offset)
-    code.halt_if(code.is_(code.load(code.at(field)), "==", 0), site, Reason.UNSET)
+    code.halt_if(code.is_(code.fetch(INTEGER, code.at(field), "marks").raw, "==", 0), site, Reason.UNSET)
     pointer = _value_pointer(code, field, wanted.type)
-    return Value(wanted.type, code.context.unpack_value(code.builder, wanted.type, pointer))
+    return code.fetch(wanted.type, pointer, f"fields of {wanted.type}")
 
 
 @primitive(lambda site, record, offset, wanted: wanted)
@@ -57,10 +57,11 @@ def set_field(code: Code, site: Value, value: Value, record: Value, offset: Valu
 
 def _store(code: Code, field: Raw, value: Value) -> None:
     pointer, meminfos = _value_pointer(code, field, value.type), _meminfos(code, value)
-    old = Value(value.type, code.context.unpack_value(code.builder, value.type, pointer))
-    code.context.pack_value(code.builder, value.type, code.keep(value), pointer)
+    old = code.fetch(value.type, pointer, f"fields of {value.type}")
+    code.keep(value)
+    code.deposit(value, pointer, f"fields of {value.type}")
     if not meminfos:
-        code.store(WORD(1), code.at(field))
+        code.deposit(Value(INTEGER, WORD(1)), code.at(field), "marks")
         return
     with code.if_then(code.is_(code.load(code.at(field)), "==", 0), likely=False):
         earlier = code.load(code.word(Word.HELD))
@@ -83,29 +84,37 @@ def globals_record(code: Code) -> Raw:
 
 
 @primitive(INTEGER)
-def record_of(code: Code, array: Value, words: Value) -> Raw:
+def record_of(code: Code, array: Value, words: Value, buckets: Value) -> Raw:
     """The record for an array's fields. Before it lie a link to the next, the array's address, and the array."""
     identity = code.ptrtoint(_meminfos(code, array)[0], WORD)
     if isinstance(array.type, types.Array):  # The rows of one block share a reference count.
         data = code.context.make_array(array.type)(code.context, code.builder, array.raw).data
         identity = code.add(code.ptrtoint(data, WORD), WORD(array.type.ndim))
     header = 8 + code.context.get_abi_sizeof(code.context.get_data_type(array.type)) // 8
-    link = code.cell(code.load(code.word(Word.ARRAY_RECORDS)))
+    hashed = code.and_(
+        code.xor(code.lshr(identity, WORD(5)), code.lshr(identity, WORD(15))), WORD(BUCKETS - 1)
+    )
+    bucket = code.gep(code.word(Word.GLOBALS), [code.add(buckets.raw, hashed)])
+
+    def linked(pointer: Raw) -> Raw:
+        return code.fetch(INTEGER, pointer, "links").raw
+
+    link = code.cell(linked(bucket))
 
     def is_another() -> Raw:
         more = code.cell(code.is_(code.load(link), "!=", 0))
         with code.if_then(code.load(more)):
-            code.store(code.is_(code.load(code.at(code.load(link), 1)), "!=", identity), more)
+            code.store(code.is_(linked(code.at(code.load(link), 1)), "!=", identity), more)
         return code.load(more)
 
     with code.repeating(is_another):
-        code.store(code.load(code.at(code.load(link))), link)
+        code.store(linked(code.at(code.load(link))), link)
     with code.if_then(code.is_(code.load(link), "==", 0), likely=False):
         start = new_record(code, Value(INTEGER, code.add(words.raw, WORD(header))))
-        code.store(code.load(code.word(Word.ARRAY_RECORDS)), code.at(start))
+        code.store(linked(bucket), code.at(start))
         code.store(identity, code.at(start, 1))
         _store(code, code.add(start, WORD(16)), array)
-        code.store(start, code.word(Word.ARRAY_RECORDS))
+        code.store(start, bucket)
         code.store(start, link)
     return code.add(code.load(link), WORD(8 * header))
 

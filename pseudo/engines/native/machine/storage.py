@@ -1,15 +1,17 @@
 """One way to reach the entries of either sort of array.
 
-A block is a NumPy array: scalars, in a rectangle of fixed size. Any other array is one of Numba's lists.
+A block is a NumPy array: scalars, in a rectangle of fixed size. Any other array is a list.
 """
+
+from typing import Any
 
 from numba import types
 from numba.core import cgutils
-from numba.cpython.listobj import ListInstance
 from numba.np.arrayobj import _empty_nd_impl, make_array, populate_array
 
 from pseudo.engines.native.control import UNSET_BOOLEAN, UNSET_INTEGER, UNSET_REAL_BITS, Reason
 from pseudo.engines.native.machine.code import BOOLEAN, DOUBLE, REAL, WORD, Code, Raw, Type, Value
+from pseudo.engines.native.machine.lists import Growing, List
 
 
 def is_block(array: Type) -> bool:
@@ -17,7 +19,7 @@ def is_block(array: Type) -> bool:
 
 
 def is_array(given: Type) -> bool:
-    return isinstance(given, types.Array | types.List)
+    return isinstance(given, types.Array | List)
 
 
 def stored_type(array: Type) -> Type:
@@ -33,15 +35,17 @@ def entry_type(array: Type) -> Type:
 class Array:
     """An array's parts. Whatever `get` returns is borrowed from it."""
 
-    def __init__(self, code: Code, value: Value) -> None:
+    def __init__(self, code: Code, value: Value, region: str | None = None) -> None:
+        self.region = region or f"entries of {value.type.dtype}"
         self.code = code
         self.type = value.type
         self.raw = value.raw
+        self.parts: Any
         if is_block(self.type):
             self.parts = make_array(self.type)(code.context, code.builder, value.raw)
             self.shape = cgutils.unpack_tuple(code.builder, self.parts.shape)
         else:
-            self.parts = ListInstance(code.context, code.builder, self.type, value.raw)
+            self.parts = Growing(code, self.type, code.extract_value(value.raw, 1))
 
     @classmethod
     def new(cls, code: Code, wanted: Type, *sizes: Raw) -> "Array":
@@ -49,9 +53,7 @@ class Array:
         if is_block(wanted):
             made = _empty_nd_impl(code.context, code.builder, wanted, sizes)
             return cls(code, Value(wanted, made._getvalue()))
-        made = ListInstance.allocate(code.context, code.builder, wanted, sizes[0])
-        made.size = sizes[0]
-        return cls(code, Value(wanted, made.value))
+        return cls(code, Value(wanted, Growing.allocate(code, wanted, sizes[0])))
 
     @property
     def length(self) -> Raw:
@@ -59,32 +61,27 @@ class Array:
 
     @property
     def first(self) -> Raw:
-        """A list keeps its first index, less one, where Numba would note the Python list that it came from."""
-        return (
-            WORD(1)
-            if is_block(self.type)
-            else self.code.add(self.code.ptrtoint(self.parts.parent, WORD), WORD(1))
-        )
+        return WORD(1) if is_block(self.type) else self.code.extract_value(self.raw, 2)
 
     def numbered(self, first: Raw) -> Raw:
-        if is_block(self.type):
-            return self.raw
-        self.parts.parent = self.code.inttoptr(self.code.sub(first, WORD(1)), self.parts.parent.type)
-        return self.parts.value
+        """A block's first index is always known before the run."""
+        return self.raw if is_block(self.type) else self.code.insert_value(self.raw, first, 2)
 
     def pointer(self, position: Raw) -> Raw:
         """To a scalar of a block, counting through all its rows, or to an entry of a list."""
         return self.code.gep(self.parts.data, [position], inbounds=True)
 
     def load(self, position: Raw) -> Value:
-        raw = self.code.context.unpack_value(self.code.builder, self.type.dtype, self.pointer(position))
-        return Value(self.type.dtype, raw)
+        return self.code.fetch(self.type.dtype, self.pointer(position), self.region)
+
+    def initialise(self, position: Raw, value: Value) -> None:
+        """Takes over the reference to `value`."""
+        stored = Value(self.type.dtype, self.code.cast(value, self.type.dtype))
+        self.code.deposit(stored, self.pointer(position), self.region)
 
     def store(self, position: Raw, value: Value) -> None:
-        """Takes over the reference to `value`."""
         old = self.load(position)
-        raw = self.code.cast(value, self.type.dtype)
-        self.code.context.pack_value(self.code.builder, self.type.dtype, raw, self.pointer(position))
+        self.initialise(position, value)
         self.code.release(old)
 
     def get(self, position: Raw) -> Value:
@@ -145,7 +142,8 @@ def converted(code: Code, site: Value | None, value: Value, wanted: Type) -> Raw
 
 
 def _as_block(code: Code, site: Value | None, source: Array, wanted: Type) -> Raw:
-    sizes, level = [], source
+    sizes: list[Raw] = []
+    level = source
     while not is_block(level.type) and len(sizes) < wanted.ndim - 1:
         sizes.append(level.length)
         code.halt_if(code.is_(level.length, "==", 0), site, Reason.LIMIT)

@@ -5,8 +5,10 @@ Numba's own dictionary takes seconds to compile, and is hardly faster than Pytho
 
 from collections.abc import Iterator
 from functools import reduce
+from itertools import count
 
 from numba import types
+from numba.core import cgutils
 
 from pseudo.engines.native.control import Reason
 from pseudo.engines.native.machine.arrays import append
@@ -23,12 +25,17 @@ from pseudo.engines.native.machine.code import (
     Value,
     primitive,
 )
+from pseudo.engines.native.machine.lists import List
 from pseudo.engines.native.machine.storage import Array
 
-_GOLDEN = 0x9E3779B97F4A7C15 - 2**64
+_GOLDEN = 0x9E3779B97F4A7C15
 
-EXPORTS["Table"] = lambda key, value: types.Tuple([types.List(key), types.List(value), types.List(INTEGER)])
+EXPORTS["Table"] = lambda key, value: types.Tuple([List(key), List(value), List(INTEGER)])
 EXPORTS["Tuple"] = lambda *items: types.Tuple(items)
+
+
+def _factors() -> Iterator[int]:
+    return ((pow(_GOLDEN, exponent, 2**64) + 2**63) % 2**64 - 2**63 for exponent in count(1))
 
 
 def _words(code: Code, key: Value) -> Iterator[Raw]:
@@ -36,7 +43,8 @@ def _words(code: Code, key: Value) -> Iterator[Raw]:
         for part in code.items(key):
             yield from _words(code, part)
     elif key.type == REAL:
-        yield code.select(code.is_(key.raw, "==", 0), WORD(0), code.bitcast(key.raw, WORD))  # −0 is 0.
+        bits = code.select(code.is_(key.raw, "==", 0), WORD(0), code.bitcast(key.raw, WORD))  # −0 is 0.
+        yield code.xor(bits, code.lshr(bits, WORD(32)))  # A whole real's low bits are all zero.
     else:
         yield code.cast(key, INTEGER)
 
@@ -50,15 +58,12 @@ class _Table:
     def slot_for(self, key: Value) -> Raw:
         """The slot that holds the key's position plus one, or the empty slot where that would go."""
         code, words = self.code, list(_words(self.code, key))
+        # Fibonacci hashing: the top bits of the product spread runs of integers evenly.
         mixed = reduce(
-            lambda hashed, word: code.mul(
-                code.xor(code.xor(hashed, code.lshr(hashed, WORD(29))), word), WORD(_GOLDEN)
-            ),
-            words,
-            WORD(0),
+            code.add, (code.mul(word, WORD(factor)) for word, factor in zip(words, _factors(), strict=False))
         )
         mask = code.sub(self.slots.length, WORD(1))
-        slot = code.cell(code.and_(code.xor(mixed, code.lshr(mixed, WORD(32))), mask))
+        slot = code.cell(code.lshr(mixed, code.ctlz(mask, cgutils.true_bit)))
 
         def is_taken_by_another() -> Raw:
             held = self.slots.load(code.load(slot)).raw
@@ -85,8 +90,7 @@ class _Table:
             size = code.cell(WORD(16))
             with code.repeating(lambda: code.is_(code.load(size), "<", code.shl(needed, WORD(1)))):
                 code.store(code.shl(code.load(size), WORD(1)), size)
-            self.slots.parts.resize(code.load(size))
-            self.slots.parts.zfill(WORD(0), code.load(size))
+            self.slots.parts.reset(code.load(size))
             with code.counting(self.keys.length) as position:
                 self.slots.store(
                     self.slot_for(self.keys.load(position)), Value(INTEGER, code.add(position, WORD(1)))

@@ -1,0 +1,130 @@
+"""The type of an array that may grow, or whose entries are not scalars.
+
+Numba's own list takes linear time to lose its first entry, and has no place for a first index.
+"""
+
+from enum import IntEnum
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import models, register_model
+
+from pseudo.engines.native.control import Reason
+from pseudo.engines.native.machine.code import INTEGER, WORD, Code, Raw, Type, Value
+
+
+class List(types.Type):  # type: ignore[misc]
+    def __init__(self, dtype: Type) -> None:
+        self.dtype = dtype
+        super().__init__(f"Growing({dtype})")
+
+
+@register_model(List)
+class _ListModel(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, list_type: List) -> None:
+        members = [("meminfo", types.MemInfoPointer(types.uint8)), ("header", INTEGER), ("first", INTEGER)]
+        super().__init__(manager, list_type, members)
+
+
+class _Header(IntEnum):
+    """What all the pointers to one list share. All but SIZE are addresses."""
+
+    SIZE = 0
+    ENTRIES = 1
+    BUFFER = 2
+    BUFFER_END = 3
+
+
+class Growing:
+    """A list's storage."""
+
+    def __init__(self, code: Code, list_type: List, header: Raw) -> None:
+        self.code = code
+        self.type = list_type
+        self.header = header
+        self.stored = code.context.get_data_type(list_type.dtype)
+        self.width = WORD(code.context.get_abi_sizeof(self.stored))
+
+    @classmethod
+    def allocate(cls, code: Code, list_type: List, size: Raw) -> Raw:
+        """A list of entries that are all zero bytes."""
+        nrt = code.context.nrt
+        meminfo = nrt.meminfo_alloc_dtor(code.builder, WORD(8 * len(_Header)), _destructor(code, list_type))
+        made = cls(code, list_type, code.ptrtoint(nrt.meminfo_data(code.builder, meminfo), WORD))
+        for part in _Header:
+            made._set(part, WORD(0))
+        made.reset(size)
+        return cgutils.pack_struct(code.builder, [meminfo, made.header, WORD(1)])
+
+    def _get(self, part: _Header) -> Raw:
+        return self.code.among(self.code.load(self.code.at(self.header, part)), "headers")
+
+    def _set(self, part: _Header, value: Raw) -> None:
+        self.code.among(self.code.store(value, self.code.at(self.header, part)), "headers")
+
+    @property
+    def size(self) -> Raw:
+        return self._get(_Header.SIZE)
+
+    @property
+    def data(self) -> Raw:
+        return self.code.at(self._get(_Header.ENTRIES), 0, self.stored)
+
+    def reset(self, size: Raw) -> None:
+        """Makes it `size` zeroed entries, without releasing the old ones."""
+        self._set(_Header.SIZE, WORD(0))
+        self._move_to_buffer_for(size)
+        self._set(_Header.SIZE, size)
+
+    def _move_to_buffer_for(self, count: Raw) -> None:
+        code = self.code
+        buffer = code.call(_c_function(code, "calloc", WORD, WORD), [code.add(count, WORD(1)), self.width])
+        code.halt_if(cgutils.is_null(code.builder, buffer), None, Reason.LIMIT)
+        cgutils.raw_memcpy(code.builder, buffer, self.data, self.size, self.width)
+        self.free_buffer()
+        start = code.ptrtoint(buffer, WORD)
+        self._set(_Header.ENTRIES, start)
+        self._set(_Header.BUFFER, start)
+        self._set(_Header.BUFFER_END, code.add(start, code.mul(count, self.width)))
+
+    def free_buffer(self) -> None:
+        free = cgutils.get_or_insert_function(
+            self.code.module, ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t]), "free"
+        )
+        self.code.call(free, [self.code.inttoptr(self._get(_Header.BUFFER), cgutils.voidptr_t)])
+
+    def lengthen(self) -> None:
+        """By one entry, which holds anything."""
+        code = self.code
+        end = code.add(self._get(_Header.ENTRIES), code.mul(self.size, self.width))
+        with code.if_then(code.is_(end, ">=", self._get(_Header.BUFFER_END)), likely=False):
+            self._move_to_buffer_for(code.add(code.shl(self.size, WORD(1)), WORD(8)))
+        self._set(_Header.SIZE, code.add(self.size, WORD(1)))
+
+    def shorten(self, from_front: bool) -> None:
+        if from_front:
+            self._set(_Header.ENTRIES, self.code.add(self._get(_Header.ENTRIES), self.width))
+        self._set(_Header.SIZE, self.code.sub(self.size, WORD(1)))
+
+
+def _c_function(code: Code, name: str, *parameters: Any) -> Raw:
+    return cgutils.get_or_insert_function(code.module, ir.FunctionType(cgutils.voidptr_t, parameters), name)
+
+
+def _destructor(outer: Code, list_type: List) -> Raw:
+    shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, WORD, cgutils.voidptr_t])
+    function = cgutils.get_or_insert_function(outer.module, shape, f"pseudo.destroy.{list_type}")
+    if function.is_declaration:
+        function.linkage = "linkonce_odr"
+        code = Code(outer.context, ir.IRBuilder(function.append_basic_block()))
+        storage = Growing(code, list_type, code.ptrtoint(function.args[0], WORD))
+        with code.counting(storage.size) as position:
+            entry = code.context.unpack_value(
+                code.builder, list_type.dtype, code.gep(storage.data, [position])
+            )
+            code.release(Value(list_type.dtype, entry))
+        storage.free_buffer()
+        code.ret_void()
+    return function
