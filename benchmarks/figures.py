@@ -146,17 +146,18 @@ def numpy_step(steps: int = 50_000) -> float:
 
 
 def speed() -> int:
-    step = min(numpy_step() for _ in range(5))
-    print(f"A tuned NumPy step takes {step * 1e6:.2f} µs; baselines scale by {step / BASELINE_STEP:.2f}.")
-    print(f"{'figure':8}{'cold s':>8}{'warm s':>8}{'baseline s':>12}{'faster':>8}{'goal':>6}")
+    """The NumPy step is timed beside each run, since a machine's pace drifts."""
+    print(f"{'figure':8}{'cold s':>8}{'warm s':>8}{'step µs':>9}{'baseline s':>12}{'faster':>8}{'goal':>6}")
     misses = 0
     for name, (seconds, goal) in BASELINES.items():
         with tempfile.TemporaryDirectory() as cache:
-            cold, *warm = (pseudo("figure", name, cache=cache)[0] for _ in range(4))
-        baseline, usual = seconds * step / BASELINE_STEP, statistics.median(warm)
-        misses += (missed := baseline / usual < goal)
-        ratios = f"{baseline / usual:7.0f}×{goal:5}× {'MISS' if missed else 'ok'}"
-        print(f"{name:8}{cold:8.2f}{usual:8.2f}{baseline:12.0f}{ratios}", flush=True)
+            cold = pseudo("figure", name, cache=cache)[0]
+            pairs = [(pseudo("figure", name, cache=cache)[0], numpy_step()) for _ in range(3)]
+        warm, step = map(statistics.median, zip(*pairs, strict=True))
+        baseline = seconds * step / BASELINE_STEP
+        misses += (missed := baseline / warm < goal)
+        ratios = f"{baseline / warm:7.0f}×{goal:5}× {'MISS' if missed else 'ok'}"
+        print(f"{name:8}{cold:8.2f}{warm:8.2f}{step * 1e6:9.2f}{baseline:12.0f}{ratios}", flush=True)
     return misses
 
 

@@ -27,7 +27,7 @@ from pseudo.engines.running import Settings, deep_recursion
 from pseudo.runtime.display import table_as_array
 
 # About how many seconds pass before machine code can run: with Numba imported, without, and with no cache.
-LOADING_MORE, LOADING, COMPILING = 0.1, 0.9, 4.0
+LOADING_MORE, LOADING, COMPILING = 0.1, 0.5, 3.0
 # A trial on the Python engine may go on this long before its pace is believed.
 LEAST_TRIAL = 0.03
 TIME_LIMIT = "the time limit"

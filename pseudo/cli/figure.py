@@ -27,6 +27,7 @@ def execute(arguments: argparse.Namespace) -> int:
             say(f"{name:13}{figure.title}")
         return 0
     sweep.check_outputs(arguments)
+    sweep.tune_process()
     from pseudo.experiments.figures.making import csv_of, figure_named, make, variants_of
     from pseudo.experiments.results import described
 

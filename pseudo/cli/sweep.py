@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -81,6 +83,7 @@ def execute(arguments: argparse.Namespace) -> int:
         arguments.parser.error("--json and --csv - cannot share standard output")
     inputs = options.inputs_of(arguments)
     check_outputs(arguments)
+    tune_process()
     from pseudo.experiments.plotting import input_named, plots_of
     from pseudo.experiments.sweeping import sweep
     from pseudo.experiments.tables import table
@@ -127,6 +130,15 @@ def check_outputs(arguments: argparse.Namespace) -> None:
     paths = [os.path.realpath(each) for each in (arguments.output, arguments.csv, arguments.save) if each]
     if len(set(paths)) < len(paths):
         raise fault("two outputs have the same name", fix="give -o, --csv and --save a file each")
+
+
+def tune_process() -> None:
+    """Call it before NumPy is imported. Each core has runs of its own, so NumPy needs no threads."""
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    # Importing Numba makes many objects and no garbage, and searching them is much of a short sweep.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 @contextmanager

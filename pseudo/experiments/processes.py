@@ -18,8 +18,7 @@ from pseudo.experiments.schedule import Schedule
 
 PIECE_SECONDS = 0.1
 # The work left must be worth this many seconds before a worker on each engine pays for its start.
-WORTH_PYTHON, WORTH_NATIVE = 1.0, 2.0
-_THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+WORTH_PYTHON, WORTH_NATIVE = 0.8, 1.2
 
 
 def core_count() -> int:
@@ -71,7 +70,6 @@ class _Pool:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.DEVNULL,
-                    env=dict.fromkeys(_THREAD_SETTINGS, "1") | os.environ,
                 )
                 self.processes.append(process)
                 threading.Thread(target=self._feed, args=(process,), daemon=True).start()

@@ -7,7 +7,7 @@ from pseudo.experiments.figures.declaration import Figure, Line
 from pseudo.plots import Plot
 
 # Step sizes as shares of a line's largest: close together near 0, where the error falls steeply.
-_SHARES = (0.01, 0.03, 0.06, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
+_SHARES = (0.02, 0.07, 0.13, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
 
 
 def _walk(title: str, algorithm: str, name: str, largest_steps: Mapping[float, float]) -> Figure:
