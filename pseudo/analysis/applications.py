@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pseudo.analysis import calls, collections, fields, indexing, products, reductions
+from pseudo.analysis import calls, collections, conversions, fields, indexing, products, reductions
 from pseudo.analysis.context import Context
 from pseudo.analysis.indexing import Subscript
 from pseudo.analysis.mentions import Role
@@ -213,6 +213,9 @@ def _call_builtin(
         return waiting
     if key == "add" and values and is_array(values[0].kind):
         key = "append"
+    if key in ("add", "insert") and len(values) == 2 and values[0].kind is ANY and not needs_value:
+        cx.escape(values)
+        return tree.Operation(span, NEVER, values, conversions.ADD_TO)
     if not node.bracket and (refusal := products.ambiguous(cx, node, arguments[0])):
         return refusal
     if builtin.decides:

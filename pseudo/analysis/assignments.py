@@ -36,8 +36,9 @@ def assignment(
     if len(targets) == 1 and isinstance(target := targets[0], nodes.Apply):
         if any(isinstance(argument, nodes.Range) for argument in target.arguments):
             return _assign_part(cx, span, target, value)
+    pins = cx.pins = []
     places = [place(cx, target, value.kind) for target in targets]
-    pins: tree.Block = []
+    cx.pins = None
     for parts in map(tree.places, places):
         for position, part in enumerate(parts[1:], 1):
             _pin(cx, part, parts[:position], pins)
@@ -189,7 +190,10 @@ def _bracketed_place(cx: Context, node: nodes.Apply, value: Kind) -> tree.Expres
         if owner.kind is ANY and (
             fold(name.text) in cx.inference.fields or (held is NEVER and binding.starts_as_table)
         ):
-            if tree.has_effects(owner):
+            if tree.has_effects(owner) and cx.pins is not None:
+                cx.pins.append(assign(pinned := cx.temporary(owner.span, "owner", ANY), owner))
+                owner = given[0][0] = pinned
+            elif tree.has_effects(owner):
                 return cx.refuse(
                     "this may be a field or an entry", span, fix="assign what is in the brackets first"
                 )

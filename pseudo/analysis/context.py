@@ -32,6 +32,7 @@ class Context(Builder):
         self.tables: dict[Binding, Span] = {}  # The variables that a write to an entry makes.
         self.text_firsts: dict[Binding, int] = {}
         self.factors: dict[nodes.Expression, list[tree.Expression]] = {}  # Of each `α(x)` that is a product.
+        self.pins: tree.Block | None = None  # What must come before the assignment being made, if any is.
         self.argument_kinds: list[Kind] = []
         self.last_pass = -1
 

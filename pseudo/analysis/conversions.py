@@ -5,6 +5,7 @@ from pseudo.core.kinds import (
     ANY,
     BOOLEAN,
     MOST_DIMENSIONS,
+    NEVER,
     Container,
     Kind,
     Shape,
@@ -16,12 +17,16 @@ from pseudo.core.kinds import (
     scalar_of,
 )
 from pseudo.core.lattice import Blurred, Lattice
-from pseudo.library.declaration import Form, Typing
+from pseudo.library.declaration import Form, Typing, same
 
 AS_ARRAY = Form("a: table", ANY, "array_from(a)", False)
 WRITE_TABLE = Form("a: table, b: any, c: any", ANY, "write_table(a, b, c)", False, effect=True)
 FIELD_TABLE = Form("a: any, b: field", ANY, "vars(fields(a)).setdefault(b, {})", False)
 ONE_OF_TWO = Form("a: any, b: any, c: any", BOOLEAN, "one_of_two(a, b, c)", False)
+ADD_TO = Form(
+    "a: unknown, b: any", NEVER, "add_to(a, b)", False, effect=True, mutates=True, gives_value=False
+)
+EXACT = Form("a: number", same, "exact(a)", "unless(site, abs(a) > 9007199254740992.0, a)")
 
 _OPERAND = Form("a: unknown", ANY, "operand(a)", False)
 _ADDEND = Form("a: unknown", ANY, "addend(a)", False)

@@ -19,8 +19,11 @@ from pseudo.core.build import literal
 from pseudo.core.kinds import (
     ANY,
     BOOLEAN,
+    INTEGER,
     NEVER,
+    NUMBER,
     OBJECT,
+    REAL,
     Container,
     Kind,
     Shape,
@@ -113,6 +116,8 @@ def _binary(cx: Context, node: nodes.Binary) -> tree.Expression:
         return comparisons.logical(node.span, node.operator, cx.condition(left), cx.condition(right))
     if node.operator in ("/", "div", "mod") and (refusal := products.ambiguous(cx, node, node.right)):
         return refusal
+    if node.operator == "mod" and left.kind in (REAL, NUMBER) and right.kind is INTEGER:
+        left = conversions.applied(conversions.EXACT, left.kind, left)
     if node.operator == "+" and is_array(left.kind) and is_array(right.kind):
         if any(isinstance(each, tree.Display) and len(each.operands) < 2 for each in (left, right)):
             fix = f"to join them, write `concat({left.span.text}, {right.span.text})`"

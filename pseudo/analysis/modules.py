@@ -128,7 +128,11 @@ class Module:
                 yield target
 
     def walk(self) -> Iterable[nodes.Node]:
-        return (node for statement in self.file.body for node in statement.walk())
+        return self._nodes
+
+    @cached_property
+    def _nodes(self) -> list[nodes.Node]:
+        return [node for statement in self.file.body for node in statement.walk()]
 
     def preamble(self, wanted: Iterable[Binding] = ()) -> list[nodes.Statement]:
         """The top-level lines that the procedures rely on when the main program does not run."""

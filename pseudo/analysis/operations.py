@@ -236,13 +236,20 @@ class Builder:
         self, span: Span, name: str, builtin: Builtin, operands: tuple[tree.Expression, ...]
     ) -> tree.Expression:
         counts = sorted({len(form.patterns) for form in builtin.forms})
-        example = f"write it as in `{builtin.example[0].splitlines()[-1]}`" if builtin.doc else ""
+        uses = [
+            line
+            for line in builtin.example[0].splitlines()
+            if any(f"{n}(" in line.lower() for n in builtin.names)
+        ]
+        example = f"write it as in `{uses[0]}`" if uses else ""
         if len(operands) not in counts:
             wanted = " or ".join(map(str, counts))
             title = f"{name} takes {wanted} argument{'s' * (counts != [1])}, but is given {len(operands)}"
             return self.refuse(title, span, builtin.doc, example)
         kinds = " and ".join(describe(operand.kind) for operand in operands)
-        values = [f"{o.span.text} is {describe(o.kind)}." for o in operands if not is_vague(o.kind)]
+        named = [each for each in operands if not is_vague(each.kind) and not isinstance(each, tree.Literal)]
+        values = [f"{each.span.text} is {describe(each.kind)}." for each in named]
+        values += [f"{name}: {builtin.doc}"] if builtin.doc else []
         if name == "+" and "a string" in kinds:
             example = "turn the other into a string with `str(…)`, or give `print` both, with a comma between"
         return self.refuse(

@@ -16,6 +16,7 @@ from pseudo.core.program import Program
 from pseudo.core.sketches import Sketch, kind_of
 from pseudo.diagnostics import Diagnostic, PseudoError
 from pseudo.syntax import nodes
+from pseudo.syntax.garbage import collection_paused
 from pseudo.syntax.names import fold
 
 
@@ -29,6 +30,7 @@ class Request(NamedTuple):
     is_open: bool = False
 
 
+@collection_paused()
 def analyse(file: File, request: Request) -> Program:
     declared = {parameter.name.text for parameter in file.inputs}
     supplied = [name for name, _ in request.inputs if name not in declared]
@@ -83,6 +85,8 @@ def _with_call(file: File, call: nodes.Apply, supplied: list[str]) -> tuple[File
 
 def _add_uncalled(inference: Inference, module: Module, guess: bool) -> None:
     """First the procedures that no other mentions, since their calls tell the rest what they take."""
+    if {cx.function.procedure for cx in inference.live}.issuperset(module.procedures.values()):
+        return
     guesses, unit = Guesses(module), inference.main.function.unit
     mentioned = {
         fold(mention.name.text)

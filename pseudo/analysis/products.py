@@ -21,7 +21,7 @@ def product(cx: Context, node: nodes.Binary) -> tree.Expression:
     factors: list[tuple[str, tree.Expression, bool]] = []
     for sign, part in [("", rest), *reversed(run)]:
         if factors and not sign and isinstance(part, nodes.Collection) and part.bracket == "[":
-            if len(part.items) == 1 and indexing.is_indexed(factors[-1][1].kind) and not factors[-1][2]:
+            if _is_index(cx, part, *factors[-1][1:]):
                 sign, value, _ = factors.pop()
                 entry = indexing.index(
                     cx, value.span.to(part.span), value, indexing.subscripts(cx, part.items)
@@ -107,6 +107,15 @@ def ambiguous(cx: Context, node: nodes.Expression, operand: nodes.Expression) ->
     )
     fix = f"write `{sign}({first}{rest})` or `({sign}{first}){rest}`"
     return cx.refuse("this product has two readings", node.span, fix=fix)
+
+
+def _is_index(cx: Context, bracket: nodes.Collection, before: tree.Expression, is_transposed: bool) -> bool:
+    """`(A)[i]` and `Wᵀ[i, j]` are entries, but `uᵀ[1, 2]` and `Wᵀ[u − v]` are products."""
+    if not is_transposed:
+        return len(bracket.items) == 1 and indexing.is_indexed(before.kind)
+    if len(levels(before.kind)) < 2 or before.span.end < bracket.span.start or len(bracket.items) > 2:
+        return False
+    return not any(is_array(cx.expression(item).kind) for item in bracket.items)
 
 
 def _is_bracketed_sum(factor: nodes.Expression) -> bool:

@@ -50,7 +50,7 @@ def unknown_name(name: nodes.Name, scope: Scope, module: Module, called: bool = 
     is_local = scope is not module.top and scope.find(text) is not outside
     is_local = is_local and not any(m.role is Role.GLOBAL and m.name.text == text for m in scope.mentions)
     if is_local and not called and outside and (outside.has_own_value or outside.starts_as_table):
-        return _not_shared(name)
+        return _not_shared(name, module)
     if (scope, text) not in module.guesses and len(module.guesses) < MOST_GUESSES:
         module.guesses[scope, text] = nearest(text, _candidates(text, scope, module, called))
     guess = module.guesses.get((scope, text))
@@ -74,11 +74,13 @@ def _candidates(text: str, scope: Scope, module: Module, called: bool) -> list[s
     return [name for name in names if fold(name) != fold(text)]
 
 
-def _not_shared(name: nodes.Name) -> Diagnostic:
+def _not_shared(name: nodes.Name, module: Module) -> Diagnostic:
+    in_main = any(fold(mention.name.text) == fold(name.text) for mention in module.top.mentions)
+    owner = "The main program has its own" if in_main else "Another procedure has a global"
     return Diagnostic(
         f"{name.text} has no value in this procedure",
         name.span,
-        f"The main program has its own {name.text}, but variables are local to their procedure.",
+        f"{owner} {name.text}, but variables are local to their procedure.",
         f"write `global {name.text}` at the top of this procedure, or pass it as an argument",
     )
 

@@ -59,7 +59,11 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
     match node:
         case nodes.Assign():
             shape = collections.shape_of_new(cx, node)
-            value = expressions.empty(cx, node.value, shape) if shape else cx.expression(node.value)
+            value = (
+                expressions.empty(cx, node.value, shape)
+                if shape
+                else cx.expression(collections.as_queue(cx, node))
+            )
             return assignments.assignment(cx, span, list(reversed(node.targets)), value)
         case nodes.Comment():
             return [tree.Comment(span)]
@@ -136,6 +140,8 @@ def _loop(
             fix = f"to count, write `{a}…{b}`; for just the two values, write `({a}, {b})`"
             items = cx.refuse("this could mean an interval, or an array of two entries", items.span, fix=fix)
     if items.kind is NEVER:
+        if cx.has_faults:
+            block(cx, node.body)  # It may have faults of its own to report.
         return [tree.Evaluate(node.span, items)]
     place = assignments.place(cx, target, reductions.member_kind(cx, items))
     if not all(isinstance(part, tree.Read | tree.Member) for part in tree.places(place)):

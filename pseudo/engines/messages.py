@@ -1,10 +1,11 @@
 """Words a run-time fault in the pseudocode's own names and indices."""
 
+import math
 from collections.abc import Callable, Sized
 from typing import Any, NamedTuple
 
 from pseudo.analysis.comparisons import interval_fix
-from pseudo.analysis.conversions import ONE_OF_TWO
+from pseudo.analysis.conversions import AS_ARRAY, EXACT, ONE_OF_TWO
 from pseudo.core import tree
 from pseudo.core.kinds import Container, is_array
 from pseudo.diagnostics import Diagnostic
@@ -17,6 +18,10 @@ from pseudo.transforms.loops import nothing_to_choose_from
 
 MISSING: Any = object()
 VALUE_WIDTH = 70
+_FIXES: dict[object, str] = {
+    EXACT: "`/` always gives a real; divide with `div` to keep an integer exact",
+    AS_ARRAY: "give every index from the lowest to the highest a value",
+}
 
 
 class Scene(NamedTuple):
@@ -42,6 +47,8 @@ class Scene(NamedTuple):
 def brief(value: Any) -> str:
     if isinstance(value, Sized) and not isinstance(value, str) and len(value) > VALUE_WIDTH:
         return f"a collection of {len(value):,} entries"
+    if isinstance(value, int) and value.bit_length() > 3 * VALUE_WIDTH:
+        return f"an integer of about {round(value.bit_length() * math.log10(2)):,} digits"
     text = written(value)
     return text if len(text) <= VALUE_WIDTH else f"{text[: VALUE_WIDTH - 1]}…"
 
@@ -58,6 +65,8 @@ def describe_fault(scene: Scene) -> Diagnostic:
     if isinstance(node, tree.Fail):
         first, _, rest = str(error).partition("\n")
         return scene.says(first or "the program stopped with an error", rest)
+    if isinstance(node, tree.Assign) and isinstance(error, Fault):
+        return scene.says(str(error))
     if isinstance(node, tree.Statement):
         node = _culprit(scene, node)
         scene = scene._replace(span=node.span if node else scene.span)
@@ -180,7 +189,7 @@ def _out_of_bounds(
         else:
             fix = f"arrays start at 1; to start at 0, write `let {name}[0…n] be a new array` or `zeros(0…n)`"
     elif index == first + size:
-        fix = f"stop at {first + size - 1}, or lengthen the array with `append({name}, …)`"
+        fix = f"stop at {first + size - 1}, or " * bool(size) + f"lengthen it with `append({name}, …)`"
     return scene.says(title, "\n".join(filter(None, [bounds, scene.values(*node.operands[1:])])), fix)
 
 
@@ -221,7 +230,13 @@ def _operation(scene: Scene, node: tree.Expression) -> Diagnostic:
         fix = "`+` adds entry by entry; to join arrays, write `concat(A, B)`" if adds else ""
         return scene.says("these have different lengths, so they cannot be combined", detail, fix)
     if isinstance(error, Fault):
-        return scene.says(str(error), values)
+        return scene.says(str(error), values, _FIXES.get(getattr(node, "form", None), ""))
+    if culprit := next((each for each in node.operands if scene.value(each) is None), None):
+        text = culprit.span.text
+        return scene.says(f"{text} is nil, so it cannot be used here", fix=f"test `{text} ≠ nil` first")
+    if isinstance(error, ValueError) and "not in list" in str(error):
+        holder, member = (each.span.text for each in node.operands)
+        return scene.says(f"{member} is not in {holder}", values, f"test `{member} ∈ {holder}` first")
     if any(size == 0 for _, size in sizes) or (
         isinstance(error, IndexError | ValueError) and "empty" in str(error)
     ):

@@ -6,6 +6,7 @@ import math
 from pseudo.core import tree
 from pseudo.core.build import integer_value
 from pseudo.core.kinds import INTEGER, NIL, OBJECT, SYMBOL, HostKind, ProcedureKind, is_set
+from pseudo.core.program import Function
 from pseudo.lowering import python
 from pseudo.lowering.names import field_name, snake_case
 from pseudo.lowering.operations import OperationLowering
@@ -114,18 +115,20 @@ class ExpressionLowering(OperationLowering):
 
     def procedure_value(self, node: tree.ProcedureValue) -> ast.expr:
         assert isinstance(node.kind, ProcedureKind)
-        forms = self.linker.forms.get(node.kind)
-        if not forms:
-            return self.fill(
-                "Symbol(name)", name=python.constant(node.kind.procedure.name.text)
-            )  # It is never called.
+        if not self.linker.forms.get(node.kind):
+            return self.helper("Symbol", python.constant("procedure"))  # It is never called.
         general = (
             f for f in self.linker.program.functions if f.general and (f.procedure, f.unit) == node.kind
         )
-        name = self.linker.functions[next(general, forms[0])]
+        name = self.linker.functions[next(general, self.own_forms(node.kind)[0])]
         return (
             python.attribute(self.expression(node.operands[0]), name) if node.operands else python.name(name)
         )
+
+    def own_forms(self, kind: ProcedureKind) -> list[Function]:
+        """Those that are not its gradients, unless there are no others."""
+        forms = self.linker.forms[kind]
+        return [form for form in forms if form.name == kind.procedure.name.text] or forms
 
     def invoke(self, node: tree.Invoke) -> ast.expr:
         function = node.function
@@ -141,7 +144,7 @@ class ExpressionLowering(OperationLowering):
         value = self.expression(route)
         if not isinstance(route.kind, ProcedureKind):
             return python.attribute(value, name)
-        if len(linker.forms[route.kind]) == 1:
+        if [linker.functions[form] for form in self.own_forms(route.kind)] == [name]:
             return value
         # The procedure has a form for each kind of argument, and only this call knows which it needs.
         if function.unit.is_object:

@@ -5,7 +5,7 @@ from typing import Any
 
 from pseudo.runtime.arrays import between, known, overwrite, position
 from pseudo.runtime.display import written
-from pseudo.runtime.values import Array, Fault, Record, Set, Symbol
+from pseudo.runtime.values import Array, Blank, Fault, Record, Set, Symbol
 
 
 def truth(condition: Any) -> bool:
@@ -107,6 +107,13 @@ def members(collection: Any) -> list[Any]:
     if isinstance(collection, dict) and any(type(key) is int for key in collection):
         raise Fault("say which to walk over: keys(…) or values(…) of this table")
     return [known(member) for member in (Set(collection) if isinstance(collection, dict) else collection)]
+
+
+def add_to(collection: Any, member: Any) -> None:
+    if isinstance(collection, Set):
+        collection.members[shallow(member)] = None
+    elif not (isinstance(collection, Blank) and shallow(member) in collection):
+        collection.append(member)
 
 
 def is_empty(collection: Any) -> bool:

@@ -20,6 +20,13 @@ def whole(number: Any) -> int:
     raise Fault(f"{written(number)} is not a whole number")
 
 
+def exact(number: Any) -> Any:
+    """Past 2^53 a real has lost the last digits, which are all that a remainder depends on."""
+    if isinstance(number, float) and abs(number) > 2.0**53:
+        raise Fault("this real is too large to have an exact remainder")
+    return number
+
+
 def power(base: Any, exponent: Any) -> Any:
     """`base ^ exponent`: never complex, and ∞ where a real overflows."""
     if type(base) is int and type(exponent) is int and (base.bit_length() - 1) * exponent > MOST_BITS:
@@ -41,8 +48,8 @@ def shift_left(number: int, places: int) -> int:
 
 def squared(result: int) -> int:
     """A number that is squared again and again would take hours to fill the memory."""
-    if result.bit_length() > MOST_BITS // 2:
-        raise Fault("this number has grown past three million digits")
+    if result.bit_length() > MOST_BITS // 5:
+        raise Fault("this number has grown past a million digits")
     return result
 
 

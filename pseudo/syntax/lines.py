@@ -75,6 +75,8 @@ def _extend(line: Line, rows: list[Row], first: int, faults: Faults) -> int:
         tokens = _continuation(line, rows[following]) if unfinished else rows[following].tokens
         if _starts_statement(tokens) or not (unfinished or _goes_on(line, tokens)):
             break
+        if key_at(tokens, 0) == "if" and not opened and tokens[0].column <= line.tokens[0].column:
+            break
         if opened and _stands_apart(line, tokens):
             break
         line.tokens += tokens

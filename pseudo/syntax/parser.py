@@ -11,6 +11,7 @@ from pseudo.syntax import nodes as n
 from pseudo.syntax.clauses import Clause, cut
 from pseudo.syntax.expressions import grouped
 from pseudo.syntax.faults import Faults
+from pseudo.syntax.garbage import collection_paused
 from pseudo.syntax.layout import Block, Layout, report_nested_procedure
 from pseudo.syntax.lexer import Juxtaposition, Lexer
 from pseudo.syntax.lines import join_rows, report_slashes
@@ -23,6 +24,7 @@ from pseudo.syntax.vocabulary import Vocabulary
 Known = Callable[[n.Name], Iterable[str]]
 
 
+@collection_paused()
 def parse(
     source: Source, known: Known | None = None, inputs: Iterable[str] = (), *, notes: list[str] | None = None
 ) -> n.Program:

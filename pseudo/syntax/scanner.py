@@ -221,6 +221,8 @@ class Scanner:
         return self._take("word", text, fold(text), end)
 
     def _sign(self, text: str, end: int) -> Token:
+        if text == "\\" and self.text[end : end + 8].lstrip(" ").startswith("{"):
+            text = "∖"  # Before anything but a set, it might divide, or carry the line on.
         if text in keywords.SIGNS:
             return self._take("sign", text, keywords.SIGNS[text], end)
         return self._take("unknown", text, "<unknown>", end)

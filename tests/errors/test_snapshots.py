@@ -1,4 +1,4 @@
-"""Each mistake beside the message that it gets. `UPDATE_SNAPSHOTS=1 pytest tests/errors` rewrites them."""
+"""Each mistake beside the message that it gets. `PSEUDO_UPDATE=1 pytest tests/errors` rewrites them."""
 
 import os
 import re
@@ -24,7 +24,7 @@ def test_the_messages_are_as_recorded(path):
     recorded = path.read_text(encoding="utf-8")
     mistakes = re.findall(r"^(=== .*?\n)(.*?)^--- message\n", recorded, flags=re.M | re.S)
     current = "\n".join(f"{name}{program}--- message\n{message(program)}\n" for name, program in mistakes)
-    if os.environ.get("UPDATE_SNAPSHOTS"):
+    if os.environ.get("PSEUDO_UPDATE"):
         path.write_text(current, encoding="utf-8", newline="\n")
     else:
         assert current == recorded

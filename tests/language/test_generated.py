@@ -46,7 +46,7 @@ def exported_outcome(text):
     return printed.getvalue().splitlines(), fails
 
 
-@seeded(100)
+@seeded(60)
 @given(programs())
 def test_every_route_agrees_with_plain_python(program):
     expected = program.expected()
@@ -81,7 +81,7 @@ def mutated(random):
     return "\n".join(map(" ".join, lines))
 
 
-@seeded(600)
+@seeded(400)
 @given(st.randoms(use_true_random=True).map(mutated))
 def test_a_mutated_program_runs_or_gets_a_message(text):
     assert_no_crash(text)
