@@ -15,7 +15,9 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["pseudo"]):
+    import pseudo.api.script
     import pseudo.engines.export.module
+    import pseudo.transforms.gradients
     from pseudo.analysis.files import shipped
     from pseudo.engines.running import deep_recursion
     from tests.cases import all_cases, formatted, source
