@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pseudo.analysis import indexing
 from pseudo.analysis.context import Context
 from pseudo.core import tree
 from pseudo.core.build import clone, read
@@ -19,6 +20,10 @@ class Gradient(tree.Expression):
     is_named: bool
 
 
+class Unsettled(tree.Expression):
+    """A ∇ in a procedure that nothing calls, so that the kinds of its arguments are not known."""
+
+
 def is_differentiable(kind: Kind) -> bool:
     """Whether this is a number, or a rectangle of numbers whose first indices are known."""
     arrays = levels(kind)
@@ -27,10 +32,21 @@ def is_differentiable(kind: Kind) -> bool:
 
 
 def gradient(cx: Context, node: nodes.Gradient) -> tree.Expression:
-    span, body = node.span, cx.expression(node.body)
+    body = cx.expression(node.body)
+    call, *brackets = cx.factors.get(node.body, [body])
+    if len(brackets) == 1 and getattr(node.body, "bracket", "") == "[" and isinstance(call, tree.Invoke):
+        # f(w) is a number, so `∇f(w)[i]` is an entry of its gradient.
+        return indexing.index(cx, node.span, _gradient(cx, node, call), [brackets])
+    return _gradient(cx, node, body)
+
+
+def _gradient(cx: Context, node: nodes.Gradient, body: tree.Expression) -> tree.Expression:
+    span = node.span
     if body.kind is NEVER:
         return body
     point = cx.expression(node.variable) if node.variable else _last_argument(body)
+    if cx.inference.entries and any(scalar_of(part.kind) is ANY for part in (*body.walk(), point or body)):
+        return Unsettled(span, ANY, [])
     if point is None:
         fix = "name the variable, as in `∇_w (…)`"
         return cx.refuse("it is not clear what this gradient is taken with respect to", span, fix=fix)

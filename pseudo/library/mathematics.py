@@ -43,7 +43,7 @@ def _extreme(name: str, doc: str, example: tuple[str, str], wins: str, loses: st
     )._replace(folds=True)
 
 
-_SIGN = ("g * ((x > 0) - (x < 0))",)
+_SIGN = ("g * sign(x)",)
 _NOT_POSITIVE = "x <= 0"
 _INFINITE = "abs(x) == math.inf"
 _POWER = next(operator for operator in OPERATORS if operator.names == ("^",))
@@ -135,13 +135,15 @@ BUILTINS = [
         "ln log",
         "The natural logarithm, or the one to a given base.",
         ("print ln(1), log(1000, 10)", "0 3"),
-        *_real_function("ln", "", ("", ""), "math.log", "np.log(positive(x))", "g / x", _NOT_POSITIVE).forms,
+        *_real_function(
+            "ln", "", ("", ""), "math.log", "np.log(positive(x))", "g / positive(x)", _NOT_POSITIVE
+        ).forms,
         Form(
             "x: scalar, base: scalar",
             REAL,
             "logarithm(x, base)",
             False,
-            derivatives=("g / (x * ln(base))", "-g * y / (base * ln(base))"),
+            derivatives=("g / (positive(x) * ln(base))", "-g * y / (base * ln(base))"),
         ),
     ),
     _real_function(
@@ -150,7 +152,7 @@ BUILTINS = [
         ("print lg(8)", "3"),
         "math.log2",
         "np.log2(positive(x))",
-        "g / (x * ln(2))",
+        "g / (positive(x) * ln(2))",
         _NOT_POSITIVE,
     ),
     _real_function(
@@ -159,7 +161,7 @@ BUILTINS = [
         ("print log10(100)", "2"),
         "math.log10",
         "np.log10(positive(x))",
-        "g / (x * ln(10))",
+        "g / (positive(x) * ln(10))",
         _NOT_POSITIVE,
     ),
     _real_function(

@@ -182,5 +182,12 @@ OPERATORS = [
         "write back", Form("a: any, b: any, c: any, d: any", NEVER, "write_back(a, b, c, d)", effect=True)
     ),
     operator("snapshot", Form("a: any", same, "snapshot(a)", "a.copy()")),
+    # The derivative of a logarithm exists only where the logarithm does.
+    operator(
+        "positive",
+        Form(
+            "x: number", same, "x if x > 0 else math.log(x)", "unless(site, x <= 0, x)", "positive(x)", ("g",)
+        ),
+    ),
     *(_indicator(sign, python) for sign, python in _COMPARISONS.items()),
 ]

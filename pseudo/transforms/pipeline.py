@@ -1,6 +1,6 @@
 """The passes that every engine needs, in order."""
 
-from pseudo.analysis.gradients import Gradient
+from pseudo.analysis.gradients import Gradient, Unsettled
 from pseudo.core import tree
 from pseudo.core.program import Program
 from pseudo.transforms import flow, ownership
@@ -10,7 +10,7 @@ from pseudo.transforms.statements import Expander
 
 def prepare(program: Program) -> Program:
     parts = (part for function in program.functions for part in tree.expressions(function.body))
-    if any(isinstance(part, Gradient) for part in parts):
+    if any(isinstance(part, Gradient | Unsettled) for part in parts):
         from pseudo.transforms.gradients import differentiate  # Few programs need it, and start-up counts.
 
         differentiate(program)

@@ -164,7 +164,7 @@ class Writer:
         return tuple(
             re.sub(
                 r"<\w+>", lambda _, texts=iter([part[side] for part in parts]): next(texts), template[side]
-            )  # noqa: B008
+            )
             for side in (0, 1)
         )
 

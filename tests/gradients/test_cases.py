@@ -32,3 +32,9 @@ def test_python_engine_and_export(case):
 @pytest.mark.parametrize("case", REFUSED, ids=lambda case: case.name)
 def test_refused_before_the_run(case):
     assert_fault(case, lambda: pseudo.Script(cases.source(case.program)).check())
+
+
+def test_a_file_of_procedures_can_be_checked_and_loaded():
+    source = cases.source("f(x) ≐ x²\nslope(x) ≐ ∇f(x)")
+    pseudo.Script(source).check()
+    assert pseudo.load(source).slope(3.0) == 6

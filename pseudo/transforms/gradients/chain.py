@@ -12,7 +12,7 @@ from pseudo.diagnostics import PseudoError, fault
 from pseudo.transforms.gradients.activity import Activity
 from pseudo.transforms.gradients.adjoints import Adjoints
 from pseudo.transforms.gradients.algebra import entry, not_differentiable
-from pseudo.transforms.gradients.rewriting import substituted
+from pseudo.transforms.gradients.rewriting import substituted, with_operands
 
 if TYPE_CHECKING:
     from pseudo.transforms.gradients.functions import GradientFunctions
@@ -85,6 +85,8 @@ class Chain(ABC):
             return
         if not form.derivatives:
             raise no_derivative(value)
+        seed = with_operands(seed, seed.operands)
+        seed.span = span  # A fault's message then leaves it out, since the program has no name for it.
         names = {**dict(zip(form.parameters, value.operands, strict=True)), "y": result, "g": seed}
         for operand, template in zip(value.operands, form.derivatives, strict=True):
             if template and self.varies(operand):

@@ -1,5 +1,6 @@
 """Finds what would make a second evaluation differ from the first, since a gradient evaluates again."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from pseudo.core import tree
@@ -9,6 +10,7 @@ from pseudo.diagnostics import fault
 from pseudo.source import Span
 from pseudo.transforms.gradients.rewriting import base, is_fresh, local
 
+_NESTED = "another ∇ by a vector or a matrix"
 _OUTSIDE = "do it before the ∇, and pass in the result"
 
 
@@ -24,7 +26,9 @@ class Summary(NamedTuple):
 
 
 class Effects:
-    def __init__(self) -> None:
+    def __init__(self, outputs: Mapping[Function, int]) -> None:
+        """`outputs` has how many arrays each gradient function adds into."""
+        self.outputs = outputs
         self._summaries: dict[Function, Summary] = {}
 
     def summary(self, function: Function) -> Summary:
@@ -40,8 +44,10 @@ class Effects:
         walk.evaluate(expression)
         return walk.effect
 
-    def forbid(self, expression: tree.Expression) -> None:
-        if effect := self.of(expression):
+    def forbid(self, block: tree.Block) -> None:
+        walk = _Walk(self)
+        walk.block(block)
+        if effect := walk.effect:
             detail = (
                 "A gradient runs parts of the function again, so the function may only compute its result."
             )
@@ -76,13 +82,13 @@ class _Walk:
         for expression in statement.expressions():
             self.evaluate(expression)
         match statement:
+            case tree.Assign(in_place=True):
+                self.note(_NESTED, statement.span)
             case tree.Assign():
                 is_own = self.is_own(statement.value) and len(statement.targets) == 1
                 if not is_own:
                     self.share(statement.value)
                 for place in tree.written_places(statement):
-                    if statement.in_place:
-                        self.alter(place)
                     self.write(place, is_own and place in statement.targets, statement.value.kind)
             case tree.If():
                 before = self.owned.copy()
@@ -146,7 +152,9 @@ class _Walk:
 
     def evaluate(self, expression: tree.Expression) -> None:
         for part in expression.walk():
-            if isinstance(part, tree.Invoke):
+            if isinstance(part, tree.Invoke) and self.effects.outputs.get(part.function):
+                self.note(_NESTED, part.span)
+            elif isinstance(part, tree.Invoke):
                 self.effect = self.effect or self.effects.summary(part.function).effect
             elif isinstance(part, tree.DynamicCall):
                 self.note("a call of something that is not known before the run", part.span)

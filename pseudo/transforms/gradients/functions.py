@@ -32,10 +32,10 @@ class GradientFunctions:
     def __init__(self, graph: CallGraph) -> None:
         self.graph = graph
         self.algebra = Algebra()
-        self.effects = Effects()
         self.activities: dict[tuple[Function, Positions], Activity] = {}
         self._made: dict[tuple[Function, Positions, tuple[bool, ...]], GradientFunction] = {}
         self._output_counts: dict[Function, int] = {}
+        self.effects = Effects(self._output_counts)
 
     def gradient(self, call: tree.Invoke, positions: Positions, seeded: tuple[bool, ...]) -> GradientFunction:
         """`seeded` says which items of the result matter."""

@@ -14,6 +14,7 @@ from pseudo.transforms.gradients.rewriting import (
     rebuilt,
     substituted,
     variables_in,
+    with_operands,
 )
 
 
@@ -30,7 +31,7 @@ class Inliner:
             self._drop_copy(statement)
         self.mentions = Counter(mentioned(block))
         self._block(block)
-        return block
+        return [rebuilt(statement, _without_ones) for statement in block]
 
     def _drop_copy(self, statement: tree.Statement) -> None:
         if not isinstance(statement, tree.Assign) or not isinstance(copy := statement.value, tree.Operation):
@@ -76,6 +77,19 @@ class Inliner:
                 change = partial(substituted, values={variable: value})
                 return [rebuilt(each, change) for each in rest[:count]] + rest[count:]
         return None
+
+
+def _without_ones(value: tree.Expression) -> tree.Expression:
+    """A seed of 1 leaves factors of 1 behind it."""
+    operands = [_without_ones(operand) for operand in value.operands]
+    if isinstance(value, tree.Operation) and value.form.python == "a * b":
+        if (
+            isinstance(operands[0], tree.Literal)
+            and operands[0].value == 1
+            and operands[1].kind is value.kind
+        ):
+            return operands[1]
+    return with_operands(value, operands)
 
 
 def _alike(variable: Variable, value: tree.Expression) -> bool:

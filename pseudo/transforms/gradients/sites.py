@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pseudo.analysis.gradients import Gradient
+from pseudo.analysis.gradients import Gradient, Unsettled
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, compare, literal, read, temporary
 from pseudo.core.kinds import REAL, Trait, is_array, is_ndarray, is_number, levels
@@ -15,6 +15,8 @@ from pseudo.transforms.gradients.rewriting import local, mentioned, rebuilt, sub
 from pseudo.transforms.gradients.sweep import Sweep
 from pseudo.transforms.hoisting import Hoister
 from pseudo.transforms.loops import as_loop
+
+_UNSETTLED = "this ∇ was left out, since nothing in the file calls it with arguments of known kinds"
 
 
 class Term(NamedTuple):
@@ -31,7 +33,7 @@ class Sites(Hoister):
         self.algebra = functions.algebra
 
     def wants(self, expression: tree.Expression) -> bool:
-        return isinstance(expression, Gradient)
+        return isinstance(expression, Gradient | Unsettled)
 
     def statement(self, statement: tree.Statement, out: tree.Block) -> None:
         if not (isinstance(statement, tree.Assign) and self._update(statement, out)):
@@ -40,7 +42,9 @@ class Sites(Hoister):
     def expand(self, expression: tree.Expression, out: tree.Block) -> tree.Expression:
         if isinstance(expression, tree.Reduce):
             return as_loop(self, self.algebra, expression, out)
-        assert isinstance(expression, Gradient)
+        if not isinstance(expression, Gradient):
+            out.append(tree.Fail(expression.span, [literal(expression.span, _UNSETTLED)]))
+            return literal(expression.span, 0.0)
         span, point = expression.span, self._point(expression, out)
         result = temporary(span, "gradient", self.algebra.adjoint_kind(point))
         code = self._code(Term(literal(span, 1.0), expression), result, out)
@@ -76,7 +80,7 @@ class Sites(Hoister):
         zeros, arrays = self.algebra.filled_like(point), levels(point.kind)
         if len(arrays) == 2 and arrays[0].has(Trait.RAGGED):
             # Transposing refuses rows of different lengths.
-            columns = self.algebra.apply(point.span, "transpose", point)
+            columns = self.algebra.apply(point.span, "transpose", self.algebra.real(point))
             zeros.operands[3] = self.algebra.apply(point.span, "length", columns)
         return clone(zeros)
 
@@ -86,8 +90,8 @@ class Sites(Hoister):
         span, variable = gradient.span, gradient.variable
         activity = Activity([variable], functions.activities)
         body = self._evaluated_once(clone(gradient.operands[1]), variable, out)
-        functions.effects.forbid(body)
         block = Sites(functions).block([tree.Return(span, body)])
+        functions.effects.forbid(block)
         activity.spread(block)
         if not activity.varies(block[-1].expressions()[0]) and activity.jump:
             raise no_derivative(activity.jump)
