@@ -98,7 +98,9 @@ def _stack_lines(stack: tuple[Call, ...]) -> list[str]:
     lines = []
     for call, repeats in groupby(stack):
         count = sum(1 for _ in repeats)
-        times = f" ({count:,} times)" if count > 1 else ""
+        # The exact depth at which recursion stops depends on the version of Python.
+        amount = f"about {round(count, -3):,}" if count > 100_000 else f"{count:,}"
+        times = f" ({amount} times)" if count > 1 else ""
         lines.append(f"    in {call.procedure}, at {call.span}{times}")
     if len(lines) > STACK_ROWS:
         half = STACK_ROWS // 2

@@ -109,7 +109,8 @@ def _binary(cx: Context, node: nodes.Binary) -> tree.Expression:
         return products.product(cx, node)
     if node.operator == "^":
         return products.power(cx, node)
-    left, right = cx.expression(node.left), cx.expression(node.right)
+    left = cx.expression(products.unbracketed(node.left) if node.operator == "/" else node.left)
+    right = cx.expression(products.unbracketed(node.right) if node.operator == "/" else node.right)
     if node.operator == "and" and isinstance(left.kind, Container) and isinstance(right.kind, Container):
         return tree.Pack(node.span, TupleKind((left.kind, right.kind)), [left, right])  # `return m and s`
     if node.operator in ("and", "or"):

@@ -6,7 +6,7 @@ from pseudo.analysis import indexing
 from pseudo.analysis.context import Context
 from pseudo.analysis.operations import stuck
 from pseudo.core import tree
-from pseudo.core.kinds import ANY, INTEGER, is_array, is_number, levels
+from pseudo.core.kinds import ANY, INTEGER, Container, is_array, is_number, levels
 from pseudo.source import Span
 from pseudo.syntax import nodes
 
@@ -29,8 +29,7 @@ def product(cx: Context, node: nodes.Binary) -> tree.Expression:
                 factors.append((sign, entry, False))
                 continue
             part = nodes.Group(part.span, part.items[0]) if len(part.items) == 1 else part
-        if factors and _is_bracketed_sum(part) and isinstance(part, nodes.Collection):
-            part = nodes.Group(part.span, part.items[0])
+        part = unbracketed(part)
         is_row = isinstance(part, nodes.Unary) and part.operator == "ᵀ"
         value = cx.expression(part)
         if factors and factors[-1][2] and not is_number(value.kind):
@@ -61,6 +60,8 @@ def times(
                 item = array.operands[0].span.text
                 fix = f"for an array of copies, write `filled({item}, {count.span.text})`"
                 return cx.refuse("`*` multiplies an array's entries, and does not repeat them", span, fix=fix)
+    if isinstance(left.kind, Container) and isinstance(right.kind, Container):
+        left, right = cx.as_array(left), cx.as_array(right)
     if is_array(left.kind) and is_array(right.kind):
         if sign == "*" or (not sign and len(levels(left.kind)) == 1):
             a, b = left.span.text, right.span.text
@@ -83,7 +84,7 @@ def scale(cx: Context, node: nodes.Apply, head: tree.Expression, factor: tree.Ex
 
 def power(cx: Context, node: nodes.Binary) -> tree.Expression:
     """In α(x)² only the bracket is squared, and in γ^k(x) only k is the exponent."""
-    base, exponent = cx.expression(node.left), cx.expression(node.right)
+    base, exponent = cx.expression(unbracketed(node.left)), cx.expression(node.right)
     *before, base = cx.factors.get(node.left, [base])
     exponent, *after = cx.factors.get(node.right, [exponent])
     if waiting := stuck([base, exponent]):
@@ -118,11 +119,12 @@ def _is_index(cx: Context, bracket: nodes.Collection, before: tree.Expression, i
     return not any(is_array(cx.expression(item).kind) for item in bracket.items)
 
 
-def _is_bracketed_sum(factor: nodes.Expression) -> bool:
-    """As in `α * [G − v]`."""
-    if not isinstance(factor, nodes.Collection) or factor.bracket != "[" or len(factor.items) != 1:
-        return False
-    return isinstance(inner := factor.items[0], nodes.Binary) and inner.operator in ("+", "-")
+def unbracketed(factor: nodes.Expression) -> nodes.Expression:
+    """In `α * [G − v]` and `[a + b] / 2`, the brackets only group."""
+    match factor:
+        case nodes.Collection(bracket="[", items=(nodes.Binary(operator="+" | "-") as inner,)):
+            return nodes.Group(factor.span, inner)
+    return factor
 
 
 def _is_transposed_matrix(value: tree.Expression) -> bool:

@@ -64,6 +64,7 @@ def _extend(line: Line, rows: list[Row], first: int, faults: Faults) -> int:
     opened: list[Token] = []
     last, tokens = first, rows[first].tokens
     while True:
+        _refuse_colour_codes(tokens, faults)
         _refuse_braces(tokens, opened, faults)
         if not _match_brackets(line, tokens, opened, faults):
             line.broken = True
@@ -172,6 +173,13 @@ def report_slashes(comment: Token, faults: Faults) -> None:
         comment,
         fix="to divide and round down, write `div`, as in `n div 2`\nfor a comment, write `△`",
     )
+
+
+def _refuse_colour_codes(tokens: list[Token], faults: Faults) -> None:
+    if escape := next((token for token in tokens if token.kind == "unknown" and token.text == "\x1b"), None):
+        fix = "copy the listing again as plain text"
+        faults.add("this file holds a terminal's colour codes", escape, fix=fix)
+        faults.raise_any()
 
 
 def _refuse_braces(tokens: list[Token], opened: list[Token], faults: Faults) -> None:

@@ -73,7 +73,7 @@ class Hoister(ABC):
         """Notes which of their parts hold something wanted, and says whether any does."""
         for expression in expressions:
             for part in reversed(list(expression.walk())) if expression not in self._marked else ():
-                if any(operand in self._marked for operand in part.operands) or self.wants(part):
+                if self.wants(part) or any(operand in self._marked for operand in part.operands):
                     self._marked.add(part)
         return any(expression in self._marked for expression in expressions)
 

@@ -9,7 +9,7 @@ import pytest
 import pseudo
 from pseudo import PseudoError
 from pseudo.api.inputs import Typed
-from tests.cases import run, source
+from tests.cases import run, run_exported, source
 
 CYCLES = "A ← [1, 2]\nA[2] ← A\nB ← [1, 2]\nB[2] ← B\n"
 CHAINS = "L ← 0\nM ← 0\nfor i ← 1 to 200000\n    L ← (1, L)\n    M ← (1, M)\n"
@@ -20,6 +20,7 @@ LARGE = {
         "998",
     ),
     "long sum": ("x ← 1\nprint " + " + ".join(["x"] * 5000), "5000"),
+    "long conjunction": ("x ← 1\nprint " + " and ".join(["x > 0"] * 1000), "true"),
     "chain of choices": ("x ← 1\nprint " + "if x = 0 then 1 else " * 500 + "2", "2"),
     "recursion through a sum": (
         "f(n) ≐ if n = 0 then 0 else 1 + Σ_{i=1}^{1} f(n−1)\nprint f(100000)",
@@ -38,6 +39,10 @@ LARGE = {
 def test_a_large_program_runs(name):
     program, printed = LARGE[name]
     assert run(program) == printed
+
+
+def test_a_long_sum_is_exported():
+    assert run_exported("x ← 1\nprint " + " + ".join(["x"] * 1000)) == "1000"
 
 
 @pytest.mark.parametrize(

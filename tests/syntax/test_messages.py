@@ -78,3 +78,8 @@ def test_all_faults_are_reported_in_order():
 )
 def test_nesting_has_a_limit(text):
     assert "too deeply" in faults_of(text)[0].title
+
+
+def test_colour_codes_are_named():
+    with pytest.raises(PseudoError, match="colour codes"):
+        parse(Source("\x1b[31mprint\x1b[0m 1"))
