@@ -75,7 +75,7 @@ class Scope:
         self._split: set[str] = set()  # Letters whose two cases are two variables.
         self._clashes: dict[str, Diagnostic] = {}
         self._top = top
-        self._declared = {*declared, *(top._letter_inputs if top else ())}
+        self._declared = set(declared)
         self._split_letters()
         self._introduce(top)
         for mention in mentions:
@@ -91,8 +91,8 @@ class Scope:
         return self.variables.get(self.key(spelling)) or self._input(spelling)
 
     @cached_property
-    def _letter_inputs(self) -> list[str]:
-        return [binding.name for binding in self.inputs.values() if _ONE_LETTER.fullmatch(binding.name)]
+    def _letter_inputs(self) -> set[str]:
+        return {binding.name for binding in self.inputs.values() if _ONE_LETTER.fullmatch(binding.name)}
 
     def _input(self, spelling: str) -> Binding | None:
         """The file's input that this spelling names within a procedure."""
@@ -140,14 +140,17 @@ class Scope:
         by_spelling: dict[str, list[Mention]] = defaultdict(list)
         for mention in self.mentions:
             by_spelling[mention.name.text].append(mention)
-        for lower in [
-            spelling for spelling in {*by_spelling, *self._declared} if _ONE_LETTER.fullmatch(spelling)
-        ]:
+        inputs = self._top._letter_inputs if self._top else ()
+        letters = [
+            spelling for spelling in (*by_spelling, *self._declared) if _ONE_LETTER.fullmatch(spelling)
+        ]
+        for lower in dict.fromkeys(spelling[0].lower() + spelling[1:] for spelling in letters):
             upper = lower[0].upper() + lower[1:]
-            if upper == lower:
-                continue
             cases = {spelling: by_spelling.get(spelling, []) for spelling in (lower, upper)}
-            declared = [s in self._declared or any(m.role in DECLARING for m in cases[s]) for s in cases]
+            declared = [
+                s in self._declared or s in inputs or any(m.role in DECLARING for m in cases[s])
+                for s in cases
+            ]
             assigned = [bool(found) and found[0].role not in READING for found in cases.values()]
             if not all(a or b for a, b in zip(declared, assigned, strict=True)):
                 continue

@@ -7,10 +7,12 @@ from pseudo.core.program import Function
 from pseudo.lowering import python
 from pseudo.lowering.linking import Linker
 from pseudo.lowering.statements import FunctionLowering
+from pseudo.syntax.garbage import collection_paused
 
 Lowering = Callable[[Linker, Function], FunctionLowering]
 
 
+@collection_paused()
 def definitions(linker: Linker, lowering: Lowering = FunctionLowering) -> list[ast.stmt]:
     """Used files come first, each in the order written; `main` comes last."""
     program = linker.program

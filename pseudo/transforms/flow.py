@@ -300,7 +300,7 @@ def _index_variables(function: Function) -> set[Variable]:
             pending += variables(expression.operands[1])
     found = set(pending)
     while pending:
-        for group in related.get(pending.pop(), ()):
+        for group in related.pop(pending.pop(), ()):
             pending += group - found
             found |= group
             group.clear()
