@@ -9,6 +9,7 @@ from pathlib import Path
 from rich.text import Text
 
 from pseudo.cli import options, terminal
+from pseudo.cli.spelling import spelt
 from pseudo.source import Source
 from pseudo.syntax import limits
 from pseudo.syntax.reading import decode, read_source
@@ -39,7 +40,7 @@ def execute(arguments: argparse.Namespace) -> int:
     elif lesson and arguments.check is not None:
         return 0 if course.judge(lesson, _answer(arguments.check, arguments.encoding)) else 1
     elif sys.stdin.isatty() and sys.stdout.isatty():
-        course.take(lesson, TerminalReader(course.words["keys"], terminal.is_styled()))
+        course.take(lesson, TerminalReader(spelt(course.words["keys"]), terminal.is_styled()))
     else:
         lines = (decode(line, "<stdin>", arguments.encoding).text for line in sys.stdin.buffer)
         course.take(lesson, PipedReader(lines))
@@ -71,7 +72,7 @@ class Course:
         self.language = language
         self.words = phrases(language)
         self.console = terminal.console()
-        self.pages = Pages(language, min(self.console.width - 1, WIDEST_PAGE))
+        self.pages = Pages(language, min(self.console.width - 1, WIDEST_PAGE), spelt)
         self.progress = Progress()
         self.told_unsaved = False
         for path, reason in self.progress.set_aside.items():

@@ -5,10 +5,12 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
+from pseudo.cli.spelling import prepared
 from pseudo.cli.terminal import note, report
+from pseudo.cli.usage import Parser, command_meant
 from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError
-from pseudo.runtime.display import use_utf8
 
 # Name: what it does, and an example.
 COMMANDS = {
@@ -33,8 +35,7 @@ INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    use_utf8(sys.stdout)
-    use_utf8(sys.stderr)
+    sys.stdout, sys.stderr = prepared(sys.stdout), prepared(sys.stderr)
     words = list(sys.argv[1:] if argv is None else argv)
     try:
         status = _dispatch(words)
@@ -74,35 +75,35 @@ def _add_notes(error: BaseException) -> None:
 
 
 def _dispatch(words: list[str]) -> int:
-    if not words or words[0] not in COMMANDS:
-        parser = _overview()
-        parser.parse_args(words)
-        parser.print_help()
-        return 0
+    if not words or words[0] == "help":
+        words = [*words[1:2], "--help"]
+    if words[0] not in COMMANDS:
+        _overview(words[0])
     summary, example = COMMANDS[words[0]]
     command = import_module(f"pseudo.cli.{words[0]}")
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog=f"pseudo {words[0]}",
         description=f"{summary[0].upper()}{summary[1:]}.",
         epilog=f"example:\n  {example}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     command.configure(parser)
-    parser.set_defaults(parser=parser)
-    status: int = command.execute(parser.parse_intermixed_args(words[1:]))
+    status: int = command.execute(parser.parse(words[1:]))
     return status
 
 
-def _overview() -> argparse.ArgumentParser:
+def _overview(word: str) -> NoReturn:
     from importlib.metadata import version
 
-    parser = argparse.ArgumentParser(
+    commands = "".join(f"\n  {name:11}{summary}" for name, (summary, _) in COMMANDS.items())
+    parser = Parser(
         prog="pseudo",
-        description="Runs textbook pseudocode.",
-        epilog="`pseudo COMMAND --help` gives a command's options and an example.",
+        usage="pseudo COMMAND ...",
+        description=f"Runs textbook pseudocode.\n\ncommands:{commands}",
+        epilog="`pseudo COMMAND --help` gives its options and an example.\n"
+        "To begin, try `pseudo run td_lambda` or `pseudo learn`.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"pseudo {version('pseudo-textbook')}")
-    commands = parser.add_subparsers(metavar="COMMAND")
-    for name, (summary, _) in COMMANDS.items():
-        commands.add_parser(name, help=summary)
-    return parser
+    parser.parse_known_args([word])
+    parser.error(f"there is no command {word}", command_meant(word, COMMANDS))

@@ -2,9 +2,17 @@
 
 import argparse
 import codecs
+import glob
 import math
 import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from pseudo.diagnostics import PseudoError, fault
+
+IS_WINDOWS = os.name == "nt"
 
 
 def add_program(parser: argparse.ArgumentParser, inputs: bool = True) -> None:
@@ -21,7 +29,12 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--seed", type=int, metavar="N", help="makes the random draws repeatable")
+    parser.add_argument("--seed", type=seed, metavar="N", help="makes the random draws repeatable")
+
+
+def add_call(parser: argparse.ArgumentParser) -> None:
+    text = "call a procedure in place of the main program"
+    parser.add_argument("--call", type=call, metavar="'P(ARGS)'", help=text)
 
 
 def add_engine(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +50,9 @@ def assignment(text: str) -> tuple[str, str]:
     name, sign, value = text.replace("＝", "=").partition("=")
     if not (name and sign and value):
         raise argparse.ArgumentTypeError(f"{text!r} is not of the form NAME=VALUE")
-    return name.strip(), value.strip()
+    # Windows' cmd.exe takes single quotes for text, and leaves them on.
+    is_quoted = IS_WINDOWS and re.fullmatch("'[^']*'", value)
+    return name.strip(), (value[1:-1] if is_quoted else value).strip()
 
 
 def inputs_of(arguments: argparse.Namespace) -> dict[str, str]:
@@ -56,6 +71,52 @@ def encoding(name: str) -> str:
     except LookupError:
         raise argparse.ArgumentTypeError(f"there is no text encoding named {name!r}") from None
     return name
+
+
+def count(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError("it must be a whole number above 0")
+    return int(text)
+
+
+def seed(text: str) -> int:
+    from pseudo.api.script import choose_seed
+
+    with _as_wrong_argument():
+        return choose_seed(int(text))
+
+
+def picture(text: str) -> Path:
+    from pseudo.plots import format_of
+
+    with _as_wrong_argument():
+        format_of(text)
+    return Path(text)
+
+
+@contextmanager
+def _as_wrong_argument() -> Iterator[None]:
+    try:
+        yield
+    except PseudoError as error:
+        first = error.diagnostics[0]
+        raise argparse.ArgumentTypeError("; ".join(filter(None, (first.title, first.fix)))) from None
+
+
+def call(text: str) -> str:
+    """Windows' cmd.exe leaves single quotes on."""
+    if not (text := text.strip(" '") if text.startswith("'") else text).strip():
+        raise argparse.ArgumentTypeError("it must be a call, such as 'Sort([3, 1])'")
+    return text
+
+
+def programs(names: Iterable[str]) -> list[str]:
+    """A folder stands for the programs under it. Patterns are expanded, since Windows' shells leave them."""
+    found = []
+    for name in names:
+        pattern = os.path.join(glob.escape(name), "**", "*.pseudo") if os.path.isdir(name) else name
+        found += [name] if os.path.isfile(name) else sorted(glob.glob(pattern, recursive=True)) or [name]
+    return found
 
 
 def seconds(text: str) -> float:
@@ -85,8 +146,6 @@ def write_file(path: Path, content: str | bytes) -> None:
 
 def write_output(output: Path | None, text: str, source: Path | None) -> None:
     """To the file given with -o, or else to standard output."""
-    from pseudo.diagnostics import fault
-
     if output is None or str(output) == "-":
         print(text, end="")
     elif source and output.exists() and output.samefile(source):

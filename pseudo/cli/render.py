@@ -23,10 +23,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> int:
     ending = arguments.output.suffix.lower() if arguments.output else ""
-    if not (target := arguments.to or _TARGETS.get(ending)):
-        arguments.parser.error("choose --to latex or --to html")
     if ending == ".pdf":
         arguments.parser.error("render writes no PDF: give -o a .tex file, and run pdflatex on that")
+    if not (target := arguments.to or _TARGETS.get(ending)):
+        arguments.parser.error("choose --to latex or --to html")
     loader = Loader(arguments.encoding)
     with deep_recursion():
         file = loader.load(locate(arguments.file))

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,8 +18,9 @@ from pseudo.teaching.entries import piped_entries
 from pseudo.teaching.session import Session, display
 
 HELP = """\
-Type a statement to run it, or an expression to see its value.
-An empty line ends a block. Tab completes a name, and turns \\alpha into α.
+Type a statement to run it, or an expression to see it.
+An empty line ends a block.
+Tab completes a name, and turns \\alpha into α.
 `x = 1` assigns, as in a file; `x == 1` compares.
   :vars        list the variables and procedures
   :load FILE   run a file, and keep what it defines
@@ -90,6 +92,8 @@ class _Repl:
             if text.startswith(":") or (text == "help" and not self.session.knows(text)):
                 word, _, argument = text.lstrip(":").partition(" ")
                 self.command(word, argument.strip())
+            elif re.match(r"pseudo [a-z-]", text) and not self.session.knows("pseudo"):
+                raise fault("this is a command for the shell", fix="leave with :quit, or use :load FILE")
             else:
                 self.run(source)
         except PseudoError as error:

@@ -6,12 +6,12 @@ import argparse
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pseudo.api.result import Result
 from pseudo.api.script import Script, choose_seed
 from pseudo.cli import options, terminal
+from pseudo.cli.blame import blame_environment
 from pseudo.cli.reports.live import Live
 from pseudo.cli.terminal import note, say
 from pseudo.diagnostics import PseudoError
@@ -28,11 +28,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_program(parser)
     options.add_seed(parser)
     options.add_engine(parser)
-    parser.add_argument("--call", metavar="'P(ARGS)'", help="call a procedure in place of the main program")
+    options.add_call(parser)
     parser.add_argument(
         "--json", action="store_true", help="write the results as JSON; printed lines go to standard error"
     )
-    parser.add_argument("--plot", type=Path, metavar="OUT", help="save a plot as .png, .svg or .pdf")
+    parser.add_argument(
+        "--plot", type=options.picture, metavar="OUT", help="save a plot as .png, .svg or .pdf"
+    )
     options.add_time_limit(parser)
 
 
@@ -75,9 +77,17 @@ def _run(script: Script, inputs: Mapping[str, str], arguments: argparse.Namespac
                 progress=live.progress if live.has_bar else None,
             )
     except (PseudoError, KeyboardInterrupt) as error:
-        if arguments.seed is None and _is_random(script, inputs, bool(arguments.call)):
+        if isinstance(error, PseudoError):
+            blame_environment(error, inputs.get("env"), arguments.encoding)
+        is_in_run = not _is_about_input(script, error)
+        if arguments.seed is None and is_in_run and _is_random(script, inputs, bool(arguments.call)):
             error.add_note(_seed_note(seed))
         raise
+
+
+def _is_about_input(script: Script, error: BaseException) -> bool:
+    span = error.diagnostics[0].span if isinstance(error, PseudoError) else None
+    return any(span and span[:2] == each.span[:2] for each in script.file.inputs)
 
 
 def _is_random(script: Script, inputs: Mapping[str, str], is_call: bool) -> bool:

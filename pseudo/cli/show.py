@@ -1,6 +1,7 @@
 """`pseudo show`."""
 
 import argparse
+import sys
 import textwrap
 from collections.abc import Iterator
 
@@ -27,7 +28,9 @@ def execute(arguments: argparse.Namespace) -> int:
         return 0
     _show_source(printable(script.file.source.text).rstrip("\n"))
     if script.file.inputs:
-        terminal.say_rows([[], *_inputs(script.file.inputs, terminal.width())])
+        # In a file the table is a comment, so that `pseudo show NAME > mine.pseudo` makes a program.
+        mark: terminal.Row = [] if sys.stdout.isatty() else [("△ ", "")]
+        terminal.say_rows([[], *(mark + row for row in _inputs(script.file.inputs, terminal.width()))])
     return 0
 
 

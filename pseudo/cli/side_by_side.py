@@ -8,6 +8,7 @@ from pygments.lexers.python import PythonLexer
 from rich.text import Text
 
 from pseudo.api.script import Script
+from pseudo.cli.spelling import spelt
 from pseudo.cli.terminal import console
 from pseudo.cli.watched import show_lines
 from pseudo.teaching.columns import fitted, highlighted, laid_out, plain_text
@@ -20,8 +21,8 @@ _GAP = " │ "
 
 def show(script: Script) -> None:
     source, exported = script.file.source, script.python_lines()
-    left = highlighted(source.text.rstrip("\n"), PseudoLexer())
-    right = highlighted("\n".join(text for text, _ in exported), PythonLexer())
+    left = highlighted(spelt(source.text.rstrip("\n")), PseudoLexer())
+    right = highlighted("\n".join(spelt(text) for text, _ in exported), PythonLexer())
     beside: dict[int, list[Text]] = {}
     again = []
     for places in _functions(exported):

@@ -8,10 +8,13 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
+from rich.text import Text
+
 from pseudo.cli import watched
 from pseudo.cli.step_view import View
-from pseudo.cli.terminal import report, say
+from pseudo.cli.terminal import console, report, say
 from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError, fault, nearest
+from pseudo.teaching.columns import fitted, laid_out
 from pseudo.teaching.stepping import Quit, Stepper
 
 PROMPT = "(step) "
@@ -21,7 +24,7 @@ COMMANDS = {
     "over next o n": ("", "run this line, with its calls"),
     "out finish": ("", "run until this call returns"),
     "back": ("[N]", "undo one step, or N"),
-    "continue c": ("", "run to a breakpoint or the end; Ctrl-C pauses"),
+    "continue c run": ("", "run to a breakpoint or the end; Ctrl-C pauses"),
     "break b": ("[PLACE [if TEST]]", "stop at a line or procedure; alone, list these"),
     "delete d": ("[LINE]", "remove a breakpoint, or all"),
     "print p": ("EXPRESSION", "show a value, leaving the run as it is"),
@@ -43,7 +46,7 @@ def execute(arguments: argparse.Namespace) -> int:
     driver = _Driver(_typed_commands() if is_typed else _piped_command)
     stepper = Stepper(subject, driver.pause, say, arguments.all_files)
     if is_typed:
-        say("Enter steps, or repeats the last move; `help` lists the commands.")
+        say("Press Enter to step, or type `help`.")
     handler = signal.getsignal(signal.SIGINT)
     try:
         stepper.run()
@@ -117,9 +120,7 @@ class _Driver:
             case "list":
                 watched.show_lines(self.view.lines(stepper))
             case "help":
-                for words, (operands, effect) in COMMANDS.items():
-                    name, *short = words.split()
-                    say(f"  {f'{name} {operands}':<24} {min(short, key=len, default=''):<7}{effect}")
+                _help()
             case "quit":
                 raise Quit
             case _:
@@ -127,6 +128,15 @@ class _Driver:
                 fix = f"did you mean {guess}?" if guess else f"to see a value, type `print {line}`; or `help`"
                 raise fault(f"there is no command {word}", fix=fix)
         return False
+
+
+def _help() -> None:
+    rows = []
+    for words, (operands, effect) in COMMANDS.items():
+        name, *short = words.split()
+        rows.append([Text(f"  {name} {operands}"), Text(min(short, key=len, default="")), Text(effect)])
+    watched.show_lines(laid_out(rows, fitted(rows, console().width)))
+    say("Enter repeats the last move.")
 
 
 def _count(argument: str) -> int:

@@ -6,6 +6,7 @@ from typing import Any
 
 from rich.text import Text
 
+from pseudo.cli.spelling import spelt
 from pseudo.cli.terminal import console
 from pseudo.runtime.values import Array
 from pseudo.source import Source
@@ -55,7 +56,7 @@ class View:
         span = activation.line.span if activation.line else activation.function.span
         source = span.source
         if source not in self._sources:
-            self._sources[source] = highlighted(source.text.rstrip("\n"), PseudoLexer())
+            self._sources[source] = highlighted(spelt(source.text.rstrip("\n")), PseudoLexer())
         lines = self._sources[source]
         first = max(1, min(span.line - SOURCE_LINES // 2, len(lines) - SOURCE_LINES + 1))
         digits = len(str(len(lines)))
@@ -70,7 +71,7 @@ class View:
 
     def _marked(self, place: str, text: str) -> Text:
         self._showing.add(key := f"{place}={text}")
-        return plain_text(text, CHANGED if self._shown and key not in self._shown else "")
+        return plain_text(spelt(text), CHANGED if self._shown and key not in self._shown else "")
 
     def _variables(self, describer: Describer, variables: dict[str, Any]) -> Iterator[Text]:
         simple, grids = [Text()], list[Text]()
@@ -99,7 +100,7 @@ class View:
         )
         model = rows[0][1]
         indices = range(model.first, model.first + min(len(model), MOST_COLUMNS))
-        table = [[plain_text(f"{name}[{limits}]"), *(Text(str(index), "dim") for index in indices)]]
+        table = [[plain_text(spelt(f"{name}[{limits}]")), *(Text(str(index), "dim") for index in indices)]]
         for label, row in rows:
             texts = (describer.text(item, brief=True) for item in row.data[:MOST_COLUMNS])
             cells = (self._marked(f"{name} {label} {place}", text) for place, text in enumerate(texts))

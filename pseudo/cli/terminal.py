@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from pseudo.cli.spelling import can_show, spelt
 from pseudo.diagnostics import Diagnostic, printable
 
 if TYPE_CHECKING:
@@ -23,11 +24,6 @@ def width() -> int:
     import shutil
 
     return max(min(shutil.get_terminal_size().columns, MOST_WIDTH), 40) if sys.stdout.isatty() else MOST_WIDTH
-
-
-def can_show(text: str) -> bool:
-    encoding = sys.stdout.encoding or "utf-8"
-    return text.encode(encoding, "replace").decode(encoding) == text
 
 
 def is_styled(stderr: bool = False) -> bool:
@@ -71,10 +67,30 @@ def note(line: str) -> None:
 
 def report(*diagnostics: Diagnostic) -> None:
     sys.stdout.flush()
-    if not is_styled(stderr=True):
+    if not sys.stderr.isatty():
         sys.stderr.write("\n\n".join(map(str, diagnostics)) + "\n")
         return
     from rich.text import Text
 
-    messages = (Text("\n").join(Text.assemble(*row) for row in each.rows()) for each in diagnostics)
-    console(stderr=True).print(Text("\n\n").join(messages), soft_wrap=True)
+    from pseudo.teaching.messages import fitted_message
+
+    screen = console(stderr=True)
+    messages = (Text("\n").join(fitted_message(_spelt_rows(each), screen.width)) for each in diagnostics)
+    screen.print(Text("\n\n").join(messages), soft_wrap=True)
+
+
+def _spelt_rows(diagnostic: Diagnostic) -> Iterator[Row]:
+    """Where `←` widens to `<-`, the underline moves with it."""
+    from rich.cells import cell_len, set_cell_size
+
+    above = ""
+    for row in diagnostic.rows():
+        text, style = row[-1]
+        if set(text.lstrip(" ")) == {"^"} and not can_show(above, sys.stderr):
+            start, end = (
+                cell_len(spelt(set_cell_size(above, cells), sys.stderr))
+                for cells in (text.index("^"), len(text))
+            )
+            row[-1] = " " * start + "^" * (end - start), style
+        above = text
+        yield [(spelt(text, sys.stderr), style) for text, style in row]

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from rich.text import Text
 
 from pseudo.cells import cell
-from pseudo.cli import watched
+from pseudo.cli import options, watched
+from pseudo.cli.spelling import spelt
 from pseudo.cli.terminal import console, note, say
 from pseudo.diagnostics import printable
 from pseudo.teaching.columns import fitted, highlighted, laid_out, plain_text
@@ -34,13 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--count", action="store_true", help="show how often each line ran")
     for option, most, what in (("--rows", MOST_ROWS, "rows"), ("--steps", MOST_STEPS, "steps, shown or not")):
         text = f"stop after this many {what} (default: {most:,})"
-        parser.add_argument(option, type=_positive, default=most, metavar="N", help=text)
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise argparse.ArgumentTypeError("it must be a whole number above 0")
-    return int(text)
+        parser.add_argument(option, type=options.count, default=most, metavar="N", help=text)
 
 
 def execute(arguments: argparse.Namespace) -> int:
@@ -124,8 +119,8 @@ def _changes_of(name: str, row: Row) -> str:
 
 def _write_table(table: Table) -> None:
     lexer = PseudoLexer()
-    rows = [[plain_text(heading, "bold") for heading in table.headings]]
-    for row in table.rows:
+    rows = [[plain_text(spelt(heading), "bold") for heading in table.headings]]
+    for row in (list(map(spelt, each)) for each in table.rows):
         rows.append([plain_text(text, "dim" * (place < table.code - 1)) for place, text in enumerate(row)])
         rows[-1][table.code] = highlighted(row[table.code], lexer)[0]
     widths = fitted(rows, console().width)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def add_subject(parser: argparse.ArgumentParser) -> None:
     options.add_program(parser)
     options.add_seed(parser)
-    parser.add_argument("--call", metavar="'P(ARGS)'", help="call a procedure in place of the main program")
+    options.add_call(parser)
     parser.add_argument("--all-files", action="store_true", help="follow the run into used files too")
 
 

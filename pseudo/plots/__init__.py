@@ -4,7 +4,7 @@
 """
 
 from pseudo.plots.data import Grid, Panel, Plot, Series
-from pseudo.plots.picture import check_format, save
+from pseudo.plots.picture import check_format, format_of, save
 from pseudo.plots.text import draw
 
-__all__ = ["Grid", "Panel", "Plot", "Series", "check_format", "draw", "save"]
+__all__ = ["Grid", "Panel", "Plot", "Series", "check_format", "draw", "format_of", "save"]

@@ -22,11 +22,15 @@ _LINE_STYLES = ("-", "--", ":", "-.")
 _MOST_MARKED_POINTS = 12
 
 
+def format_of(path: str | os.PathLike[str]) -> str:
+    if (suffix := Path(path).suffix.lower()[1:]) not in _METADATA:
+        raise fault(f"cannot save a plot as {path}", fix="end the name with .png, .svg or .pdf")
+    return suffix
+
+
 def check_format(path: str | os.PathLike[str]) -> str:
     """The format to save `path` in. Call it before long work, so that a wrong name costs nothing."""
-    path = Path(path)
-    if (suffix := path.suffix.lower()[1:]) not in _METADATA:
-        raise fault(f"cannot save a plot as {path}", fix="end the name with .png, .svg or .pdf")
+    path, suffix = Path(path), format_of(path)
     if not path.parent.is_dir():
         raise fault(f"cannot save a plot as {path}: there is no folder {path.parent}")
     return suffix

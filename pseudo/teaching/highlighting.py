@@ -4,7 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 
 from pygments.lexer import Lexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text, _TokenType
+from pygments.token import (
+    Comment,
+    Keyword,
+    Name,
+    Number,
+    Operator,
+    Punctuation,
+    String,
+    Text,
+    _TokenType,
+    is_token_subtype,
+)
 
 from pseudo.library import BUILTINS
 from pseudo.syntax import keywords
@@ -73,7 +84,7 @@ class PseudoLexer(Lexer):
                 token = _FIXED.get(group) or _sign(match[0])
             yield match.start(), token, match[0]
             if key == "\n" or group not in ("space", "label", "comment"):
-                previous = "name" if token in Name else key
+                previous = "name" if is_token_subtype(token, Name) else key
 
 
 def _word(match: re.Match[str], previous: str, statement: str) -> _TokenType:

@@ -106,6 +106,6 @@ class Reviver:
         assert isinstance(kind, ProcedureKind)
         owner = routine.owner and self._revive(routine.owner, ANY)
         if not (forms := self.linker.forms.get(kind)):
-            return owner or Symbol(routine.name)
+            return owner or Symbol("procedure")
         name = self.linker.functions[next((form for form in forms if form.general), forms[0])]
         return getattr(owner, name) if owner else self.namespace[name]

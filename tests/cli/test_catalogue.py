@@ -19,7 +19,7 @@ def test_list_names_everything_that_can_be_run_or_passed(pseudo_main):
 def test_show_gives_the_source_and_the_inputs(pseudo_main):
     text = pseudo_main("show", "td_lambda").stdout
     assert text.startswith(shipped()["td_lambda"].read_text(encoding="utf-8"))
-    assert re.search(r"^λ \(lambda\) +0.8 +\[0, 1\] +the trace-decay rate$", text, re.M)
+    assert re.search(r"^△ λ \(lambda\) +0.8 +\[0, 1\] +the trace-decay rate$", text, re.M)
 
 
 def test_show_highlights_on_a_terminal_without_changing_the_text(pseudo_main, monkeypatch):
@@ -46,7 +46,7 @@ def test_every_command_has_help_with_an_example(pseudo_main, command):
         (["run", "euclid", "a"], 2, "NAME=VALUE"),
         (["run", "euclid", "a=1", "a=2"], 2, "given twice"),
         (["run", "euclid", "--time-limit", "0"], 2, "above 0"),
-        (["walk"], 2, "invalid choice"),
+        (["walk"], 2, "there is no command walk"),
     ],
 )
 def test_a_wrong_command_says_what_is_wrong(pseudo_main, words, status, phrase):

@@ -123,9 +123,9 @@ def test_a_timed_run_prints_only_so_much(run, monkeypatch):
 
 
 def test_a_plot_that_cannot_be_saved_is_refused_before_the_run(run):
-    for name in ("out.bmp", "nowhere/out.png"):
+    for name, status in (("out.bmp", 2), ("nowhere/out.png", 1)):
         done = run("print 1", "--plot", name)
-        assert (done.returncode, done.stdout) == (1, "")
+        assert (done.returncode, done.stdout) == (status, "")
         assert "cannot save a plot" in done.stderr
 
 

@@ -8,7 +8,7 @@ import pytest
 needs_terminal = pytest.mark.skipif(sys.platform == "win32", reason="pexpect needs a pseudo-terminal")
 
 
-def spawn(*words, cwd):
+def spawn(*words, cwd, env=None, columns=80):
     import pexpect
 
     settings = {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1", "PYTHONUTF8": "1", "NO_COLOR": "1"}
@@ -16,9 +16,9 @@ def spawn(*words, cwd):
         sys.executable,
         ["-m", "pseudo", *words],
         cwd=cwd,
-        env=os.environ | settings,
+        env=os.environ | settings | (env or {}),
         encoding="utf-8",
-        dimensions=(40, 80),
+        dimensions=(40, columns),
         timeout=20,
     )
     child.delaybeforesend = None

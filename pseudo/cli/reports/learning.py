@@ -76,7 +76,7 @@ class Learning:
         return math.hypot(*gaps) / math.sqrt(len(gaps))
 
     def warnings(self) -> list[str]:
-        return [warning for warning in (self._divergence(), self._cut_offs()) if warning]
+        return [warning for warning in (self._divergence(), self._idleness(), self._cut_offs()) if warning]
 
     def _divergence(self) -> str:
         estimates = {"V": self.v, "Q": [entry for row in self.q for entry in row]}
@@ -99,6 +99,16 @@ class Learning:
             ):
                 return f"The run diverged: {name} has grown to {peak:.3g}.{advice}"
         return ""
+
+    def _idleness(self) -> str:
+        """The likely cause is silent: `Q ← Q + …` in a procedure leaves its caller's Q as it was."""
+        if not (self.states and any(self.returns)) or any(self.v) or any(map(any, self.q)):
+            return ""
+        name = "V" if self.v else "Q"
+        return (
+            f"{name} is still 0 everywhere, though there were rewards. "
+            f"If a procedure assigns `{name} ← …`, it must return {name} for its caller to see that."
+        )
 
     def _cut_offs(self) -> str:
         if not self.cut_off:

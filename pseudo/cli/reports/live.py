@@ -6,7 +6,8 @@ import time
 from itertools import cycle
 from typing import TextIO
 
-from pseudo.cli.terminal import can_show, is_styled
+from pseudo.cli.spelling import can_show
+from pseudo.cli.terminal import is_styled
 from pseudo.diagnostics import fault, printable
 
 QUIET_SECONDS = 0.8

@@ -9,20 +9,21 @@ from pseudo.api.script import Script
 from pseudo.cli.reports.curves import learning_curve
 from pseudo.cli.reports.learning import Learning, numbers
 from pseudo.cli.reports.values import grids, value_table
-from pseudo.cli.terminal import Row, can_show, is_styled
+from pseudo.cli.spelling import spelt
+from pseudo.cli.terminal import Row, is_styled
 from pseudo.plots import draw
 from pseudo.runtime.display import written
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
-_UNBROKEN = "\N{NO-BREAK SPACE}"
+_UNBROKEN = "\0"  # Stands for a space at which a line may not break.
 
 
 def summary(script: Script, learning: Learning, width: int) -> Iterator[Row]:
     """What matters most comes last, where it stays on the screen."""
 
     def paragraph(text: str, style: str = "") -> list[Row]:
-        lines = textwrap.wrap(text, width, break_on_hyphens=False)
+        lines = textwrap.wrap(spelt(text), width, break_on_hyphens=False)
         return [[(line.replace(_UNBROKEN, " "), style)] for line in lines]
 
     header = script.file.header
@@ -83,7 +84,7 @@ def _shortened(text: str, most: int) -> str:
 
 
 def _curve(learning: Learning, width: int) -> list[Row]:
-    if not (plot := learning_curve(learning, 100 if learning.errors else 50)) or not can_show("⠒┤"):
+    if not (plot := learning_curve(learning, 100 if learning.errors else 50)):
         return []
     title, *lines = draw(plot, width, 11, is_styled()).split("\n")
     return [[(title, "bold")], *([(line, "ansi")] for line in lines)]

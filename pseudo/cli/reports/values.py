@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from pseudo.cli.reports.learning import Learning
+from pseudo.cli.spelling import spelt
 from pseudo.cli.terminal import Row
 from pseudo.plots import Grid, draw
 from pseudo.runtime.display import written
@@ -44,7 +45,7 @@ def value_table(learning: Learning, width: int) -> Iterator[Row]:
         if sum(_sizes(columns | column | policy)) > width:
             break
         columns, fitted = columns | column, fitted + 1
-    columns |= policy
+    columns = {name: list(map(spelt, cells)) for name, cells in (columns | policy).items()}
     sizes = _sizes(columns)
     for place, row in enumerate([columns, *zip(*columns.values(), strict=True)]):
         yield [("".join(map(str.rjust, row, sizes)), "" if place else "bold")]
@@ -102,7 +103,8 @@ def grids(learning: Learning, width: int) -> list[Row]:
     for digits in (4, 3, 2):
         rows: list[Row] = []
         for panel in grid_panels(learning, digits):
-            title, *lines = draw(panel).split("\n")
+            cells = [[spelt(cell) for cell in row] for row in panel.cells]
+            title, *lines = draw(Grid(cells, title=panel.title)).split("\n")
             rows += [[], [(title, "bold")], *([(line, "")] for line in lines)]
         if all(len(text) <= width for row in rows for text, _ in row):
             return rows[1:]

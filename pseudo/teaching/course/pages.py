@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from pygments.token import Comment, Keyword, Number, Operator, String
 from rich.cells import cell_len, set_cell_size
@@ -14,6 +14,7 @@ from pseudo.teaching.course.lesson import Lesson, lessons, phrases
 from pseudo.teaching.course.progress import Progress
 from pseudo.teaching.course.trials import Outcome, run_example
 from pseudo.teaching.highlighting import PseudoLexer
+from pseudo.teaching.messages import fitted_message
 
 MOST_SHOWN_LINES = 12
 MOST_SHOWN_WIDTH = 300
@@ -41,14 +42,16 @@ def code(text: str) -> Iterator[Text]:
 class Pages:
     """Each method gives the lines of one page."""
 
-    def __init__(self, language: str, width: int) -> None:
+    def __init__(self, language: str, width: int, spell: Callable[[str], str] = str) -> None:
+        """`spell` gives text as the console will show it."""
+        self.spell = spell
         self.language = language
         self.words = phrases(language)
         self.width = width
 
     def prose(self, text: str, lead: str = "", style: str = "") -> Iterator[Text]:
         line = Text(lead, style)
-        for piece in _UNBROKEN.findall(text):
+        for piece in _UNBROKEN.findall(self.spell(text)):
             if line.cell_len + cell_len(piece.replace("`", "").rstrip()) > self.width and len(line) > len(
                 lead
             ):
@@ -143,9 +146,5 @@ class Pages:
             yield from self.prose(self.words["endless"], "  ")
         elif outcome.fault:
             yield from self.prose(self.words["fault"], "  ")
-            for row in outcome.fault._replace(stack=()).rows():
-                line = Text.assemble(MARGIN, *row)
-                if line.cell_len <= self.width or "│" in line:  # A quoted line must stay above its underline.
-                    yield line
-                else:
-                    yield from map(Text, textwrap.wrap(line.plain, self.width, subsequent_indent=MARGIN * 2))
+            rows = outcome.fault._replace(stack=()).rows()
+            yield from (Text(MARGIN) + line for line in fitted_message(rows, self.width - len(MARGIN)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pseudo.api.inputs import Typed
 from pseudo.api.script import Script
-from pseudo.diagnostics import Diagnostic, PseudoError, fault
+from pseudo.diagnostics import Diagnostic, PseudoError, fault, nearest
 from pseudo.source import Source
 from pseudo.teaching.course.lesson import Trial
 
@@ -70,7 +70,7 @@ def run_trial(script: Script, trial: Trial, in_place: bool = False) -> Outcome:
             inputs, seed=SEED, engine="python", call=trial.call, time_limit=TIME_LIMIT, output=collect
         )
     except PseudoError as error:
-        first = error.diagnostics[0]
+        first = _for_learner(error.diagnostics[0], trial)
         return Outcome(tuple(lines), first, error is flood or "its time limit" in first.title)
     if trial.call:
         wanted = [name for name in result if (name != "result") == in_place]
@@ -78,6 +78,13 @@ def run_trial(script: Script, trial: Trial, in_place: bool = False) -> Outcome:
     if result.is_wanted:
         lines += [f"{name} = {result.text(name)}" for name in result]
     return Outcome(tuple(lines))
+
+
+def _for_learner(problem: Diagnostic, trial: Trial) -> Diagnostic:
+    """A learner has no command line, and the compiler knows nothing of the inputs that go unread."""
+    fix, offers_input, _ = problem.fix.partition(", or give it on the command line")
+    guess = offers_input and problem.span and nearest(problem.span.text, trial.inputs)
+    return problem._replace(fix=f"did you mean {guess}?" if guess else fix)
 
 
 def run_example(text: str) -> Outcome:

@@ -1,0 +1,110 @@
+"""Finds how an environment breaks the protocol.
+
+Its mistakes surface in the shipped files that call it, in their terms. So after a fault it is tried alone,
+which costs a run that succeeds nothing.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from pseudo.api.inputs import Typed
+from pseudo.api.script import Script
+from pseudo.diagnostics import Diagnostic, PseudoError
+from pseudo.runtime.display import written
+from pseudo.source import Source, Span
+
+TIME_LIMIT = 2.0
+_OPENING = "use cliff\nparameter env ← cliff()\n"
+_SPACES = """
+states ← if has(env, "states") then env.states else nil
+actions ← if has(env, "actions") then env.actions else nil
+return states, actions
+"""
+_START = "S ← env.Start()\nreturn S"
+_STEP = "S ← env.Start()\nA ← 0\noutcome ← env.Step(S, A)\nreturn S, A, outcome"
+# Acts at random, and ends at the first step that leaves the states.
+_WALK = """
+S ← env.Start()
+for step ← 1 to 20000
+    do A ← random(0, env.actions − 1)
+       outcome ← env.Step(S, A)
+       R, S′, terminal ← outcome
+       if step = 20000 or not (terminal or 0 ≤ S′ < env.states and S′ = ⌊S′⌋)
+          then return S, A, outcome
+       S ← if terminal then env.Start() else S′
+"""
+_RETURNS = "return the reward, the next state, and whether the episode has ended: `return R, S′, terminal`"
+
+
+def breach(env: str, encoding: str = "utf-8") -> Diagnostic | None:
+    """The first breach by the file that `env` names, as in `maze(0.1)`, if one can be found."""
+    with suppress(PseudoError):
+        return next(_Trial(env, encoding).breaches(), None)
+    return None
+
+
+class _Trial:
+    def __init__(self, env: str, encoding: str) -> None:
+        self.env, self.encoding = env, encoding
+        self.script = Script(env if env.endswith(".pseudo") else env.partition("(")[0].strip(), encoding)
+
+    def breaches(self) -> Iterator[Diagnostic]:
+        """Each test takes it that those before have passed."""
+        name = self.script.file.source.name
+        states, actions = self._run(_SPACES)
+        for word, count in (("states", states), ("actions", actions)):
+            if count is not None and not (_is_whole(count) and count > 0):
+                title = f"in {name}, {word} is {_brief(count)}"
+                yield Diagnostic(title, fix=f"make it the number of {word}, which count from 0")
+        missing = [each for each in ("Start()", "Step(S, A)") if not self._place(each.partition("(")[0])]
+        if missing and not self._place("Model"):
+            fix = "define Start(), which returns the first state, and Step(S, A): R, S′, terminal"
+            yield Diagnostic(f"{name} has no function {missing[0]}", fix=fix)
+        (state,) = self._run(_START)
+        yield from self._strays(state, states, "Start", f"Start() returns {_brief(state)}")
+        for program in (_STEP, _WALK) if actions else ():
+            yield from self._wrong_step(states, *self._run(program))
+
+    def _wrong_step(self, states: int | None, state: Any, action: Any, outcome: Any) -> Iterator[Diagnostic]:
+        title = f"Step({_brief(state)}, {action}) returns {_brief(outcome)}"
+        if not (isinstance(outcome, tuple | list) and len(outcome) == 3):
+            yield Diagnostic(title, self._place("Step"), "It must return three values.", _RETURNS)
+        reward, following, terminal = outcome
+        if type(reward) not in (int, float):
+            yield Diagnostic(title, self._place("Step"), "The first value must be a number.", _RETURNS)
+        if not isinstance(terminal, bool):
+            yield Diagnostic(title, self._place("Step"), "The third value must be true or false.", _RETURNS)
+        if not terminal:
+            yield from self._strays(following, states, "Step", title)
+
+    def _strays(self, state: Any, states: int | None, procedure: str, title: str) -> Iterator[Diagnostic]:
+        if states is None or (_is_whole(state) and 0 <= state < states):
+            return
+        detail = f"{_brief(state)} is no state: with states = {states}, they are 0…{states - 1}."
+        if isinstance(state, tuple | list):
+            fix = "give each state one number, such as row * columns + column"
+        elif _is_whole(state) or procedure == "Start":
+            fix = "number the states from 0, and count them all in `states`"
+        else:
+            fix = _RETURNS
+        yield Diagnostic(title, self._place(procedure), detail, fix)
+
+    def _place(self, name: str) -> Span | None:
+        procedure = self.script.procedure(name)
+        return procedure.name.span if procedure else None
+
+    def _run(self, program: str) -> list[Any]:
+        result = Script(Source(_OPENING + program), self.encoding).run(
+            {"env": Typed(self.env)}, seed=0, engine="python", time_limit=TIME_LIMIT, output=lambda _: None
+        )
+        return [result.plain(name) for name in result]
+
+
+def _is_whole(value: Any) -> bool:
+    return type(value) in (int, float) and value % 1 == 0
+
+
+def _brief(value: Any) -> str:
+    text = written(value)
+    return text if len(text) <= 60 else f"{text[:59]}…"

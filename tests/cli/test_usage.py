@@ -1,0 +1,68 @@
+"""Command lines as people first try them."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("line", "phrase"),
+    [
+        ("sort.pseudo", "`pseudo run sort.pseudo`"),
+        ("td0", "`pseudo run td0`"),
+        ("rnu td0", "did you mean run?"),
+        ("export td0", "did you mean transpile?"),
+        ("run td0 --alpha 0.1", "write alpha=0.1"),
+        ("run td0 --alpha=0.1", "write alpha=0.1"),
+        ("run td0 --sed 1", "did you mean --seed?"),
+        ("run td0 alpha = 0.1", "spaces: alpha=0.1"),
+        ("run euclid --call Euclid(4, 6)", "double quotes"),
+        ("run my 作业.pseudo", '"my 作业.pseudo"'),
+        ("run td0 --seed -1", "a seed is a whole number"),
+        ("run td0 --plot x.jpg", ".png, .svg or .pdf"),
+        ("run euclid --call=", "must be a call"),
+        ("render td0 -o box.pdf", "run pdflatex"),
+    ],
+)
+def test_a_wrong_command_line_gets_its_fix(pseudo_main, tmp_path, line, phrase):
+    (tmp_path / "my 作业.pseudo").touch()
+    done = pseudo_main(*line.split())
+    assert (done.returncode, done.stdout) == (2, "")
+    assert phrase in done.stderr and len(done.stderr.splitlines()) == 2
+
+
+@pytest.mark.parametrize("command", [[], ["run"]])
+def test_help_is_a_command_too(pseudo_main, command):
+    done = pseudo_main("help", *command)
+    assert (done.returncode, done.stdout) == (0, pseudo_main(*command, "--help").stdout)
+
+
+def test_a_call_may_keep_the_quotes_that_cmd_exe_leaves(pseudo_main):
+    assert pseudo_main("run", "euclid", "--call", "'Euclid(4,6)'").stdout.startswith("result = 2\n")
+
+
+def test_a_refused_input_offers_no_seed(pseudo_main):
+    done = pseudo_main("run", "td0", "alpha=2")
+    assert "must be in (0, 1]" in done.stderr and "--seed" not in done.stderr
+
+
+def test_the_report_says_when_the_values_never_reached_the_caller(pseudo_main, tmp_path):
+    program = (
+        "procedure Learn(V)\n    V ← V + [1, 2]\nV ← zeros(2)\nLearn(V)\nreturns ← [1]\nreturn V, returns"
+    )
+    (tmp_path / "p.pseudo").write_text(program, encoding="utf-8")
+    assert "V is still 0 everywhere" in pseudo_main("run", "p.pseudo").stdout
+    assert "still 0" not in pseudo_main("run", "td0", "episodes=1").stdout
+
+
+def test_the_course_suggests_an_input_for_a_misspelt_one(pseudo_main, tmp_path, monkeypatch):
+    monkeypatch.setenv("PSEUDO_HOME", str(tmp_path))
+    (tmp_path / "p.pseudo").write_text("print width * heigth")
+    assert "did you mean height?" in pseudo_main("learn", 1, "--check", "p.pseudo").stdout
+
+
+def test_the_repl_knows_a_shell_command(pseudo_command):
+    assert "for the shell" in pseudo_command("repl", input="pseudo run sort.pseudo\n").stderr
+
+
+def test_what_show_writes_to_a_file_is_a_program(pseudo_main, tmp_path):
+    (tmp_path / "mine.pseudo").write_text(pseudo_main("show", "euclid").stdout, encoding="utf-8")
+    assert pseudo_main("run", "mine.pseudo", "a=4", "b=6").stdout.startswith("divisor = 2\n")
