@@ -64,7 +64,7 @@ def _has(owner: object = None, name: object = None, *_: object) -> bool | None:
     if isinstance(owner, UnitKind):
         return fold(name) in owner.unit.members
     if isinstance(owner, HostKind):
-        return fold(name) in {fold(member[0]) for member in (*owner.fields, *owner.methods)}
+        return fold(name) in map(fold, owner.member_names)
     return None
 
 

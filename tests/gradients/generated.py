@@ -9,17 +9,24 @@ import re
 import autograd.numpy as np
 
 LEAVES = {
-    "s": [(name, name) for name in ("x", "a", "b")]
-    + [("w[<i>]", "w[<i> - 1]"), ("h[<i>]", "h[<i> - 1]"), ("M[<i>, <i>]", "M[<i> - 1, <i> - 1]")]
-    + [("0.37", "0.37"), ("2", "2.0"), ("u[<i>]", "u[<i> - 1]")],
+    "s": [
+        *((name, name) for name in ("x", "a", "b")),
+        ("w[<i>]", "w[<i> - 1]"),
+        ("h[<i>]", "h[<i> - 1]"),
+        ("M[<i>, <i>]", "M[<i> - 1, <i> - 1]"),
+        ("0.37", "0.37"),
+        ("2", "2.0"),
+        ("u[<i>]", "u[<i> - 1]"),
+    ],
     "v": [
         ("w", "w"),
         ("u", "u"),
         ("copy(h)", "h"),
         ("M[<i>, ·]", "M[<i> - 1]"),
         ("M[·, <i>]", "M[:, <i> - 1]"),
-    ]
-    + [("[0.3, -1.1, 0.7]", "np.array([0.3, -1.1, 0.7])"), ("[1, 2, -1]", "np.array([1.0, 2.0, -1.0])")],
+        ("[0.3, -1.1, 0.7]", "np.array([0.3, -1.1, 0.7])"),
+        ("[1, 2, -1]", "np.array([1.0, 2.0, -1.0])"),
+    ],
     "m": [("M", "M")],
 }
 # These are written alike for numbers and for vectors.
@@ -142,6 +149,11 @@ NAMES = {
 }
 
 
+def _filled(template, texts):
+    remaining = iter(texts)
+    return re.sub(r"<\w+>", lambda _: next(remaining), template)
+
+
 class Writer:
     def __init__(self, choose):
         """`choose` picks one item of a list."""
@@ -161,12 +173,7 @@ class Writer:
     def fill(self, template, depth, counters):
         holes = re.findall(r"<(\w+)>", template[0])
         parts = [self.part(hole, depth, counters) for hole in holes]
-        return tuple(
-            re.sub(
-                r"<\w+>", lambda _, texts=iter([part[side] for part in parts]): next(texts), template[side]
-            )
-            for side in (0, 1)
-        )
+        return tuple(_filled(template[side], [part[side] for part in parts]) for side in (0, 1))
 
     def part(self, hole, depth, counters):
         if hole == "n":

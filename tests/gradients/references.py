@@ -4,6 +4,7 @@ They draw from one stream in the order that the algorithms describe, so the same
 """
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -189,7 +190,7 @@ def reinforce(env, features, seed, episodes, limit, alpha, gamma, alpha_w=None):
     theta = np.array([features.initial(stream) for _ in range(policy.rows)])
     w = features.initial(stream) if alpha_w else None
     for _ in range(episodes):
-        steps = list(episode(env, stream, limit, lambda state: policy.draw(stream, state, theta)))
+        steps = list(episode(env, stream, limit, partial(policy.draw, stream, theta=theta)))
         last = features.value(steps[-1][3], w) if alpha_w and not steps[-1][4] else 0
         for t, ((state, action, *_), delta) in enumerate(
             zip(steps, returns_of(steps, gamma, last), strict=True)
@@ -206,7 +207,7 @@ def actor_critic(env, features, seed, episodes, limit, alpha, alpha_w, gamma):
     theta = np.array([features.initial(stream) for _ in range(policy.rows)])
     w = features.initial(stream)
     for _ in range(episodes):
-        steps = episode(env, stream, limit, lambda state: policy.draw(stream, state, theta))
+        steps = episode(env, stream, limit, partial(policy.draw, stream, theta=theta))
         for t, (state, action, reward, successor, terminal, _) in enumerate(steps):
             delta = reward + gamma * (not terminal) * features.value(successor, w) - features.value(state, w)
             w += alpha_w * delta * features.gradient(state, w)

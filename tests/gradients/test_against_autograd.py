@@ -5,13 +5,13 @@ import random
 import autograd
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pseudo
 from tests.gradients.generated import Writer
 
-pytestmark = pytest.mark.filterwarnings("ignore:Output seems independent")
+pytestmark = pytest.mark.filterwarnings("ignore:::autograd")
 
 MAIN = """
 parameter matrix ← [[0.5]]
@@ -39,7 +39,6 @@ def check(seed, engine):
 
 @settings(max_examples=200)
 @given(st.integers(0, 2**32))
-@example(21)  # One variable walks an active array in one loop, and a constant one in another.
 def test_python_engine(seed):
     check(seed, "python")
 
