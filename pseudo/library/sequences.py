@@ -63,6 +63,12 @@ BUILTINS = [
         Form("A: sized, x: any", BOOLEAN, "contains(A, x)", False),
     ),
     builtin(
+        "stack-empty queue-empty",
+        "Whether a stack or a queue has no entries, as CLRS asks it.",
+        ("print Stack-Empty([4])", "false"),
+        Form("A: sized", BOOLEAN, "len(A) == 0"),
+    ),
+    builtin(
         "sort",
         "Puts an array's entries in order, least first. `sorted` gives a new array.",
         ("A ← [2, 1]\nsort(A)\nprint A", "[1, 2]"),
