@@ -26,6 +26,7 @@ class Diagnostic(NamedTuple):
     detail: str = ""
     fix: str = ""
     stack: tuple[Call, ...] = ()
+    quotes_line: bool = True
 
     def __str__(self) -> str:
         return "\n".join("".join(text for text, _ in row) for row in self.rows())
@@ -34,7 +35,7 @@ class Diagnostic(NamedTuple):
         """The message as rows of (text, Rich style)."""
         place = [(f"{printable(str(self.span))}: ", "bold")] if self.span else []
         yield [*place, ("error: ", "bold red"), (printable(self.title), "bold")]
-        if self.span:
+        if self.span and self.quotes_line:
             yield from _quotation(self.span)
         for line in self.detail.splitlines():
             yield [(f"  {printable(line)}", "")]

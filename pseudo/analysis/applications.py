@@ -13,6 +13,7 @@ from pseudo.core import tree
 from pseudo.core.build import clone, integer_value, literal
 from pseudo.core.kinds import (
     ANY,
+    BOOLEAN,
     NEVER,
     NIL,
     OBJECT,
@@ -225,6 +226,10 @@ def _call_builtin(
         ]
         if (answer := builtin.decides(*facts)) is not None:
             return literal(span, answer)
+        if key == "has" and cx.inference.entries and len(values) == 2 and values[0].kind in (ANY, OBJECT):
+            # Nothing calls this procedure, so only its caller in Python can tell.
+            member = literal(span, fold(str(facts[1])))
+            return tree.Operation(span, BOOLEAN, [values[0], member], conversions.HAS_MEMBER)
         if not builtin.forms:
             return cx.refuse(f"{key} cannot tell from these arguments", span, builtin.doc)
     result = cx.operate(span, key, *values)

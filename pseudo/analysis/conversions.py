@@ -26,6 +26,7 @@ ONE_OF_TWO = Form("a: any, b: any, c: any", BOOLEAN, "one_of_two(a, b, c)", Fals
 ADD_TO = Form(
     "a: unknown, b: any", NEVER, "add_to(a, b)", False, effect=True, mutates=True, gives_value=False
 )
+HAS_MEMBER = Form("a: unknown, b: field", BOOLEAN, "b in dir(fields(a))", False)
 EXACT = Form("a: number", same, "exact(a)", "unless(site, abs(a) > 9007199254740992.0, a)")
 
 _OPERAND = Form("a: unknown", ANY, "operand(a)", False)

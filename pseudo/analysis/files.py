@@ -89,6 +89,10 @@ def locate(name: str | os.PathLike[str]) -> Path:
         return shipped()[stem]
     if os.path.isdir(path):
         raise fault(f"{name} is a folder, not a program", fix="name one of the .pseudo files in it")
+    if saved := next(filter(os.path.isfile, (f"{name}.txt", f"{name}.pseudo.txt")), None):
+        raise fault(
+            f"there is no file named {name}", fix=f"it was saved as {saved}: rename it, or give that name"
+        )
     neighbours = [str(file) for file in path.parent.glob("*.pseudo")] if os.path.isdir(path.parent) else []
     guess = nearest(str(name), [*neighbours, *shipped(), *(f"{stem}.pseudo" for stem in shipped())])
     fix = f"did you mean {guess}?" if guess else "`pseudo list` shows the shipped programs"

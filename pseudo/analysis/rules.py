@@ -53,24 +53,27 @@ def unknown_name(name: nodes.Name, scope: Scope, module: Module, called: bool = 
         return _not_shared(name, module)
     if (scope, text) not in module.guesses and len(module.guesses) < MOST_GUESSES:
         module.guesses[scope, text] = nearest(text, _candidates(text, scope, module, called))
-    guess = module.guesses.get((scope, text))
+    guess, detail = module.guesses.get((scope, text)), ""
     if called:
         fix = f"define it with `procedure {text}(…)`, or bring it in with `use`"
         title = f"there is no procedure named {text}"
+        if not guess and 0 < len(module.procedures) <= 8:
+            detail = f"This file defines {', '.join(each.name.text for each in module.procedures.values())}."
     else:
         title, fix = f"{text} has no value", f"assign it first, as in `{text} ← 0`"
         if scope is module.top:
             fix += f", or give it on the command line, as in {text}=3"
         if 1 < len(text) < 5 and all(scope.find(letter) for letter in text):
             guess = " * ".join(text)
-    return Diagnostic(title, name.span, fix=f"did you mean {guess}?" if guess else fix)
+    return Diagnostic(title, name.span, detail, f"did you mean {guess}?" if guess else fix)
 
 
 def _candidates(text: str, scope: Scope, module: Module, called: bool) -> list[str]:
     procedures = [procedure.name.text for procedure in module.procedures.values()]
     procedures += [found[0][1].name.text for found in module.used_procedures.values()]
     variables = [binding.name for binding in (*scope.variables.values(), *module.top.inputs.values())]
-    names = [*variables, *procedures, *(BUILTINS if called else module.symbols.values())]
+    builtins = [name for name in BUILTINS if abs(len(name) - len(text)) < 2]
+    names = [*variables, *procedures, *(builtins if called else module.symbols.values())]
     return [name for name in names if fold(name) != fold(text)]
 
 

@@ -16,6 +16,8 @@ from pseudo.source import Span
 
 def explain(error: BaseException, linker: Linker, filename: str, settings: Settings) -> BaseException | None:
     """The exception to raise in place of `error`; None if it did not come from the program."""
+    if isinstance(error, TimeIsUp) and isinstance(error.__context__, RecursionError):
+        error = error.__context__  # Time ran out only while its calls were being unwound.
     visits = [
         (frame, line) for frame, line in _frames(error.__traceback__) if frame.f_code.co_filename == filename
     ]

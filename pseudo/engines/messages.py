@@ -64,7 +64,8 @@ def describe_fault(scene: Scene) -> Diagnostic:
         return scene.says("the program has run out of memory", fix="check that this cannot grow without end")
     if isinstance(node, tree.Fail):
         first, _, rest = str(error).partition("\n")
-        return scene.says(first or "the program stopped with an error", rest)
+        said = scene.says(first or "the program stopped with an error", rest)
+        return said._replace(quotes_line=len(first) < VALUE_WIDTH)  # The line would only say it all again.
     if isinstance(node, tree.Assign) and isinstance(error, Fault):
         return scene.says(str(error))
     if isinstance(node, tree.Statement):
@@ -109,9 +110,10 @@ def _no_value(scene: Scene, node: tree.Expression) -> Diagnostic:
     reads = [part for part in node.walk() if isinstance(part, tree.Read) and scene.value(part) is MISSING]
     name = reads[-1].variable.name if reads else node.span.text
     detail = "The run got here without passing a line that assigns it."
-    return Diagnostic(
-        f"{name} has no value yet", reads[-1].span if reads else scene.span, detail, f"assign {name} first"
-    )
+    fix, function = f"assign {name} first", scene.site.function
+    if not (function.procedure or function.unit.is_object):
+        fix += f", or give it on the command line, as in {name}=3"
+    return Diagnostic(f"{name} has no value yet", reads[-1].span if reads else scene.span, detail, fix)
 
 
 def _is_unset(scene: Scene, entry: tree.Entry) -> bool:
@@ -162,7 +164,10 @@ def _entry(scene: Scene, node: tree.Entry) -> Diagnostic:
         fix = f"assign it first, or test `{subscript.span.text} ∈ {name}`"
         return scene.says(f"{_spell(scene, owner, *path, *key)} was never set", scene.values(subscript), fix)
     if not isinstance(container, Sized):
-        return scene.says(f"{name} is {brief(container)}, so it cannot be indexed")
+        fix = (
+            f"to clear an array, write `{name} ← zeros(…)` or `{name} ← 0 * {name}`" if container == 0 else ""
+        )
+        return scene.says(f"{name} is {brief(container)}, so it cannot be indexed", fix=fix)
     if not _is_whole(index):
         fix = "divide with `div`, or round down with `⌊ ⌋`" if isinstance(index, float) else ""
         return scene.says(
@@ -231,12 +236,12 @@ def _operation(scene: Scene, node: tree.Expression) -> Diagnostic:
         return scene.says("these have different lengths, so they cannot be combined", detail, fix)
     if isinstance(error, Fault):
         return scene.says(str(error), values, _FIXES.get(getattr(node, "form", None), ""))
-    if culprit := next((each for each in node.operands if scene.value(each) is None), None):
-        text = culprit.span.text
+    if nils := [each.span.text for each in node.operands if scene.value(each) is None]:
+        text = nils[0]
         return scene.says(f"{text} is nil, so it cannot be used here", fix=f"test `{text} ≠ nil` first")
     if isinstance(error, ValueError) and "not in list" in str(error):
-        holder, member = (each.span.text for each in node.operands)
-        return scene.says(f"{member} is not in {holder}", values, f"test `{member} ∈ {holder}` first")
+        array, member = (each.span.text for each in node.operands)
+        return scene.says(f"{member} is not in {array}", values, f"test `{member} ∈ {array}` first")
     if any(size == 0 for _, size in sizes) or (
         isinstance(error, IndexError | ValueError) and "empty" in str(error)
     ):

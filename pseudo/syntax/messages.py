@@ -104,6 +104,11 @@ def reinterpret(clause: Clause, names: Vocabulary, source: Source) -> PseudoErro
         return fault("braces make a set, and not a block or a comment", span, fix=fix)
     if first.text in ("%", "--", "*", ";") or (first.key == "(" and key_at(tokens, 1) == "*"):
         return fault("this doesn't start a comment", span_of(source, [first]), fix="write `△`, `//` or `#`")
+    for place, (name, star) in enumerate(pairwise(tokens)):
+        if name.kind == "word" and star.text == "*" and name.end == star.start:
+            if key_at(tokens, place + 2) in ("←", "=", ",", ")", "]", ""):
+                fix = f"write `{name.text}_star`, or `{name.text}′`"
+                return fault("a name can't hold `*`", span_of(source, [name, star]), fix=fix)
     if clause.kind == "procedure":
         return None
     if first.kind == "word" and first.key not in keywords.KEYWORDS and not names.is_variable(first.key):

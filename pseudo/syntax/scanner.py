@@ -35,7 +35,7 @@ _TOKEN = re.compile(
     |(?P<sign>{_SIGN}|.)""",
     re.VERBOSE,
 )
-_NAME_TAIL = re.compile(_TAIL)
+_NAME_TAIL = re.compile(rf"{_TAIL}(?:(?:-{_LETTER}{_TAIL})+(?=\())?")
 _LABEL = re.compile(
     r"[ \t]*((?:Step|STEP|step) \d{1,6}[.:]|\d{1,6}(?:\.\d{1,3})*[.:),]?(?=\s|$)"
     r"|\d{1,6}[.:)](?=[^\d.=])|\(\d{1,6}\)(?=\s)|(?:[A-Za-z]|[ivx]{2,5})[.)](?=\s)|\([a-z]\)(?=\s))"
