@@ -15,6 +15,7 @@ from pseudo.core.program import Program
 from pseudo.engines.boundary import to_program
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Interrupter, Settings, deep_recursion
+from pseudo.transforms.bounds import annotate_across_calls
 from pseudo.transforms.pipeline import prepare
 
 if TYPE_CHECKING:
@@ -26,6 +27,9 @@ class Compilation:
         self.file = file
         self.request = request
         self.program = self.fresh_program()
+        if not request.every_procedure:
+            with deep_recursion():
+                annotate_across_calls(self.program)
         self.promotion = Promotion()
 
     def fresh_program(self) -> Program:

@@ -15,12 +15,13 @@ from pseudo.diagnostics import fault
 from pseudo.engines.running import Interrupter, Settings, TimeIsUp, deep_recursion
 from pseudo.lowering import module, python
 from pseudo.lowering.linking import Linker
-from pseudo.lowering.statements import FunctionLowering
+from pseudo.lowering.quick import QuickLowering
 from pseudo.runtime.display import joined
 from pseudo.transforms.calls import CallGraph
 
 _PER_RUN = ("rng", "fields", "show", "progress", "probe")
 _SHALLOW_HELPERS = {
+    "address",
     "math",
     "rng",
     "outside",
@@ -38,7 +39,7 @@ _serial_numbers = count()
 
 
 class PythonEngine:
-    def __init__(self, program: Program, lowering: module.Lowering = FunctionLowering) -> None:
+    def __init__(self, program: Program, lowering: module.Lowering = QuickLowering) -> None:
         self.program = program
         self.linker = Linker(program)
         self.filename = f"<pseudo {next(_serial_numbers)}>"

@@ -132,7 +132,7 @@ class Interrupter:
 
         self._has_timer = True
         signal.signal(signal.SIGALRM, time_is_up)
-        signal.setitimer(signal.ITIMER_REAL, max(seconds, 1e-3))
+        signal.setitimer(signal.ITIMER_REAL, max(seconds, 1e-3), 0.1)  # Again and again: a finaliser swallows it.
 
     def _send(self, stop: type[Stop] | None) -> None:
         import ctypes

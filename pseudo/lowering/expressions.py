@@ -2,11 +2,13 @@
 
 import ast
 import math
+from collections import Counter
+from functools import cached_property
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
-from pseudo.core.kinds import INTEGER, NIL, OBJECT, SYMBOL, HostKind, ProcedureKind, is_set
-from pseudo.core.program import Function
+from pseudo.core.kinds import INTEGER, NIL, OBJECT, SYMBOL, HostKind, ProcedureKind, is_array, is_set
+from pseudo.core.program import Function, Variable
 from pseudo.lowering import python
 from pseudo.lowering.names import field_name, snake_case
 from pseudo.lowering.operations import OperationLowering
@@ -110,8 +112,31 @@ class ExpressionLowering(OperationLowering):
         value = self.expression(owner)
         if isinstance(owner.kind, HostKind):
             return python.attribute(value, snake_case(node.name))
-        holder = value if owner.kind in (OBJECT, NIL) else self.helper("fields", value)
-        return python.attribute(holder, field_name(node.name))
+        if isinstance(owner, tree.Read) and owner.variable in self.field_records:
+            value = python.name(self.field_records[owner.variable])
+        elif owner.kind not in (OBJECT, NIL):
+            value = self.fields_of(owner, value)
+        return python.attribute(value, field_name(node.name))
+
+    def fields_of(self, owner: tree.Expression, value: ast.expr) -> ast.expr:
+        return self.helper("fields", value)
+
+    @cached_property
+    def field_records(self) -> dict[Variable, str]:
+        """The array parameters whose fields are worth finding once, on entry, and a name for each record."""
+        body = self.function.body
+        places = (place for each in tree.statements(body) for place in tree.written_places(each))
+        assigned = {place.variable for place in places if isinstance(place, tree.Read)}
+        owners = (part.operands[0] for part in tree.expressions(body) if isinstance(part, tree.Attribute))
+        uses = Counter(owner.variable for owner in owners if isinstance(owner, tree.Read))
+        return {
+            parameter: self.fresh_name(f"{parameter.name} fields")
+            for parameter in self.function.parameters
+            if uses[parameter] > 1
+            and is_array(parameter.kind)
+            and parameter not in assigned
+            and self.function.procedure
+        }
 
     def procedure_value(self, node: tree.ProcedureValue) -> ast.expr:
         assert isinstance(node.kind, ProcedureKind)

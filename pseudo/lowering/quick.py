@@ -8,7 +8,6 @@ from pseudo.core import tree
 from pseudo.core.kinds import Container, Trait
 from pseudo.lowering import python
 from pseudo.lowering.arrays import first_of, may_be_unset
-from pseudo.lowering.names import field_name
 from pseudo.lowering.statements import FunctionLowering
 
 
@@ -21,17 +20,14 @@ class QuickLowering(FunctionLowering):
         is_set = ast.Compare(self._keep(self.entry_place(node)), [ast.IsNot()], [self.fill("UNSET")])
         return ast.IfExp(is_set, held, self.helper("known", held))
 
-    def attribute(self, node: tree.Attribute) -> ast.expr:
-        (owner,) = node.operands
+    def fields_of(self, owner: tree.Expression, value: ast.expr) -> ast.expr:
         is_plain = isinstance(owner.kind, Container) and not owner.kind.has(Trait.BOUNDED)
         if not (is_plain and isinstance(owner, tree.Read) and self.may_name_values):
-            return super().attribute(node)
-        array = self.expression(owner)
-        found = self._keep(self.fill("fields.of_arrays.get(address(a))", a=array))
-        record = ast.IfExp(
-            found, self.fill("a[0]", a=python.name(self._scratch)), self.helper("fields", array)
+            return super().fields_of(owner, value)
+        found = self._keep(self.fill("fields.of_arrays.get(address(a))", a=value))
+        return ast.IfExp(
+            found, self.fill("a[0]", a=python.name(self._scratch)), super().fields_of(owner, value)
         )
-        return python.attribute(record, field_name(node.name))
 
     def literal(self, node: tree.Literal) -> ast.expr:
         return ast.Constant(node.value) if node.value in (math.inf, -math.inf) else super().literal(node)

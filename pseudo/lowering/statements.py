@@ -3,7 +3,7 @@
 import ast
 
 from pseudo.core import tree
-from pseudo.core.build import integer_value
+from pseudo.core.build import integer_value, read
 from pseudo.core.kinds import INTEGER, TupleKind, is_array, is_ndarray, is_number
 from pseudo.lowering import python
 from pseudo.lowering.arrays import first_of
@@ -31,6 +31,9 @@ class FunctionLowering(ExpressionLowering):
             self.linker.variable(p.variable) for p in places if isinstance(p, tree.Read) and p.variable.unit
         ]
         code: Code = [ast.Global(list(dict.fromkeys(shared)))] if shared else []
+        for variable, name in self.field_records.items():
+            array = read(function.span, variable)
+            code.append(python.assign(python.name(name), self.fields_of(array, self.expression(array))))
         code += self.block(function.body)
         if self.marks_no_value and not isinstance(function.body[-1] if function.body else None, tree.Return):
             code.append(self.return_nothing())

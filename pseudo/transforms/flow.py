@@ -7,6 +7,7 @@ surely have a value, and which loop counters are read after their loop.
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Protocol
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
@@ -15,6 +16,7 @@ from pseudo.core.program import Function, Variable
 
 # A bound that keeps falling round a loop stops at each of these, and is then given up.
 _THRESHOLDS = (2, 1, 0, -1)
+HIGHEST = 1 << 62  # Bounds go no further, or repeated squaring would take for ever.
 _OPPOSITE = {"<": "≥", "≤": ">", ">": "≤", "≥": "<", "=": "≠", "≠": "="}
 
 Bound = int | None
@@ -32,15 +34,32 @@ class Facts:
         return Facts(self.least.copy(), self.assigned, self.ended.copy())
 
 
+class Calls(Protocol):
+    """What is known, and is to be told, of the bounds that cross between functions."""
+
+    def parameters_of(self, function: Function) -> list[Bound]: ...
+
+    def call(self, function: Function, arguments: list[Bound]) -> None: ...
+
+    def result_of(self, function: Function) -> Bound: ...
+
+    def returns(self, function: Function, least: Bound) -> None: ...
+
+
+def lowered(old: Bound, new: Bound) -> Bound:
+    """A bound that holds for both, and can be lowered only a few times more."""
+    if old is None or new is None:
+        return None
+    return old if old <= new else next((threshold for threshold in _THRESHOLDS if threshold <= new), None)
+
+
 def _meet(a: Facts | None, b: Facts | None, falling: bool = False) -> Facts | None:
     """What holds on both paths. None is a path that no run takes."""
     if a is None or b is None:
         return a or b
     met = Facts(a.least.copy(), a.assigned & b.assigned, a.ended.copy())
     for variable, bound in a.least.items() - b.least.items():
-        other = b.least.get(variable)
-        if other is not None and other < bound and falling:
-            other = next((threshold for threshold in _THRESHOLDS if threshold <= other), None)
+        other = lowered(bound, b.least.get(variable)) if falling else b.least.get(variable)
         if other is None:
             del met.least[variable]
         else:
@@ -68,11 +87,16 @@ _RULES: dict[str, Callable[..., Bound]] = {
 }
 
 
-def annotate(function: Function) -> None:
-    flow = _Flow(function)
+def annotate(function: Function, calls: Calls | None = None) -> None:
+    flow = _Flow(function, calls)
     facts = Facts({}, 0, {})
     for parameter in function.parameters:
         facts.assigned |= flow.bit(parameter)
+    for parameter, least in zip(
+        function.parameters, calls.parameters_of(function) if calls else (), strict=False
+    ):
+        if least is not None and parameter in flow.tracked:
+            facts.least[parameter] = least
     # Facts are copied at every branch, so each is dropped once no later line can use it.
     last_uses = {
         part.variable: statement
@@ -93,11 +117,13 @@ def annotate(function: Function) -> None:
 
 
 class _Flow:
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, calls: Calls | None) -> None:
+        self.function = function
+        self.calls = calls
         self.bits: dict[Variable, int] = {}
         self.heads: dict[tree.Loop, Facts] = {}
         self.jumps: dict[str, Facts | None] = {}
-        self.tracked = _index_variables(function)
+        self.tracked = _index_variables(function, calls is not None)
 
     def bit(self, variable: Variable) -> int:
         return 1 << self.bits.setdefault(variable, len(self.bits))
@@ -125,6 +151,8 @@ class _Flow:
             case _:
                 for expression in statement.expressions():
                     self.evaluate(expression, facts)
+                if self.calls and isinstance(statement, tree.Return) and statement.value:
+                    self.calls.returns(self.function, self.least(statement.value, facts))
                 if isinstance(statement, tree.Return | tree.Fail | tree.Finish):
                     return None
         return facts
@@ -187,8 +215,8 @@ class _Flow:
         facts.assigned |= self.bit(variable)
         facts.ended.pop(variable, None)
         facts.least.pop(variable, None)
-        if least is not None and variable in self.tracked:
-            facts.least[variable] = least
+        if least is not None and least > -HIGHEST and variable in self.tracked:
+            facts.least[variable] = min(least, HIGHEST)
 
     def test(self, condition: tree.Expression, facts: Facts) -> tuple[Facts | None, Facts | None]:
         """The facts if the condition is true, and if it is false."""
@@ -256,6 +284,10 @@ class _Flow:
                     self.evaluate(operand, facts.copy() if is_optional else facts)
                 if isinstance(expression, tree.Entry):
                     self.index(expression, facts)
+                elif self.calls and isinstance(expression, tree.Invoke):
+                    self.calls.call(
+                        expression.function, [self.least(each, facts) for each in expression.arguments]
+                    )
 
     def index(self, entry: tree.Entry, facts: Facts) -> None:
         container, index = entry.operands[:2]
@@ -270,6 +302,8 @@ class _Flow:
             return None
         if isinstance(value, tree.Read):
             return facts.least.get(value.variable)
+        if self.calls and isinstance(value, tree.Invoke):
+            return self.calls.result_of(value.function)
         if not isinstance(value, tree.Operation):
             return integer_value(value)
         template, bounds = value.form.python, [self.least(operand, facts) for operand in value.operands]
@@ -282,7 +316,7 @@ class _Flow:
         return _RULES[template](*bounds) if template in _RULES else None
 
 
-def _index_variables(function: Function) -> set[Variable]:
+def _index_variables(function: Function, across_calls: bool) -> set[Variable]:
     """The local integers whose bounds can matter: those in an index, and those that they come from."""
 
     def variables(*values: tree.Expression) -> set[Variable]:
@@ -298,6 +332,10 @@ def _index_variables(function: Function) -> set[Variable]:
     for expression in tree.expressions(function.body):
         if isinstance(expression, tree.Entry):
             pending += variables(expression.operands[1])
+        elif across_calls and isinstance(expression, tree.Invoke):
+            pending += variables(*expression.operands)
+    for statement in tree.statements(function.body) if across_calls else ():
+        pending += variables(*statement.expressions()) if isinstance(statement, tree.Return) else ()
     found = set(pending)
     while pending:
         for group in related.pop(pending.pop(), ()):
