@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from rich.text import Text
 
 from pseudo.cli import options, terminal
 from pseudo.cli.spelling import spelt
+from pseudo.cli.terminal import show_lines
 from pseudo.source import Source
 from pseudo.syntax import limits
 from pseudo.syntax.reading import decode, read_source
@@ -36,7 +36,7 @@ def execute(arguments: argparse.Namespace) -> int:
     lesson = _chosen(arguments)
     course = Course(arguments.lang)
     if arguments.list:
-        course.show(course.pages.contents(course.progress))
+        show_lines(course.pages.contents(course.progress))
     elif lesson and arguments.check is not None:
         return 0 if course.judge(lesson, _answer(arguments.check, arguments.encoding)) else 1
     elif sys.stdin.isatty() and sys.stdout.isatty():
@@ -71,18 +71,14 @@ class Course:
     def __init__(self, language: str) -> None:
         self.language = language
         self.words = phrases(language)
-        self.console = terminal.console()
-        self.pages = Pages(language, min(self.console.width - 1, WIDEST_PAGE), spelt)
+        self.pages = Pages(language, min(terminal.console().width - 1, WIDEST_PAGE), spelt)
         self.progress = Progress()
         self.told_unsaved = False
         for path, reason in self.progress.set_aside.items():
             terminal.note(self.words[reason].format(path=path, other=self.progress.path.name))
 
-    def show(self, lines: Iterable[Text]) -> None:
-        self.console.print(Text("\n").join(lines), soft_wrap=True)
-
     def say(self, phrase: str, style: str = "") -> None:
-        self.show(self.pages.prose(self.words[phrase].format(count=len(lessons())), style=style))
+        show_lines(self.pages.prose(self.words[phrase].format(count=len(lessons())), style=style))
 
     def record(self, lesson: Lesson, state: State) -> None:
         if not self.progress.record(lesson, state) and not self.told_unsaved:
@@ -93,7 +89,7 @@ class Course:
         verdict = check(lesson, answer, self.language)
         if verdict.passed:
             self.record(lesson, "passed")
-        self.show(self.pages.verdict(lesson, verdict))
+        show_lines(self.pages.verdict(lesson, verdict))
         return verdict.passed
 
     def take(self, chosen: Lesson | None, reader: Reader) -> None:
@@ -109,12 +105,12 @@ class Course:
                 passed = self._study(lesson, reader)
                 if passed and lesson is not ahead[-1] and command(reader.pause(self.words["next"])) == "quit":
                     break
-        self.show([Text(), self.pages.tally(self.progress)])
+        show_lines([Text(), self.pages.tally(self.progress)])
         self.say("goodbye" if self.progress.upcoming(lessons()) else "finished")
 
     def _study(self, lesson: Lesson, reader: Reader) -> bool:
         """Whether the lesson was passed rather than skipped. Quitting raises EOFError."""
-        self.show(self.pages.lesson(lesson))
+        show_lines(self.pages.lesson(lesson))
         self.say("how", "dim")
         reader.remember(lesson.starter)
         while True:
@@ -126,18 +122,18 @@ class Course:
                     self.record(lesson, "skipped")
                     return False
                 case "hint":
-                    self.show(self.pages.hint(lesson.wordings[self.language].hint))
+                    show_lines(self.pages.hint(lesson.wordings[self.language].hint))
                 case "solution":
-                    self.show(self.pages.solution(lesson))
+                    show_lines(self.pages.solution(lesson))
                     self.say("after_solution", "dim")
                 case "try":
                     self.say("try", "dim")
-                    self.show(self.pages.output(run_example(reader.read(lesson.example))))
+                    show_lines(self.pages.output(run_example(reader.read(lesson.example))))
                     self.say("back", "dim")
                 case "again":
-                    self.show(self.pages.lesson(lesson))
+                    show_lines(self.pages.lesson(lesson))
                 case "list":
-                    self.show(self.pages.contents(self.progress))
+                    show_lines(self.pages.contents(self.progress))
                 case "help":
                     self.say("how", "dim")
                 case _ if self.judge(lesson, Source(entry, "answer")):

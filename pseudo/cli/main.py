@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from pseudo.cli.spelling import prepared
-from pseudo.cli.terminal import note, report
+from pseudo.cli.terminal import note, reader_may_leave, report
 from pseudo.cli.usage import Parser, command_meant
 from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError
 
@@ -38,9 +38,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     sys.stdout, sys.stderr = prepared(sys.stdout), prepared(sys.stderr)
     words = list(sys.argv[1:] if argv is None else argv)
     try:
-        status = _dispatch(words)
-        sys.stdout.flush()
-        return status
+        with reader_may_leave():
+            return _dispatch(words)
+        return 0
     except PseudoError as error:
         report(*error.diagnostics)
         _add_notes(error)
@@ -50,9 +50,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
         _add_notes(interruption)
         return INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # The reader has seen enough.
-        return 0
     except OSError as error:
         report(Diagnostic(f"{error.filename}: {error.strerror}" if error.filename else str(error)))
     except MemoryError:

@@ -52,7 +52,8 @@ def execute(arguments: argparse.Namespace) -> int:
     learning = None if arguments.call else _learning(script, result)
     if (arguments.json or not learning) and result.is_random and arguments.seed is None:
         note(_seed_note(result.seed))
-    _show(script, result, learning, arguments.json)
+    with terminal.reader_may_leave():
+        _show(script, result, learning, arguments.json)
     if arguments.plot:
         from pseudo.cli.reports.curves import array_plots, learning_plots
         from pseudo.plots import save
@@ -78,7 +79,7 @@ def _run(script: Script, inputs: Mapping[str, str], arguments: argparse.Namespac
             )
     except (PseudoError, KeyboardInterrupt) as error:
         if isinstance(error, PseudoError):
-            blame_environment(error, inputs.get("env"), arguments.encoding)
+            blame_environment(error, inputs, arguments.encoding)
         is_in_run = not _is_about_input(script, error)
         if arguments.seed is None and is_in_run and _is_random(script, inputs, bool(arguments.call)):
             error.add_note(_seed_note(seed))

@@ -9,8 +9,7 @@ from rich.text import Text
 
 from pseudo.api.script import Script
 from pseudo.cli.spelling import spelt
-from pseudo.cli.terminal import console
-from pseudo.cli.watched import show_lines
+from pseudo.cli.terminal import console, show_lines
 from pseudo.teaching.columns import fitted, highlighted, laid_out, plain_text
 from pseudo.teaching.highlighting import PseudoLexer
 

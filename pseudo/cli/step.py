@@ -12,7 +12,7 @@ from rich.text import Text
 
 from pseudo.cli import watched
 from pseudo.cli.step_view import View
-from pseudo.cli.terminal import console, report, say
+from pseudo.cli.terminal import console, report, say, show_lines
 from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError, fault, nearest
 from pseudo.teaching.columns import fitted, laid_out
 from pseudo.teaching.stepping import Quit, Stepper
@@ -78,7 +78,7 @@ class _Driver:
 
     def pause(self, stepper: Stepper) -> None:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        watched.show_lines(self.view.lines(stepper))
+        show_lines(self.view.lines(stepper))
         if isinstance(problem := stepper.fault or stepper.stopped_by, PseudoError):
             report(*problem.diagnostics)
         while not self.obey_next(stepper):
@@ -118,7 +118,7 @@ class _Driver:
             case "print":
                 say(stepper.describe(argument) or "It returns no value.")
             case "list":
-                watched.show_lines(self.view.lines(stepper))
+                show_lines(self.view.lines(stepper))
             case "help":
                 _help()
             case "quit":
@@ -135,7 +135,7 @@ def _help() -> None:
     for words, (operands, effect) in COMMANDS.items():
         name, *short = words.split()
         rows.append([Text(f"  {name} {operands}"), Text(min(short, key=len, default="")), Text(effect)])
-    watched.show_lines(laid_out(rows, fitted(rows, console().width)))
+    show_lines(laid_out(rows, fitted(rows, console().width)))
     say("Enter repeats the last move.")
 
 

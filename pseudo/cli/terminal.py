@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from pseudo.cli.spelling import can_show, spelt
@@ -12,6 +13,7 @@ from pseudo.diagnostics import Diagnostic, printable
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.text import Text
 
 
 # A line as pieces of (text, Rich style). The style "ansi" marks text that we have coloured already.
@@ -40,6 +42,16 @@ def console(stderr: bool = False) -> Console:
     )
 
 
+@contextmanager
+def reader_may_leave() -> Iterator[None]:
+    """When a pipe's reader leaves, as `head` does, the block ends and later output is dropped."""
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def say(line: str) -> None:
     """Writes a line that may hold users' text."""
     sys.stdout.write(printable(line) + "\n")
@@ -57,6 +69,16 @@ def say_rows(rows: Iterable[Row]) -> None:
 
     lines = (Text.assemble(*(piece(*each) for each in row)) for row in rows)
     console().print(Text("\n").join(lines), soft_wrap=True)
+
+
+def show_lines(lines: Iterable[Text]) -> None:
+    if not is_styled():
+        for line in lines:
+            say(line.plain)
+        return
+    with console() as screen:
+        for line in lines:
+            screen.print(line, soft_wrap=True)
 
 
 def note(line: str) -> None:

@@ -12,7 +12,7 @@ from rich.text import Text
 from pseudo.cells import cell
 from pseudo.cli import options, watched
 from pseudo.cli.spelling import spelt
-from pseudo.cli.terminal import console, note, say
+from pseudo.cli.terminal import console, note, say, show_lines
 from pseudo.diagnostics import printable
 from pseudo.teaching.columns import fitted, highlighted, laid_out, plain_text
 from pseudo.teaching.highlighting import PseudoLexer
@@ -125,7 +125,7 @@ def _write_table(table: Table) -> None:
         rows[-1][table.code] = highlighted(row[table.code], lexer)[0]
     widths = fitted(rows, console().width)
     rows.insert(1, [Text("─" * width, "dim") for width in widths])
-    watched.show_lines(laid_out(rows, widths, numeric=table.code))
+    show_lines(laid_out(rows, widths, numeric=table.code))
 
 
 def _write_csv(table: Table) -> None:

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from pseudo.cli import options
-from pseudo.cli.terminal import console, is_styled, note, say
+from pseudo.cli.terminal import note
 
 if TYPE_CHECKING:
-    from rich.text import Text
-
     from pseudo.teaching.watching import Subject
 
 
@@ -40,14 +37,3 @@ def subject_of(arguments: argparse.Namespace) -> Subject:
     if subject.probed.program.is_random and arguments.seed is None:
         note(f"This run draws random numbers; --seed {subject.seed} repeats it.")
     return subject
-
-
-def show_lines(lines: Iterable[Text]) -> None:
-    if not is_styled():
-        for line in lines:
-            say(line.plain)
-        return
-    terminal = console()
-    with terminal:
-        for line in lines:
-            terminal.print(line, soft_wrap=True)

@@ -42,6 +42,8 @@ def save(plots: Panel | Sequence[Panel], path: str | os.PathLike[str], title: st
     from matplotlib.figure import Figure
 
     shown = panels(plots)
+    if len(shown) == 1 and title and shown[0].title:  # Two titles would have different centres.
+        shown, title = [shown[0]._replace(title=f"{title}\n{shown[0].title}")], ""
     columns = len(shown) if len(shown) <= 3 else math.ceil(math.sqrt(len(shown)))
     rows = math.ceil(len(shown) / columns)
     picture = io.BytesIO()

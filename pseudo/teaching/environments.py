@@ -44,10 +44,14 @@ def breach(env: str, encoding: str = "utf-8") -> Diagnostic | None:
     return None
 
 
+def script_of(env: str, encoding: str) -> Script:
+    return Script(env if env.endswith(".pseudo") else env.partition("(")[0].strip(), encoding)
+
+
 class _Trial:
     def __init__(self, env: str, encoding: str) -> None:
         self.env, self.encoding = env, encoding
-        self.script = Script(env if env.endswith(".pseudo") else env.partition("(")[0].strip(), encoding)
+        self.script = script_of(env, encoding)
 
     def breaches(self) -> Iterator[Diagnostic]:
         """Each test takes it that those before have passed."""

@@ -38,7 +38,7 @@ def test_only_what_a_console_lacks_is_spelt_out(text, encoding, shown):
     assert spelt(text, console(encoding)) == shown
 
 
-@pytest.mark.parametrize("name", ["td_lambda", "value_iteration", "dijkstra", "euclid"])
+@pytest.mark.parametrize("name", ["td_lambda", "q_learning", "dijkstra", "euclid"])
 def test_a_listing_copied_from_such_a_console_runs_the_same(name):
     text = spelt(next(ALGORITHMS.rglob(f"{name}.pseudo")).read_text(encoding="utf-8"), console("ascii"))
     assert text.isascii()

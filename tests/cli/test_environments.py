@@ -41,3 +41,13 @@ def test_a_sound_environment_is_not_blamed(learn):
 def test_single_quotes_that_cmd_exe_leaves_are_dropped(pseudo_main, monkeypatch):
     monkeypatch.setattr("pseudo.cli.options.IS_WINDOWS", True)
     assert "env = random_walk(5)," in pseudo_main("run", "td0", "env='random_walk(5)'").stdout
+
+
+def test_an_input_of_the_environment_is_shown_its_place(pseudo_main):
+    assert 'env="random_walk(n=5)"' in pseudo_main("run", "td0", "env=random_walk", "n=5").stderr
+    assert pseudo_main("run", "td0", "env=random_walk(n=5)").returncode == 0
+    assert "declare it" in pseudo_main("run", "td0", "env=random_walk", "height=5").stderr
+
+
+def test_a_gymnasium_id_is_shown_its_prefix(pseudo_main):
+    assert "env=gym:Taxi-v4" in pseudo_main("run", "q_learning", "env=Taxi-v4").stderr

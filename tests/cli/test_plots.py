@@ -2,6 +2,7 @@
 
 import math
 import re
+from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given, settings
@@ -67,3 +68,12 @@ def test_labels_stay_text_and_line_styles_take_over_from_colours(tmp_path):
     for label in (*labels, "$x^$", "$^$"):
         assert f"<!-- {label} -->" in picture
     assert picture.count("stroke-dasharray") == 2  # The eighth line, and its key.
+
+
+def test_one_panel_has_one_title_over_it(tmp_path):
+    from matplotlib import rc_context
+
+    with rc_context({"svg.fonttype": "none"}):
+        save(Plot([Series("", [1, 2], [1, 2])], title="below"), tmp_path / "p.svg", "above")
+    groups = ElementTree.parse(tmp_path / "p.svg").iter("{http://www.w3.org/2000/svg}g")
+    assert ["above", "below"] in [[each.text for each in group] for group in groups]

@@ -1,5 +1,9 @@
 """Command lines as people first try them."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 
 
@@ -66,3 +70,21 @@ def test_the_repl_knows_a_shell_command(pseudo_command):
 def test_what_show_writes_to_a_file_is_a_program(pseudo_main, tmp_path):
     (tmp_path / "mine.pseudo").write_text(pseudo_main("show", "euclid").stdout, encoding="utf-8")
     assert pseudo_main("run", "mine.pseudo", "a=4", "b=6").stdout.startswith("divisor = 2\n")
+
+
+def test_the_course_asks_for_quotes_round_a_word(pseudo_main, tmp_path, monkeypatch):
+    monkeypatch.setenv("PSEUDO_HOME", str(tmp_path))
+    (tmp_path / "p.pseudo").write_text('if score >= 90 then print "excellent"\nelse print pass')
+    assert 'write "pass"' in " ".join(pseudo_main("learn", 3, "--check", "p.pseudo").stdout.split())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe in another way")
+@pytest.mark.parametrize("line", ["run td0 episodes=2 --plot out.svg"])
+def test_files_are_saved_though_no_one_reads_the_output(tmp_path, line):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-u", "-m", "pseudo", *line.split()]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, cwd=tmp_path, timeout=60)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert (tmp_path / line.split()[-1]).stat().st_size

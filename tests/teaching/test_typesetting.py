@@ -167,3 +167,9 @@ def test_the_command(tmp_path, monkeypatch, capsys):
     assert "mine.pseudo:1:7" in capsys.readouterr().err
     with pytest.raises(SystemExit, match="2"):
         main(["render", "euclid"])
+
+
+@pytest.mark.parametrize(("comment", "title"), [("Halving: halves n", "Halving"), ("Pre: n is even", "half")])
+def test_a_title_may_sit_on_the_first_procedure(pseudo_main, tmp_path, comment, title):
+    (tmp_path / "half.pseudo").write_text(f"// {comment}\nfunction Half(n)\n    return n / 2\n")
+    assert f"<title>{title}</title>" in pseudo_main("render", "half.pseudo", "--to", "html").stdout

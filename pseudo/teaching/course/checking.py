@@ -51,10 +51,18 @@ def check(lesson: Lesson, answer: Source, language: str) -> Verdict:
             hint = _typical_hint(lesson, outcomes, language)
             if not hint and (unread := unread_inputs(script, trial)) and not got.fault:
                 hint = words["unread"].format(name=unread[0])
+            if not hint and (word := _unquoted(got, expected)):
+                hint = words["unquoted"].format(name=word)
             if not hint and trial.call and not got.lines and not got.fault and _has(written, "print"):
                 hint = words["prints"]
             return Verdict(False, hint, trial, expected, got)
     return Verdict(True)
+
+
+def _unquoted(got: Outcome, expected: Outcome) -> str:
+    """A word that should have been printed, and was taken for a variable."""
+    word = got.fault.span.text if got.fault and got.fault.span else ""
+    return word if word.isalpha() and word in expected.lines else ""
 
 
 def _script(lesson: Lesson, answer: Source) -> Script:

@@ -11,12 +11,16 @@ from pseudo.teaching.typesetting.formulas import Formulas
 from pseudo.teaching.typesetting.markup import Box, Markup, Row, Shape
 
 # "Sarsa: learns action values" gives the title "Sarsa".
-_TITLED = re.compile(r"(?!(?i:inputs?|outputs?|note|输入|输出)[:：])(.{1,70}?)(?:: |：)\s*(.+)")
+_NO_TITLES = "inputs?|outputs?|note|returns?|requires?|ensures?|(?:pre|post)(?:-?conditions?)?|输入|输出"
+_TITLED = re.compile(rf"(?!(?i:{_NO_TITLES})[:：])(.{{1,70}}?)(?:: |：)\s*(.+)")
 
 
 def make_box(file: File, markup: Markup) -> Box:
     """The opening comments give the title, and the opening `use` and `parameter` lines go above the code."""
     header = file.header
+    if not header and file.body and isinstance(first := file.body[0], n.Comment):
+        # A title counts even with no blank line between it and a procedure.
+        header = [first] if _TITLED.fullmatch(first.comment) else []
     description = [each.comment for each in header if not each.span.text.startswith("#!")]
     title = file.name
     if description and (match := _TITLED.fullmatch(description[0])):
