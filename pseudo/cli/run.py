@@ -80,6 +80,9 @@ def _run(script: Script, inputs: Mapping[str, str], arguments: argparse.Namespac
     except (PseudoError, KeyboardInterrupt) as error:
         if isinstance(error, PseudoError):
             blame_environment(error, inputs, arguments.encoding)
+            span = error.diagnostics[0].span
+            if span and span.text == "," and span.source.text in inputs.values():
+                error.add_note("An array is written in brackets. To try several values, use `pseudo sweep`.")
         is_in_run = not _is_about_input(script, error)
         if arguments.seed is None and is_in_run and _is_random(script, inputs, bool(arguments.call)):
             error.add_note(_seed_note(seed))

@@ -40,7 +40,7 @@ class _Axis:
         self.low = self._scaled(min(ends) if low is None else low)
         self.high = self._scaled(max(ends) if high is None else high)
         if self.high - self.low <= max(abs(self.low) * 1e-9, 1e-300):
-            margin = max(abs(self.low) / 10, 1)
+            margin = max(abs(self.low) / 10, 1 if self.is_whole or log else 1e-300)
             self.low, self.high = self.low - margin, self.high + margin
 
     def _scaled(self, value: float) -> float:

@@ -77,3 +77,7 @@ def test_one_panel_has_one_title_over_it(tmp_path):
         save(Plot([Series("", [1, 2], [1, 2])], title="below"), tmp_path / "p.svg", "above")
     groups = ElementTree.parse(tmp_path / "p.svg").iter("{http://www.w3.org/2000/svg}g")
     assert ["above", "below"] in [[each.text for each in group] for group in groups]
+
+
+def test_a_flat_line_gets_an_axis_of_its_own_size():
+    assert "0.017┤" in draw(Plot([Series("", [1, 2], [0.017, 0.017])]))

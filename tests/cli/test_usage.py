@@ -88,3 +88,7 @@ def test_files_are_saved_though_no_one_reads_the_output(tmp_path, line):
     os.close(writing)
     assert (done.returncode, done.stderr) == (0, b"")
     assert (tmp_path / line.split()[-1]).stat().st_size
+
+
+def test_several_values_for_one_run_point_to_a_sweep(pseudo_main):
+    assert "`pseudo sweep`" in pseudo_main("run", "td0", "alpha=0.1,0.2").stderr
