@@ -12,7 +12,7 @@ from pseudo.source import Span
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "files", metavar="FILE", nargs="+", help=".pseudo files, or names of shipped programs"
+        "files", metavar="FILE", nargs="+", help=".pseudo files, folders, or names of shipped programs"
     )
     parser.add_argument(
         "--json", action="store_true", help="write the faults as a JSON array, for editors and graders"
@@ -21,13 +21,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    faults = [(name, each) for name in arguments.files for each in check(name, encoding=arguments.encoding)]
+    names = options.programs(arguments.files)
+    faults = [(name, each) for name in names for each in check(name, encoding=arguments.encoding)]
     if arguments.json:
         print(json.dumps([_record(*pair) for pair in faults], indent=2))
     elif faults:
         report(*(diagnostic for _, diagnostic in faults))
     else:
-        note(f"no faults in {len(arguments.files)} file{'s' * (len(arguments.files) != 1)}")
+        note(f"no faults in {len(names)} file{'s' * (len(names) != 1)}")
     return int(bool(faults))
 
 

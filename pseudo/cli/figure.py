@@ -3,7 +3,7 @@
 import argparse
 
 from pseudo.cli import sweep
-from pseudo.cli.terminal import note, say
+from pseudo.cli.terminal import note, reader_may_leave, say
 from pseudo.plots import save
 
 
@@ -37,13 +37,14 @@ def execute(arguments: argparse.Namespace) -> int:
         drawing, swept = make(figure, variants, **chosen)
     title = figure.title + "".join(f", with {path.name} for {name}" for name, path in variants.items())
     title += f" ({swept.runs:,} runs)" * (swept.runs > 1)
-    if not sweep.is_dash(arguments.csv):
-        say(title)
-        if not arguments.output:
-            say("")
-            sweep.show(drawing.panels)
-    for line in ["", *drawing.notes] if drawing.notes else ():
-        (note if sweep.is_dash(arguments.csv) else say)(line)
+    with reader_may_leave():
+        if not sweep.is_dash(arguments.csv):
+            say(title)
+            if not arguments.output:
+                say("")
+                sweep.show(drawing.panels)
+        for line in ["", *drawing.notes] if drawing.notes else ():
+            (note if sweep.is_dash(arguments.csv) else say)(line)
     for row in swept:
         if row.diverged:
             setting = described({name: row.inputs[name] for name in swept.varied if name in row.inputs})

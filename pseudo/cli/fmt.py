@@ -18,7 +18,10 @@ from pseudo.syntax.reading import decode, read_source
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "files", metavar="FILE", nargs="+", help="`-` formats standard input to standard output"
+        "files",
+        metavar="FILE",
+        nargs="+",
+        help="files or folders; `-` formats standard input to standard output",
     )
     parser.add_argument(
         "--check", action="store_true", help="change nothing; exit with 1 if a file would change"
@@ -28,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> int:
     status = 0
-    for name in arguments.files:
+    for name in options.programs(arguments.files):
         try:
             status |= _format(name, arguments.encoding, arguments.check)
         except PseudoError as error:

@@ -15,7 +15,7 @@ from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError
 # Name: what it does, and an example.
 COMMANDS = {
     "run": ("run a file or a shipped algorithm", "pseudo run td_lambda.pseudo alpha=0.2 --seed 1"),
-    "check": ("report faults without running", "pseudo check submissions/*.pseudo --json"),
+    "check": ("report faults without running", "pseudo check submissions --json"),
     "fmt": ("rewrite files in the base notation", "pseudo fmt listing.pseudo"),
     "transpile": ("write a standalone Python module", "pseudo transpile insertion_sort -o sort.py"),
     "list": ("list the shipped algorithms", "pseudo list"),

@@ -6,6 +6,7 @@ import argparse
 import atexit
 import gc
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,9 +14,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pseudo.cli import options, terminal
+from pseudo.cli.blame import blame_environment
 from pseudo.cli.reports.live import Live
 from pseudo.cli.terminal import note, say
-from pseudo.diagnostics import fault
+from pseudo.diagnostics import PseudoError, fault
 from pseudo.plots import Grid, Plot, check_format, draw, save
 
 if TYPE_CHECKING:
@@ -45,27 +47,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def add_options(parser: argparse.ArgumentParser, runs: str) -> None:
     """Those that `figure` takes too."""
-    parser.add_argument("--runs", type=count, metavar="N", help=f"how many runs {runs}")
+    parser.add_argument("--runs", type=options.count, metavar="N", help=f"how many runs {runs}")
     parser.add_argument(
-        "-o", "--output", "--plot", type=Path, metavar="OUT", help="save a .png, .svg or .pdf"
+        "-o", "--output", "--plot", type=options.picture, metavar="OUT", help="save a .png, .svg or .pdf"
     )
     parser.add_argument("--csv", type=Path, metavar="OUT", help="save the numbers; - is standard output")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="gives other runs (default: 0)")
+    parser.add_argument(
+        "--seed", type=options.seed, default=0, metavar="N", help="gives other runs (default: 0)"
+    )
     parser.add_argument(
         "--save", type=Path, metavar="FILE", help="keep finished runs here, and resume from it"
     )
     where = parser.add_mutually_exclusive_group()
-    where.add_argument("--workers", type=count, metavar="N", help="processes (default: all cores, if faster)")
+    where.add_argument(
+        "--workers", type=options.count, metavar="N", help="processes (default: all cores, if faster)"
+    )
     where.add_argument("--cluster", metavar="ADDRESS", help="run on the Dask scheduler at this address")
     options.add_engine(parser)
     options.add_time_limit(parser)
     options.add_encoding(parser)
-
-
-def count(text: str) -> int:
-    if (value := int(text)) < 1:
-        raise argparse.ArgumentTypeError("it must be at least 1")
-    return value
 
 
 def execute(arguments: argparse.Namespace) -> int:
@@ -77,6 +77,8 @@ def execute(arguments: argparse.Namespace) -> int:
         arguments.inputs = [options.assignment(word) for word in words if word not in files]
     except argparse.ArgumentTypeError as error:
         arguments.parser.error(str(error))
+    if any(re.fullmatch(r"-?[\d.]+,?", word) and not os.path.isfile(word) for word in files):
+        arguments.parser.error("a value stands alone", "join the values with commas, as in alpha=0.1,0.2")
     if not files:
         arguments.parser.error("name a program to sweep")
     if arguments.json and is_dash(arguments.csv):
@@ -86,24 +88,23 @@ def execute(arguments: argparse.Namespace) -> int:
     tune_process()
     from pseudo.experiments.plotting import input_named, plots_of
     from pseudo.experiments.sweeping import sweep
-    from pseudo.experiments.tables import table
 
     if arguments.x:
         input_named(list(inputs), arguments.x)
-    with sweep_options(arguments) as chosen:
-        swept = sweep(files, inputs, measure=arguments.measure, **chosen)
+    try:
+        with sweep_options(arguments) as chosen:
+            swept = sweep(files, inputs, measure=arguments.measure, **chosen)
+    except PseudoError as error:
+        blame_environment(error, inputs, arguments.encoding)
+        if "but it is an array" in error.diagnostics[0].title:
+            error.add_note("Values to try are written 0.1,0.2 or FIRST:LAST:STEP, with no brackets.")
+        raise
     plots = plots_of(swept, arguments.x)
-    if arguments.json:
-        sys.stdout.write(swept.json())
-    elif not is_dash(arguments.csv):
-        for line in table(swept):
-            say(line)
-        drawn = [
-            p for p in plots if len(p.series) <= MOST_LINES_DRAWN and any(len(s.x) > 1 for s in p.series)
-        ]
-        if drawn and not arguments.output:
-            say("")
-            show(drawn)
+    with terminal.reader_may_leave():
+        if arguments.json:
+            sys.stdout.write(swept.json())
+        elif not is_dash(arguments.csv):
+            _show_table(swept, [] if arguments.output else plots)
     status = report_trouble(swept)
     if not arguments.measure and any(each.message.startswith("<measure>") for each in swept.faults):
         note("This is the default measure. Choose another, as in --measure 'mean(steps)'.")
@@ -112,6 +113,17 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.output:
         save(plots, arguments.output, ", ".join(dict.fromkeys(row.program for row in swept)))
     return status
+
+
+def _show_table(swept: Sweep, plots: Sequence[Plot]) -> None:
+    from pseudo.experiments.tables import table
+
+    for line in table(swept):
+        say(line)
+    drawn = [p for p in plots if len(p.series) <= MOST_LINES_DRAWN and any(len(s.x) > 1 for s in p.series)]
+    if drawn:
+        say("")
+        show(drawn)
 
 
 def is_dash(path: Path | None) -> bool:
@@ -156,7 +168,8 @@ def show(panels: Sequence[Plot | Grid]) -> None:
 
 def write_csv(path: Path, text: str) -> None:
     if is_dash(path):
-        sys.stdout.write(text.replace("\r\n", "\n"))
+        with terminal.reader_may_leave():
+            sys.stdout.write(text.replace("\r\n", "\n"))
     else:
         options.write_file(path, text)
 

@@ -23,6 +23,9 @@ import pytest
         ("run td0 --seed -1", "a seed is a whole number"),
         ("run td0 --plot x.jpg", ".png, .svg or .pdf"),
         ("run euclid --call=", "must be a call"),
+        ("sweep td0 alpha=0.1 0.2", "with commas"),
+        ("sweep td0 --seed -1", "a seed is a whole number"),
+        ("figure 4.1 -o x.jpg", ".png, .svg or .pdf"),
         ("render td0 -o box.pdf", "run pdflatex"),
     ],
 )
@@ -79,7 +82,14 @@ def test_the_course_asks_for_quotes_round_a_word(pseudo_main, tmp_path, monkeypa
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe in another way")
-@pytest.mark.parametrize("line", ["run td0 episodes=2 --plot out.svg"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run td0 episodes=2 --plot out.svg",
+        "sweep td0 episodes=2 --runs 2 --csv out.csv",
+        "figure 4.1 --csv out.csv",
+    ],
+)
 def test_files_are_saved_though_no_one_reads_the_output(tmp_path, line):
     reading, writing = os.pipe()
     os.close(reading)
@@ -92,3 +102,18 @@ def test_files_are_saved_though_no_one_reads_the_output(tmp_path, line):
 
 def test_several_values_for_one_run_point_to_a_sweep(pseudo_main):
     assert "`pseudo sweep`" in pseudo_main("run", "td0", "alpha=0.1,0.2").stderr
+
+
+def test_a_sweeps_values_need_no_brackets(pseudo_main):
+    assert "with no brackets" in pseudo_main("sweep", "td0", "alpha=[0.1,0.2]").stderr
+
+
+@pytest.mark.parametrize("name", ["work", "work/*/*.pseudo"])
+def test_check_and_fmt_take_folders_and_patterns(pseudo_main, tmp_path, name):
+    paths = [tmp_path / "work" / student / "a.pseudo" for student in ("ada", "ben [2]")]
+    for path in paths:
+        path.parent.mkdir(parents=True)
+        path.write_text("x := 1")
+    assert pseudo_main("check", name).stderr == "no faults in 2 files\n"
+    assert pseudo_main("fmt", name).returncode == 0
+    assert {path.read_text(encoding="utf-8") for path in paths} == {"x ← 1\n"}

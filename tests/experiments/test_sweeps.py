@@ -277,7 +277,7 @@ def test_the_command(pseudo_main, tmp_path):
         ("td0 α=", 2),
         ("td0 --runs 0", 2),
         ("td0 α=2 --runs 2", 1),
-        ("td0 -o a.bmp", 1),
+        ("td0 -o a.bmp", 2),
         ("td0 --x β", 1),
         ("td0 --csv a --save a", 1),
     ],
