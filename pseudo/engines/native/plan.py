@@ -45,7 +45,7 @@ class Plan(Linker):
         self.symbol_numbers: dict[str, int] = {}
         self.globals, self.objects = Record(), Record()
         self.units: dict[Unit, Record] = {}
-        mutual = [function for function, cycle in self.graph.cycles.items() if len(cycle) > 1]
+        mutual = [function for function in program.functions if len(self.graph.cycles.get(function, ())) > 1]
         self.slots = {function: Word.GLOBALS + self.globals.offset(function, WORD) for function in mutual}
         self.releasing: set[Function] = set()
         self.inlined: set[Function] = set()
