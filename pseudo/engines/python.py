@@ -3,7 +3,7 @@
 import ast
 import mmap
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from itertools import count
 from random import Random
@@ -38,6 +38,12 @@ _RESERVE = mmap.mmap(-1, 64 << 20)
 _serial_numbers = count()
 
 
+def _sum_in_order(terms: Iterable[Any]) -> Any:
+    """From 3.12, `sum` makes up for rounding, as the native engine does not, unless it starts from a bool."""
+    total = sum(terms, False)
+    return 0 if total is False else total
+
+
 class PythonEngine:
     def __init__(self, program: Program, lowering: module.Lowering = QuickLowering) -> None:
         self.program = program
@@ -57,6 +63,8 @@ class PythonEngine:
         self._constants = {
             alias: runtime.find(name) for name, alias in self.helpers.items() if name not in _PER_RUN
         }
+        if sys.version_info >= (3, 12):
+            self._constants["sum"] = _sum_in_order
         self._uses_numpy = not self.helpers.keys().isdisjoint(("np", "new_vector", "like"))
         # Most of the cost of a short call is in guarding against what this code cannot do.
         is_shallow = len(program.functions) < 100 and not CallGraph(program).cycles

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, literal, read, temporary
-from pseudo.core.kinds import BOOLEAN, is_array, is_ndarray
+from pseudo.core.kinds import ANY, BOOLEAN, is_array, is_ndarray, levels
 from pseudo.core.program import Function, Program, Variable
 from pseudo.library import BUILTINS
 from pseudo.transforms.calls import CallGraph
@@ -43,10 +43,13 @@ class _Summaries:
 
     def let_out(self, value: tree.Expression, is_kept: bool) -> Iterator[Variable]:
         """The variables whose vectors may be pointed at afterwards, if `value` itself is kept or not."""
-        if isinstance(value, tree.Read) and is_kept:
-            yield value.variable
-        for place, operand in enumerate(value.operands):
-            yield from self.let_out(operand, self._keeps(value, place, is_kept and is_array(value.kind)))
+        pending = [(value, is_kept)]
+        while pending:
+            value, is_kept = pending.pop()
+            if isinstance(value, tree.Read) and is_kept:
+                yield value.variable
+            is_kept = is_kept and (is_array(value.kind) or value.kind is ANY)
+            pending += ((each, self._keeps(value, k, is_kept)) for k, each in enumerate(value.operands))
 
     def _keeps(self, value: tree.Expression, place: int, is_kept: bool) -> bool:
         match value:
@@ -57,7 +60,9 @@ class _Summaries:
                     and value.function.parameters[place - value.through] not in looked_at
                 )
             case tree.Operation():
-                return value.form.patterns[place] == "element" or (is_kept and not self.is_fresh(value))
+                shares_rows = value.form.makes == "list" and len(levels(value.operands[place].kind)) > 1
+                shares = is_kept and (shares_rows or not self.is_fresh(value))
+                return shares or value.form.patterns[place] == "element"
             case tree.Entry() | tree.Choice():
                 return is_kept
             case tree.Slice():
@@ -169,7 +174,9 @@ class _Owners:
                     *([assign(self.flags[fresh], literal(span, False))] if fresh in self.flags else []),
                 ]
             if isinstance(statement, tree.Loop):
+                # Its test may share them again, both before a turn and after the last.
                 statement.body[:0] = [assign(flag, literal(span, True)) for flag in shares]
+                made += [assign(flag, literal(span, True)) for flag in shares]
             if dropped and made and not made[0].written:
                 made[0].written, made[0].comment = True, dropped.comment
             dropped = None
