@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 from pseudo.api.choosing import BRIEF, Attempts
 from pseudo.api.forms import Ending, Form
 from pseudo.api.promotion import Promotion
-from pseudo.engines.boundary import write_back
+from pseudo.api.snapshots import Snapshot, containers_in
 from pseudo.engines.running import Interrupter, Settings
-from pseudo.runtime.containers import copied
 
 if TYPE_CHECKING:
     from pseudo.engines.native.engine import NativeEngine
@@ -21,6 +20,8 @@ Examiner = Callable[[Sequence[Any]], tuple[Form, Sequence[Any]]]
 def call(form: Form, values: Sequence[Any], examine: Examiner | None) -> Ending:
     """With `examine`, nobody has yet looked inside the lists, and it gives the form that fits them."""
     session = form.session
+    if session.fields.of_arrays:
+        session.forget_lost_arrays()
     if form.array_fields and not form.fits_fields_of(values):
         form, values = examine(values) if examine else (form, values)
         form, examine = form.opened, None
@@ -52,13 +53,15 @@ class _Call(Attempts[Ending]):
         self.form = form
         self.given = values
         self.examine = examine
-        self.before: Sequence[Any] | None = None  # The arguments, if Python has since begun to change them.
-        self.fields_before: list[dict[str, Any]] = []
+        self.before: Snapshot | None = None  # Taken when Python begins to change the arguments.
         self._exact: tuple[Form, Sequence[Any]] | None = None
+        records = form.session.fields.of_arrays
+        self.fields = [vars(records[id(each)][0]).copy() if id(each) in records else {} for each in values]
 
     def exact(self) -> tuple[Form, Sequence[Any]]:
-        values = self.before or self.given
-        self._exact = self._exact or (self.examine(values) if self.examine else (self.form, values))
+        if not self._exact:
+            values = self.before.as_it_was(list(self.given)) if self.before else self.given
+            self._exact = self.examine(values) if self.examine else (self.form, values)
         return self._exact
 
     @property
@@ -69,55 +72,55 @@ class _Call(Attempts[Ending]):
         return self.exact()[0].native
 
     def in_python(self, settings: Settings, interrupter: Interrupter) -> Ending:
-        changed = [value for value, written in zip(self.given, self.form.is_written, strict=True) if written]
-        if self.before is None:
-            keep = list.copy if self.examine else copied
-            self.before = [
-                keep(v) if isinstance(v, list | dict) and any(v is c for c in changed) else v
-                for v in self.given
-            ]
-            self.fields_before = [record.copy() for record in self._records()]
+        if self.before:
+            self._undo()
         else:
-            for value, old in zip(self.given, self.before, strict=True):
-                write_back(value, old if value is old or self.examine else copied(old))
-            self._restore_fields()
+            changed = [
+                each for each, written in zip(self.given, self.form.is_written, strict=True) if written
+            ]
+            # A form that has not looked inside the lists changes nothing inside them.
+            self.before = Snapshot(changed if self.examine else containers_in(changed))
         return self.form.in_python(self.given, settings, interrupter, self.examine is not None)
 
-    def _records(self) -> list[dict[str, Any]]:
-        fields = self.form.session.fields
-        return [
-            vars(fields(value)) for value in self.given if self.form.array_fields and isinstance(value, list)
-        ]
-
-    def _restore_fields(self) -> None:
-        for record, old in zip(self._records(), self.fields_before, strict=False):
-            record.clear()
-            record.update(old)
+    def _undo(self) -> None:
+        if self.before:
+            self.before.restore()
+        records = self.form.session.fields.of_arrays
+        for value, old in zip(self.given, self.fields, strict=True):
+            if id(value) in records:
+                records[id(value)][0].__dict__ = old.copy()
 
     def native_values(self) -> Sequence[Any]:
         from pseudo.engines.native.layouts import unsupported
 
-        arrays = [value for value in self.given if isinstance(value, list | dict)]
-        rows = (
-            row
-            for each in arrays
-            if isinstance(each, list) and each and isinstance(each[0], list)
-            for row in each
-        )
-        if any(self.form.is_written) and len({*map(id, arrays := [*arrays, *rows])}) < len(arrays):
-            raise unsupported(
-                "one array in two places among the arguments from Python", self.form.procedure.span
-            )
-        return [*self.form.session.inputs.values(), *self.exact()[1]]
+        form, values = self.exact()
+        written = (values[place] for place, is_written in enumerate(form.is_written) if is_written)
+        if form.session.engine == "auto" and any(map(_mixes_whole_reals, containers_in(written))):
+            raise unsupported("2.0 among integers, which it would give back as 2", form.procedure.span)
+        if any(form.is_written):
+            addresses = list(map(id, containers_in(values[place] for place in set(form.places))))
+            if len(set(addresses)) < len(addresses):
+                raise unsupported(
+                    "one row in two places among the arguments from Python", form.procedure.span
+                )
+        fields = [(name in self.fields[k], self.fields[k].get(name, 0)) for k, name in form.given_fields]
+        return [*form.session.inputs.values(), *values, *fields]
 
     def from_native(self, results: dict[str, Any]) -> Ending:
-        form, count = self.form, len(self.given) + 1
+        form, count = self.exact()[0], len(self.given) + 1
         result, *ended = list(results.values())[:count]
-        self._restore_fields()
+        self._undo()
         for name in list(results)[count:]:
             place, field = name.split()
             setattr(form.session.fields(self.given[int(place)]), field, results[name])
-        return result, [
+        ended = [
             new if written else old
             for new, old, written in zip(ended, self.given, form.is_written, strict=True)
         ]
+        return result if form.returned_place is None else ended[form.returned_place], ended
+
+
+def _mixes_whole_reals(container: list[Any] | dict[Any, Any]) -> bool:
+    items = container.values() if isinstance(container, dict) else container
+    types = set(map(type, items))
+    return float in types and len(types) > 1 and any(type(x) is float and x.is_integer() for x in items)

@@ -18,8 +18,10 @@ from pseudo.engines.running import Interrupter, Settings, Stop
 if TYPE_CHECKING:
     from pseudo.api.compilation import Compilation
     from pseudo.api.promotion import Promotion
+    from pseudo.engines.native.codec import Packed
     from pseudo.engines.native.engine import NativeEngine
     from pseudo.engines.native.halts import Halted
+    from pseudo.engines.native.run import Outcome
 
 T = TypeVar("T")
 
@@ -35,6 +37,10 @@ class _Abandon(Stop):
     pass
 
 
+class _WentFurther(Stop):
+    """Python has passed the place where the native engine stopped."""
+
+
 class Attempts(ABC, Generic[T]):
     """One run, which may be started more than once, and prints each line only once."""
 
@@ -43,6 +49,8 @@ class Attempts(ABC, Generic[T]):
         self.began = time.monotonic()
         self.printed = 0
         self.engine_used = "python"
+        self._packed: Packed | None = None
+        self._has_run_natively = False
 
     @property
     @abstractmethod
@@ -70,67 +78,100 @@ class Attempts(ABC, Generic[T]):
             interrupter = Interrupter()
             patience = PATIENCE_ONCE_LOADED if promotion.is_ready else PATIENCE - promotion.long_runs
             interrupter.after(
-                patience, lambda: promotion.prepare(self.make_engine, lambda: interrupter.interrupt(_Abandon))
+                patience, lambda: promotion.prepare(self.make_engine, lambda: self._move(interrupter))
             )
-            try:
+            with suppress(_Abandon):
                 return self._python(interrupter)
-            except _Abandon:
-                pass
             return self._native(insist=False)
         finally:
-            promotion.note_run(time.monotonic() - self.began)
+            promotion.note_run(max(time.monotonic() - self.began, 0))
+
+    def _move(self, interrupter: Interrupter) -> None:
+        """Python goes on undisturbed if the inputs cannot cross: a function among them may have effects."""
+        with suppress(Exception):
+            if not interrupter.has_ended:
+                self._packed = self.make_engine().pack(self.native_values())
+                interrupter.interrupt(_Abandon)
 
     def _afresh(self, guard: Interrupter, may_print: bool = True) -> Settings:
-        reached = 0
+        reached, report = 0, self.settings.progress
 
         def output(line: str) -> None:
             nonlocal reached
             with guard.lock:  # A line is never cut short, or printed without being counted.
                 reached += 1
-                if guard.raised or (reached > self.printed and not may_print):
-                    raise guard.raised or _Abandon
+                if guard.raised:
+                    raise guard.raised
                 if reached > self.printed:
+                    if not may_print:
+                        raise _WentFurther
                     self.printed = reached
                     self.settings.output(line)
 
-        return Settings(
-            self.settings.seed, output, self.settings.progress, self.settings.time_limit, self.began
-        )
+        def progress(done: float, total: float) -> None:
+            with guard.lock:
+                if report and not guard.raised:
+                    report(done, total)
+
+        return Settings(self.settings.seed, output, report and progress, self.settings.time_limit, self.began)
 
     def _python(self, interrupter: Interrupter, may_print: bool = True) -> T:
-        return self.in_python(self._afresh(interrupter, may_print), interrupter)
+        try:
+            return self.in_python(self._afresh(interrupter, may_print), interrupter)
+        finally:
+            interrupter.close()
 
     def _native(self, insist: bool) -> T:
+        from pseudo.engines.native.control import Reason
         from pseudo.engines.native.halts import explain
         from pseudo.engines.native.layouts import Unsupported
 
         try:
             engine = self.make_engine()
-            if insist:
-                engine.load()
-                self.began = time.monotonic()
-            outcome = engine.run(self.native_values(), self._afresh(Interrupter()))
-        except Unsupported:
-            if insist:
+            outcome = self._run_natively(engine, self._packed or engine.pack(self.native_values()))
+            if (
+                not isinstance(outcome, dict)
+                and outcome.reason is Reason.INEXACT
+                and engine.with_whole_powers
+            ):
+                engine = engine.with_whole_powers
+                outcome = self._run_natively(engine, engine.pack(self.native_values()))
+        except Exception as error:
+            if insist or (self._has_run_natively and not isinstance(error, Unsupported)):
                 raise
-            return self._python(Interrupter())
+            outcome = None
         if isinstance(outcome, dict):
             self.engine_used = "native"
             return self.from_native(outcome)
-        if outcome.is_limit and not insist:
+        if outcome is None or (outcome.is_limit and not insist):
             return self._python(Interrupter())
         if not outcome.is_stop:
-            with suppress(_Abandon):
+            try:
                 return self._replay(outcome, engine, insist)
+            except _WentFurther:
+                outcome = outcome if outcome.is_limit else outcome._replace(reason=Reason.DOUBTED)
+            except _Abandon:
+                pass
         raise explain(outcome, engine.plan, self.settings)
+
+    def _run_natively(self, engine: NativeEngine, inputs: Packed) -> Outcome:
+        before = time.monotonic()
+        engine.load()
+        self.began += time.monotonic() - before  # The time limit is for the program, not the compiler.
+        self._has_run_natively = True
+        return engine.run_all([inputs], [self.settings.seed], self._afresh(Interrupter()))[0]
 
     def _replay(self, halted: Halted, engine: NativeEngine, insist: bool) -> T:
         """Python, run as far as the same fault, has the values and the call stack for the message."""
-        interrupter = Interrupter()
-        interrupter.after(
-            REPLAY_SECONDS / (10 if halted.is_limit else 1), lambda: interrupter.interrupt(_Abandon)
-        )
-        self.settings = self.settings._replace(time_limit=None)
+        interrupter, printed = Interrupter(), self.printed
+
+        def give_up() -> None:
+            if self.printed == printed:  # Otherwise Python has passed the place, and found no fault there.
+                interrupter.interrupt(_Abandon)
+
+        interrupter.after(REPLAY_SECONDS / (10 if halted.is_limit else 1), give_up)
+        if self.settings.time_limit is not None:
+            self.began = time.monotonic() + REPLAY_SECONDS
         try:
             result = self._python(interrupter, may_print=not insist)
         except PseudoError as error:
@@ -138,8 +179,8 @@ class Attempts(ABC, Generic[T]):
             if halted.is_limit and not (node and span and node.span.line == span.line):
                 raise _Abandon from None
             raise
-        if insist and halted.is_limit:
-            raise _Abandon
+        if insist:
+            raise _WentFurther
         return result
 
 

@@ -47,8 +47,7 @@ class Compilation:
         """Raises PseudoError, naming the line, if Numba cannot take the program."""
         from pseudo.engines.native.engine import NativeEngine
 
-        with deep_recursion():
-            return NativeEngine(self.fresh_program())
+        return NativeEngine(self.fresh_program)
 
     @cached_property
     def result_kinds(self) -> dict[str, Kind]:

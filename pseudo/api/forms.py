@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -14,7 +15,7 @@ from pseudo.api.inputs import FileValue
 from pseudo.api.promotion import Promotion
 from pseudo.api.script import Script
 from pseudo.core import tree
-from pseudo.core.build import clone
+from pseudo.core.build import assign, clone, literal, temporary
 from pseudo.core.kinds import (
     ANY,
     BOOLEAN,
@@ -27,11 +28,11 @@ from pseudo.core.kinds import (
     TupleKind,
     is_array,
 )
-from pseudo.core.program import Program
+from pseudo.core.program import Function, Program
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import PseudoError
 from pseudo.engines.boundary import SCALARS, holds_objects, sketch, to_program
-from pseudo.engines.running import Interrupter, Settings, deep_recursion
+from pseudo.engines.running import Interrupter, Settings
 from pseudo.lowering.names import field_name
 from pseudo.runtime.dynamic import Fields
 from pseudo.syntax import nodes
@@ -57,6 +58,15 @@ class Session:
         self.globals: dict[tuple[str, str], Any] = {}
         self._seeds = Random(settings.seed)
         self._calls = 0
+        self._tidy_at = 8
+
+    def forget_lost_arrays(self) -> None:
+        """A list has no weak references, so one that has fields is held here until nothing else holds it."""
+        held = self.fields.of_arrays
+        if len(held) >= self._tidy_at:
+            for address in [address for address, pair in held.items() if sys.getrefcount(pair[1]) <= 2]:
+                del held[address]
+            self._tidy_at = 2 * len(held) + 8
 
     def next_seed(self) -> int:
         """Each call that draws has a stream of its own, so that it can start again on the other engine."""
@@ -65,18 +75,20 @@ class Session:
 
 
 class Form:
-    """It is *open* if what it makes or reads outlives the call. Then no kinds are assumed for fields and globals."""
+    """It is *open* if what it makes or reads outlives the call. Then fields and globals have no set kinds."""
 
     def __init__(
         self,
         session: Session,
         procedure: nodes.Procedure,
         sketches: tuple[Sketch, ...],
+        places: tuple[int, ...],
         is_open: bool = False,
     ) -> None:
-        self.session, self.procedure, self.sketches = session, procedure, sketches
+        """`places` gives, for each argument, the first that is the same list."""
+        self.session, self.procedure, self.sketches, self.places = session, procedure, sketches, places
         span, names = procedure.span, [f"given {place}" for place in range(len(sketches))]
-        arguments = tuple(nodes.Name(span, name) for name in names)
+        arguments = tuple(nodes.Name(span, names[place]) for place in places)
         call = nodes.Apply(span, nodes.Name(span, procedure.name.text), arguments, "(")
         inputs = [(name, sketch(value)) for name, value in session.inputs.items()]
         request = Request((*inputs, *zip(names, sketches, strict=True)), call)
@@ -88,7 +100,7 @@ class Form:
         self.compilation = closed or Compilation(session.file, request._replace(is_open=True))
         self.is_open = closed is None
         self.program = program = self.compilation.program
-        self.kinds = [each.kind for each in program.main.parameters[len(inputs) :]]
+        self.kinds = [program.main.parameters[len(inputs) + place].kind for place in places]
         self.takes_containers = any(isinstance(each, Holder) for each in sketches)
         self.parts = _parts(program)
         self.array_fields = {} if self.is_open else _array_fields(self.parts)
@@ -109,6 +121,7 @@ class Form:
         # Without its last line, the main program only gives the shared variables their first values.
         invoke = program.main.body.pop().expressions()[0]
         assert isinstance(invoke, tree.Invoke)
+        self.returned_place = _returned_place(invoke.function)
         self.engine = engine = self.compilation.python
         self._settings, self._rng = session.settings, Random(session.settings.seed)
         forwarding = session.settings._replace(output=lambda line: self._settings.output(line))
@@ -129,7 +142,7 @@ class Form:
 
     @cached_property
     def opened(self) -> Form:
-        return Form(self.session, self.procedure, self.sketches, is_open=True)
+        return Form(self.session, self.procedure, self.sketches, self.places, is_open=True)
 
     def fits_fields_of(self, values: Sequence[Any]) -> bool:
         """Whether any fields that earlier calls gave these arrays are of the kinds that this form assumes."""
@@ -154,30 +167,47 @@ class Form:
 
     @cached_property
     def native(self) -> NativeEngine:
-        """Its results are the value, the arguments, and then each field of each argument, named `place field`."""
+        """Its results are the value, the arguments, and then their fields, each named `place field`."""
         from pseudo.engines.native.engine import NativeEngine
         from pseudo.engines.native.layouts import unsupported
 
         if self.is_open:
             raise unsupported("a call from Python whose objects or globals outlive it", self.procedure.span)
+        return NativeEngine(self._program_with_fields)
+
+    @cached_property
+    def given_fields(self) -> dict[tuple[int, str], str]:
+        """The fields that the arguments may have, by place and Python name."""
+        arrays = [place for place, kind in enumerate(self.kinds) if is_array(kind)]
+        return {(place, field_name(name)): name for place in arrays for name in self.array_fields}
+
+    def _program_with_fields(self) -> Program:
+        """Each field is also an input: whether it is set, and its value."""
         program = self.compilation.fresh_program()
+        main, span = program.main, self.procedure.span
         finish = program.main.body[-1]
         assert isinstance(finish, tree.Finish)
         finish.optional = True
-        for place, argument in enumerate(finish.values[1:]):
-            for name, kind in self.array_fields.items() if is_array(argument.kind) else ():
-                finish.names.append(f"{place} {field_name(name)}")
-                finish.values.append(tree.Attribute(argument.span, kind, [clone(argument)], name))
-        with deep_recursion():
-            return NativeEngine(program)
+        for (place, python_name), name in self.given_fields.items():
+            kind = self.array_fields[name]
+            field = tree.Attribute(span, kind, [clone(finish.values[1 + place])], name)
+            given = temporary(span, "given field", TupleKind((BOOLEAN, kind)))
+            is_set, value = (
+                tree.Entry(span, each, [clone(given), literal(span, k)])
+                for k, each in enumerate((BOOLEAN, kind), 1)
+            )
+            main.parameters.append(given.variable)
+            main.body.insert(-1, tree.If(span, is_set, [assign(field, value)], []))
+            finish.names.append(f"{place} {python_name}")
+            finish.values.append(field)
+        return program
 
     def in_python(
         self, values: Sequence[Any], settings: Settings, stopper: Interrupter | None, as_given: bool
     ) -> Ending:
         if self.takes_containers and not as_given:
-            values = [
-                to_program(value, kind, share=True) for value, kind in zip(values, self.kinds, strict=True)
-            ]
+            stored = {k: to_program(values[k], self.kinds[k], share=True) for k in set(self.places)}
+            values = [stored[place] for place in self.places]
         self._settings = settings
         if self.program.is_random:
             self._rng.seed(settings.seed)
@@ -196,6 +226,19 @@ def _parts(program: Program) -> list[tree.Expression]:
     return [
         part for each in program.functions if each is not program.main for part in tree.expressions(each.body)
     ]
+
+
+def _returned_place(function: Function) -> int | None:
+    """Of the argument that it always returns, if there is one."""
+    statements = list(tree.statements(function.body))
+    returned = {getattr(each.value, "variable", None) for each in statements if isinstance(each, tree.Return)}
+    assigned = {
+        getattr(place, "variable", None) for each in statements for place in tree.written_places(each)
+    }
+    if function.may_return_nothing:
+        return None
+    places = (k for k, each in enumerate(function.parameters) if returned == {each} and each not in assigned)
+    return next(places, None)
 
 
 def _containers(kind: Kind, depth: int = MOST_DIMENSIONS) -> list[Kind]:

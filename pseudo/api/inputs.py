@@ -94,7 +94,7 @@ class Inputs:
         """The value of each input that is given or has a literal default, in the order declared."""
         values: dict[str, Any] = {}
         for name, value in given.items():
-            if (spelling := self.spelling(name)) in values:
+            if (spelling := self._spelling_among(name, given)) in values:
                 raise fault(f"the input {spelling} is given twice")
             value = values[spelling] = self._conform(spelling, self._interpret(spelling, value))
             if wrapper := getattr(value, "pseudo_file", None):
@@ -102,11 +102,24 @@ class Inputs:
         merged = self.literal_defaults | values
         return {name: merged[name] for name in (*self.declared, *sorted(values)) if name in merged}
 
+    def _spelling_among(self, name: str, given: Mapping[str, Any]) -> str:
+        """A name that the program lacks may be meant for a file that it is given."""
+        try:
+            return self.spelling(name)
+        except PseudoError as error:
+            for holder, text in given.items():
+                if isinstance(text, str) and _has_input(path := _split(text)[0], name):
+                    fix = f"{name} belongs to {path}: write {holder}='{path}({name} = {given[name]})'"
+                    raise PseudoError(error.diagnostics[0]._replace(fix=fix)) from None
+            raise
+
     def with_files(self, files: Mapping[str, FileValue], loader: Loader) -> File:
         """The program with these files in place of its inputs' defaults."""
         file = self.file.with_body(self.file.body)
         for name, value in files.items():
             path, arguments = _split(value.text)
+            if re.fullmatch(r"[\w/]+-v\d+", path) and not os.path.isfile(path):
+                raise fault(f"there is no file {path}", fix=f"for Gymnasium's, write {name}=gym:{path}")
             used = loader.load(shipped()[path.removesuffix(".pseudo")] if value.host else locate(path))
             known = [*self.declared, *(parameter.name.text for parameter in used.inputs)]
             call = parse_expression(Source(f"file({arguments})", f"<{name}>"), known)
@@ -182,6 +195,12 @@ def _split(text: str) -> tuple[str, str]:
     """A file's name, and what is in the brackets after it."""
     match = re.fullmatch(r"(.*?\.pseudo|[^()]*?)\s*\((.*)\)", text.strip(), re.DOTALL)
     return (match[1], match[2]) if match and not os.path.isfile(Path(text)) else (text, "")
+
+
+def _has_input(program: str, name: str) -> bool:
+    with suppress(PseudoError):
+        return bool(Inputs(Loader("utf-8").load(locate(program))).spelling(name))
+    return False
 
 
 def _is_gymnasium(value: Any, takes_file: bool) -> bool:

@@ -6,10 +6,11 @@ from typing import Any
 from pseudo.api import calls
 from pseudo.api.forms import Form, Session
 from pseudo.api.script import Script
+from pseudo.api.write_back import write_back
 from pseudo.core.kinds import ANY, Shape
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import PseudoError, fault, nearest
-from pseudo.engines.boundary import SCALARS, from_program, plain, sketch, write_back
+from pseudo.engines.boundary import SCALARS, from_program, plain, sketch
 from pseudo.engines.running import Settings
 from pseudo.lowering.names import snake_case
 from pseudo.syntax import nodes
@@ -38,7 +39,7 @@ class _Procedure:
         self.session = session
         self.procedure = procedure
         self.names = [snake_case(parameter.name.text) for parameter in procedure.parameters]
-        self.forms: dict[tuple[Sketch, ...], Form] = {}
+        self.forms: dict[tuple[tuple[Sketch, ...], tuple[int, ...]], Form] = {}
         self.by_types: dict[tuple[type, ...], Form | None] = {}
 
     def function(self) -> Callable[..., Any]:
@@ -53,10 +54,12 @@ class _Procedure:
             else:
                 form, values = self.exact_form(arguments)
                 result, ended = calls.call(form, values, None)
-            for original, value in zip(arguments, ended, strict=True) if ended is not arguments else ():
-                write_back(original, value)
-                if value is result and isinstance(original, list):
-                    return original
+            if ended is not arguments:
+                for original, value in zip(arguments, ended, strict=True):
+                    write_back(original, value)
+                for original, value in zip(arguments, ended, strict=True):
+                    if value is result and isinstance(original, list):
+                        return original
             return result if type(result) in SCALARS else from_program(result)
 
         call.__name__ = call.__qualname__ = snake_case(self.procedure.name.text)
@@ -66,20 +69,27 @@ class _Procedure:
         return call
 
     def exact_form(self, arguments: Sequence[Any]) -> tuple[Form, Sequence[Any]]:
-        values = [plain(argument) for argument in arguments]
-        return self._form(tuple(map(sketch, values))), values
+        seen: dict[int, int] = {}
+        places = tuple(
+            k if type(each) in SCALARS else seen.setdefault(id(each), k) for k, each in enumerate(arguments)
+        )
+        converted = {place: plain(arguments[place]) for place in set(places)}
+        values = [converted[place] for place in places]
+        return self._form(tuple(map(sketch, values)), places), values
 
-    def _form(self, sketches: tuple[Sketch, ...]) -> Form:
-        if sketches not in self.forms:
-            self.forms[sketches] = Form(self.session, self.procedure, sketches)
-        return self.forms[sketches]
+    def _form(self, sketches: tuple[Sketch, ...], places: tuple[int, ...]) -> Form:
+        if (sketches, places) not in self.forms:
+            self.forms[sketches, places] = Form(self.session, self.procedure, sketches, places)
+        return self.forms[sketches, places]
 
     def _form_for_types(self, types: tuple[type, ...]) -> Form | None:
         """A form that needs no look inside the lists, so that a binary search does not take linear time."""
         if self.session.engine == "native" or not all(each is list or each in SCALARS for each in types):
             return None
         try:
-            form = self._form(tuple(SCALARS.get(each, _UNEXAMINED) for each in types))
+            form = self._form(
+                tuple(SCALARS.get(each, _UNEXAMINED) for each in types), tuple(range(len(types)))
+            )
         except PseudoError:
             return None
         return form if list not in types or form.only_moves_entries else None

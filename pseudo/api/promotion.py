@@ -7,10 +7,9 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-from pseudo.diagnostics import PseudoError
 
 if TYPE_CHECKING:
     from pseudo.engines.native.engine import NativeEngine
@@ -37,7 +36,8 @@ class Promotion:
             self._waiting = [*self._waiting[-15:], action]
             starts, self._has_started = not self._has_started, True
         if starts:
-            threading.Thread(target=self._prepare, args=(make_engine,), daemon=True).start()
+            with suppress(RuntimeError):  # No room for a thread.
+                threading.Thread(target=self._prepare, args=(make_engine,), daemon=True).start()
         elif self.is_ready:
             action()
 
@@ -49,7 +49,7 @@ class Promotion:
                     engine.load()
                 elif not _compile_elsewhere(path):
                     return
-        except (PseudoError, OSError, MemoryError, RuntimeError):
+        except Exception:  # Whatever is wrong, the run in Python is none the worse.
             return
         with self._lock:
             self.is_ready = True

@@ -52,10 +52,10 @@ def plain(value: Any, depth: int = 0) -> Any:
         return value
     if type(value) is list and _is_rows_of_scalars(value):
         return value
-    if hasattr(value, "tolist"):
-        return plain(value.tolist(), depth + 1)
     if isinstance(value, numbers.Real):
         return int(value) if isinstance(value, numbers.Integral) else float(value)
+    if hasattr(value, "tolist"):
+        return plain(value.tolist(), depth + 1)
     if isinstance(value, str):
         return str(value)
     if isinstance(value, Mapping):
@@ -117,7 +117,7 @@ def _extent(value: Any) -> tuple[int, ...] | None:
 
 
 def to_program(value: Any, kind: Kind, share: bool) -> Any:
-    """A `plain` value, stored as `kind` requires. With `share`, lists are used as they are where they can be."""
+    """A `plain` value, stored as `kind` requires. With `share`, lists are not copied needlessly."""
     if isinstance(value, tuple):
         kinds = kind.items if isinstance(kind, TupleKind) else [ANY] * len(value)
         return tuple(to_program(item, each, share) for item, each in zip(value, kinds, strict=True))
@@ -192,55 +192,3 @@ def as_numpy(value: Any) -> Any:
     entries = np.array(value, dtype=object).flat if array.dtype.kind in "if" and array.size < 10_000 else ()
     mixes_truths = any(type(entry) is bool for entry in entries)
     return array if array.dtype.kind in "bif" and not mixes_truths else value
-
-
-def write_back(original: Any, value: Any) -> None:
-    """Makes a caller's own list, dict, set or NumPy array show what the program did to its copy."""
-    if isinstance(value, Array):
-        value = value.data
-    if original is value or type(original) in SCALARS:
-        return
-    if isinstance(original, list):
-        original[:] = _with_own_rows(original, value.tolist() if hasattr(value, "tolist") else value)
-    elif isinstance(original, dict):
-        items = {key: from_program(item) for key, item in value.items()} if isinstance(value, dict) else {}
-        original.clear()
-        original.update(items)
-    elif isinstance(original, set):
-        original.clear()
-        original.update(value)
-    elif hasattr(original, "ndim") and original.ndim:
-        _write_back_to_ndarray(original, from_program(value))
-
-
-def _with_own_rows(original: list[Any], items: list[Any]) -> list[Any]:
-    """`items`, where a row that the program only copied is the caller's own again."""
-    if set(map(type, items)) <= SCALARS.keys():
-        return from_program(items)  # type: ignore[no-any-return]
-    taken, rows = set(map(id, items)), []
-    for place, item in enumerate(items):
-        old = original[place] if place < len(original) else None
-        is_array = isinstance(item, list | Array) or hasattr(item, "tolist")
-        if is_array and (isinstance(old, list) or hasattr(old, "ndim")) and id(old) not in taken:
-            taken.add(id(old))
-            write_back(old, item)
-            item = old
-        rows.append(item if item is old else from_program(item))
-    return rows
-
-
-def _write_back_to_ndarray(original: Any, value: Any) -> None:
-    import numpy as np
-
-    if np.shape(value) != original.shape:
-        raise fault("the procedure changed the length of a NumPy array", fix="pass a list")
-    if np.array_equal(original, value):
-        return
-    if not original.flags.writeable:
-        raise fault("the procedure changed a NumPy array that is read-only", fix="pass a copy")
-    if original.dtype.kind in "biu" and not np.array_equal(np.array(value).astype(original.dtype), value):
-        raise fault(
-            f"the procedure stored values that a NumPy array of {original.dtype} cannot hold",
-            fix="pass a list",
-        )
-    original[...] = value

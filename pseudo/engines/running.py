@@ -92,13 +92,19 @@ class Interrupter:
         self.lock = threading.RLock()
         self.has_ended = self._has_timer = False
         self._alarms: list[object] = []
+        self._wanted: list[tuple[float, Callable[[], None]]] = []
         self.raised: type[Stop] | None = None
         self._thread = threading.get_ident()
 
     def __enter__(self) -> "Interrupter":
+        self._alarms += [_CLOCK.set(*each) for each in self._wanted]
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """It may be called again, in case the exception came just as the block was ending."""
         with self.lock:
             self.has_ended = True
             for alarm in self._alarms:
@@ -106,6 +112,7 @@ class Interrupter:
             if self.raised:
                 self._send(None)
             if self._has_timer:
+                self._has_timer = False
                 signal.setitimer(signal.ITIMER_REAL, 0)
                 signal.signal(signal.SIGALRM, signal.SIG_DFL)
 
@@ -116,14 +123,17 @@ class Interrupter:
                 self._send(stop)
 
     def after(self, seconds: float, action: Callable[[], None]) -> None:
-        """Calls `action` from another thread, unless the block has ended by then."""
-        self._alarms.append(_CLOCK.set(seconds, action))
+        """Calls `action` from another thread, so long after the block begins, unless it has ended by then.
+
+        What comes before the block, such as an import of NumPy, could not survive being interrupted.
+        """
+        self._wanted.append((seconds, action))
 
     def limit(self, seconds: float) -> None:
         """One long multiplication keeps other threads out, but it does see a signal."""
         is_free = hasattr(signal, "setitimer") and signal.getsignal(signal.SIGALRM) is signal.SIG_DFL
         if not (is_free and threading.current_thread() is threading.main_thread() and seconds < 1e8):
-            self.after(seconds, lambda: self.interrupt(TimeIsUp))
+            self._alarms.append(_CLOCK.set(seconds, lambda: self.interrupt(TimeIsUp)))
             return
 
         def time_is_up(*_: object) -> None:
@@ -132,7 +142,8 @@ class Interrupter:
 
         self._has_timer = True
         signal.signal(signal.SIGALRM, time_is_up)
-        signal.setitimer(signal.ITIMER_REAL, max(seconds, 1e-3), 0.1)  # Again and again: a finaliser swallows it.
+        # Again and again, since a finaliser would swallow it.
+        signal.setitimer(signal.ITIMER_REAL, max(seconds, 1e-3), 0.1)
 
     def _send(self, stop: type[Stop] | None) -> None:
         import ctypes

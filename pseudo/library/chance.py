@@ -10,7 +10,9 @@ def _shuffled(typing: Typing, array: Kind) -> Kind:
     return NEVER
 
 
-_REAL_BETWEEN = Form("a: scalar, b: scalar", REAL, "random_real(rng, a, b)", effect=True)
+_REAL_BETWEEN = Form(
+    "a: scalar, b: scalar", REAL, "random_real(rng, a, b)", "random_real(rng, a, at(site, b))", effect=True
+)
 
 BUILTINS = [
     builtin(
@@ -18,7 +20,13 @@ BUILTINS = [
         "A real from 0 up to 1; an integer from `a` to `b`, both included; or a real, if a bound is one.",
         ("print random(3, 3)", "3"),
         Form("", REAL, "rng.random()", effect=True),
-        Form("a: integer, b: integer", INTEGER, "random_integer(rng, a, b)", effect=True),
+        Form(
+            "a: integer, b: integer",
+            INTEGER,
+            "random_integer(rng, a, b)",
+            "random_integer(rng, a, at(site, b))",
+            effect=True,
+        ),
         _REAL_BETWEEN._replace(signature="a: real, b: number"),
         _REAL_BETWEEN._replace(signature="a: number, b: real"),
         Form("a: scalar, b: scalar", NUMBER, "random_between(rng, a, b)", False, effect=True),
@@ -28,18 +36,34 @@ BUILTINS = [
         "normal",
         "A draw from the normal distribution with this mean and standard deviation.",
         ("print normal(5, 0)", "5"),
-        Form("mean: scalar, deviation: scalar", REAL, "normal(rng, mean, deviation)", effect=True),
+        Form(
+            "mean: scalar, deviation: scalar",
+            REAL,
+            "normal(rng, mean, deviation)",
+            "normal(rng, mean, at(site, deviation))",
+            effect=True,
+        ),
     ),
     builtin(
         "sample",
         "An index, drawn with the probabilities in an array.",
         ("print sample([0, 1, 0])", "2"),
-        Form("p: sequence", INTEGER, "sample(rng, p) + first", effect=True),
+        Form(
+            "p: sequence", INTEGER, "sample(rng, p) + first", "sample(rng, at(site, p)) + first", effect=True
+        ),
     ),
     builtin(
         "shuffle",
         "Puts an array's entries in random order.",
         ("A ← [1, 1]\nshuffle(A)\nprint A", "[1, 1]"),
-        Form("A: list", _shuffled, "shuffle(rng, A)", effect=True, mutates=True, gives_value=False),
+        Form(
+            "A: list",
+            _shuffled,
+            "shuffle(rng, A)",
+            effect=True,
+            mutates=True,
+            gives_value=False,
+            native_takes="rearranged",
+        ),
     ),
 ]

@@ -44,6 +44,7 @@ def _extreme(name: str, doc: str, example: tuple[str, str], wins: str, loses: st
 
 
 _SIGN = ("g * sign(x)",)
+_GCD = "math.gcd(unmarked(site, a), unmarked(site, b))"  # Only −2^63 has no opposite.
 _NOT_POSITIVE = "x <= 0"
 _INFINITE = "abs(x) == math.inf"
 _POWER = next(operator for operator in OPERATORS if operator.names == ("^",))
@@ -95,8 +96,8 @@ BUILTINS = [
         "The nearest integer, or the nearest with so many decimal places. Halves go away from zero.",
         ("print round(2.5), round(3.14159, 2)", "3 3.14"),
         "rounded(x)",
-        "rounded(unless(site, not abs(x) < 9e18, x))",
-        Form("x: scalar, places: whole", REAL, "rounded_to(x, places)", False),
+        "whole(site, rounded_to(at(site, x), 0))",
+        Form("x: scalar, places: whole", REAL, "rounded_to(x, places)", "rounded_to(x, at(site, places))"),
     ),
     _extreme(
         "min", "The least of several values, or of a collection.", ("print min(3, 1, 2)", "1"), "≤", ">"
@@ -142,7 +143,7 @@ BUILTINS = [
             "x: scalar, base: scalar",
             REAL,
             "logarithm(x, base)",
-            False,
+            "logarithm(x, at(site, base))",
             derivatives=("g / (positive(x) * ln(base))", "-g * y / (base * ln(base))"),
         ),
     ),
@@ -213,6 +214,7 @@ BUILTINS = [
             "a: scalar, b: scalar",
             REAL,
             "math.atan2(a, b)",
+            native_takes="signed signed",
             derivatives=("g * b / (a * a + b * b)", "-g * a / (a * a + b * b)"),
         ),
     ),
@@ -242,19 +244,24 @@ BUILTINS = [
         "gcd",
         "The greatest common divisor.",
         ("print gcd(12, 18)", "6"),
-        Form("a: whole, b: whole", INTEGER, "math.gcd(a, b)"),
+        Form("a: whole, b: whole", INTEGER, "math.gcd(a, b)", _GCD),
     ),
     builtin(
         "lcm",
         "The least common multiple.",
         ("print lcm(4, 6)", "12"),
-        Form("a: whole, b: whole", INTEGER, "math.lcm(a, b)", False),
+        Form(
+            "a: whole, b: whole",
+            INTEGER,
+            "math.lcm(a, b)",
+            f"abs(unmarked(site, multiply(site, a // max({_GCD}, 1), b)))",
+        ),
     ),
     builtin(
         "factorial",
         "`1 × 2 × … × n`.",
         ("print factorial(5)", "120"),
-        Form("n: whole", INTEGER, "factorial(n)", False),
+        Form("n: whole", INTEGER, "factorial(n)", "factorial(at(site, n))"),
     ),
     builtin(
         "odd", "Whether an integer is odd.", ("print odd(3)", "true"), Form("n: whole", BOOLEAN, "n % 2 == 1")

@@ -1,7 +1,12 @@
 """The signs of the notation, and the conversions that the compiler puts in."""
 
+from contextvars import ContextVar
+
 from pseudo.core.kinds import ANY, BOOLEAN, INTEGER, NEVER, NUMBER, REAL, TEXT, Kind, Shape
 from pseudo.library.declaration import Builtin, Form, Typing, element_of, flat, same, unknown
+
+# The native engine sets it for a second try at a program whose powers have outgrown the reals.
+POWERS_ARE_WHOLE = ContextVar("powers are whole", default=False)
 
 
 def operator(name: str, *forms: Form) -> Builtin:
@@ -13,7 +18,9 @@ def arithmetic(_: Typing, *kinds: Kind) -> Kind:
 
 
 def _arithmetic_forms(python: str, checked: str, *derivatives: str) -> tuple[Form, ...]:
-    plain = Form("a: number, b: number", arithmetic, python, vector=python, derivatives=derivatives)
+    plain = Form(
+        "a: number, b: number", arithmetic, python, vector=python, derivatives=derivatives, outgrows=True
+    )
     return plain._replace(signature="a: integer, b: integer", native=f"{checked}(site, a, b)"), plain
 
 
@@ -38,14 +45,26 @@ _COMPARISONS = {"=": "==", "≠": "!=", "<": "<", "≤": "<=", ">": ">", "≥": 
 _REMAINDER = ("g", "-g * (a div b)")
 # The comparisons keep a base of zero from being inverted, or from reaching the logarithm.
 _POWER = ("g * b * a ^ (b - (b ≠ 0))", "g * y * ln(a + (a = 0))")
+_ANY_POWER = Form(
+    "a: number, b: number",
+    lambda _, a, b: REAL if REAL in (a, b) else NUMBER,
+    "power(a, b)",
+    "power(site, a, b)",
+    vector="vector_power(a, b)",
+    derivatives=_POWER,
+    outgrows=True,
+)
+INTEGER_POWER = _ANY_POWER._replace(
+    signature="a: integer, b: integer", kind=lambda *_: INTEGER if POWERS_ARE_WHOLE.get() else NUMBER
+)
 _UNKNOWN = "a: numeric, b: numeric"
 
 OPERATORS = [
     operator(
         "+",
         *_arithmetic_forms("a + b", "add", "g", "g"),
-        Form("a: text, b: textual", TEXT, "a + b", False),
-        Form("a: textual, b: text", TEXT, "a + b", False),
+        Form("a: text, b: textual", TEXT, "a + b", False, joins=True),
+        Form("a: textual, b: text", TEXT, "a + b", False, joins=True),
         Form(_UNKNOWN, unknown, "a + b", False),
     ),
     operator(
@@ -71,7 +90,7 @@ OPERATORS = [
             "a: number, b: number",
             REAL,
             "a / b",
-            "a / unless(site, b == 0, b)",
+            "ratio(a, unless(site, b == 0, b))",
             vector="a / nonzero(b)",
             derivatives=("g / b", "-g * y / b"),
         ),
@@ -110,21 +129,18 @@ OPERATORS = [
     ),
     operator(
         "^",
-        Form(
-            "a: number, b: number",
-            lambda _, a, b: REAL if REAL in (a, b) else NUMBER,
-            "power(a, b)",
-            "power(site, a, b)",
-            vector="vector_power(a, b)",
-            derivatives=_POWER,
-        ),
+        INTEGER_POWER,
+        _ANY_POWER,
         Form("a: scalar, b: scalar", NUMBER, "power(a, b)", False),
     ),
     operator(
         "^ a small literal",
         Form("a: integer, b: integer", INTEGER, "a ** b", "integer_power(site, a, b)", "a ** b", _POWER),
     ),
-    operator("²", Form("a: number", arithmetic, "a * a", vector="a ** 2", derivatives=("2 * g * a",))),
+    operator(
+        "²",
+        Form("a: number", arithmetic, "a * a", vector="a ** 2", derivatives=("2 * g * a",), outgrows=True),
+    ),
     operator(
         "negate",
         Form("a: integer", INTEGER, "-a", "subtract(site, 0, a)", "-a", ("-g",)),
@@ -146,18 +162,21 @@ OPERATORS = [
         "∈",
         Form("a: any, b: set", BOOLEAN, "a in b", False),
         Form("a: any, b: unknown", BOOLEAN, "contains(b, a)", False),
-        Form("a: any, b: table", BOOLEAN, "a in b"),
+        Form("a: any, b: table", BOOLEAN, "a in b", "has_key(a, b)", native_takes="key table"),
         Form("a: text, b: text", BOOLEAN, "a in b", False),
-        Form("a: number, b: numbers", BOOLEAN, "a in b"),
-        Form("a: any, b: sized", BOOLEAN, "contains(b, a)", False),
+        Form("a: number, b: numbers", BOOLEAN, "a in b", False, native_takes="sought array"),
+        Form("a: any, b: sized", BOOLEAN, "contains(b, a)", False, native_takes="sought array"),
     ),
-    operator("equal", Form("a: any, b: any", BOOLEAN, "equal(a, b)", False)),
+    operator(
+        "equal",
+        Form("a: any, b: any", BOOLEAN, "equal(a, b)", "equal(site, a, b)", native_takes="alike alike"),
+    ),
     operator(
         "= ∅",
         Form("a: unknown", BOOLEAN, "is_empty(a)", False),
         Form("a: sized", BOOLEAN, "len(a) == 0"),
     ),
-    operator("truth", Form("a: any", BOOLEAN, "truth(a)", False)),
+    operator("truth", Form("a: any", BOOLEAN, "truth(a)", "a")),
     operator("whole", Form("a: scalar", INTEGER, "whole(a)", "whole(site, a)", derivatives=("g",))),
     operator("as real", Form("a: number", REAL, "float(a)", derivatives=("g",))),
     operator(
@@ -174,14 +193,26 @@ OPERATORS = [
     ),
     operator("⌊√⌋", Form("a: scalar", INTEGER, "floor_root(a)", "floor_root(site, a)", derivatives=(None,))),
     operator("|", Form("a: any", NUMBER, "magnitude(a)", False)),
-    operator("renumber", Form("a: any, b: any", same, "renumbered(a, *b)", False)),
+    operator(
+        "renumber",
+        Form("a: any, b: any", same, "renumbered(a, *b)", "numbered(a, b[0])", native_takes="array single"),
+    ),
     operator("length field", Form("a: any, b: text", ANY, "length_of(a, b)", False)),
-    operator("has fields", Form("a: any", BOOLEAN, "has_fields(a)", False)),
+    operator(
+        "has fields", Form("a: any", BOOLEAN, "has_fields(a)", "holds(a, objects)", native_takes="mixed")
+    ),
     operator("members", Form("a: any", ANY, "members(a)", False)),
     operator(
-        "write back", Form("a: any, b: any, c: any, d: any", NEVER, "write_back(a, b, c, d)", effect=True)
+        "write back",
+        Form(
+            "a: any, b: any, c: any, d: any",
+            NEVER,
+            "write_back(a, b, c, d)",
+            "write_back(site, a, b, c, d)",
+            effect=True,
+        ),
     ),
-    operator("snapshot", Form("a: any", same, "snapshot(a)", "a.copy()")),
+    operator("snapshot", Form("a: any", same, "snapshot(a)", "snapshot(site, a)")),
     # The derivative of a logarithm exists only where the logarithm does.
     operator(
         "positive",

@@ -22,8 +22,17 @@ def _rearranged(typing: Typing, array: Kind) -> Kind:
     return NEVER
 
 
-def _in_place(python: str) -> Form:
-    return Form("A: list", _rearranged, python, False, effect=True, mutates=True, gives_value=False)
+def _in_place(python: str, native: str, takes: str) -> Form:
+    form = Form("A: list", _rearranged, python, native, native_takes=takes)
+    return form._replace(effect=True, mutates=True, gives_value=False)
+
+
+def _range(signature: str, arguments: str) -> Form:
+    python = f"integers({arguments})"
+    native = f"listed(site, result, {python.replace('end', 'at(site, end)')})"
+    return Form(
+        signature, _integers, python, native, makes="list", native_takes="bound " * signature.count(":")
+    )
 
 
 BUILTINS = [
@@ -31,36 +40,52 @@ BUILTINS = [
         "concat concatenate",
         "A new array, or string, of the entries of each argument in turn.",
         ("print concat([1], [2, 3], [])", "[1, 2, 3]"),
-        Form("a: text, b: textual", TEXT, "a + b", False),
-        Form("a: textual, b: text", TEXT, "a + b", False),
-        Form("A: entries, B: entries", _listed, "[*A, *B]", False, makes="list"),
+        Form("a: text, b: textual", TEXT, "a + b", False, joins=True),
+        Form("a: textual, b: text", TEXT, "a + b", False, joins=True),
+        Form(
+            "A: entries, B: entries",
+            _listed,
+            "[*A, *B]",
+            "listed(site, result, A, B)",
+            makes="list",
+            native_takes="listed listed",
+        ),
     )._replace(folds=True),
     builtin(
         "first",
         "The first entry or character.",
         ("print first([4, 5])", "4"),
-        Form("s: text", TEXT, "not_empty(s)[0]", False),
-        Form("A: sequence", element_of, "not_empty(A)[0]", False),
+        Form("s: text", TEXT, "not_empty(s)[0]", "character(site, s, 0)"),
+        Form("A: sequence", element_of, "not_empty(A)[0]", "entry(site, A, 0)", native_takes="known"),
     ),
     builtin(
         "last",
         "The last entry or character.",
         ("print last([4, 5])", "5"),
-        Form("s: text", TEXT, "not_empty(s)[-1]", False),
-        Form("A: sequence", element_of, "not_empty(A)[-1]", False),
+        Form("s: text", TEXT, "not_empty(s)[-1]", "character(site, s, len(s) - 1)"),
+        Form(
+            "A: sequence", element_of, "not_empty(A)[-1]", "entry(site, A, len(A) - 1)", native_takes="known"
+        ),
     ),
     builtin(
         "rest",
         "A new array, or string, of all but the first entry.",
         ("print rest([4, 5, 6])", "[5, 6]"),
         Form("s: text", TEXT, "not_empty(s)[1:]", False),
-        Form("A: sequence", _listed, "list(not_empty(A))[1:]", False, makes="list"),
+        Form(
+            "A: sequence",
+            _listed,
+            "list(not_empty(A))[1:]",
+            "subarray(site, listed(site, result, unless(site, len(A) == 0, A)), 1, len(A))",
+            makes="list",
+            native_takes="listed",
+        ),
     ),
     builtin(
         "contains",
         "Whether `x ∈ A`.",
         ("print contains([4, 5], 5)", "true"),
-        Form("A: sized, x: any", BOOLEAN, "contains(A, x)", False),
+        Form("A: sized, x: any", BOOLEAN, "contains(A, x)", False, native_takes="array sought"),
     ),
     builtin(
         "stack-empty queue-empty",
@@ -72,20 +97,20 @@ BUILTINS = [
         "sort",
         "Puts an array's entries in order, least first. `sorted` gives a new array.",
         ("A ← [2, 1]\nsort(A)\nprint A", "[1, 2]"),
-        _in_place("sort_in_place(A)"),
+        _in_place("sort_in_place(A)", "sort(at(site, A), strings)", "sortable"),
     ),
     builtin(
         "reverse",
         "Turns an array's entries round. `reversed` gives a new array.",
         ("A ← [1, 2]\nreverse(A)\nprint A", "[2, 1]"),
-        _in_place("reverse_in_place(A)"),
+        _in_place("reverse_in_place(A)", "reverse(A)", "rearranged"),
     ),
     builtin(
         "range",
         "As in Python: the integers from 0, or from a start, by an optional step, stopping short of the end.",
         ("print range(3), range(5, 1, -2)", "[0, 1, 2] [5, 3]"),
-        Form("end: whole", _integers, "integers(0, end, 1)", False, makes="list"),
-        Form("start: whole, end: whole", _integers, "integers(start, end, 1)", False, makes="list"),
-        Form("a: whole, end: whole, step: whole", _integers, "integers(a, end, step)", False, makes="list"),
+        _range("end: whole", "0, end, 1"),
+        _range("start: whole, end: whole", "start, end, 1"),
+        _range("a: whole, end: whole, step: whole", "a, end, step"),
     ),
 ]

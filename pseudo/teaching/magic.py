@@ -12,9 +12,10 @@ from typing import Any, NoReturn
 
 from pseudo.analysis.files import File
 from pseudo.api.script import choose_seed
+from pseudo.api.write_back import write_back
 from pseudo.core.kinds import ANY
 from pseudo.diagnostics import Interrupted, PseudoError, fault, printable
-from pseudo.engines.boundary import as_numpy, from_program, plain, to_program, write_back
+from pseudo.engines.boundary import as_numpy, from_program, plain, to_program
 from pseudo.engines.running import deep_recursion
 from pseudo.lowering.names import snake_case
 from pseudo.runtime.containers import copied

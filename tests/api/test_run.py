@@ -99,3 +99,18 @@ def test_a_local_file_wins_and_an_edit_is_seen(tmp_path, monkeypatch):
         (tmp_path / "part.pseudo").write_text(f"Value() ≐ {number}\n", encoding="utf-8")
         (tmp_path / "euclid.pseudo").write_text("use part\nx ← Value()\n", encoding="utf-8")
         assert dict(pseudo.run("euclid.pseudo")) == {"x": number}
+
+
+@pytest.mark.parametrize(
+    ("inputs", "fix"),
+    [
+        ({"env": "Taxi-v4"}, "env=gym:Taxi-v4"),
+        ({"env": "maze.pseudo", "slip": 0.1}, "'maze.pseudo(slip = 0.1)'"),
+    ],
+)
+def test_an_input_meant_for_an_environment(inputs, fix, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "maze.pseudo").write_text("parameter slip ← 0.0\n", encoding="utf-8")
+    with pytest.raises(pseudo.PseudoError) as caught:
+        pseudo.run("q_learning", inputs)
+    assert fix in caught.value.diagnostics[0].fix

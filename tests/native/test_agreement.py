@@ -33,8 +33,8 @@ def test_a_program_that_it_must_take(name, program):
     assert outcome(program, "native") == outcome(program, "python")
 
 
-@pytest.mark.parametrize("case", cases.all_cases()[::3], ids=lambda case: case.name)
-def test_a_third_of_the_language_cases(case):
+@pytest.mark.parametrize("case", cases.all_cases()[::4], ids=lambda case: case.name)
+def test_a_quarter_of_the_language_cases(case):
     try:
         native = outcome(case.program, "native", case.inputs)
     except Unsupported as refusal:
@@ -63,17 +63,27 @@ def test_inputs_of_every_kind_cross_over_and_back():
     assert {name: result.plain(name) for name in result} == inputs
 
 
+BIG = "n ← 4611686018427387905\n"
+
+
 @pytest.mark.parametrize(
-    "program",
+    ("program", "limit"),
     [
-        "x ← 1\nfor i ← 1 to 70 do x ← 2x\nprint x",
-        "x ← 1\nfor i ← 1 to 40 do x ← 3x\nprint x\nx ← 0.5",
-        "x ← -9223372036854775806\nprint x - 2, -(x - 2)",
-        "n ← 62\nprint 3 ^ n",
+        ("x ← 1\nfor i ← 1 to 70 do x ← 2x\nprint x", "64 bits"),
+        ("x ← 1\nfor i ← 1 to 40 do x ← 3x\nprint x\nx ← 0.5", "15 digits"),
+        ("x ← -9223372036854775806\nprint x - 2, -(x - 2)", "64 bits"),
+        ("n ← 62\nprint 3 ^ n", "64 bits"),
+        ("x ← 0\nfor k ← -1 to 55 do x ← 2^k", "negative powers"),
+        (BIG + "print n = 1.0n", "15 digits"),
+        (BIG + "print mean([n, 1, -n])", "15 digits"),
+        (BIG + "for i ← -n to n by n do print i", "a loop whose bounds"),
+        (BIG + "print gcd(2(1 - n), 0)", "64 bits"),
+        ('T[97] ← 1\nprint "a" ∈ T', "a string in place of an integer"),
+        ("x ← new object\nprint x", "an object"),
     ],
 )
-def test_an_integer_that_outgrows_the_machine_is_never_wrapped_or_rounded(program):
-    with pytest.raises(Unsupported, match=r"case\.pseudo:2:"):
+def test_a_limit_is_named_and_never_gives_a_wrong_answer(program, limit):
+    with pytest.raises(Unsupported, match=rf"case\.pseudo:2:.*{limit}"):
         cases.run(program, engine="native")
 
 

@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -95,3 +96,36 @@ def test_ctrl_c_names_the_loop(engine, tmp_path):
         _, message = process.communicate(timeout=30)
     assert process.returncode == 130
     assert "endless.pseudo:" in message and "interrupted" in message and "Traceback" not in message
+
+
+def test_the_time_limit_stops_a_loop_that_only_seems_bounded_by_an_array():
+    program = "A ← [1]\ns ← 1\nfor i ← 1 to 10^17 do s ← if s < 0 then A[i] else 3s mod 1009\nprint s"
+    with pytest.raises(pseudo.PseudoError, match="time limit"):
+        cases.run(program, engine="native", time_limit=0.1)
+
+
+def test_a_python_function_is_not_called_again_by_a_move(monkeypatch):
+    script, calls = pseudo.Script(cases.source("parameter f\nfor i ← 1 to 20 do x ← f(i)")), []
+    inputs = {"f": lambda i: calls.append(i) or time.sleep(0.01) or i}
+    script.compile(inputs)[0].promotion.prepare = lambda make_engine, action: action()
+    monkeypatch.setattr("pseudo.api.choosing.PATIENCE", 0)
+    script.run(inputs)
+    assert calls == list(range(1, 21))
+
+
+def test_a_run_may_start_within_the_output_of_a_native_one():
+    inner, engines = pseudo.Script(cases.source("x ← 1")), []
+    promotion = inner.compile()[0].promotion
+    promotion.is_ready, promotion.last_run = True, 1.0
+    pseudo.run(cases.source("print 1"), engine="native", output=lambda _: engines.append(inner.run().engine))
+    assert engines == ["python"]
+
+
+def test_the_time_limit_still_holds_when_a_printing_run_moves():
+    script = pseudo.Script(cases.source("loop\n    print 1"))
+    script.compile()[0].native.load()
+    for _ in range(5):
+        promotion = script.compile()[0].promotion
+        promotion.is_ready, promotion._has_started, promotion.last_run = True, True, 0
+        with pytest.raises(pseudo.PseudoError, match="time limit"):
+            script.run(time_limit=0.1, output=lambda _: None)

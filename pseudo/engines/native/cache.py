@@ -21,7 +21,7 @@ from pseudo.folders import cache_folder
 MOST_BYTES = 200_000_000
 MOST_PROGRAMS = 500
 
-_loaded: dict[str, Callable[[], None]] = {}
+_loaded: dict[str, Callable[[bool], None]] = {}
 
 
 @cache
@@ -66,7 +66,7 @@ class Entry:
             return None
         return path
 
-    def load(self) -> Callable[[], None]:
+    def load(self) -> Callable[[bool], None]:
         if not self.is_loaded:
             was_compiled = self.is_compiled
             try:
@@ -83,13 +83,14 @@ class Entry:
                     _trim(self.folder.parent)
         return _loaded[self.name]
 
-    def _compile(self, path: Path | None) -> Callable[[], None]:
+    def _compile(self, path: Path | None) -> Callable[[bool], None]:
         from pseudo.engines.native import machine
+        from pseudo.engines.native.machine.procedures import entry_point
 
         module = sys.modules[self.name] = ModuleType(self.name)
         vars(module).update(machine.namespace())
         exec(compile(self.source, str(path or self.name), "exec"), vars(module))
-        return machine.procedures.entry_point(module.run, cache=path is not None)
+        return entry_point(module.run, cache=path is not None)
 
 
 def _trim(root: Path) -> None:

@@ -33,7 +33,9 @@ from pseudo.engines.native.control import (
     UNSET_BOOLEAN,
     UNSET_INTEGER,
     UNSET_REAL_BITS,
+    BeyondNative,
     Box,
+    Reason,
 )
 from pseudo.engines.native.layouts import BYTE, DOUBLE, Layout, layout_of, unsupported
 from pseudo.engines.native.texts import Texts
@@ -43,10 +45,6 @@ Encoder = Callable[[Any, "array[int]", Texts], None]
 
 
 _BOXED: dict[Box, Kind] = {Box.BOOLEAN: BOOLEAN, Box.OBJECT: OBJECT, Box.SYMBOL: SYMBOL, Box.TEXT: TEXT}
-
-
-class BeyondNative(Exception):
-    """An object is to be shown, or too many have been made."""
 
 
 class Packed(NamedTuple):
@@ -101,7 +99,10 @@ def _scalar_bytes(value: Any, kind: Kind) -> bytes:
         return struct.pack("d", value)
     if value is None or (kind in (INTEGER, BOOLEAN) and abs(value) < 2**63 - 1):
         return struct.pack("q", value or 0)
-    raise unsupported("this input, since it is an object or an integer of more than 64 bits", None)
+    if not isinstance(value, int):
+        raise unsupported("an input that is an object or a function", None)
+    size = "of more than 64 bits" if kind is INTEGER else "of 15 digits or more among real numbers"
+    raise unsupported(f"an input with an integer {size}", None)
 
 
 def _encode_block(value: Any, words: "array[int]", stored: Layout, scalar: Kind) -> None:
@@ -199,7 +200,7 @@ class Reader:
                 return Symbol("procedure")
             return self._scalar(_BOXED[Box(tag - BOX_BASE)], (bits + half) % (2 * half) - half)
         if kind is OBJECT and raw:
-            raise BeyondNative
+            raise BeyondNative(Reason.OBJECT_SHOWN)
         if kind is NUMBER or kind is ANY:
             return int(raw) if abs(raw) < EXACT_BELOW and raw.is_integer() else raw
         if kind is BOOLEAN:

@@ -20,7 +20,8 @@ class Word(IntEnum):
     ARENA_END = auto()
     INPUT = auto()
     TEXTS = auto()
-    HELD = auto()  # A list of the fields that hold arrays, to release when the run ends.
+    NEWEST = auto()  # The chain of all arrays, and how many more bytes they may take.
+    ROOM = auto()
     STACK_END = auto()
     DONE = auto()
     TOTAL = auto()
@@ -36,8 +37,22 @@ class Reason(IntEnum):
     INDEX = auto()
     UNSET = auto()
     DEPTH = auto()
-    LIMIT = auto()  # The program may be right, but needs more than machine numbers.
     STOPPED = auto()
+    # From here on the program may be right, but has met a limit of this engine. `halts` words each one.
+    OVERFLOW = auto()
+    INEXACT = auto()
+    NEGATIVE_POWER = auto()
+    LONG_LOOP = auto()
+    WIDE_DRAW = auto()
+    KIND = auto()
+    NO_ORDER = auto()
+    NO_ROWS = auto()
+    NO_VALUE = auto()
+    OBJECT_SHOWN = auto()
+    MANY_OBJECTS = auto()
+    MEMORY = auto()
+    STACK = auto()
+    DOUBTED = auto()
 
 
 class Request(IntEnum):
@@ -64,6 +79,13 @@ BOX_BASE, PAYLOAD_BITS = 0xFFF8, 48
 
 class Halt(Exception):
     """Compiled code has stopped; the control block says why."""
+
+
+class BeyondNative(Exception):
+    """Python's side of a run has met a limit."""
+
+    def __init__(self, reason: Reason) -> None:
+        self.reason = reason
 
 
 # An entry that was never set holds one of these.

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from pseudo.core import tree
+from pseudo.core.kinds import NUMBER
 from pseudo.core.program import Program
+from pseudo.diagnostics import PseudoError
 from pseudo.engines.native.cache import Entry
 from pseudo.engines.native.layouts import unsupported
 from pseudo.engines.native.lowering import NativeLowering
 from pseudo.engines.native.plan import Plan
 from pseudo.engines.native.preparation import prepare_for_numba
-from pseudo.engines.native.thread import call_on_native_thread
-from pseudo.engines.running import Settings
+from pseudo.engines.native.thread import call_on_native_thread, is_native_thread
+from pseudo.engines.running import Settings, deep_recursion
+from pseudo.library.operators import INTEGER_POWER, POWERS_ARE_WHOLE
 from pseudo.lowering import python
 
 if TYPE_CHECKING:
@@ -28,7 +32,12 @@ MOST_LINES = 4000
 class NativeEngine:
     """Making one imports neither Numba nor NumPy. It raises Unsupported, naming the line, where it must."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, make_program: Callable[[], Program]) -> None:
+        self._make_program = make_program
+        with deep_recursion():
+            self._write_module(make_program())
+
+    def _write_module(self, program: Program) -> None:
         prepare_for_numba(program)
         self.plan = plan = Plan(program)
         definitions = [NativeLowering(plan, function).definition() for function in program.functions]
@@ -41,21 +50,49 @@ class NativeEngine:
             *(f"_publish_{plan.functions[f]}" for f in plan.slots),
             plan.functions[program.main],
         ]
-        lines += ["def run():", *(f"    {step}()" for step in (*steps, "_release_fields"))]
+        # After a halt it is called once more, only to free the arrays.
+        lines += [
+            "def run(start):",
+            "    if start:",
+            *(f"        {step}()" for step in steps),
+            "    _free_all()",
+        ]
         source = "\n".join(lines) + "\n"
         if source.count("\n") > MOST_LINES:
             raise unsupported("so long a program", None)
         self.entry = Entry(source)
 
+    @cached_property
+    def with_whole_powers(self) -> NativeEngine | None:
+        """The same, where `2 ^ k` is an integer of up to 64 bits, and a negative `k` is the limit instead."""
+        parts = [part for each in self.plan.program.functions for part in tree.expressions(each.body)]
+        operations = [part for part in parts if isinstance(part, tree.Operation)]
+        # Vectors of such powers hold reals on the Python engine.
+        if any(isinstance(part, tree.Elementwise) for part in parts) or any(
+            each.form.sums_products for each in operations
+        ):
+            return None
+        if not any(each.form is INTEGER_POWER and each.kind is NUMBER for each in operations):
+            return None
+        token = POWERS_ARE_WHOLE.set(True)
+        try:
+            return NativeEngine(self._make_program)
+        except PseudoError:
+            return None
+        finally:
+            POWERS_ARE_WHOLE.reset(token)
+
     def load(self) -> None:
         """Compiles the program, unless that has been done before."""
+        if is_native_thread():
+            raise unsupported("a run that starts within the output of another", None)
         if self.entry.is_loaded:
             return
-        from pseudo.engines.native.machine import CannotCompile
-
         try:
             call_on_native_thread(self.entry.load)
-        except CannotCompile as error:
+        except (ImportError, OSError, MemoryError, RuntimeError) as error:
+            raise unsupported("this program: Numba could not start, or ran out of memory", None) from error
+        except Exception as error:
             raise unsupported("this program: Numba would not compile it", None) from error
 
     @cached_property

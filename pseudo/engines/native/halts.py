@@ -11,9 +11,28 @@ from pseudo.engines.messages import MISSING, Scene, describe_fault
 from pseudo.engines.native.control import Reason
 from pseudo.engines.native.layouts import unsupported
 from pseudo.engines.running import Settings
+from pseudo.library import OPERATORS
 from pseudo.lowering.arrays import first_of
 from pseudo.lowering.linking import Linker
 from pseudo.runtime.values import Fault
+
+_DIVISIONS = [form for sign in ("/", "div", "mod", "⌊/⌋") for form in OPERATORS[sign].forms]
+_LIMITS = {
+    Reason.OVERFLOW: "an integer of more than 64 bits",
+    Reason.INEXACT: "an integer of 15 digits or more among real numbers",
+    Reason.NEGATIVE_POWER: "both negative powers of integers and powers of 15 digits or more",
+    Reason.LONG_LOOP: "a loop whose bounds or step pass 2^61",
+    Reason.WIDE_DRAW: "a draw among more than 2^40 integers",
+    Reason.KIND: "a value of the kind that reaches this line",
+    Reason.NO_ORDER: "a sort of numbers that include NaN",
+    Reason.NO_ROWS: "a matrix with no rows",
+    Reason.NO_VALUE: "a procedure that returns a value only at times",
+    Reason.OBJECT_SHOWN: "an object as a result, or in what is printed",
+    Reason.MANY_OBJECTS: "so many objects, since it frees none until the run ends",
+    Reason.MEMORY: "arrays that need so much memory",
+    Reason.STACK: "a recursion that needs so much stack",
+    Reason.DOUBTED: "this line, where it finds a fault that the Python engine does not",
+}
 
 
 class Halted(NamedTuple):
@@ -25,7 +44,7 @@ class Halted(NamedTuple):
 
     @property
     def is_limit(self) -> bool:
-        return self.reason is Reason.LIMIT
+        return self.reason in _LIMITS
 
     @property
     def is_stop(self) -> bool:
@@ -37,11 +56,9 @@ def explain(halted: Halted, linker: Linker, settings: Settings) -> BaseException
     node, span = site.node, span_of(site)
     if halted.reason is Reason.STOPPED:
         return stopped(halted.by_user, settings, (Call(name_of(site), span),))
-    if halted.reason is Reason.LIMIT:
-        return unsupported(
-            "this value: it is an integer too large for it, an object to show, or not of the kind expected",
-            span,
-        )
+    if halted.is_limit:
+        has_place = halted.reason not in (Reason.MEMORY, Reason.MANY_OBJECTS)
+        return unsupported(_LIMITS[halted.reason], span if has_place else None)
     values: dict[tree.Expression, object] = {}
     error: Exception = (
         Fault(halted.message) if halted.message or isinstance(node, tree.Fail) else ValueError()
@@ -54,10 +71,6 @@ def explain(halted: Halted, linker: Linker, settings: Settings) -> BaseException
             values = {array: range(halted.values[1]), index: halted.values[0] + first}
     elif isinstance(node, tree.Read):
         error = NameError()
-    elif isinstance(node, tree.Operation | tree.Elementwise) and node.form.python in (
-        "a / b",
-        "a // b",
-        "a % b",
-    ):
+    elif isinstance(node, tree.Operation | tree.Elementwise) and node.form in _DIVISIONS:
         error = ZeroDivisionError()
     return PseudoError(describe_fault(Scene(error, site, span, lambda each: values.get(each, MISSING))))

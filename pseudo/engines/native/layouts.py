@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from pseudo.core import tree
 from pseudo.core.kinds import (
     ANY,
     BOOLEAN,
@@ -69,11 +70,15 @@ class Layout(NamedTuple):
 
     @property
     def field_words(self) -> int:
-        return 1 + self.words + (1 + self.references if self.references else 0)
+        return 1 + self.words
 
 
 # Strings, symbols, objects and procedures are integers too: a place in a pool, or an address.
 WORD, DOUBLE, FLAG, BYTE, NOTHING = map(Layout, ("Integer", "Real", "Boolean", "Byte", "Nothing"))
+
+
+def layout(node: tree.Expression) -> Layout:
+    return layout_of(node.kind, node.span)
 
 
 def box_for(kind: Kind) -> Box | None:

@@ -4,13 +4,13 @@ import ast
 
 from pseudo.core import tree
 from pseudo.core.build import literal, temporary
-from pseudo.core.kinds import ANY, INTEGER, OBJECT, Trait, TupleKind, is_array, levels, scalar_of
+from pseudo.core.kinds import ANY, INTEGER, OBJECT, TextKind, Trait, TupleKind, is_array, levels, scalar_of
 from pseudo.core.program import Variable
 from pseudo.engines.boundary import holds_objects
 from pseudo.engines.native.control import Reason
 from pseudo.engines.native.fusion import FusionLowering
-from pseudo.engines.native.layouts import NOTHING, WORD, Layout, layout_of, unsupported
-from pseudo.engines.native.places import layout
+from pseudo.engines.native.layouts import NOTHING, WORD, Layout, layout, layout_of, unsupported
+from pseudo.library import BUILTINS
 from pseudo.lowering import python
 from pseudo.lowering.statements import Code
 
@@ -80,7 +80,9 @@ class NativeLowering(FusionLowering):
         if result == NOTHING or not function.procedure:
             return [ast.Return(None if result == NOTHING else python.name("self"))]
         uses = self.plan.value_uses.get(function, set())
-        halt = self.halt_unless(None, ast.Constant(False), Reason.FAULT if uses == {True} else Reason.LIMIT)
+        halt = self.halt_unless(
+            None, ast.Constant(False), Reason.FAULT if uses == {True} else Reason.NO_VALUE
+        )
         return [*[halt] * bool(uses), ast.Return(self.blank(result))]
 
     def statement(self, node: tree.Statement) -> Code:
@@ -186,11 +188,17 @@ class NativeLowering(FusionLowering):
             )
         return self.operand(value)
 
+    def _show(self, node: tree.Print | tree.Fail) -> ast.stmt:
+        """Compiled code makes no new strings, so Python joins those that are only to be shown."""
+        has_effects = any(map(tree.has_effects, node.values))
+        items = self.plan.pieces[node] = [_pieces(value, has_effects) for value in node.values]
+        return self._send(node, [piece for item in items for piece in item])
+
     def print(self, node: tree.Print) -> Code:
-        return [self._send(node, node.values)]
+        return [self._show(node)]
 
     def fail(self, node: tree.Fail) -> Code:
-        return [self._send(node, node.values), self.halt_unless(node, ast.Constant(False), Reason.FAULT)]
+        return [self._show(node), self.halt_unless(node, ast.Constant(False), Reason.FAULT)]
 
     def finish(self, node: tree.Finish) -> Code:
         """A variable that may have no value is sent on its own, if it has one."""
@@ -221,19 +229,44 @@ class NativeLowering(FusionLowering):
         return [*code, self._send(node, sure), *unsure, ast.Return(None)]
 
 
+def _pieces(value: tree.Expression, has_effects: bool) -> list[tree.Expression]:
+    if isinstance(value, tree.Operation) and value.form in BUILTINS["str"].forms:
+        if not (has_effects and layout(value.operands[0]).references):
+            return _pieces(value.operands[0], has_effects)
+    elif isinstance(value, tree.Operation) and value.form.joins:
+        if all(isinstance(each.kind, TextKind) for each in value.operands):
+            return [piece for each in value.operands for piece in _pieces(each, has_effects)]
+    return [value]
+
+
+def _always_reached(expression: tree.Expression) -> list[tree.Expression]:
+    """The parts that are worked out whenever the whole is."""
+    is_lazy = isinstance(expression, tree.Choice | tree.Logical)
+    operands = expression.operands[: 1 if is_lazy else 2 if isinstance(expression, tree.Compare) else None]
+    return [expression, *(part for operand in operands for part in _always_reached(operand))]
+
+
+def _may_be_slow(part: tree.Expression) -> bool:
+    if isinstance(part, tree.Operation) and part.form not in BUILTINS["length"].forms:
+        return any(layout(each).references for each in (part, *part.operands))
+    return isinstance(part, tree.Invoke | tree.DynamicCall | tree.Elementwise | tree.Allocate | tree.Slice)
+
+
 def _is_brief(loop: tree.Loop) -> bool:
     """Whether the loop is bounded by an array's size, and holds no other."""
     if not isinstance(loop, tree.For) or any(
         isinstance(each, tree.Loop) for each in tree.statements(loop.body)
     ):
         return False
-    parts = (part for each in loop.body for expression in each.expressions() for part in expression.walk())
+    parts = (
+        part
+        for each in loop.body
+        for expression in each.expressions()
+        for part in _always_reached(expression)
+    )
     counter = getattr(loop.target, "variable", None)
     indexes = (p for p in parts if isinstance(p, tree.Entry) and is_array(p.operands[0].kind))
-    has_calls = any(
-        isinstance(part, tree.Invoke | tree.Elementwise | tree.Allocate)
-        for part in tree.expressions(loop.body)
-    )
+    has_calls = any(map(_may_be_slow, tree.expressions(loop.body)))
     skips = any(
         isinstance(each, tree.Jump) and each.word == "continue" for each in tree.statements(loop.body)
     )

@@ -7,36 +7,28 @@ from pseudo.core import tree
 from pseudo.core.build import clone, integer_value, literal
 from pseudo.core.kinds import (
     ANY,
-    BOOLEAN,
     INTEGER,
     NEVER,
-    NUMBER,
     OBJECT,
-    REAL,
     Container,
     Kind,
-    ProcedureKind,
     Shape,
     Store,
     TextKind,
     Trait,
     TupleKind,
-    describe,
     is_array,
-    is_number,
     is_table,
 )
-from pseudo.core.program import Function, Variable
-from pseudo.engines.native.control import Reason
-from pseudo.engines.native.layouts import DOUBLE, Layout, box_for, layout_of, unsupported
-from pseudo.engines.native.plan import Plan
+from pseudo.core.program import Variable
+from pseudo.engines.native.conversions import ConversionLowering
+from pseudo.engines.native.layouts import layout, layout_of, unsupported
+from pseudo.library import OPERATORS
 from pseudo.lowering import python
-from pseudo.lowering.arrays import first_of
-from pseudo.lowering.statements import Code, FunctionLowering
+from pseudo.lowering.arrays import first_of, may_be_unset
+from pseudo.lowering.statements import Code
 
-
-def layout(node: tree.Expression) -> Layout:
-    return layout_of(node.kind, node.span)
+_SIGNS = {OPERATORS["+"].forms[0]: 1, OPERATORS["-"].forms[0]: -1}
 
 
 def _adds_into(statement: tree.Statement) -> bool:
@@ -49,6 +41,11 @@ def _adds_into(statement: tree.Statement) -> bool:
         return False
     variable = getattr(statement.targets[0], "variable", None)
     return any(getattr(operand, "variable", 0) is variable for operand in statement.value.operands)
+
+
+def has_marks(array: tree.Expression) -> bool:
+    """Whether certain numbers in it stand for entries that were never set."""
+    return may_be_unset(array.kind) and layout(array).sort == "Block"
 
 
 def as_array(group: tree.Expression, element: Kind) -> tree.Expression:
@@ -64,13 +61,8 @@ def as_array(group: tree.Expression, element: Kind) -> tree.Expression:
     return tree.Display(span, Container(store), group.operands if isinstance(group, tree.Pack) else [*items])
 
 
-class PlaceLowering(FunctionLowering):
+class PlaceLowering(ConversionLowering):
     """`expression` gives a value that its user owns; `operand` may give one that is only borrowed."""
-
-    def __init__(self, plan: Plan, function: Function) -> None:
-        super().__init__(plan, function)
-        self.plan = plan
-        self.is_quiet = False  # Nothing in the current statement can free what is borrowed from the heap.
 
     @cached_property
     def borrowed(self) -> set[Variable]:
@@ -84,37 +76,10 @@ class PlaceLowering(FunctionLowering):
 
     @cached_property
     def set_flags(self) -> dict[Variable, str]:
-        """For each variable that may be read before it is assigned, the name that says whether it has been."""
+        """For each variable that may be read before it is assigned, the flag that says if it has been."""
         reads = (part for part in tree.expressions(self.function.body) if isinstance(part, tree.Read))
         unsure = dict.fromkeys(read.variable for read in reads if read.maybe_unset and not read.variable.unit)
         return {variable: self.fresh_name(f"has {variable.name}") for variable in unsure}
-
-    def fill(self, text: str, **values: ast.expr) -> ast.expr:
-        """Three of Python's built-ins have primitives of their own."""
-        replaced = {
-            name: self.plan.helper(name) for name in ("len", "min", "max") if name in python.template(text)[1]
-        }
-        return super().fill(text, **(replaced | values))
-
-    def named(self, value: ast.expr, hint: str) -> tuple[ast.expr, ast.expr]:
-        """Numba miscompiles `:=`. Whatever is costly or has effects was given a variable beforehand."""
-        return value, value
-
-    def site(self, node: tree.Expression | tree.Statement | None) -> ast.expr:
-        return python.constant(self.plan.site(node, self.function))
-
-    def checked(
-        self, name: str, node: tree.Expression | tree.Statement | None, *arguments: ast.expr
-    ) -> ast.expr:
-        return self.helper(name, self.site(node), *arguments)
-
-    def halt_unless(
-        self, node: tree.Expression | tree.Statement | None, condition: ast.expr, reason: Reason
-    ) -> ast.stmt:
-        return ast.Expr(self.checked("halt_unless", node, condition, python.constant(int(reason))))
-
-    def blank(self, wanted: Layout) -> ast.expr:
-        return self.helper("blank", self.plan.type(wanted))
 
     def as_kind(self, node: tree.Expression, wanted: Kind, borrow: bool = False) -> ast.expr:
         if (
@@ -124,52 +89,6 @@ class PlaceLowering(FunctionLowering):
         ):
             return ast.Tuple(list(map(self.as_kind, node.operands, wanted.items)), python.LOAD)
         return self.coerce(self.operand(node) if borrow else self.expression(node), node, node.kind, wanted)
-
-    def coerce(self, code: ast.expr, node: tree.Expression, kind: Kind, wanted: Kind) -> ast.expr:
-        have, want = layout_of(kind, node.span), layout_of(wanted, node.span)
-        if kind is NEVER:
-            return self.fill("(a, b)[1]", a=code, b=self.blank(want))
-        if (kind is ANY) != (wanted is ANY):
-            return self._boxed(code, node, kind) if wanted is ANY else self._unboxed(code, node, wanted)
-        if have == want and not isinstance(kind, TupleKind):
-            return code
-        if kind is INTEGER and want == DOUBLE:
-            if (value := python.integer(code)) is not None and abs(value) < 10**14:
-                return python.constant(float(value))
-            return self.helper("float", code) if wanted is REAL else self.checked("widen", node, code)
-        if wanted is INTEGER and have == DOUBLE:
-            return self.checked("whole", node, code)
-        if (
-            isinstance(kind, TupleKind)
-            and isinstance(wanted, TupleKind)
-            and len(kind.items) == len(wanted.items)
-        ):
-            pairs = list(zip(kind.items, wanted.items, strict=True))
-            if all(a == b or a is NEVER or (is_number(a) and (is_number(b) or b is ANY)) for a, b in pairs):
-                return code if have == want else self.checked("coerced", node, code, self.plan.type(want))
-            items = [self.coerce(self.fill(f"a[{k}]", a=code), node, *pair) for k, pair in enumerate(pairs)]
-            if all(isinstance(item, ast.Subscript) for item in items):
-                return code
-            if not tree.has_effects(node):
-                return ast.Tuple(items, python.LOAD)
-        raise unsupported("values of these different kinds together", node.span)
-
-    def _boxed(self, code: ast.expr, node: tree.Expression, kind: Kind) -> ast.expr:
-        if is_number(kind):
-            return self.coerce(code, node, kind, NUMBER)
-        if not (tag := box_for(kind)):
-            raise unsupported(f"{describe(kind)} that shares a variable with other kinds of value", node.span)
-        if isinstance(kind, ProcedureKind):
-            code = self.fill("a + b", a=code, b=python.constant(self.plan.procedure_number(kind)))
-        return self.helper("box", code, python.constant(int(tag)))
-
-    def _unboxed(self, code: ast.expr, node: tree.Expression, wanted: Kind) -> ast.expr:
-        if is_number(wanted):
-            return self.coerce(self.checked("as_number", node, code), node, NUMBER, wanted)
-        if not (tag := box_for(wanted)):
-            raise unsupported("a value whose kind is not known before the run, used in this way", node.span)
-        payload = self.checked("unbox", node, code, python.constant(int(tag)))
-        return self.fill("a != 0", a=payload) if wanted is BOOLEAN else payload
 
     def can_borrow(self, node: tree.Expression) -> bool:
         if not layout(node).is_container:
@@ -238,10 +157,9 @@ class PlaceLowering(FunctionLowering):
         if isinstance(container.kind, TextKind):
             return self.checked("character", node, self.expression(container), self.position(node))
         value = self.reach(node, "")
-        has_marks = (
-            is_array(container.kind) and container.kind.has(Trait.UNSET) and layout(container).sort == "Block"
+        return (
+            self.checked("known", node, value) if has_marks(container) and not is_array(node.kind) else value
         )
-        return self.checked("known", node, value) if has_marks and not is_array(node.kind) else value
 
     def reach(self, node: tree.Entry, prefix: str) -> ast.expr:
         name = "look_up" if is_table(node.operands[0].kind) else "entry"
@@ -258,6 +176,7 @@ class PlaceLowering(FunctionLowering):
             isinstance(container, tree.Entry)
             and is_array(container.operands[0].kind)
             and first_of(container.kind) is not None
+            and (layout(container.operands[0]).sort == "Block" or not tree.has_effects(index))
         ):
             return [*self.path(container), self.position(node)]
         return self.with_positions(container, [index])
@@ -267,15 +186,9 @@ class PlaceLowering(FunctionLowering):
 
     def shifted(self, index: tree.Expression, amount: int) -> ast.expr:
         """Adding a constant to an index needs no check: if it overflows, it lands out of bounds."""
-        if (
-            isinstance(index, tree.Operation)
-            and index.kind is INTEGER
-            and index.form.python in ("a + b", "a - b")
-        ):
+        if isinstance(index, tree.Operation) and index.form in _SIGNS:
             if (more := integer_value(index.operands[1])) is not None and abs(more) < 2**32:
-                return self.shifted(
-                    index.operands[0], amount + (more if index.form.python == "a + b" else -more)
-                )
+                return self.shifted(index.operands[0], amount + more * _SIGNS[index.form])
         return python.offset(self.as_kind(index, INTEGER), amount)
 
     def with_positions(self, array: tree.Expression, indices: list[tree.Expression]) -> list[ast.expr]:
@@ -330,6 +243,8 @@ class PlaceLowering(FunctionLowering):
             return [python.assign(ast.Tuple(list(names), python.LOAD), value), *parts]
         if isinstance(place, tree.Entry):
             name = "set_key" if is_table(place.operands[0].kind) else "set_entry"
+            if has_marks(place.operands[0]) and self.held_kind(place) is INTEGER:
+                value = self.checked("unmarked", place, value)
             return [ast.Expr(self.checked(name, place, value, *self.path(place)))]
         return [ast.Expr(self.checked("set_field", place, value, *self.field_address(place)))]
 

@@ -9,6 +9,7 @@ from pseudo.core.program import Function, Program, Unit, Variable
 from pseudo.engines.native.control import BUCKETS, WORDS, Word
 from pseudo.engines.native.layouts import NOTHING, WORD, Layout, layout_of, unsupported
 from pseudo.engines.native.texts import Texts
+from pseudo.library import OPERATORS
 from pseudo.lowering import python
 from pseudo.lowering.linking import Linker
 from pseudo.source import Span
@@ -42,6 +43,8 @@ class Plan(Linker):
         self.types: dict[Layout, str] = {}
         self.texts = Texts()
         self.sent: dict[tree.Statement | tree.Expression, list[tuple[tree.Expression, Layout]]] = {}
+        self.pieces: dict[tree.Statement, list[list[tree.Expression]]] = {}  # Of each item on a printed line.
+        self.makes_objects = False
         self.symbol_numbers: dict[str, int] = {}
         self.globals, self.objects = Record(), Record()
         self.units: dict[Unit, Record] = {}
@@ -72,6 +75,8 @@ class Plan(Linker):
                     and function.procedure
                 ):
                     self.inlined.add(function)
+                self.makes_objects |= any(isinstance(part, tree.NewObject) for part in parts)
+                self.makes_objects |= function.unit.is_object
                 dropped = {s.value for s in tree.statements(function.body) if isinstance(s, tree.Evaluate)}
                 for part in parts:
                     for callee in self.graph.called_by(part) if isinstance(part, tree.DynamicCall) else ():
@@ -127,8 +132,8 @@ class Plan(Linker):
 def _removes(part: tree.Expression) -> bool:
     return (
         isinstance(part, tree.Operation)
-        and (part.form.mutates or part.form.python.startswith("write_back"))
-        and "append" not in part.form.python
+        and (part.form.mutates or part.form in OPERATORS["write back"].forms)
+        and "element" not in part.form.patterns
     )
 
 

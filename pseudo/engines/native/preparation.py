@@ -1,26 +1,46 @@
 """Leaves only counted loops for Numba: big operators, walks and vector arithmetic become statements."""
 
+from collections.abc import Iterable
+
 from pseudo.analysis.operations import Builder
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, compare, literal, temporary
-from pseudo.core.kinds import ANY, BOOLEAN, INTEGER, NEVER, NUMBER, TupleKind, is_array, levels
+from pseudo.core.kinds import (
+    ANY,
+    BOOLEAN,
+    INTEGER,
+    NEVER,
+    NUMBER,
+    Kind,
+    TupleKind,
+    is_array,
+    is_ndarray,
+    is_table,
+    levels,
+)
 from pseudo.core.lattice import Lattice
 from pseudo.core.program import Program
 from pseudo.engines.native.layouts import unsupported
+from pseudo.engines.native.operations import template_of
 from pseudo.engines.native.places import as_array
-from pseudo.engines.native.values import template_of
+from pseudo.library import BUILTINS
 from pseudo.library.declaration import Form, element_of
 from pseudo.lowering import python
+from pseudo.lowering.arrays import may_be_unset
 from pseudo.transforms import flow, ownership
+from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.hoisting import Hoister, negated
 from pseudo.transforms.loops import as_loop
 
 _WITHIN = Form("a: number, b: number, c: number", BOOLEAN, "within", "within(site, a, b, c)")
+_ALL_KNOWN = Form("a: array", NEVER, "all_known", "all_known(site, a)", gives_value=False)
 
 
 def prepare_for_numba(program: Program) -> None:
+    graph = CallGraph(program)
     for function in program.functions:
-        flattener = _Flattener()
+        flattener = _Flattener(graph)
+        flattener.copy_what_python_would(function.body)
         function.body = flattener.with_counted_loops(flattener.block(function.body))
     ownership.annotate(program, every_update=True)
     for function in program.functions:
@@ -28,10 +48,35 @@ def prepare_for_numba(program: Program) -> None:
 
 
 class _Flattener(Hoister):
-    def __init__(self) -> None:
+    def __init__(self, graph: CallGraph) -> None:
         super().__init__()
+        self.graph = graph
         self.build = Builder(Lattice(), [])
         self._settled: set[tree.Expression] = set()
+
+    def copy_what_python_would(self, block: tree.Block) -> None:
+        """A table's entries become an array, and a part of a list is no view where that could show."""
+        for statement in tree.statements(block):
+            parts = [part for each in statement.expressions() for part in each.walk()]
+            for part in parts:
+                if isinstance(part, tree.Slice) and len(part.operands) > 1 and not is_ndarray(part.kind):
+                    part.borrowed &= not self._may_change(parts, part.kind)
+                if isinstance(part, tree.Operation) and part.form not in BUILTINS["values"].forms:
+                    for place, pattern in enumerate(part.form.patterns):
+                        if pattern in ("entries", "numbers") and is_table(
+                            (table := part.operands[place]).kind
+                        ):
+                            part.operands[place] = self._values(table)
+
+    def _values(self, table: tree.Expression) -> tree.Expression:
+        return self.build.operate(table.span, "values", table)
+
+    def _may_change(self, parts: Iterable[tree.Expression], kind: Kind) -> bool:
+        return any(
+            (isinstance(part, tree.Operation) and part.form.mutates)
+            or any(self.graph.may_write(self.graph.called_by(part), rows) for rows in levels(kind))
+            for part in parts
+        )
 
     def wants(self, expression: tree.Expression) -> bool:
         if isinstance(expression, tree.Operation):
@@ -96,7 +141,8 @@ class _Flattener(Hoister):
             self.operands(expression.operands, out, hold_all=True)
             return expression
         self.operands(expression.operands, out)
-        array = expression.operands[-1]
+        is_reversed = expression.form.native_patterns[-1] == "sought"
+        array = expression.operands[0 if is_reversed else -1]
         member = temporary(span, "member", element_of(self.build, array.kind))
         if member.kind is NEVER:
             raise unsupported("an array that is never given an entry", span)
@@ -107,19 +153,30 @@ class _Flattener(Hoister):
                 tree.Reduce(span, expression.kind, [array, member], operator, member.variable),
                 out,
             )
-        sought, found = self.hold(expression.operands[0], out), temporary(span, "found", BOOLEAN)
+        sought, found = self.hold(expression.operands[is_reversed], out), temporary(span, "found", BOOLEAN)
         stop: tree.Block = [assign(found, literal(span, True)), tree.Jump(span, "break")]
         test = tree.If(span, compare(clone(member), "=", sought), stop, [])
         out += [assign(found, literal(span, False)), tree.For(span, [test], member, array)]
         return found
 
-    def _settle(self, node: tree.Elementwise, has_effects: bool, out: tree.Block) -> None:
-        """Works out beforehand all that one fused loop will read."""
+    def _settle(
+        self,
+        node: tree.Elementwise,
+        has_effects: bool,
+        out: tree.Block,
+        later: Iterable[tree.Expression] = (),
+    ) -> None:
+        """Works out first all that one fused loop will read, and any part that a `later` call may spoil."""
         self._settled.add(node)
         self._marked.discard(node)
         for place, operand in enumerate(node.operands):
             if isinstance(operand, tree.Elementwise):
-                self._settle(operand, has_effects, out)
+                after = [*later, *(part for each in node.operands[place + 1 :] for part in each.walk())]
+                if has_effects and any(self._may_change(after, part.kind) for part in operand.walk()):
+                    self._settle(operand, has_effects, out)
+                    node.operands[place] = self.hold(operand, out, "vector")
+                else:
+                    self._settle(operand, has_effects, out, after if has_effects else ())
             else:
                 value = self.value(operand, out)
                 node.operands[place] = (
@@ -135,14 +192,20 @@ class _Flattener(Hoister):
         before: tree.Block = []
         if isinstance(items.kind, TupleKind):
             items = as_array(self.hold(items, before), element_of(self.build, items.kind))
+        elif is_table(items.kind):
+            items = self._values(items)
         elif items.kind is ANY:
             raise unsupported("a loop over a value whose kind is not known before the run", items.span)
         if isinstance(items, tree.Slice) and len(items.operands) == 1:
             items = items.operands[0]
         if not _stays_put(items, loop):
-            held = temporary(span, "items", items.kind)
+            held = temporary(items.span, "items", items.kind)
             before.append(assign(held, items))
             items = held
+        if may_be_unset(items.kind):
+            before.append(
+                tree.Evaluate(items.span, tree.Operation(items.span, NEVER, [clone(items)], _ALL_KNOWN))
+            )
         place, first = temporary(span, "place", INTEGER), self.build.first_index(clone(items))
         size = self.build.operate(span, "length", clone(items))
         last = self.build.operate(span, "+", size, self.build.plus(clone(first), -1))
@@ -172,8 +235,8 @@ class _Flattener(Hoister):
 
 
 def _walks_an_array(node: tree.Operation) -> bool:
-    if node.form.python in ("a in b", "contains(b, a)"):
-        return is_array(node.operands[1].kind)
+    if "sought" in (patterns := node.form.native_patterns):
+        return is_array(node.operands[patterns.index("array")].kind)
     return bool(node.form.reduces) and len(levels(node.operands[0].kind)) == 1
 
 

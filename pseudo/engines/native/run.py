@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from pseudo.core import tree
-from pseudo.engines.native.codec import BeyondNative, Packed, Reader
-from pseudo.engines.native.control import Halt, Reason, Request, Word
+from pseudo.engines.native.codec import Packed, Reader
+from pseudo.engines.native.control import BeyondNative, Halt, Reason, Request, Word
 from pseudo.engines.native.halts import Halted
 from pseudo.engines.native.machine.code import CONTROL
 from pseudo.engines.native.plan import Plan
@@ -23,6 +23,8 @@ from pseudo.runtime.values import Fault, Symbol
 Outcome = dict[str, Any] | Halted
 
 _FIRST_ARENA_WORDS, _ARENA_WORDS, _MOST_ARENAS = 1 << 10, 1 << 17, 1000
+# Objects are never freed here, as they are in Python, and nor are the arrays that they hold.
+MOST_BYTES_WITH_OBJECTS = 2 << 30
 _FIRST_DRAWS, _MOST_DRAWS, _MOST_KEPT_BLOCKS = 2048, 16384, 64
 _OUTPUT = np.empty(1 << 16, dtype=np.int64)
 _OUTPUT_START = _OUTPUT.ctypes.data
@@ -81,7 +83,7 @@ class _Draws:
 class Runs:
     """Each of the inputs, with each of the seeds, in one hand-over to the native thread."""
 
-    def __init__(self, plan: Plan, compiled: Callable[[], None], settings: Settings) -> None:
+    def __init__(self, plan: Plan, compiled: Callable[[bool], None], settings: Settings) -> None:
         self.plan = plan
         self.compiled = compiled
         self.settings = settings
@@ -94,6 +96,7 @@ class Runs:
         start[Word.CALLBACK] = ctypes.cast(_CALLBACK, ctypes.c_void_p).value or 0
         start[Word.OUTPUT], start[Word.OUTPUT_END] = _OUTPUT_START, _OUTPUT_START + _OUTPUT.nbytes
         start[Word.ARENA], start[Word.ARENA_END] = self._first_arena.start, self._first_arena.end
+        start[Word.ROOM] = MOST_BYTES_WITH_OBJECTS if plan.makes_objects else 2**62
         self._start = start
         self._control = memoryview(CONTROL).cast("B").cast("q")[: len(start)]
 
@@ -154,19 +157,27 @@ class Runs:
         )
         self._control[:] = memoryview(self._start)
         try:
-            self.compiled()
-            pairs = zip(self._finish.names, self._finish.values, strict=True) if self._finish else ()
-            return {name: self._values[value] for name, value in pairs if value in self._values}
+            self.compiled(True)
+            return self._results()
         except Halt:
             reason = Reason(CONTROL[Word.REASON])
         except Fault as fault:
             reason, self._message = Reason.FAULT, str(fault)
-        except (ArithmeticError, ValueError, MemoryError):
-            reason = Reason.LIMIT  # Python will know better what to say.
+        except MemoryError:
+            reason = Reason.MEMORY
+        except (ArithmeticError, ValueError):
+            reason = Reason.FAULT
+        self.compiled(False)
         if isinstance(self.failure, BeyondNative | MemoryError):
-            reason, self.failure = Reason.LIMIT, None
+            reason, self.failure = getattr(self.failure, "reason", Reason.MEMORY), None
         values = CONTROL[Word.FIRST_VALUE], CONTROL[Word.SECOND_VALUE]
         return Halted(reason, CONTROL[Word.SITE], values, self._message, False)
+
+    def _results(self) -> dict[str, Any]:
+        if not self._finish:
+            return {}
+        pairs = zip(self._finish.names, self._finish.values, strict=True)
+        return {name: self._values[value] for name, value in pairs if value in self._values}
 
     def answer(self, request: int, argument: int) -> None:
         if request == Request.DRAWS:
@@ -175,7 +186,7 @@ class Runs:
             CONTROL[Word.DRAW], CONTROL[Word.DRAWS_END] = block.start, block.end
         elif request == Request.ARENA:
             if len(self._arenas) == _MOST_ARENAS:
-                raise BeyondNative  # Objects are never freed here, as they are in Python.
+                raise BeyondNative(Reason.MANY_OBJECTS)
             self._arenas.append(arena := _Buffer(np.zeros(_ARENA_WORDS + argument // 8, dtype=np.int64)))
             CONTROL[Word.ARENA], CONTROL[Word.ARENA_END] = arena.start, arena.end
         else:
@@ -191,10 +202,13 @@ class Runs:
         reader, node = Reader(words, self._texts, self.symbols), self.plan.sites[site].node
         assert node
         values = {value: reader.value(value.kind, stored) for value, stored in self.plan.sent[node]}
-        if isinstance(node, tree.Print):
-            self.settings.output(joined(*values.values()))
-        elif isinstance(node, tree.Fail):
-            self._message = joined(*values.values())
+        if isinstance(node, tree.Print | tree.Fail):
+            pieces = self.plan.pieces[node]
+            line = " ".join(["".join([joined(values[piece]) for piece in item]) for item in pieces])
+            if isinstance(node, tree.Print):
+                self.settings.output(line)
+            else:
+                self._message = line
         else:
             self._finish = node if isinstance(node, tree.Finish) else self._finish
             self._values |= values

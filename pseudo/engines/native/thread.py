@@ -16,9 +16,14 @@ T = TypeVar("T")
 
 STACK_BYTES = 256 << 20
 TICK = 0.05
+_NAME = "pseudo native"
 
 _starting = threading.Lock()
 _queues: dict[int, SimpleQueue[Callable[[], None]]] = {}  # By process, since a fork keeps no threads.
+
+
+def is_native_thread() -> bool:
+    return threading.current_thread().name == _NAME
 
 
 def _serve(jobs: SimpleQueue[Callable[[], None]]) -> None:
@@ -32,7 +37,7 @@ def _queue() -> SimpleQueue[Callable[[], None]]:
             jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
             usual = threading.stack_size(STACK_BYTES - 4096)  # Windows takes only sizes below 256 MiB.
             try:
-                threading.Thread(target=_serve, args=(jobs,), name="pseudo native", daemon=True).start()
+                threading.Thread(target=_serve, args=(jobs,), name=_NAME, daemon=True).start()
             finally:
                 threading.stack_size(usual)
             _queues[os.getpid()] = jobs

@@ -3,39 +3,17 @@
 A primitive adds next to nothing to Numba's compile time, and its checks cost a compare and a branch.
 """
 
+import pkgutil
+from importlib import import_module
 from typing import Any
 
-from numba.core.errors import NumbaError
-
-from pseudo.engines.native.machine import (
-    arithmetic,
-    arrays,
-    boxes,
-    channel,
-    helpers,
-    procedures,
-    records,
-    tables,
-)
 from pseudo.engines.native.machine.code import EXPORTS
-
-__all__ = [
-    "CannotCompile",
-    "arithmetic",
-    "arrays",
-    "boxes",
-    "channel",
-    "helpers",
-    "procedures",
-    "records",
-    "tables",
-]
-
-CannotCompile = (NumbaError, SyntaxError, RecursionError)
 
 
 def namespace() -> dict[str, Any]:
     """The globals of a generated module. The program's own names never start with an underscore."""
+    for module in pkgutil.iter_modules(__path__):
+        import_module(f"{__name__}.{module.name}")
     return {f"_{name}": value for name, value in EXPORTS.items()} | {
         "_type": lambda text: eval(text, dict(EXPORTS))
     }

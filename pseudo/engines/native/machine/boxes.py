@@ -34,14 +34,16 @@ def holds(code: Code, value: Value, tag: Value) -> Raw:
 
 @primitive(INTEGER)
 def unbox(code: Code, site: Value, value: Value, tag: Value) -> Raw:
-    code.halt_if(code.not_(holds(code, value, tag)), site, Reason.LIMIT)
+    code.halt_if(code.not_(holds(code, value, tag)), site, Reason.KIND)
     spare = WORD(64 - PAYLOAD_BITS)
-    return code.ashr(code.shl(code.bitcast(value.raw, WORD), spare), spare)
+    high = code.shl(code.bitcast(value.raw, WORD), spare)
+    # A string's number has a sign. An address has none, and on some processors needs every bit.
+    return code.select(code.is_(tag.raw, "==", int(Box.TEXT)), code.ashr(high, spare), code.lshr(high, spare))
 
 
 @primitive(REAL)
 def as_number(code: Code, site: Value, value: Value) -> Raw:
-    code.halt_if(code.is_(_tag(code, value), ">", 0), site, Reason.LIMIT)
+    code.halt_if(code.is_(_tag(code, value), ">", 0), site, Reason.KIND)
     return value.raw
 
 
@@ -50,7 +52,7 @@ def same_scalar(code: Code, site: Value, a: Value, b: Value) -> Raw:
     tags = _tag(code, a), _tag(code, b)
     for first, second in (tags, tags[::-1]):
         code.halt_if(
-            code.and_(code.is_(first, "==", int(Box.BOOLEAN)), code.is_(second, "<=", 0)), site, Reason.LIMIT
+            code.and_(code.is_(first, "==", int(Box.BOOLEAN)), code.is_(second, "<=", 0)), site, Reason.KIND
         )
     is_same_box = code.and_(
         code.is_(tags[0], ">", 0), code.is_(code.bitcast(a.raw, WORD), "==", code.bitcast(b.raw, WORD))

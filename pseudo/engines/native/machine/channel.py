@@ -1,4 +1,4 @@
-"""All that passes between compiled code and Python: values as words, draws, text, progress, and the order to stop."""
+"""All that passes between compiled code and Python: values, draws, progress and the order to stop."""
 
 from typing import Any
 
@@ -87,7 +87,7 @@ def enter(code: Code, site: Value, depth: Value) -> None:
     """The start of a recursive procedure."""
     code.halt_if(code.is_(depth.raw, ">", MOST_CALL_DEPTH), site, Reason.DEPTH)
     code.halt_if(
-        code.is_(_stack_address(code), "<", code.load(code.word(Word.STACK_END))), site, Reason.LIMIT
+        code.is_(_stack_address(code), "<", code.load(code.word(Word.STACK_END))), site, Reason.STACK
     )
     poll(code, site)
 
@@ -96,34 +96,6 @@ def enter(code: Code, site: Value, depth: Value) -> None:
 def progress(code: Code, done: Value, total: Value) -> None:
     for index, value in ((Word.DONE, done), (Word.TOTAL, total)):
         code.deposit(Value(INTEGER, code.bitcast(code.cast(value, REAL), WORD)), code.word(index), "control")
-
-
-# A string of one character is its code. Any other is −1 − its place in a pool, where its length leads its codes.
-
-
-def _pooled(code: Code, text: Raw, offset: Raw) -> Raw:
-    place = code.add(code.select(code.is_(text, "<", 0), code.not_(text), WORD(0)), offset)
-    pool = code.fetch(INTEGER, code.word(Word.TEXTS), "texts").raw
-    return code.fetch(INTEGER, code.gep(code.at(pool), [place]), "texts").raw
-
-
-def text_length(code: Code, text: Value) -> Raw:
-    return code.select(code.is_(text.raw, "<", 0), _pooled(code, text.raw, WORD(0)), WORD(1))
-
-
-@primitive(INTEGER)
-def character(code: Code, site: Value, text: Value, position: Value) -> Raw:
-    size = text_length(code, text)
-    code.halt_if(code.icmp_unsigned(">=", position.raw, size), site, Reason.INDEX, position.raw, size)
-    return code.select(
-        code.is_(text.raw, "<", 0), _pooled(code, text.raw, code.add(position.raw, WORD(1))), text.raw
-    )
-
-
-@primitive(INTEGER)
-def code_of(code: Code, site: Value, text: Value) -> Raw:
-    code.halt_if(code.is_(text.raw, "<", 0), site, Reason.LIMIT)
-    return text.raw
 
 
 class _Stream(types.Type):  # type: ignore[misc]

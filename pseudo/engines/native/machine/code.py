@@ -57,7 +57,7 @@ def plain(given: Type) -> Type:
 def primitive(
     result: Type | Callable[..., Type], name: str | None = None
 ) -> Callable[[Callable[..., Any]], Any]:
-    """Declares `emit(code, *values)` as a function for generated code. `result` may be a rule on the types."""
+    """Declares `emit(code, *values)` as a function for generated code. `result` may be a rule on types."""
 
     def declare(emit: Callable[..., Any]) -> Callable[..., Any]:
         rule = (lambda *_: result) if isinstance(result, types.Type) else result
@@ -165,6 +165,19 @@ class Code:
         self.deposit(Value(INTEGER, self.add(address, size)), self.word(cursor), "control")
         return address
 
+    def routine(self, name: str, shape: Any, emit: Callable[..., None]) -> Raw:
+        """A function that `emit(code, *arguments)` writes once for the module. It cannot halt."""
+        function = cgutils.get_or_insert_function(self.builder.module, shape, f"pseudo.{name}")
+        if function.is_declaration:
+            function.linkage = "linkonce_odr"
+            emit(Code(self.context, ir.IRBuilder(function.append_basic_block())), *function.args)
+        return function
+
+    def external(self, name: str, result: Any, *arguments: Raw) -> Raw:
+        """Calls a function of the C library, or of Numba's runtime."""
+        shape = ir.FunctionType(result, [each.type for each in arguments])
+        return self.builder.call(cgutils.get_or_insert_function(self.builder.module, shape, name), arguments)
+
     def cell(self, initial: Raw) -> Raw:
         return cgutils.alloca_once_value(self.builder, initial)
 
@@ -220,3 +233,9 @@ def own(code: Code, value: Value) -> Raw:
 def blank(code: Code, wanted: Value) -> Raw:
     """What a variable holds before it is assigned."""
     return code.context.get_constant_null(wanted.type)
+
+
+@primitive(types.none)
+def stop(code: Code, reason: Value) -> None:
+    """For helpers, whose site has been noted by `at`."""
+    code.halt_if(cgutils.true_bit, None, reason.raw)

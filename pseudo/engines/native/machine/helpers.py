@@ -1,4 +1,4 @@
-"""Helpers written as Python: the runtime's own where Numba takes them as they are, and the matrix products."""
+"""Helpers written as Python: the runtime's own where Numba takes them as they are, and the rest."""
 
 import math
 from collections.abc import Callable
@@ -7,14 +7,18 @@ from typing import Any, TypeVar
 import numpy as np
 from numba.extending import register_jitable
 
+from pseudo.engines.native.control import Reason
+from pseudo.engines.native.machine import blocks, comparisons, sequences, subarrays  # noqa: F401
 from pseudo.engines.native.machine.code import EXPORTS
 from pseudo.runtime import chance, numbers, vectors
+from pseudo.runtime.arrays import MOST_ENTRIES
 from pseudo.runtime.values import Fault
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Sums of products may be taken in any order, as NumPy's are.
-_REORDER = {"reassoc", "contract"}
+# Within a helper, a primitive is called through its export.
+stop, new_block, take, put = (EXPORTS[name] for name in ("stop", "new_block", "take", "put"))
+order, exchange, snapshot, length = (EXPORTS[name] for name in ("order", "exchange", "snapshot", "len"))
 
 
 def compiled(function: F, **options: Any) -> F:
@@ -24,10 +28,6 @@ def compiled(function: F, **options: Any) -> F:
 
 def inlined(function: F) -> F:
     return compiled(function, forceinline=True)
-
-
-def summing(function: F) -> F:
-    return compiled(function, fastmath=_REORDER)
 
 
 EXPORTS.update(math=math, np=np)
@@ -40,18 +40,16 @@ for shared in (
     chance.sample,
 ):
     inlined(shared)
-compiled(chance.shuffle)
 compiled(vectors.reshaped)
 
 
 @inlined
 def random_integer(rng: Any, low: int, high: int) -> int:
-    choices = float(high) - float(low) + 1
-    if choices <= 0:
+    if high < low:
         raise Fault("there is no number between these bounds")
-    if choices > 2**40 or abs(low) > 2**52:
-        raise OverflowError
-    return low + int(rng.random() * choices)
+    if not 0 <= high - low < 2**40:
+        stop(Reason.WIDE_DRAW)
+    return low + int(rng.random() * (high - low + 1))
 
 
 @inlined
@@ -72,9 +70,11 @@ def place_of_min(values: np.ndarray) -> int:
 
 @compiled
 def mean(values: np.ndarray) -> float:
-    total = 0.0
+    total, are_whole = 0.0, values.dtype.type(0.5) == 0
     for value in values:
         total += value
+        if are_whole and max(abs(total), abs(float(value))) >= 2.0**53:
+            stop(Reason.INEXACT)
     return total / len(values)
 
 
@@ -90,7 +90,8 @@ def deviation(values: np.ndarray) -> float:
 def softmax(preferences: np.ndarray) -> np.ndarray:
     if len(preferences) == 0:
         raise Fault("this collection is empty")
-    top, total, weights = preferences[place_of_max(preferences)], 0.0, np.empty(len(preferences))
+    top, total = preferences[place_of_max(preferences)], 0.0
+    weights: np.ndarray = new_block(0.0, len(preferences))
     for place in range(len(preferences)):
         weights[place] = math.exp(preferences[place] - top)
         total += weights[place]
@@ -100,77 +101,78 @@ def softmax(preferences: np.ndarray) -> np.ndarray:
 
 
 @compiled
-def small_enough(array: np.ndarray) -> np.ndarray:
-    """Integers whose products add up exactly as reals."""
-    for value in array.flat:
-        if float(value) * value * max(array.shape) >= 2.0**53:
-            raise OverflowError
-    return array
+def rounded_to(x: float, places: int) -> float:
+    scale = 10.0 ** float(places)
+    if scale == 0 or scale == math.inf:
+        raise Fault("a real cannot be rounded to so many places")
+    size = abs(x * scale)
+    if not math.isfinite(size):
+        return float(x)
+    below = np.floor(size)
+    return float((math.copysign(below + (size - below >= 0.5), x) + 0.0) / scale)
 
 
-@inlined
-def require_lengths(a: int, b: int) -> None:
-    if a != b:
-        raise Fault("these have different lengths, so they cannot be combined")
+@compiled
+def logarithm(x: float, base: float) -> float:
+    if x <= 0 or base <= 0 or base == 1:
+        raise Fault("this logarithm is undefined")
+    estimate = math.log(x) / math.log(base)
+    nearest = float(np.rint(estimate))
+    is_power = math.isfinite(estimate) and float(base) ** nearest == x
+    if is_power and nearest != estimate and x > 2.0**53:
+        stop(Reason.INEXACT)
+    return nearest + 0.0 if is_power else estimate
 
 
-@summing
-def inner(u: np.ndarray, v: np.ndarray) -> float:
-    require_lengths(len(u), len(v))
-    total = 0.0
-    for k in range(len(u)):
-        total += u[k] * v[k]
-    return total
+@compiled
+def factorial(number: int) -> int:
+    if number < 0:
+        raise Fault("a negative number has no factorial")
+    if number > 20:
+        stop(Reason.OVERFLOW)
+    product = 1
+    for factor in range(2, number + 1):
+        product *= factor
+    return product
 
 
-@summing
-def matrix_vector(matrix: np.ndarray, x: np.ndarray) -> np.ndarray:
-    rows, columns = matrix.shape
-    require_lengths(columns, len(x))
-    result = np.empty(rows)
-    for i in range(rows):
-        total = 0.0
-        for j in range(columns):
-            total += matrix[i, j] * x[j]
-        result[i] = total
-    return result
-
-
-@summing
-def vector_matrix(x: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-    rows, columns = matrix.shape
-    require_lengths(rows, len(x))
-    result = np.zeros(columns)
-    for i in range(rows):
-        factor = x[i]
-        for j in range(columns):
-            result[j] += factor * matrix[i, j]
-    return result
-
-
-@summing
-def matrix_matrix(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    (rows, shared), columns = a.shape, b.shape[1]
-    require_lengths(shared, len(b))
-    result = np.zeros((rows, columns))
-    fours = shared - shared % 4
-    for i in range(rows):
-        # Four rows of b at a time, so that the result is loaded and stored a quarter as often.
-        for k in range(0, fours, 4):
-            p, q, r, s = a[i, k], a[i, k + 1], a[i, k + 2], a[i, k + 3]
-            for j in range(columns):
-                result[i, j] += p * b[k, j] + q * b[k + 1, j] + r * b[k + 2, j] + s * b[k + 3, j]
-        for k in range(fours, shared):
-            p = a[i, k]
-            for j in range(columns):
-                result[i, j] += p * b[k, j]
+@compiled
+def integers(start: int, end: int, step: int) -> np.ndarray:
+    if step == 0:
+        raise Fault("a step of zero would never reach the end")
+    if (end - start) // step > MOST_ENTRIES:
+        raise Fault("this array is too large")
+    result: np.ndarray = new_block(0, max(-((start - end) // step), 0))
+    for place in range(len(result)):
+        result[place] = start + place * step
     return result
 
 
 @compiled
-def outer(u: np.ndarray, v: np.ndarray) -> np.ndarray:
-    result = np.empty((len(u), len(v)))
-    for i in range(len(u)):
-        for j in range(len(v)):
-            result[i, j] = u[i] * v[j]
-    return result
+def shuffle(rng: Any, array: Any) -> None:
+    for last in range(length(array) - 1, 0, -1):
+        exchange(array, last, int(rng.random() * (last + 1)))
+
+
+@compiled
+def sort(array: Any, texts: int) -> Any:
+    """A merge sort, in place, of entries that hold no arrays. `texts` is for `order`."""
+    size, spare, width = length(array), snapshot(0, array), 1
+    while width < size:
+        for start in range(0, size - width, 2 * width):
+            middle, end = start + width, min(start + 2 * width, size)
+            if order(take(array, middle - 1), take(array, middle), texts) <= 0:
+                continue
+            for place in range(start, middle):
+                put(spare, place, take(array, place))
+            left, right = start, middle
+            while left < middle:
+                place = left + right - middle
+                if right < end and order(take(array, right), take(spare, left), texts) < 0:
+                    put(array, place, take(array, right))
+                    right += 1
+                else:
+                    put(array, place, take(spare, left))
+                    left += 1
+        width *= 2
+    return array

@@ -3,7 +3,7 @@
 Numba's own list takes linear time to lose its first entry, and has no place for a first index.
 """
 
-from enum import IntEnum
+from enum import IntEnum, auto
 from typing import Any
 
 from llvmlite import ir
@@ -12,6 +12,7 @@ from numba.core import cgutils
 from numba.extending import models, register_model
 
 from pseudo.engines.native.control import Reason
+from pseudo.engines.native.machine import heap
 from pseudo.engines.native.machine.code import INTEGER, WORD, Code, Raw, Type, Value
 
 
@@ -31,10 +32,10 @@ class _ListModel(models.StructModel):  # type: ignore[misc]
 class _Header(IntEnum):
     """What all the pointers to one list share. All but SIZE are addresses."""
 
-    SIZE = 0
-    ENTRIES = 1
-    BUFFER = 2
-    BUFFER_END = 3
+    SIZE = heap.Part.SIZE
+    ENTRIES = heap.Part.END
+    BUFFER = auto()
+    BUFFER_END = auto()
 
 
 class Growing:
@@ -50,19 +51,30 @@ class Growing:
     @classmethod
     def allocate(cls, code: Code, list_type: List, size: Raw) -> Raw:
         """A list of entries that are all zero bytes."""
-        nrt = code.context.nrt
-        meminfo = nrt.meminfo_alloc_dtor(code.builder, WORD(8 * len(_Header)), _destructor(code, list_type))
-        made = cls(code, list_type, code.ptrtoint(nrt.meminfo_data(code.builder, meminfo), WORD))
+        meminfo, header = heap.allocate(
+            code,
+            WORD(8 * (max(_Header) + 1)),
+            str(list_type),
+            lambda inner, address: cls(inner, list_type, address)._clear(),
+        )
+        made = cls(code, list_type, header)
         for part in _Header:
             made._set(part, WORD(0))
         made.reset(size)
         return cgutils.pack_struct(code.builder, [meminfo, made.header, WORD(1)])
 
+    def _clear(self) -> None:
+        code, held = self.code, self.type.dtype
+        with code.counting(self.size) as position:
+            entry = code.context.unpack_value(code.builder, held, code.gep(self.data, [position]))
+            code.release(Value(held, entry))
+        self._free_buffer()
+
     def _get(self, part: _Header) -> Raw:
-        return self.code.among(self.code.load(self.code.at(self.header, part)), "headers")
+        return heap.get(self.code, self.header, part)
 
     def _set(self, part: _Header, value: Raw) -> None:
-        self.code.among(self.code.store(value, self.code.at(self.header, part)), "headers")
+        heap.put(self.code, self.header, part, value)
 
     @property
     def size(self) -> Raw:
@@ -80,20 +92,20 @@ class Growing:
 
     def _move_to_buffer_for(self, count: Raw) -> None:
         code = self.code
-        buffer = code.call(_c_function(code, "calloc", WORD, WORD), [code.add(count, WORD(1)), self.width])
-        code.halt_if(cgutils.is_null(code.builder, buffer), None, Reason.LIMIT)
+        heap.take_room(code, code.mul(count, self.width))
+        buffer = code.external("calloc", cgutils.voidptr_t, code.add(count, WORD(1)), self.width)
+        code.halt_if(cgutils.is_null(code.builder, buffer), None, Reason.MEMORY)
         cgutils.raw_memcpy(code.builder, buffer, self.data, self.size, self.width)
-        self.free_buffer()
+        self._free_buffer()
         start = code.ptrtoint(buffer, WORD)
         self._set(_Header.ENTRIES, start)
         self._set(_Header.BUFFER, start)
         self._set(_Header.BUFFER_END, code.add(start, code.mul(count, self.width)))
 
-    def free_buffer(self) -> None:
-        free = cgutils.get_or_insert_function(
-            self.code.module, ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t]), "free"
-        )
-        self.code.call(free, [self.code.inttoptr(self._get(_Header.BUFFER), cgutils.voidptr_t)])
+    def _free_buffer(self) -> None:
+        code, start = self.code, self._get(_Header.BUFFER)
+        heap.give_back(code, code.sub(self._get(_Header.BUFFER_END), start))
+        code.external("free", ir.VoidType(), code.inttoptr(start, cgutils.voidptr_t))
 
     def lengthen(self) -> None:
         """By one entry, which holds anything."""
@@ -107,24 +119,3 @@ class Growing:
         if from_front:
             self._set(_Header.ENTRIES, self.code.add(self._get(_Header.ENTRIES), self.width))
         self._set(_Header.SIZE, self.code.sub(self.size, WORD(1)))
-
-
-def _c_function(code: Code, name: str, *parameters: Any) -> Raw:
-    return cgutils.get_or_insert_function(code.module, ir.FunctionType(cgutils.voidptr_t, parameters), name)
-
-
-def _destructor(outer: Code, list_type: List) -> Raw:
-    shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, WORD, cgutils.voidptr_t])
-    function = cgutils.get_or_insert_function(outer.module, shape, f"pseudo.destroy.{list_type}")
-    if function.is_declaration:
-        function.linkage = "linkonce_odr"
-        code = Code(outer.context, ir.IRBuilder(function.append_basic_block()))
-        storage = Growing(code, list_type, code.ptrtoint(function.args[0], WORD))
-        with code.counting(storage.size) as position:
-            entry = code.context.unpack_value(
-                code.builder, list_type.dtype, code.gep(storage.data, [position])
-            )
-            code.release(Value(list_type.dtype, entry))
-        storage.free_buffer()
-        code.ret_void()
-    return function

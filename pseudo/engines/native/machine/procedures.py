@@ -90,11 +90,11 @@ class Procedure:
         return None if result == types.none else value
 
 
-def entry_point(function: Callable[[], None], cache: bool) -> Callable[[], None]:
+def entry_point(function: Callable[[bool], None], cache: bool) -> Callable[[bool], None]:
     """Compiles the whole program, or loads it."""
-    compiled: Callable[[], None] = njit(types.none(), cache=cache, nogil=True, no_cfunc_wrapper=True)(
-        function
-    )
+    compiled: Callable[[bool], None] = njit(
+        types.none(BOOLEAN), cache=cache, nogil=True, no_cfunc_wrapper=True
+    )(function)
     return compiled
 
 

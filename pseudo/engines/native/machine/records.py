@@ -1,21 +1,12 @@
 """Objects, files made into objects, and globals: zeroed records that last until the run ends.
 
-A field is a word that is nonzero once it is set, and then its value. One that holds arrays has, between
-those, their number and their reference counts' addresses; its first word links it into the list to release.
+A field is a word that is nonzero once it is set, and then its value.
 """
 
-from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 
 from pseudo.engines.native.control import BUCKETS, Reason, Request, Word
-from pseudo.engines.native.machine.code import INTEGER, WORD, Borrowed, Code, Raw, Type, Value, primitive
-
-_LIST_END = 1
-
-
-def _meminfos(code: Code, value: Value) -> list[Raw]:
-    return [meminfo for _, meminfo in code.context.nrt.get_meminfos(code.builder, value.type, value.raw)]
+from pseudo.engines.native.machine.code import INTEGER, WORD, Borrowed, Code, Raw, Value, primitive
 
 
 def _field(code: Code, site: Value, record: Value, offset: Value) -> Raw:
@@ -23,15 +14,10 @@ def _field(code: Code, site: Value, record: Value, offset: Value) -> Raw:
     return code.add(record.raw, code.shl(offset.raw, WORD(3)))
 
 
-def _value_pointer(code: Code, field: Raw, held: Type) -> Raw:
-    count = len(_meminfos(code, Value(held, code.context.get_constant_null(held))))
-    return code.at(field, 2 + count if count else 1, code.context.get_data_type(held))
-
-
 def _load(code: Code, site: Value, record: Value, offset: Value, wanted: Value) -> Value:
     field = _field(code, site, record, offset)
     code.halt_if(code.is_(code.fetch(INTEGER, code.at(field), "marks").raw, "==", 0), site, Reason.UNSET)
-    pointer = _value_pointer(code, field, wanted.type)
+    pointer = code.at(field, 1, code.context.get_data_type(wanted.type))
     return code.fetch(wanted.type, pointer, f"fields of {wanted.type}")
 
 
@@ -56,20 +42,11 @@ def set_field(code: Code, site: Value, value: Value, record: Value, offset: Valu
 
 
 def _store(code: Code, field: Raw, value: Value) -> None:
-    pointer, meminfos = _value_pointer(code, field, value.type), _meminfos(code, value)
+    pointer = code.at(field, 1, code.context.get_data_type(value.type))
     old = code.fetch(value.type, pointer, f"fields of {value.type}")
     code.keep(value)
     code.deposit(value, pointer, f"fields of {value.type}")
-    if not meminfos:
-        code.deposit(Value(INTEGER, WORD(1)), code.at(field), "marks")
-        return
-    with code.if_then(code.is_(code.load(code.at(field)), "==", 0), likely=False):
-        earlier = code.load(code.word(Word.HELD))
-        code.store(code.select(code.is_(earlier, "==", 0), WORD(_LIST_END), earlier), code.at(field))
-        code.store(field, code.word(Word.HELD))
-        code.store(WORD(len(meminfos)), code.at(field, 1))
-    for place, meminfo in enumerate(meminfos):
-        code.store(code.ptrtoint(meminfo, WORD), code.at(field, 2 + place))
+    code.deposit(Value(INTEGER, WORD(1)), code.at(field), "marks")
     code.release(old)
 
 
@@ -85,12 +62,12 @@ def globals_record(code: Code) -> Raw:
 
 @primitive(INTEGER)
 def record_of(code: Code, array: Value, words: Value, buckets: Value) -> Raw:
-    """The record for an array's fields. Before it lie a link to the next, the array's address, and the array."""
-    identity = code.ptrtoint(_meminfos(code, array)[0], WORD)
+    """The record for an array's fields. Before it lie a link to the next, an identity, and the array."""
+    identity = code.ptrtoint(code.context.nrt.get_meminfos(code.builder, array.type, array.raw)[0][1], WORD)
     if isinstance(array.type, types.Array):  # The rows of one block share a reference count.
         data = code.context.make_array(array.type)(code.context, code.builder, array.raw).data
         identity = code.add(code.ptrtoint(data, WORD), WORD(array.type.ndim))
-    header = 8 + code.context.get_abi_sizeof(code.context.get_data_type(array.type)) // 8
+    header = 3 + code.context.get_abi_sizeof(code.context.get_data_type(array.type)) // 8
     hashed = code.and_(
         code.xor(code.lshr(identity, WORD(5)), code.lshr(identity, WORD(15))), WORD(BUCKETS - 1)
     )
@@ -117,16 +94,3 @@ def record_of(code: Code, array: Value, words: Value, buckets: Value) -> Raw:
         code.store(start, bucket)
         code.store(start, link)
     return code.add(code.load(link), WORD(8 * header))
-
-
-@primitive(types.none)
-def release_fields(code: Code) -> None:
-    shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t])
-    release = cgutils.get_or_insert_function(code.module, shape, "NRT_decref")
-    held = code.word(Word.HELD)
-    with code.repeating(lambda: code.is_(code.load(held), ">", _LIST_END)):
-        field = code.load(held)
-        with code.counting(code.load(code.at(field, 1))) as place:
-            meminfo = code.load(code.gep(code.at(field, 2), [place]))
-            code.call(release, [code.inttoptr(meminfo, cgutils.voidptr_t)])
-        code.store(code.load(code.at(field)), held)

@@ -7,11 +7,14 @@ from typing import Any
 
 from numba import types
 from numba.core import cgutils
-from numba.np.arrayobj import _empty_nd_impl, make_array, populate_array
+from numba.np.arrayobj import make_array, populate_array
 
 from pseudo.engines.native.control import UNSET_BOOLEAN, UNSET_INTEGER, UNSET_REAL_BITS, Reason
+from pseudo.engines.native.machine import heap
 from pseudo.engines.native.machine.code import BOOLEAN, DOUBLE, REAL, WORD, Code, Raw, Type, Value
 from pseudo.engines.native.machine.lists import Growing, List
+
+_ALIGNMENT = 32
 
 
 def is_block(array: Type) -> bool:
@@ -51,8 +54,7 @@ class Array:
     def new(cls, code: Code, wanted: Type, *sizes: Raw) -> "Array":
         """A list's entries start out unset; a block's hold anything."""
         if is_block(wanted):
-            made = _empty_nd_impl(code.context, code.builder, wanted, sizes)
-            return cls(code, Value(wanted, made._getvalue()))
+            return cls(code, Value(wanted, _new_block(code, wanted, sizes)))
         return cls(code, Value(wanted, Growing.allocate(code, wanted, sizes[0])))
 
     @property
@@ -102,6 +104,19 @@ class Array:
         return Value(wanted, part._getvalue())
 
 
+def _new_block(code: Code, wanted: Type, sizes: tuple[Raw, ...]) -> Raw:
+    stored = code.context.get_data_type(wanted.dtype)
+    steps = [WORD(code.context.get_abi_sizeof(stored))]
+    for size in reversed(sizes):
+        steps.insert(0, code.mul(steps[0], size))
+    before = WORD(8 * heap.Part.END + _ALIGNMENT - 8)
+    meminfo, header = heap.allocate(code, code.add(steps[0], before), "block", lambda *_: None)
+    data = code.at(code.and_(code.add(header, before), WORD(-_ALIGNMENT)), 0, stored)
+    block = make_array(wanted)(code.context, code.builder)
+    populate_array(block, data, list(sizes), steps[1:], steps[-1], meminfo)
+    return block._getvalue()
+
+
 def unset_value(code: Code, stored: Type) -> Raw:
     if stored == REAL:
         return code.bitcast(WORD(UNSET_REAL_BITS), DOUBLE)
@@ -133,9 +148,10 @@ def converted(code: Code, site: Value | None, value: Value, wanted: Type) -> Raw
     result = Array.new(code, wanted, source.length)
     with code.counting(source.length) as position:
         entry = source.get(position)
-        if isinstance(entry.type, types.Optional) and not is_array(entry.type.type):
-            result.store(position, Value(entry.type, code.keep(entry)))
-        else:
+        is_set = cgutils.true_bit
+        if isinstance(entry.type, types.Optional) and isinstance(wanted.dtype, types.Optional):
+            is_set = cgutils.as_bool_bit(code.builder, code.extract_value(entry.raw, 1))
+        with code.if_then(is_set):
             made = converted(code, site, as_set(code, site, entry, False), entry_type(wanted))
             result.store(position, Value(entry_type(wanted), made))
     return result.numbered(source.first)
@@ -146,7 +162,7 @@ def _as_block(code: Code, site: Value | None, source: Array, wanted: Type) -> Ra
     level = source
     while not is_block(level.type) and len(sizes) < wanted.ndim - 1:
         sizes.append(level.length)
-        code.halt_if(code.is_(level.length, "==", 0), site, Reason.LIMIT)
+        code.halt_if(code.is_(level.length, "==", 0), site, Reason.NO_ROWS)
         level = Array(code, as_set(code, site, level.get(WORD(0)), False))
     result = Array.new(code, wanted, *sizes, *(level.shape if is_block(level.type) else [level.length]))
 

@@ -11,7 +11,6 @@ from numba import types
 from numba.core import cgutils
 
 from pseudo.engines.native.control import Reason
-from pseudo.engines.native.machine.arrays import append
 from pseudo.engines.native.machine.code import (
     BOOLEAN,
     EXPORTS,
@@ -26,6 +25,7 @@ from pseudo.engines.native.machine.code import (
     primitive,
 )
 from pseudo.engines.native.machine.lists import List
+from pseudo.engines.native.machine.sequences import append
 from pseudo.engines.native.machine.storage import Array
 
 _GOLDEN = 0x9E3779B97F4A7C15
@@ -136,6 +136,22 @@ def peek_look_up(code: Code, site: Value, table: Value, key: Value) -> Raw:
 @primitive(BOOLEAN)
 def has_key(code: Code, key: Value, table: Value) -> Raw:
     return code.is_(_Table(code, table).position_of(key), ">=", 0)
+
+
+@primitive(lambda table: table[0])
+def key_list(code: Code, table: Value) -> Raw:
+    """The table's own, in the order that they came."""
+    return code.keep(code.items(table)[0])
+
+
+@primitive(lambda site, wanted, table, keys: wanted)
+def values_at(code: Code, site: Value, wanted: Value, table: Value, keys: Value) -> Raw:
+    order = Array(code, keys)
+    result = Array.new(code, wanted.type, order.length)
+    with code.counting(order.length) as position:
+        value = _find(code, site, table, order.load(position))
+        result.initialise(position, Value(value.type, code.keep(value)))
+    return result.raw
 
 
 @primitive(types.none)

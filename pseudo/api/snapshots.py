@@ -1,0 +1,49 @@
+"""A caller's lists, dicts and sets as they were before a call, so that the call can start again."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pseudo.engines.boundary import SCALARS
+
+
+def _inside(value: Any) -> Iterable[Any]:
+    """What `value` holds, unless that is only scalars."""
+    if not isinstance(value, list | tuple | dict):
+        return ()
+    items = value.values() if isinstance(value, dict) else value
+    return () if set(map(type, items)) <= SCALARS.keys() else items
+
+
+def containers_in(values: Iterable[Any]) -> Iterator[list[Any] | dict[Any, Any]]:
+    """Each as often as it is pointed at."""
+    for value in values:
+        if isinstance(value, list | dict):
+            yield value
+        yield from containers_in(_inside(value))
+
+
+class Snapshot:
+    """The program works on the caller's own lists, and on copies of all else."""
+
+    def __init__(self, containers: Iterable[list[Any] | dict[Any, Any]]) -> None:
+        self._saved: dict[int, tuple[Any, Any]] = {id(each): (each, each.copy()) for each in containers}
+
+    def restore(self) -> None:
+        for container, contents in self._saved.values():
+            container.clear()
+            (container.extend if isinstance(container, list) else container.update)(contents)
+
+    def as_it_was(self, value: Any) -> Any:
+        """It reads nothing that the running call may change. What was one list is one still."""
+        made: dict[int, Any] = {}
+
+        def rebuilt(part: Any) -> Any:
+            if id(part) not in made:
+                old = self._saved[id(part)][1] if id(part) in self._saved else part
+                if not (items := _inside(old)):
+                    return old
+                new = list(map(rebuilt, items))
+                made[id(part)] = dict(zip(old, new, strict=True)) if isinstance(old, dict) else type(old)(new)
+            return made[id(part)]
+
+        return rebuilt(value)
