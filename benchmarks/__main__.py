@@ -5,6 +5,7 @@ tuning    Twelve that it is tuned on.
 rl        Each family of algorithms, against direct Numba and direct Python.
 scaling   A step against the number of weights, and memory against the number of steps.
 commands  Whole processes. These go by the wall clock, so they need an idle machine.
+figures   Four of the book's figures, cold and warm, and a sweep's scaling. These too need an idle machine.
 peers     Other tools, which it installs from PyPI into a temporary folder.
 
 The exit status is 1 if two answers differ. A missed target shows only in its table.
@@ -23,6 +24,7 @@ SECTIONS = {
     "rl": ("learning", "show"),
     "scaling": ("scaling", "show"),
     "commands": ("commands", "show"),
+    "figures": ("figures", "show"),
     "peers": ("peers", "show"),
 }
 

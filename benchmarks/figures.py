@@ -193,6 +193,14 @@ def scaling() -> int:
     return not passes
 
 
+def show(effort: object) -> None:
+    """The timed parts, as a section of `python -m benchmarks`."""
+    print("## Figures and sweeps\n\n```")
+    speed()
+    scaling()
+    print("```\n")
+
+
 def main() -> int:
     parts = {"numbers": numbers, "speed": speed, "scaling": scaling}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

@@ -16,7 +16,9 @@ def spawn(*words, cwd, env=None, columns=80):
         sys.executable,
         ["-m", "pseudo", *words],
         cwd=cwd,
-        env=os.environ | settings | (env or {}),
+        env={name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")}
+        | settings
+        | (env or {}),
         encoding="utf-8",
         dimensions=(40, columns),
         timeout=20,
