@@ -22,17 +22,22 @@ from pseudo.library.declaration import Form, Typing, same
 AS_ARRAY = Form("a: table", ANY, "array_from(a)", False)
 WRITE_TABLE = Form("a: table, b: any, c: any", ANY, "write_table(a, b, c)", False, effect=True)
 FIELD_TABLE = Form("a: any, b: field", ANY, "vars(fields(a)).setdefault(b, {})", False)
-ONE_OF_TWO = Form("a: any, b: any, c: any", BOOLEAN, "one_of_two(a, b, c)", False)
+ONE_OF_TWO = Form(
+    "a: any, b: any, c: any",
+    BOOLEAN,
+    "one_of_two(a, b, c)",
+    "a == b or a == c or unless(site, b < a < c, False)",
+)
 ADD_TO = Form(
     "a: unknown, b: any", NEVER, "add_to(a, b)", False, effect=True, mutates=True, gives_value=False
 )
 HAS_MEMBER = Form("a: unknown, b: field", BOOLEAN, "b in dir(fields(a))", False)
 EXACT = Form("a: number", same, "exact(a)", "unless(site, abs(a) > 9007199254740992.0, a)")
 
-_OPERAND = Form("a: unknown", ANY, "operand(a)", False)
-_ADDEND = Form("a: unknown", ANY, "addend(a)", False)
+_OPERAND = Form("a: unknown", ANY, "operand(a)", "a")
+_ADDEND = Form("a: unknown", ANY, "addend(a)", "a")
 _SHALLOW = Form("a: any", ANY, "shallow(a)", False)
-_ORDERED = Form("a: unknown", ANY, "comparable(a)", False)
+_ORDERED = Form("a: unknown", ANY, "comparable(a)", "a")
 # Python repeats and formats strings, and repeats and joins tuples. The rest it refuses by itself.
 _MISREAD = {"*": Blurred.TEXT | Blurred.TUPLE, "mod": Blurred.TEXT, "+": Blurred.TUPLE}
 _MISREAD["⊙"] = _MISREAD["dot"] = _MISREAD["*"]
