@@ -56,7 +56,7 @@ class Script:
         encoding: str = "utf-8",
         input_names: Iterable[str] = (),
     ) -> None:
-        """`program` is a path, a shipped program's name, or a Source. `input_names` help to split `αβ` or `a-b`."""
+        """`program` is a path, a shipped name, or a Source. `input_names` help to split `αβ` or `a-b`."""
         self.loader = Loader(encoding)
         source = program if isinstance(program, Source) else self.loader.read(locate(program))
         with deep_recursion():
