@@ -30,7 +30,7 @@ class Compilation:
         if not request.every_procedure:
             with deep_recursion():
                 annotate_across_calls(self.program)
-        self.promotion = Promotion()
+        self.promotion = Promotion(at_once=_magnifies_rounding(self.program))
 
     def fresh_program(self) -> Program:
         """Passes change the tree, so an engine with passes of its own starts from a tree of its own."""
@@ -63,3 +63,10 @@ class Compilation:
         self, values: Sequence[Any], settings: Settings, interrupter: Interrupter | None = None
     ) -> dict[str, Any]:
         return self.python.run(self.arguments(values), settings, interrupter)
+
+
+def _magnifies_rounding(program: Program) -> bool:
+    """Whether it may train a network, where the engines' different last digits grow into different runs."""
+    parts = (part for function in program.functions for part in tree.expressions(function.body))
+    forms = (part.form for part in parts if isinstance(part, tree.Operation))
+    return program.is_random and any(form.sums_products and form.makes for form in forms)

@@ -19,7 +19,9 @@ _COUNTS_FROM = 0.002
 
 
 class Promotion:
-    def __init__(self) -> None:
+    def __init__(self, at_once: bool = False) -> None:
+        """With `at_once`, a long run waits for the compile, so that it ends natively whatever is cached."""
+        self._at_once = at_once
         self._lock = threading.Lock()
         self._has_started = False
         self._waiting: list[Callable[[], None]] = []
@@ -44,7 +46,7 @@ class Promotion:
     def _prepare(self, make_engine: Callable[[], NativeEngine]) -> None:
         try:
             engine = make_engine()
-            if not engine.entry.is_compiled:
+            if not (self._at_once or engine.entry.is_compiled):
                 if not (path := engine.entry.write()):
                     engine.load()
                 elif not _compile_elsewhere(path):

@@ -129,3 +129,10 @@ def test_the_time_limit_still_holds_when_a_printing_run_moves():
         promotion.is_ready, promotion._has_started, promotion.last_run = True, True, 0
         with pytest.raises(pseudo.PseudoError, match="time limit"):
             script.run(time_limit=0.1, output=lambda _: None)
+
+
+def test_a_run_that_could_magnify_rounding_ends_natively_though_nothing_is_cached(monkeypatch):
+    monkeypatch.setattr("pseudo.api.choosing.PATIENCE", 0)
+    monkeypatch.setattr("pseudo.api.promotion._compile_elsewhere", lambda path: False)
+    program = "x ← [random(), 0.25]\nW ← [[0.5, 0.5], [0.5, 0.5]]\nfor i ← 1 to 1000000 do x ← W · x"
+    assert pseudo.run(cases.source(program)).engine == "native"
