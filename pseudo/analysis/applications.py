@@ -14,9 +14,11 @@ from pseudo.core.build import clone, integer_value, literal
 from pseudo.core.kinds import (
     ANY,
     BOOLEAN,
+    INTEGER,
     NEVER,
     NIL,
     OBJECT,
+    REAL,
     Container,
     HostKind,
     Kind,
@@ -239,8 +241,11 @@ def _call_builtin(
 
 
 def rounded(cx: Context, span: Span, name: str, operand: nodes.Expression) -> tree.Expression:
-    """⌊a/b⌋, ⌈a/b⌉ and ⌊√n⌋ never go through a real, so they are exact for integers of any size."""
-    value = cx.expression(operand)
+    return _rounded(cx, span, name, cx.expression(operand))
+
+
+def _rounded(cx: Context, span: Span, name: str, value: tree.Expression) -> tree.Expression:
+    """⌊a/b⌋, ⌊a/b + k⌋, ⌊lg n⌋ and ⌊√n⌋ never go through a real, so are exact for integers of any size."""
     if isinstance(value, tree.Operation) and not any(
         isinstance(part.kind, Container) for part in value.operands
     ):
@@ -249,6 +254,13 @@ def rounded(cx: Context, span: Span, name: str, operand: nodes.Expression) -> tr
             if name == "floor":
                 return cx.operate(span, "⌊/⌋", top, bottom)
             return cx.negate(span, cx.operate(span, "⌊/⌋", cx.negate(span, top), bottom))
+        kinds = [part.kind for part in value.operands]
+        if value.form in BUILTINS["lg"].forms and kinds == [INTEGER]:
+            return tree.Operation(span, INTEGER, value.operands, conversions.ROUNDED_LG[name])
+        if value.form.python in ("a + b", "a - b") and kinds == [REAL, INTEGER]:
+            fraction, whole = value.operands
+            if isinstance(fraction, tree.Operation) and fraction.form.python == "a / b":
+                return cx.operate(span, value.form.python[2], _rounded(cx, span, name, fraction), whole)
         if name == "floor" and value.form in BUILTINS["sqrt"].forms:
             return cx.operate(span, "⌊√⌋", *value.operands)
     return cx.operate(span, name, value)

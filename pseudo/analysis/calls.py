@@ -7,6 +7,7 @@ from pseudo.analysis import fields
 from pseudo.analysis.context import Context
 from pseudo.analysis.files import File
 from pseudo.analysis.headers import keeps_numbering
+from pseudo.analysis.indexing import is_cross_section
 from pseudo.analysis.mentions import setting
 from pseudo.analysis.operations import stuck
 from pseudo.analysis.rules import CONSTANTS, unknown_name
@@ -15,6 +16,7 @@ from pseudo.core.build import literal
 from pseudo.core.kinds import NEVER, SYMBOL, Container, HostKind, ProcedureKind, Trait, UnitKind, is_array
 from pseudo.diagnostics import nearest
 from pseudo.library import BUILTINS
+from pseudo.library.declaration import element_of
 from pseudo.source import Span
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
@@ -69,6 +71,9 @@ def invoke(
     if waiting := stuck(arguments):
         return waiting
     for parameter, argument in zip(procedure.parameters, arguments, strict=True):
+        if is_cross_section(argument) and isinstance(entry := argument.operands[1], tree.Entry):
+            if isinstance(row := entry.operands[0].kind, Container):
+                cx.lattice.put(row, element_of(cx, argument.kind))  # The column is written back.
         if keeps_numbering(parameter) and isinstance(argument, tree.Slice) and len(argument.operands) == 3:
             argument.keeps_numbering = True
             if is_array(argument.kind):

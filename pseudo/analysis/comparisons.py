@@ -13,6 +13,7 @@ from pseudo.core.kinds import (
     INTEGER,
     NEVER,
     NIL,
+    OBJECT,
     Container,
     Kind,
     TextKind,
@@ -118,6 +119,11 @@ def _link(
         return cx.refuse(f"`{operator}` cannot compare these", span, detail)
     if (a is BOOLEAN and is_number(b)) or (b is BOOLEAN and is_number(a)):
         return cx.refuse("true and false are not numbers", span, fix="compare with `true` or `false`")
+    for value, other in ((left, right), (right, left)):
+        if value.kind is OBJECT and _is_empty(other):
+            text = value.span.text
+            fix = f"to test for no object, write `{text} {operator} nil`"
+            return cx.refuse(f"{text} is an object, and only a collection can be empty", span, fix=fix)
     if _python_agrees(cx, a, b):
         return compare(left, operator, right)
     if _is_empty(left) or _is_empty(right):

@@ -4,6 +4,7 @@ from pseudo.core import tree
 from pseudo.core.kinds import (
     ANY,
     BOOLEAN,
+    INTEGER,
     MOST_DIMENSIONS,
     NEVER,
     Container,
@@ -21,7 +22,7 @@ from pseudo.library.declaration import Form, Typing, same
 
 AS_ARRAY = Form("a: table", ANY, "array_from(a)", False)
 WRITE_TABLE = Form("a: table, b: any, c: any", ANY, "write_table(a, b, c)", False, effect=True)
-FIELD_TABLE = Form("a: any, b: field", ANY, "vars(fields(a)).setdefault(b, {})", False)
+FIELD_TABLE = Form("a: any, b: field", ANY, "table_in(fields(a), b)", False)
 ONE_OF_TWO = Form(
     "a: any, b: any, c: any",
     BOOLEAN,
@@ -33,6 +34,15 @@ ADD_TO = Form(
 )
 HAS_MEMBER = Form("a: unknown, b: field", BOOLEAN, "b in dir(fields(a))", False)
 EXACT = Form("a: number", same, "exact(a)", "unless(site, abs(a) > 9007199254740992.0, a)")
+
+# Just below a large power of two, the real logarithm rounds up to a whole number.
+_NEAR_LG = "whole(site, np.floor(np.log2(unless(site, a < 1, a))))"
+_FLOOR_LG = f"{_NEAR_LG} - (1 if a >> {_NEAR_LG} == 0 else 0)"
+ROUNDED_LG = {
+    "floor": Form("a: integer", INTEGER, "floor_lg(a)", _FLOOR_LG),
+    "ceil": Form("a: integer", INTEGER, "ceil_lg(a)", f"{_FLOOR_LG} + (0 if a & (a - 1) == 0 else 1)"),
+}
+BEFORE_FAILING = Form("a: any, b: any", NEVER, "(a, b)", False, effect=True)
 
 _OPERAND = Form("a: unknown", ANY, "operand(a)", "a")
 _ADDEND = Form("a: unknown", ANY, "addend(a)", "a")
@@ -71,6 +81,21 @@ def shallow(lattice: Lattice, value: tree.Expression) -> tree.Expression:
 def looks_inside(operator: str, place: int) -> bool:
     """Whether a built-in leaves it to Python to compare, hash or add what this argument holds."""
     return operator in _COMPARE_ENTRIES or _HASH_AN_ITEM.get(operator) == place
+
+
+def takes_truth_for_number(operator: str, kinds: list[Kind]) -> bool:
+    """Whether Python would add up true and false here, or find one of them among numbers."""
+    members = [
+        kind.store.key if is_table(kind) and operator in _HASH_AN_ITEM else kind.element
+        for kind in kinds
+        if isinstance(kind, Container)
+    ]
+    if operator in ("sum", "mean"):
+        return BOOLEAN in members
+    if operator not in ("∈", "contains"):
+        return False
+    compared = [*members, kinds[_HASH_AN_ITEM[operator]]] if len(kinds) == 2 else []
+    return BOOLEAN in compared and any(map(is_number, compared))
 
 
 def _may_be_deep(lattice: Lattice, kind: Kind, depth: int = 0) -> bool:

@@ -64,6 +64,8 @@ def read(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name) -> t
         return cx.refuse(f"{owner.span.text} is {describe(kind)}, so it has no field {name.text}", span)
     if key not in stored and not cx.inference.takes_outside_objects:
         guess = nearest(name.text, [*stored.values(), *({"length"} - {key})])
+        if not guess and _is_in_a_branch(cx, name):
+            return tree.Attribute(span, NEVER, [owner], key)
         fix = (
             f"did you mean {guess}?" if guess else f"set it first, as in `{name.text}[{owner.span.text}] ← …`"
         )
@@ -71,6 +73,13 @@ def read(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name) -> t
     cx.inference.read_fields.add(key)
     is_open = key not in stored or cx.inference.is_open
     return tree.Attribute(span, ANY if is_open else cx.inference.fields.get(key, NEVER), [owner], key)
+
+
+def _is_in_a_branch(cx: Context, name: nodes.Name) -> bool:
+    """A procedure may have a case, such as a node with children, that this program's data never needs."""
+    parts = cx.function.procedure.walk() if cx.function.procedure else ()
+    lines = (line for part in parts if isinstance(part, nodes.If) for line in (*part.then, *part.otherwise))
+    return any(part is name for line in lines for part in line.walk())
 
 
 def write(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name, value: Kind) -> tree.Expression:
@@ -86,7 +95,9 @@ def write(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name, val
         fix = "keep the number in a field of another name, such as `size`"
         return cx.refuse("the length of an array cannot be assigned", span, fix=fix)
     if not (kind in (OBJECT, NIL, ANY) or isinstance(kind, Container)):
-        return cx.refuse(f"{owner.span.text} is {describe(kind)}, so it has no fields to set", span)
+        key_text = owner.span.text.strip("()")
+        fix = f"keep the values in a table: `{name.text}[{key_text}] ← …`" * isinstance(kind, TupleKind)
+        return cx.refuse(f"{owner.span.text} is {describe(kind)}, so it has no fields to set", span, fix=fix)
     if kind not in (OBJECT, NIL) and key not in cx.inference.array_fields:
         cx.inference.array_fields.add(key)
         cx.lattice.changed = True

@@ -16,6 +16,7 @@ class Guesses:
         self.module = module
         self.evidence: dict[Binding, int] = {}
         self.flows: list[tuple[Binding, Binding, bool]] = []  # From an argument or operand to where it goes.
+        self.has_vector_signs = False
         for procedure, scope in module.scopes.items():
             for parameter in procedure.parameters:
                 if parameter.bounds:
@@ -45,6 +46,8 @@ class Guesses:
             case nodes.For() | nodes.Range():
                 for name in _terms(node.first) + _terms(node.last):
                     self._note(scope, name, _INDEX)
+            case nodes.Binary(operator="·" | "⊙") | nodes.Unary(operator="ᵀ" | "‖"):
+                self.has_vector_signs = True
             case nodes.Assign(targets=(nodes.Name() as name,)):
                 self._flow(scope, node.value, scope.bindings[name])
 

@@ -86,9 +86,22 @@ def index(cx: Context, span: Span, container: tree.Expression, given: list[Subsc
     return index(cx, span, tree.Entry(span, element, [container, position]), rest)
 
 
+def is_cross_section(value: tree.Expression) -> bool:
+    """Whether this is a column or a block, such as `M[·, j]` or `M[1…2, 3…4]`."""
+    if not (isinstance(value, tree.Reduce) and value.operator == "["):
+        return False
+    rows, section = value.operands
+    if not (isinstance(rows, tree.Slice) and isinstance(section, tree.Entry | tree.Slice)):
+        return isinstance(rows, tree.Slice) and is_cross_section(section)
+    return is_array(section.operands[0].kind) or section.operands[0].kind is ANY
+
+
 def store(cx: Context, place: tree.Expression, value: Kind) -> tree.Expression:
     """Notes that `value` is written to the Entry or Slice `place`."""
     container = place.operands[0].kind
+    if isinstance(place.operands[0], tree.Slice):
+        fix = "index the array itself"
+        return cx.refuse("this would change only a copy of the subarray", place.span, fix=fix)
     if container is ANY:
         cx.lattice.escape(value)
     elif not isinstance(container, Container):
@@ -148,7 +161,7 @@ def _part(
     part = tree.Slice(span, kind, [container, *ends], borrowed=bool(rest))
     if not rest:
         return part
-    row = cx.temporary(span, "row", element_of(cx, kind))
+    row = cx.temporary(span, "row" if len(rest) == 1 else f"layer {len(rest)}", element_of(cx, kind))
     body = index(cx, span, row, rest)
     if row.kind is NEVER or body.kind is NEVER:
         return body

@@ -48,8 +48,16 @@ _SMALL_EXPONENT = 64
 
 
 def stuck(operands: Iterable[tree.Expression]) -> tree.Expression | None:
-    """The first operand that has no kind. Either a later pass will find one, or evaluating it must fail."""
-    return next((operand for operand in operands if operand.kind is NEVER), None)
+    """What is evaluated if an operand has no kind. Either a later pass will find one, or it must fail."""
+    parts = list(operands)
+    place = next((place for place, part in enumerate(parts) if part.kind is NEVER), None)
+    if place is None:
+        return None
+    failing = parts[place]
+    if before := list(filter(tree.has_effects, parts[:place])):
+        effects = tree.Pack(failing.span, ANY, before)
+        return conversions.applied(conversions.BEFORE_FAILING, NEVER, effects, failing)
+    return failing
 
 
 class Builder:
@@ -103,6 +111,8 @@ class Builder:
         kinds = [operand.kind for operand in operands]
         if builtin.names[0] == "length" and name != "size" and (refusal := self._two_lengths(span, operands)):
             return refusal
+        if conversions.takes_truth_for_number(builtin.names[0], kinds):
+            return self.refuse("true and false are not numbers", span, fix="write `if c then 1 else 0`")
         if any(map(is_array, kinds)) and (result := self._elementwise(span, builtin, list(operands))):
             return result
         form = next((form for form in builtin.forms if form.accepts(kinds)), None)

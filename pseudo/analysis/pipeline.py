@@ -12,6 +12,7 @@ from pseudo.analysis.rules import MOST_FAULTS
 from pseudo.analysis.statements import falls_through
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, NEVER, Kind, ProcedureKind, UnitKind
+from pseudo.core.lattice import Blurred
 from pseudo.core.program import Program
 from pseudo.core.sketches import Sketch, kind_of
 from pseudo.diagnostics import Diagnostic, PseudoError
@@ -88,6 +89,8 @@ def _add_uncalled(inference: Inference, module: Module, guess: bool) -> None:
     if {cx.function.procedure for cx in inference.live}.issuperset(module.procedures.values()):
         return
     guesses, unit = Guesses(module), inference.main.function.unit
+    if guesses.has_vector_signs:
+        inference.lattice.blurred |= Blurred.CONTAINER  # An argument of unknown kind may be a list.
     mentioned = {
         fold(mention.name.text)
         for procedure, scope in module.scopes.items()

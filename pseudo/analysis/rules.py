@@ -41,6 +41,7 @@ def check(module: Module) -> Iterator[Diagnostic]:
     yield from _check_block(module.file.body, module.top, (), top=True)
     for procedure, scope in module.scopes.items():
         yield from _check_block(procedure.body, scope, ())
+        yield from _check_returns(procedure)
 
 
 def unknown_name(name: nodes.Name, scope: Scope, module: Module, called: bool = False) -> Diagnostic:
@@ -61,7 +62,9 @@ def unknown_name(name: nodes.Name, scope: Scope, module: Module, called: bool = 
             detail = f"This file defines {', '.join(each.name.text for each in module.procedures.values())}."
     else:
         title, fix = f"{text} has no value", f"assign it first, as in `{text} ← 0`"
-        if scope is module.top:
+        if any(mention.name is name and mention.role is Role.HEAD for mention in scope.mentions):
+            fix = f"make it first, as in `let {text}[1…n] be a new array`, or pass it as an argument"
+        elif scope is module.top:
             fix += f", or give it on the command line, as in {text}=3"
         if 1 < len(text) < 5 and all(scope.find(letter) for letter in text):
             guess = " * ".join(text)
@@ -169,6 +172,21 @@ def _check_block(
             yield Diagnostic(title, statement.span, fix="move the inner loops into a procedure")
         elif isinstance(statement, _LOOPS):
             yield from _check_block(statement.body, scope, (*loops, statement))
+
+
+def _check_returns(procedure: nodes.Procedure) -> Iterator[Diagnostic]:
+    """Where `return memo[n]` gives a stored value, `return memo[n] = e` is as likely to store one."""
+    values = [node.value for node in procedure.walk() if isinstance(node, nodes.Return) and node.value]
+    returned = {
+        value.span.text for value in values if isinstance(value, nodes.Apply) and value.bracket == "["
+    }
+    for value in values:
+        if isinstance(value, nodes.Comparison) and value.operators == ("=",) and "==" not in value.span.text:
+            place, stored = (operand.span.text for operand in value.operands)
+            if place in returned:
+                fix = f"to store it, write `{place} ← {stored}`, and then `return {place}`\n"
+                fix += f"to compare, write `return ({place} = {stored})`"
+                yield Diagnostic("this `=` could store a value or compare two", value.span, fix=fix)
 
 
 def _counter(loop: nodes.Statement) -> nodes.Name | None:

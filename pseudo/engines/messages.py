@@ -68,6 +68,8 @@ def describe_fault(scene: Scene) -> Diagnostic:
         return said._replace(quotes_line=len(first) < VALUE_WIDTH)  # The line would only say it all again.
     if isinstance(node, tree.Assign) and isinstance(error, Fault):
         return scene.says(str(error))
+    if isinstance(node, tree.Assign) and isinstance(node.targets[0], tree.Pack) and "iterable" in str(error):
+        return scene.says(f"there are {len(node.targets[0].operands)} names to assign, but only one value")
     if isinstance(node, tree.Statement):
         node = _culprit(scene, node)
         scene = scene._replace(span=node.span if node else scene.span)
@@ -108,6 +110,8 @@ def _culprit(scene: Scene, statement: tree.Statement) -> tree.Expression | None:
 
 def _no_value(scene: Scene, node: tree.Expression) -> Diagnostic:
     reads = [part for part in node.walk() if isinstance(part, tree.Read) and scene.value(part) is MISSING]
+    if reads and all(read.variable.temporary for read in reads):  # The rows that a column runs through.
+        return scene.says(f"an entry of {node.span.text} was never set", fix="assign it before it is read")
     name = reads[-1].variable.name if reads else node.span.text
     detail = "The run got here without passing a line that assigns it."
     fix, function = f"assign {name} first", scene.site.function

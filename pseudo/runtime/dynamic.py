@@ -25,7 +25,9 @@ def shallow(value: Any, depth: int = 0) -> Any:
 
 
 def operand(value: Any) -> Any:
-    """Python would take true for 1, and repeat a string."""
+    """Python would take true for 1, and repeat or join strings and lists."""
+    if type(value) is list:
+        value = Array([operand(entry) for entry in shallow(value)])
     if isinstance(value, bool | str | tuple):
         raise Fault(f"{written(value)} is not a number")
     if isinstance(value, Array):
@@ -104,6 +106,8 @@ def caller(head: Any) -> Any:
 
 
 def members(collection: Any) -> list[Any]:
+    if isinstance(collection, int | float):
+        raise Fault(f"{written(collection)} is not a collection")
     if isinstance(collection, dict) and any(type(key) is int for key in collection):
         raise Fault("say which to walk over: keys(…) or values(…) of this table")
     return [known(member) for member in (Set(collection) if isinstance(collection, dict) else collection)]
@@ -181,6 +185,11 @@ class Fields:
             return owner
         # Holding the array keeps its id from being given to another.
         return self.of_arrays.setdefault(id(owner), (Record(), owner))[0]
+
+
+def table_in(owner: Any, field: str) -> Any:
+    """The table that a field holds, which the first write to an entry makes."""
+    return vars(owner).setdefault(field, {})
 
 
 def length_of(value: Any, field: str) -> Any:

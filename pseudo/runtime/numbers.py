@@ -94,6 +94,16 @@ def floor_root(x: Any) -> int:
     return math.isqrt(x) if type(x) is int else math.floor(math.sqrt(x))
 
 
+def floor_lg(n: int) -> int:
+    if n < 1:
+        raise ValueError("math domain error")
+    return n.bit_length() - 1
+
+
+def ceil_lg(n: int) -> int:
+    return floor_lg(n) + (n.bit_count() > 1)
+
+
 class Counter:
     """The values of a `for` loop whose bounds are not plain integers. `after` is the first that fails."""
 

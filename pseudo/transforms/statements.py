@@ -1,15 +1,17 @@
 """Turns into statements what Python cannot, or should not, do within an expression."""
 
 from pseudo.analysis.conversions import AS_ARRAY, WRITE_TABLE, applied
+from pseudo.analysis.indexing import is_cross_section
 from pseudo.analysis.operations import Builder
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, literal, temporary
-from pseudo.core.kinds import ANY, Container, is_array, is_table, levels
+from pseudo.core.kinds import ANY, Container, is_array, levels
 from pseudo.core.lattice import Lattice
 from pseudo.core.program import Function
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.hoisting import Hoister
 from pseudo.transforms.loops import as_loop
+from pseudo.transforms.subarrays import hold_subscripts, write_back
 
 # Python's parser and compiler give up on expressions much deeper than this.
 MOST_DEPTH = 60
@@ -60,7 +62,7 @@ class Expander(Hoister):
 
     def _changed_parts(self, call: tree.Expression) -> list[tree.Expression]:
         """The subarrays, and tables taken as arrays, that `call` is given and may write to."""
-        parts = [each for each in call.operands if isinstance(each, tree.Slice) or _is_table_copy(each)]
+        parts = [each for each in call.operands if isinstance(each, tree.Slice) or _is_deep_copy(each)]
         parts = [part for part in parts if isinstance(part.kind, Container) or part.kind is ANY]
         if isinstance(call, tree.Operation):
             return [part for part in parts if call.form.mutates and part is call.operands[0]]
@@ -70,7 +72,7 @@ class Expander(Hoister):
             for part in parts
             if any(
                 self.graph.may_write(callees, kind)
-                for kind in (part.kind, *levels(part.kind)[1:] * _is_table_copy(part))
+                for kind in (part.kind, *levels(part.kind)[1:] * _is_deep_copy(part))
             )
         ]
 
@@ -78,33 +80,37 @@ class Expander(Hoister):
         """The procedure gets a copy of each subarray, and what it changes there is written back."""
         changed, after = self._changed_parts(call), list[tree.Statement]()
         for place, operand in enumerate(call.operands):
-            if operand not in changed:
+            if operand in changed:
+                call.operands[place], returning = self._lend(operand, out)
+                after += returning
+            else:
                 call.operands[place] = self.hold(self.value(operand, out), out, "argument")
-                continue
-            self.operands(operand.operands, out, hold_all=True)
-            span, (array, *ends) = operand.span, map(clone, operand.operands)
-            if not isinstance(operand, tree.Slice):
-                before = self.hold(clone(operand), out, "before")
-                call.operands[place] = part = self.hold(operand, out, "entries")
-                after.append(tree.Evaluate(span, applied(WRITE_TABLE, ANY, array, before, clone(part))))
-                continue
-            if not ends:
-                call.operands[place] = array
-                continue
-            operand.borrowed = False
-            part = call.operands[place] = self.hold(operand, out, "part")
-            before = self.hold(self.build.operate(span, "snapshot", clone(part)), out, "before")
-            start = ends[0]
-            if not is_table(array.kind):
-                start = self.build.operate(span, "-", start, self.build.first_index(clone(array)))
-            after.append(
-                tree.Evaluate(span, self.build.operate(span, "write back", array, start, before, clone(part)))
-            )
         gives_value = call.function.returns_value if isinstance(call, tree.Invoke) else True
         result = temporary(call.span, "result", call.kind)
         out += [assign(result, call) if gives_value else tree.Evaluate(call.span, call), *after]
         return result if gives_value else literal(call.span, None)
 
+    def _lend(self, part: tree.Expression, out: tree.Block) -> tuple[tree.Expression, tree.Block]:
+        """What stands for `part` in a call, and the statements that then write its changes back."""
+        span, onward = part.span, list[tree.Statement]()
+        if is_cross_section(part):
+            hold_subscripts(self, part, out)
+            before, copy = (self.hold(clone(part), out, hint) for hint in ("before", "part"))
+            return copy, write_back(self.build, part, before, copy)
+        if isinstance(part.operands[0], tree.Slice):
+            part.operands[0], onward = self._lend(part.operands[0], out)
+        self.operands(part.operands, out, hold_all=True)
+        array, *ends = map(clone, part.operands)
+        if not isinstance(part, tree.Slice):
+            before, copy = self.hold(clone(part), out, "before"), self.hold(part, out, "entries")
+            return copy, [tree.Evaluate(span, applied(WRITE_TABLE, ANY, array, before, clone(copy)))]
+        if not ends:
+            return array, onward
+        part.borrowed = False
+        copy = self.hold(part, out, "part")
+        before = self.hold(self.build.operate(span, "snapshot", clone(copy)), out, "before")
+        return copy, write_back(self.build, part, before, clone(copy)) + onward
 
-def _is_table_copy(value: tree.Expression) -> bool:
-    return isinstance(value, tree.Operation) and value.form is AS_ARRAY
+
+def _is_deep_copy(value: tree.Expression) -> bool:
+    return is_cross_section(value) or (isinstance(value, tree.Operation) and value.form is AS_ARRAY)

@@ -42,6 +42,11 @@ def test_procedures_work_on_plain_lists_and_nothing_runs_on_import(capsys):
         module["sift_down"](numbers, 0, 3)
 
 
+def test_an_uncalled_procedure_on_vectors_adds_lists_entry_by_entry():
+    module = imported(source("function Along(u, v)\n    return (u + 2v) · v"))
+    assert module["along"]([1, 2], [3, 4]) == 61
+
+
 def test_integers_and_strings_need_no_helper():
     module = pseudo.transpile(source('A ← [2, 1]\nprint "A is", A, (1, 2)'))
     assert 'print("A is", a, (1, 2))' in module

@@ -7,7 +7,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import pseudo
-from pseudo.syntax.garbage import collection_paused
 from tests.cases import all_cases, formatted, source
 from tests.language.generators import programs
 
@@ -57,7 +56,6 @@ def test_every_route_agrees_with_plain_python(program):
     assert exported_outcome(program.text) == expected
 
 
-@collection_paused()  # Hypothesis has a callback there, in which Python would drop the time limit's signal.
 def assert_no_crash(text):
     for fault in pseudo.check(source(text)):
         assert fault.span and str(fault)
