@@ -20,6 +20,7 @@ _COMPARING = frozenset({"=", "==", "≠", "<", "≤", ">", "≥", "∈", "∉", 
 _BODY_WORDS = frozenset(
     {"return", "print", "break", "continue", "exchange", "swap", "call", "error", "output"}
 )
+_FILLER_PAIRS = frozenset({(",", "then"), (",", "do"), ("loop", "for"), ("loop", "while"), ("loop", "until")})
 
 
 class Clause:
@@ -41,13 +42,21 @@ def cut(line: Line) -> list[Clause]:
     clauses: list[Clause] = []
     start = 0
     while start < len(tokens):
-        if tokens[start].key == ";":
+        if _is_filler(tokens, start):
             start += 1
             continue
         kind, end = _next_clause(tokens, start, clauses[-1].kind if clauses else "")
         clauses.append(Clause(kind, tokens[start:end], line, not clauses))
         start = end
+    if clauses and tokens[0].key == "loop":
+        clauses[0].column = tokens[0].column
     return clauses
+
+
+def _is_filler(tokens: list[Token], index: int) -> bool:
+    """A `;`, the comma of `if c, then`, or the first word of `loop for`, `loop while` and `loop until`."""
+    pair = tokens[index].key, key_at(tokens, index + 1)
+    return pair[0] == ";" or pair in _FILLER_PAIRS
 
 
 def is_assigned(tokens: list[Token], start: int) -> bool:
@@ -107,15 +116,21 @@ def _definition_end(tokens: list[Token], start: int) -> int:
 
 def _header_end(tokens: list[Token], start: int, kind: str) -> int:
     """Where the body starts, even with no word before it: `if n = 0 return 1`, `if a < b min ← a`."""
-    conditionals = 0
+    conditionals, has_compared = 0, False
     bracketed = after_bracket(tokens, start + 1) if key_at(tokens, start + 1) == "(" else None
     for index in outermost(tokens, start + 1):
         token, before = tokens[index], tokens[index - 1]
+        if before.key in _COMPARING:
+            has_compared = before.key not in ("and", "or", "not")
         if token.key == "if" and not ends_operand(before):
             conditionals += 1
         elif conditionals and token.key in ("then", "else"):
             conditionals -= token.key == "else"
-        elif token.key in ("then", "do", ":", ";", "else") or (token.key == "begin" and ends_operand(before)):
+        elif (
+            token.key in ("then", "do", ":", "else")
+            or _is_filler(tokens, index)
+            or (token.key == "begin" and ends_operand(before))
+        ):
             return index
         elif token.kind == "word" and index > start + 1 and ends_operand(before):
             if kind == "for" and (index < start + 4 or token.key in keywords.LOOP_WORDS):
@@ -123,6 +138,8 @@ def _header_end(tokens: list[Token], start: int, kind: str) -> int:
             if token.key in _BODY_WORDS and key_at(tokens, index + 1) not in _COMPARING:
                 return index
             if token.key in ("if", "for", "while") or _assigns(tokens, index):
+                return index
+            if has_compared and kind != "for" and _sets_apart(tokens, index):
                 return index
             is_operator = token.key in keywords.RESERVED
             if (
@@ -140,6 +157,15 @@ def _assigns(tokens: list[Token], start: int) -> bool:
     if key == "<-":
         return end > start and end + 1 < len(tokens) and tokens[end].end < tokens[end + 1].start
     return end > start and key in _ASSIGNING and key not in ("=", "--")
+
+
+def _sets_apart(tokens: list[Token], start: int) -> bool:
+    """Whether `x = …` starts here, as in `if a < b x = a`, rather than the factor of a product."""
+    before, word = tokens[start - 1], tokens[start]
+    is_apart = before.end < word.start and before.key not in keywords.BRACKETLESS and before.key != "|"
+    is_factor = not (before.text + word.text).isascii()
+    end = after_place(tokens, start)
+    return is_apart and not is_factor and end > start and key_at(tokens, end) == "="
 
 
 def _statement_end(tokens: list[Token], start: int) -> int:

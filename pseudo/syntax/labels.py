@@ -99,10 +99,16 @@ def _straighten(run: list[Cut]) -> None:
         return
     narrowest = min(len(_label(line).text) for line, _ in run)
     pushes = [len(_label(line).text) - narrowest for line, _ in run]
-    if _misfits(run, pushes) < _misfits(run, [0] * len(run)):
-        for (_, clauses), push in zip(run, pushes, strict=True):
-            for clause in clauses:
-                clause.column -= push
+    # A margin lined up by hand still pushes the lines that have no space to give up.
+    used = {clauses[0].column for (_, clauses), push in zip(run, pushes, strict=True) if not push}
+    cramped = [
+        push if clauses[0].column == _label_end(line) + 1 and clauses[0].column not in used else 0
+        for (line, clauses), push in zip(run, pushes, strict=True)
+    ]
+    best = min([0] * len(run), pushes, cramped, key=lambda each: _misfits(run, each))
+    for (_, clauses), push in zip(run, best, strict=True):
+        for clause in clauses:
+            clause.column -= push
 
 
 def _misfits(run: list[Cut], pushes: list[int]) -> tuple[int, int]:

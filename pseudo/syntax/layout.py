@@ -130,7 +130,10 @@ class Layout:
         elif block.is_empty or (block.level and block.kind != "procedure" and not by_closer):
             what = "this procedure" if block.kind == "procedure" else f"this `{word}`"
             if block.is_empty:
-                self.faults.add(f"{what} has no body", block.word, fix="indent the lines that belong to it")
+                fix = "indent the lines that belong to it"
+                if block.kind == "if" and block.header and block.header.line.tokens[-1].key == ")":
+                    fix += ", or put `then` before a call on this line"
+                self.faults.add(f"{what} has no body", block.word, fix=fix)
             else:
                 self.faults.add(
                     f"{what} has no `end`", block.word, fix="add one, or indent the lines of its body"
@@ -319,7 +322,8 @@ class Layout:
         return not block.level and (block.kind == "do" or not has_body)
 
     def _until(self, clause: Clause) -> None:
-        block = self._repeat_for(clause)
+        level = (b for b in reversed(self.stack) if b.kind == "loop" and b.column == clause.column)
+        block = self._repeat_for(clause) or next(level, None)
         if block is None:
             fix = "start the loop with `repeat`, level with this line"
             self.faults.add("this `until` has no `repeat`", clause.tokens[0], fix=fix)

@@ -10,12 +10,13 @@ from pseudo.diagnostics import Diagnostic, PseudoError, fault
 from pseudo.source import Source, Span
 from pseudo.syntax import keywords, limits
 from pseudo.syntax.names import fold
-from pseudo.syntax.tokens import CLOSING, Token, after_bracket, is_word, key_at
+from pseudo.syntax.tokens import CLOSING, Token, after_bracket, find, is_word, key_at
 from pseudo.syntax.vocabulary import Vocabulary
 
 _STARTS = frozenset({"(", "[", "{", "⟨", "⌊", "⌈", "√", "∇", "∞", "∅", "|", "‖", "<number>"})
 _BIG = re.compile(r"(\w+?)_([^\W\d_]′*)?")
 _NEVER_FACTORS = frozenset({"NUMBER", "TEXT", "CONSTANT", "new", "{", "∅", "⟨"})
+_EXTREMA = ("max", "min")
 _COMPARISONS = {"==": "=", "/=": "≠"}
 _VALUE_ENDS = frozenset({"NAME", "NUMBER", "TEXT", "CONSTANT", "NOUN", "PARITY"})
 
@@ -96,6 +97,8 @@ class Lexer:
         fix = f"for two values, put a comma between them: `{a}, {b}`"
         if b == "{":
             fix = f"for an entry, write `{a.rstrip('_')}[i]`; for a block, indent its lines and use no braces"
+        elif left.key in CLOSING or right.key in keywords.BRACKETS:
+            fix = "put a comma or an operator between them"
         elif "TEXT" not in (left.key, right.key):
             fix += f"\nto multiply, write `{a} * {b}`"
         raise Juxtaposition(Diagnostic(f"nothing joins `{a}` to `{b}`", span, fix=fix))
@@ -151,6 +154,8 @@ class Lexer:
             return self._big(
                 Token("word", "arg" + following.text, "arg" + following.key, token.start, following.end)
             )
+        elif key in _EXTREMA and self._peek() == "{":
+            self._braces_as_brackets()
         if self.names.is_variable(key):
             return False
         if key in keywords.BRACKETLESS or key in ("log₂", "log_2"):
@@ -161,6 +166,14 @@ class Lexer:
             self._start(token.as_sign("∇"))
             return True
         return "_" in key and key not in self.names.everything and self._big(token)
+
+    def _braces_as_brackets(self) -> None:
+        """`max {a, b}` as `max(a, b)`, unless the braces hold a condition."""
+        last = after_bracket(self.tokens, self.index) - 1
+        if find(self.tokens[self.index + 1 : last], (":",)) is not None:
+            raise set_builder_fault(Span(self.source, self.tokens[self.index].start, self.tokens[last].end))
+        for index, sign in ((self.index, "("), (last, ")")):
+            self.tokens[index] = self.tokens[index].as_sign(sign)
 
     def _new(self, token: Token) -> bool:
         """`new object`, `a new node`, `an empty set`."""
@@ -338,7 +351,8 @@ class Lexer:
             following = next(
                 (t.key for t in self.tokens[self.index : self.index + 200] if t.key in ("|", "||")), ""
             )
-            if self.open[-2:] == ["|", "|"] or (not self.after_operand and following == "|"):
+            joins_sizes = inner == "|" and self._gaps() == (False, False)  # `|A||B|`
+            if self.open[-2:] == ["|", "|"] or (following == "|" and (joins_sizes or not self.after_operand)):
                 self._bar(token.as_sign("|"))
                 self._bar(token.as_sign("|"))
             elif self.after_operand and inner != "‖":
@@ -369,6 +383,11 @@ def delta_fault(span: Span) -> PseudoError:
         span,
         fix="write the triangle `△`, or `#`",
     )
+
+
+def set_builder_fault(span: Span) -> PseudoError:
+    fix = "start with `S ← ∅`, and in a loop write `S ← S ∪ {x}` for each member"
+    return fault("a set can't be built from a condition", span, fix=fix)
 
 
 def _is_plain(name: str) -> bool:

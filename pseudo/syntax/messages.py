@@ -1,15 +1,16 @@
 """Says, in a learner's words, why a clause did not parse."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from pseudo.diagnostics import PseudoError, fault, nearest
 from pseudo.source import Source, Span
 from pseudo.syntax import keywords
 from pseudo.syntax.clauses import Clause
-from pseudo.syntax.lexer import delta_fault
-from pseudo.syntax.tokens import Token, ends_operand, is_word, key_at, span_of
+from pseudo.syntax.lexer import delta_fault, set_builder_fault
+from pseudo.syntax.tokens import Token, ends_operand, is_word, key_at, span_of, split
 from pseudo.syntax.vocabulary import Vocabulary
 
 _LEADING_WORDS = (
@@ -27,10 +28,18 @@ _LEADING_WORDS = (
 _HINTS = {
     ":": "for a subarray, write `A[i…j]` or `A[i..j]`, which includes both ends",
     "←": "to compare, write `=`; an assignment needs a line of its own",
-    "GIVEN": "for `or`, write `or`; for a size or an absolute value, close the bar: `|x|`",
+    "GIVEN": "for `or`, write `or`; for a size or an absolute value, close the bar: `|x|`\n"
+    'for "d divides n", write `n mod d = 0`',
     "not": "put brackets around it: `(not c)`; for a factorial, write a function",
     "if": "put brackets around it: `(if c then a else b)`",
     "<unknown>": "remove it, or put it inside quotes if it is text",
+}
+# What other notations write between two values, and what to write here.
+_FOREIGN_OPERATORS = {
+    "?": "for a choice of values, write `if c then a else b`",
+    "≡": "compare the remainders, as in `a mod n = b mod n`",
+    "≢": "compare the remainders, as in `a mod n ≠ b mod n`",
+    **dict.fromkeys(("xor", "⊕"), "for two conditions, write `a ≠ b`; for bits, write `xor(a, b)`"),
 }
 _FORMS = {
     "for": "write `for i ← 1 to n`, or `for each x ∈ S`",
@@ -83,8 +92,7 @@ def unexpected(terminals: list[Token], index: int, expected: Sequence[str], sour
         detail = f"It is U+{ord(token.text):04X} {unicodedata.name(token.text, '')}".rstrip() + "."
         return fault(f"`{span.text}` is not part of the notation", span, detail, _HINTS[token.key])
     if token.key in (":", "GIVEN") and [t.key for t in terminals[:index] if t.key in "{}[("][-1:] == ["{"]:
-        fix = "start with `S ← ∅`, and in a loop write `S ← S ∪ {x}` for each member"
-        return fault("a set can't be built from a condition", span, fix=fix)
+        return set_builder_fault(span)
     if wants_value and token.key not in _HINTS:
         return fault(
             f"a value is missing before `{span.text}`", span, fix=form or "add one, or remove the sign"
@@ -110,7 +118,13 @@ def reinterpret(clause: Clause, names: Vocabulary, source: Source) -> PseudoErro
                 fix = f"write `{name.text}_star`, or `{name.text}′`"
                 return fault("a name can't hold `*`", span_of(source, [name, star]), fix=fix)
     if clause.kind == "procedure":
+        words = [*takewhile(lambda token: token.kind == "word", tokens[1:])]
+        if len(words) > 1 and key_at(tokens, len(words) + 1) == "(":
+            fix = f"join its words, here and in each call: `{'-'.join(word.text for word in words)}`"
+            return fault("a name can't hold a space", span_of(source, words), fix=fix)
         return None
+    if known := _foreign_operator(tokens, source) or _foreign_statement(tokens, names, source):
+        return known
     if first.kind == "word" and first.key not in keywords.KEYWORDS and not names.is_variable(first.key):
         close = nearest(first.key, _LEADING_WORDS)
         if close and abs(len(close) - len(first.key)) <= 1 and len(set(close) ^ set(first.key)) <= 1:
@@ -118,6 +132,29 @@ def reinterpret(clause: Clause, names: Vocabulary, source: Source) -> PseudoErro
                 f"`{first.text}` is not a keyword", span_of(source, [first]), fix=f"did you mean `{close}`?"
             )
     return prose(span) if _is_prose(clause, names) else None
+
+
+def _foreign_operator(tokens: list[Token], source: Source) -> PseudoError | None:
+    for before, token in pairwise(tokens[:-1]):
+        fix = _FOREIGN_OPERATORS.get(token.text.lower())
+        if fix and token.kind != "text" and ends_operand(before):
+            return fault(f"`{token.text}` is not part of the notation", span_of(source, [token]), fix=fix)
+    return None
+
+
+def _foreign_statement(tokens: list[Token], names: Vocabulary, source: Source) -> PseudoError | None:
+    first, span = tokens[0], span_of(source, tokens)
+    if first.kind == "number" and re.fullmatch(r"[\d-]+[^\W\d][\w-]+\(.*\):?", span.text):
+        fix = "spell the number out, as in `Zero-One-Knapsack`"
+        return fault("a name can't start with a digit", span_of(source, [first]), fix=fix)
+    if names.is_variable(first.key) or len(tokens) < 2:
+        return None
+    if first.key in ("read", "input") and all(len(part) == 1 for part in split(tokens[1:])):
+        fix = f"write `parameter {tokens[1].text}`, and give it on the command line, as in {tokens[1].text}=3"
+        return fault("a program can't stop to read a value", span, fix=fix)
+    if first.key == "goto" or (first.key, tokens[1].key) == ("go", "to"):
+        return fault("there is no `goto`", span, fix="use a loop, with `break`, `continue` or `return`")
+    return None
 
 
 def prose(span: Span) -> PseudoError:

@@ -75,7 +75,7 @@ class _Unparsed(PseudoError):
 def _lay_out(source: Source, faults: Faults, notes: list[str] | None) -> list[Block]:
     lines = [(line, cut(line)) for line in join_rows(list(Scanner(source).rows()), faults)]
     for line, clauses in lines:
-        if clauses and signatures.is_caption(clauses[0]):
+        if clauses and (signatures.is_caption(clauses[0]) or signatures.is_declaration(clauses[0])):
             span = span_of(source, line.tokens)
             line.comments.insert(0, Token("comment", " ".join(span.text.split()), "", span.start, span.end))
             clauses.clear()

@@ -187,7 +187,12 @@ def _is_spaced(tokens: list[Token], index: int) -> bool:
 
 def _exchange(word: Token, rest: list[Token]) -> list[Token]:
     if key_at(rest, 0) == "(" and after_bracket(rest, 0) == len(rest):
-        if len(split(rest[1:-1])) != 2:
+        parts = split(rest[1:-1])
+        if len(parts) == 3 and len(parts[0]) == 1 and all(parts):  # `swap(A, i, j)`
+            array, *indices = parts
+            left, right = ([*array, at[0].as_sign("["), *at, at[-1].as_sign("]")] for at in indices)
+            return [*left, word.as_sign("↔"), *right]
+        if len(parts) != 2:
             return [word, *rest]
         rest = rest[1:-1]
     joint = find(rest, ("↔", "with", "and", ","))

@@ -1,10 +1,11 @@
 """Procedure headers: finding those with no keyword, and reducing each to `procedure Name(a, b)`."""
 
+import re
 from itertools import pairwise
 
 from pseudo.syntax import keywords
 from pseudo.syntax.clauses import Clause
-from pseudo.syntax.tokens import Token, after_bracket, find, is_word, key_at, split
+from pseudo.syntax.tokens import ARROWS, Token, after_bracket, find, is_word, key_at, split
 
 
 def mark_definitions(clauses: list[Clause]) -> None:
@@ -28,11 +29,10 @@ def mark_definitions(clauses: list[Clause]) -> None:
             "end",
         )
         has_body = is_indented or starts_numbering or following.kind == "begin"
+        stands_apart = clause.line.after_blank or clause is clauses[0]
         if clause.tokens[-1].key == ":" or (has_body and is_outermost):
             clause.kind = "procedure"
-        elif has_body or (
-            is_outermost and clause.line.after_blank and _has_bounds(clause.tokens) and not uses
-        ):
+        elif has_body or (is_outermost and stands_apart and _has_bounds(clause.tokens) and not uses):
             doubtful.append(clause)
     defined = {name_of(clause) for clause in clauses if clause.kind == "procedure"}
     for clause in doubtful:
@@ -61,9 +61,23 @@ def _has_bounds(tokens: list[Token]) -> bool:
 def is_caption(clause: Clause) -> bool:
     """Whether this is a title such as `Algorithm 2: Binary search`, which defines nothing."""
     tokens = clause.tokens
-    if clause.kind != "procedure" or tokens[0].key != "algorithm" or tokens[1].key not in ("<number>", ":"):
+    if re.fullmatch(r"算法\d+", tokens[0].key) or [token.key for token in tokens] in (
+        ["algorithm"],
+        ["算法"],
+    ):
+        return find(tokens, ("(", "[", *ARROWS)) is None
+    is_titled = tokens[0].key in ("algorithm", "算法") and key_at(tokens, 1) in ("<number>", ":")
+    return clause.kind == "procedure" and is_titled and key_at(tokens, _name_index(tokens) + 1) != "("
+
+
+def is_declaration(clause: Clause) -> bool:
+    """Whether this only gives variables a type, as `integer i, j` and `DECLARE n : INTEGER` do."""
+    word, *rest = clause.tokens
+    if word.key not in _DECLARING or len(clause.line.tokens) > len(rest) + 2:
         return False
-    return key_at(tokens, _name_index(tokens) + 1) != "("
+    colon = find(rest, (":", "as"))
+    has_plain_type = colon is None or (len(rest) == colon + 2 and rest[-1].key in _DECLARING)
+    return has_plain_type and all(len(name) == 1 and is_word(name, 0) for name in split(rest[:colon]))
 
 
 def _name_index(tokens: list[Token]) -> int:
@@ -122,7 +136,8 @@ def _formals(tokens: list[Token]) -> list[Token]:
     return result
 
 
+_DECLARING = (keywords.TYPES - {"const", "initialize", "initialise"}) | {"declare", "char"}
 # `var` is left out: it would promise that the caller sees an assignment.
-_FORMAL_TYPES = (keywords.TYPES | keywords.ARRAY_NOUNS | keywords.COLLECTION_NOUNS | {"graph", "node"}) - {
-    "var"
-}
+_FORMAL_TYPES = (keywords.TYPES - {"var"}).union(
+    keywords.ARRAY_NOUNS, keywords.COLLECTION_NOUNS, ("graph", "node", "vertex", "edge", "tree", "char")
+)

@@ -86,7 +86,10 @@ def after_place(tokens: Sequence[Token], start: int) -> int:
         tokens[start].key in RESERVED and key_at(tokens, start + 1) not in ARROWS
     ):
         return start
-    index = start + 1
+    return _after_suffixes(tokens, start + 1)
+
+
+def _after_suffixes(tokens: Sequence[Token], index: int) -> int:
     while (key := key_at(tokens, index)) in ("(", "[", "."):
         index = index + 2 if key == "." else after_bracket(tokens, index)
     return index
@@ -99,6 +102,8 @@ def after_target(tokens: Sequence[Token], start: int) -> int:
         end = after_bracket(tokens, index) if key_at(tokens, index) == "(" else after_place(tokens, index)
         if end == index:
             return start
+        if key_at(tokens, end) == ".":  # `(u, v).f`
+            end = _after_suffixes(tokens, end)
         if key_at(tokens, end) != ",":
             return end
         index = end + 1
