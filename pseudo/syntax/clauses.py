@@ -120,7 +120,7 @@ def _header_end(tokens: list[Token], start: int, kind: str) -> int:
     bracketed = after_bracket(tokens, start + 1) if key_at(tokens, start + 1) == "(" else None
     for index in outermost(tokens, start + 1):
         token, before = tokens[index], tokens[index - 1]
-        if before.key in _COMPARING:
+        if before.key in _COMPARING or before.key == "is":
             has_compared = before.key not in ("and", "or", "not")
         if token.key == "if" and not ends_operand(before):
             conditionals += 1

@@ -47,6 +47,7 @@ class Lexer:
             elif token.kind == "sign":
                 self._sign(token)
             elif token.kind == "number":
+                self._refuse_thousands(token)
                 self._operand(token.as_terminal("NUMBER"))
             elif token.kind == "text":
                 self._operand(token.as_terminal("TEXT"), appliable=True)
@@ -65,6 +66,15 @@ class Lexer:
         return before.end < token.start, self.index == len(self.tokens) or token.end < self.tokens[
             self.index
         ].start
+
+    def _refuse_thousands(self, number: Token) -> None:
+        """`n ← 1,000` would make a pair."""
+        before = self.output[-2:]
+        if self.open or [token.key for token in before] != ["NUMBER", ","]:
+            return
+        if re.fullmatch(r"0\d\d", number.text) and before[0].end + 1 == number.start:
+            span = Span(self.source, before[0].start, number.end)
+            raise fault("a comma can't be part of a number", span, fix="leave it out, as in `1000`")
 
     def _operand_follows(self) -> bool:
         if is_word(self.tokens, self.index):

@@ -41,6 +41,12 @@ _FOREIGN_OPERATORS = {
     "≢": "compare the remainders, as in `a mod n ≠ b mod n`",
     **dict.fromkeys(("xor", "⊕"), "for two conditions, write `a ≠ b`; for bits, write `xor(a, b)`"),
 }
+_FOREIGN_STATEMENTS = {
+    "goto": "use a loop, with `break`, `continue` or `return`",
+    "exit": "write `break` to leave a loop, or `return` to leave a procedure",
+    "pass": "turn the condition round, so that no block is empty",
+    **dict.fromkeys(("switch", "case"), "write a chain of `if` and `else if`"),
+}
 _FORMS = {
     "for": "write `for i ← 1 to n`, or `for each x ∈ S`",
     "let": "write `let A[1…n] be a new array`, or `let x ← 0`",
@@ -147,13 +153,13 @@ def _foreign_statement(tokens: list[Token], names: Vocabulary, source: Source) -
     if first.kind == "number" and re.fullmatch(r"[\d-]+[^\W\d][\w-]+\(.*\):?", span.text):
         fix = "spell the number out, as in `Zero-One-Knapsack`"
         return fault("a name can't start with a digit", span_of(source, [first]), fix=fix)
-    if names.is_variable(first.key) or len(tokens) < 2:
+    if names.is_variable(first.key):
         return None
     if first.key in ("read", "input") and all(len(part) == 1 for part in split(tokens[1:])):
         fix = f"write `parameter {tokens[1].text}`, and give it on the command line, as in {tokens[1].text}=3"
         return fault("a program can't stop to read a value", span, fix=fix)
-    if first.key == "goto" or (first.key, tokens[1].key) == ("go", "to"):
-        return fault("there is no `goto`", span, fix="use a loop, with `break`, `continue` or `return`")
+    if len(tokens) <= 3 and (fix := _FOREIGN_STATEMENTS.get(first.key)):
+        return fault(f"there is no `{first.text}` statement", span, fix=fix)
     return None
 
 
