@@ -158,8 +158,8 @@ def _foreign_statement(tokens: list[Token], names: Vocabulary, source: Source) -
     if first.key in ("read", "input") and all(len(part) == 1 for part in split(tokens[1:])):
         fix = f"write `parameter {tokens[1].text}`, and give it on the command line, as in {tokens[1].text}=3"
         return fault("a program can't stop to read a value", span, fix=fix)
-    if len(tokens) <= 3 and (fix := _FOREIGN_STATEMENTS.get(first.key)):
-        return fault(f"there is no `{first.text}` statement", span, fix=fix)
+    if len(tokens) <= 3 and first.key in _FOREIGN_STATEMENTS:
+        return fault(f"there is no `{first.text}` statement", span, fix=_FOREIGN_STATEMENTS[first.key])
     return None
 
 
