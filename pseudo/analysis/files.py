@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from pathlib import Path
 
-from pseudo.diagnostics import fault, nearest
+from pseudo.diagnostics import PseudoError, fault, nearest
 from pseudo.folders import ALGORITHMS
 from pseudo.source import Source, Span
 from pseudo.syntax import nodes
@@ -106,11 +106,28 @@ class Loader:
         self.encoding = encoding
         self.files: dict[Path, File] = {}
         self.depth = 0
+        self._searches: list[tuple[Callable[[], Path], Path]] = []
+        self._texts: dict[Path, str] = {}
 
     def read(self, path: Path) -> Source:
-        if path in shipped().values():
-            return read_source(path, name=path.name)
-        return read_source(path, self.encoding)
+        is_shipped = shipped().get(path.stem) == path
+        source = read_source(path, name=path.name) if is_shipped else read_source(path, self.encoding)
+        self._texts.setdefault(path, source.text)
+        return source
+
+    def find(self, search: Callable[[], Path]) -> File:
+        self._searches.append((search, path := search()))
+        return self.load(path)
+
+    def is_current(self) -> bool:
+        """Whether the same files would be found now, with the same text in them."""
+        try:
+            same_files = all(search() == path for search, path in self._searches.copy())
+            return same_files and all(
+                self.read(path).text == text for path, text in self._texts.copy().items()
+            )
+        except PseudoError:
+            return False
 
     def load(self, path: Path) -> File:
         return self.files.get(path.resolve()) or self.parse(self.read(path))
@@ -124,7 +141,11 @@ class Loader:
             used = file.uses[fold(name.text)] = self._used(name, source)
             return [name.text, *(procedure.name.text for procedure in used.procedures)]
 
-        file.body = parse(source, procedures_of, inputs).body
+        try:
+            file.body = parse(source, procedures_of, inputs).body
+        except PseudoError:
+            self.files = {path: each for path, each in self.files.items() if each is not file}
+            raise
         return file
 
     def _used(self, name: nodes.Name, user: Source) -> File:
@@ -132,7 +153,7 @@ class Loader:
             raise fault(f"files use each other more than {MOST_USE_DEPTH} deep", name.span)
         self.depth += 1
         try:
-            return self.load(find_used(name.text, user, name.span))
+            return self.find(lambda: find_used(name.text, user, name.span))
         finally:
             self.depth -= 1
 

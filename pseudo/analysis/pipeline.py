@@ -59,9 +59,9 @@ def analyse(file: File, request: Request) -> Program:
     # Once it is known which `zeros` hold reals, what is read from them no longer seems to be an integer.
     if (real_sites := inference.found_real_sites()) or not guess:
         inference = infer(real_sites, guess)
-    if faults := _distinct([*inference.rule_faults, *inference.faults]):
+    if faults := distinct_faults([*inference.rule_faults, *inference.faults]):
         raise PseudoError(*faults)
-    return _program(inference, request)
+    return typed_program(inference, request)
 
 
 def _with_call(file: File, call: nodes.Apply, supplied: list[str]) -> tuple[File, nodes.Apply]:
@@ -110,7 +110,7 @@ def _add_uncalled(inference: Inference, module: Module, guess: bool) -> None:
             inference.solve()
 
 
-def _distinct(faults: list[Diagnostic]) -> list[Diagnostic]:
+def distinct_faults(faults: list[Diagnostic]) -> list[Diagnostic]:
     """One for each place and each complaint, in the order of the text."""
     places: dict[object, Diagnostic] = {}
     for fault in faults:
@@ -119,7 +119,7 @@ def _distinct(faults: list[Diagnostic]) -> list[Diagnostic]:
     return sorted(complaints.values(), key=lambda fault: fault.span.start if fault.span else 0)[:MOST_FAULTS]
 
 
-def _program(inference: Inference, request: Request) -> Program:
+def typed_program(inference: Inference, request: Request) -> Program:
     cx = inference.main
     main = cx.function
     prints = any(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from pseudo.api.library import Library
+from pseudo.api.recent import script_for
 from pseudo.api.result import Result
 from pseudo.api.script import Engine, Script, check_engine, choose_seed, write_line
 from pseudo.diagnostics import Diagnostic, PseudoError
@@ -26,7 +27,7 @@ def run(
     encoding: str = "utf-8",
 ) -> Result:
     """Runs a file, or a shipped program by name. `output` takes each line that it prints."""
-    script = Script(program, encoding, inputs or ())
+    script = script_for(program, encoding, inputs or ())
     return script.run(inputs, seed=seed, engine=engine, call=call, time_limit=time_limit, output=output)
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -120,7 +120,9 @@ class Inputs:
             path, arguments = _split(value.text)
             if re.fullmatch(r"[\w/]+-v\d+", path) and not os.path.isfile(path):
                 raise fault(f"there is no file {path}", fix=f"for Gymnasium's, write {name}=gym:{path}")
-            used = loader.load(shipped()[path.removesuffix(".pseudo")] if value.host else locate(path))
+            used = (
+                loader.load(shipped()[Path(path).stem]) if value.host else loader.find(partial(locate, path))
+            )
             known = [*self.declared, *(parameter.name.text for parameter in used.inputs)]
             call = parse_expression(Source(f"file({arguments})", f"<{name}>"), known)
             if not isinstance(call, nodes.Apply) or not isinstance(call.head, nodes.Name):

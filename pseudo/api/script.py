@@ -27,6 +27,7 @@ Engine = Literal["auto", "python", "native"]
 ENGINES = ("auto", "python", "native")
 # Its stream of random numbers is seeded with this many bits at most.
 SEED_BITS = 128
+MOST_COMPILATIONS = 64
 
 
 def write_line(line: str) -> None:
@@ -75,9 +76,12 @@ class Script:
             tuple((name, sketch(v)) for name, v in values.items() if name not in files), **options
         )
         key = request, *files.items()
-        if key not in self._compilations:
-            self._compilations[key] = Compilation(self.inputs.with_files(files, self.loader), request)
-        return self._compilations[key], values
+        if not (compilation := self._compilations.get(key)):
+            compilation = Compilation(self.inputs.with_files(files, self.loader), request)
+            self._compilations = dict(
+                [*list(self._compilations.items())[-MOST_COMPILATIONS:], (key, compilation)]
+            )
+        return compilation, values
 
     def run(
         self,
@@ -93,7 +97,7 @@ class Script:
         """With `call`, such as "Sort([3, 1])", the results are its `result` and its arguments as they end."""
         check_engine(engine)
         settings = Settings(choose_seed(seed), output, progress, time_limit)
-        wanted = self._parse_call(call) if call else None
+        wanted = self.parse_call(call) if call else None
         compilation, values = self.compile(inputs, call=wanted)
         data = [value for value in values.values() if not isinstance(value, FileValue)]
         hosts = [value for value in data if isinstance(getattr(value, "pseudo_kind", None), HostKind)]
@@ -137,7 +141,7 @@ class Script:
         everywhere = [each for file in (self.file, *self.file.uses.values()) for each in file.procedures]
         return next((each for each in everywhere if fold(each.name.text) == fold(name)), None)
 
-    def _parse_call(self, text: str) -> nodes.Apply:
+    def parse_call(self, text: str) -> nodes.Apply:
         known = [each.name.text for file in (self.file, *self.file.uses.values()) for each in file.procedures]
         with deep_recursion():
             call = parse_expression(Source(text, "<call>"), [*known, *self.inputs.declared, *self.file.uses])

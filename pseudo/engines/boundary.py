@@ -189,6 +189,8 @@ def as_numpy(value: Any) -> Any:
         return value
     if array.dtype.kind == "f" and (np.abs(array[np.isfinite(array)]) >= 2**53).any():
         return array if array.tolist() == value else value
-    entries = np.array(value, dtype=object).flat if array.dtype.kind in "if" and array.size < 10_000 else ()
-    mixes_truths = any(type(entry) is bool for entry in entries)
-    return array if array.dtype.kind in "bif" and not mixes_truths else value
+    entries: Any = value
+    for _ in range(array.ndim - 1):
+        entries = chain.from_iterable(entries)
+    is_numeric = array.dtype.kind in "if" and bool not in map(type, entries)
+    return array if is_numeric or array.dtype.kind == "b" else value

@@ -64,6 +64,7 @@ PATTERNS: dict[str, Callable[[Kind], bool]] = {
     "numeric": _may_hold_numbers,
     "text": lambda kind: isinstance(kind, TextKind),
     "textual": lambda kind: isinstance(kind, TextKind) or is_vague(kind),
+    "tuple": lambda kind: isinstance(kind, TupleKind),
     "object": lambda kind: kind is OBJECT,
     "array": is_array,
     "list": lambda kind: is_array(kind) or is_vague(kind) or (is_set(kind) and kind.shape is Shape.BLANK),

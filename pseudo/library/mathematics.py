@@ -39,6 +39,7 @@ def _extreme(name: str, doc: str, example: tuple[str, str], wins: str, loses: st
         Form("a: number, b: number", _either, f"{name}(a, b)", None, f"np.{name}imum(a, b)", derivatives),
         Form("a: scalar, b: scalar", _either, f"{name}(a, b)", False),
         Form("a: textual, b: textual", _either, f"{name}(a, b)", False),
+        Form("a: tuple, b: tuple", _either, f"{name}(a, b)", False),
         Form("A: entries", element_of, f"{name}(A)", False, reduces=name),
     )._replace(folds=True)
 

@@ -10,7 +10,7 @@ from typing import Any
 from pseudo.analysis.files import File
 from pseudo.analysis.inference import Inference
 from pseudo.analysis.modules import Module
-from pseudo.analysis.pipeline import Request, _distinct, _program
+from pseudo.analysis.pipeline import Request, distinct_faults, typed_program
 from pseudo.core import tree
 from pseudo.core.kinds import (
     ANY,
@@ -189,10 +189,10 @@ def resume(
         set(file.procedures) - {cx.function.procedure for cx in inference.live} if inference.live else set()
     )
     faults = [fault for fault in inference.rule_faults if not any(_is_within(fault, each) for each in idle)]
-    if faults := _distinct([*faults, *inference.faults]):
+    if faults := distinct_faults([*faults, *inference.faults]):
         hint = ", or give it on the command line"
         raise PseudoError(*(fault._replace(fix=fault.fix.partition(hint)[0]) for fault in faults))
-    return _prepared(_program(inference, Request()), inference), inference
+    return _prepared(typed_program(inference, Request()), inference), inference
 
 
 def _is_within(fault: Diagnostic, procedure: nodes.Procedure) -> bool:

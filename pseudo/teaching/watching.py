@@ -89,7 +89,7 @@ class Subject(Script):
     ) -> None:
         super().__init__(program, encoding, inputs or ())
         self.given, self.seed, self.call = inputs, choose_seed(seed), call
-        plain, self.values = super().compile(inputs, call=self._parse_call(call) if call else None)
+        plain, self.values = super().compile(inputs, call=self.parse_call(call) if call else None)
         self.probed = _ProbedCompilation(plain.file, plain.request)
 
     def compile(

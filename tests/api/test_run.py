@@ -114,3 +114,19 @@ def test_an_input_meant_for_an_environment(inputs, fix, tmp_path, monkeypatch):
     with pytest.raises(pseudo.PseudoError) as caught:
         pseudo.run("q_learning", inputs)
     assert fix in caught.value.diagnostics[0].fix
+
+
+def test_a_repeated_run_sees_a_file_that_now_comes_first(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "main.pseudo").write_text("use random_walk\nn ← random_walk(5).states\n", encoding="utf-8")
+    assert pseudo.run("main")["n"] == 5
+    (tmp_path / "random_walk.pseudo").write_text("parameter n ← 1\nstates ← 2n\n", encoding="utf-8")
+    assert pseudo.run("main")["n"] == 10
+
+
+def test_a_broken_environment_is_refused_every_time(tmp_path):
+    (maze := tmp_path / "maze.pseudo").write_text("states ← (1\n", encoding="utf-8")
+    script = pseudo.Script("td0")
+    for _ in range(2):
+        with pytest.raises(pseudo.PseudoError, match=r"maze\.pseudo:1:"):
+            script.run({"env": maze})
