@@ -95,7 +95,7 @@ def show_small(title: str, programs: Sequence[Program], effort: Effort) -> None:
     }
     report.table(
         f"{title}: the cost of a call",
-        "CPU time for one call with a handful of items. Only `pseudo.run` compiles the file each time.",
+        "CPU time for one call with a handful of items. `pseudo.run` also checks that the file is unchanged.",
         ["Program", *labels],
         ([name, *map(report.duration, row.values())] for name, row in results.items()),
     )

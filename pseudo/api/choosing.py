@@ -113,7 +113,7 @@ class Attempts(ABC, Generic[T]):
                 if report and not guard.raised:
                     report(done, total)
 
-        return Settings(self.settings.seed, output, report and progress, self.settings.time_limit, self.began)
+        return self.settings._replace(output=output, progress=report and progress, began=self.began)
 
     def _python(self, interrupter: Interrupter, may_print: bool = True) -> T:
         try:

@@ -6,8 +6,8 @@ import atexit
 import os
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 # Many runs of at least this many seconds add up to one long one.
 _COUNTS_FROM = 0.002
+_QUICK_TURN = 5e-5
+_turns_lock = threading.Lock()
 
 
 class Promotion:
@@ -45,7 +47,8 @@ class Promotion:
 
     def _prepare(self, make_engine: Callable[[], NativeEngine]) -> None:
         try:
-            engine = make_engine()
+            with _taking_turns_quickly():
+                engine = make_engine()
             if not (self._at_once or engine.entry.is_compiled):
                 if not (path := engine.entry.write()):
                     engine.load()
@@ -55,8 +58,21 @@ class Promotion:
             return
         with self._lock:
             self.is_ready = True
-        for action in self._waiting:
-            action()
+        with _taking_turns_quickly():
+            for action in self._waiting:
+                action()
+
+
+@contextmanager
+def _taking_turns_quickly() -> Iterator[None]:
+    """An import lets go of the interpreter at every file, and a busy run would keep it for 5 ms each time."""
+    with _turns_lock:
+        usual = sys.getswitchinterval()
+        sys.setswitchinterval(_QUICK_TURN)
+        try:
+            yield
+        finally:
+            sys.setswitchinterval(usual)
 
 
 def _compile_elsewhere(path: Path) -> bool:

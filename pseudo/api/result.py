@@ -1,9 +1,10 @@
 """What a run gives back."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
-from pseudo.core.kinds import Kind, levels
+from pseudo.core.kinds import Kind, is_ndarray, levels
 from pseudo.engines.boundary import as_numpy, from_program
 from pseudo.engines.running import deep_recursion
 from pseudo.lowering.names import snake_case
@@ -25,7 +26,7 @@ class Result(Mapping[str, Any]):
         seed: int,
         engine: str,
     ) -> None:
-        self.raw = values  # As the engine stores them.
+        self._values = values
         self._kinds = kinds
         self.inputs = inputs
         self.seed = seed
@@ -34,13 +35,22 @@ class Result(Mapping[str, Any]):
         self.is_random = False
 
     def __getitem__(self, name: str) -> Any:
-        return as_numpy(self.plain(name))
+        value = self._values[self._key(name)]
+        return value if hasattr(value, "tolist") else as_numpy(self.plain(name))
+
+    @cached_property
+    def raw(self) -> dict[str, Any]:
+        """The values as the Python engine stores them, whichever engine ran."""
+        return {
+            name: value.tolist() if hasattr(value, "tolist") and not is_ndarray(self._kinds[name]) else value
+            for name, value in self._values.items()
+        }
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.raw)
+        return iter(self._values)
 
     def __len__(self) -> int:
-        return len(self.raw)
+        return len(self._values)
 
     def __contains__(self, name: object) -> bool:
         return isinstance(name, str) and self._spelling(name) is not None
@@ -67,11 +77,11 @@ class Result(Mapping[str, Any]):
 
     def _key(self, name: str) -> str:
         if (key := self._spelling(name)) is None:
-            raise KeyError(f"{name}; the results are {', '.join(self.raw) or 'none'}")
+            raise KeyError(f"{name}; the results are {', '.join(self._values) or 'none'}")
         return key
 
     def _spelling(self, name: str) -> str | None:
-        if name in self.raw:
+        if name in self._values:
             return name
         forms = (fold, snake_case)
-        return next((key for form in forms for key in self.raw if form(key) == form(plain(name))), None)
+        return next((key for form in forms for key in self._values if form(key) == form(plain(name))), None)

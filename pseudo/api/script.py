@@ -96,7 +96,7 @@ class Script:
     ) -> Result:
         """With `call`, such as "Sort([3, 1])", the results are its `result` and its arguments as they end."""
         check_engine(engine)
-        settings = Settings(choose_seed(seed), output, progress, time_limit)
+        settings = Settings(choose_seed(seed), output, progress, time_limit, wants_arrays=True)
         wanted = self.parse_call(call) if call else None
         compilation, values = self.compile(inputs, call=wanted)
         data = [value for value in values.values() if not isinstance(value, FileValue)]

@@ -17,6 +17,7 @@ class Settings(NamedTuple):
     progress: Callable[[float, float], None] | None = None
     time_limit: float | None = None
     began: float | None = None  # When the clock started, if before this attempt.
+    wants_arrays: bool = False  # Results may stay NumPy arrays where the Python engine would have lists.
 
     def seconds_left(self) -> float | None:
         if self.time_limit is None or self.began is None:

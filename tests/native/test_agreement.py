@@ -103,3 +103,18 @@ def test_a_late_fault_is_reported_without_waiting_for_python(monkeypatch):
 @given(programs())
 def test_generated_programs(program):
     assert outcome(program.text, "native") == outcome(program.text, "python")
+
+
+def test_results_look_the_same_from_either_engine():
+    script = pseudo.Script(
+        cases.source(
+            "A ← [[1, 2], [3, 4]]\nlet B[1…2] be a new array\nB[1] ← 0.5\nc ← s[2]\nreturn A, B, c, s"
+        )
+    )
+    python, native = (script.run({"s": "a𝛼\ud800"}, engine=engine) for engine in ("python", "native"))
+    assert native.raw == python.raw
+    assert (native["A"].dtype, native["A"].tolist(), native["B"]) == (
+        python["A"].dtype,
+        [[1, 2], [3, 4]],
+        [0.5, None],
+    )

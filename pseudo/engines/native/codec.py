@@ -50,13 +50,12 @@ _BOXED: dict[Box, Kind] = {Box.BOOLEAN: BOOLEAN, Box.OBJECT: OBJECT, Box.SYMBOL:
 class Packed(NamedTuple):
     words: "array[int]"
     texts: Texts
-    pool: "array[int]"
 
 
 def pack(encoders: list[Encoder], values: Sequence[Any], literals: Texts) -> Packed:
     words, texts = array("q"), Texts(literals)
     _each(encoders, values, words, texts)
-    return Packed(words, texts, array("q", texts.pool))
+    return Packed(words, texts)
 
 
 def encoder(kind: Kind) -> Encoder:
@@ -157,14 +156,15 @@ class Reader:
         self.place += 1
         return int(self.words.item(self.place - 1))
 
-    def value(self, kind: Kind, stored: Layout) -> Any:
+    def value(self, kind: Kind, stored: Layout, as_array: bool = False) -> Any:
+        """With `as_array`, a block of integers or reals stays a NumPy array."""
         if isinstance(kind, TupleKind):
             return tuple(self.value(*pair) for pair in zip(kind.items, stored.parts, strict=True))
         if not isinstance(kind, Container):
             self.place += 1
             return self._scalar(kind, (self.reals if stored == DOUBLE else self.words).item(self.place - 1))
         if stored.sort == "Block":
-            return self._block(kind, stored)
+            return self._block(kind, stored, as_array)
         if stored.sort == "Table":
             keys, values = (
                 self._list(kind.store.key, stored.parts[0])[0],
@@ -215,17 +215,17 @@ class Reader:
             else None
         )
 
-    def _block(self, kind: Container, stored: Layout) -> Any:
+    def _block(self, kind: Container, stored: Layout, as_array: bool) -> Any:
         shape = [self.word() for _ in range(stored.dimensions)]
         size = shape[0] if len(shape) == 1 else int(np.prod(shape))
         start, self.place = self.place, self.place + size
         block = (self.reals if stored.parts[0] == DOUBLE else self.words)[start : self.place]
-        scalar, may_be_unset = scalar_of(kind), levels(kind)[-1].has(Trait.UNSET)
-        if is_ndarray(kind):
-            return block.reshape(shape).copy()
-        if scalar in (INTEGER, REAL) and not may_be_unset:
-            return block.reshape(shape).tolist()
+        scalar = scalar_of(kind)
         mark = {DOUBLE: UNSET_REAL_BITS, BYTE: UNSET_BOOLEAN}.get(stored.parts[0], UNSET_INTEGER)
+        may_be_unset = levels(kind)[-1].has(Trait.UNSET) and mark in self.words[start : self.place]
+        if scalar in (INTEGER, REAL) and not may_be_unset:
+            stays = is_ndarray(kind) or (as_array and size > 0)
+            return block.reshape(shape).copy() if stays else block.reshape(shape).tolist()
         pairs = zip(block.tolist(), self.words[start : self.place].tolist(), strict=True)
         entries = np.empty(size, dtype=object)
         entries[:] = [

@@ -153,7 +153,7 @@ class Runs:
         self._first_arena.words.fill(0)
         self._start[Word.INPUT], self._start[Word.TEXTS] = (
             packed.words.buffer_info()[0],
-            packed.pool.buffer_info()[0],
+            packed.texts.pool.buffer_info()[0],
         )
         self._control[:] = memoryview(self._start)
         try:
@@ -201,7 +201,10 @@ class Runs:
     def _take(self, site: int, words: np.ndarray) -> None:
         reader, node = Reader(words, self._texts, self.symbols), self.plan.sites[site].node
         assert node
-        values = {value: reader.value(value.kind, stored) for value, stored in self.plan.sent[node]}
+        as_arrays = self.settings.wants_arrays and isinstance(node, tree.Finish)
+        values = {
+            value: reader.value(value.kind, stored, as_arrays) for value, stored in self.plan.sent[node]
+        }
         if isinstance(node, tree.Print | tree.Fail):
             pieces = self.plan.pieces[node]
             line = " ".join(["".join([joined(values[piece]) for piece in item]) for item in pieces])

@@ -1,5 +1,8 @@
 """Strings. One character is its code; any other is −1 − its place in a pool, where its length leads."""
 
+from llvmlite import ir
+from numba import types
+
 from pseudo.engines.native.control import Reason, Word
 from pseudo.engines.native.machine.code import INTEGER, WORD, Code, Raw, Value, primitive
 
@@ -7,7 +10,8 @@ from pseudo.engines.native.machine.code import INTEGER, WORD, Code, Raw, Value, 
 def _pooled(code: Code, text: Raw, offset: Raw) -> Raw:
     place = code.add(code.select(code.is_(text, "<", 0), code.not_(text), WORD(0)), offset)
     pool = code.fetch(INTEGER, code.word(Word.TEXTS), "texts").raw
-    return code.fetch(INTEGER, code.gep(code.at(pool), [place]), "texts").raw
+    codes = code.at(pool, 0, ir.IntType(32))
+    return code.zext(code.fetch(types.uint32, code.gep(codes, [place]), "texts").raw, WORD)
 
 
 def text_length(code: Code, text: Value) -> Raw:
