@@ -144,7 +144,7 @@ class Inputs:
         if not isinstance(value, str):
             return plain(value)
         if name in self.declared and not value.startswith(("[", '"')):
-            if self._takes_file(name) or _split(value)[0].endswith(".pseudo"):
+            if self._takes_file(name) or (".pseudo" in value and _split(value)[0].endswith(".pseudo")):
                 return FileValue(str(value))
         return self._read(name, value) if isinstance(value, Typed) else str(value)
 
