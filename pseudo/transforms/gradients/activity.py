@@ -8,7 +8,7 @@ from pseudo.core import tree
 from pseudo.core.kinds import ANY, BOOLEAN, is_set, is_table, scalar_of
 from pseudo.core.program import Function, Variable
 from pseudo.transforms.gradients.algebra import not_differentiable
-from pseudo.transforms.gradients.rewriting import base, local, mutation
+from pseudo.transforms.rewriting import base, local, mutation
 
 Positions = tuple[int, ...]
 _SIZES = ("len(A)", "first")

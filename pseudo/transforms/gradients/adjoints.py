@@ -8,7 +8,7 @@ from pseudo.core.kinds import Container, is_array, levels
 from pseudo.core.program import Variable
 from pseudo.source import Span
 from pseudo.transforms.gradients.algebra import Algebra, entry, not_differentiable
-from pseudo.transforms.gradients.rewriting import base, is_fresh, local, with_operands
+from pseudo.transforms.rewriting import base, is_fresh, local, with_operands
 
 
 class Adjoints:

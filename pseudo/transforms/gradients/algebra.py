@@ -29,7 +29,7 @@ from pseudo.library.vectors import vector_of
 from pseudo.source import Source, Span
 from pseudo.syntax import nodes
 from pseudo.syntax.parser import parse_expression
-from pseudo.transforms.gradients.rewriting import with_operands
+from pseudo.transforms.rewriting import with_operands
 
 _NEUTRAL = {"^": 1, "/": 1, "+": 0, "-": 0}
 _FOLDS: dict[str, Callable[[Any, Any], float]] = {

@@ -12,7 +12,7 @@ from pseudo.diagnostics import PseudoError, fault
 from pseudo.transforms.gradients.activity import Activity
 from pseudo.transforms.gradients.adjoints import Adjoints
 from pseudo.transforms.gradients.algebra import entry, not_differentiable
-from pseudo.transforms.gradients.rewriting import substituted, with_operands
+from pseudo.transforms.rewriting import substituted, with_operands
 
 if TYPE_CHECKING:
     from pseudo.transforms.gradients.functions import GradientFunctions

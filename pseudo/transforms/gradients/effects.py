@@ -8,7 +8,7 @@ from pseudo.core.kinds import Container, Kind, Simple, TextKind, TupleKind
 from pseudo.core.program import Function, Variable
 from pseudo.diagnostics import fault
 from pseudo.source import Span
-from pseudo.transforms.gradients.rewriting import base, is_fresh, local
+from pseudo.transforms.rewriting import base, is_fresh, local
 
 _NESTED = "another ∇ by a vector or a matrix"
 _OUTSIDE = "do it before the ∇, and pass in the result"

@@ -7,7 +7,7 @@ from pseudo.core.build import assign, literal, temporary
 from pseudo.core.kinds import BOOLEAN
 from pseudo.core.program import Function
 from pseudo.diagnostics import fault
-from pseudo.transforms.gradients.rewriting import changed
+from pseudo.transforms.rewriting import changed
 
 # What follows an `if` is repeated in each side that reaches it, which can double it again and again.
 MOST_COPIES = 256

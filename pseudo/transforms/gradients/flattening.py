@@ -10,7 +10,7 @@ from pseudo.core.kinds import INTEGER, REAL, TupleKind, is_array, is_number
 from pseudo.library.declaration import element_of
 from pseudo.transforms.gradients.algebra import entry
 from pseudo.transforms.gradients.chain import Chain, Seeds, no_derivative
-from pseudo.transforms.gradients.rewriting import (
+from pseudo.transforms.rewriting import (
     with_operands,
 )
 

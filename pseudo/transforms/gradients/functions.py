@@ -16,9 +16,9 @@ from pseudo.transforms.gradients.effects import Effects
 from pseudo.transforms.gradients.exits import nested, with_returns_outside_loops
 from pseudo.transforms.gradients.inlining import Inliner
 from pseudo.transforms.gradients.pruning import Pruner
-from pseudo.transforms.gradients.rewriting import altered, local, mentioned, rebound, rebuilt
 from pseudo.transforms.gradients.sweep import Sweep
 from pseudo.transforms.gradients.tuples import with_items_apart
+from pseudo.transforms.rewriting import altered, local, mentioned, rebound, rebuilt
 
 
 class GradientFunction(NamedTuple):

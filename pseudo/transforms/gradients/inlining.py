@@ -7,7 +7,7 @@ from functools import partial
 from pseudo.core import tree
 from pseudo.core.kinds import levels
 from pseudo.core.program import Variable
-from pseudo.transforms.gradients.rewriting import (
+from pseudo.transforms.rewriting import (
     local,
     mentioned,
     rebound,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pseudo.core import tree
 from pseudo.core.kinds import is_block
 from pseudo.core.program import Variable
-from pseudo.transforms.gradients.rewriting import base, changed, local, mutation
+from pseudo.transforms.rewriting import base, changed, local, mutation
 
 
 class Need(NamedTuple):

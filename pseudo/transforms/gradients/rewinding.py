@@ -19,7 +19,7 @@ from pseudo.transforms.gradients.activity import Activity
 from pseudo.transforms.gradients.algebra import entry
 from pseudo.transforms.gradients.exits import nested
 from pseudo.transforms.gradients.flattening import Flattening, Trail
-from pseudo.transforms.gradients.rewriting import (
+from pseudo.transforms.rewriting import (
     altered,
     changed,
     rebound,

@@ -11,10 +11,10 @@ from pseudo.diagnostics import fault
 from pseudo.transforms.gradients.activity import Activity
 from pseudo.transforms.gradients.chain import no_derivative
 from pseudo.transforms.gradients.functions import GradientFunctions
-from pseudo.transforms.gradients.rewriting import local, mentioned, rebuilt, substituted, variables_in
 from pseudo.transforms.gradients.sweep import Sweep
 from pseudo.transforms.hoisting import Hoister
 from pseudo.transforms.loops import as_loop
+from pseudo.transforms.rewriting import local, mentioned, rebuilt, substituted, variables_in
 
 _UNSETTLED = "this ∇ was left out, since nothing in the file calls it with arguments of known kinds"
 

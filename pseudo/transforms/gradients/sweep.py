@@ -9,7 +9,7 @@ from pseudo.transforms.gradients.algebra import entry, not_differentiable
 from pseudo.transforms.gradients.chain import Seeds, no_derivative
 from pseudo.transforms.gradients.flattening import Trail
 from pseudo.transforms.gradients.rewinding import Rewinding
-from pseudo.transforms.gradients.rewriting import (
+from pseudo.transforms.rewriting import (
     base,
     local,
     mutation,

@@ -4,7 +4,7 @@ from pseudo.core import tree
 from pseudo.core.build import temporary
 from pseudo.core.kinds import TupleKind
 from pseudo.core.program import Variable
-from pseudo.transforms.gradients.rewriting import rebound, rebuilt, substituted
+from pseudo.transforms.rewriting import rebound, rebuilt, substituted
 
 
 def with_items_apart(block: tree.Block, candidates: set[Variable]) -> tree.Block:
