@@ -16,6 +16,8 @@ from pseudo.engines.boundary import to_program
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Interrupter, Settings, deep_recursion
 from pseudo.transforms.bounds import annotate_across_calls
+from pseudo.transforms.calls import CallGraph
+from pseudo.transforms.filling import mark_filled_arrays
 from pseudo.transforms.pipeline import prepare
 
 if TYPE_CHECKING:
@@ -27,8 +29,11 @@ class Compilation:
         self.file = file
         self.request = request
         self.program = self.fresh_program()
-        if not request.every_procedure:
-            with deep_recursion():
+        call = self.program.main.body[-1].expressions()[0] if request.call else None
+        self._entry = call.function if isinstance(call, tree.Invoke) else None
+        with deep_recursion():
+            mark_filled_arrays(self.program)
+            if not request.every_procedure and len(self.program.functions) > 1:
                 annotate_across_calls(self.program)
         self.promotion = Promotion(at_once=_magnifies_rounding(self.program))
 
@@ -40,7 +45,21 @@ class Compilation:
     @cached_property
     def python(self) -> PythonEngine:
         with deep_recursion():
-            return PythonEngine(self.program)
+            if not self.repeats:
+                return PythonEngine(self.program)
+            from pseudo.engines.optimiser.pipeline import optimise  # Start-up counts.
+
+            return PythonEngine(*optimise(self.program, self._entry))
+
+    @cached_property
+    def repeats(self) -> bool:
+        """Whether any line may run more than once in a call."""
+        bodies = [statement for function in self.program.functions for statement in function.body]
+        return (
+            any(isinstance(statement, tree.Loop) for statement in tree.statements(bodies))
+            or any(isinstance(part, tree.Reduce) for part in tree.expressions(bodies))
+            or bool(CallGraph(self.program).cycles)
+        )
 
     @cached_property
     def native(self) -> NativeEngine:

@@ -128,7 +128,7 @@ class Form:
         self._namespace = engine.namespace(forwarding, rng=self._rng, fields=session.fields)
         given = self.compilation.arguments([*session.inputs.values(), *[None] * len(self.kinds)])
         engine.call(self._namespace["main"], given, session.settings)
-        self._function = self._namespace[engine.linker.functions[invoke.function]]
+        self._function = self._namespace[engine.name_of(invoke.function)]
         self._globals = {
             (unit.name, key): engine.linker.variable(variable)
             for unit in {

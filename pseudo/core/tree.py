@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, dataclass_transform
 
 from pseudo.core.kinds import Kind
 from pseudo.core.program import Function, Variable
@@ -24,11 +24,21 @@ def node(cls: type[T]) -> type[T]:
     return dataclass(eq=False, repr=False, match_args=False)(cls)
 
 
+class Inlined(NamedTuple):
+    """A call whose procedure has been written out in its place."""
+
+    function: Function
+    call: Span
+
+
 @node
 class Expression:
     span: Span
     kind: Kind
     operands: list[Expression]
+    inlined: tuple[Inlined, ...] = field(
+        default=(), kw_only=True
+    )  # The calls that it is in, innermost first.
 
     def walk(self) -> Iterator[Expression]:
         pending = [self]
@@ -189,6 +199,7 @@ class Statement:
     span: Span
     comment: str = field(default="", kw_only=True)
     written: bool = field(default=False, kw_only=True)  # A line of the source starts here.
+    inlined: tuple[Inlined, ...] = field(default=(), kw_only=True)
 
     def expressions(self) -> list[Expression]:
         """Its own expressions, not those of its blocks."""

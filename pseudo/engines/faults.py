@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import chain
 from types import FrameType, TracebackType
 from typing import Any
 
@@ -13,6 +14,8 @@ from pseudo.lowering import python
 from pseudo.lowering.linking import Linker, Site
 from pseudo.source import Span
 
+_AGAIN = "<value>"
+
 
 def explain(error: BaseException, linker: Linker, filename: str, settings: Settings) -> BaseException | None:
     """The exception to raise in place of `error`; None if it did not come from the program."""
@@ -23,24 +26,45 @@ def explain(error: BaseException, linker: Linker, filename: str, settings: Setti
     ]
     if isinstance(error, PseudoError | BrokenPipeError) or not (visits or isinstance(error, TimeIsUp)):
         return None
-    stack: list[Call] = []
+    calls: list[list[Call]] = []
     inside_expression = False
     for frame, line in reversed(visits):
-        site = linker.sites[line]
         if not inside_expression:
-            stack.append(Call(name_of(site), span_of(site)))
-        inside_expression = frame.f_code.co_name.startswith(
-            "<"
-        )  # A comprehension is no call of the program's.
+            calls.append(_calls_at(linker.sites[line]))
+        # A comprehension is no call of the program's.
+        inside_expression = frame.f_code.co_name.startswith("<")
     if isinstance(error, TimeIsUp | KeyboardInterrupt):
-        return stopped(isinstance(error, KeyboardInterrupt), settings, tuple(stack))
-    if isinstance(error, RecursionError) and len(visits) > 1 and len(stack) > 1000:
+        return stopped(isinstance(error, KeyboardInterrupt), settings, tuple(chain.from_iterable(calls)))
+    if isinstance(error, RecursionError) and len(visits) > 1 and len(calls) > 1000:
         # The last frame may have failed in a helper; the call that recurs is the one before.
-        visits, stack = visits[:-1], stack[1:]
+        visits, calls = visits[:-1], calls[1:]
     frame, line = visits[-1]
+    while isinstance(error, NameError) and line in linker.moved:
+        error, line = _failure_of(linker.moved[line], frame)
+        calls[0] = _calls_at(linker.sites[line])
     site = linker.sites[line]
+    if site.node and site.node.inlined:
+        site = site._replace(function=site.node.inlined[0].function)
     scene = Scene(error, site, span_of(site), lambda node: _value(node, frame, linker))
-    return PseudoError(describe_fault(scene)._replace(stack=tuple(stack)))
+    return PseudoError(describe_fault(scene)._replace(stack=tuple(chain.from_iterable(calls))))
+
+
+def _calls_at(site: Site) -> list[Call]:
+    """The program's calls that one Python frame stands for, innermost first."""
+    inlined = site.node.inlined if site.node else ()
+    functions = [*(each.function for each in inlined), site.function]
+    spans = [span_of(site), *(each.call for each in inlined)]
+    return [Call(name_of(Site(None, each)), span) for each, span in zip(functions, spans, strict=True)]
+
+
+def _failure_of(moved: ast.expr, frame: FrameType) -> tuple[BaseException, int]:
+    """Why a value could not be worked out before its loop, and on which line."""
+    try:
+        _evaluate(moved, frame)
+    except Exception as error:
+        frames = _frames(error.__traceback__)
+        return error, next(line for each, line in frames if each.f_code.co_filename == _AGAIN)
+    return MemoryError(), moved.lineno  # Nothing else comes and goes.
 
 
 def stopped(by_user: bool, settings: Settings, stack: tuple[Call, ...]) -> BaseException:
@@ -72,12 +96,14 @@ def _frames(traceback: TracebackType | None) -> Iterator[tuple[FrameType, int]]:
 
 def _value(node: tree.Expression, frame: FrameType, linker: Linker) -> Any:
     """Evaluates `node` again in the frame that failed, where that can change nothing."""
-    variables = frame.f_globals | dict(frame.f_locals)
     if tree.has_effects(node) or node not in linker.code_of:
-        return variables.get(linker.held_in.get(node, ""), MISSING)
+        return frame.f_locals.get(linker.held_in.get(node, ""), MISSING)
     try:
-        return eval(
-            compile(python.locate(ast.Expression(linker.code_of[node]), 1), "<value>", "eval"), variables
-        )
+        return _evaluate(linker.code_of[node], frame)
     except Exception:
         return MISSING
+
+
+def _evaluate(code: ast.expr, frame: FrameType) -> Any:
+    variables = frame.f_globals | dict(frame.f_locals)
+    return eval(compile(python.locate(ast.Expression(code), 1), _AGAIN, "eval"), variables)

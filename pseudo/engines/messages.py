@@ -1,7 +1,7 @@
 """Words a run-time fault in the pseudocode's own names and indices."""
 
 import math
-from collections.abc import Callable, Sized
+from collections.abc import Callable, Iterator, Sized
 from typing import Any, NamedTuple
 
 from pseudo.analysis.comparisons import interval_fix
@@ -14,6 +14,7 @@ from pseudo.lowering.linking import Site
 from pseudo.runtime.display import written
 from pseudo.runtime.values import UNSET, Array, Fault, Record, Set
 from pseudo.source import Span
+from pseudo.syntax.names import fold
 from pseudo.transforms.loops import nothing_to_choose_from
 
 MISSING: Any = object()
@@ -77,9 +78,9 @@ def describe_fault(scene: Scene) -> Diagnostic:
         return scene.says(str(error) if isinstance(error, Fault) else "this line cannot be carried out")
     if isinstance(error, NameError):
         return _no_value(scene, node)
-    for operand in node.operands:
-        if isinstance(operand, tree.Entry) and _is_unset(scene, operand):
-            return _entry(scene._replace(span=operand.span), operand)
+    for entry in _entries_used_by(node):
+        if _is_unset(scene, entry):
+            return _entry(scene._replace(span=entry.span), entry)
     match node:
         case tree.Entry():
             return _entry(scene, node)
@@ -118,6 +119,15 @@ def _no_value(scene: Scene, node: tree.Expression) -> Diagnostic:
     if not (function.procedure or function.unit.is_object):
         fix += f", or give it on the command line, as in {name}=3"
     return Diagnostic(f"{name} has no value yet", reads[-1].span if reads else scene.span, detail, fix)
+
+
+def _entries_used_by(node: tree.Expression) -> Iterator[tree.Entry]:
+    """Through sums too, since their constants may have been folded into `node`."""
+    for operand in node.operands:
+        if isinstance(operand, tree.Entry):
+            yield operand
+        elif isinstance(operand, tree.Operation) and operand.form.python in ("a + b", "a - b"):
+            yield from _entries_used_by(operand)
 
 
 def _is_unset(scene: Scene, entry: tree.Entry) -> bool:
@@ -193,7 +203,8 @@ def _out_of_bounds(
     bounds = f"The bounds of {name} are {first}…{first + size - 1}." if size else f"{name} is empty."
     owner, fix = node.operands[0], ""
     if index == 0 and first == 1 and isinstance(owner, tree.Read):
-        if owner.variable in scene.site.function.parameters and scene.site.function.procedure:
+        function = scene.site.function
+        if function.procedure and fold(name) in (fold(each.name) for each in function.parameters):
             fix = f"arrays start at 1; if this listing counts from 0, write {name}[0..n-1] in its header"
         else:
             fix = f"arrays start at 1; to start at 0, write `let {name}[0…n] be a new array` or `zeros(0…n)`"

@@ -3,14 +3,14 @@
 import ast
 import mmap
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from itertools import count
 from random import Random
 from typing import Any
 
 from pseudo import runtime
-from pseudo.core.program import Program
+from pseudo.core.program import Function, Program
 from pseudo.diagnostics import fault
 from pseudo.engines.running import Interrupter, Settings, TimeIsUp, deep_recursion
 from pseudo.lowering import module, python
@@ -19,11 +19,13 @@ from pseudo.lowering.quick import QuickLowering
 from pseudo.runtime.display import joined
 from pseudo.transforms.calls import CallGraph
 
-_PER_RUN = ("rng", "fields", "show", "progress", "probe")
+_PER_RUN = ("rng", "draw", "fields", "show", "progress", "probe")
 _SHALLOW_HELPERS = {
     "address",
     "math",
     "rng",
+    "draw",
+    "random_integer",
     "outside",
     "position",
     "known",
@@ -45,8 +47,15 @@ def _sum_in_order(terms: Iterable[Any]) -> Any:
 
 
 class PythonEngine:
-    def __init__(self, program: Program, lowering: module.Lowering = QuickLowering) -> None:
+    def __init__(
+        self,
+        program: Program,
+        lowering: module.Lowering = QuickLowering,
+        twins: Mapping[Function, Function] | None = None,
+    ) -> None:
+        """`twins` leads to the functions of `program` from those of a program that it was made from."""
         self.program = program
+        self._twins = twins or {}
         self.linker = Linker(program)
         self.filename = f"<pseudo {next(_serial_numbers)}>"
         code = module.definitions(self.linker, lowering)
@@ -70,10 +79,15 @@ class PythonEngine:
         is_shallow = len(program.functions) < 100 and not CallGraph(program).cycles
         self._is_plain = is_shallow and not self._uses_numpy and self.helpers.keys() <= _SHALLOW_HELPERS
 
+    def name_of(self, function: Function) -> str:
+        return self.linker.functions[self._twins.get(function, function)]
+
     def namespace(self, settings: Settings, **shared: Any) -> dict[str, Any]:
         """A fresh copy of the module. `shared` may give the `rng`, `fields` or `probe` to use."""
+        if "rng" not in shared and ("rng" in self.helpers or "draw" in self.helpers):
+            shared["rng"] = Random(settings.seed)
         makers: dict[str, Callable[[], Any]] = {
-            "rng": lambda: Random(settings.seed),
+            "draw": lambda: shared["rng"].random,
             "fields": lambda: runtime.find("Fields")(),  # type: ignore[operator]
             "show": lambda: lambda *values: settings.output(joined(*values)),
             "progress": lambda: settings.progress or runtime.find("progress"),

@@ -80,7 +80,8 @@ class ArrayLowering(Frame):
                 self.linker.held_in[index] = again.id
         if index.kind is not INTEGER or not (_is_cheap(index) or self.may_name_values):
             return self.helper("position", value, python.constant(first))
-        test = ast.Compare(value, [ast.GtE()], [python.constant(first)])
+        rest, amount = python.without_constant(value)
+        test = ast.Compare(rest, [ast.GtE()], [python.constant(first - amount)])
         return ast.IfExp(test, python.offset(again, -first), self.helper("outside"))
 
     def subarray(self, node: tree.Slice) -> ast.expr:

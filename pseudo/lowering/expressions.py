@@ -13,7 +13,7 @@ from pseudo.lowering import python
 from pseudo.lowering.names import field_name, snake_case
 from pseudo.lowering.operations import OperationLowering
 
-_COMPARISONS = {"=": ast.Eq(), "≠": ast.NotEq(), "<": ast.Lt(), "≤": ast.LtE(), ">": ast.Gt(), "≥": ast.GtE()}
+COMPARISONS = {"=": ast.Eq(), "≠": ast.NotEq(), "<": ast.Lt(), "≤": ast.LtE(), ">": ast.Gt(), "≥": ast.GtE()}
 _IDENTITY = {"=": ast.Is(), "≠": ast.IsNot()}
 _REDUCERS = {"Σ": "sum", "Π": "math.prod", "max": "max", "min": "min"}
 
@@ -101,7 +101,7 @@ class ExpressionLowering(OperationLowering):
             and any(each.kind in (OBJECT, SYMBOL, NIL) for each in node.operands)
             and not any(isinstance(each, tree.Literal) and each.kind is not NIL for each in node.operands)
         )
-        table: dict[str, ast.cmpop] = {**_COMPARISONS, **(_IDENTITY if by_identity else {})}
+        table: dict[str, ast.cmpop] = {**COMPARISONS, **(_IDENTITY if by_identity else {})}
         return ast.Compare(first, [table[operator] for operator in node.operators], rest)
 
     def member(self, node: tree.Member) -> ast.expr:
@@ -211,8 +211,15 @@ class ExpressionLowering(OperationLowering):
         is_members = isinstance(node, tree.Operation) and node.form.python == "members(a)"
         return value if is_members or is_set(node.kind) else self.entries(node.kind, value)
 
+    def loop_bound(self, steps: tree.Steps, place: int) -> ast.expr:
+        return self.expression(steps.operands[place])
+
     def steps(self, node: tree.Steps) -> ast.expr:
-        first, last, step = map(self.expression, node.operands)
+        first, last, step = (
+            self.loop_bound(node, 0),
+            self.loop_bound(node, 1),
+            self.expression(node.operands[2]),
+        )
         size, limit = integer_value(node.operands[2]), node.operands[1]
         if node.kind is INTEGER and size and limit.kind is INTEGER:
             stop = python.offset(last, 1 if size > 0 else -1)

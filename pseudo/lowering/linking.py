@@ -24,6 +24,7 @@ class Linker:
         self.program = program
         self.sites: list[Site] = [Site(None, program.main)] * 2
         self.code_of: dict[tree.Expression, ast.expr] = {}  # To recover the values at a fault.
+        self.moved: dict[int, ast.expr] = {}  # By the line of the variable that stands for it.
         self.held_in: dict[tree.Expression, str] = {}
         self.locals: dict[Function, dict[Variable, str]] = {}
         self.module_names = Names(RESERVED_IN_MODULE)

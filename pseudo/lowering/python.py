@@ -69,10 +69,20 @@ def offset(value: ast.expr, amount: int) -> ast.expr:
         return value
     if (known := integer(value)) is not None:
         return constant(known + amount)
+    value, more = without_constant(value)
+    amount += more
+    return (
+        ast.BinOp(value, ast.Add() if amount > 0 else ast.Sub(), constant(abs(amount))) if amount else value
+    )
+
+
+def without_constant(value: ast.expr) -> tuple[ast.expr, int]:
+    """An integer as its code, and the constant that is last added to that."""
     if isinstance(value, ast.BinOp) and isinstance(value.op, ast.Add | ast.Sub):
         if (last := integer(value.right)) is not None:
-            return offset(value.left, amount + (last if isinstance(value.op, ast.Add) else -last))
-    return ast.BinOp(value, ast.Add() if amount > 0 else ast.Sub(), constant(abs(amount)))
+            rest, amount = without_constant(value.left)
+            return rest, amount + (last if isinstance(value.op, ast.Add) else -last)
+    return value, 0
 
 
 def is_simple(value: ast.expr) -> bool:

@@ -5,13 +5,59 @@ import math
 from functools import cached_property
 
 from pseudo.core import tree
-from pseudo.core.kinds import Container, Trait
+from pseudo.core.build import integer_value
+from pseudo.core.kinds import INTEGER, REAL, Container, Kind, Trait, is_array, is_number, is_table
 from pseudo.lowering import python
 from pseudo.lowering.arrays import first_of, may_be_unset
-from pseudo.lowering.statements import FunctionLowering
+from pseudo.lowering.statements import Code, FunctionLowering, may_lack_values
+
+# The usual case of each template, with no call.
+_QUICKER = {
+    "max(a, b)": "b if a < b else a",
+    "min(a, b)": "b if a > b else a",
+    "max(x, 0.0)": "0.0 if x < 0.0 else x",
+    "rng.random()": "draw()",
+    "exp(x)": "math.inf if x > 709.782712893384 else math.exp(x)",
+}
+_FRACTION_POWER = "a ** b if (0 < a <= 1) & (0 <= b < 0x3FFFFFFF) else power(a, b)"
+_DRAW_AMONG = "math.floor(draw() * n) if 0 < n < 0x3FFFFFFF else random_integer(rng, 0, n - 1)"
+
+
+def _grows(kind: Kind) -> bool:
+    return is_array(kind) and kind.has(Trait.GROWS)
 
 
 class QuickLowering(FunctionLowering):
+    def fill(self, text: str, **values: ast.expr) -> ast.expr:
+        return super().fill(_QUICKER.get(text, text) if self.may_name_values else text, **values)
+
+    def apply_template(self, node: tree.Operation, text: str) -> ast.expr:
+        kinds = [operand.kind for operand in node.operands]
+        if text == "power(a, b)" and kinds[0] is REAL and is_number(kinds[1]):
+            text = _FRACTION_POWER
+        elif text == "min(max(x, low), high)" and all(map(is_number, kinds)):
+            x, low, high = map(self.expression, node.operands)
+            return self.fill("min(a, b)", a=self.fill("max(a, b)", a=x, b=low), b=high)
+        elif text == "a ** b" and node.kind is INTEGER and integer_value(node.operands[1]) == 2:
+            return self.fill("a * a", a=self.number(node.operands[0]))
+        elif text.lower() == "len(a) == 0" and (is_table(kinds[0]) or _grows(kinds[0])):
+            return self.fill("not a", a=self.expression(node.operands[0]))
+        elif text == "random_integer(rng, a, b)" and (first := integer_value(node.operands[0])) is not None:
+            choices = python.offset(self.expression(node.operands[1]), 1 - first)
+            return python.offset(self.fill(_DRAW_AMONG, n=choices), first)
+        return super().apply_template(node, text)
+
+    def finish(self, node: tree.Finish) -> Code:
+        if not may_lack_values(node):
+            return super().finish(node)
+        results = python.name(self.fresh_name("results"))
+        code = [python.assign(results, ast.Dict([], []))]
+        for name, value in zip(node.names, node.values, strict=True):
+            entry = ast.Subscript(results, python.constant(name), python.LOAD)
+            skip = ast.ExceptHandler(python.name("NameError"), None, [ast.Pass()])
+            code.append(ast.Try([python.assign(entry, self.expression(value))], [skip], [], []))
+        return [*code, ast.Return(results)]
+
     def entry(self, node: tree.Entry, checked: bool = True) -> ast.expr:
         kind = node.operands[0].kind
         if not (checked and may_be_unset(kind) and first_of(kind) is not None and self.may_name_values):

@@ -105,8 +105,7 @@ class FunctionLowering(ExpressionLowering):
 
     def finish(self, node: tree.Finish) -> Code:
         keys: list[ast.expr | None] = [python.constant(name) for name in node.names]
-        unsure = [v for v in node.values if node.optional and isinstance(v, tree.Read) and v.maybe_unset]
-        if not unsure:
+        if not may_lack_values(node):
             return [
                 ast.Return(
                     ast.Dict(keys, [self.expression(value) for value in node.values]) if keys else None
@@ -131,7 +130,7 @@ class FunctionLowering(ExpressionLowering):
             code = self.helper(
                 "unpacked", self.entries(value.kind, code), python.constant(len(target.operands))
             )
-        if isinstance(code, ast.BinOp) and _squares_itself(node):
+        if isinstance(code, ast.BinOp) and squares_itself(node):
             code = self.helper("squared", code)
         if len(node.targets) == 1 and isinstance(code, ast.BinOp) and _updates_itself(node):
             if isinstance(code.left, ast.Name | ast.Attribute | ast.Subscript):
@@ -179,11 +178,11 @@ class FunctionLowering(ExpressionLowering):
         self, loop: tree.For, steps: tree.Steps, before: Code
     ) -> tuple[ast.expr, ast.expr]:
         """What to loop over, and the first value that fails the test."""
-        first, last, step = steps.operands
+        _, last, step = steps.operands
         if steps.kind is last.kind is INTEGER and integer_value(step) in (1, -1) and _keeps_bounds(loop):
             size = integer_value(step) or 0
-            stop = python.offset(self.expression(last), size)
-            return self.walked(steps), self.helper("max" if size > 0 else "min", self.expression(first), stop)
+            first, stop = self.loop_bound(steps, 0), python.offset(self.loop_bound(steps, 1), size)
+            return self.walked(steps), self.fill("max(a, b)" if size > 0 else "min(a, b)", a=first, b=stop)
         name = python.name(self.fresh_name("count"))
         if steps.kind is last.kind is INTEGER:
             before.append(python.assign(name, self.walked(steps)))
@@ -194,6 +193,10 @@ class FunctionLowering(ExpressionLowering):
             )
         )
         return name, python.attribute(name, "after")
+
+
+def may_lack_values(end: tree.Finish) -> bool:
+    return end.optional and any(isinstance(value, tree.Read) and value.maybe_unset for value in end.values)
 
 
 def _keeps_bounds(loop: tree.For) -> bool:
@@ -231,7 +234,7 @@ def _updates_itself(node: tree.Assign) -> bool:
     )
 
 
-def _squares_itself(node: tree.Assign) -> bool:
+def squares_itself(node: tree.Assign) -> bool:
     """As `x ← x * x + 1` does, which doubles an integer's length each time."""
     target, value = node.targets[0], node.value
     while isinstance(value, tree.Operation) and value.form.python in ("a + b", "a - b"):

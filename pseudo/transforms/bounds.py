@@ -3,6 +3,8 @@
 An exported procedure can be called with anything, so it keeps the guards that this removes.
 """
 
+from collections.abc import Collection
+
 from pseudo.core import tree
 from pseudo.core.program import Function, Program
 from pseudo.transforms import flow
@@ -10,21 +12,22 @@ from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.flow import HIGHEST, Bound, lowered
 
 
-def annotate_across_calls(program: Program) -> None:
+def annotate_across_calls(program: Program, open_to: Collection[Function] = ()) -> None:
+    """Those that it is `open_to` may be called with anything."""
     entries = (
         part
         for each in program.functions
         for part in tree.expressions(each.body)
         if isinstance(part, tree.Entry)
     )
-    if len(program.functions) > 1 and not all(entry.above_first for entry in entries):
-        _Solver(program).solve()
+    if not all(entry.above_first for entry in entries):
+        _Solver(program, open_to).solve()
 
 
 class _Solver:
     """Starts from the best bounds, and lowers them until every call and return respects them."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, open_to: Collection[Function]) -> None:
         self.parameters: dict[Function, list[Bound]] = {}
         self.results: dict[Function, Bound] = {}
         self.pending: dict[Function, None] = {}
@@ -33,7 +36,7 @@ class _Solver:
             for callee in callees:
                 self.callers[callee].append(caller)
         for function in program.functions:
-            if function is program.main or function.general:
+            if function is program.main or function.general or function in open_to:
                 self._lower_parameters(function, [None] * len(function.parameters))
 
     def solve(self) -> None:

@@ -1,7 +1,7 @@
 """Follows a function's control flow to find which checks are needless.
 
-It learns a lower bound for each integer variable (Python checks the upper bound itself), which variables
-surely have a value, and which loop counters are read after their loop.
+It learns lower bounds for integer variables and for differences between them (Python checks the upper bound
+itself), which variables surely have a value, and which loop counters are read after their loop.
 """
 
 from __future__ import annotations
@@ -13,6 +13,8 @@ from pseudo.core import tree
 from pseudo.core.build import integer_value
 from pseudo.core.kinds import INTEGER, is_table
 from pseudo.core.program import Function, Variable
+from pseudo.transforms.gaps import Gaps, counter_order, subtracted_in
+from pseudo.transforms.sums import Lookup
 
 # A bound that keeps falling round a loop stops at each of these, and is then given up.
 _THRESHOLDS = (2, 1, 0, -1)
@@ -24,14 +26,19 @@ Bound = int | None
 
 class Facts:
     def __init__(
-        self, least: dict[Variable, int], assigned: int, ended: dict[Variable, frozenset[tree.For]]
+        self,
+        least: dict[Variable, int],
+        assigned: int,
+        ended: dict[Variable, frozenset[tree.For]],
+        gaps: Gaps,
     ) -> None:
+        self.gaps = gaps
         self.least = least
         self.assigned = assigned  # A bit for each variable.
         self.ended = ended  # The loops whose last, failing value a counter may still hold.
 
     def copy(self) -> Facts:
-        return Facts(self.least.copy(), self.assigned, self.ended.copy())
+        return Facts(self.least.copy(), self.assigned, self.ended.copy(), self.gaps)
 
 
 class Calls(Protocol):
@@ -57,7 +64,7 @@ def _meet(a: Facts | None, b: Facts | None, falling: bool = False) -> Facts | No
     """What holds on both paths. None is a path that no run takes."""
     if a is None or b is None:
         return a or b
-    met = Facts(a.least.copy(), a.assigned & b.assigned, a.ended.copy())
+    met = Facts(a.least.copy(), a.assigned & b.assigned, a.ended.copy(), a.gaps.meet(b.gaps, falling))
     for variable, bound in a.least.items() - b.least.items():
         other = lowered(bound, b.least.get(variable)) if falling else b.least.get(variable)
         if other is None:
@@ -82,6 +89,9 @@ _RULES: dict[str, Callable[..., Bound]] = {
     "min(a, b)": _both(min),
     "max(a, b)": lambda a, b: max((bound for bound in (a, b) if bound is not None), default=None),
     "random_integer(rng, a, b)": lambda a, _: a,
+    "a >> b": lambda a, _: 0 if a is not None and a >= 0 else None,
+    "a & b": lambda a, b: 0 if any(each is not None and each >= 0 for each in (a, b)) else None,
+    "ord(c)": lambda _: 0,
     "len(A)": lambda _: 0,
     "abs(x)": lambda _: 0,
 }
@@ -89,7 +99,7 @@ _RULES: dict[str, Callable[..., Bound]] = {
 
 def annotate(function: Function, calls: Calls | None = None) -> None:
     flow = _Flow(function, calls)
-    facts = Facts({}, 0, {})
+    facts = Facts({}, 0, {}, Gaps({}))
     for parameter in function.parameters:
         facts.assigned |= flow.bit(parameter)
     for parameter, least in zip(
@@ -124,6 +134,7 @@ class _Flow:
         self.heads: dict[tree.Loop, Facts] = {}
         self.jumps: dict[str, Facts | None] = {}
         self.tracked = _index_variables(function, calls is not None)
+        self.subtracted = subtracted_in(function)
 
     def bit(self, variable: Variable) -> int:
         return 1 << self.bits.setdefault(variable, len(self.bits))
@@ -168,7 +179,7 @@ class _Flow:
             self.jumps = {}
             again, done = self.turn(loop, head.copy(), start)
             widened = _meet(head, again, falling=True) or head
-            if (widened.least, widened.assigned, widened.ended) == (head.least, head.assigned, head.ended):
+            if vars(widened) == vars(head):
                 break
             head = widened
         self.heads[loop] = head
@@ -185,6 +196,8 @@ class _Flow:
             done = facts.copy()
             for place in tree.places(loop.target):
                 self.write(place, start, facts)
+            for high, low in counter_order(loop) if self.subtracted else ():
+                facts.gaps = facts.gaps.knowing(high, low, 0, self.subtracted)
             if isinstance(loop.items, tree.Steps) and isinstance(loop.target, tree.Read):
                 self.write(loop.target, None, done)
                 done.ended[loop.target.variable] = frozenset([loop])
@@ -210,8 +223,10 @@ class _Flow:
     def write(self, place: tree.Expression, least: Bound, facts: Facts) -> None:
         if not isinstance(place, tree.Read):
             self.evaluate(place, facts)
+            facts.gaps = facts.gaps.without(Lookup)
             return
         variable = place.variable
+        facts.gaps = facts.gaps.without(variable)
         facts.assigned |= self.bit(variable)
         facts.ended.pop(variable, None)
         facts.least.pop(variable, None)
@@ -239,10 +254,14 @@ class _Flow:
                 self.assume(left, operator, right, true)
                 if len(operands) == 2:
                     self.assume(left, _OPPOSITE[operator], right, facts)
+            if len(operands) > 2 and true.gaps.least and tree.has_effects(condition):
+                true.gaps = true.gaps.without(Lookup)
         return true, facts
 
     def assume(self, left: tree.Expression, operator: str, right: tree.Expression, facts: Facts) -> None:
         for high, low, signs in ((left, right, ">≥"), (right, left, "<≤")):
+            if self.subtracted and (operator in signs or operator == "="):
+                facts.gaps = facts.gaps.knowing(high, low, operator == signs[0], self.subtracted)
             if (least := self.least(low, facts)) is None or high.kind is not INTEGER:
                 continue
             if operator in signs or operator == "=":
@@ -266,12 +285,15 @@ class _Flow:
                 for loop in facts.ended.get(expression.variable, ()):
                     loop.leaves_counter = True
             case tree.Logical():
+                self.forget_contents(expression, facts)
                 self.test(expression, facts.copy())
             case tree.Choice():
+                self.forget_contents(expression, facts)
                 outcomes = self.test(expression.operands[0], facts.copy())
                 for branch, outcome in zip(expression.operands[1:], outcomes, strict=True):
                     self.evaluate(branch, outcome or facts.copy())
             case tree.Reduce():
+                self.forget_contents(expression, facts)
                 items, body = expression.operands
                 self.evaluate(items, facts)
                 inside = facts.copy()
@@ -282,12 +304,17 @@ class _Flow:
                 for place, operand in enumerate(expression.operands):
                     is_optional = isinstance(expression, tree.Compare) and place > 1
                     self.evaluate(operand, facts.copy() if is_optional else facts)
+                self.forget_contents(expression, facts)
                 if isinstance(expression, tree.Entry):
                     self.index(expression, facts)
                 elif self.calls and isinstance(expression, tree.Invoke):
                     self.calls.call(
                         expression.function, [self.least(each, facts) for each in expression.arguments]
                     )
+
+    def forget_contents(self, expression: tree.Expression, facts: Facts) -> None:
+        if facts.gaps.least and tree.has_effects(expression):
+            facts.gaps = facts.gaps.without(Lookup)
 
     def index(self, entry: tree.Entry, facts: Facts) -> None:
         container, index = entry.operands[:2]
@@ -296,6 +323,8 @@ class _Flow:
             least = self.least(index, facts)
             entry.above_first = entry.in_bounds or (least is not None and least >= first)
             self.learn(index, first, facts)  # Otherwise the run would have stopped.
+            if self.subtracted and all(part.kind is INTEGER for part in index.walk()):
+                facts.gaps = facts.gaps.knowing(index, None, first, self.subtracted)
 
     def least(self, value: tree.Expression, facts: Facts) -> Bound:
         if value.kind is not INTEGER:
@@ -304,9 +333,14 @@ class _Flow:
             return facts.least.get(value.variable)
         if self.calls and isinstance(value, tree.Invoke):
             return self.calls.result_of(value.function)
+        if isinstance(value, tree.Choice):
+            return _both(min)(*(self.least(branch, facts) for branch in value.operands[1:]))
         if not isinstance(value, tree.Operation):
             return integer_value(value)
         template, bounds = value.form.python, [self.least(operand, facts) for operand in value.operands]
+        if facts.gaps.least and template in ("a + b", "a - b"):
+            if (least := facts.gaps.bound(value, facts.least)) is not None:
+                return least
         amount = integer_value(value.operands[-1]) if value.operands else None
         if amount is not None and bounds[0] is not None:
             if template == "a - b":

@@ -139,6 +139,11 @@ class Hoister(ABC):
         """The test moves into the body, where `continue` still reaches it."""
         span, test = loop.span, list[tree.Statement]()
         condition = self.value(loop.condition, test)
+        jumps = (each for each in tree.statements(loop.body) if isinstance(each, tree.Jump))
+        if isinstance(loop, tree.Repeat) and all(jump.word == "break" for jump in jumps):
+            loop.body, loop.condition = loop.body + test, condition
+            out.append(loop)
+            return
         leave = condition if isinstance(loop, tree.Repeat) else negated(condition)
         test.append(tree.If(span, leave, [tree.Jump(span, "break")], []))
         if isinstance(loop, tree.Repeat):

@@ -1,0 +1,151 @@
+"""Lowers integer arithmetic with its constants folded, and the chosen variables kept less their shifts."""
+
+import ast
+
+from pseudo.core import tree
+from pseudo.core.build import integer_value
+from pseudo.core.program import Function
+from pseudo.engines.optimiser.changes import Changes
+from pseudo.engines.optimiser.invariants import Invariants
+from pseudo.engines.optimiser.moving import MovingLowering
+from pseudo.engines.optimiser.shifts import (
+    FREE_COMPARISONS,
+    choose_shifts,
+    compares_integers,
+    counts_integers,
+    is_sum,
+)
+from pseudo.lowering import python
+from pseudo.lowering.expressions import COMPARISONS
+from pseudo.lowering.linking import Linker
+from pseudo.lowering.statements import Code, squares_itself
+from pseudo.transforms.rewriting import local
+
+# Code, or None, and a constant that has yet to be added.
+Sum = tuple[ast.expr | None, int]
+
+
+def _added(code: ast.expr | None, amount: int) -> ast.expr:
+    """Unlike `python.offset`, it takes no arithmetic out of `code`."""
+    if code is None:
+        return python.constant(amount)
+    return (
+        ast.BinOp(code, ast.Add() if amount > 0 else ast.Sub(), ast.Constant(abs(amount))) if amount else code
+    )
+
+
+class OptimisedLowering(MovingLowering):
+    def __init__(self, linker: Linker, function: Function, changes: Changes) -> None:
+        super().__init__(linker, function, Invariants(function, changes))
+        self.shifts = choose_shifts(function, self.invariants)
+        self.counter_shifts: dict[tree.Expression, int] = {}
+
+    def shift_of(self, node: tree.Expression) -> int:
+        variable = local(node)
+        return self.shifts.get(variable, 0) if variable else 0
+
+    def read(self, node: tree.Read) -> ast.expr:
+        return _added(super().read(node), self.shift_of(node))
+
+    def place(self, node: tree.Expression) -> ast.expr:
+        if isinstance(node, tree.Read):
+            return self.located(node, super().read(node))
+        return super().place(node)
+
+    def operation(self, node: tree.Operation) -> ast.expr:
+        return _added(*self._sum(node)) if is_sum(node) else super().operation(node)
+
+    def _sum(self, node: tree.Expression, checked: bool = True) -> Sum:
+        """Unless `checked`, the code goes into something that fails by itself on an entry never set."""
+        if (value := integer_value(node)) is not None:
+            self.linker.code_of[node] = python.constant(value)
+            return None, value
+        if isinstance(node, tree.Read) and (shift := self.shift_of(node)):
+            code, amount = super().read(node), shift
+        elif isinstance(node, tree.Operation) and is_sum(node) and not self.is_moved(node):
+            left, right = (self._sum(each, checked=False) for each in node.operands)
+            made, amount = _combined(left, node.form.python, right)
+            if made is None:
+                return None, amount
+            code = made
+        else:
+            return self.expression(node) if checked else self.number(node), 0
+        self.located(node, code)
+        self.linker.code_of[node] = _added(code, amount)
+        return code, amount
+
+    def compare(self, node: tree.Compare) -> ast.expr:
+        if not compares_integers(node):
+            return super().compare(node)
+        pairs = zip(node.operands, node.operators, node.operands[1:], strict=False)
+        tests = [self._compared(*each) for each in pairs]
+        return tests[0] if len(tests) == 1 else ast.BoolOp(ast.And(), tests)
+
+    def _compared(self, left: tree.Expression, operator: str, right: tree.Expression) -> ast.expr:
+        checked = operator in "=≠"
+        (a, low), (b, high) = self._sum(left, checked), self._sum(right, checked)
+        gap = high - low
+        if a and b and gap in FREE_COMPARISONS[operator]:
+            operator = FREE_COMPARISONS[operator][gap]
+        elif b and (not a or self.is_known_earlier(left)):
+            a = self._less(left, high, checked)
+        else:
+            a, b = _added(a, 0), self._less(right, low, checked)
+        return ast.Compare(a, [COMPARISONS[operator]], [b])
+
+    def _less(self, node: tree.Expression, amount: int, checked: bool = True) -> ast.expr:
+        def make() -> ast.expr:
+            code, more = self._sum(node, checked or self.depth < depth)
+            return _added(code, more - amount)
+
+        depth = self.depth
+        return self.earlier(node, node, make)
+
+    def body(self) -> Code:
+        code = super().body()
+        entering = self._taking_off(
+            [tree.Read(self.function.span, p.kind, [], p) for p in self.function.parameters]
+        )
+        start = int(bool(code) and isinstance(code[0], ast.Global))
+        return [*code[:start], *entering, *code[start:]]
+
+    def _taking_off(self, places: list[tree.Expression]) -> Code:
+        """For variables that have just been given their true values."""
+        shifted = {local(place): place for place in places if self.shift_of(place)}
+        return [
+            python.assign(self.place(place), _added(self.place(place), -self.shift_of(place)))
+            for place in shifted.values()
+        ]
+
+    def assign(self, node: tree.Assign) -> Code:
+        shift = self.shift_of(node.targets[0])
+        if not shift or len(node.targets) > 1 or squares_itself(node):
+            return super().assign(node) + self._taking_off(tree.written_places(node))
+        return [python.assign(self.place(node.targets[0]), self._less(node.value, shift))]
+
+    def loop(self, node: tree.Loop) -> Code:
+        if isinstance(node, tree.For) and counts_integers(node.items):
+            self.counter_shifts[node.items] = self.shift_of(node.target)
+        return super().loop(node)
+
+    def loop_body(self, node: tree.Loop) -> Code:
+        is_walk = isinstance(node, tree.For) and not counts_integers(node.items)
+        return (self._taking_off(tree.written_places(node)) if is_walk else []) + super().loop_body(node)
+
+    def steps(self, node: tree.Steps) -> ast.expr:
+        steps = super().steps
+        return self.earlier(node, node, lambda: steps(node))
+
+    def loop_bound(self, steps: tree.Steps, place: int) -> ast.expr:
+        return python.offset(super().loop_bound(steps, place), -self.counter_shifts.get(steps, 0))
+
+
+def _combined(left: Sum, template: str, right: Sum) -> Sum:
+    (a, low), (b, high) = left, right
+    if template == "a * b":
+        return b and ast.BinOp(python.constant(low), ast.Mult(), b), low * high
+    if template == "a + b":
+        return ast.BinOp(a, ast.Add(), b) if a and b else a or b, low + high
+    if b and not a:
+        return ast.BinOp(python.constant(low - high), ast.Sub(), b), 0
+    return ast.BinOp(a, ast.Sub(), b) if a and b else a, low - high

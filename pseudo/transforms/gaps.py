@@ -1,0 +1,79 @@
+"""Lower bounds on differences, such as `i − gap ≥ 1` after the test `i > gap`."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping
+from typing import NamedTuple
+
+from pseudo.core import tree
+from pseudo.core.build import integer_value
+from pseudo.core.program import Function, Variable
+from pseudo.transforms.rewriting import local, rebound
+from pseudo.transforms.sums import ZERO, Lookup, Sum, Terms, as_sum, sources
+
+_MOST_KNOWN = 24
+
+
+class Gaps(NamedTuple):
+    """It is never changed, so branches can share one."""
+
+    least: Mapping[Terms, int]
+
+    def meet(self, other: Gaps, falling: bool) -> Gaps:
+        """With `falling`, a bound that `other` lowers is given up, so that a loop's facts settle."""
+        if self.least is other.least:
+            return self
+        shared = (terms for terms in self.least if terms in other.least)
+        kept = (terms for terms in shared if not falling or other.least[terms] >= self.least[terms])
+        return Gaps({terms: min(self.least[terms], other.least[terms]) for terms in kept})
+
+    def without(self, source: Hashable) -> Gaps:
+        if not self.least:
+            return self
+        return Gaps({terms: least for terms, least in self.least.items() if source not in sources(terms)})
+
+    def knowing(
+        self, high: tree.Expression, low: tree.Expression | None, least: int, wanted: set[Hashable]
+    ) -> Gaps:
+        """With `high − low ≥ least` too, if that subtracts something that is `wanted`."""
+        if not wanted or len(self.least) >= _MOST_KNOWN:
+            return self
+        above, below = as_sum(high), as_sum(low) if low else ZERO
+        if above is None or below is None:
+            return self
+        terms, constant = above.plus(below, -1)
+        if not any(factor < 0 and term in wanted for term, factor in terms):
+            return self
+        return Gaps({**self.least, terms: max(least - constant, self.least.get(terms, least - constant))})
+
+    def bound(self, value: tree.Expression, variables: Mapping[Variable, int]) -> int | None:
+        """From one known difference, and the bounds of the `variables` that are left over."""
+        total, found = as_sum(value), []
+        if total and any(factor < 0 for _, factor in total.terms):
+            for terms, least in self.least.items():
+                rest = total.plus(Sum(terms), -1)
+                known = [(variables.get(t), k) for t, k in rest.terms if k > 0 and isinstance(t, Variable)]
+                parts = [bound * factor for bound, factor in known if bound is not None]
+                found += [least + rest.constant + sum(parts)] * (len(parts) == len(rest.terms))
+        return max(found, default=None)
+
+
+def subtracted_in(function: Function) -> set[Hashable]:
+    """The terms that some sum takes away."""
+    parts = (part for part in tree.expressions(function.body) if isinstance(part, tree.Operation))
+    taken = (as_sum(part.operands[1]) for part in parts if part.form.python == "a - b")
+    return {term for total in taken if total for term, _ in total.terms}
+
+
+def counter_order(loop: tree.For) -> Iterator[tuple[tree.Expression, tree.Expression]]:
+    """The pairs of a loop's counter and a bound, greater first, that are in order at each turn."""
+    if not (isinstance(loop.items, tree.Steps) and local(loop.target)):
+        return
+    first, last, step = loop.items.operands
+    if not (size := integer_value(step)):
+        return
+    changed = set(rebound([loop]))
+    for bound, is_below in ((first, size > 0), (last, size < 0)):
+        total = as_sum(bound)
+        if total and sources(total.terms).isdisjoint({*changed, Lookup}):
+            yield (loop.target, bound) if is_below else (bound, loop.target)
