@@ -9,6 +9,7 @@ from pseudo.api.choosing import BRIEF, Attempts
 from pseudo.api.forms import Ending, Form
 from pseudo.api.promotion import Promotion
 from pseudo.api.snapshots import Snapshot, containers_in
+from pseudo.engines.boundary import types_in
 from pseudo.engines.running import Interrupter, Settings
 
 if TYPE_CHECKING:
@@ -122,5 +123,5 @@ class _Call(Attempts[Ending]):
 
 def _mixes_whole_reals(container: list[Any] | dict[Any, Any]) -> bool:
     items = container.values() if isinstance(container, dict) else container
-    types = set(map(type, items))
+    types = types_in(items)
     return float in types and len(types) > 1 and any(type(x) is float and x.is_integer() for x in items)

@@ -18,9 +18,9 @@ from pseudo.engines.running import Interrupter, Settings, Stop
 if TYPE_CHECKING:
     from pseudo.api.compilation import Compilation
     from pseudo.api.promotion import Promotion
-    from pseudo.engines.native.codec import Packed
     from pseudo.engines.native.engine import NativeEngine
     from pseudo.engines.native.halts import Halted
+    from pseudo.engines.native.packing import Packed
     from pseudo.engines.native.run import Outcome
 
 T = TypeVar("T")

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 from pseudo.analysis.files import File, Loader, locate, shipped
 from pseudo.analysis.headers import constant
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
+from pseudo.core.sketches import Sketch
 from pseudo.diagnostics import PseudoError, fault, nearest
-from pseudo.engines.boundary import plain
+from pseudo.engines.boundary import examined, plain
 from pseudo.library import BUILTINS
 from pseudo.lowering.names import snake_case
 from pseudo.source import Source
@@ -90,13 +91,22 @@ class Inputs:
         defaults = {name: _literal(parameter.default) for name, parameter in self.declared.items()}
         return {name: self._conform(name, value) for name, value in defaults.items() if value is not None}
 
-    def values(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """The value of each input that is given or has a literal default, in the order declared."""
+    def values(
+        self, given: Mapping[str, Any], sketches: dict[str, Sketch] | None = None, may_go_native: bool = False
+    ) -> dict[str, Any]:
+        """The value of each input that is given or has a literal default, in the order declared.
+
+        `sketches` gains those of the lists, which would take a second look through them to find.
+        """
         values: dict[str, Any] = {}
         for name, value in given.items():
             if (spelling := self._spelling_among(name, given)) in values:
                 raise fault(f"the input {spelling} is given twice")
-            value = values[spelling] = self._conform(spelling, self._interpret(spelling, value))
+            if sketches is not None and type(value) is list:
+                value, sketches[spelling] = examined(value, may_go_native)
+            else:
+                value = self._interpret(spelling, value)
+            value = values[spelling] = self._conform(spelling, value)
             if wrapper := getattr(value, "pseudo_file", None):
                 values[spelling], values[f"{spelling} host"] = FileValue(wrapper, f"{spelling} host"), value
         merged = self.literal_defaults | values

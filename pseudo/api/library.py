@@ -10,7 +10,7 @@ from pseudo.api.write_back import write_back
 from pseudo.core.kinds import ANY, Shape
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import PseudoError, fault, nearest
-from pseudo.engines.boundary import SCALARS, from_program, plain, sketch
+from pseudo.engines.boundary import SCALARS, examined, from_program
 from pseudo.engines.running import Settings
 from pseudo.lowering.names import snake_case
 from pseudo.syntax import nodes
@@ -73,9 +73,11 @@ class _Procedure:
         places = tuple(
             k if type(each) in SCALARS else seen.setdefault(id(each), k) for k, each in enumerate(arguments)
         )
-        converted = {place: plain(arguments[place]) for place in set(places)}
-        values = [converted[place] for place in places]
-        return self._form(tuple(map(sketch, values)), places), values
+        converted = {
+            place: examined(arguments[place], self.session.engine != "python") for place in set(places)
+        }
+        values = [converted[place][0] for place in places]
+        return self._form(tuple(converted[place][1] for place in places), places), values
 
     def _form(self, sketches: tuple[Sketch, ...], places: tuple[int, ...]) -> Form:
         if (sketches, places) not in self.forms:

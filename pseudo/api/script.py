@@ -14,6 +14,7 @@ from pseudo.api.compilation import Compilation
 from pseudo.api.inputs import FileValue, Inputs
 from pseudo.api.result import Result
 from pseudo.core.kinds import HostKind
+from pseudo.core.sketches import Sketch
 from pseudo.diagnostics import fault
 from pseudo.engines.boundary import holds_objects, sketch
 from pseudo.engines.running import Settings, deep_recursion
@@ -66,14 +67,16 @@ class Script:
         self._compilations: dict[object, Compilation] = {}
 
     def compile(
-        self, inputs: Mapping[str, Any] | None = None, **options: Any
+        self, inputs: Mapping[str, Any] | None = None, *, may_go_native: bool = False, **options: Any
     ) -> tuple[Compilation, dict[str, Any]]:
         """The program for these inputs, and their values. `options` are fields of `Request`."""
+        known: dict[str, Sketch] = {}
         with deep_recursion():
-            values = self.inputs.values(inputs or {})
+            values = self.inputs.values(inputs or {}, known, may_go_native)
         files = {name: value for name, value in values.items() if isinstance(value, FileValue)}
         request = Request(
-            tuple((name, sketch(v)) for name, v in values.items() if name not in files), **options
+            tuple((name, known.get(name) or sketch(v)) for name, v in values.items() if name not in files),
+            **options,
         )
         key = request, *files.items()
         if not (compilation := self._compilations.get(key)):
@@ -98,7 +101,7 @@ class Script:
         check_engine(engine)
         settings = Settings(choose_seed(seed), output, progress, time_limit, wants_arrays=True)
         wanted = self.parse_call(call) if call else None
-        compilation, values = self.compile(inputs, call=wanted)
+        compilation, values = self.compile(inputs, may_go_native=engine != "python", call=wanted)
         data = [value for value in values.values() if not isinstance(value, FileValue)]
         hosts = [value for value in data if isinstance(getattr(value, "pseudo_kind", None), HostKind)]
         for host in hosts:

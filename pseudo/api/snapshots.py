@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from pseudo.engines.boundary import SCALARS
+from pseudo.engines.boundary import SCALARS, types_in
 
 
 def _inside(value: Any) -> Iterable[Any]:
@@ -11,7 +11,7 @@ def _inside(value: Any) -> Iterable[Any]:
     if not isinstance(value, list | tuple | dict):
         return ()
     items = value.values() if isinstance(value, dict) else value
-    return () if set(map(type, items)) <= SCALARS.keys() else items
+    return () if types_in(items) <= SCALARS.keys() else items
 
 
 def containers_in(values: Iterable[Any]) -> Iterator[list[Any] | dict[Any, Any]]:

@@ -4,8 +4,8 @@ from collections.abc import MutableMapping, MutableSequence
 from typing import Any
 
 from pseudo.diagnostics import fault
-from pseudo.engines.boundary import SCALARS, from_program
-from pseudo.runtime.values import Array
+from pseudo.engines.boundary import SCALARS, from_program, types_in
+from pseudo.runtime.values import Array, Symbol
 
 
 def write_back(original: Any, value: Any) -> None:
@@ -36,8 +36,8 @@ def write_back(original: Any, value: Any) -> None:
 
 def _with_own_rows(original: list[Any], items: list[Any]) -> list[Any]:
     """`items`, where a row that the program only copied is the caller's own again."""
-    if set(map(type, items)) <= SCALARS.keys():
-        return from_program(items)  # type: ignore[no-any-return]
+    if (types := types_in(items)) <= SCALARS.keys():
+        return from_program(items) if Symbol in types else items
     taken, rows = set(map(id, items)), []
     for place, item in enumerate(items):
         old = original[place] if place < len(original) else None

@@ -1,9 +1,11 @@
 """Values crossing between Python and a program."""
 
 import numbers
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from pseudo.core.kinds import (
@@ -42,15 +44,45 @@ SCALARS: dict[type, Sketch] = {
 }
 
 
+def types_in(values: Iterable[Any]) -> set[type]:
+    types = list(map(type, values))
+    # Counting is twice as fast as hashing.
+    return {types[0]} if types and types.count(types[0]) == len(types) else set(types)
+
+
+def rough_size(items: list[Any]) -> int:
+    """In scalars, going by a few of its rows."""
+    if not items or type(items[0]) is not list:
+        return len(items)
+    sample = items[:: len(items) // 8 + 1]
+    return len(items) * (1 + sum(len(row) for row in sample if type(row) is list) // len(sample))
+
+
+def is_long(value: Any) -> bool:
+    """Whether it is a list that is worth a compiled walk."""
+    return type(value) is list and rough_size(value) > 200
+
+
+def examined(value: Any, may_go_native: bool = False) -> tuple[Any, Sketch]:
+    """`value` made `plain`, and its sketch. A regular list is looked through only once."""
+    walks = (
+        sys.modules.get("pseudo.engines.native.machine.walks") if may_go_native and is_long(value) else None
+    )
+    # Nothing is gained by loading Numba for this, or by waiting for another thread to finish importing it.
+    survey = getattr(walks, "regular_sorts", regular_sorts)
+    if type(value) is list and (items := survey(value)) is not None:
+        return value, _array_sketch(value, items)
+    value = plain(value)
+    return value, sketch(value)
+
+
 def plain(value: Any, depth: int = 0) -> Any:
     """`value` made of Python's own types. A list that already is comes back itself, not copied."""
     if type(value) in SCALARS or isinstance(getattr(value, "pseudo_kind", None), HostKind):
         return value
     if depth > MOST_NESTING:
         raise fault(f"this input is nested more than {MOST_NESTING} deep")
-    if type(value) is list and set(map(type, value)) <= SCALARS.keys():
-        return value
-    if type(value) is list and _is_rows_of_scalars(value):
+    if type(value) is list and regular_sorts(value) is not None:
         return value
     if isinstance(value, numbers.Real):
         return int(value) if isinstance(value, numbers.Integral) else float(value)
@@ -74,8 +106,23 @@ def plain(value: Any, depth: int = 0) -> Any:
     )
 
 
-def _is_rows_of_scalars(rows: list[Any]) -> bool:
-    return set(map(type, rows)) == {list} and set(map(type, chain.from_iterable(rows))) <= SCALARS.keys()
+def regular_sorts(values: list[Any], depth: int = 3) -> tuple[Sketch, ...] | None:
+    """For scalars, or rows or like tuples of them, with no call for each item. None for any other values."""
+    types = types_in(values)
+    if types <= SCALARS.keys():
+        return tuple(sorted((SCALARS[each] for each in types), key=repr))
+    if depth and types == {list}:
+        entries = regular_sorts(list(chain.from_iterable(values)), depth - 1)
+        return None if entries is None or _has_rows(entries) else (Holder(Shape.ARRAY, entries),)
+    if depth and types == {tuple} and len(set(map(len, values))) == 1:
+        columns = [regular_sorts(list(map(itemgetter(k), values)), 0) or () for k in range(len(values[0]))]
+        if all(len(sorts) == 1 for sorts in columns):
+            return (Holder(None, tuple(sorts[0] for sorts in columns)),)
+    return None
+
+
+def _has_rows(sorts: tuple[Sketch, ...]) -> bool:
+    return any(isinstance(each, Holder) and each.shape for each in sorts)
 
 
 def sketch(value: Any) -> Sketch:
@@ -92,26 +139,32 @@ def sketch(value: Any) -> Sketch:
         return Holder(Shape.SET, _sorts(value.members))
     if not isinstance(value, list):
         return ANY
-    items = _sorts(value)
-    rows = any(isinstance(item, Holder) and item.shape for item in items)
-    return Holder(Shape.ARRAY, items, (), Trait.RAGGED if rows and _extent(value) is None else Trait.NONE)
+    return _array_sketch(value, _sorts(value))
+
+
+def _array_sketch(value: list[Any], items: tuple[Sketch, ...]) -> Sketch:
+    is_ragged = _has_rows(items) and _extent(value, items) is None
+    return Holder(Shape.ARRAY, items, (), Trait.RAGGED if is_ragged else Trait.NONE)
 
 
 def _sorts(values: Any) -> tuple[Sketch, ...]:
-    types = set(map(type, values))
-    if types == {list} and set(map(type, chain.from_iterable(values))) <= SCALARS.keys():
-        return (Holder(Shape.ARRAY, _sorts(list(chain.from_iterable(values)))),)
-    found = {SCALARS[each] for each in types} if types <= SCALARS.keys() else set(map(sketch, values))
-    return tuple(sorted(found, key=repr))
+    found = regular_sorts(values if isinstance(values, list) else list(values))
+    return tuple(sorted(set(map(sketch, values)), key=repr)) if found is None else found
 
 
-def _extent(value: Any) -> tuple[int, ...] | None:
-    """The sizes of a rectangle whose rows are all different lists."""
+def _extent(value: Any, items: tuple[Sketch, ...] = ()) -> tuple[int, ...] | None:
+    """The sizes of a rectangle whose rows are all different lists. Its sorts of `items` may save a look."""
     if not isinstance(value, list):
         return ()
-    if list not in set(map(type, value)):
+    if len({len(row) for row in value[:20] if type(row) is list}) > 1:
+        return None
+    if list not in types_in(value):
         return (len(value),) if value else None
-    rows = {_extent(row) for row in value}
+    rows: set[tuple[int, ...] | None]
+    if len(items) == 1 and isinstance(items[0], Holder) and not _has_rows(items[0].items):
+        rows = {(size,) if size else None for size in set(map(len, value))}
+    else:
+        rows = {_extent(row) for row in value}
     row = rows.pop() if len(rows) == 1 and len(set(map(id, value))) == len(value) else None
     return row and (len(value), *row)
 
@@ -161,7 +214,7 @@ def from_program(value: Any, seen: dict[int, Any] | None = None) -> Any:
     if not isinstance(value, list | Array):
         return value
     items = value.data if isinstance(value, Array) else value
-    if set(map(type, items)) <= {int, float, str, bool, Record}:
+    if types_in(items) <= {int, float, str, bool, Record}:
         return items
     result: list[Any] = []
     seen[id(value)] = result, value

@@ -1,31 +1,12 @@
-"""Compiled code frees what it allocates, and an update of the weights allocates nothing."""
-
-import json
-import os
-import subprocess
-import sys
+"""Compiled code frees what it allocates."""
 
 import pytest
 
 import pseudo
+from pseudo.engines.native.control import Word
+from pseudo.engines.native.machine.code import CONTROL
 from tests import cases
 
-COUNT = """
-import contextlib, json, sys, pseudo
-from numba.core.runtime import rtsys
-
-def allocations(script, inputs):
-    for again in range(2):
-        before = rtsys.get_allocation_stats() if again else None
-        with contextlib.suppress(pseudo.PseudoError):
-            script.run(inputs, engine="native", seed=0)
-    after = rtsys.get_allocation_stats()
-    return after.mi_alloc - before.mi_alloc, after.mi_free - before.mi_free
-
-walk, juggler = pseudo.Script("td_lambda"), pseudo.Script(pseudo.Source(sys.stdin.buffer.read().decode()))
-runs = [(walk, {"episodes": 5}), (walk, {"episodes": 500}), (juggler, {})]
-print(json.dumps([allocations(*each) for each in runs]))
-"""
 JUGGLER = """
 procedure Fill(rows, n)
     global last
@@ -47,27 +28,51 @@ let M[1…3] be a new array
 for i ← 1 to 3 do M[i] ← zeros(i)
 Clear(M[2…3])
 twin ← copy(M)
-error "stop", twin, rows
-"""
+error "stop", twin, rows"""
 
 
-def test_allocations_balance_even_after_a_fault_and_do_not_grow_with_the_steps():
-    done = subprocess.run(
-        [sys.executable, "-c", COUNT],
-        input=JUGGLER,
-        capture_output=True,
-        encoding="utf-8",
-        env=os.environ | {"NUMBA_NRT_STATS": "1"},
+def bytes_cut(script, inputs):
+    script.run(inputs, engine="native", seed=0)
+    return CONTROL[Word.FRESH] - CONTROL[Word.REGION]
+
+
+def test_memory_does_not_grow_with_the_steps():
+    walk = pseudo.Script(
+        cases.source("parameter n\nw ← zeros(9)\nfor i ← 1 to n do w ← softmax(w + ones(9))")
     )
-    assert done.returncode == 0, done.stderr
-    short, long, juggled = json.loads(done.stdout)
-    assert short == long
-    assert long[0] == long[1] > 0
-    assert juggled[0] == juggled[1] > 100
+    assert bytes_cut(walk, {"n": 5}) == bytes_cut(walk, {"n": 5000}) > 0
 
 
-def test_arrays_are_freed_as_the_run_goes(monkeypatch):
-    monkeypatch.setattr("pseudo.engines.native.run.MOST_BYTES_WITH_OBJECTS", 100_000)
+def test_all_is_freed_even_after_a_fault(monkeypatch):
+    monkeypatch.setattr("pseudo.engines.native.run.REGION_BYTES", 0)
+    with pytest.raises(pseudo.PseudoError, match="stop"):
+        cases.run("big ← zeros(100000)" + JUGGLER + ", length[big]", engine="native")
+    assert CONTROL[Word.FRESH] != CONTROL[Word.REGION]
+    assert CONTROL[Word.NEWEST] == 0
+
+
+@pytest.mark.parametrize("region", [0, 70_000, 1 << 25])
+def test_pieces_of_every_size_are_used_again_without_overlapping(monkeypatch, region):
+    monkeypatch.setattr("pseudo.engines.native.run.REGION_BYTES", region)
+    program = """
+rows ← [[0], [0], [0], [0], [0], [0], [0]]
+wrong ← 0
+for turn ← 1 to 3000
+    k ← random(1, 7)
+    for each x ∈ rows[k] do if x ≠ rows[k][1] then wrong ← wrong + 1
+    rows[k] ← filled(turn, random(1, 1 << random(1, 14)))
+print wrong
+"""
+    assert cases.run(program, engine="native") == "0"
+
+
+@pytest.fixture
+def little_memory(monkeypatch):
+    monkeypatch.setattr("pseudo.engines.native.run.REGION_BYTES", 100_000)
+    monkeypatch.setattr("pseudo.engines.native.run.MOST_BYTES_WITH_OBJECTS", 0)
+
+
+def test_arrays_are_freed_as_the_run_goes(little_memory):
     program = """
 for turn ← 1 to 5000
     T[turn mod 2] ← [turn]
@@ -84,7 +89,6 @@ print length[kept]
     assert cases.run(program, engine="native") == "2"
 
 
-def test_arrays_held_by_lost_objects_do_not_fill_the_memory(monkeypatch):
-    monkeypatch.setattr("pseudo.engines.native.run.MOST_BYTES_WITH_OBJECTS", 100_000)
+def test_arrays_held_by_lost_objects_do_not_fill_the_memory(little_memory):
     with pytest.raises(pseudo.PseudoError, match="so many objects"):
         cases.run("for i ← 1 to 1000\n    x ← new object\n    x.row ← zeros(100)\nprint 1", engine="native")

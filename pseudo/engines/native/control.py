@@ -3,6 +3,8 @@
 from enum import IntEnum, auto
 
 SYMBOL = "pseudo_control"
+DRAWS_AT_ONCE = 312
+_SIZE_CLASSES = 256
 
 
 class Word(IntEnum):
@@ -12,20 +14,29 @@ class Word(IntEnum):
     FIRST_VALUE = auto()
     SECOND_VALUE = auto()
     CALLBACK = auto()
-    DRAW = auto()  # Each of these pairs is the next address in a buffer, and the buffer's end.
-    DRAWS_END = auto()
-    OUTPUT = auto()
+    EXCEPTION = auto()  # What Numba is to raise.
+    OUTPUT = auto()  # Each of these pairs is the next address in a buffer, and the buffer's end.
     OUTPUT_END = auto()
     ARENA = auto()
     ARENA_END = auto()
+    FRESH = auto()
+    FRESH_END = auto()
+    REGION = auto()
+    REGION_END = auto()
+    NEWEST = auto()  # The chain of memory from the C library, and how many more bytes it may take.
+    ROOM = auto()
+    INPUTS = auto()  # Points at the address of the next input.
     INPUT = auto()
     TEXTS = auto()
-    NEWEST = auto()  # The chain of all arrays, and how many more bytes they may take.
-    ROOM = auto()
     STACK_END = auto()
     DONE = auto()
     TOTAL = auto()
-    GLOBALS = auto()
+    ZERO = auto()
+    DRAWS_USED = auto()
+    DRAWS = 32
+    TWISTER = DRAWS + DRAWS_AT_ONCE
+    FREED = TWISTER + DRAWS_AT_ONCE
+    GLOBALS = FREED + _SIZE_CLASSES
 
 
 WORDS = 1 << 14
@@ -58,9 +69,7 @@ class Reason(IntEnum):
 class Request(IntEnum):
     """What compiled code can ask of Python."""
 
-    DRAWS = 0
-    ROOM_FOR_OUTPUT = auto()
-    ARENA = auto()
+    ROOM_FOR_OUTPUT = 0
     PRINT = auto()
 
 

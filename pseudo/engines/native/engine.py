@@ -22,7 +22,7 @@ from pseudo.library.operators import INTEGER_POWER, POWERS_ARE_WHOLE
 from pseudo.lowering import python
 
 if TYPE_CHECKING:
-    from pseudo.engines.native.codec import Encoder, Packed
+    from pseudo.engines.native.packing import Encoder, Packed
     from pseudo.engines.native.run import Outcome
 
 # Numba's compile time grows faster than a function does.
@@ -44,17 +44,13 @@ class NativeEngine:
         plan.settle_helpers()
         lines = [f"{name} = _type({str(layout)!r})" for layout, name in plan.types.items()]
         lines += [ast.unparse(python.locate(ast.fix_missing_locations(each), 1)) for each in definitions]
-        lines += [f"_publish_{plan.functions[f]} = {plan.functions[f]}.publish" for f in plan.slots]
-        steps = [
-            "_mark_stack",
-            *(f"_publish_{plan.functions[f]}" for f in plan.slots),
-            plan.functions[program.main],
-        ]
         # After a halt it is called once more, only to free the arrays.
         lines += [
             "def run(start):",
+            "    _whole_program()",
             "    if start:",
-            *(f"        {step}()" for step in steps),
+            "        _mark_stack()",
+            f"        {plan.functions[program.main]}()",
             "    _free_all()",
         ]
         source = "\n".join(lines) + "\n"
@@ -97,15 +93,16 @@ class NativeEngine:
 
     @cached_property
     def _encoders(self) -> list[Encoder]:
-        from pseudo.engines.native.codec import encoder
+        from pseudo.engines.native.packing import encoder
 
         return [encoder(parameter.kind) for parameter in self.plan.program.main.parameters]
 
     def pack(self, values: Sequence[Any]) -> Packed:
         """The values of the inputs, as compiled code reads them."""
-        from pseudo.engines.native.codec import pack
+        from pseudo.engines.native.packing import pack
 
-        return pack(self._encoders, values, self.plan.texts)
+        kinds = [parameter.kind for parameter in self.plan.program.main.parameters]
+        return pack(kinds, self._encoders, values, self.plan.texts)
 
     def run_all(self, inputs: Sequence[Packed], seeds: Sequence[int], settings: Settings) -> list[Outcome]:
         """Seed by seed, the outcome for each of the inputs. The time limit is for each run."""

@@ -26,7 +26,7 @@ from pseudo.core.kinds import (
     levels,
 )
 from pseudo.diagnostics import Diagnostic, PseudoError
-from pseudo.engines.native.control import Box
+from pseudo.engines.native.control import UNSET_INTEGER, UNSET_REAL_BITS, Box
 from pseudo.source import Span
 
 
@@ -44,7 +44,7 @@ class Layout(NamedTuple):
 
     sort: str
     parts: tuple[Layout, ...] = ()
-    dimensions: int = 0
+    dimensions: int = 0  # For a field, its offset.
 
     def __str__(self) -> str:
         arguments = [*map(str, self.parts), *([str(self.dimensions)] if self.dimensions else [])]
@@ -65,12 +65,15 @@ class Layout(NamedTuple):
     def words(self) -> int:
         """Enough for a value of it."""
         if self.is_container:
-            return 5 + 2 * self.dimensions if self.sort == "Block" else 3 * self.references
+            return 5 + 2 * self.dimensions if self.sort == "Block" else 2 * self.references
         return sum(part.words for part in self.parts) or 1
 
     @property
-    def field_words(self) -> int:
-        return 1 + self.words
+    def unset_field(self) -> list[int]:
+        """The words of a field of it that has no value yet."""
+        if self in (WORD, FLAG, DOUBLE):
+            return [UNSET_REAL_BITS if self == DOUBLE else UNSET_INTEGER]
+        return [0] * (1 + self.words)
 
 
 # Strings, symbols, objects and procedures are integers too: a place in a pool, or an address.

@@ -7,15 +7,15 @@ from pseudo.core.build import literal, temporary
 from pseudo.core.kinds import ANY, INTEGER, OBJECT, TextKind, Trait, TupleKind, is_array, levels, scalar_of
 from pseudo.core.program import Variable
 from pseudo.engines.boundary import holds_objects
+from pseudo.engines.native.branchless import BranchlessLowering
 from pseudo.engines.native.control import Reason
-from pseudo.engines.native.fusion import FusionLowering
 from pseudo.engines.native.layouts import NOTHING, WORD, Layout, layout, layout_of, unsupported
 from pseudo.library import BUILTINS
 from pseudo.lowering import python
 from pseudo.lowering.statements import Code
 
 
-class NativeLowering(FusionLowering):
+class NativeLowering(BranchlessLowering):
     def definition(self) -> ast.FunctionDef:
         function, plan = self.function, self.plan
         self.until = []
@@ -33,11 +33,6 @@ class NativeLowering(FusionLowering):
             body.insert(0, ast.Expr(self.checked("enter", None, python.name("_depth"))))
         definition = python.function(plan.functions[function], list(given), body)
         options = [ast.keyword("inline", ast.Constant(True))] if function in plan.inlined else []
-        options += (
-            [ast.keyword("slot", python.constant(int(plan.slots[function])))]
-            if function in plan.slots
-            else []
-        )
         signature = [plan.type(each) for each in (plan.result_layout(function), *given.values())]
         definition.decorator_list = [ast.Call(self.fill("Procedure"), signature, options)]
         return definition
@@ -58,7 +53,11 @@ class NativeLowering(FusionLowering):
         reused = [
             s.targets[0] for s in tree.statements(function.body) if isinstance(s, tree.Assign) and s.in_place
         ]
-        variables = [*self.set_flags, *(place.variable for place in reused if isinstance(place, tree.Read))]
+        variables = [
+            *self.set_flags,
+            *self.picked,
+            *(place.variable for place in reused if isinstance(place, tree.Read)),
+        ]
         start: Code = [
             python.assign(python.name(flag), ast.Constant(False)) for flag in self.set_flags.values()
         ]
@@ -70,8 +69,8 @@ class NativeLowering(FusionLowering):
             if variable not in function.parameters
         ]
         if function.unit.is_object and not function.procedure:
-            size = python.constant(self.plan.record(function.unit).words)
-            start.append(python.assign(python.name("self"), self.helper("new_record", size)))
+            made = self.helper("new_record", self.plan.record(function.unit).blank_words())
+            start.append(python.assign(python.name("self"), made))
         return [*start, *code, *self._ending()]
 
     def _ending(self) -> Code:

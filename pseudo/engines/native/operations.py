@@ -112,7 +112,7 @@ class OperationLowering(ComparisonLowering):
         }
         extras: dict[str, Callable[[], ast.expr]] = {
             "site": lambda: self.site(node),
-            "rng": lambda: self.helper("stream"),
+            "rng": self._stream,
             "first": lambda: self.first_index(node.operands[0]),
             "result": lambda: self.plan.type(layout(node)),
             "strings": lambda: self._strings(node),
@@ -125,6 +125,10 @@ class OperationLowering(ComparisonLowering):
         is_real = form.sums_products or form.makes == "list"
         scalar = DOUBLE if is_real else layout_of(scalar_of(node.operands[0].kind), node.span)
         return self.stored_as(node, code, block_of(scalar, len(levels(node.kind))))
+
+    def _stream(self) -> ast.expr:
+        self.plan.draws = True
+        return self.helper("stream")
 
     def _strings(self, node: tree.Operation) -> ast.expr:
         """For a sort of the first operand's entries, or of its keys."""

@@ -111,7 +111,7 @@ class PlaceLowering(ConversionLowering):
             return self.view(node, "peek_subarray")
         if isinstance(node, tree.Entry):
             return self.reach(node, "peek_")
-        return self.checked("peek_field", node, *self.field_address(node), self.plan.type(layout(node)))
+        return self.checked("peek_field", node, *self.field_address(node))
 
     def read(self, node: tree.Read) -> ast.expr:
         variable = node.variable
@@ -133,20 +133,20 @@ class PlaceLowering(ConversionLowering):
         return self.field(node)
 
     def field(self, node: tree.Expression) -> ast.expr:
-        return self.checked("field", node, *self.field_address(node), self.plan.type(layout(node)))
+        return self.checked("field", node, *self.field_address(node))
 
     def field_address(self, node: tree.Expression) -> tuple[ast.expr, ast.expr]:
         if isinstance(node, tree.Read | tree.Member):
             record = self.expression(node.operands[0]) if node.operands else self.helper("globals_record")
-            return record, python.constant(self.plan.offset(node.variable, node.span))
+            return record, self.plan.type(self.plan.field(node.variable, node.span))
         assert isinstance(node, tree.Attribute)
         owner, objects = node.operands[0], self.plan.objects
         record = self.as_kind(owner, OBJECT) if owner.kind is ANY else self.operand(owner)
         if layout(owner).is_container:
             record = self.helper(
-                "record_of", record, *map(python.constant, (objects.words, self.plan.buckets))
+                "record_of", record, objects.blank_words(), python.constant(self.plan.buckets)
             )
-        return record, python.constant(objects.offsets[node.name])
+        return record, self.plan.type(objects.fields[node.name])
 
     def entry(self, node: tree.Entry, checked: bool = True) -> ast.expr:
         container, index = node.operands[:2]
@@ -246,6 +246,8 @@ class PlaceLowering(ConversionLowering):
             if has_marks(place.operands[0]) and self.held_kind(place) is INTEGER:
                 value = self.checked("unmarked", place, value)
             return [ast.Expr(self.checked(name, place, value, *self.path(place)))]
+        if self.held_kind(place) is INTEGER:
+            value = self.checked("unmarked", place, value)
         return [ast.Expr(self.checked("set_field", place, value, *self.field_address(place)))]
 
     def now_set(self, variable: Variable) -> Code:

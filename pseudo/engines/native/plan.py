@@ -19,17 +19,20 @@ _INLINE_BELOW = 260  # Nodes, counting those of what it inlines in turn.
 
 
 class Record:
-    """The offset of each field, in words."""
+    """Where each field lies, and the words that a new record starts with."""
 
     def __init__(self) -> None:
-        self.offsets: dict[object, int] = {}
-        self.words = 1
+        self.fields: dict[object, Layout] = {}
+        self.blank: list[int] = []
 
-    def offset(self, field: object, layout: Layout) -> int:
-        if field not in self.offsets:
-            self.offsets[field] = self.words - 1
-            self.words += layout.field_words
-        return self.offsets[field]
+    def field(self, name: object, layout: Layout) -> Layout:
+        if name not in self.fields:
+            self.fields[name] = Layout("Field", (layout,), len(self.blank))
+            self.blank += layout.unset_field
+        return self.fields[name]
+
+    def blank_words(self) -> ast.expr:
+        return ast.Tuple([python.constant(word) for word in self.blank or [0]], python.LOAD)
 
 
 class Plan(Linker):
@@ -48,8 +51,7 @@ class Plan(Linker):
         self.symbol_numbers: dict[str, int] = {}
         self.globals, self.objects = Record(), Record()
         self.units: dict[Unit, Record] = {}
-        mutual = [function for function in program.functions if len(self.graph.cycles.get(function, ())) > 1]
-        self.slots = {function: Word.GLOBALS + self.globals.offset(function, WORD) for function in mutual}
+        self.draws = False
         self.releasing: set[Function] = set()
         self.inlined: set[Function] = set()
         self.value_uses: dict[Function, set[bool]] = {}
@@ -87,21 +89,21 @@ class Plan(Linker):
                     )
                 for part in parts:
                     if isinstance(part, tree.Attribute):
-                        self.objects.offset(part.name, layout_of(part.kind, part.span))
+                        self.objects.field(part.name, layout_of(part.kind, part.span))
                     elif isinstance(part, tree.Member | tree.Read) and part.variable.unit:
-                        self.offset(part.variable, part.span)
+                        self.field(part.variable, part.span)
 
-    def offset(self, variable: Variable, span: Span) -> int:
+    def field(self, variable: Variable, span: Span) -> Layout:
         assert variable.unit
         record = self.record(variable.unit) if variable.unit.is_object else self.globals
-        offset = record.offset(variable, layout_of(variable.kind, span))
-        if Word.GLOBALS + record.words + BUCKETS + 1 > WORDS:
+        field = record.field(variable, layout_of(variable.kind, span))
+        if Word.GLOBALS + len(record.blank) + BUCKETS + 1 > WORDS:
             raise unsupported("so many shared variables", span)
-        return offset
+        return field
 
     @cached_property
     def buckets(self) -> int:
-        return self.globals.offset("buckets", Layout("Tuple", (WORD,) * BUCKETS))
+        return self.globals.field("buckets", Layout("Tuple", (WORD,) * BUCKETS)).dimensions
 
     def procedure_number(self, procedure: ProcedureKind) -> int:
         return list(self.forms).index(procedure)

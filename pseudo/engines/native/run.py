@@ -5,16 +5,19 @@ import struct
 import time
 from array import array
 from collections.abc import Callable, Sequence
+from random import Random
 from typing import Any
 
 import numpy as np
 
 from pseudo.core import tree
-from pseudo.engines.native.codec import Packed, Reader
-from pseudo.engines.native.control import BeyondNative, Halt, Reason, Request, Word
+from pseudo.engines.native.control import DRAWS_AT_ONCE, BeyondNative, Halt, Reason, Request, Word
 from pseudo.engines.native.halts import Halted
 from pseudo.engines.native.machine.code import CONTROL
+from pseudo.engines.native.machine.heap import ALIGNMENT
+from pseudo.engines.native.packing import Packed
 from pseudo.engines.native.plan import Plan
+from pseudo.engines.native.reading import Reader
 from pseudo.engines.native.thread import Job
 from pseudo.engines.running import Settings
 from pseudo.runtime.display import joined
@@ -22,13 +25,14 @@ from pseudo.runtime.values import Fault, Symbol
 
 Outcome = dict[str, Any] | Halted
 
-_FIRST_ARENA_WORDS, _ARENA_WORDS, _MOST_ARENAS = 1 << 10, 1 << 17, 1000
 # Objects are never freed here, as they are in Python, and nor are the arrays that they hold.
 MOST_BYTES_WITH_OBJECTS = 2 << 30
-_FIRST_DRAWS, _MOST_DRAWS, _MOST_KEPT_BLOCKS = 2048, 16384, 64
-_OUTPUT = np.empty(1 << 16, dtype=np.int64)
+# Each run starts in the same memory: a fresh page costs more than the work that most programs do in it.
+REGION_BYTES = 32 << 20
+_REGION = np.empty(REGION_BYTES + ALIGNMENT, dtype=np.uint8)
+_REGION_START = _REGION.ctypes.data + -_REGION.ctypes.data % ALIGNMENT
+_OUTPUT = np.empty(1 << 19, dtype=np.int64)
 _OUTPUT_START = _OUTPUT.ctypes.data
-_GENERATOR = np.random.RandomState(0)
 _current: list["Runs"] = []
 
 
@@ -44,42 +48,6 @@ def _answer(request: int, argument: int) -> int:
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)(_answer)
 
 
-class _Buffer:
-    def __init__(self, words: np.ndarray) -> None:
-        self.words = words
-        self.start = words.__array_interface__["data"][0]
-        self.end = self.start + words.nbytes
-
-
-class _Draws:
-    """One seed's numbers, in blocks that are kept for the next run with that seed.
-
-    NumPy's legacy generator, seeded with the same words, gives the stream of `random.Random`.
-    """
-
-    def __init__(self, seed: int) -> None:
-        self.seed = seed
-        self.blocks: list[_Buffer] = []
-        self.made = 0
-        self._latest: _Buffer | None = None
-
-    def block(self, number: int) -> _Buffer:
-        if number < len(self.blocks):
-            return self.blocks[number]
-        if self.made == 0 or self.made > number:
-            shifts = range(0, max(self.seed.bit_length(), 1), 32)
-            _GENERATOR.seed([self.seed >> shift & 0xFFFFFFFF for shift in shifts])
-            self.made = 0
-        while self.made <= number:
-            size = min(_FIRST_DRAWS << min(self.made, 8), _MOST_DRAWS)
-            self._latest = _Buffer(_GENERATOR.random_sample(size))
-            if self.made == len(self.blocks) < _MOST_KEPT_BLOCKS:
-                self.blocks.append(self._latest)
-            self.made += 1
-        assert self._latest
-        return self._latest
-
-
 class Runs:
     """Each of the inputs, with each of the seeds, in one hand-over to the native thread."""
 
@@ -91,11 +59,13 @@ class Runs:
         self.failure: BaseException | None = None
         self._is_cancelled = False
         self._began = time.monotonic()
-        self._first_arena = _Buffer(np.zeros(_FIRST_ARENA_WORDS, dtype=np.int64))
-        start = array("q", bytes(8 * (Word.GLOBALS + plan.globals.words)))
+        start = array("q", bytes(8 * Word.GLOBALS))
+        start.extend(plan.globals.blank)
         start[Word.CALLBACK] = ctypes.cast(_CALLBACK, ctypes.c_void_p).value or 0
         start[Word.OUTPUT], start[Word.OUTPUT_END] = _OUTPUT_START, _OUTPUT_START + _OUTPUT.nbytes
-        start[Word.ARENA], start[Word.ARENA_END] = self._first_arena.start, self._first_arena.end
+        start[Word.FRESH] = start[Word.REGION] = _REGION_START
+        start[Word.FRESH_END] = start[Word.REGION_END] = _REGION_START + REGION_BYTES
+        start[Word.DRAWS_USED] = DRAWS_AT_ONCE
         start[Word.ROOM] = MOST_BYTES_WITH_OBJECTS if plan.makes_objects else 2**62
         self._start = start
         self._control = memoryview(CONTROL).cast("B").cast("q")[: len(start)]
@@ -135,7 +105,9 @@ class Runs:
         _current.append(self)
         try:
             for seed in seeds:
-                self._draws = _Draws(seed)
+                if self.plan.draws:
+                    state = struct.pack(f"{2 * DRAWS_AT_ONCE}I", *Random(seed).getstate()[1][:-1])
+                    self._start[Word.TWISTER : Word.TWISTER + DRAWS_AT_ONCE] = array("q", state)
                 for packed in inputs:
                     if self._is_cancelled or self.failure:
                         return outcomes
@@ -145,14 +117,12 @@ class Runs:
         return outcomes
 
     def _run(self, packed: Packed) -> Outcome:
-        self._began, self._texts, self._blocks_used, self._message = time.monotonic(), packed.texts, 0, ""
+        self._began, self._texts, self._message = time.monotonic(), packed.texts, ""
         self._finish: tree.Finish | None = None
         self._values: dict[tree.Expression, Any] = {}
-        self._arenas: list[_Buffer] = []
-        self._spilled: list[np.ndarray] = []
-        self._first_arena.words.fill(0)
-        self._start[Word.INPUT], self._start[Word.TEXTS] = (
-            packed.words.buffer_info()[0],
+        self._output, self._output_start = _OUTPUT, _OUTPUT_START
+        self._start[Word.INPUTS], self._start[Word.TEXTS] = (
+            packed.addresses.buffer_info()[0],
             packed.texts.pool.buffer_info()[0],
         )
         self._control[:] = memoryview(self._start)
@@ -180,23 +150,15 @@ class Runs:
         return {name: self._values[value] for name, value in pairs if value in self._values}
 
     def answer(self, request: int, argument: int) -> None:
-        if request == Request.DRAWS:
-            block = self._draws.block(self._blocks_used)
-            self._blocks_used += 1
-            CONTROL[Word.DRAW], CONTROL[Word.DRAWS_END] = block.start, block.end
-        elif request == Request.ARENA:
-            if len(self._arenas) == _MOST_ARENAS:
-                raise BeyondNative(Reason.MANY_OBJECTS)
-            self._arenas.append(arena := _Buffer(np.zeros(_ARENA_WORDS + argument // 8, dtype=np.int64)))
-            CONTROL[Word.ARENA], CONTROL[Word.ARENA_END] = arena.start, arena.end
+        words = self._output[: (CONTROL[Word.OUTPUT] - self._output_start) // 8]
+        if request == Request.ROOM_FOR_OUTPUT:
+            self._output = np.empty(2 * len(words) + argument // 8 + len(_OUTPUT), dtype=np.int64)
+            self._output[: len(words)], self._output_start = words, self._output.ctypes.data
+            CONTROL[Word.OUTPUT] = self._output_start + words.nbytes
+            CONTROL[Word.OUTPUT_END] = self._output_start + self._output.nbytes
         else:
-            words = _OUTPUT[: (CONTROL[Word.OUTPUT] - _OUTPUT_START) // 8]
-            CONTROL[Word.OUTPUT] = _OUTPUT_START
-            if request == Request.ROOM_FOR_OUTPUT:
-                self._spilled.append(words.copy())
-            else:
-                self._take(argument, np.concatenate([*self._spilled, words]) if self._spilled else words)
-                self._spilled = []
+            CONTROL[Word.OUTPUT] = self._output_start
+            self._take(argument, words)
 
     def _take(self, site: int, words: np.ndarray) -> None:
         reader, node = Reader(words, self._texts, self.symbols), self.plan.sites[site].node

@@ -34,7 +34,7 @@ class ValueLowering(PlaceLowering):
         return python.constant(numbers.setdefault(node.name, len(numbers)))
 
     def new_object(self, node: tree.NewObject) -> ast.expr:
-        return self.helper("new_record", python.constant(self.plan.objects.words))
+        return self.helper("new_record", self.plan.objects.blank_words())
 
     def procedure_value(self, node: tree.ProcedureValue) -> ast.expr:
         return self.expression(node.operands[0]) if node.operands else python.constant(0)

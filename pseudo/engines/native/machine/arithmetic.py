@@ -64,6 +64,29 @@ def multiply(code: Code, site: Value, a: Value, b: Value) -> Raw:
 
 def _divide(code: Code, site: Value, a: Raw, b: Raw) -> tuple[Raw, Raw]:
     """Quotient and remainder, rounded down."""
+    parts = code.cell(WORD(0)), code.cell(WORD(0))
+
+    def settle(*results: Raw) -> None:
+        for result, part in zip(results, parts, strict=True):
+            code.store(result, part)
+
+    is_known = code.external("llvm.is.constant.i64", cgutils.bool_t, b)
+    is_shift = code.and_(is_known, code.and_(code.is_(b, ">", 0), code.is_(code.ctpop(b), "==", 1)))
+    with code.if_else(is_shift) as (shift, division):
+        with shift:
+            settle(code.ashr(a, code.cttz(b, cgutils.true_bit)), code.and_(a, code.sub(b, WORD(1))))
+        with (
+            division,
+            code.if_else(code.and_(code.is_(a, ">=", 0), code.is_(b, ">", 0)), likely=True) as ways,
+        ):
+            with ways[0]:
+                settle(code.udiv(a, b), code.urem(a, b))
+            with ways[1]:
+                settle(*_divide_signed(code, site, a, b))
+    return code.load(parts[0]), code.load(parts[1])
+
+
+def _divide_signed(code: Code, site: Value, a: Raw, b: Raw) -> tuple[Raw, Raw]:
     code.halt_if(code.is_(b, "==", 0), site, Reason.FAULT)
     code.halt_if(code.and_(code.is_(a, "==", -(2**63)), code.is_(b, "==", -1)), site, Reason.OVERFLOW)
     whole_part, rest = code.sdiv(a, b), code.srem(a, b)

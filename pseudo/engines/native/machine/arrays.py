@@ -68,7 +68,7 @@ def known(code: Code, site: Value, value: Value) -> Raw:
 
 @primitive(INTEGER)
 def unmarked(code: Code, site: Value, value: Value) -> Raw:
-    """An integer for an array where one number stands for none."""
+    """An integer for an array or a field, where one number stands for none."""
     code.halt_if(code.is_(value.raw, "==", UNSET_INTEGER), site, Reason.OVERFLOW)
     return value.raw
 
@@ -78,6 +78,11 @@ def set_entry(code: Code, site: Value, value: Value, array: Value, *positions: V
     row = within_bounds(code, site, _follow(code, site, array, positions[:-1]), positions[-1])
     code.keep(value)
     row.store(positions[-1].raw, value)
+
+
+@primitive(types.none)
+def has_place(code: Code, site: Value, array: Value, *positions: Value) -> None:
+    within_bounds(code, site, _follow(code, site, array, positions[:-1]), positions[-1])
 
 
 @primitive(INTEGER, "len")

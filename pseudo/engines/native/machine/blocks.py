@@ -34,7 +34,7 @@ def dense(code: Code, site: Value, array: Value) -> Raw:
 @primitive(lambda site, array: array)
 def all_known(code: Code, site: Value, array: Value) -> Raw:
     block = Array(code, array)
-    with code.counting(block.parts.nitems if is_block(array.type) else block.length) as position:
+    with code.counting(block.count) as position:
         as_set(code, site, block.load(position), is_block(array.type))
     return code.share(array)
 

@@ -1,11 +1,7 @@
-"""All that passes between compiled code and Python: values, draws, progress and the order to stop."""
-
-from typing import Any
+"""All that passes between compiled code and Python: values, progress and the order to stop."""
 
 from numba import types
 from numba.core import cgutils
-from numba.core.typing.templates import AttributeTemplate, bound_function, infer_getattr
-from numba.extending import lower_builtin, models, register_model
 
 from pseudo.engines.native.control import Reason, Request, Word
 from pseudo.engines.native.machine.code import DOUBLE, INTEGER, REAL, WORD, Code, Raw, Type, Value, primitive
@@ -14,13 +10,36 @@ from pseudo.engines.native.thread import STACK_BYTES
 from pseudo.engines.running import MOST_CALL_DEPTH
 
 
+def _words_in(entry: Type) -> int:
+    """For an entry that is stored just as it is sent; otherwise 0."""
+    if isinstance(entry, types.BaseTuple):
+        words = [_words_in(item) for item in entry]
+        return sum(words) if all(words) else 0
+    return int(entry in (INTEGER, REAL))
+
+
+def _claim_output(code: Code, words: Raw) -> Raw:
+    size = code.shl(words, WORD(3))
+    return code.at(code.claim(Word.OUTPUT, size, lambda: code.ask(Request.ROOM_FOR_OUTPUT, size)))
+
+
+def _claim_input(code: Code, words: Raw) -> Raw:
+    address = code.load(code.word(Word.INPUT))
+    code.store(code.add(address, code.shl(words, WORD(3))), code.word(Word.INPUT))
+    return code.at(address)
+
+
 def _send(code: Code, value: Value) -> None:
     """An array is its shape and then its entries; an entry that may be unset is led by whether it is set."""
     if is_array(value.type):
         array = Array(code, value)
         for size in array.shape if is_block(value.type) else [array.length, array.first]:
             _send(code, Value(INTEGER, size))
-        with code.counting(array.parts.nitems if is_block(value.type) else array.length) as position:
+        if words := _words_in(value.type.dtype):
+            count = code.mul(array.count, WORD(words))
+            cgutils.raw_memcpy(code.builder, _claim_output(code, count), array.parts.data, count, 8)
+            return
+        with code.counting(array.count) as position:
             _send(code, array.load(position))
     elif isinstance(value.type, types.BaseTuple):
         for item in code.items(value):
@@ -33,7 +52,7 @@ def _send(code: Code, value: Value) -> None:
             _send(code, Value(value.type.type, parts.data))
     else:
         word = code.bitcast(value.raw, WORD) if value.type == REAL else code.cast(value, INTEGER)
-        code.store(word, code.at(code.claim(Word.OUTPUT, Request.ROOM_FOR_OUTPUT, WORD(8))))
+        code.store(word, _claim_output(code, WORD(1)))
 
 
 @primitive(types.none)
@@ -48,19 +67,24 @@ def _receive(code: Code, wanted: Type) -> Raw:
     if is_array(wanted):
         array = Array.new(code, wanted, *(_receive(code, INTEGER) for _ in range(getattr(wanted, "ndim", 1))))
         stored = getattr(wanted.dtype, "type", wanted.dtype)
-        with code.counting(array.parts.nitems if is_block(wanted) else array.length) as position:
-            array.store(position, Value(stored, _receive(code, stored)))
+        if words := _words_in(wanted.dtype):
+            count = code.mul(array.count, WORD(words))
+            cgutils.raw_memcpy(code.builder, array.parts.data, _claim_input(code, count), count, 8)
+            return array.raw
+        with code.counting(array.count) as position:
+            array.initialise(position, Value(stored, _receive(code, stored)))
         return array.raw
     if isinstance(wanted, types.BaseTuple):
         return code.context.make_tuple(code.builder, wanted, [_receive(code, item) for item in wanted])
-    address = code.load(code.word(Word.INPUT))
-    code.store(code.add(address, WORD(8)), code.word(Word.INPUT))
-    word = code.load(code.at(address))
+    word = code.load(_claim_input(code, WORD(1)))
     return code.bitcast(word, DOUBLE) if wanted == REAL else code.cast(Value(INTEGER, word), wanted)
 
 
 @primitive(lambda wanted: wanted)
 def receive(code: Code, wanted: Value) -> Raw:
+    address = code.load(code.word(Word.INPUTS))
+    code.store(code.add(address, WORD(8)), code.word(Word.INPUTS))
+    code.store(code.load(code.at(address)), code.word(Word.INPUT))
     return _receive(code, wanted.type)
 
 
@@ -96,31 +120,3 @@ def enter(code: Code, site: Value, depth: Value) -> None:
 def progress(code: Code, done: Value, total: Value) -> None:
     for index, value in ((Word.DONE, done), (Word.TOTAL, total)):
         code.deposit(Value(INTEGER, code.bitcast(code.cast(value, REAL), WORD)), code.word(index), "control")
-
-
-class _Stream(types.Type):  # type: ignore[misc]
-    """Stands in for `random.Random`, so that the runtime's own helpers compile as they are."""
-
-
-STREAM = _Stream("Stream")
-register_model(_Stream)(models.OpaqueModel)
-
-
-@primitive(STREAM)
-def stream(code: Code) -> Raw:
-    return code.context.get_dummy_value()
-
-
-@infer_getattr
-class _StreamMethods(AttributeTemplate):  # type: ignore[misc]
-    key = _Stream
-
-    @bound_function("stream.random")  # type: ignore[untyped-decorator]
-    def resolve_random(self, owner: Type, arguments: Any, keywords: Any) -> Any:
-        return REAL()
-
-
-@lower_builtin("stream.random", _Stream)  # type: ignore[untyped-decorator]
-def _draw(context: Any, builder: Any, signature: Any, arguments: Any) -> Raw:
-    code = Code(context, builder)
-    return code.fetch(REAL, code.at(code.claim(Word.DRAW, Request.DRAWS, WORD(8)), 0, DOUBLE), "draws").raw

@@ -20,8 +20,11 @@ Raw = Any
 
 INTEGER, REAL, BOOLEAN = types.int64, types.float64, types.boolean
 WORD, DOUBLE = ir.IntType(64), ir.DoubleType()
+_CACHE_LINE = 64
+_GUARDED_SITE = types.Tuple([INTEGER, BOOLEAN])
 
-CONTROL = (ctypes.c_int64 * WORDS)()
+_MEMORY = ctypes.create_string_buffer(8 * WORDS + _CACHE_LINE)
+CONTROL = (ctypes.c_int64 * WORDS).from_buffer(_MEMORY, -ctypes.addressof(_MEMORY) % _CACHE_LINE)
 llvmlite.binding.add_symbol(SYMBOL, ctypes.addressof(CONTROL))
 
 EXPORTS: dict[str, Any] = {}
@@ -80,7 +83,11 @@ def make_primitive(name: str, rule: Callable[..., Type], emit: Callable[..., Any
     def lower(context: Any, builder: Any, signature: Any, arguments: list[Raw]) -> Raw:
         pairs = zip(signature.args, arguments, strict=True)
         values = [Value(plain(given), raw, isinstance(given, Borrowed)) for given, raw in pairs]
-        made = emit(Code(context, builder), *values)
+        code = Code(context, builder)
+        if values and values[0].type == _GUARDED_SITE and "site" in emit.__code__.co_varnames[:2]:
+            made = code.guarded(emit, values, signature.return_type)
+        else:
+            made = emit(code, *values)
         return context.get_dummy_value() if made is None else made
 
     infer_global(stub, types.Function(Typer))
@@ -92,9 +99,35 @@ class Code:
     def __init__(self, context: Any, builder: Any) -> None:
         self.context = context
         self.builder = builder
+        self.guard: Raw | None = (
+            None  # False in an arm that is worked out though the program does not take it.
+        )
+        self._passed_over: Any = None
 
     def __getattr__(self, instruction: str) -> Any:
         return getattr(self.builder, instruction)
+
+    def guarded(self, emit: Callable[..., Any], values: list[Value], result: Type) -> Raw:
+        """Where the guard is false, a write changes nothing, and a failed check makes the result blank."""
+        site, guard = self.items(values[0])
+        self.guard, self._passed_over = guard.raw, self.append_basic_block()
+        held = self.cell(self.context.get_constant_null(result))
+        if (made := emit(self, site, *values[1:])) is not None:
+            self.store(made, held)
+        self.branch(self._passed_over)
+        self.position_at_end(self._passed_over)
+        return self.load(held)
+
+    def pick(self, condition: Raw, first: Raw, second: Raw) -> Raw:
+        """A choice that LLVM is not to turn into a branch."""
+        if isinstance(first.type, ir.Aggregate):
+            for k in range(len(first.type.elements)):
+                parts = (self.extract_value(each, k) for each in (first, second))
+                first = self.insert_value(first, self.pick(condition, *parts), k)
+            return first
+        picked = self.select(condition, first, second)
+        picked.set_metadata("unpredictable", self.module.add_metadata([]))
+        return picked
 
     def word(self, index: int) -> Raw:
         """A pointer into the control block."""
@@ -105,7 +138,7 @@ class Code:
     def at(self, address: Raw, words: int = 0, holding: Any = WORD) -> Raw:
         """A pointer to so many words past an address."""
         start = self.builder.inttoptr(address, WORD.as_pointer())
-        return self.builder.bitcast(self.builder.gep(start, [WORD(words)]), holding.as_pointer())
+        return self.builder.bitcast(self.builder.gep(start, [WORD(int(words))]), holding.as_pointer())
 
     def among(self, access: Raw, region: str) -> Raw:
         """Tells LLVM that a load or store touches nothing in any other region of memory."""
@@ -120,6 +153,8 @@ class Code:
 
     def deposit(self, value: Value, pointer: Raw, region: str) -> None:
         data = self.context.data_model_manager[value.type].as_data(self.builder, value.raw)
+        if self.guard:
+            data = self.pick(self.guard, data, self.among(self.builder.load(pointer), region))
         self.among(self.builder.store(data, pointer), region)
 
     def is_(self, left: Raw, operator: str, right: Raw | float) -> Raw:
@@ -131,6 +166,13 @@ class Code:
         return self.context.cast(self.builder, value.raw, value.type, wanted)
 
     def halt(self, site: Value | None, reason: Reason | Raw, *numbers: Raw) -> None:
+        if self.guard:
+            # Were LLVM to see that this tests the guard, it would branch on that in the usual path too.
+            shape = ir.FunctionType(WORD, [WORD])
+            hidden = self.asm(shape, "", "=r,0", [self.zext(self.guard, WORD)], side_effect=False)
+            hidden.attributes.add("readnone")
+            self.cbranch(self.is_(hidden, "!=", 0), taken := self.append_basic_block(), self._passed_over)
+            self.position_at_end(taken)
         for index, raw in zip((Word.FIRST_VALUE, Word.SECOND_VALUE), numbers, strict=False):
             self.builder.store(raw, self.word(index))
         if site:
@@ -151,8 +193,8 @@ class Code:
         answer = self.builder.call(callback, [WORD(int(request)), argument or WORD(0)])
         self.halt_if(self.is_(answer, "!=", 0), None, Reason.STOPPED)
 
-    def claim(self, cursor: Word, request: Request, size: Raw) -> Raw:
-        """The address of the next `size` bytes in a buffer that Python renews."""
+    def claim(self, cursor: Word, size: Raw, renew: Callable[[], None]) -> Raw:
+        """The address of the next `size` bytes in a buffer."""
 
         def position(index: int) -> Raw:
             return self.fetch(INTEGER, self.word(index), "control").raw
@@ -160,16 +202,18 @@ class Code:
         with self.builder.if_then(
             self.is_(self.add(position(cursor), size), ">", position(cursor + 1)), likely=False
         ):
-            self.ask(request, size)
+            renew()
         address = position(cursor)
         self.deposit(Value(INTEGER, self.add(address, size)), self.word(cursor), "control")
         return address
 
-    def routine(self, name: str, shape: Any, emit: Callable[..., None]) -> Raw:
-        """A function that `emit(code, *arguments)` writes once for the module. It cannot halt."""
+    def routine(self, name: str, shape: Any, emit: Callable[..., None], apart: bool = False) -> Raw:
+        """A function that `emit(code, *arguments)` writes once. It cannot halt. `apart`: never inlined."""
         function = cgutils.get_or_insert_function(self.builder.module, shape, f"pseudo.{name}")
         if function.is_declaration:
             function.linkage = "linkonce_odr"
+            if apart:
+                function.attributes.add("noinline")
             emit(Code(self.context, ir.IRBuilder(function.append_basic_block())), *function.args)
         return function
 
@@ -208,10 +252,14 @@ class Code:
         """
         for _, meminfo in self.context.nrt.get_meminfos(self.builder, value.type, value.raw):
             with self.builder.if_then(cgutils.is_not_null(self.builder, meminfo), likely=True):
-                count = self.builder.bitcast(meminfo, WORD.as_pointer())
-                more = self.add(self.fetch(INTEGER, count, "counts").raw, WORD(1))
-                self.deposit(Value(INTEGER, more), count, "counts")
+                self.recount(meminfo, 1)
         return value.raw
+
+    def recount(self, meminfo: Raw, change: int) -> Raw:
+        pointer = self.builder.bitcast(meminfo, WORD.as_pointer())
+        count = self.add(self.fetch(INTEGER, pointer, "counts").raw, WORD(change))
+        self.deposit(Value(INTEGER, count), pointer, "counts")
+        return count
 
     def share(self, value: Value) -> Raw:
         """A new reference to an argument."""
@@ -227,6 +275,11 @@ class Code:
 @primitive(lambda value: value)
 def own(code: Code, value: Value) -> Raw:
     return code.keep(value)
+
+
+@primitive(lambda condition, first, second: first)
+def pick(code: Code, condition: Value, first: Value, second: Value) -> Raw:
+    return code.pick(condition.raw, first.raw, code.cast(second, first.type))
 
 
 @primitive(lambda wanted: wanted)

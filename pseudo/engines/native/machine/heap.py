@@ -1,6 +1,9 @@
-"""The memory of arrays. All of it is on one chain, since Numba frees nothing when a run halts."""
+"""The memory of a run. A freed piece waits for the next request of its size, and all goes when the run ends.
 
-from collections.abc import Callable
+Pieces are cut from a region that outlasts the run, whose pages are already mapped. Beyond that they come from
+the C library, on a chain, since nothing is released one by one when a run halts.
+"""
+
 from enum import IntEnum, auto
 
 from llvmlite import ir
@@ -10,74 +13,118 @@ from numba.core import cgutils
 from pseudo.engines.native.control import Reason, Word
 from pseudo.engines.native.machine.code import WORD, Code, Raw, primitive
 
-_DESTRUCTOR = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, WORD, cgutils.voidptr_t])
+ALIGNMENT = 32
+# Pieces up to this size are cut from chunks once the region is full. Larger ones go back to the C library.
+_SMALL, _CHUNK = 1 << 15, 1 << 20
 
 
-class Part(IntEnum):
-    """The words that lead an array's memory. A list has more after them."""
+class _Link(IntEnum):
+    """The words just before memory from the C library."""
 
-    OLDER = 0
-    LINK = auto()  # The address of the word that points here.
-    MEMINFO = auto()
-    SIZE = auto()  # How many entries to release with it.
-    END = auto()
+    OLDER = -4
+    POINTED_FROM = auto()
+    START = auto()
 
 
-def get(code: Code, address: Raw, part: int = 0) -> Raw:
-    return code.among(code.load(code.at(address, part)), "headers")
+def _get(code: Code, address: Raw, part: int = 0) -> Raw:
+    return code.load(code.at(address, part))
 
 
-def put(code: Code, address: Raw, part: int, value: Raw) -> None:
-    code.among(code.store(value, code.at(address, part)), "headers")
+def _put(code: Code, address: Raw, part: int, value: Raw) -> None:
+    code.store(value, code.at(address, part))
 
 
-def _control(code: Code, word: Word) -> Raw:
-    return code.ptrtoint(code.word(word), WORD)
+def _size_class(code: Code, size: Raw) -> tuple[Raw, Raw]:
+    """Where freed pieces of about this size wait, and their size. There are four sizes to each doubling."""
+    last = code.sub(size, WORD(1))
+    shift = code.sub(WORD(61), code.ctlz(code.or_(last, WORD(4 * ALIGNMENT)), cgutils.true_bit))
+    steps = code.lshr(last, shift)
+    waiting = code.gep(code.word(Word.FREED), [code.add(code.shl(shift, WORD(2)), steps)])
+    return waiting, code.shl(code.add(steps, WORD(1)), shift)
 
 
-def give_back(code: Code, size: Raw) -> Raw:
-    """Counts so many bytes as free, and returns how many are."""
-    room = _control(code, Word.ROOM)
-    put(code, room, 0, left := code.add(get(code, room), size))
+def _change_room(code: Code, change: Raw) -> Raw:
+    code.store(left := code.add(code.load(code.word(Word.ROOM)), change), code.word(Word.ROOM))
     return left
 
 
-def take_room(code: Code, size: Raw) -> None:
-    code.halt_if(code.is_(give_back(code, code.neg(size)), "<", 0), None, Reason.MANY_OBJECTS)
-
-
-def allocate(code: Code, size: Raw, name: str, clear: Callable[[Code, Raw], None]) -> tuple[Raw, Raw]:
-    """The reference count and the address of new memory. `clear` runs before it is freed."""
-
-    def destroy(inner: Code, data: Raw, taken: Raw, _: Raw) -> None:
-        header = inner.ptrtoint(data, WORD)
-        clear(inner, header)
-        older, link = get(inner, header, Part.OLDER), get(inner, header, Part.LINK)
-        put(inner, link, 0, older)
-        with inner.if_then(inner.is_(older, "!=", 0)):
-            put(inner, older, Part.LINK, link)
-        give_back(inner, taken)
-        inner.ret_void()
-
-    take_room(code, size)
-    nrt, newest = code.context.nrt, _control(code, Word.NEWEST)
-    meminfo = nrt.meminfo_alloc_dtor(
-        code.builder, size, code.routine(f"destroy.{name}", _DESTRUCTOR, destroy)
-    )
-    header, older = code.ptrtoint(nrt.meminfo_data(code.builder, meminfo), WORD), get(code, newest)
-    for part, value in enumerate((older, newest, code.ptrtoint(meminfo, WORD), WORD(0))):
-        put(code, header, part, value)
+def _from_the_system(code: Code, size: Raw) -> Raw:
+    """Returns 0 from the routine if there is none to be had."""
+    with code.if_then(code.is_(_change_room(code, code.neg(size)), "<", 0)):
+        code.ret(WORD(0))
+    memory = code.external("malloc", cgutils.voidptr_t, code.add(size, WORD(2 * ALIGNMENT)))
+    with code.if_then(cgutils.is_null(code.builder, memory)):
+        code.ret(WORD(0))
+    start, newest = code.ptrtoint(memory, WORD), code.word(Word.NEWEST)
+    address, older = code.and_(code.add(start, WORD(2 * ALIGNMENT)), WORD(-ALIGNMENT)), code.load(newest)
+    for part, value in zip(_Link, (older, code.ptrtoint(newest, WORD), start), strict=True):
+        _put(code, address, part, value)
     with code.if_then(code.is_(older, "!=", 0)):
-        put(code, older, Part.LINK, header)
-    put(code, newest, 0, header)
-    return meminfo, header
+        _put(code, older, _Link.POINTED_FROM, code.add(address, WORD(8 * _Link.OLDER)))
+    code.store(address, newest)
+    return address
+
+
+def _to_the_system(code: Code, address: Raw) -> None:
+    older, pointed_from = _get(code, address, _Link.OLDER), _get(code, address, _Link.POINTED_FROM)
+    _put(code, pointed_from, 0, older)
+    with code.if_then(code.is_(older, "!=", 0)):
+        _put(code, older, _Link.POINTED_FROM, pointed_from)
+    code.external("free", ir.VoidType(), code.inttoptr(_get(code, address, _Link.START), cgutils.voidptr_t))
+
+
+def _is_pooled(code: Code, address: Raw, size: Raw) -> Raw:
+    start, end = (code.load(code.word(each)) for each in (Word.REGION, Word.REGION_END))
+    is_in_region = code.and_(code.is_(start, "<=", address), code.is_(address, "<", end))
+    return code.or_(code.is_(size, "<=", _SMALL), is_in_region)
+
+
+def _obtain(code: Code, wanted: Raw) -> None:
+    waiting, size = _size_class(code, wanted)
+    with code.if_then(code.is_(freed := code.load(waiting), "!=", 0)):
+        code.store(_get(code, freed), waiting)
+        code.ret(freed)
+    fresh, end = code.word(Word.FRESH), code.word(Word.FRESH_END)
+    fits = code.is_(code.add(code.load(fresh), size), "<=", code.load(end))
+    with code.if_then(code.not_(code.and_(fits, _is_pooled(code, code.load(fresh), wanted))), likely=False):
+        with code.if_then(code.is_(wanted, ">", _SMALL)):
+            code.ret(_from_the_system(code, wanted))
+        chunk = _from_the_system(code, WORD(_CHUNK))
+        code.store(chunk, fresh)
+        code.store(code.add(chunk, WORD(_CHUNK)), end)
+    address = code.load(fresh)
+    code.store(code.add(address, size), fresh)
+    code.ret(address)
+
+
+def _give_back(code: Code, address: Raw, size: Raw) -> None:
+    with code.if_else(_is_pooled(code, address, size), likely=True) as (pooled, apart):
+        with pooled:
+            waiting = _size_class(code, size)[0]
+            _put(code, address, 0, code.load(waiting))
+            code.store(address, waiting)
+        with apart:
+            _change_room(code, size)
+            _to_the_system(code, address)
+    code.ret_void()
+
+
+def obtain(code: Code, size: Raw) -> Raw:
+    """The address of `size` bytes, which must be more than none. They hold anything."""
+    address = code.call(code.routine("obtain", ir.FunctionType(WORD, [WORD]), _obtain, apart=True), [size])
+    with code.if_then(code.is_(address, "==", 0), likely=False):
+        is_full = code.is_(code.load(code.word(Word.ROOM)), "<", 0)
+        code.halt(None, code.select(is_full, WORD(int(Reason.MANY_OBJECTS)), WORD(int(Reason.MEMORY))))
+    return address
+
+
+def give_back(code: Code, address: Raw, size: Raw) -> None:
+    shape = ir.FunctionType(ir.VoidType(), [WORD, WORD])
+    code.call(code.routine("give_back", shape, _give_back, apart=True), [address, size])
 
 
 @primitive(types.none)
 def free_all(code: Code) -> None:
-    newest = _control(code, Word.NEWEST)
-    with code.repeating(lambda: code.is_(get(code, newest), "!=", 0)):
-        header = get(code, newest)
-        put(code, header, Part.SIZE, WORD(0))
-        meminfo = code.inttoptr(get(code, header, Part.MEMINFO), cgutils.voidptr_t)
-        code.external("NRT_MemInfo_call_dtor", ir.VoidType(), meminfo)
+    newest = code.word(Word.NEWEST)
+    with code.repeating(lambda: code.is_(code.load(newest), "!=", 0)):
+        _to_the_system(code, code.load(newest))

@@ -6,13 +6,11 @@ Numba's own list takes linear time to lose its first entry, and has no place for
 from enum import IntEnum, auto
 from typing import Any
 
-from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
-from pseudo.engines.native.control import Reason
-from pseudo.engines.native.machine import heap
+from pseudo.engines.native.machine import counts, heap
 from pseudo.engines.native.machine.code import INTEGER, WORD, Code, Raw, Type, Value
 
 
@@ -25,15 +23,15 @@ class List(types.Type):  # type: ignore[misc]
 @register_model(List)
 class _ListModel(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, list_type: List) -> None:
-        members = [("meminfo", types.MemInfoPointer(types.uint8)), ("header", INTEGER), ("first", INTEGER)]
+        members = [("meminfo", types.MemInfoPointer(types.uint8)), ("first", INTEGER)]
         super().__init__(manager, list_type, members)
 
 
 class _Header(IntEnum):
     """What all the pointers to one list share. All but SIZE are addresses."""
 
-    SIZE = heap.Part.SIZE
-    ENTRIES = heap.Part.END
+    SIZE = counts.Part.END
+    ENTRIES = auto()
     BUFFER = auto()
     BUFFER_END = auto()
 
@@ -46,22 +44,24 @@ class Growing:
         self.type = list_type
         self.header = header
         self.stored = code.context.get_data_type(list_type.dtype)
-        self.width = WORD(code.context.get_abi_sizeof(self.stored))
+        self.width = WORD(max(code.context.get_abi_sizeof(self.stored), 1))
 
     @classmethod
     def allocate(cls, code: Code, list_type: List, size: Raw) -> Raw:
         """A list of entries that are all zero bytes."""
-        meminfo, header = heap.allocate(
+        header = counts.allocate(
             code,
-            WORD(8 * (max(_Header) + 1)),
+            WORD(8 * len(_Header)),
             str(list_type),
             lambda inner, address: cls(inner, list_type, address)._clear(),
         )
         made = cls(code, list_type, header)
         for part in _Header:
             made._set(part, WORD(0))
-        made.reset(size)
-        return cgutils.pack_struct(code.builder, [meminfo, made.header, WORD(1)])
+        with code.if_then(code.is_(size, "!=", 0)):
+            made._move_to_buffer_for(size)
+            made._zero(size)
+        return cgutils.pack_struct(code.builder, [code.inttoptr(header, cgutils.voidptr_t), WORD(1)])
 
     def _clear(self) -> None:
         code, held = self.code, self.type.dtype
@@ -71,10 +71,13 @@ class Growing:
         self._free_buffer()
 
     def _get(self, part: _Header) -> Raw:
-        return heap.get(self.code, self.header, part)
+        return self.code.fetch(INTEGER, self.code.at(self.header, part), self._region(part)).raw
 
     def _set(self, part: _Header, value: Raw) -> None:
-        heap.put(self.code, self.header, part, value)
+        self.code.deposit(Value(INTEGER, value), self.code.at(self.header, part), self._region(part))
+
+    def _region(self, part: _Header) -> str:
+        return f"{part.name} of {self.type}"
 
     @property
     def size(self) -> Raw:
@@ -88,24 +91,25 @@ class Growing:
         """Makes it `size` zeroed entries, without releasing the old ones."""
         self._set(_Header.SIZE, WORD(0))
         self._move_to_buffer_for(size)
+        self._zero(size)
+
+    def _zero(self, size: Raw) -> None:
+        cgutils.memset(self.code.builder, self.data, self.code.mul(size, self.width), 0)
         self._set(_Header.SIZE, size)
 
     def _move_to_buffer_for(self, count: Raw) -> None:
-        code = self.code
-        heap.take_room(code, code.mul(count, self.width))
-        buffer = code.external("calloc", cgutils.voidptr_t, code.add(count, WORD(1)), self.width)
-        code.halt_if(cgutils.is_null(code.builder, buffer), None, Reason.MEMORY)
-        cgutils.raw_memcpy(code.builder, buffer, self.data, self.size, self.width)
+        code, size = self.code, self.code.mul(count, self.width)
+        start = heap.obtain(code, size)
+        cgutils.raw_memcpy(code.builder, code.at(start), self.data, self.size, self.width)
         self._free_buffer()
-        start = code.ptrtoint(buffer, WORD)
         self._set(_Header.ENTRIES, start)
         self._set(_Header.BUFFER, start)
-        self._set(_Header.BUFFER_END, code.add(start, code.mul(count, self.width)))
+        self._set(_Header.BUFFER_END, code.add(start, size))
 
     def _free_buffer(self) -> None:
         code, start = self.code, self._get(_Header.BUFFER)
-        heap.give_back(code, code.sub(self._get(_Header.BUFFER_END), start))
-        code.external("free", ir.VoidType(), code.inttoptr(start, cgutils.voidptr_t))
+        with code.if_then(code.is_(start, "!=", 0)):
+            heap.give_back(code, start, code.sub(self._get(_Header.BUFFER_END), start))
 
     def lengthen(self) -> None:
         """By one entry, which holds anything."""

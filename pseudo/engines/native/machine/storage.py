@@ -10,11 +10,9 @@ from numba.core import cgutils
 from numba.np.arrayobj import make_array, populate_array
 
 from pseudo.engines.native.control import UNSET_BOOLEAN, UNSET_INTEGER, UNSET_REAL_BITS, Reason
-from pseudo.engines.native.machine import heap
+from pseudo.engines.native.machine import counts
 from pseudo.engines.native.machine.code import BOOLEAN, DOUBLE, REAL, WORD, Code, Raw, Type, Value
 from pseudo.engines.native.machine.lists import Growing, List
-
-_ALIGNMENT = 32
 
 
 def is_block(array: Type) -> bool:
@@ -48,7 +46,7 @@ class Array:
             self.parts = make_array(self.type)(code.context, code.builder, value.raw)
             self.shape = cgutils.unpack_tuple(code.builder, self.parts.shape)
         else:
-            self.parts = Growing(code, self.type, code.extract_value(value.raw, 1))
+            self.parts = Growing(code, self.type, code.ptrtoint(code.extract_value(value.raw, 0), WORD))
 
     @classmethod
     def new(cls, code: Code, wanted: Type, *sizes: Raw) -> "Array":
@@ -62,12 +60,17 @@ class Array:
         return self.shape[0] if is_block(self.type) else self.parts.size
 
     @property
+    def count(self) -> Raw:
+        """Of a block's scalars, or of a list's entries."""
+        return self.parts.nitems if is_block(self.type) else self.parts.size
+
+    @property
     def first(self) -> Raw:
-        return WORD(1) if is_block(self.type) else self.code.extract_value(self.raw, 2)
+        return WORD(1) if is_block(self.type) else self.code.extract_value(self.raw, 1)
 
     def numbered(self, first: Raw) -> Raw:
         """A block's first index is always known before the run."""
-        return self.raw if is_block(self.type) else self.code.insert_value(self.raw, first, 2)
+        return self.raw if is_block(self.type) else self.code.insert_value(self.raw, first, 1)
 
     def pointer(self, position: Raw) -> Raw:
         """To a scalar of a block, counting through all its rows, or to an entry of a list."""
@@ -109,9 +112,8 @@ def _new_block(code: Code, wanted: Type, sizes: tuple[Raw, ...]) -> Raw:
     steps = [WORD(code.context.get_abi_sizeof(stored))]
     for size in reversed(sizes):
         steps.insert(0, code.mul(steps[0], size))
-    before = WORD(8 * heap.Part.END + _ALIGNMENT - 8)
-    meminfo, header = heap.allocate(code, code.add(steps[0], before), "block", lambda *_: None)
-    data = code.at(code.and_(code.add(header, before), WORD(-_ALIGNMENT)), 0, stored)
+    header = counts.allocate(code, steps[0], "block", lambda *_: None)
+    data, meminfo = code.at(header, counts.Part.END, stored), code.inttoptr(header, cgutils.voidptr_t)
     block = make_array(wanted)(code.context, code.builder)
     populate_array(block, data, list(sizes), steps[1:], steps[-1], meminfo)
     return block._getvalue()

@@ -1,21 +1,21 @@
-"""Strings. One character is its code; any other is −1 − its place in a pool, where its length leads."""
+"""Strings. One character is its code; any other is −1 − its place in a pool, as `texts` lays it out."""
 
 from llvmlite import ir
-from numba import types
 
 from pseudo.engines.native.control import Reason, Word
 from pseudo.engines.native.machine.code import INTEGER, WORD, Code, Raw, Value, primitive
 
 
-def _pooled(code: Code, text: Raw, offset: Raw) -> Raw:
-    place = code.add(code.select(code.is_(text, "<", 0), code.not_(text), WORD(0)), offset)
-    pool = code.fetch(INTEGER, code.word(Word.TEXTS), "texts").raw
-    codes = code.at(pool, 0, ir.IntType(32))
-    return code.zext(code.fetch(types.uint32, code.gep(codes, [place]), "texts").raw, WORD)
+def _pooled(code: Code, text: Raw, offset: Raw, bits: int = 32) -> Raw:
+    """One character reads the start of the pool, which is laid out as a wide string of one."""
+    place = code.select(code.is_(text, "<", 0), code.not_(text), WORD(0))
+    start = code.add(code.fetch(INTEGER, code.word(Word.TEXTS), "texts").raw, place)
+    pointer = code.gep(code.at(start, 0, ir.IntType(bits)), [offset])
+    return code.zext(code.among(code.load(pointer), "texts"), WORD)
 
 
 def text_length(code: Code, text: Value) -> Raw:
-    return code.select(code.is_(text.raw, "<", 0), _pooled(code, text.raw, WORD(0)), WORD(1))
+    return _pooled(code, text.raw, WORD(0))
 
 
 @primitive(INTEGER)
@@ -39,7 +39,14 @@ def single(code: Code, site: Value, text: Value) -> Raw:
 
 
 def _character(code: Code, text: Raw, position: Raw) -> Raw:
-    return code.select(code.is_(text, "<", 0), _pooled(code, text, code.add(position, WORD(1))), text)
+    found = code.cell(WORD(0))
+    with code.if_else(code.is_(_pooled(code, text, WORD(1)), "==", 0), likely=True) as (narrow, wide):
+        with narrow:
+            code.store(_pooled(code, text, code.add(position, WORD(8)), bits=8), found)
+        with wide:
+            pooled = _pooled(code, text, code.add(position, WORD(2)))
+            code.store(code.select(code.is_(text, "<", 0), pooled, text), found)
+    return code.load(found)
 
 
 @primitive(INTEGER)

@@ -1,0 +1,146 @@
+"""Values as the words that `machine.channel` receives."""
+
+import struct
+from array import array
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pseudo.core.kinds import (
+    ANY,
+    BOOLEAN,
+    INTEGER,
+    NUMBER,
+    OBJECT,
+    REAL,
+    Container,
+    Kind,
+    Simple,
+    TextKind,
+    TupleKind,
+    is_array,
+    levels,
+    scalar_of,
+)
+from pseudo.engines.boundary import is_long
+from pseudo.engines.native.control import (
+    BOX_BASE,
+    EXACT_BELOW,
+    PAYLOAD_BITS,
+    Box,
+)
+from pseudo.engines.native.layouts import Layout, layout_of, unsupported
+from pseudo.engines.native.texts import Texts
+
+if TYPE_CHECKING:
+    import numpy as np
+
+Encoder = Callable[[Any, "array[int]", Texts], None]
+
+
+class Packed(NamedTuple):
+    addresses: "array[int]"  # Of each input's words.
+    inputs: list[Any]
+    texts: Texts
+
+
+def pack(kinds: list[Kind], encoders: list[Encoder], values: Sequence[Any], literals: Texts) -> Packed:
+    packed = Packed(array("q"), [], Texts(literals))
+    for kind, encode, value in zip(kinds, encoders, values, strict=True):
+        if (words := _walked(value, kind) if is_long(value) else None) is not None:
+            packed.inputs.append(words)
+            packed.addresses.append(words.ctypes.data)
+        else:
+            packed.inputs.append(own := array("q"))
+            encode(value, own, packed.texts)
+            packed.addresses.append(own.buffer_info()[0])
+    return packed
+
+
+def _walked(items: list[Any], kind: Kind) -> "np.ndarray | None":
+    """Lists of numbers or booleans, or of tuples of them, to any depth."""
+    from pseudo.engines.native.machine import walks
+
+    dimensions = []
+    while is_array(kind):
+        dimensions.append(layout_of(kind, None).dimensions or 1)
+        kind = levels(kind)[dimensions[-1] - 1].element
+    parts = kind.items if isinstance(kind, TupleKind) else (kind,)
+    scalars = tuple(
+        part for part in parts if part in (INTEGER, REAL, NUMBER, BOOLEAN) and isinstance(part, Simple)
+    )
+    if not (dimensions and scalars) or len(scalars) < len(parts):
+        return None
+    pattern = walks.Rows(
+        walks.Group(scalars) if isinstance(kind, TupleKind) else scalars[0], dimensions.pop()
+    )
+    while dimensions:
+        pattern = walks.Rows(pattern, dimensions.pop())
+    return walks.packed(items, pattern)
+
+
+def encoder(kind: Kind) -> Encoder:
+    """It appends the words for a `plain` value, or raises Unsupported."""
+    stored = layout_of(kind, None)
+    if isinstance(kind, TupleKind):
+        parts = [encoder(item) for item in kind.items]
+        return lambda value, words, texts: _each(parts, value, words, texts)
+    if isinstance(kind, Container):
+        return _container_encoder(kind, stored)
+    if kind is ANY:
+        return _encode_mixed
+    if isinstance(kind, TextKind):
+        return lambda value, words, texts: words.append(texts.number(value))
+    return lambda value, words, _: words.frombytes(_scalar_bytes(value, kind))
+
+
+def _each(parts: list[Encoder], values: Any, words: "array[int]", texts: Texts) -> None:
+    for encode, value in zip(parts, values, strict=True):
+        encode(value, words, texts)
+
+
+def _encode_mixed(value: Any, words: "array[int]", texts: Texts) -> None:
+    tags = {bool: Box.BOOLEAN, type(None): Box.OBJECT, str: Box.TEXT}
+    if tag := tags.get(type(value)):
+        payload = texts.number(value) if isinstance(value, str) else value or 0
+        words.frombytes(struct.pack("Q", (BOX_BASE + tag) << PAYLOAD_BITS | payload % 2**PAYLOAD_BITS))
+    else:
+        words.frombytes(_scalar_bytes(value, NUMBER if isinstance(value, int | float) else OBJECT))
+
+
+def _scalar_bytes(value: Any, kind: Kind) -> bytes:
+    if kind in (REAL, NUMBER) and (kind is REAL or isinstance(value, float) or abs(value) < EXACT_BELOW):
+        return struct.pack("d", value)
+    if value is None or (kind in (INTEGER, BOOLEAN) and abs(value) < 2**63 - 1):
+        return struct.pack("q", value or 0)
+    if not isinstance(value, int):
+        raise unsupported("an input that is an object or a function", None)
+    size = "of more than 64 bits" if kind is INTEGER else "of 15 digits or more among real numbers"
+    raise unsupported(f"an input with an integer {size}", None)
+
+
+def _container_encoder(kind: Container, stored: Layout) -> Encoder:
+    entry = encoder(scalar_of(kind) if stored.sort == "Block" else kind.element)
+    key = encoder(kind.store.key)
+
+    def encode_list(items: Any, words: "array[int]", texts: Texts, each: Encoder = entry) -> None:
+        words.append(len(items))
+        for item in items:
+            each(item, words, texts)
+
+    def encode_table(table: Any, words: "array[int]", texts: Texts) -> None:
+        encode_list(table, words, texts, key)
+        encode_list(dict(table).values(), words, texts)
+        words.append(0)
+
+    def encode_block(value: Any, words: "array[int]", texts: Texts) -> None:
+        rows = [value]
+        for level in range(stored.dimensions):
+            rows = list(chain.from_iterable(rows)) if level else rows
+            words.append(len(rows[0]) if rows else 0)
+        if len(set(map(len, rows))) > 1:
+            raise unsupported("an input whose rows differ in length", None)
+        for item in chain.from_iterable(rows):
+            entry(item, words, texts)
+
+    return encode_table if stored.sort == "Table" else encode_block if stored.dimensions > 1 else encode_list
