@@ -170,6 +170,13 @@ def levels(kind: Kind) -> list[Container]:
     return found
 
 
+def containers_in(kind: Kind, depth: int = MOST_DIMENSIONS) -> list[Container]:
+    """`kind` if it is one, and then all those that it holds."""
+    if isinstance(kind, TupleKind):
+        return [each for item in kind.items for each in containers_in(item, depth)]
+    return [kind, *containers_in(kind.element, depth - 1)] if isinstance(kind, Container) and depth else []
+
+
 def scalar_of(kind: Kind) -> Kind:
     """The kind of an array's innermost entries, or `kind` itself if it is no array."""
     return arrays[-1].element if (arrays := levels(kind)) else kind

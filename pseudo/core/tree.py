@@ -147,6 +147,10 @@ class Entry(Expression):
     in_bounds: bool = False  # It is known to lie within both bounds.
 
 
+class Cell(Entry):
+    """`T[i, j]` in a table that is kept as rows. Operands: the row `T[i]`, which is always there, and `j`."""
+
+
 @node
 class Slice(Expression):
     """Operands: a container, then the first and last index, or neither for `[·]`.
@@ -349,6 +353,17 @@ def written_places(statement: Statement) -> list[Expression]:
     if isinstance(statement, Assign):
         return [place for target in statement.targets for place in places(target)]
     return places(statement.target) if isinstance(statement, For) else []
+
+
+def always_reached(expression: Expression) -> list[Expression]:
+    """The parts that are worked out whenever the whole is."""
+    is_lazy = isinstance(expression, Choice | Logical | Reduce)
+    operands = expression.operands[: 1 if is_lazy else 2 if isinstance(expression, Compare) else None]
+    return [expression, *(part for operand in operands for part in always_reached(operand))]
+
+
+def may_lack_values(end: Finish) -> bool:
+    return end.optional and any(isinstance(value, Read) and value.maybe_unset for value in end.values)
 
 
 def has_effects(expression: Expression) -> bool:

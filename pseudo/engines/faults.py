@@ -1,6 +1,7 @@
 """Finds where in the program a Python exception arose, and the values that were in play."""
 
 import ast
+import dis
 from collections.abc import Iterator
 from itertools import chain
 from types import FrameType, TracebackType
@@ -21,9 +22,7 @@ def explain(error: BaseException, linker: Linker, filename: str, settings: Setti
     """The exception to raise in place of `error`; None if it did not come from the program."""
     if isinstance(error, TimeIsUp) and isinstance(error.__context__, RecursionError):
         error = error.__context__  # Time ran out only while its calls were being unwound.
-    visits = [
-        (frame, line) for frame, line in _frames(error.__traceback__) if frame.f_code.co_filename == filename
-    ]
+    visits = [(frame, line) for frame, line in _frames(error) if frame.f_code.co_filename == filename]
     if isinstance(error, PseudoError | BrokenPipeError) or not (visits or isinstance(error, TimeIsUp)):
         return None
     calls: list[list[Call]] = []
@@ -62,7 +61,7 @@ def _failure_of(moved: ast.expr, frame: FrameType) -> tuple[BaseException, int]:
     try:
         _evaluate(moved, frame)
     except Exception as error:
-        frames = _frames(error.__traceback__)
+        frames = _frames(error)
         return error, next(line for each, line in frames if each.f_code.co_filename == _AGAIN)
     return MemoryError(), moved.lineno  # Nothing else comes and goes.
 
@@ -84,14 +83,27 @@ def span_of(site: Site) -> Span:
     return site.node.span if site.node else site.function.span
 
 
-def _frames(traceback: TracebackType | None) -> Iterator[tuple[FrameType, int]]:
+def _frames(error: BaseException) -> Iterator[tuple[FrameType, int]]:
+    traceback = error.__traceback__
     while traceback:
         frame, line = traceback.tb_frame, traceback.tb_lineno
+        if isinstance(error, UnboundLocalError) and not traceback.tb_next:
+            line = _line_of_unbound_read(traceback) or line
         if not line:  # A jump back to the top of a loop may have none.
             earlier = [n for start, _, n in frame.f_code.co_lines() if n and start <= traceback.tb_lasti]
             line = earlier[-1] if earlier else 0
         yield frame, line
         traceback = traceback.tb_next
+
+
+def _line_of_unbound_read(traceback: TracebackType) -> int | None:
+    """CPython 3.11 may join a read to the instruction before it, and blame that one."""
+    frame, offset = traceback.tb_frame, traceback.tb_lasti
+    for each in dis.get_instructions(frame.f_code):
+        if offset <= each.offset <= offset + 2 and each.opname == "LOAD_FAST" and each.positions:
+            if each.argval not in frame.f_locals:
+                return each.positions.lineno
+    return None
 
 
 def _value(node: tree.Expression, frame: FrameType, linker: Linker) -> Any:

@@ -1,6 +1,7 @@
 """Words a run-time fault in the pseudocode's own names and indices."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterator, Sized
 from typing import Any, NamedTuple
 
@@ -50,7 +51,7 @@ def brief(value: Any) -> str:
         return f"a collection of {len(value):,} entries"
     if isinstance(value, int) and value.bit_length() > 3 * VALUE_WIDTH:
         return f"an integer of about {round(value.bit_length() * math.log10(2)):,} digits"
-    text = written(value)
+    text = written(list(value) if isinstance(value, deque) else value)
     return text if len(text) <= VALUE_WIDTH else f"{text[: VALUE_WIDTH - 1]}…"
 
 
@@ -175,8 +176,13 @@ def _entry(scene: Scene, node: tree.Entry) -> Diagnostic:
     index, name = indices[0], _spell(scene, owner, *path)
     if isinstance(container, dict | Set):
         key = indices if len(indices) > 1 else index if isinstance(index, tuple) else [index]
-        fix = f"assign it first, or test `{subscript.span.text} ∈ {name}`"
-        return scene.says(f"{_spell(scene, owner, *path, *key)} was never set", scene.values(subscript), fix)
+        written_key = subscript.operands if isinstance(subscript, tree.Pack) else node.operands[1:]
+        if isinstance(node, tree.Cell):
+            written_key, name = [owner.operands[1], subscript], _spell(scene, owner.operands[0])
+        text = ", ".join(each.span.text for each in written_key)
+        fix = f"assign it first, or test `{f'({text})' if written_key[1:] else text} ∈ {name}`"
+        title = f"{_spell(scene, owner, *path, *key)} was never set"
+        return scene.says(title, scene.values(*written_key), fix)
     if not isinstance(container, Sized):
         fix = (
             f"to clear an array, write `{name} ← zeros(…)` or `{name} ← 0 * {name}`" if container == 0 else ""

@@ -74,11 +74,11 @@ class ArrayLowering(Frame):
         if index.kind is INTEGER and (node.above_first or (python.integer(value) or first - 1) >= first):
             return python.offset(value, -first)
         again = value
-        if not _is_cheap(index) and self.may_name_values:
+        if not is_cheap(index) and self.may_name_values:
             value, again = self.named(value, "index")
             if isinstance(again, ast.Name):
                 self.linker.held_in[index] = again.id
-        if index.kind is not INTEGER or not (_is_cheap(index) or self.may_name_values):
+        if index.kind is not INTEGER or not (is_cheap(index) or self.may_name_values):
             return self.helper("position", value, python.constant(first))
         rest, amount = python.without_constant(value)
         test = ast.Compare(rest, [ast.GtE()], [python.constant(first - amount)])
@@ -186,7 +186,7 @@ class ArrayLowering(Frame):
         return self.from_list(kind, items, self.expression(first))
 
 
-def _is_cheap(index: tree.Expression) -> bool:
+def is_cheap(index: tree.Expression) -> bool:
     """Whether a guard may as well repeat the index."""
     parts = list(index.walk())
     arithmetic = (p for p in parts if isinstance(p, tree.Operation) and p.form.python in ("a + b", "a - b"))

@@ -4,7 +4,18 @@ import ast
 
 from pseudo.analysis.operations import Builder
 from pseudo.core import tree
-from pseudo.core.kinds import INTEGER, Kind, is_array, is_ndarray, is_number, is_set, levels, scalar_of
+from pseudo.core.kinds import (
+    INTEGER,
+    Kind,
+    Shape,
+    Trait,
+    is_array,
+    is_ndarray,
+    is_number,
+    is_set,
+    levels,
+    scalar_of,
+)
 from pseudo.core.lattice import Lattice
 from pseudo.lowering import python
 from pseudo.lowering.arrays import ArrayLowering, first_of, may_be_unset
@@ -12,6 +23,7 @@ from pseudo.lowering.names import field_name
 
 _ARITHMETIC = ("a + b", "a - b", "a * b", "a / b", "a // b", "a % b", "min(a, b)", "max(a, b)")
 _ENDS = ("a[0]", "a[-1]", "A.pop()", "A.pop(0)")
+_ASKS_A_SET = ("len(A)", "len(A) == 0", "len(a) == 0", "a in b")
 
 
 class OperationLowering(ArrayLowering):
@@ -21,8 +33,9 @@ class OperationLowering(ArrayLowering):
             return self.from_ndarray(node.kind, self.ndarray_operation(node), _firsts_of_result(node))
         result = self.apply_template(node, form.python)
         match result:
-            case ast.UnaryOp(ast.Not(), ast.Compare(ops=[ast.Eq()]) as test):
-                return ast.copy_location(ast.Compare(test.left, [ast.NotEq()], test.comparators), test)
+            case ast.UnaryOp(ast.Not(), ast.Compare(ops=[ast.Eq() | ast.In() as sign]) as test):
+                opposite = ast.NotEq() if isinstance(sign, ast.Eq) else ast.NotIn()
+                return ast.copy_location(ast.Compare(test.left, [opposite], test.comparators), test)
         if form.makes == "list":
             unknown = (
                 is_array(node.kind) and node.kind.first is None and isinstance(node.operands[0], tree.Read)
@@ -62,6 +75,8 @@ class OperationLowering(ArrayLowering):
         if node.form.python in _ARITHMETIC and all(is_number(each.kind) for each in node.operands):
             return self.number(operand)
         value = self.expression(operand)
+        if node.form.python in _ASKS_A_SET and pattern != "any" and _is_plain_set(operand.kind):
+            return python.attribute(value, "members")
         return (
             self.entries(operand.kind, value)
             if pattern in ("entries", "numbers", "sequence") and not is_set(operand.kind)
@@ -115,6 +130,10 @@ class OperationLowering(ArrayLowering):
             values[name] = value
         assert node.form.vector
         return self.fill(node.form.vector, **values)
+
+
+def _is_plain_set(kind: Kind) -> bool:
+    return is_set(kind) and kind.shape is Shape.SET and not kind.has(Trait.ESCAPED)
 
 
 def _is_exact(node: tree.Expression) -> bool:

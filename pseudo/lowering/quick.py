@@ -2,6 +2,7 @@
 
 import ast
 import math
+from collections.abc import Collection
 from functools import cached_property
 
 from pseudo.core import tree
@@ -9,16 +10,23 @@ from pseudo.core.build import integer_value
 from pseudo.core.kinds import INTEGER, REAL, Container, Kind, Trait, is_array, is_number, is_table
 from pseudo.lowering import python
 from pseudo.lowering.arrays import first_of, may_be_unset
-from pseudo.lowering.statements import Code, FunctionLowering, may_lack_values
+from pseudo.lowering.statements import Code, FunctionLowering
 
 # The usual case of each template, with no call.
 _QUICKER = {
     "max(a, b)": "b if a < b else a",
     "min(a, b)": "b if a > b else a",
     "max(x, 0.0)": "0.0 if x < 0.0 else x",
+    "include(S, [x])": "S.members.setdefault(x)",
     "rng.random()": "draw()",
     "exp(x)": "math.inf if x > 709.782712893384 else math.exp(x)",
 }
+# By name and number of arguments. They evaluate the first out of turn.
+_QUICKER_HELPERS = {
+    ("new_array", 2): "[a] * b if 0 <= b < 0xFFFF else new_array(a, b)",
+    ("subarray", 3): "a[b - 1 : c] if b <= c <= len(a) and b > 0 else subarray(a, b, c)",
+}
+_HARMLESS = ("len", "abs", "outside", "known", "draw")
 _FRACTION_POWER = "a ** b if (0 < a <= 1) & (0 <= b < 0x3FFFFFFF) else power(a, b)"
 _DRAW_AMONG = "math.floor(draw() * n) if 0 < n < 0x3FFFFFFF else random_integer(rng, 0, n - 1)"
 
@@ -29,11 +37,20 @@ def _grows(kind: Kind) -> bool:
 
 class QuickLowering(FunctionLowering):
     def fill(self, text: str, **values: ast.expr) -> ast.expr:
-        return super().fill(_QUICKER.get(text, text) if self.may_name_values else text, **values)
+        is_quick = text in _QUICKER and self._may_repeat(values.values())
+        return super().fill(_QUICKER[text] if is_quick else text, **values)
+
+    def _may_repeat(self, values: Collection[ast.expr]) -> bool:
+        """A global or a field is written twice, not named, and so no call may come between the two."""
+        simple = (each for each in values if isinstance(each, ast.Name | ast.Attribute))
+        if all(getattr(each, "id", None) in self.names.taken for each in simple):
+            return self.may_name_values
+        calls = (part.func for value in values for part in ast.walk(value) if isinstance(part, ast.Call))
+        return self.may_name_values and all(getattr(each, "id", None) in _HARMLESS for each in calls)
 
     def apply_template(self, node: tree.Operation, text: str) -> ast.expr:
         kinds = [operand.kind for operand in node.operands]
-        if text == "power(a, b)" and kinds[0] is REAL and is_number(kinds[1]):
+        if text == "power(a, b)" and kinds[0] is REAL and is_number(kinds[1]) and not tree.has_effects(node):
             text = _FRACTION_POWER
         elif text == "min(max(x, low), high)" and all(map(is_number, kinds)):
             x, low, high = map(self.expression, node.operands)
@@ -48,7 +65,7 @@ class QuickLowering(FunctionLowering):
         return super().apply_template(node, text)
 
     def finish(self, node: tree.Finish) -> Code:
-        if not may_lack_values(node):
+        if not tree.may_lack_values(node):
             return super().finish(node)
         results = python.name(self.fresh_name("results"))
         code = [python.assign(results, ast.Dict([], []))]
@@ -70,10 +87,13 @@ class QuickLowering(FunctionLowering):
         is_plain = isinstance(owner.kind, Container) and not owner.kind.has(Trait.BOUNDED)
         if not (is_plain and isinstance(owner, tree.Read) and self.may_name_values):
             return super().fields_of(owner, value)
-        found = self._keep(self.fill("fields.of_arrays.get(address(a))", a=value))
-        return ast.IfExp(
-            found, self.fill("a[0]", a=python.name(self._scratch)), super().fields_of(owner, value)
-        )
+        return self.fill("fields.last_record if a is fields.last_array else fields.find(a)", a=value)
+
+    def helper(self, name: str, *arguments: ast.expr) -> ast.expr:
+        text = _QUICKER_HELPERS.get((name, len(arguments)))
+        if text and python.is_simple(arguments[0]) and self._may_repeat(arguments):
+            return self.fill(text, **dict(zip("abc", arguments, strict=False)))
+        return super().helper(name, *arguments)
 
     def literal(self, node: tree.Literal) -> ast.expr:
         return ast.Constant(node.value) if node.value in (math.inf, -math.inf) else super().literal(node)

@@ -105,7 +105,7 @@ class FunctionLowering(ExpressionLowering):
 
     def finish(self, node: tree.Finish) -> Code:
         keys: list[ast.expr | None] = [python.constant(name) for name in node.names]
-        if not may_lack_values(node):
+        if not tree.may_lack_values(node):
             return [
                 ast.Return(
                     ast.Dict(keys, [self.expression(value) for value in node.values]) if keys else None
@@ -193,10 +193,6 @@ class FunctionLowering(ExpressionLowering):
             )
         )
         return name, python.attribute(name, "after")
-
-
-def may_lack_values(end: tree.Finish) -> bool:
-    return end.optional and any(isinstance(value, tree.Read) and value.maybe_unset for value in end.values)
 
 
 def _keeps_bounds(loop: tree.For) -> bool:

@@ -50,8 +50,19 @@ def checked_sizes(*sizes: int) -> tuple[int, ...]:
 
 
 def new_array(fill: Any, *sizes: int) -> list[Any]:
+    if len(sizes) == 1 and 0 <= sizes[0] <= MOST_ENTRIES:
+        return [fill] * sizes[0]
     size, *inner = checked_sizes(*sizes)
-    return [new_array(fill, *inner) for _ in range(size)] if inner else [fill] * size
+    return [new_array(fill, *inner) for _ in range(size)]
+
+
+def filled_at_once(array: list[Any], indices: range, first: int, value: Any) -> bool:
+    """Writes `value` at each of the indices, if they are many, ascending and all within the bounds."""
+    is_long = indices.step > 0 and indices.stop - indices.start > 16 * indices.step
+    if not (is_long and first <= indices.start and indices[-1] < first + len(array)):
+        return False
+    array[indices.start - first : indices.stop - first : indices.step] = [value] * len(indices)
+    return True
 
 
 def between(array: Any, low: int, high: int, first: int = 1) -> slice:
@@ -64,6 +75,8 @@ def between(array: Any, low: int, high: int, first: int = 1) -> slice:
 
 
 def subarray(array: Any, low: int, high: int, first: int = 1) -> Any:
+    if first <= low <= high < first + len(array):
+        return array[low - first : high - first + 1]
     return array[between(array, low, high, first)]
 
 

@@ -165,26 +165,29 @@ def has_fields(value: Any) -> bool:
     return value is None or isinstance(value, Record | Array | list)
 
 
-address = id  # A program may have an `id` of its own.
-
-
 class Fields:
     """Finds a value's fields. Lists cannot hold any, so theirs are kept here."""
 
     def __init__(self) -> None:
         self.of_arrays: dict[int, tuple[Record, Any]] = {}
+        self.last_record = self.last_array = Record()
 
-    def __call__(self, owner: Any) -> Any:
+    def find(self, owner: Any) -> Any:
+        if owner is self.last_array:
+            return self.last_record
         if id(owner) in self.of_arrays:
-            return self.of_arrays[id(owner)][0]
+            self.last_record, self.last_array = self.of_arrays[id(owner)]
+            return self.last_record
         if owner is None or callable(owner) or isinstance(owner, int | float | str | tuple | Symbol):
             raise Fault(f"{written(owner)} has no fields")
         if isinstance(owner, Array):
-            return self(owner.data)
+            return self.find(owner.data)
         if not isinstance(owner, Sized):
             return owner
         # Holding the array keeps its id from being given to another.
         return self.of_arrays.setdefault(id(owner), (Record(), owner))[0]
+
+    __call__ = find
 
 
 def table_in(owner: Any, field: str) -> Any:

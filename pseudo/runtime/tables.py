@@ -1,5 +1,6 @@
 """Tables that serve where an array is expected."""
 
+from collections import defaultdict, deque  # noqa: F401 (lowered code makes these)
 from typing import Any
 
 from pseudo.runtime.display import table_as_array
@@ -32,3 +33,7 @@ def write_table(table: dict[Any, Any], before: Array, after: Array) -> None:
             old, new = old[int(index) - old.first], new[int(index) - old.first]
         if new is not old:
             table[key] = new
+
+
+def keyed_by_pairs(rows: dict[Any, dict[Any, Any]]) -> dict[Any, Any]:
+    return {(i, j): value for i, row in rows.items() for j, value in row.items()}

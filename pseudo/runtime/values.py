@@ -106,6 +106,9 @@ class Set:
     def __contains__(self, item: Any) -> bool:
         return item in self.members
 
+    def add(self, item: Any) -> None:
+        self.members[item] = None
+
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Set):
             return self.members == other.members

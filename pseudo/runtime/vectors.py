@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from pseudo.runtime.arrays import checked_sizes
+from pseudo.runtime.arrays import MOST_ENTRIES, checked_sizes
 from pseudo.runtime.values import Fault
 
 
 def new_vector(fill: float, *sizes: int) -> np.ndarray:
-    shape = checked_sizes(*sizes)
+    shape = sizes if len(sizes) == 1 and 0 <= sizes[0] <= MOST_ENTRIES else checked_sizes(*sizes)
     return np.full(shape, float(fill)) if fill else np.zeros(shape)
 
 

@@ -5,6 +5,7 @@ from pseudo.core import tree
 from pseudo.core.program import Program
 from pseudo.transforms import flow, ownership
 from pseudo.transforms.calls import CallGraph
+from pseudo.transforms.sets import update_sets_in_place
 from pseudo.transforms.statements import Expander
 
 
@@ -14,6 +15,7 @@ def prepare(program: Program) -> Program:
         from pseudo.transforms.gradients import differentiate  # Few programs need it, and start-up counts.
 
         differentiate(program)
+    update_sets_in_place(program)
     graph = CallGraph(program)
     for function in program.functions:
         function.body = Expander(function, graph).block(function.body)

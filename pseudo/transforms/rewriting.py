@@ -50,6 +50,17 @@ def rebuilt(
     return changed(statement, **{**fields, "written": False, "comment": ""})
 
 
+def rewrite_expressions(
+    statement: tree.Statement, change: Callable[[tree.Expression], tree.Expression]
+) -> None:
+    """Applies `change` to each of the statement's own expressions, where it stands."""
+    for name, value in vars(statement).items():
+        if isinstance(value, tree.Expression):
+            setattr(statement, name, change(value))
+        elif name in ("targets", "values"):
+            value[:] = map(change, value)
+
+
 def base(place: tree.Expression) -> tree.Expression:
     """The array that an entry or a subarray is part of."""
     while isinstance(place, tree.Entry | tree.Slice):

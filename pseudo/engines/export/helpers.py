@@ -13,7 +13,7 @@ from pseudo.engines.export.text import lines_of
 from pseudo.engines.export.wrapping import WIDTH
 
 # These are made once for each run.
-_INSTANCES = "rng = Random()\nfields = Fields()\n"
+_INSTANCES = "rng = Random()\nfields = Fields().find\n"
 # A module that makes none of these need not test for them.
 _OPTIONAL_CLASSES = frozenset(["Array", "Blank", "Set", "Symbol"])
 

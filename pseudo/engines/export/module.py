@@ -7,16 +7,21 @@ from typing import Any
 from pseudo.core import tree
 from pseudo.core.program import Function, Program
 from pseudo.engines.export.entry import MainLowering
+from pseudo.engines.export.guards import gather_guards
 from pseudo.engines.export.helpers import copy_helpers
 from pseudo.engines.export.printing import sorts_shown
 from pseudo.engines.export.readable import ReadableLowering, docstring, find_twins
 from pseudo.engines.export.text import Line, lines_of
 from pseudo.lowering import module, python
 from pseudo.lowering.linking import Linker
+from pseudo.transforms.storage import choose_storage
 
 
 def export(program: Program, inputs: Sequence[Any]) -> list[Line]:
     """`inputs` are the defaults of `main`'s parameters."""
+    choose_storage(program, [f for f in program.functions if f.procedure or f.unit.is_object])
+    for function in program.functions:
+        gather_guards(function)
     linker = Linker(program, find_twins(program))
     entry = MainLowering(linker, inputs)
 

@@ -10,12 +10,13 @@ from pseudo.core import tree
 from pseudo.core.kinds import ANY, INTEGER, NEVER, ProcedureKind, TextKind, is_number
 from pseudo.core.program import Function, Program, Variable
 from pseudo.diagnostics import printable
+from pseudo.engines.export.guards import BelowFirst
 from pseudo.engines.export.hints import hint, shared_hint
 from pseudo.engines.export.printing import prints_alike
 from pseudo.engines.export.text import BLANK, NOTE, PROSE, quoted, verbatim
 from pseudo.engines.export.wrapping import WIDTH
 from pseudo.lowering import python
-from pseudo.lowering.arrays import first_of
+from pseudo.lowering.arrays import first_of, is_cheap
 from pseudo.lowering.linking import Linker
 from pseudo.lowering.statements import Code, FunctionLowering
 
@@ -100,9 +101,9 @@ class ReadableLowering(FunctionLowering):
         return code
 
     def position(self, node: tree.Entry) -> ast.expr:
-        """A call is a little slower than the engine's inline guard, but far easier to read."""
+        """An index that a guard cannot simply repeat goes through a call: slower, but far easier to read."""
         container, index = node.operands
-        if index.kind is INTEGER and (node.above_first or isinstance(index, tree.Literal)):
+        if index.kind is INTEGER and (node.above_first or is_cheap(index)):
             return super().position(node)
         value, first = self.expression(index), first_of(container.kind) or 0
         if index.kind is INTEGER:
@@ -158,6 +159,8 @@ class ReadableLowering(FunctionLowering):
 
     def fail(self, node: tree.Fail) -> Code:
         """A message made of strings and simple variables is an f-string."""
+        if isinstance(node, BelowFirst):
+            return [ast.Raise(self.helper("IndexError", self.expression(node.values[0])))]
         parts = []
         for value in node.values:
             if isinstance(value, tree.Literal) and isinstance(value.value, str):

@@ -1,11 +1,11 @@
 """What running a block may change, through its own lines and through the procedures that it calls."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from pseudo.analysis.conversions import FIELD_TABLE
 from pseudo.core import tree
-from pseudo.core.kinds import MOST_DIMENSIONS, Container, Kind, Store, Trait, TupleKind, is_array, levels
+from pseudo.core.kinds import Container, Kind, Store, Trait, containers_in, is_array, levels
 from pseudo.core.program import Function, Program, Variable
 from pseudo.transforms.calls import CallGraph
 
@@ -69,17 +69,3 @@ class Changes:
         if not isinstance(kind, Container) or kind.has(Trait.ESCAPED):
             return None
         return self._heights.get(kind.store, kind.store)
-
-
-def containers_in(kind: Kind) -> list[Container]:
-    """`kind` if it is one, and all those that it holds."""
-
-    def found(kind: Kind, depth: int) -> Iterator[Container]:
-        if isinstance(kind, TupleKind):
-            for item in kind.items:
-                yield from found(item, depth)
-        elif isinstance(kind, Container) and depth:
-            yield kind
-            yield from found(kind.element, depth - 1)
-
-    return list(found(kind, MOST_DIMENSIONS))

@@ -15,7 +15,14 @@ from pseudo.library.declaration import Form
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.hoisting import Hoister
 from pseudo.transforms.loops import as_loop
-from pseudo.transforms.rewriting import local, rebound, rebuilt, variables_in, with_operands
+from pseudo.transforms.rewriting import (
+    local,
+    rebound,
+    rebuilt,
+    rewrite_expressions,
+    variables_in,
+    with_operands,
+)
 
 # In nodes: of a procedure that is worth inlining, and of all that one caller takes in.
 MOST_SIZE, MOST_GROWTH = 300, 2000
@@ -158,17 +165,11 @@ class _Inliner(Hoister):
     def _choose_in(self, statement: tree.Statement, depth: int, is_repeated: bool) -> None:
         is_hot = is_repeated or depth > 0 or isinstance(statement, tree.While | tree.Repeat)
         dropped = statement.value if isinstance(statement, tree.Evaluate) else None
-        for name, value in vars(statement).items():
-            # Targets are found one after another, so no line can be put before them.
-            may_move = name not in ("target", "targets")
-
-            def chosen(node: tree.Expression, may_move: bool = may_move) -> tree.Expression:
-                return self._chosen(node, depth, is_hot, may_move, node is dropped)
-
-            if isinstance(value, tree.Expression):
-                setattr(statement, name, chosen(value))
-            elif name in ("targets", "values"):
-                value[:] = map(chosen, value)
+        # Targets are found one after another, so no line can be put before them.
+        targets = statement.expressions()[1:] if isinstance(statement, tree.Assign | tree.For) else []
+        rewrite_expressions(
+            statement, lambda node: self._chosen(node, depth, is_hot, node not in targets, node is dropped)
+        )
 
     def _chosen(
         self, node: tree.Expression, depth: int, is_hot: bool, may_move: bool, is_dropped: bool = False

@@ -4,6 +4,7 @@ import ast
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
+from pseudo.core.kinds import Trait, is_array, is_ndarray
 from pseudo.core.program import Function
 from pseudo.engines.optimiser.changes import Changes
 from pseudo.engines.optimiser.invariants import Invariants
@@ -13,9 +14,11 @@ from pseudo.engines.optimiser.shifts import (
     choose_shifts,
     compares_integers,
     counts_integers,
+    indexes_a_list,
     is_sum,
 )
 from pseudo.lowering import python
+from pseudo.lowering.arrays import first_of
 from pseudo.lowering.expressions import COMPARISONS
 from pseudo.lowering.linking import Linker
 from pseudo.lowering.statements import Code, squares_itself
@@ -83,22 +86,26 @@ class OptimisedLowering(MovingLowering):
 
     def _compared(self, left: tree.Expression, operator: str, right: tree.Expression) -> ast.expr:
         checked = operator in "=≠"
-        (a, low), (b, high) = self._sum(left, checked), self._sum(right, checked)
-        gap = high - low
-        if a and b and gap in FREE_COMPARISONS[operator]:
-            operator = FREE_COMPARISONS[operator][gap]
-        elif b and (not a or self.is_known_earlier(left)):
-            a = self._less(left, high, checked)
+        if self.is_moved(left):
+            b, high = self._sum(right, checked)
+            return ast.Compare(self._less(left, high), [COMPARISONS[operator]], [_added(b, 0)])
+        a, low = self._sum(left, checked)
+        if self.is_moved(right):
+            return ast.Compare(_added(a, 0), [COMPARISONS[operator]], [self._less(right, low)])
+        b, high = self._sum(right, checked)
+        if a and b and high - low in FREE_COMPARISONS[operator]:
+            operator = FREE_COMPARISONS[operator][high - low]
+        elif not a:
+            a, b = _added(a, low - high), _added(b, 0)
         else:
-            a, b = _added(a, 0), self._less(right, low, checked)
+            b = self._less(right, low) if self.is_known_earlier(right) else _added(b, high - low)
         return ast.Compare(a, [COMPARISONS[operator]], [b])
 
-    def _less(self, node: tree.Expression, amount: int, checked: bool = True) -> ast.expr:
+    def _less(self, node: tree.Expression, amount: int) -> ast.expr:
         def make() -> ast.expr:
-            code, more = self._sum(node, checked or self.depth < depth)
+            code, more = self._sum(node)
             return _added(code, more - amount)
 
-        depth = self.depth
         return self.earlier(node, node, make)
 
     def body(self) -> Code:
@@ -126,7 +133,14 @@ class OptimisedLowering(MovingLowering):
     def loop(self, node: tree.Loop) -> Code:
         if isinstance(node, tree.For) and counts_integers(node.items):
             self.counter_shifts[node.items] = self.shift_of(node.target)
-        return super().loop(node)
+        code = super().loop(node)
+        if isinstance(node, tree.For) and (filling := _filling(node)):
+            array, value = filling
+            first = python.constant((first_of(array.kind) or 0) - self.shift_of(node.target))
+            given = self.expression(array), self.walked(node.items), first, self.expression(value)
+            is_done = self.helper("filled_at_once", *given)
+            return [ast.If(is_done, [ast.Pass()], code)]
+        return code
 
     def loop_body(self, node: tree.Loop) -> Code:
         is_walk = isinstance(node, tree.For) and not counts_integers(node.items)
@@ -138,6 +152,27 @@ class OptimisedLowering(MovingLowering):
 
     def loop_bound(self, steps: tree.Steps, place: int) -> ast.expr:
         return python.offset(super().loop_bound(steps, place), -self.counter_shifts.get(steps, 0))
+
+
+def _filling(loop: tree.For) -> tuple[tree.Expression, tree.Expression] | None:
+    """The list and the constant, if the loop is `for i ← … do A[i] ← c`."""
+    match [each for each in loop.body if not isinstance(each, tree.Comment)]:
+        case [
+            tree.Assign(targets=[tree.Entry(operands=[tree.Read() as array, index]) as entry], value=value)
+        ]:
+            counts = counts_integers(loop.items) and not (loop.leaves_counter or tree.has_effects(loop.items))
+            is_list = (
+                is_array(array.kind) and not is_ndarray(array.kind) and not array.kind.has(Trait.BOUNDED)
+            )
+            if (
+                counts
+                and is_list
+                and indexes_a_list(entry)
+                and not (array.maybe_unset or array.variable.unit)
+            ):
+                if local(index) is local(loop.target) and isinstance(value, tree.Literal | tree.Symbol):
+                    return array, value
+    return None
 
 
 def _combined(left: Sum, template: str, right: Sum) -> Sum:

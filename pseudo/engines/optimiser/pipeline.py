@@ -15,6 +15,7 @@ from pseudo.syntax.garbage import collection_paused
 from pseudo.transforms.bounds import annotate_across_calls
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.rewriting import rebuilt, with_operands
+from pseudo.transforms.storage import choose_storage
 
 
 class Optimised(NamedTuple):
@@ -31,6 +32,7 @@ def optimise(original: Program, entry: Function | None) -> Optimised:
     inline_calls(program)
     program.functions = _still_needed(program, entries)
     annotate_across_calls(program, entries)
+    choose_storage(program, [each for each in program.functions if each.general] + entries)
     changes = Changes(program, shares_inputs=bool(entry))
     return Optimised(program, partial(OptimisedLowering, changes=changes), twins)
 

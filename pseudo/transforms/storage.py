@@ -1,0 +1,164 @@
+"""Keeps a queue in a deque, and a table with two indices as rows, where nothing else could tell.
+
+Taking from the front of a list moves all the rest, and a pair as a key is built and hashed at every use.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+from pseudo.core import tree
+from pseudo.core.kinds import (
+    ANY,
+    BOOLEAN,
+    Container,
+    Kind,
+    Shape,
+    Store,
+    TextKind,
+    Trait,
+    TupleKind,
+    containers_in,
+    is_number,
+)
+from pseudo.core.program import Function, Program
+from pseudo.library.declaration import Form
+from pseudo.transforms.rewriting import rewrite_expressions
+
+_NEW_QUEUE = Form("", ANY, "deque()", False, effect=True)
+_QUEUE_OF = Form("A: any", ANY, "deque(A)", False, effect=True)
+_DEQUEUE = Form("A: any", ANY, "A.popleft()", False, effect=True, mutates=True)
+_NEW_ROWS = Form("", ANY, "defaultdict(dict)", False, effect=True)
+_AS_STORED = {
+    Shape.ARRAY: Form("A: any", ANY, "list(A)", False),
+    Shape.TABLE: Form("T: any", ANY, "keyed_by_pairs(T)", False),
+}
+
+_TAKE, _PAIR, _WRITTEN_OUT, _WALK, _OTHER = "A.pop(0)", "pair", "written out", "walk", "other"
+# A table is shown in the order that its keys came, which rows forget.
+_SHOWN, _LEFT = "shown", "left at the end"
+_QUEUE_USES = {_TAKE, _WRITTEN_OUT, _WALK, _SHOWN, _LEFT, "A.append(x)", "A.pop()", "a[0]", "a[-1]"}
+_QUEUE_USES |= {"len(A)", "len(A) == 0", "len(a) == 0"}
+_ROW_USES = {_PAIR, _WRITTEN_OUT, _LEFT}
+# These only pass a pointer on.
+_CARRIERS = (tree.Invoke, tree.Pack, tree.Choice, tree.Display, tree.Allocate)
+
+
+def choose_storage(program: Program, called_from_python: Collection[Function]) -> None:
+    uses: dict[Store, set[str]] = defaultdict(set)
+    for kind, use in _uses(program, called_from_python):
+        if isinstance(kind, Container):
+            uses[kind.store].add(use)
+        # Whatever else takes a container may look at all that it holds.
+        if use in (_SHOWN, _LEFT, _OTHER):
+            for inner in containers_in(kind)[isinstance(kind, Container) :]:
+                uses[inner.store].add(_OTHER)
+    unusual = Trait.ESCAPED | Trait.BOUNDED | Trait.UNSET | Trait.VECTOR
+    usual = {store: found for store, found in uses.items() if not store.traits & unusual}
+    queues = {store for store, found in usual.items() if _TAKE in found and found <= _QUEUE_USES}
+    tables = {
+        store: _rows_of(store) for store, found in usual.items() if _PAIR in found and found <= _ROW_USES
+    }
+    if queues or tables:
+        for function in program.functions:
+            _Rewriter(queues, tables).function(function)
+
+
+def _uses(program: Program, called_from_python: Collection[Function]) -> Iterator[tuple[Kind, str]]:
+    for function in (program.main, *called_from_python):
+        yield from ((kind, _OTHER) for kind in (function.result, *(p.kind for p in function.parameters)))
+    for function in program.functions:
+        for statement in tree.statements(function.body):
+            yield from _uses_by_statement(statement, program)
+        for part in tree.expressions(function.body):
+            yield from _uses_by_expression(part)
+
+
+def _uses_by_statement(statement: tree.Statement, program: Program) -> Iterator[tuple[Kind, str]]:
+    if isinstance(statement, tree.For):
+        yield statement.items.kind, _WALK
+    elif isinstance(statement, tree.Output):
+        # A copy would not show what a later call does to it, and an unset variable is left out by name.
+        is_plain = not any(map(tree.has_effects, statement.values[1:]))
+        is_plain &= not (isinstance(statement, tree.Finish) and tree.may_lack_values(statement))
+        is_spare = isinstance(statement, tree.Finish) and statement.optional and program.prints
+        use = _OTHER if not is_plain else _LEFT if is_spare else _SHOWN
+        yield from ((value.kind, use) for value in statement.values)
+    elif isinstance(statement, tree.Assign) and any(
+        isinstance(each, tree.Pack) for each in statement.targets
+    ):
+        yield from [(statement.value.kind, _OTHER)] * (not isinstance(statement.value.kind, TupleKind))
+
+
+def _uses_by_expression(part: tree.Expression) -> Iterator[tuple[Kind, str]]:
+    kinds = [operand.kind for operand in part.operands]
+    template = part.form.python if isinstance(part, tree.Operation) else ""
+    if isinstance(part, tree.Display):
+        yield part.kind, _WRITTEN_OUT
+    elif isinstance(part, tree.Entry):
+        yield kinds[0], _PAIR if _is_pair(part.operands[1]) else "entry"
+        yield from ((kind, _OTHER) for kind in kinds[1:])
+    elif template == "a in b" and _is_pair(part.operands[0]) and not tree.has_effects(part):
+        yield kinds[1], _PAIR if isinstance(kinds[1], Container) and kinds[1].shape is Shape.TABLE else _OTHER
+    elif template in _QUEUE_USES:
+        yield kinds[0], template
+    elif isinstance(part, tree.Allocate):
+        yield from ((each, "entry") for each in containers_in(part.kind)[: len(part.dimensions)])
+    elif not isinstance(part, (*_CARRIERS, tree.Read, tree.Member)):
+        yield from ((kind, _OTHER) for kind in (part.kind, *kinds))
+
+
+def _is_pair(key: tree.Expression) -> bool:
+    simple = (is_number(each.kind) or isinstance(each.kind, TextKind) for each in key.operands)
+    return isinstance(key, tree.Pack) and len(key.operands) == 2 and all(simple)
+
+
+def _rows_of(table: Store) -> Container:
+    rows = Store(Shape.TABLE)
+    rows.element = table.element
+    return Container(rows)
+
+
+class _Rewriter:
+    def __init__(self, queues: set[Store], tables: dict[Store, Container]) -> None:
+        self.queues = queues
+        self.tables = tables
+
+    def function(self, function: Function) -> None:
+        for statement in tree.statements(function.body):
+            rewrite_expressions(statement, self._expression)
+            if isinstance(statement, tree.Output):
+                statement.values = list(map(self._as_stored, statement.values))
+
+    def _as_stored(self, value: tree.Expression) -> tree.Expression:
+        kind = value.kind
+        if isinstance(kind, Container) and (kind.store in self.queues or kind.store in self.tables):
+            return tree.Operation(value.span, kind, [value], _AS_STORED[kind.shape], inlined=value.inlined)
+        return value
+
+    def _expression(self, node: tree.Expression) -> tree.Expression:
+        node.operands = list(map(self._expression, node.operands))
+        stores = [getattr(each.kind, "store", None) for each in (node, *node.operands)]
+        template = node.form.python if isinstance(node, tree.Operation) else ""
+        made: tree.Expression
+        if isinstance(node, tree.Display) and stores[0] in self.tables:
+            made = tree.Operation(node.span, node.kind, [], _NEW_ROWS)
+        elif isinstance(node, tree.Display) and stores[0] in self.queues:
+            given, form = ([node], _QUEUE_OF) if node.operands else ([], _NEW_QUEUE)
+            made = tree.Operation(node.span, node.kind, [*given], form)
+        elif template == _TAKE and stores[1] in self.queues:
+            made = tree.Operation(node.span, node.kind, node.operands, _DEQUEUE)
+        elif isinstance(node, tree.Entry) and stores[1] in self.tables:
+            table, key = node.operands
+            made = tree.Cell(node.span, node.kind, [self._row(table, key), key.operands[1]])
+        elif isinstance(node, tree.Operation) and template == "a in b" and stores[2] in self.tables:
+            key, table = node.operands
+            made = tree.Operation(node.span, BOOLEAN, [key.operands[1], self._row(table, key)], node.form)
+        else:
+            return node
+        made.inlined = node.inlined
+        return made
+
+    def _row(self, table: tree.Expression, key: tree.Expression) -> tree.Expression:
+        assert isinstance(table.kind, Container)
+        rows = self.tables[table.kind.store]
+        return tree.Entry(key.span, rows, [table, key.operands[0]], inlined=key.inlined)
