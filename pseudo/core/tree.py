@@ -372,3 +372,13 @@ def has_effects(expression: Expression) -> bool:
         isinstance(part, Invoke | DynamicCall) or (isinstance(part, Operation) and part.form.effect)
         for part in expression.walk()
     )
+
+
+def same_place(a: Expression, b: Expression) -> bool:
+    details = ("variable", "value", "name", "form")
+    if type(a) is not type(b) or len(a.operands) != len(b.operands):
+        return False
+    if not isinstance(a, Read | Literal | Entry | Attribute | Member | This | Operation):
+        return False
+    same = all(getattr(a, detail, None) == getattr(b, detail, None) for detail in details)
+    return same and all(map(same_place, a.operands, b.operands))

@@ -70,7 +70,7 @@ class ArrayLowering(Frame):
     def position(self, node: tree.Entry) -> ast.expr:
         """Python checks the upper bound. The lower needs a guard, unless the index is known to respect it."""
         container, index = node.operands
-        first, value = first_of(container.kind) or 0, self.expression(index)
+        first, value = first_of(container.kind) or 0, self.index(index)
         if index.kind is INTEGER and (node.above_first or (python.integer(value) or first - 1) >= first):
             return python.offset(value, -first)
         again = value
@@ -83,6 +83,19 @@ class ArrayLowering(Frame):
         rest, amount = python.without_constant(value)
         test = ast.Compare(rest, [ast.GtE()], [python.constant(first - amount)])
         return ast.IfExp(test, python.offset(again, -first), self.helper("outside"))
+
+    def index(self, node: tree.Expression) -> ast.expr:
+        return self.number(node) if node.kind is INTEGER else self.expression(node)
+
+    def number(self, node: tree.Expression) -> ast.expr:
+        """An operand of arithmetic, or an index, which fails by itself on an entry that was never set."""
+        if isinstance(node, tree.Entry):
+            return self.located(node, self.entry(node, checked=False))
+        return self.expression(node)
+
+    def located(self, node: tree.Expression, value: ast.expr) -> ast.expr:
+        self.linker.code_of[node] = value
+        return python.locate(value, self.linker.site(node, self.function))
 
     def subarray(self, node: tree.Slice) -> ast.expr:
         container, *ends = node.operands

@@ -12,6 +12,7 @@ from pseudo.core.program import Function, Variable
 from pseudo.lowering import python
 from pseudo.lowering.names import field_name, snake_case
 from pseudo.lowering.operations import OperationLowering
+from pseudo.lowering.walks import whole_list
 
 COMPARISONS = {"=": ast.Eq(), "≠": ast.NotEq(), "<": ast.Lt(), "≤": ast.LtE(), ">": ast.Gt(), "≥": ast.GtE()}
 _IDENTITY = {"=": ast.Is(), "≠": ast.IsNot()}
@@ -189,6 +190,8 @@ class ExpressionLowering(OperationLowering):
         return self.helper("returned", result) if node.needs_value else result
 
     def reduce(self, node: tree.Reduce) -> ast.expr:
+        if array := whole_list(node):
+            return self.helper(_REDUCERS[node.operator], self.expression(array))
         with self.in_comprehension_source():
             items = self.walked(node.operands[0])
         index, body = self.local(node.index), self.expression(node.operands[1])

@@ -83,16 +83,6 @@ class OperationLowering(ArrayLowering):
             else value
         )
 
-    def number(self, node: tree.Expression) -> ast.expr:
-        """An operand of arithmetic, which fails by itself on an entry that was never set."""
-        if isinstance(node, tree.Entry):
-            return self.located(node, self.entry(node, checked=False))
-        return self.expression(node)
-
-    def located(self, node: tree.Expression, value: ast.expr) -> ast.expr:
-        self.linker.code_of[node] = value
-        return python.locate(value, self.linker.site(node, self.function))
-
     def elementwise(self, node: tree.Elementwise) -> ast.expr:
         shape = next(levels(operand.kind) for operand in node.operands if is_array(operand.kind))
         return self.from_ndarray(node.kind, self.ndarray_operation(node), [array.first for array in shape])

@@ -225,7 +225,7 @@ def _updates_itself(node: tree.Assign) -> bool:
         "a % b",
     ):
         return False
-    return same_place(target, value.operands[0]) and (
+    return tree.same_place(target, value.operands[0]) and (
         isinstance(target, tree.Read) or not tree.has_effects(value)
     )
 
@@ -238,16 +238,6 @@ def squares_itself(node: tree.Assign) -> bool:
     if not isinstance(value, tree.Operation) or node.value.kind is not INTEGER:
         return False
     factors = {"a * b": value.operands, "a ** b": value.operands[:1]}.get(value.form.python, [])
-    return bool(factors) and all(any(same_place(target, part) for part in each.walk()) for each in factors)
-
-
-def same_place(a: tree.Expression, b: tree.Expression) -> bool:
-    details = ("variable", "value", "name", "form")
-    if type(a) is not type(b) or len(a.operands) != len(b.operands):
-        return False
-    if not isinstance(
-        a, tree.Read | tree.Literal | tree.Entry | tree.Attribute | tree.Member | tree.This | tree.Operation
-    ):
-        return False
-    same = all(getattr(a, detail, None) == getattr(b, detail, None) for detail in details)
-    return same and all(map(same_place, a.operands, b.operands))
+    return bool(factors) and all(
+        any(tree.same_place(target, part) for part in each.walk()) for each in factors
+    )

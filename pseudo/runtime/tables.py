@@ -33,7 +33,3 @@ def write_table(table: dict[Any, Any], before: Array, after: Array) -> None:
             old, new = old[int(index) - old.first], new[int(index) - old.first]
         if new is not old:
             table[key] = new
-
-
-def keyed_by_pairs(rows: dict[Any, dict[Any, Any]]) -> dict[Any, Any]:
-    return {(i, j): value for i, row in rows.items() for j, value in row.items()}

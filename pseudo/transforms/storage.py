@@ -28,17 +28,14 @@ _NEW_QUEUE = Form("", ANY, "deque()", False, effect=True)
 _QUEUE_OF = Form("A: any", ANY, "deque(A)", False, effect=True)
 _DEQUEUE = Form("A: any", ANY, "A.popleft()", False, effect=True, mutates=True)
 _NEW_ROWS = Form("", ANY, "defaultdict(dict)", False, effect=True)
-_AS_STORED = {
-    Shape.ARRAY: Form("A: any", ANY, "list(A)", False),
-    Shape.TABLE: Form("T: any", ANY, "keyed_by_pairs(T)", False),
-}
+_AS_LIST = Form("A: any", ANY, "list(A)", False)
 
-_TAKE, _PAIR, _WRITTEN_OUT, _WALK, _OTHER = "A.pop(0)", "pair", "written out", "walk", "other"
-# A table is shown in the order that its keys came, which rows forget.
-_SHOWN, _LEFT = "shown", "left at the end"
-_QUEUE_USES = {_TAKE, _WRITTEN_OUT, _WALK, _SHOWN, _LEFT, "A.append(x)", "A.pop()", "a[0]", "a[-1]"}
+# The uses of a container, besides the templates of the built-ins that take it.
+_ENTRY, _PAIR, _WRITTEN_OUT, _WALK, _SHOWN, _OTHER = "entry", "pair", "written out", "walk", "shown", "other"
+_TAKE = "A.pop(0)"
+_QUEUE_USES = {_TAKE, _WRITTEN_OUT, _WALK, _SHOWN, "A.append(x)", "A.pop()", "a[0]", "a[-1]"}
 _QUEUE_USES |= {"len(A)", "len(A) == 0", "len(a) == 0"}
-_ROW_USES = {_PAIR, _WRITTEN_OUT, _LEFT}
+_ROW_USES = {_PAIR, _WRITTEN_OUT}  # A table is shown in the order that its keys came, which rows forget.
 # These only pass a pointer on.
 _CARRIERS = (tree.Invoke, tree.Pack, tree.Choice, tree.Display, tree.Allocate)
 
@@ -49,7 +46,7 @@ def choose_storage(program: Program, called_from_python: Collection[Function]) -
         if isinstance(kind, Container):
             uses[kind.store].add(use)
         # Whatever else takes a container may look at all that it holds.
-        if use in (_SHOWN, _LEFT, _OTHER):
+        if use in (_SHOWN, _OTHER):
             for inner in containers_in(kind)[isinstance(kind, Container) :]:
                 uses[inner.store].add(_OTHER)
     unusual = Trait.ESCAPED | Trait.BOUNDED | Trait.UNSET | Trait.VECTOR
@@ -68,21 +65,19 @@ def _uses(program: Program, called_from_python: Collection[Function]) -> Iterato
         yield from ((kind, _OTHER) for kind in (function.result, *(p.kind for p in function.parameters)))
     for function in program.functions:
         for statement in tree.statements(function.body):
-            yield from _uses_by_statement(statement, program)
+            yield from _uses_by_statement(statement)
         for part in tree.expressions(function.body):
             yield from _uses_by_expression(part)
 
 
-def _uses_by_statement(statement: tree.Statement, program: Program) -> Iterator[tuple[Kind, str]]:
+def _uses_by_statement(statement: tree.Statement) -> Iterator[tuple[Kind, str]]:
     if isinstance(statement, tree.For):
         yield statement.items.kind, _WALK
     elif isinstance(statement, tree.Output):
         # A copy would not show what a later call does to it, and an unset variable is left out by name.
         is_plain = not any(map(tree.has_effects, statement.values[1:]))
         is_plain &= not (isinstance(statement, tree.Finish) and tree.may_lack_values(statement))
-        is_spare = isinstance(statement, tree.Finish) and statement.optional and program.prints
-        use = _OTHER if not is_plain else _LEFT if is_spare else _SHOWN
-        yield from ((value.kind, use) for value in statement.values)
+        yield from ((value.kind, _SHOWN if is_plain else _OTHER) for value in statement.values)
     elif isinstance(statement, tree.Assign) and any(
         isinstance(each, tree.Pack) for each in statement.targets
     ):
@@ -95,14 +90,14 @@ def _uses_by_expression(part: tree.Expression) -> Iterator[tuple[Kind, str]]:
     if isinstance(part, tree.Display):
         yield part.kind, _WRITTEN_OUT
     elif isinstance(part, tree.Entry):
-        yield kinds[0], _PAIR if _is_pair(part.operands[1]) else "entry"
+        yield kinds[0], _PAIR if _is_pair(part.operands[1]) else _ENTRY
         yield from ((kind, _OTHER) for kind in kinds[1:])
     elif template == "a in b" and _is_pair(part.operands[0]) and not tree.has_effects(part):
         yield kinds[1], _PAIR if isinstance(kinds[1], Container) and kinds[1].shape is Shape.TABLE else _OTHER
     elif template in _QUEUE_USES:
         yield kinds[0], template
     elif isinstance(part, tree.Allocate):
-        yield from ((each, "entry") for each in containers_in(part.kind)[: len(part.dimensions)])
+        yield from ((each, _ENTRY) for each in containers_in(part.kind)[: len(part.dimensions)])
     elif not isinstance(part, (*_CARRIERS, tree.Read, tree.Member)):
         yield from ((kind, _OTHER) for kind in (part.kind, *kinds))
 
@@ -127,12 +122,12 @@ class _Rewriter:
         for statement in tree.statements(function.body):
             rewrite_expressions(statement, self._expression)
             if isinstance(statement, tree.Output):
-                statement.values = list(map(self._as_stored, statement.values))
+                statement.values = list(map(self._as_list, statement.values))
 
-    def _as_stored(self, value: tree.Expression) -> tree.Expression:
+    def _as_list(self, value: tree.Expression) -> tree.Expression:
         kind = value.kind
-        if isinstance(kind, Container) and (kind.store in self.queues or kind.store in self.tables):
-            return tree.Operation(value.span, kind, [value], _AS_STORED[kind.shape], inlined=value.inlined)
+        if isinstance(kind, Container) and kind.store in self.queues:
+            return tree.Operation(value.span, kind, [value], _AS_LIST, inlined=value.inlined)
         return value
 
     def _expression(self, node: tree.Expression) -> tree.Expression:

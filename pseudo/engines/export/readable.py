@@ -105,7 +105,7 @@ class ReadableLowering(FunctionLowering):
         container, index = node.operands
         if index.kind is INTEGER and (node.above_first or is_cheap(index)):
             return super().position(node)
-        value, first = self.expression(index), first_of(container.kind) or 0
+        value, first = self.index(index), first_of(container.kind) or 0
         if index.kind is INTEGER:
             return self.helper("checked", python.offset(value, -first))
         return self.helper("position", value, python.constant(first))

@@ -9,10 +9,11 @@ from functools import cached_property
 
 from pseudo.core import tree
 from pseudo.core.program import Variable
+from pseudo.core.tree import same_place
 from pseudo.engines.native.fusion import FusionLowering
 from pseudo.engines.native.predictability import branchless_in, is_in_memory, written_in
 from pseudo.lowering import python
-from pseudo.lowering.statements import Code, same_place
+from pseudo.lowering.statements import Code
 
 # What holds each variable's latest value. None stands for a place that every arm writes.
 Latest = dict[Variable | None, str]

@@ -10,10 +10,10 @@ from pseudo.core import tree
 from pseudo.core.build import integer_value
 from pseudo.core.kinds import TextKind, TupleKind, is_array
 from pseudo.core.program import Function, Variable
+from pseudo.core.tree import same_place
 from pseudo.engines.native.layouts import layout
 from pseudo.engines.native.operations import template_of
 from pseudo.lowering import python
-from pseudo.lowering.statements import same_place
 
 _MOST_NODES, _MOST_ACCESSES = 70, 7
 # Primitives that are quick, and that do no harm whatever numbers they are given.

@@ -12,6 +12,7 @@ from pseudo.core.lattice import Lattice
 from pseudo.core.program import Function, Program, Variable
 from pseudo.engines.optimiser.returns import without_returns
 from pseudo.library.declaration import Form
+from pseudo.lowering.walks import whole_list
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.hoisting import Hoister
 from pseudo.transforms.loops import as_loop
@@ -176,6 +177,8 @@ class _Inliner(Hoister):
     ) -> tree.Expression:
         """Notes the parts that are to become statements. A call of a mere formula is replaced at once."""
         if isinstance(node, tree.Reduce):
+            if whole_list(node):
+                return node
             items, body = node.operands
             is_loop = may_move and node.operator != "[" and is_number(body.kind) and depth < _MOST_LOOPS
             node.operands = [
