@@ -5,24 +5,19 @@ import mmap
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from functools import cache
 from itertools import count
 from random import Random
 from typing import Any
 
 from pseudo import runtime
-from pseudo.core import tree
-from pseudo.core.kinds import OBJECT
 from pseudo.core.program import Function, Program
 from pseudo.diagnostics import fault
-from pseudo.engines.boundary import SCALARS
+from pseudo.engines.records import record_type
 from pseudo.engines.running import Interrupter, Settings, TimeIsUp, deep_recursion
 from pseudo.lowering import module, python
 from pseudo.lowering.linking import Linker
-from pseudo.lowering.names import field_name
 from pseudo.lowering.quick import QuickLowering
 from pseudo.runtime.display import joined
-from pseudo.runtime.values import Record
 from pseudo.transforms.calls import CallGraph
 
 _PER_RUN = ("rng", "draw", "fields", "show", "progress", "probe")
@@ -52,22 +47,6 @@ def _sum_in_order(terms: Iterable[Any]) -> Any:
     return 0 if total is False else total
 
 
-def _field_names(program: Program) -> frozenset[str]:
-    parts = (part for function in program.functions for part in tree.expressions(function.body))
-    return frozenset(field_name(part.name) for part in parts if isinstance(part, tree.Attribute))
-
-
-@cache
-def _record_type(names: frozenset[str]) -> type:
-    """CPython keeps an object's fields compactly only if it saw their names on the class's first objects."""
-    made = type("Record", (Record,), {"__reduce__": lambda self: (Record, (), vars(self))})
-    model = made()
-    for name in names:
-        setattr(model, name, None)
-    SCALARS[made] = OBJECT
-    return made
-
-
 class PythonEngine:
     def __init__(
         self,
@@ -95,7 +74,7 @@ class PythonEngine:
             alias: runtime.find(name) for name, alias in self.helpers.items() if name not in _PER_RUN
         }
         if twins and "Record" in self.helpers:
-            self._constants[self.helpers["Record"]] = _record_type(_field_names(program))
+            self._constants[self.helpers["Record"]] = record_type(program)
         if sys.version_info >= (3, 12):
             self._constants["sum"] = _sum_in_order
         self._uses_numpy = not self.helpers.keys().isdisjoint(("np", "new_vector", "like"))

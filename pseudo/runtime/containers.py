@@ -12,7 +12,7 @@ from pseudo.runtime.values import Array, Fault, Record, Set
 def copied(value: Any) -> Any:
     """A copy that shares no rows with `value`. Objects inside it stay the same objects."""
     if isinstance(value, Record):
-        twin = Record()
+        twin = type(value)()
         vars(twin).update(vars(value))
         return twin
     if isinstance(value, dict):
