@@ -20,8 +20,15 @@ from pseudo.core.kinds import (
 from pseudo.core.lattice import Blurred, Lattice
 from pseudo.library.declaration import Form, Typing, same
 
-AS_ARRAY = Form("a: table", ANY, "array_from(a)", False)
-WRITE_TABLE = Form("a: table, b: any, c: any", ANY, "write_table(a, b, c)", False, effect=True)
+AS_ARRAY = Form("a: table", ANY, "array_from(a)", "array_from(site, result, a)", native_takes="tabulated")
+WRITE_TABLE = Form(
+    "a: table, b: any, c: any",
+    ANY,
+    "write_table(a, b, c)",
+    "write_table(site, a, b, c)",
+    native_takes="tabulated any any",
+    effect=True,
+)
 FIELD_TABLE = Form("a: any, b: field", ANY, "table_in(fields(a), b)", False)
 ONE_OF_TWO = Form(
     "a: any, b: any, c: any",

@@ -18,7 +18,7 @@ from pseudo.core.kinds import (
     is_table,
     is_vague,
 )
-from pseudo.library.declaration import Form, Typing, builtin, element_of, same, unknown
+from pseudo.library.declaration import Form, Rule, Typing, builtin, element_of, same, unknown
 from pseudo.syntax.names import fold
 
 
@@ -56,6 +56,12 @@ def _keys(typing: Typing, table: Kind) -> Kind:
 def _total(typing: Typing, collection: Kind) -> Kind:
     element = element_of(typing, collection)
     return INTEGER if element is NEVER else element if is_number(element) else unknown(typing, element)
+
+
+def _change(signature: str, kind: Kind | Rule, python: str, native: str, takes: str) -> Form:
+    return Form(
+        signature, kind, python, native, native_takes=takes, effect=True, mutates=True, gives_value=False
+    )
 
 
 def _has(owner: object = None, name: object = None, *_: object) -> bool | None:
@@ -146,25 +152,15 @@ BUILTINS = [
         "insert add",
         "Puts a member into a set.",
         ("S ← {2}\nInsert(S, 1)\nprint S", "{1, 2}"),
-        Form(
-            "S: set, x: any", _include, "include(S, [x])", False, effect=True, mutates=True, gives_value=False
-        ),
+        _change("S: set, x: any", _include, "include(S, [x])", "include(site, S, x)", "set key"),
     ),
     builtin(
         "remove delete",
         "Takes a member out of a set, a key out of a table, or the first such entry out of an array.",
         ("S ← {1, 2}\nRemove(S, 1)\nprint S", "{2}"),
-        Form(
-            "S: set, x: any",
-            NEVER,
-            "S.members.pop(x, None)",
-            False,
-            effect=True,
-            mutates=True,
-            gives_value=False,
-        ),
-        Form("A: array, x: any", _resize, "A.remove(x)", False, effect=True, mutates=True, gives_value=False),
-        Form("T: table, x: any", NEVER, "remove(T, x)", False, effect=True, mutates=True, gives_value=False),
+        _change("S: set, x: any", NEVER, "S.members.pop(x, None)", "remove_key(S, x)", "set key"),
+        _change("A: array, x: any", _resize, "A.remove(x)", "remove_first(site, A, x)", "searchable key"),
+        _change("T: table, x: any", NEVER, "remove(T, x)", "remove_key(T, x)", "table key"),
     ),
     builtin(
         "sum",

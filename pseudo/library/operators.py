@@ -3,7 +3,7 @@
 from contextvars import ContextVar
 
 from pseudo.core.kinds import ANY, BOOLEAN, INTEGER, NEVER, NUMBER, REAL, TEXT, Kind, Shape
-from pseudo.library.declaration import Builtin, Form, Typing, element_of, flat, same, unknown
+from pseudo.library.declaration import Builtin, Form, Rule, Typing, element_of, flat, same, unknown
 
 # The native engine sets it for a second try at a program whose powers have outgrown the reals.
 POWERS_ARE_WHOLE = ContextVar("powers are whole", default=False)
@@ -34,6 +34,10 @@ def _part_of(typing: Typing, whole: Kind, _: Kind) -> Kind:
     return _set_of(typing, whole)
 
 
+def _on_members(signature: str, kind: Rule, python: str, native: str) -> Form:
+    return Form(signature, kind, python, native, native_takes="members members")
+
+
 def _indicator(sign: str, python: str) -> Builtin:
     """A comparison as 1 or 0, for derivatives."""
     test = f"a {python} b"
@@ -57,7 +61,8 @@ _ANY_POWER = Form(
 INTEGER_POWER = _ANY_POWER._replace(
     signature="a: integer, b: integer", kind=lambda *_: INTEGER if POWERS_ARE_WHOLE.get() else NUMBER
 )
-_UNKNOWN = "a: numeric, b: numeric"
+_UNKNOWN, _ENTRIES = "a: numeric, b: numeric", "a: entries, b: entries"
+_UNION, _DIFFERENCE = (f"{change}_all(site, set_of(site, result, a), b)" for change in ("include", "exclude"))
 
 OPERATORS = [
     operator(
@@ -70,8 +75,8 @@ OPERATORS = [
     operator(
         "-",
         *_arithmetic_forms("a - b", "subtract", "g", "-g"),
-        Form("a: set, b: entries", _part_of, "Set(a) - b", False),
-        Form("a: entries, b: set", _part_of, "Set(a) - b", False),
+        _on_members("a: set, b: entries", _part_of, "Set(a) - b", _DIFFERENCE),
+        _on_members("a: entries, b: set", _part_of, "Set(a) - b", _DIFFERENCE),
         Form(_UNKNOWN, unknown, "a - b", False),
     ),
     operator(
@@ -155,12 +160,14 @@ OPERATORS = [
         Form("a: whole, b: whole", INTEGER, "a & b"),
     ),
     operator("not", Form("a: any", BOOLEAN, "not a")),
-    operator("∪", Form("a: entries, b: entries", _set_of, "union(a, b)", False)),
-    operator("∩", Form("a: entries, b: entries", _part_of, "intersection(a, b)", False)),
-    operator("⊆", Form("a: entries, b: entries", BOOLEAN, "is_subset(a, b)", False)),
+    operator("∪", _on_members(_ENTRIES, _set_of, "union(a, b)", _UNION)),
+    operator("∩", _on_members(_ENTRIES, _part_of, "intersection(a, b)", "intersection(site, result, a, b)")),
+    operator(
+        "⊆", Form(_ENTRIES, BOOLEAN, "is_subset(a, b)", "is_subset(site, a, b)", native_takes="members set")
+    ),
     operator(
         "∈",
-        Form("a: any, b: set", BOOLEAN, "a in b", False),
+        Form("a: any, b: set", BOOLEAN, "a in b", "has_key(a, b)", native_takes="key set"),
         Form("a: any, b: unknown", BOOLEAN, "contains(b, a)", False),
         Form("a: any, b: table", BOOLEAN, "a in b", "has_key(a, b)", native_takes="key table"),
         Form("a: text, b: text", BOOLEAN, "a in b", False),

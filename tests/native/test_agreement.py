@@ -88,8 +88,8 @@ def test_a_limit_is_named_and_never_gives_a_wrong_answer(program, limit):
 
 
 def test_a_refusal_names_the_line():
-    with pytest.raises(Unsupported, match=r"case\.pseudo:2:.*a set"):
-        cases.run("x ← 1\nS ← {x}", engine="native")
+    with pytest.raises(Unsupported, match=r"case\.pseudo:2:.*a set of collections"):
+        cases.run("x ← 1\nS ← {{x}}", engine="native")
 
 
 def test_a_late_fault_is_reported_without_waiting_for_python(monkeypatch):

@@ -55,7 +55,7 @@ def test_an_overflow_after_the_move_gives_the_exact_result():
 
 def test_a_program_that_native_cannot_take_stays_in_python(monkeypatch):
     monkeypatch.setattr("pseudo.api.choosing.PATIENCE", 0)
-    result = pseudo.run(cases.source("for i ← 1 to 100000 do S ← {i}\nreturn i"))
+    result = pseudo.run(cases.source("for i ← 1 to 100000 do S ← str(i)\nreturn i"))
     assert (result.engine, result["i"]) == ("python", 100001)
 
 

@@ -13,9 +13,10 @@ from pseudo.core.kinds import (
     is_number,
 )
 from pseudo.engines.native.calls import CallLowering
-from pseudo.engines.native.conversions import family, scalars_in
+from pseudo.engines.native.conversions import family
 from pseudo.engines.native.layouts import (
     layout,
+    scalars_in,
     unsupported,
 )
 from pseudo.library.declaration import Form

@@ -46,12 +46,6 @@ def family(kind: Kind) -> object:
     return NUMBER if is_number(kind) else OBJECT if kind is NIL else kind
 
 
-def scalars_in(kind: Kind) -> list[Kind]:
-    return (
-        [part for item in kind.items for part in scalars_in(item)] if isinstance(kind, TupleKind) else [kind]
-    )
-
-
 class ConversionLowering(FunctionLowering):
     def __init__(self, plan: Plan, function: Function) -> None:
         super().__init__(plan, function)

@@ -23,6 +23,7 @@ from pseudo.core.kinds import (
     Trait,
     TupleKind,
     is_block,
+    is_set,
     levels,
 )
 from pseudo.diagnostics import Diagnostic, PseudoError
@@ -52,13 +53,21 @@ class Layout(NamedTuple):
 
     @property
     def is_container(self) -> bool:
-        return self.sort in ("Block", "List", "Table")
+        return self.sort in ("Block", "List", "Table", "Set")
+
+    @property
+    def is_keyed(self) -> bool:
+        return self.sort in ("Table", "Set")
+
+    @property
+    def holds_keyed(self) -> bool:
+        return any(part.is_keyed or part.holds_keyed for part in self.parts)
 
     @property
     def references(self) -> int:
         """How many reference counts a value of it holds."""
         if self.is_container:
-            return 3 if self.sort == "Table" else 1
+            return len(self.parts) + 1 if self.is_keyed else 1
         return sum(part.references for part in self.parts)
 
     @property
@@ -92,6 +101,17 @@ def box_for(kind: Kind) -> Box | None:
     return {BOOLEAN: Box.BOOLEAN, NIL: Box.OBJECT, OBJECT: Box.OBJECT, SYMBOL: Box.SYMBOL}.get(kind)  # type: ignore[arg-type]
 
 
+def member_kind(kind: Container) -> Kind:
+    """A set that might hold anything must hold numbers, which the run checks."""
+    return NUMBER if kind.element is ANY and is_set(kind) else kind.element
+
+
+def scalars_in(kind: Kind) -> list[Kind]:
+    return (
+        [part for item in kind.items for part in scalars_in(item)] if isinstance(kind, TupleKind) else [kind]
+    )
+
+
 def block_of(scalar: Layout, dimensions: int) -> Layout:
     return Layout("Block", (scalar,), dimensions)
 
@@ -111,7 +131,9 @@ def layout_of(kind: Kind, span: Span | None, depth: int = 0) -> Layout:
     if kind.shape is Shape.TABLE:
         return Layout("Table", (layout_of(kind.store.key, span, depth + 1), element))
     if kind.shape is not Shape.ARRAY:
-        raise unsupported("a set", span)
+        if element.references or (element.parts and ANY in scalars_in(kind.element)):
+            raise unsupported("a set of collections, or of tuples of varying kinds", span)
+        return Layout("Set", (element,))
     if is_block(kind) and element.sort == "Block":
         return element._replace(dimensions=len(levels(kind)))
     if is_block(kind) and not element.parts:

@@ -23,7 +23,8 @@ class NativeLowering(BranchlessLowering):
         body = self.body()
         if function is plan.program.main:
             body[:0] = [
-                python.assign(python.name(name), self._received(each)) for name, each in given.items()
+                python.assign(python.name(name), self.helper("receive", plan.type(each)))
+                for name, each in given.items()
             ]
             given = {}
         if function.unit.is_object and function.procedure:
@@ -40,12 +41,6 @@ class NativeLowering(BranchlessLowering):
     def _parameter_layout(self, parameter: Variable) -> Layout:
         stored = layout_of(parameter.kind, self.function.span)
         return Layout("Borrowed", (stored,)) if parameter in self.borrowed else stored
-
-    def _received(self, wanted: Layout) -> ast.expr:
-        if "Table" in str(wanted.parts):
-            raise unsupported("a table inside an input", None)
-        value = self.helper("receive", self.plan.type(wanted))
-        return self.helper("indexed", value) if wanted.sort == "Table" else value
 
     def body(self) -> Code:
         function = self.function

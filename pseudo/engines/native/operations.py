@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable
 
+from pseudo.analysis.conversions import FIELD_TABLE
 from pseudo.analysis.operations import Builder
 from pseudo.core import tree
 from pseudo.core.kinds import (
@@ -10,12 +11,14 @@ from pseudo.core.kinds import (
     INTEGER,
     NEVER,
     NUMBER,
+    REAL,
     Container,
     Kind,
     TextKind,
     Trait,
     is_array,
     is_number,
+    is_set,
     is_table,
     levels,
     scalar_of,
@@ -23,15 +26,18 @@ from pseudo.core.kinds import (
 from pseudo.core.lattice import Lattice
 from pseudo.engines.native.comparisons import ComparisonLowering, as_number, strings_in
 from pseudo.engines.native.control import Box
-from pseudo.engines.native.conversions import family, scalars_in
+from pseudo.engines.native.conversions import family
 from pseudo.engines.native.layouts import (
     DOUBLE,
     Layout,
     block_of,
     layout,
     layout_of,
+    member_kind,
+    scalars_in,
     unsupported,
 )
+from pseudo.engines.native.plan import table_field
 from pseudo.library import BUILTINS, OPERATORS
 from pseudo.library.declaration import PATTERNS
 from pseudo.library.operators import INTEGER_POWER
@@ -68,11 +74,46 @@ def _is_listed(node: tree.Operation, operand: tree.Expression) -> bool:
 
 def _is_copyable(_: tree.Operation, operand: tree.Expression) -> bool:
     stored = layout(operand)
-    return stored.is_container and "Table" not in str(stored.parts)
+    return stored.is_container and not stored.holds_keyed
 
 
 def _is_rearranged(_: tree.Operation, operand: tree.Expression) -> bool:
     return is_array(operand.kind) and layout(operand).dimensions < 2
+
+
+def _are_members(node: tree.Operation, operand: tree.Expression) -> bool:
+    """Whether it is a set or an array whose entries the node's own set could hold."""
+    holders = node.operands[:1] if node.form.mutates else (node, *node.operands[::-1])
+    model = next((each.kind for each in holders if is_set(each.kind)), None)
+    if not (isinstance(model, Container) and (is_set(operand.kind) or is_array(operand.kind))):
+        return False
+    have, want = member_kind(operand.kind), member_kind(model)
+    if have is NEVER or want is NEVER:
+        return layout_of(have, node.span) == layout_of(want, node.span)
+    if is_number(have) and is_number(want):
+        return True
+    pairs = zip(scalars_in(have), scalars_in(want), strict=False)
+    return family(have) == family(want) and not any(b is INTEGER and a is not INTEGER for a, b in pairs)
+
+
+def _is_tabulated(node: tree.Operation, table: tree.Expression) -> bool:
+    """Whether a table with integers for keys stores its entries as the array that stands for it does."""
+    if not is_table(table.kind) or set(keys := scalars_in(table.kind.store.key)) != {INTEGER}:
+        return False
+    rows = levels(node.operands[-1].kind if node.form.effect else node.kind)[: len(keys)]
+    is_flat = len(keys) == len(getattr(table.kind.store.key, "items", keys))
+    return (
+        is_flat
+        and len(rows) == len(keys)
+        and all(row.has(Trait.BOUNDED) for row in rows)
+        and rows[-1].element == table.kind.element
+    )
+
+
+def _is_searchable(_: tree.Operation, operand: tree.Expression) -> bool:
+    stored = layout(operand)
+    is_plain = stored.sort == "List" and stored.parts[0].sort != "Optional" and not stored.parts[0].references
+    return is_plain and isinstance(operand.kind, Container) and ANY not in scalars_in(operand.kind.element)
 
 
 # What the patterns of a native signature ask of an operand, besides those of `PATTERNS`.
@@ -87,6 +128,9 @@ _FITS: dict[str, Callable[[tree.Operation, tree.Expression], bool]] = {
     "signed": lambda node, operand: is_number(operand.kind),
     "known": lambda node, operand: is_array(operand.kind),
     "copyable": _is_copyable,
+    "tabulated": _is_tabulated,
+    "members": _are_members,
+    "searchable": _is_searchable,
     "listed": _is_listed,
     "rearranged": _is_rearranged,
     "sortable": lambda node, operand: (
@@ -102,6 +146,11 @@ class OperationLowering(ComparisonLowering):
             return self.as_kind(node.operands[0], node.kind)
         if form in OPERATORS["equal"].forms and not any(layout(each).parts for each in node.operands):
             return self.compare(tree.Compare(node.span, node.kind, node.operands, ("=",)))
+        if form in OPERATORS["equal"].forms and all(is_set(each.kind) for each in node.operands):
+            if layout(node.operands[0]) == layout(node.operands[1]) and _are_members(node, node.operands[0]):
+                return self.checked("same_set", node, *map(self.operand, node.operands))
+        if form is FIELD_TABLE:
+            return self.checked("table_in", node, *self.field_address(table_field(node)))
         if on_numbers := _on_numbers(node):
             return self.as_kind(on_numbers, node.kind)
         pairs = list(zip(node.operands, form.native_patterns, strict=True))
@@ -134,17 +183,19 @@ class OperationLowering(ComparisonLowering):
         """For a sort of the first operand's entries, or of its keys."""
         kind = node.operands[0].kind
         assert isinstance(kind, Container)
-        ordered = kind.store.key if is_table(kind) else kind.element
+        ordered = kind.store.key if is_table(kind) else member_kind(kind)
         if (strings := 0 if ordered is NEVER else strings_in(ordered)) is None:
             raise _refusal(node)
         return python.constant(strings)
 
     def _argument(self, node: tree.Operation, operand: tree.Expression, pattern: str) -> ast.expr:
-        form, holder = node.form, node.operands[0 if pattern == "element" else -1].kind
+        form, holder = node.form, next((each.kind for each in node.operands if each is not operand), None)
         if pattern in ("element", "key") and isinstance(holder, Container):
-            wanted = holder.element if pattern == "element" else holder.store.key
+            wanted = holder.store.key if is_table(holder) else member_kind(holder)
             if wanted is INTEGER and layout(operand) == DOUBLE:
                 return self.checked("whole_key", node, self.as_kind(operand, NUMBER))
+            if wanted is REAL and operand.kind is INTEGER and pattern == "key":
+                return self.checked("unrounded", node, self.expression(operand))
             return self.as_kind(operand, wanted)
         if pattern in ("vector", "matrix", "numbers", "sequence", "ndarray"):
             is_exact = form.sums_products and scalar_of(node.kind) is INTEGER
@@ -154,7 +205,11 @@ class OperationLowering(ComparisonLowering):
             return self.bound(operand)
         if pattern == "signed" and operand.kind is NUMBER:
             return self.checked("signed", node, self.expression(operand))
-        if pattern in ("listed", "sortable", "known") and may_be_unset(operand.kind):
+        if (
+            pattern in ("listed", "sortable", "known", "members")
+            and is_array(operand.kind)
+            and may_be_unset(operand.kind)
+        ):
             return self.checked("all_known", operand, self.operand(operand))
         if operand.kind is INTEGER and not form.outgrows and pattern in ("number", "scalar"):
             if node.kind is NUMBER:

@@ -131,7 +131,11 @@ def _container_encoder(kind: Container, stored: Layout) -> Encoder:
     def encode_table(table: Any, words: "array[int]", texts: Texts) -> None:
         encode_list(table, words, texts, key)
         encode_list(dict(table).values(), words, texts)
-        words.append(0)
+
+    def encode_set(members: Any, words: "array[int]", texts: Texts) -> None:
+        if kind.element is ANY:
+            raise unsupported("an input that is a set of values of different kinds", None)
+        encode_list(members.members if members else (), words, texts)
 
     def encode_block(value: Any, words: "array[int]", texts: Texts) -> None:
         rows = [value]
@@ -143,4 +147,6 @@ def _container_encoder(kind: Container, stored: Layout) -> Encoder:
         for item in chain.from_iterable(rows):
             entry(item, words, texts)
 
-    return encode_table if stored.sort == "Table" else encode_block if stored.dimensions > 1 else encode_list
+    if stored.is_keyed:
+        return encode_table if stored.sort == "Table" else encode_set
+    return encode_block if stored.dimensions > 1 else encode_list

@@ -3,6 +3,7 @@
 import ast
 from functools import cached_property
 
+from pseudo.analysis.conversions import FIELD_TABLE
 from pseudo.core import tree
 from pseudo.core.kinds import Kind, ProcedureKind
 from pseudo.core.program import Function, Program, Unit, Variable
@@ -88,7 +89,9 @@ class Plan(Linker):
                         [call.needs_value] * (call not in dropped)
                     )
                 for part in parts:
-                    if isinstance(part, tree.Attribute):
+                    if isinstance(part, tree.Operation) and part.form is FIELD_TABLE:
+                        self.objects.field(table_field(part).name, layout_of(part.kind, part.span))
+                    elif isinstance(part, tree.Attribute):
                         self.objects.field(part.name, layout_of(part.kind, part.span))
                     elif isinstance(part, tree.Member | tree.Read) and part.variable.unit:
                         self.field(part.variable, part.span)
@@ -129,6 +132,13 @@ class Plan(Linker):
 
     def helper_name(self, name: str) -> str:
         return f"_{name}"
+
+
+def table_field(node: tree.Operation) -> tree.Attribute:
+    """The field whose table a write to `x.f[i]` may have to make."""
+    owner, name = node.operands
+    assert isinstance(name, tree.Literal)
+    return tree.Attribute(node.span, node.kind, [owner], str(name.value))
 
 
 def _removes(part: tree.Expression) -> bool:

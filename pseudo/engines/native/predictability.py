@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
-from pseudo.core.kinds import TextKind, TupleKind, is_array
+from pseudo.core.kinds import BOOLEAN, NEVER, TextKind, TupleKind, is_array
 from pseudo.core.program import Function, Variable
 from pseudo.core.tree import same_place
 from pseudo.engines.native.layouts import layout
@@ -106,7 +106,8 @@ def _is_small(choice: tree.If) -> bool:
     parts = list(tree.expressions(arms))
     accesses = [part for part in parts if is_in_memory(part) and not layout(part).references]
     return (
-        len(parts) <= _MOST_NODES
+        choice.condition.kind is BOOLEAN
+        and len(parts) <= _MOST_NODES
         and len(accesses) <= _MOST_ACCESSES + len(choice.otherwise) * 2
         and all(map(_is_harmless, wholes))
     )
@@ -114,7 +115,7 @@ def _is_small(choice: tree.If) -> bool:
 
 def _is_harmless(value: tree.Expression) -> bool:
     """Whether it is a quick, uncounted value that may be worked out where the program would not have."""
-    if layout(value).references:
+    if layout(value).references or value.kind is NEVER:
         return False
     if isinstance(value, tree.Entry):
         whole, *indices = value.operands

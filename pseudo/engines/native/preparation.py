@@ -11,10 +11,13 @@ from pseudo.core.kinds import (
     INTEGER,
     NEVER,
     NUMBER,
+    OBJECT,
+    SYMBOL,
     Kind,
     TupleKind,
     is_array,
     is_ndarray,
+    is_set,
     is_table,
     levels,
 )
@@ -23,6 +26,7 @@ from pseudo.core.program import Program
 from pseudo.engines.native.layouts import unsupported
 from pseudo.engines.native.operations import template_of
 from pseudo.engines.native.places import as_array
+from pseudo.engines.native.set_updates import update_sets_in_place
 from pseudo.library import BUILTINS
 from pseudo.library.declaration import Form, element_of
 from pseudo.lowering import python
@@ -34,6 +38,13 @@ from pseudo.transforms.loops import as_loop
 
 _WITHIN = Form("a: number, b: number, c: number", BOOLEAN, "within", "within(site, a, b, c)")
 _ALL_KNOWN = Form("a: array", NEVER, "all_known", "all_known(site, a)", gives_value=False)
+# A set is walked in order, or as it was built if its members have none.
+_IN_ORDER = (
+    BUILTINS["values"]
+    .forms[0]
+    ._replace(native="sort(listed(site, result, key_list(at(site, T))), strings)", native_takes="set")
+)
+_AS_BUILT = _IN_ORDER._replace(native="listed(site, result, key_list(T))")
 
 
 def prepare_for_numba(program: Program) -> None:
@@ -42,6 +53,7 @@ def prepare_for_numba(program: Program) -> None:
         flattener = _Flattener(graph)
         flattener.copy_what_python_would(function.body)
         function.body = flattener.with_counted_loops(flattener.block(function.body))
+    update_sets_in_place(program)
     ownership.annotate(program, every_update=True)
     for function in program.functions:
         flow.annotate(function)
@@ -55,21 +67,30 @@ class _Flattener(Hoister):
         self._settled: set[tree.Expression] = set()
 
     def copy_what_python_would(self, block: tree.Block) -> None:
-        """A table's entries become an array, and a part of a list is no view where that could show."""
+        """A table or a set becomes an array, and a part of a list is no view where that could show."""
         for statement in tree.statements(block):
             parts = [part for each in statement.expressions() for part in each.walk()]
             for part in parts:
                 if isinstance(part, tree.Slice) and len(part.operands) > 1 and not is_ndarray(part.kind):
                     part.borrowed &= not self._may_change(parts, part.kind)
-                if isinstance(part, tree.Operation) and part.form not in BUILTINS["values"].forms:
-                    for place, pattern in enumerate(part.form.patterns):
-                        if pattern in ("entries", "numbers") and is_table(
-                            (table := part.operands[place]).kind
-                        ):
-                            part.operands[place] = self._values(table)
+                if isinstance(part, tree.Operation):
+                    self._list_operands(part)
+
+    def _list_operands(self, node: tree.Operation) -> None:
+        if node.form in BUILTINS["values"].forms:
+            node.form = _form_for_values(node)
+            return
+        for place, (operand, pattern) in enumerate(zip(node.operands, node.form.patterns, strict=True)):
+            takes_sets = node.form.native_patterns[place] in ("members", "set")
+            is_listed = is_table(operand.kind) or (is_set(operand.kind) and not takes_sets)
+            if pattern in ("entries", "numbers") and is_listed:
+                node.operands[place] = self._values(operand)
 
     def _values(self, table: tree.Expression) -> tree.Expression:
-        return self.build.operate(table.span, "values", table)
+        values = self.build.operate(table.span, "values", table)
+        assert isinstance(values, tree.Operation)
+        values.form = _form_for_values(values)
+        return values
 
     def _may_change(self, parts: Iterable[tree.Expression], kind: Kind) -> bool:
         return any(
@@ -192,7 +213,7 @@ class _Flattener(Hoister):
         before: tree.Block = []
         if isinstance(items.kind, TupleKind):
             items = as_array(self.hold(items, before), element_of(self.build, items.kind))
-        elif is_table(items.kind):
+        elif is_table(items.kind) or is_set(items.kind):
             items = self._values(items)
         elif items.kind is ANY:
             raise unsupported("a loop over a value whose kind is not known before the run", items.span)
@@ -232,6 +253,12 @@ class _Flattener(Hoister):
             tree.If(span, negated(test), [tree.Jump(span, "break")], []),
         ]
         return [*before, tree.While(span, head + loop.body, literal(span, True))]
+
+
+def _form_for_values(node: tree.Operation) -> Form:
+    if not is_set(kind := node.operands[0].kind):
+        return node.form
+    return _AS_BUILT if kind.element in (SYMBOL, OBJECT) else _IN_ORDER
 
 
 def _walks_an_array(node: tree.Operation) -> bool:

@@ -39,7 +39,7 @@ from pseudo.engines.native.control import (
 )
 from pseudo.engines.native.layouts import BYTE, DOUBLE, Layout
 from pseudo.engines.native.texts import Texts
-from pseudo.runtime.values import UNSET, Array, Symbol
+from pseudo.runtime.values import UNSET, Array, Set, Symbol
 
 _BOXED: dict[Box, Kind] = {Box.BOOLEAN: BOOLEAN, Box.OBJECT: OBJECT, Box.SYMBOL: SYMBOL, Box.TEXT: TEXT}
 
@@ -76,9 +76,9 @@ class Reader:
                 self._list(kind.store.key, stored.parts[0])[0],
                 self._list(kind.element, stored.parts[1])[0],
             )
-            slots = self.word()
-            self.place += slots + 1
             return dict(zip(keys, values, strict=True))
+        if stored.sort == "Set":
+            return Set(self._list(kind.element, stored.parts[0])[0])
         items, first = self._list(kind.element, stored.parts[0], as_array and not kind.has(Trait.BOUNDED))
         return Array(items, first) if kind.has(Trait.BOUNDED) else items
 

@@ -1,6 +1,7 @@
 """Native lowering of the expressions that make values."""
 
 import ast
+from collections.abc import Sized
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
@@ -9,11 +10,19 @@ from pseudo.core.kinds import (
     INTEGER,
     NUMBER,
     is_number,
+    is_set,
     levels,
 )
-from pseudo.engines.native.layouts import layout, layout_of, unsupported
+from pseudo.engines.native.layouts import Layout, layout, layout_of, member_kind, unsupported
 from pseudo.engines.native.places import PlaceLowering
 from pseudo.lowering import python
+
+_MOST_MEMBERS_INLINE = 2
+
+
+def _limit_entries(items: Sized, node: tree.Display) -> None:
+    if len(items) > 2000:
+        raise unsupported("an array or set written out with over 2,000 entries", node.span)
 
 
 class ValueLowering(PlaceLowering):
@@ -47,17 +56,26 @@ class ValueLowering(PlaceLowering):
         stored = layout(node)
         if stored.sort == "Table":
             return self.helper("new_table", self.plan.type(stored))
-        items, shape = [node], []
+        if is_set(node.kind):
+            _limit_entries(node.operands, node)
+            members = [self.as_kind(item, member_kind(node.kind)) for item in node.operands]
+            if len(members) <= _MOST_MEMBERS_INLINE:
+                return self.checked("set_with", node, self.plan.type(stored), *members)
+            listed = self.plan.type(Layout("List", stored.parts))
+            shape = ast.Tuple([python.constant(len(members))], python.LOAD)
+            return self.checked(
+                "set_of", node, self.plan.type(stored), self.helper("array_of", listed, shape, *members)
+            )
+        items, sizes = [node], []
         for _ in range(stored.dimensions or 1):
             if not all(isinstance(item, tree.Display) for item in items):
                 raise unsupported("this matrix", node.span)
-            shape.append(python.constant(len(items[0].operands) if items else 0))
+            sizes.append(python.constant(len(items[0].operands) if items else 0))
             items = [inner for item in items for inner in item.operands]  # type: ignore[misc]
-        if len(items) > 2000:
-            raise unsupported("an array written out with over 2,000 entries", node.span)
-        element = levels(node.kind)[len(shape) - 1].element
+        _limit_entries(items, node)
+        element = levels(node.kind)[len(sizes) - 1].element
         entries = [self.as_kind(item, element) for item in items]
-        return self.helper("array_of", self.plan.type(stored), ast.Tuple(shape, python.LOAD), *entries)
+        return self.helper("array_of", self.plan.type(stored), ast.Tuple(sizes, python.LOAD), *entries)
 
     def allocate(self, node: tree.Allocate) -> ast.expr:
         stored, arrays, count = layout(node), levels(node.kind), len(node.dimensions)

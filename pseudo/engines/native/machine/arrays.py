@@ -16,6 +16,7 @@ from pseudo.engines.native.machine.code import (
     Value,
     primitive,
 )
+from pseudo.engines.native.machine.keys import Keyed, is_keyed
 from pseudo.engines.native.machine.lists import List
 from pseudo.engines.native.machine.storage import (
     Array,
@@ -89,9 +90,7 @@ def has_place(code: Code, site: Value, array: Value, *positions: Value) -> None:
 def length(code: Code, array: Value) -> Raw:
     if array.type == INTEGER:
         return text_length(code, array)
-    if not isinstance(array.type, types.BaseTuple):
-        return Array(code, array).length
-    return Array(code, code.items(array)[0]).length  # A table's keys.
+    return Keyed(code, array).size if is_keyed(array.type) else Array(code, array).length
 
 
 @primitive(lambda site, wanted, *_: wanted)
@@ -144,11 +143,16 @@ def array_of(code: Code, wanted: Value, shape: Value, *entries: Value) -> Raw:
 
 @primitive(lambda site, value: value)
 def copied(code: Code, site: Value, value: Value) -> Raw:
-    """Of an array, or of the three that a table is."""
+    """Of an array, a table or a set."""
     if is_array(value.type):
         return converted(code, site, value, value.type)
-    parts = [converted(code, site, each, each.type) for each in code.items(value)]
-    return code.context.make_tuple(code.builder, value.type, parts)
+    original = Keyed(code, value)
+    original.tidy()
+    twin = Keyed.of_lists(
+        code, value.type, [converted(code, site, each, each.type) for each in original.lists]
+    )
+    twin.rebuild()
+    return twin.table.raw
 
 
 @primitive(lambda site, value, wanted: wanted)

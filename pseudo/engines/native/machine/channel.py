@@ -5,6 +5,7 @@ from numba.core import cgutils
 
 from pseudo.engines.native.control import Reason, Request, Word
 from pseudo.engines.native.machine.code import DOUBLE, INTEGER, REAL, WORD, Code, Raw, Type, Value, primitive
+from pseudo.engines.native.machine.keys import Keyed, is_keyed
 from pseudo.engines.native.machine.storage import Array, is_array, is_block
 from pseudo.engines.native.thread import STACK_BYTES
 from pseudo.engines.running import MOST_CALL_DEPTH
@@ -41,6 +42,11 @@ def _send(code: Code, value: Value) -> None:
             return
         with code.counting(array.count) as position:
             _send(code, array.load(position))
+    elif is_keyed(value.type):
+        table = Keyed(code, value)
+        table.tidy()
+        for each in table.lists:
+            _send(code, each)
     elif isinstance(value.type, types.BaseTuple):
         for item in code.items(value):
             _send(code, item)
@@ -74,6 +80,10 @@ def _receive(code: Code, wanted: Type) -> Raw:
         with code.counting(array.count) as position:
             array.initialise(position, Value(stored, _receive(code, stored)))
         return array.raw
+    if is_keyed(wanted):
+        table = Keyed.of_lists(code, wanted, [_receive(code, each) for each in wanted.types[:-1]])
+        table.rebuild()
+        return table.table.raw
     if isinstance(wanted, types.BaseTuple):
         return code.context.make_tuple(code.builder, wanted, [_receive(code, item) for item in wanted])
     word = code.load(_claim_input(code, WORD(1)))

@@ -103,6 +103,7 @@ class Code:
             None  # False in an arm that is worked out though the program does not take it.
         )
         self._passed_over: Any = None
+        self._is_apart = False
 
     def __getattr__(self, instruction: str) -> Any:
         return getattr(self.builder, instruction)
@@ -180,7 +181,26 @@ class Code:
         self.builder.store(
             WORD(int(reason)) if isinstance(reason, Reason) else reason, self.word(Word.REASON)
         )
-        self.context.call_conv.return_user_exc(self.builder, Halt, ())
+        self._leave()
+
+    def _leave(self) -> None:
+        if self._is_apart:
+            self.builder.ret(cgutils.true_bit)
+        else:
+            self.context.call_conv.return_user_exc(self.builder, Halt, ())
+
+    def apart(self, name: str, emit: Callable[..., None], *values: Value) -> None:
+        """Runs `emit(code, *values)`, which may halt, in a function that is written once for these types."""
+
+        def write(code: Code, *arguments: Raw) -> None:
+            code._is_apart = True
+            emit(code, *(Value(value.type, raw) for value, raw in zip(values, arguments, strict=True)))
+            code.ret(cgutils.false_bit)
+
+        shape = ir.FunctionType(cgutils.bool_t, [value.raw.type for value in values])
+        function = self.routine(f"{name}.{[str(value.type) for value in values]}", shape, write, inline=False)
+        with self.builder.if_then(self.builder.call(function, [value.raw for value in values]), likely=False):
+            self._leave()
 
     def halt_if(self, condition: Raw, site: Value | None, reason: Reason | Raw, *numbers: Raw) -> None:
         with self.builder.if_then(condition, likely=False):
@@ -207,12 +227,12 @@ class Code:
         self.deposit(Value(INTEGER, self.add(address, size)), self.word(cursor), "control")
         return address
 
-    def routine(self, name: str, shape: Any, emit: Callable[..., None], apart: bool = False) -> Raw:
-        """A function that `emit(code, *arguments)` writes once. It cannot halt. `apart`: never inlined."""
+    def routine(self, name: str, shape: Any, emit: Callable[..., None], inline: bool = True) -> Raw:
+        """A function that `emit(code, *arguments)` writes once. It cannot halt."""
         function = cgutils.get_or_insert_function(self.builder.module, shape, f"pseudo.{name}")
         if function.is_declaration:
             function.linkage = "linkonce_odr"
-            if apart:
+            if not inline:
                 function.attributes.add("noinline")
             emit(Code(self.context, ir.IRBuilder(function.append_basic_block())), *function.args)
         return function
@@ -243,6 +263,12 @@ class Code:
 
     def items(self, group: Value) -> list[Value]:
         return [Value(each, self.builder.extract_value(group.raw, k)) for k, each in enumerate(group.type)]
+
+    def scalars(self, value: Value) -> list[Value]:
+        """The items of a tuple, and theirs."""
+        if not isinstance(value.type, types.BaseTuple):
+            return [value]
+        return [scalar for item in self.items(value) for scalar in self.scalars(item)]
 
     def keep(self, value: Value) -> Raw:
         """A new reference to a value found on the heap.

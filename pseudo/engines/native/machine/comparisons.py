@@ -1,6 +1,5 @@
 """Equality and order of values, as Python has them."""
 
-from collections.abc import Iterator
 from functools import reduce
 
 from numba import types
@@ -38,19 +37,30 @@ def equal(code: Code, site: Value, a: Value, b: Value) -> Raw:
     return code.load(result)
 
 
-def _scalars(code: Code, value: Value) -> Iterator[Value]:
-    if not isinstance(value.type, types.BaseTuple):
-        yield value
-        return
-    for item in code.items(value):
-        yield from _scalars(code, item)
+@primitive(types.none)
+def remove_first(code: Code, site: Value, array: Value, value: Value) -> None:
+    """From a list whose entries hold no arrays."""
+    entries, place = Array(code, array), code.cell(WORD(0))
+
+    def is_another() -> Raw:
+        code.halt_if(code.is_(code.load(place), "==", entries.length), site, Reason.FAULT)
+        return code.not_(equal(code, site, entries.load(code.load(place)), value))
+
+    with code.repeating(is_another):
+        code.store(code.add(code.load(place), WORD(1)), place)
+    found, last = code.load(place), code.sub(entries.length, WORD(1))
+    onward = entries.pointer(code.add(found, WORD(1)))
+    cgutils.raw_memmove(
+        code.builder, entries.pointer(found), onward, code.sub(last, found), entries.parts.width
+    )
+    entries.parts.cut_to(last)
 
 
 @primitive(INTEGER)
 def order(code: Code, a: Value, b: Value, texts: Value) -> Raw:
     """Below zero if `a` comes first. A bit of `texts` is set for each scalar in them that is a string."""
     result = WORD(0)
-    for place, (x, y) in enumerate(zip(_scalars(code, a), _scalars(code, b), strict=True)):
+    for place, (x, y) in enumerate(zip(code.scalars(a), code.scalars(b), strict=True)):
         above, below = (code.zext(code.is_(x.raw, sign, y.raw), WORD) for sign in "><")
         here = code.cell(code.sub(above, below))
         if x.type == REAL:

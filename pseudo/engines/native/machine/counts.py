@@ -34,7 +34,7 @@ def allocate(code: Code, size: Raw, name: str, clear: Callable[[Code, Raw], None
 
     size = code.add(size, WORD(8 * Part.END))
     header = heap.obtain(code, size)
-    destructor = code.ptrtoint(code.routine(f"destroy.{name}", _DESTRUCTOR, destroy, apart=True), WORD)
+    destructor = code.ptrtoint(code.routine(f"destroy.{name}", _DESTRUCTOR, destroy, inline=False), WORD)
     for part, value in enumerate((WORD(1), destructor, size, code.ptrtoint(code.word(Word.ZERO), WORD))):
         code.store(value, code.at(header, part))
     return header

@@ -80,7 +80,7 @@ def _draw(context: Any, builder: Any, signature: Any, arguments: Any) -> Raw:
     code = Code(context, builder)
     used = code.cell(code.fetch(INTEGER, code.word(Word.DRAWS_USED), "draws used").raw)
     with code.if_then(code.is_(code.load(used), "==", DRAWS_AT_ONCE), likely=False):
-        refill = code.routine("refill", ir.FunctionType(ir.VoidType(), []), _refill, apart=True)
+        refill = code.routine("refill", ir.FunctionType(ir.VoidType(), []), _refill, inline=False)
         code.among(code.call(refill, []), "draws")
         code.store(WORD(0), used)
     place = code.load(used)

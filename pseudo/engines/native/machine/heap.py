@@ -111,7 +111,7 @@ def _give_back(code: Code, address: Raw, size: Raw) -> None:
 
 def obtain(code: Code, size: Raw) -> Raw:
     """The address of `size` bytes, which must be more than none. They hold anything."""
-    address = code.call(code.routine("obtain", ir.FunctionType(WORD, [WORD]), _obtain, apart=True), [size])
+    address = code.call(code.routine("obtain", ir.FunctionType(WORD, [WORD]), _obtain, inline=False), [size])
     with code.if_then(code.is_(address, "==", 0), likely=False):
         is_full = code.is_(code.load(code.word(Word.ROOM)), "<", 0)
         code.halt(None, code.select(is_full, WORD(int(Reason.MANY_OBJECTS)), WORD(int(Reason.MEMORY))))
@@ -120,7 +120,7 @@ def obtain(code: Code, size: Raw) -> Raw:
 
 def give_back(code: Code, address: Raw, size: Raw) -> None:
     shape = ir.FunctionType(ir.VoidType(), [WORD, WORD])
-    code.call(code.routine("give_back", shape, _give_back, apart=True), [address, size])
+    code.call(code.routine("give_back", shape, _give_back, inline=False), [address, size])
 
 
 @primitive(types.none)

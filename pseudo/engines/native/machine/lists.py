@@ -15,13 +15,15 @@ from pseudo.engines.native.machine.code import INTEGER, WORD, Code, Raw, Type, V
 
 
 class List(types.Type):  # type: ignore[misc]
+    extra_words = 0  # In its header.
+
     def __init__(self, dtype: Type) -> None:
         self.dtype = dtype
         super().__init__(f"Growing({dtype})")
 
 
 @register_model(List)
-class _ListModel(models.StructModel):  # type: ignore[misc]
+class ListModel(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, list_type: List) -> None:
         members = [("meminfo", types.MemInfoPointer(types.uint8)), ("first", INTEGER)]
         super().__init__(manager, list_type, members)
@@ -34,6 +36,9 @@ class _Header(IntEnum):
     ENTRIES = auto()
     BUFFER = auto()
     BUFFER_END = auto()
+
+
+_EXTRA = max(_Header) + 1
 
 
 class Growing:
@@ -51,12 +56,12 @@ class Growing:
         """A list of entries that are all zero bytes."""
         header = counts.allocate(
             code,
-            WORD(8 * len(_Header)),
+            WORD(8 * (len(_Header) + list_type.extra_words)),
             str(list_type),
             lambda inner, address: cls(inner, list_type, address)._clear(),
         )
         made = cls(code, list_type, header)
-        for part in _Header:
+        for part in range(_Header.SIZE, _EXTRA + list_type.extra_words):
             made._set(part, WORD(0))
         with code.if_then(code.is_(size, "!=", 0)):
             made._move_to_buffer_for(size)
@@ -70,14 +75,24 @@ class Growing:
             code.release(Value(held, entry))
         self._free_buffer()
 
-    def _get(self, part: _Header) -> Raw:
+    def _get(self, part: int) -> Raw:
         return self.code.fetch(INTEGER, self.code.at(self.header, part), self._region(part)).raw
 
-    def _set(self, part: _Header, value: Raw) -> None:
+    def _set(self, part: int, value: Raw) -> None:
         self.code.deposit(Value(INTEGER, value), self.code.at(self.header, part), self._region(part))
 
-    def _region(self, part: _Header) -> str:
-        return f"{part.name} of {self.type}"
+    def _region(self, part: int) -> str:
+        return f"word {int(part)} of {self.type}"
+
+    def extra(self, number: int) -> Raw:
+        return self._get(_EXTRA + number)
+
+    def set_extra(self, number: int, value: Raw) -> None:
+        self._set(_EXTRA + number, value)
+
+    def cut_to(self, size: Raw) -> None:
+        """Without releasing the entries beyond."""
+        self._set(_Header.SIZE, size)
 
     @property
     def size(self) -> Raw:
@@ -114,9 +129,14 @@ class Growing:
     def lengthen(self) -> None:
         """By one entry, which holds anything."""
         code = self.code
+
+        def grow(inner: Code, header: Value) -> None:
+            full = Growing(inner, self.type, header.raw)
+            full._move_to_buffer_for(inner.add(inner.shl(full.size, WORD(1)), WORD(8)))
+
         end = code.add(self._get(_Header.ENTRIES), code.mul(self.size, self.width))
         with code.if_then(code.is_(end, ">=", self._get(_Header.BUFFER_END)), likely=False):
-            self._move_to_buffer_for(code.add(code.shl(self.size, WORD(1)), WORD(8)))
+            code.apart(f"grow.{self.type}", grow, Value(INTEGER, self.header))
         self._set(_Header.SIZE, code.add(self.size, WORD(1)))
 
     def shorten(self, from_front: bool) -> None:

@@ -23,6 +23,7 @@ from pseudo.engines.native.machine.code import (
 )
 from pseudo.engines.native.machine.counts import Part
 from pseudo.engines.native.machine.storage import unset_value
+from pseudo.engines.native.machine.tables import new_table
 
 _ARENA_BYTES = 1 << 15
 
@@ -88,6 +89,15 @@ def is_set(code: Code, record: Value, which: Value) -> Raw:
 @primitive(types.none)
 def set_field(code: Code, site: Value, value: Value, record: Value, which: Value) -> None:
     _Place(code, site, record.raw, which.type).store(value)
+
+
+@primitive(lambda site, record, which: which.held)
+def table_in(code: Code, site: Value, record: Value, which: Value) -> Raw:
+    place = _Place(code, site, record.raw, which.type)
+    with code.if_then(place.is_unset(), likely=False):
+        place.store(table := Value(place.held, new_table(code, Value(place.held, None))))
+        code.release(table)
+    return code.keep(place.load())
 
 
 def _new_record(code: Code, words: list[Raw]) -> Raw:

@@ -68,15 +68,15 @@ def write_back(code: Code, site: Value, array: Value, start: Value, before: Valu
     code.halt_if(code.is_(old.length, "!=", new.length), site, Reason.FAULT)
     with code.counting(new.length) as position:
         was, now = old.load(position), new.load(position)
-        with code.if_then(code.not_(_same_bits(code, was.raw, now.raw))):
+        with code.if_then(code.not_(same_bits(code, was.raw, now.raw))):
             place = Value(INTEGER, code.add(start.raw, position))
             within_bounds(code, site, array, place).store(place.raw, Value(now.type, code.keep(now)))
 
 
-def _same_bits(code: Code, a: Raw, b: Raw) -> Raw:
+def same_bits(code: Code, a: Raw, b: Raw) -> Raw:
     if (parts := getattr(a.type, "elements", None)) is not None:
         tests = (
-            _same_bits(code, code.extract_value(a, k), code.extract_value(b, k)) for k in range(len(parts))
+            same_bits(code, code.extract_value(a, k), code.extract_value(b, k)) for k in range(len(parts))
         )
         return reduce(code.and_, tests, cgutils.true_bit)
     a, b = (code.bitcast(each, WORD) if str(each.type) == "double" else each for each in (a, b))
