@@ -3,7 +3,7 @@
 import pytest
 
 import pseudo
-from tests.cases import run, source
+from tests.cases import run, run_exported, source
 
 GET = "function Get(A, i)\n    return A[i]\nA ← [1, 2, 3]\n"
 
@@ -24,6 +24,36 @@ GET = "function Get(A, i)\n    return A[i]\nA ← [1, 2, 3]\n"
 def test_through_calls_and_results(rest):
     with pytest.raises(pseudo.PseudoError, match=r"A\[0\] is out of bounds"):
         run(GET + rest)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "if i ≥ j then print A[i − j]",
+        "if i + 1 > j\n    j ← j + 1\n    print A[i − j + 1]",
+        "if i ≥ W[1]\n    W[1] ← 3\n    print A[i − W[1] + 1]",
+        "function Raise(W)\n    W[1] ← 3\n    return 0\nif i ≥ W[1] then print Raise(W), A[i − W[1] + 1]",
+        "for k ← 1 to j do print A[j − k]",
+        "for k ← 1 to j\n    j ← j − 1\n    print A[j − k + 2]",
+    ],
+)
+def test_through_a_difference(rest):
+    program = f"A ← [1, 2, 3]\nW ← [2]\ni ← W[1]\nj ← W[1]\n{rest}"
+    with pytest.raises(pseudo.PseudoError, match=r"A\[0\] is out of bounds"):
+        run(program)
+    with pytest.raises(SystemExit, match="IndexError"):
+        run_exported(program)
+
+
+def test_an_export_tests_once_for_several_indices_and_no_sooner_than_it_must(capsys):
+    text = "function F(A, i)\n    print i\n    x ← if A[1] > 5 then A[2i] else 0\n    return A[i] + x"
+    exported, module = pseudo.transpile(source(text)), {}
+    exec(exported, module)
+    assert "outside" not in exported
+    assert module["f"]([5, 6], 1) == 5
+    with pytest.raises(IndexError):
+        module["f"]([5, 6], 0)
+    assert capsys.readouterr().out == "1\n0\n"
 
 
 def test_from_python_though_the_file_itself_only_passes_good_ones():

@@ -104,6 +104,16 @@ PRINTS = {
         "A ← zeros(2…200)\nfor k ← 5 to 200 by 3\n    A[k] ← 1\nprint sum(A), A[4], A[5], A[200]",
         "66 0 1 1",
     ),
+    "a global that a recursive call changes": (
+        "procedure Add(n)\n    global g\n    g ← g + 1\n    if n > 0 then Add(n − 1)\n"
+        "global g\ng ← 0\nfor k ← 1 to 2\n    Add(1)\n    x ← g + 1\n    print x",
+        "3\n5",
+    ),
+    "a return from one loop": (
+        "function Root(x)\n    for a ← 1 to 3\n        if a · a = x then return a\n    return 0\n"
+        "for x ← 3 to 4\n    print Root(x)",
+        "0\n2",
+    ),
     "a return from nested loops": (
         "function Find(x)\n    for a ← 1 to 3\n        for b ← 1 to 3\n"
         "            if a · b = x then return a\n    return 0\nfor x ← 4 to 6\n    print Find(x)",
