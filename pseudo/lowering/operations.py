@@ -5,9 +5,13 @@ import ast
 from pseudo.analysis.operations import Builder
 from pseudo.core import tree
 from pseudo.core.kinds import (
+    BOOLEAN,
     INTEGER,
+    NUMBER,
+    TEXT,
     Kind,
     Shape,
+    TextKind,
     Trait,
     is_array,
     is_ndarray,
@@ -23,7 +27,7 @@ from pseudo.lowering.names import field_name
 
 _ARITHMETIC = ("a + b", "a - b", "a * b", "a / b", "a // b", "a % b", "min(a, b)", "max(a, b)")
 _ENDS = ("a[0]", "a[-1]", "A.pop()", "A.pop(0)")
-_ASKS_A_SET = ("len(A)", "len(A) == 0", "len(a) == 0", "a in b")
+_ASKS_A_SET = ("len(A)", "len(A) == 0", "len(a) == 0", "a in b", "min(A)", "max(A)")
 
 
 class OperationLowering(ArrayLowering):
@@ -31,7 +35,7 @@ class OperationLowering(ArrayLowering):
         form = node.form
         if form.makes == "ndarray":
             return self.from_ndarray(node.kind, self.ndarray_operation(node), _firsts_of_result(node))
-        result = self.apply_template(node, form.python)
+        result = self.apply_template(node, _for_plain_lists(node) or form.python)
         match result:
             case ast.UnaryOp(ast.Not(), ast.Compare(ops=[ast.Eq() | ast.In() as sign]) as test):
                 opposite = ast.NotEq() if isinstance(sign, ast.Eq) else ast.NotIn()
@@ -120,6 +124,23 @@ class OperationLowering(ArrayLowering):
             values[name] = value
         assert node.form.vector
         return self.fill(node.form.vector, **values)
+
+
+def _for_plain_lists(node: tree.Operation) -> str | None:
+    """Python's own way to compare or copy, where the kinds show that it gives the same."""
+    if node.form.python not in ("equal(a, b)", "copied(A)"):
+        return None
+    arrays = [levels(operand.kind) for operand in node.operands]
+    scalars = [scalar_of(operand.kind) for operand in node.operands]
+    if any(not rows or any(is_ndarray(row) or row.has(Trait.BOUNDED) for row in rows) for rows in arrays):
+        return None
+    sorts = {NUMBER if is_number(kind) else TEXT if isinstance(kind, TextKind) else kind for kind in scalars}
+    if len(sorts) > 1 or not sorts <= {NUMBER, TEXT, BOOLEAN}:
+        return None
+    if node.form.python == "equal(a, b)":
+        return "a == b" if len(arrays[0]) == len(arrays[1]) else None
+    has_every_row = len(arrays[0]) == 2 and not arrays[0][0].has(Trait.UNSET)
+    return "A.copy()" if len(arrays[0]) == 1 else "list(map(list.copy, A))" if has_every_row else None
 
 
 def _is_plain_set(kind: Kind) -> bool:

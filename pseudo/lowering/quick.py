@@ -19,16 +19,33 @@ _QUICKER = {
     "max(x, 0.0)": "0.0 if x < 0.0 else x",
     "include(S, [x])": "S.members.setdefault(x)",
     "rng.random()": "draw()",
+    "truth(a)": "a if type(a) is bool else truth(a)",
+    "floor_quotient(a, b)": "a // b if type(a) is type(b) is int else floor_quotient(a, b)",
+    **{f"{name}(a)": f"a if type(a) is int else {name}(a)" for name in ("whole", "exact")},
+    **{
+        f"{name}(a)": f"a if type(a) is int or type(a) is float else {name}(a)"
+        for name in ("operand", "addend", "comparable", "shallow")
+    },
     "exp(x)": "math.inf if x > 709.782712893384 else math.exp(x)",
 }
 # By name and number of arguments. They evaluate the first out of turn.
 _QUICKER_HELPERS = {
     ("new_array", 2): "[a] * b if 0 <= b < 0xFFFF else new_array(a, b)",
+    ("position", 2): "a - b if type(a) is int and a >= b else position(a, b)",
     ("subarray", 3): "a[b - 1 : c] if b <= c <= len(a) and b > 0 else subarray(a, b, c)",
 }
 _HARMLESS = ("len", "abs", "outside", "known", "draw")
-_FRACTION_POWER = "a ** b if (0 < a <= 1) & (0 <= b < 0x3FFFFFFF) else power(a, b)"
 _DRAW_AMONG = "math.floor(draw() * n) if 0 < n < 0x3FFFFFFF else random_integer(rng, 0, n - 1)"
+
+
+def _power(base: tree.Expression, exponent: tree.Expression) -> str:
+    """Python's own operator serves where the power can be neither complex nor huge."""
+    if (known := integer_value(exponent)) is not None and 0 <= known < 10:
+        return "a ** b if -1e30 < a < 1e30 else power(a, b)"
+    if (known := integer_value(base)) is not None and abs(known) < 2**64 and exponent.kind is INTEGER:
+        return "a ** b if 0 <= b < 0xFFFF else power(a, b)"
+    is_real = base.kind is REAL
+    return "a ** b if (0 < a <= 1) & (0 <= b < 0x3FFFFFFF) else power(a, b)" if is_real else "power(a, b)"
 
 
 def _grows(kind: Kind) -> bool:
@@ -50,8 +67,8 @@ class QuickLowering(FunctionLowering):
 
     def apply_template(self, node: tree.Operation, text: str) -> ast.expr:
         kinds = [operand.kind for operand in node.operands]
-        if text == "power(a, b)" and kinds[0] is REAL and is_number(kinds[1]) and not tree.has_effects(node):
-            text = _FRACTION_POWER
+        if text == "power(a, b)" and all(map(is_number, kinds)) and not tree.has_effects(node):
+            text = _power(*node.operands)
         elif text == "min(max(x, low), high)" and all(map(is_number, kinds)):
             x, low, high = map(self.expression, node.operands)
             return self.fill("min(a, b)", a=self.fill("max(a, b)", a=x, b=low), b=high)
