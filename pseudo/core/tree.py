@@ -336,6 +336,13 @@ def statements(block: Iterable[Statement]) -> Iterator[Statement]:
             pending += reversed(inner)
 
 
+def with_loop_depths(block: Block, depth: int = 0) -> Iterator[tuple[Statement, int]]:
+    for statement in block:
+        yield statement, depth
+        for inner in statement.blocks():
+            yield from with_loop_depths(inner, depth + isinstance(statement, Loop))
+
+
 def expressions(block: Iterable[Statement]) -> Iterator[Expression]:
     for statement in statements(block):
         for expression in statement.expressions():

@@ -63,7 +63,7 @@ def _failure_of(moved: ast.expr, frame: FrameType) -> tuple[BaseException, int]:
     except Exception as error:
         frames = _frames(error)
         return error, next(line for each, line in frames if each.f_code.co_filename == _AGAIN)
-    return MemoryError(), moved.lineno  # Nothing else comes and goes.
+    return RuntimeError(), moved.lineno
 
 
 def stopped(by_user: bool, settings: Settings, stack: tuple[Call, ...]) -> BaseException:

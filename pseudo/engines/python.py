@@ -35,16 +35,17 @@ _SHALLOW_HELPERS = {
     "UNSET",
     "NOTHING",
     "Fault",
+    "MISTAKES",
 }
 # Untouched, so it costs nothing; it is given up to leave room for saying that memory has run out.
 _RESERVE = mmap.mmap(-1, 64 << 20)
 _serial_numbers = count()
 
 
-def _sum_in_order(terms: Iterable[Any]) -> Any:
+def _sum_in_order(terms: Iterable[Any], empty: float = 0) -> Any:
     """From 3.12, `sum` makes up for rounding, as the native engine does not, unless it starts from a bool."""
     total = sum(terms, False)
-    return 0 if total is False else total
+    return empty if total is False else total
 
 
 class PythonEngine:

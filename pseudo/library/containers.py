@@ -152,7 +152,7 @@ BUILTINS = [
         "insert add",
         "Puts a member into a set.",
         ("S ← {2}\nInsert(S, 1)\nprint S", "{1, 2}"),
-        _change("S: set, x: any", _include, "include(S, [x])", "include(site, S, x)", "set key"),
+        _change("S: set, x: any", _include, "S.add(x)", "include(site, S, x)", "set key"),
     ),
     builtin(
         "remove delete",

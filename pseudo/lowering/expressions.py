@@ -7,7 +7,7 @@ from functools import cached_property
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
-from pseudo.core.kinds import INTEGER, NIL, OBJECT, SYMBOL, HostKind, ProcedureKind, is_array, is_set
+from pseudo.core.kinds import INTEGER, NIL, OBJECT, REAL, SYMBOL, HostKind, ProcedureKind, is_array, is_set
 from pseudo.core.program import Function, Variable
 from pseudo.lowering import python
 from pseudo.lowering.names import field_name, snake_case
@@ -16,7 +16,8 @@ from pseudo.lowering.walks import whole_list
 
 COMPARISONS = {"=": ast.Eq(), "≠": ast.NotEq(), "<": ast.Lt(), "≤": ast.LtE(), ">": ast.Gt(), "≥": ast.GtE()}
 _IDENTITY = {"=": ast.Is(), "≠": ast.IsNot()}
-_REDUCERS = {"Σ": "sum", "Π": "math.prod", "max": "max", "min": "min"}
+_REDUCERS = {"Σ": "sum(a)", "Π": "math.prod(a)", "max": "max(a)", "min": "min(a)"}
+_REAL_REDUCERS = _REDUCERS | {"Σ": "sum(a, 0.0)", "Π": "math.prod(a, start=1.0)"}  # Even with no terms.
 
 
 class ExpressionLowering(OperationLowering):
@@ -191,7 +192,7 @@ class ExpressionLowering(OperationLowering):
 
     def reduce(self, node: tree.Reduce) -> ast.expr:
         if array := whole_list(node):
-            return self.helper(_REDUCERS[node.operator], self.expression(array))
+            return self._reduced(node, self.expression(array))
         with self.in_comprehension_source():
             items = self.walked(node.operands[0])
         index, body = self.local(node.index), self.expression(node.operands[1])
@@ -200,11 +201,14 @@ class ExpressionLowering(OperationLowering):
             return self.fill(f"{node.operator[3:]}(items, key=key)", items=items, key=key)
         clauses = [ast.comprehension(ast.Name(index, python.STORE), items, [], 0)]
         if node.operator != "[":
-            return self.helper(_REDUCERS[node.operator], ast.GeneratorExp(body, clauses))
+            return self._reduced(node, ast.GeneratorExp(body, clauses))
         is_copy = isinstance(body, ast.Name) and body.id == index
         return self.from_list(
             node.kind, self.helper("list", items) if is_copy else ast.ListComp(body, clauses)
         )
+
+    def _reduced(self, node: tree.Reduce, terms: ast.expr) -> ast.expr:
+        return self.fill((_REAL_REDUCERS if node.kind is REAL else _REDUCERS)[node.operator], a=terms)
 
     def walked(self, node: tree.Expression) -> ast.expr:
         """Something that Python can iterate over."""

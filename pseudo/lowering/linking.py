@@ -35,7 +35,7 @@ class Linker:
         self.forms: dict[ProcedureKind, list[Function]] = {}
         self._variables: dict[Variable, str] = {}
         self._scopes: dict[Unit, Names] = {}
-        self._helper_uses: dict[str, list[ast.Name]] = {}
+        self._helper_uses: dict[str, set[ast.Name]] = {}
         self._twins: dict[Function, list[Function]] = {}
         groups: dict[Hashable, list[Function]] = {}
         named: dict[Hashable, str] = {}
@@ -76,8 +76,14 @@ class Linker:
         return self.symbols[word]
 
     def helper(self, name: str) -> ast.Name:
-        self._helper_uses.setdefault(name, []).append(use := python.name(name))
+        self._helper_uses.setdefault(name, set()).add(use := python.name(name))
         return use
+
+    def is_helper(self, code: ast.expr) -> bool:
+        """Whether `code` names a helper or one of Python's built-ins, and so nothing of the program's."""
+        return isinstance(code, ast.Name) and (
+            code.id in RESERVED or code in self._helper_uses.get(code.id, ())
+        )
 
     def helper_name(self, name: str) -> str:
         """The program's own names win; a helper makes way."""

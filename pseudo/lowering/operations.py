@@ -8,6 +8,7 @@ from pseudo.core.kinds import (
     BOOLEAN,
     INTEGER,
     NUMBER,
+    REAL,
     TEXT,
     Kind,
     Shape,
@@ -35,6 +36,8 @@ class OperationLowering(ArrayLowering):
         form = node.form
         if form.makes == "ndarray":
             return self.from_ndarray(node.kind, self.ndarray_operation(node), _firsts_of_result(node))
+        if form.python == "sum(A)" and node.kind is REAL:
+            return self.apply_template(node, "sum(A, 0.0)")
         result = self.apply_template(node, _for_plain_lists(node) or form.python)
         match result:
             case ast.UnaryOp(ast.Not(), ast.Compare(ops=[ast.Eq() | ast.In() as sign]) as test):

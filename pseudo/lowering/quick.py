@@ -17,7 +17,7 @@ _QUICKER = {
     "max(a, b)": "b if a < b else a",
     "min(a, b)": "b if a > b else a",
     "max(x, 0.0)": "0.0 if x < 0.0 else x",
-    "include(S, [x])": "S.members.setdefault(x)",
+    "S.add(x)": "S.members.setdefault(x)",
     "rng.random()": "draw()",
     "truth(a)": "a if type(a) is bool else truth(a)",
     "floor_quotient(a, b)": "a // b if type(a) is type(b) is int else floor_quotient(a, b)",
@@ -34,7 +34,6 @@ _QUICKER_HELPERS = {
     ("position", 2): "a - b if type(a) is int and a >= b else position(a, b)",
     ("subarray", 3): "a[b - 1 : c] if b <= c <= len(a) and b > 0 else subarray(a, b, c)",
 }
-_HARMLESS = ("len", "abs", "outside", "known", "draw")
 _DRAW_AMONG = "math.floor(draw() * n) if 0 < n < 0x3FFFFFFF else random_integer(rng, 0, n - 1)"
 
 
@@ -63,7 +62,7 @@ class QuickLowering(FunctionLowering):
         if all(getattr(each, "id", None) in self.names.taken for each in simple):
             return self.may_name_values
         calls = (part.func for value in values for part in ast.walk(value) if isinstance(part, ast.Call))
-        return self.may_name_values and all(getattr(each, "id", None) in _HARMLESS for each in calls)
+        return self.may_name_values and all(map(self.linker.is_helper, calls))
 
     def apply_template(self, node: tree.Operation, text: str) -> ast.expr:
         kinds = [operand.kind for operand in node.operands]

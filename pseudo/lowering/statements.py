@@ -235,7 +235,11 @@ def squares_itself(node: tree.Assign) -> bool:
     target, value = node.targets[0], node.value
     while isinstance(value, tree.Operation) and value.form.python in ("a + b", "a - b"):
         value = value.operands[0]
-    if not isinstance(value, tree.Operation) or node.value.kind is not INTEGER:
+    if (
+        not isinstance(value, tree.Operation)
+        or node.value.kind is not INTEGER
+        or value.inlined != target.inlined
+    ):
         return False
     factors = {"a * b": value.operands, "a ** b": value.operands[:1]}.get(value.form.python, [])
     return bool(factors) and all(

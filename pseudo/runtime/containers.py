@@ -57,12 +57,9 @@ def contains(collection: Any, item: Any) -> bool:
 
 
 def union(a: Iterable[Any], b: Iterable[Any]) -> Set:
-    return include(Set(a), b)
-
-
-def include(members: Set, more: Iterable[Any]) -> Set:
-    members.members.update(Set(more).members)
-    return members
+    both = Set(a)
+    both.members.update(Set(b).members)
+    return both
 
 
 def intersection(a: Iterable[Any], b: Any) -> Set:

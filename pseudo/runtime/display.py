@@ -58,6 +58,8 @@ def written(value: Any, within: tuple[int, ...] = ()) -> str:
         return "[" + ", ".join([written(item, within) for item in value]) + "]"
     if callable(value):
         return "procedure"
+    if type(value).__repr__ is object.__repr__:
+        return "object"
     return repr(value)
 
 

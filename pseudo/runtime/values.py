@@ -12,6 +12,10 @@ class Fault(Exception):
     """The program did something that has no meaning."""
 
 
+# All that a program's own mistakes raise, as against running out of stack or memory.
+MISTAKES = (Fault, ArithmeticError, AttributeError, LookupError, NameError, TypeError, ValueError)
+
+
 class Symbol:
     """A constant that is equal only to itself."""
 

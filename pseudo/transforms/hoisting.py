@@ -103,7 +103,7 @@ class Hoister(ABC):
         """`value` as something that can be read again and again."""
         if isinstance(value, tree.Literal | tree.This | tree.Symbol):
             return value
-        if isinstance(value, tree.Read) and not value.variable.unit:
+        if isinstance(value, tree.Read) and not (value.variable.unit or value.maybe_unset):
             return value
         if isinstance(value, tree.Steps):
             value.operands = [self.hold(operand, out, "bound") for operand in value.operands]

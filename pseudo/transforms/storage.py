@@ -22,12 +22,14 @@ from pseudo.core.kinds import (
 )
 from pseudo.core.program import Function, Program
 from pseudo.library.declaration import Form
+from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.rewriting import rewrite_expressions
 
 _NEW_QUEUE = Form("", ANY, "deque()", False, effect=True)
 _QUEUE_OF = Form("A: any", ANY, "deque(A)", False, effect=True)
 _DEQUEUE = Form("A: any", ANY, "A.popleft()", False, effect=True, mutates=True)
 _NEW_ROWS = Form("", ANY, "defaultdict(dict)", False, effect=True)
+_HAS_CELL = Form("T: any, i: any, j: any", BOOLEAN, "j in T.get(i, ())", False)
 _AS_LIST = Form("A: any", ANY, "list(A)", False)
 
 # The uses of a container, besides the templates of the built-ins that take it.
@@ -49,15 +51,26 @@ def choose_storage(program: Program, called_from_python: Collection[Function]) -
         if use in (_SHOWN, _OTHER):
             for inner in containers_in(kind)[isinstance(kind, Container) :]:
                 uses[inner.store].add(_OTHER)
+    grids = set(_filled_like_grids(program))
     unusual = Trait.ESCAPED | Trait.BOUNDED | Trait.UNSET | Trait.VECTOR
     usual = {store: found for store, found in uses.items() if not store.traits & unusual}
     queues = {store for store, found in usual.items() if _TAKE in found and found <= _QUEUE_USES}
     tables = {
-        store: _rows_of(store) for store, found in usual.items() if _PAIR in found and found <= _ROW_USES
+        store: _rows_of(store) for store, found in usual.items() if store in grids and found <= _ROW_USES
     }
     if queues or tables:
         for function in program.functions:
             _Rewriter(queues, tables).function(function)
+
+
+def _filled_like_grids(program: Program) -> Iterator[Store]:
+    """The tables written by pairs in nested loops or by recursion. Others may have a row for each entry."""
+    cycles = CallGraph(program).cycles
+    for function in program.functions:
+        for statement, depth in tree.with_loop_depths(function.body):
+            for place in tree.written_places(statement) if depth > 1 or function in cycles else ():
+                if isinstance(place, tree.Entry) and _is_pair(place.operands[1]):
+                    yield from (each.store for each in containers_in(place.operands[0].kind)[:1])
 
 
 def _uses(program: Program, called_from_python: Collection[Function]) -> Iterator[tuple[Kind, str]]:
@@ -147,7 +160,7 @@ class _Rewriter:
             made = tree.Cell(node.span, node.kind, [self._row(table, key), key.operands[1]])
         elif isinstance(node, tree.Operation) and template == "a in b" and stores[2] in self.tables:
             key, table = node.operands
-            made = tree.Operation(node.span, BOOLEAN, [key.operands[1], self._row(table, key)], node.form)
+            made = tree.Operation(node.span, BOOLEAN, [table, *key.operands], _HAS_CELL)
         else:
             return node
         made.inlined = node.inlined

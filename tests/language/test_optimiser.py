@@ -1,5 +1,7 @@
 """Inlining, moving values out of loops and choosing storage change neither results nor messages."""
 
+import ast
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -52,7 +54,17 @@ FAULTS = {
     "F[3] was never set": (
         "let F[1…3] be a new array\nfor k ← 1 to 3\n    if k = 3 then break\n    F[k] ← k\nx ← F[3]"
     ),
-    "m[2, 1] was never set": "m[1, 1] ← 0\nfor k ← 1 to 2\n    print m[k, 1]",
+    "m[3, 1] was never set": (
+        "function F()\n    for i ← 1 to 2\n        for j ← 1 to 2\n            m[i, j] ← 0\n"
+        "    print (2, 2) ∈ m, (3, 1) ∈ m\n    return m[3, 1]\nprint F()"
+    ),
+    "B[-2] is out of bounds": (
+        "function G(X[0…n−1], B, i)\n    return B[i − X[1]]\nA ← [0, 3, 3]\nB ← [7, 8, 9]\n"
+        "for i ← 1 to 2\n    if i > A[1] then print G(A, B, i)"
+    ),
+    "x has no value yet": (
+        "function F()\n    print 1\n    return 1\nfor k ← 1 to 2\n    if k = 2 then x ← 1\n    y ← x + F()"
+    ),
     "Q is empty": "Q ← [1]\nfor k ← 1 to 2\n    print Dequeue(Q)",
     "A[51] is out of bounds": "A ← zeros(50)\nfor k ← 1 to 60\n    A[k] ← 1",
     "t has no value yet": (
@@ -109,6 +121,20 @@ PRINTS = {
         "global g\ng ← 0\nfor k ← 1 to 2\n    Add(1)\n    x ← g + 1\n    print x",
         "3\n5",
     ),
+    "an array that a header renumbers": (
+        "function Next(X[0…n−1], i)\n    return X[i] + 1\nA ← [10, 20, 30]\n"
+        "for i ← 1 to 2\n    A[i] ← Next(A, i)\nprint A",
+        "[21, 31, 30]",
+    ),
+    "a procedure named as a helper is": (
+        "function Draw()\n    global g\n    g ← 100\n    return 1\nglobal g\ng ← 5\nprint max(g, Draw())",
+        "5",
+    ),
+    "sums and products of no reals, which are reals": (
+        "A ← [1.5]\nn ← 0\nbig ← 10^17\n"
+        "print (Σ_{i=1}^{n} A[i]) + big, (Π_{i=1}^{n} A[i]) + big, sum(A[1…n]) + big",
+        "1e+17 1e+17 1e+17",
+    ),
     "a return from one loop": (
         "function Root(x)\n    for a ← 1 to 3\n        if a · a = x then return a\n    return 0\n"
         "for x ← 3 to 4\n    print Root(x)",
@@ -142,6 +168,30 @@ def test_one_list_from_python_may_be_two_arguments_or_a_row_of_one():
     library.spread(first, first)
     library.spread_row(second, [second])
     assert first == second == [2, 3]
+
+
+def test_a_shared_list_whose_kind_is_lost():
+    text = (
+        "function P(M, B)\n    s ← 0\n    L ← [B, 1]\n    for i ← 1 to 3\n"
+        "        append(M[1], i)\n        s ← s + length(B)\n    return s\n"
+    )
+    row = [0]
+    assert pseudo.load(source(text), engine="python").p([row], row) == 9
+
+
+def test_endless_recursion_is_named_though_a_moved_value_meets_the_limit():
+    text = (
+        "function F(A, i)\n    for k ← 1 to 2\n        if A[i / 1] > 0 then return F(A, i)\nprint F([1], 1)"
+    )
+    with pytest.raises(pseudo.PseudoError, match="recursion is too deep"):
+        run(text)
+
+
+def test_what_lies_behind_a_test_is_not_worked_out_early():
+    text = "x ← 7^900000\ns ← 0\nfor i ← 1 to 3\n    if i < 0 then s ← x · x · x mod (x + 2)\nprint s"
+    compilation, _ = pseudo.Script(source(text)).compile()
+    moved = [ast.unparse(code) for code in compilation.python.linker.moved.values()]
+    assert moved == ["x + 2"]
 
 
 def test_a_queue_that_python_sees_is_a_list():

@@ -61,7 +61,8 @@ class _Tidy(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
-        if len(node.args) == 1 and isinstance(node.args[0], ast.GeneratorExp | ast.NamedExpr):
+        is_alone = len(node.args) == 1 and not node.keywords
+        if is_alone and isinstance(node.args[0], ast.GeneratorExp | ast.NamedExpr):
             node.args = [python.name(ast.unparse(node.args[0])[1:-1])]
         return node
 

@@ -50,7 +50,8 @@ class Callee:
             return False
         if isinstance(argument, tree.Literal):
             return is_number(parameter.kind) or parameter.kind is BOOLEAN
-        return is_steady(argument)
+        # A header may number an array differently.
+        return is_steady(argument) and (argument.kind == parameter.kind or is_number(argument.kind))
 
     def is_formula_for(self, call: tree.Invoke) -> bool:
         if len(self.body) > 1 or not self.last_value or (call.through and not is_steady(call.operands[0])):

@@ -3,10 +3,11 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from pseudo.analysis.conversions import FIELD_TABLE
+from pseudo.analysis.conversions import FIELD_TABLE, WRITE_TABLE
 from pseudo.core import tree
-from pseudo.core.kinds import Container, Kind, Store, Trait, containers_in, is_array, levels
+from pseudo.core.kinds import Container, Kind, Trait, containers_in, is_array, levels
 from pseudo.core.program import Function, Program, Variable
+from pseudo.library import OPERATORS
 from pseudo.transforms.calls import CallGraph
 
 
@@ -21,6 +22,7 @@ class Contents(NamedTuple):
     part: str  # "entries" or "length".
 
 
+_WRITING_BACK = (WRITE_TABLE, *OPERATORS["write back"].forms)
 ANYTHING = "anything but a local variable"
 Changed = set[Variable | Field | Contents | str]
 
@@ -29,8 +31,10 @@ class Changes:
     def __init__(self, program: Program, shares_inputs: bool) -> None:
         """With `shares_inputs`, they are a caller's own lists, so one list may lie in two of them."""
         self.graph = CallGraph(program)
-        inputs = (each for parameter in program.main.parameters for each in containers_in(parameter.kind))
-        self._heights: dict[Store, int] = {each.store: len(levels(each)) for each in inputs if shares_inputs}
+        kinds = [parameter.kind for parameter in program.main.parameters if shares_inputs]
+        inputs = [each for kind in kinds for each in containers_in(kind)]
+        is_lost = any(each.has(Trait.ESCAPED) for each in inputs)
+        self._heights = {each.store: None if is_lost else len(levels(each)) for each in inputs}
         self._by_calls: dict[Function, Changed] = {}
         for group in self.graph.components:
             changed = {each for function in group for each in self.made_by(function.body)}
@@ -53,7 +57,7 @@ class Changes:
                 changed |= self._by_calls.get(part.function, set())
             elif isinstance(part, tree.DynamicCall) or getattr(part, "form", None) is FIELD_TABLE:
                 changed.add(ANYTHING)
-            elif isinstance(part, tree.Operation) and (part.form.mutates or "write_" in part.form.python):
+            elif isinstance(part, tree.Operation) and (part.form.mutates or part.form in _WRITING_BACK):
                 for container in (part.operands[0].kind, *containers_in(part.operands[0].kind)):
                     changed |= self._contents(container, resizes=True)
         return changed

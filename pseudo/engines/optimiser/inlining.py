@@ -1,6 +1,6 @@
 """Writes small procedures and big operators out where they are run again and again."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from pseudo.analysis.operations import Builder
 from pseudo.core import tree
@@ -60,7 +60,7 @@ class _Inliner(Hoister):
 
     def rewritten(self, body: tree.Block, is_repeated: bool) -> tree.Block:
         # The deepest loops come first, in case the room runs out.
-        for statement, depth in sorted(_with_depths(body, 0), key=lambda pair: -pair[1]):
+        for statement, depth in sorted(tree.with_loop_depths(body), key=lambda pair: -pair[1]):
             self._choose_in(statement, depth, is_repeated)
         return list(one_target_each(self.block(body) if self._wanted else body))
 
@@ -161,13 +161,6 @@ class _Inliner(Hoister):
             return route
         out.append(assign(held := temporary(route.span, "owner", route.kind), route))
         return held
-
-
-def _with_depths(block: tree.Block, depth: int) -> Iterator[tuple[tree.Statement, int]]:
-    for statement in block:
-        yield statement, depth
-        for inner in statement.blocks():
-            yield from _with_depths(inner, depth + isinstance(statement, tree.Loop))
 
 
 def _takes(target: tree.Expression, call: tree.Invoke) -> bool:

@@ -9,6 +9,7 @@ from pseudo.core.kinds import (
     BOOLEAN,
     INTEGER,
     OBJECT,
+    REAL,
     Container,
     TextKind,
     Trait,
@@ -25,7 +26,6 @@ from pseudo.transforms.rewriting import local, rebound
 
 # Each value is tried in a block of its own, and CPython refuses 21 nested blocks.
 _MOST_DEPTH = 16
-_MAY_BE_SLOW = ("power(", "factorial(", "shift_left(")
 
 
 class Invariants:
@@ -36,35 +36,44 @@ class Invariants:
         self.depths: dict[tree.Expression, int] = {}  # Where each stands. Some have none, and stay put.
         self.homes: dict[tree.Expression, int] = {}
         self.stands_for: dict[tree.Expression, tree.Expression] = {}  # A variable for a value that is moved.
+        self._floors: dict[tree.Expression, int] = {}
         self._loops: list[tuple[tree.Loop, Changed]] = []
         self._definitions: dict[Variable, tuple[tree.Expression, tree.Loop]] = {}
         self._assignments = Counter([*rebound(function.body), *function.parameters])
-        self._block(function.body, is_sure=True)
+        self._block(function.body, 0)
 
     def moves(self, node: tree.Expression) -> bool:
         return node in self.depths and self.homes[node] < self.depths[node]
 
-    def _block(self, block: tree.Block, is_sure: bool) -> None:
-        """With `is_sure`, the first turn of the innermost loop is likely to reach it."""
+    def may_guard_earlier(self, index: tree.Expression) -> bool:
+        return self.moves(index) and self._floors[index] <= self.homes[index]
+
+    def _block(self, block: tree.Block, floor: int) -> None:
+        """No test that the block depends on lies within more loops than `floor`."""
+        depth = len(self._loops)
         for statement in block:
             if isinstance(statement, tree.Loop):
-                self._loop(statement, is_sure)
+                self._loop(statement, floor)
             elif not isinstance(statement, tree.Output):
                 for expression in _evaluated(statement):
-                    self._settle(expression, is_sure)
+                    self._settle(expression, floor)
                 for inner in statement.blocks():
-                    self._block(inner, False)
+                    self._block(inner, depth)
                 if isinstance(statement, tree.Assign):
                     self._note_definition(statement)
+            if floor < depth and any(
+                isinstance(s, tree.Jump | tree.Return) for s in tree.statements([statement])
+            ):
+                floor = depth
 
-    def _loop(self, loop: tree.Loop, is_sure: bool) -> None:
+    def _loop(self, loop: tree.Loop, floor: int) -> None:
         if isinstance(loop, tree.For):
-            self._settle(loop.items, is_sure)
+            self._settle(loop.items, floor)
         if len(self._loops) < _MOST_DEPTH:
             self._loops.append((loop, self.changes.made_by([loop])))
             if isinstance(loop, tree.While | tree.Repeat):
-                self._settle(loop.condition, True)
-            self._block(loop.body, True)
+                self._settle(loop.condition, floor)
+            self._block(loop.body, floor)
             self._loops.pop()
 
     def _note_definition(self, statement: tree.Assign) -> None:
@@ -72,26 +81,25 @@ class Invariants:
         if variable and self._assignments[variable] == 1 and self.moves(statement.value):
             self._definitions[variable] = statement.value, self._loops[-1][0]
 
-    def _settle(self, node: tree.Expression, is_sure: bool) -> int:
-        """Notes the node's home, and returns the least depth at which it could be worked out."""
-        depth = len(self._loops)
+    def _settle(self, node: tree.Expression, floor: int) -> int:
+        """Notes the node's home, and returns it."""
+        home = depth = len(self._loops)
         if isinstance(node, tree.Reduce):
             return depth
         is_lazy = isinstance(node, tree.Choice | tree.Logical)
-        least = max(
-            [self._settle(each, is_sure and not (is_lazy and k)) for k, each in enumerate(node.operands)],
-            default=0,
-        )
+        homes = [
+            self._settle(each, depth if is_lazy and k else floor) for k, each in enumerate(node.operands)
+        ]
         if value := self._value_of(node):
-            self.stands_for[node], least = value, self.homes[value]
-        elif not _is_plain(node):
-            least = depth
-        else:
-            least = max(least, sum(self._is_changed(node, changed) for _, changed in self._loops))
-        # A `while` often ends at once, and what it seldom needs is not worth having ready.
-        is_idle = least == depth - 1 and not is_sure and isinstance(self._loops[-1][0], tree.While)
-        self.depths[node], self.homes[node] = depth, depth if is_idle and depth > 1 else least
-        return least
+            self.stands_for[node], home = value, self.homes[value]
+        elif _is_plain(node):
+            home = max([*homes, sum(self._is_changed(node, changed) for _, changed in self._loops)])
+            if isinstance(node, tree.Entry) and isinstance(node.kind, Container):
+                home = max(home, floor - 1)  # A row is missing only at a matrix's edge.
+            elif _is_worth_a_test(node):
+                home = max(home, floor)
+        self.depths[node], self.homes[node], self._floors[node] = depth, home, floor
+        return home
 
     def _value_of(self, node: tree.Expression) -> tree.Expression | None:
         """What a variable was given, if that was earlier in a loop that is still running."""
@@ -123,8 +131,19 @@ def _evaluated(statement: tree.Statement) -> Iterator[tree.Expression]:
         yield from statement.expressions()
 
 
+def _is_worth_a_test(node: tree.Expression) -> bool:
+    """Whether it may fail or take long, so that a program might well put it behind an `if`."""
+    if not isinstance(node, tree.Operation):
+        return isinstance(node, tree.Entry | tree.Attribute) and not isinstance(
+            node.operands[0].kind, TupleKind
+        )
+    if node.form.python == "a * b":
+        return node.kind is not REAL and not any(isinstance(each, tree.Literal) for each in node.operands)
+    return node.form is not OWNER and node.form.python not in ("a + b", "a - b", "-a", "not a", "len(A)")
+
+
 def _is_plain(node: tree.Expression) -> bool:
-    """Whether it is quick, has no effect, and makes nothing that could be changed afterwards."""
+    """Whether it has no effect, and makes nothing that could be changed afterwards."""
     kinds = [operand.kind for operand in node.operands]
     match node:
         case tree.Read() | tree.Literal() | tree.This() | tree.Symbol() | tree.Member():
@@ -144,6 +163,6 @@ def _is_plain(node: tree.Expression) -> bool:
             return node.kind is INTEGER and kinds[1] is INTEGER and bool(integer_value(node.operands[2]))
         case tree.Operation() if node.form.python == "len(A)":
             return isinstance(kinds[0], Container | TextKind)
-        case tree.Operation() if not node.form.effect and not node.form.python.startswith(_MAY_BE_SLOW):
+        case tree.Operation() if not node.form.effect:
             return node.form is OWNER or all(is_number(k) or k is BOOLEAN for k in (node.kind, *kinds))
     return False

@@ -170,7 +170,11 @@ def _filling(loop: tree.For) -> tuple[tree.Expression, tree.Expression] | None:
                 and indexes_a_list(entry)
                 and not (array.maybe_unset or array.variable.unit)
             ):
-                if local(index) is local(loop.target) and isinstance(value, tree.Literal | tree.Symbol):
+                if (
+                    local(index)
+                    and tree.same_place(index, loop.target)
+                    and isinstance(value, tree.Literal | tree.Symbol)
+                ):
                     return array, value
     return None
 

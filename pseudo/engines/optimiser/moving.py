@@ -63,6 +63,8 @@ class MovingLowering(QuickLowering):
 
     def position(self, node: tree.Entry) -> ast.expr:
         position = super().position
+        if not (node.above_first or self.invariants.may_guard_earlier(node.operands[1])):
+            return position(node)
         return self.earlier(node.operands[1], node, lambda: position(node))
 
     def fields_of(self, owner: tree.Expression, value: ast.expr) -> ast.expr:
@@ -76,7 +78,7 @@ class MovingLowering(QuickLowering):
         self.depth += not isinstance(node, tree.For)
         code = super().loop(node)
         self.depth -= not isinstance(node, tree.For)
-        return [*(_attempt(*pair) for pair in self._before.pop().values()), *code]
+        return [*(self._attempt(*pair) for pair in self._before.pop().values()), *code]
 
     def loop_body(self, node: tree.Loop) -> Code:
         self.depth += isinstance(node, tree.For)
@@ -84,8 +86,10 @@ class MovingLowering(QuickLowering):
         self.depth -= isinstance(node, tree.For)
         return code
 
-
-def _attempt(name: str, value: ast.expr) -> ast.stmt:
-    unbind = [python.assign(python.name(name), ast.Constant(None)), ast.Delete([ast.Name(name, ast.Del())])]
-    failure = ast.ExceptHandler(python.name("Exception"), None, unbind)
-    return ast.Try([python.assign(python.name(name), value)], [failure], [], [])
+    def _attempt(self, name: str, value: ast.expr) -> ast.stmt:
+        unbind = [
+            python.assign(python.name(name), ast.Constant(None)),
+            ast.Delete([ast.Name(name, ast.Del())]),
+        ]
+        failure = ast.ExceptHandler(self.fill("MISTAKES"), None, unbind)
+        return ast.Try([python.assign(python.name(name), value)], [failure], [], [])
