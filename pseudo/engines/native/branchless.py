@@ -11,7 +11,7 @@ from pseudo.core import tree
 from pseudo.core.program import Variable
 from pseudo.core.tree import same_place
 from pseudo.engines.native.fusion import FusionLowering
-from pseudo.engines.native.predictability import branchless_in, is_in_memory, written_in
+from pseudo.engines.native.predictability import branchless_in, is_append, is_in_memory, written_in
 from pseudo.lowering import python
 from pseudo.lowering.statements import Code
 
@@ -106,6 +106,8 @@ class BranchlessLowering(FusionLowering):
 
 def _written_by_every_arm(choice: tree.If) -> list[tree.Expression]:
     """The mentions of one entry, if each arm writes it and no other, and then reads nothing from memory."""
+    if any(map(is_append, tree.statements([choice]))):
+        return []
     written = written_in([choice])
     places = [place for place in written if is_in_memory(place)]
     if not (places and isinstance(places[0], tree.Entry) and all(same_place(places[0], p) for p in places)):

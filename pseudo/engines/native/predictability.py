@@ -13,6 +13,7 @@ from pseudo.core.program import Function, Variable
 from pseudo.core.tree import same_place
 from pseudo.engines.native.layouts import layout
 from pseudo.engines.native.operations import template_of
+from pseudo.library import BUILTINS
 from pseudo.lowering import python
 
 _MOST_NODES, _MOST_ACCESSES = 70, 7
@@ -30,6 +31,10 @@ def is_in_memory(place: tree.Expression) -> bool:
     return isinstance(place, tree.Entry | tree.Attribute | tree.Member) or (
         isinstance(place, tree.Read) and place.variable.unit is not None
     )
+
+
+def is_append(statement: tree.Statement) -> bool:
+    return isinstance(statement, tree.Evaluate) and getattr(statement.value, "form", None) in BUILTINS["append"].forms
 
 
 def written_in(block: tree.Block) -> list[tree.Expression]:
@@ -82,6 +87,10 @@ class _Survey:
             getattr(test, "operators", ())
         ):
             # It is seldom true, or seldom false: only a tally is cheap enough to do every time.
+            if any(map(is_append, choice.then)):
+                # A search claims a vertex. On a grid, it does so in a pattern that the processor learns.
+                marks = [place for places in changed for place in places if is_in_memory(place)]
+                return bool(marks) and not any(isinstance(o, tree.Entry) for m in marks for o in m.operands)
             return not any(changed) and not any(map(is_in_memory, written))
         if all(changed) or not any(changed):
             return True
@@ -100,9 +109,14 @@ def _mentions(value: tree.Expression, place: tree.Expression) -> bool:
 
 def _is_small(choice: tree.If) -> bool:
     arms = [*choice.then, *choice.otherwise]
-    if not all(isinstance(each, tree.Assign | tree.If | tree.Comment) for each in tree.statements(arms)):
-        return False
-    wholes = [whole for statement in tree.statements(arms) for whole in statement.expressions()]
+    wholes: list[tree.Expression] = []
+    for statement in tree.statements(arms):
+        if isinstance(statement, tree.Assign | tree.If | tree.Comment):
+            wholes += statement.expressions()
+        elif is_append(statement) and _is_at_hand((call := statement.expressions()[0]).operands[0]):
+            wholes.append(call.operands[1])
+        else:
+            return False
     parts = list(tree.expressions(arms))
     accesses = [part for part in parts if is_in_memory(part) and not layout(part).references]
     return (

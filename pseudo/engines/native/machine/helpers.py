@@ -18,7 +18,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Within a helper, a primitive is called through its export.
 stop, new_block, take, put = (EXPORTS[name] for name in ("stop", "new_block", "take", "put"))
-order, exchange, snapshot, length = (EXPORTS[name] for name in ("order", "exchange", "snapshot", "len"))
+exchange, length = EXPORTS["exchange"], EXPORTS["len"]
 
 
 def compiled(function: F, **options: Any) -> F:
@@ -152,27 +152,3 @@ def integers(start: int, end: int, step: int) -> np.ndarray:
 def shuffle(rng: Any, array: Any) -> None:
     for last in range(length(array) - 1, 0, -1):
         exchange(array, last, int(rng.random() * (last + 1)))
-
-
-@compiled
-def sort(array: Any, texts: int) -> Any:
-    """A merge sort, in place, of entries that hold no arrays. `texts` is for `order`."""
-    size, spare, width = length(array), snapshot(0, array), 1
-    while width < size:
-        for start in range(0, size - width, 2 * width):
-            middle, end = start + width, min(start + 2 * width, size)
-            if order(take(array, middle - 1), take(array, middle), texts) <= 0:
-                continue
-            for place in range(start, middle):
-                put(spare, place, take(array, place))
-            left, right = start, middle
-            while left < middle:
-                place = left + right - middle
-                if right < end and order(take(array, right), take(spare, left), texts) < 0:
-                    put(array, place, take(array, right))
-                    right += 1
-                else:
-                    put(array, place, take(spare, left))
-                    left += 1
-        width *= 2
-    return array

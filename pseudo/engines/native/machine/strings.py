@@ -6,16 +6,15 @@ from pseudo.engines.native.control import Reason, Word
 from pseudo.engines.native.machine.code import INTEGER, WORD, Code, Raw, Value, primitive
 
 
-def _pooled(code: Code, text: Raw, offset: Raw, bits: int = 32) -> Raw:
+def _pooled(code: Code, text: Raw, word: int) -> Raw:
     """One character reads the start of the pool, which is laid out as a wide string of one."""
     place = code.select(code.is_(text, "<", 0), code.not_(text), WORD(0))
-    start = code.add(code.fetch(INTEGER, code.word(Word.TEXTS), "texts").raw, place)
-    pointer = code.gep(code.at(start, 0, ir.IntType(bits)), [offset])
-    return code.zext(code.among(code.load(pointer), "texts"), WORD)
+    pool = code.fetch(INTEGER, code.word(Word.TEXTS), "texts").raw
+    return code.fetch(INTEGER, code.gep(code.at(pool, word), [place]), "texts").raw
 
 
 def text_length(code: Code, text: Value) -> Raw:
-    return _pooled(code, text.raw, WORD(0))
+    return _pooled(code, text.raw, 0)
 
 
 @primitive(INTEGER)
@@ -39,13 +38,16 @@ def single(code: Code, site: Value, text: Value) -> Raw:
 
 
 def _character(code: Code, text: Raw, position: Raw) -> Raw:
-    found = code.cell(WORD(0))
-    with code.if_else(code.is_(_pooled(code, text, WORD(1)), "==", 0), likely=True) as (narrow, wide):
+    found, start = code.cell(WORD(0)), _pooled(code, text, 2)
+
+    def read(bits: int) -> Raw:
+        return code.zext(code.among(code.load(code.gep(code.at(start, 0, ir.IntType(bits)), [position])), "texts"), WORD)
+
+    with code.if_else(code.is_(_pooled(code, text, 1), "==", 1), likely=True) as (narrow, wide):
         with narrow:
-            code.store(_pooled(code, text, code.add(position, WORD(8)), bits=8), found)
+            code.store(read(8), found)
         with wide:
-            pooled = _pooled(code, text, code.add(position, WORD(2)))
-            code.store(code.select(code.is_(text, "<", 0), pooled, text), found)
+            code.store(code.select(code.is_(text, "<", 0), read(32), text), found)
     return code.load(found)
 
 

@@ -222,9 +222,17 @@ def _compiled(sort: type[_Walk], pattern: Rows) -> Callable[[list[Any], int], in
         return _WALK(library.get_pointer_to_function(name))
 
 
+def _likely_words(items: list[Any], pattern: Rows) -> int:
+    item = pattern.item
+    while isinstance(item, Rows):
+        item = item.item
+    scalars = rough_size(items) * (len(item.items) if isinstance(item, Group) else 1) + pattern.dimensions
+    return 2 * scalars if isinstance(pattern.item, Rows) else scalars
+
+
 def packed(items: list[Any], pattern: Rows) -> np.ndarray | None:
     """The words that `packing` would make of it."""
-    walk, room = _compiled(_Packing, pattern), 4 * rough_size(items)  # Pages that go unused cost nothing.
+    walk, room = _compiled(_Packing, pattern), _likely_words(items, pattern)
     while True:
         words = np.empty(1 + room, dtype=np.int64)
         words[0] = room
