@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 MOST_CALL_DEPTH = 200_000
@@ -30,6 +31,10 @@ class Stop(BaseException):
 
 
 class TimeIsUp(Stop):
+    pass
+
+
+class _Withdrawn(Stop):
     pass
 
 
@@ -111,7 +116,7 @@ class Interrupter:
             for alarm in self._alarms:
                 _CLOCK.alarms.pop(alarm, None)
             if self.raised:
-                self._send(None)
+                self._withdraw()
             if self._has_timer:
                 self._has_timer = False
                 signal.setitimer(signal.ITIMER_REAL, 0)
@@ -146,9 +151,17 @@ class Interrupter:
         # Again and again, since a finaliser would swallow it.
         signal.setitimer(signal.ITIMER_REAL, max(seconds, 1e-3), 0.1)
 
-    def _send(self, stop: type[Stop] | None) -> None:
+    def _withdraw(self) -> None:
+        """Replaces the exception, in case it is still on its way, with one that is caught here.
+
+        Sending none leaves CPython 3.11 for ever looking for one, which hangs it under a profiler.
+        """
+        with suppress(_Withdrawn):
+            self._send(_Withdrawn)
+            for _ in range(3):  # It looks at each turn of a loop.
+                pass
+
+    def _send(self, stop: type[Stop]) -> None:
         import ctypes
 
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(
-            ctypes.c_ulong(self._thread), stop and ctypes.py_object(stop)
-        )
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread), ctypes.py_object(stop))

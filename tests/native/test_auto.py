@@ -32,6 +32,21 @@ def test_a_short_run_imports_neither_numba_nor_numpy(tmp_path):
     assert python_says(code, tmp_path) == "set()\n"
 
 
+def test_a_profiler_can_start_after_a_run_was_interrupted():
+    code = """
+import contextlib, sys
+from pseudo.engines.running import Interrupter, Stop
+with contextlib.suppress(Stop), Interrupter() as interrupter:
+    interrupter.interrupt(Stop)
+sys.setprofile(lambda *_: None)
+print((lambda: "done")())
+"""
+    assert (
+        subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=30).stdout.strip()
+        == b"done"
+    )
+
+
 def test_a_long_run_ends_up_native_and_prints_each_line_once():
     lines = []
     result = pseudo.run(cases.source(LONG), seed=3, output=lines.append)
