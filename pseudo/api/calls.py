@@ -95,11 +95,13 @@ class _Call(Attempts[Ending]):
         from pseudo.engines.native.layouts import unsupported
 
         form, values = self.exact()
-        written = (values[place] for place, is_written in enumerate(form.is_written) if is_written)
+        deep = {place for place in form.places if not form.is_flat[place]}
+        written = (values[place] for place in deep if form.is_written[place])
         if form.session.engine == "auto" and any(map(_mixes_whole_reals, containers_in(written))):
             raise unsupported("2.0 among integers, which it would give back as 2", form.procedure.span)
         if any(form.is_written):
-            addresses = list(map(id, containers_in(values[place] for place in set(form.places))))
+            flat = [values[place] for place in set(form.places) - deep]
+            addresses = list(map(id, [*flat, *containers_in(values[place] for place in deep)]))
             if len(set(addresses)) < len(addresses):
                 raise unsupported(
                     "one row in two places among the arguments from Python", form.procedure.span
@@ -112,12 +114,13 @@ class _Call(Attempts[Ending]):
         result, *ended = list(results.values())[:count]
         self._undo()
         for name in list(results)[count:]:
-            place, field = name.split()
-            setattr(form.session.fields(self.given[int(place)]), field, results[name])
-        ended = [
-            new if written else old
-            for new, old, written in zip(ended, self.given, form.is_written, strict=True)
-        ]
+            owner, field = name.split()
+            setattr(form.session.fields(self.given[int(owner)]), field, results[name])
+        for place, (new, old) in enumerate(zip(ended, self.given, strict=True)):
+            if form.is_flat[place] and type(old) is type(new) is list:
+                old[:], ended[place] = new, old
+            elif not form.is_written[place]:
+                ended[place] = old
         return result if form.returned_place is None else ended[form.returned_place], ended
 
 

@@ -24,9 +24,11 @@ from pseudo.core.kinds import (
     REAL,
     Container,
     Kind,
+    Shape,
     Trait,
     TupleKind,
     is_array,
+    is_number,
 )
 from pseudo.core.program import Function, Program
 from pseudo.core.sketches import Holder, Sketch
@@ -41,6 +43,7 @@ from pseudo.transforms.calls import CallGraph
 if TYPE_CHECKING:
     from pseudo.engines.native.engine import NativeEngine
 
+_FLAT = [Holder(Shape.ARRAY, (kind,)) for kind in (INTEGER, REAL)]
 Ending = tuple[Any, Sequence[Any]]  # The value returned, and the arguments as they end.
 
 
@@ -108,6 +111,11 @@ class Form:
         self.is_written = [
             any(graph.may_write(program.functions, part) for part in _containers(kind)) for kind in self.kinds
         ]
+        # Lists of one type of number, before and after a call, need no further look through them.
+        self.is_flat = [
+            each in _FLAT and is_array(kind) and is_number(kind.element) and not kind.has(Trait.UNSET)
+            for each, kind in zip(sketches, self.kinds, strict=True)
+        ]
         loops = (s for f in program.functions for s in tree.statements(f.body) if isinstance(s, tree.Loop))
         self.may_be_long = bool(
             graph.cycles or any(loops) or any(isinstance(p, tree.Reduce) for p in self.parts)
@@ -167,7 +175,10 @@ class Form:
 
     @cached_property
     def native(self) -> NativeEngine:
-        """Its results are the value, the arguments, and then their fields, each named `place field`."""
+        """Its results are the value, the arguments, and then their fields, each named `place field`.
+
+        An argument that it cannot change comes back as nil.
+        """
         from pseudo.engines.native.engine import NativeEngine
         from pseudo.engines.native.layouts import unsupported
 
@@ -200,6 +211,9 @@ class Form:
             main.body.insert(-1, tree.If(span, is_set, [assign(field, value)], []))
             finish.names.append(f"{place} {python_name}")
             finish.values.append(field)
+        for place, is_written in enumerate(self.is_written, 1):
+            if not is_written:
+                finish.values[place] = literal(span, None)
         return program
 
     def in_python(

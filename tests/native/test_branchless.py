@@ -107,6 +107,32 @@ for i ← 0 to 6
     if i = 0 or (i ≤ 5 and A[i] < 0) then s ← 2s + 1 else s ← 3s
 print s
 """,
+    "a search that enqueues": """
+Adj ← [[2, 3, 3], [4, 1], [4], [1], [1]]
+d ← filled(∞, 5)
+d[1] ← 0
+Q ← [1]
+while Q ≠ ∅
+    u ← Dequeue(Q)
+    for each v ∈ Adj[u]
+        if d[v] = ∞
+            d[v] ← d[u] + 1
+            Enqueue(Q, v)
+    print Q, d
+""",
+    "appends in both arms": """
+low ← []
+high ← []
+C ← zeros(0…40)
+for i ← 1 to 40
+    if A[1 + i mod 5] > 0
+        C[length[high]] ← i
+        append(high, (i, 0.5))
+    else
+        C[length[high]] ← -i
+        append(low, length[low])
+print low, high, C
+""",
     "an exchange, a global and a string": """
 procedure Pass(A, text)
     global swaps

@@ -34,7 +34,10 @@ def is_in_memory(place: tree.Expression) -> bool:
 
 
 def is_append(statement: tree.Statement) -> bool:
-    return isinstance(statement, tree.Evaluate) and getattr(statement.value, "form", None) in BUILTINS["append"].forms
+    return (
+        isinstance(statement, tree.Evaluate)
+        and getattr(statement.value, "form", None) in BUILTINS["append"].forms
+    )
 
 
 def written_in(block: tree.Block) -> list[tree.Expression]:

@@ -29,7 +29,9 @@ class Texts:
         if text not in self.numbers:
             self.numbers[text] = -1 - len(self.pool)
             wide = None if text.isascii() else array("I", text.encode(_WIDE, "surrogatepass"))
-            self.pool.extend((len(text), 4, wide.buffer_info()[0]) if wide else (len(text), 1, _address_of(text)))
+            self.pool.extend(
+                (len(text), 4, wide.buffer_info()[0]) if wide else (len(text), 1, _address_of(text))
+            )
             self._held.append((text, wide))
         return self.numbers[text]
 

@@ -41,7 +41,9 @@ def _character(code: Code, text: Raw, position: Raw) -> Raw:
     found, start = code.cell(WORD(0)), _pooled(code, text, 2)
 
     def read(bits: int) -> Raw:
-        return code.zext(code.among(code.load(code.gep(code.at(start, 0, ir.IntType(bits)), [position])), "texts"), WORD)
+        return code.zext(
+            code.among(code.load(code.gep(code.at(start, 0, ir.IntType(bits)), [position])), "texts"), WORD
+        )
 
     with code.if_else(code.is_(_pooled(code, text, 1), "==", 1), likely=True) as (narrow, wide):
         with narrow:
