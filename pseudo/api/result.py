@@ -4,12 +4,22 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from pseudo.core.kinds import Kind, is_ndarray, levels
+from pseudo.core.kinds import NUMBER, Kind, is_ndarray, levels, scalar_of
 from pseudo.engines.boundary import as_numpy, from_program
 from pseudo.engines.running import deep_recursion
 from pseudo.lowering.names import snake_case
 from pseudo.runtime.display import written
 from pseudo.syntax.names import fold, plain
+
+
+def _as_stored(value: Any, kind: Kind) -> Any:
+    if not hasattr(value, "tolist") or is_ndarray(kind):
+        return value
+    if scalar_of(kind) is NUMBER and value.dtype == float:
+        from pseudo.engines.native.reading import with_integers
+
+        value = with_integers(value)
+    return value.tolist()
 
 
 class Result(Mapping[str, Any]):
@@ -41,10 +51,7 @@ class Result(Mapping[str, Any]):
     @cached_property
     def raw(self) -> dict[str, Any]:
         """The values as the Python engine stores them, whichever engine ran."""
-        return {
-            name: value.tolist() if hasattr(value, "tolist") and not is_ndarray(self._kinds[name]) else value
-            for name, value in self._values.items()
-        }
+        return {name: _as_stored(value, self._kinds[name]) for name, value in self._values.items()}
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)

@@ -84,6 +84,8 @@ def plain(value: Any, depth: int = 0) -> Any:
         raise fault(f"this input is nested more than {MOST_NESTING} deep")
     if type(value) is list and regular_sorts(value) is not None:
         return value
+    if type(value) is dict and None not in (regular_sorts(list(value)), regular_sorts(list(value.values()))):
+        return value.copy()
     if isinstance(value, numbers.Real):
         return int(value) if isinstance(value, numbers.Integral) else float(value)
     if hasattr(value, "tolist"):

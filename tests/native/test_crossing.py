@@ -58,7 +58,7 @@ def test_a_walk_packs_the_same_words(name):
     items, words = (REGULAR | IRREGULAR)[name], array("q")
     kind = kind_of(boundary.sketch(items), Lattice())
     packing.encoder(kind)(items, words, Texts())
-    assert packing._walked(items, kind).tolist() == words.tolist()
+    assert packing._at_once(items, kind).tolist() == words.tolist()
 
 
 @pytest.mark.parametrize("name", [*REGULAR, "a late boolean", "a late string", "a late short row"])
@@ -75,6 +75,13 @@ def test_it_comes_back_as_it_went(name):
 def test_a_late_integer_that_does_not_fit_is_refused(late, limit):
     with pytest.raises(pseudo.PseudoError, match=limit):
         pseudo.run(cases.source("return A"), {"A": COUNT + late}, engine="native")
+
+
+def test_a_long_table_comes_back_as_it_went():
+    script = pseudo.Script(cases.source("x ← T[3, 4]\nreturn T, x"))
+    for values in (REGULAR["integers"], REGULAR["ragged"], REGULAR["tuples"], [*map(str, COUNT)]):
+        table = {(k, k + 1): value for k, value in zip(COUNT, values, strict=False)}
+        assert repr(script.run({"T": table}, engine="native").plain("T")) == repr(table)
 
 
 def test_a_result_larger_than_the_buffer():

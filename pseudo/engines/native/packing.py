@@ -19,6 +19,7 @@ from pseudo.core.kinds import (
     TextKind,
     TupleKind,
     is_array,
+    is_table,
     levels,
     scalar_of,
 )
@@ -47,7 +48,7 @@ class Packed(NamedTuple):
 def pack(kinds: list[Kind], encoders: list[Encoder], values: Sequence[Any], literals: Texts) -> Packed:
     packed = Packed(array("q"), [], Texts(literals))
     for kind, encode, value in zip(kinds, encoders, values, strict=True):
-        if (words := _walked(value, kind) if is_long(value) else None) is not None:
+        if (words := _at_once(value, kind)) is not None:
             packed.inputs.append(words)
             packed.addresses.append(words.ctypes.data)
         else:
@@ -57,11 +58,24 @@ def pack(kinds: list[Kind], encoders: list[Encoder], values: Sequence[Any], lite
     return packed
 
 
-def _walked(items: list[Any], kind: Kind) -> "np.ndarray | None":
-    """Lists of numbers or booleans, or of tuples of them, to any depth."""
+def _at_once(value: Any, kind: Kind) -> "np.ndarray | None":
+    if is_long(value):
+        return _walked(value, kind, [])
+    if not (type(value) is dict and is_table(kind) and is_long(keys := list(value))):
+        return None
+    import numpy as np
+
+    key_words, value_words = (
+        _walked(keys, kind.store.key, [1]),
+        _walked(list(value.values()), kind.element, [1]),
+    )
+    return None if key_words is None or value_words is None else np.concatenate([key_words, value_words])
+
+
+def _walked(items: list[Any], kind: Kind, dimensions: list[int]) -> "np.ndarray | None":
+    """Lists of numbers or booleans, or of tuples of them, to any depth. `dimensions` lie outside `kind`."""
     from pseudo.engines.native.machine import walks
 
-    dimensions = []
     while is_array(kind):
         dimensions.append(layout_of(kind, None).dimensions or 1)
         kind = levels(kind)[dimensions[-1] - 1].element

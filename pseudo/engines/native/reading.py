@@ -44,8 +44,33 @@ from pseudo.runtime.values import UNSET, Array, Set, Symbol
 _BOXED: dict[Box, Kind] = {Box.BOOLEAN: BOOLEAN, Box.OBJECT: OBJECT, Box.SYMBOL: SYMBOL, Box.TEXT: TEXT}
 
 
-def _kept(numbers: np.ndarray, as_array: bool) -> Any:
-    return numbers if as_array and numbers.size and numbers.dtype != object else numbers.tolist()
+def _is_whole(reals: np.ndarray) -> Any:
+    with np.errstate(invalid="ignore"):
+        return (np.abs(reals) < EXACT_BELOW) & (np.floor(reals) == reals)
+
+
+def with_integers(reals: np.ndarray) -> np.ndarray:
+    """Python's own numbers, for an array where integers and reals mix."""
+    mixed, is_whole = reals.astype(object), _is_whole(reals)
+    mixed[is_whole] = reals[is_whole].astype(np.int64)
+    return mixed
+
+
+def _is_simple(kind: Kind) -> bool:
+    return is_number(kind) or kind is BOOLEAN
+
+
+def _array_of(kind: Kind, words: np.ndarray, as_array: bool) -> Any:
+    """Of numbers or booleans that are all set: nested lists, or with `as_array` a NumPy array."""
+    if kind is INTEGER or kind is BOOLEAN:
+        entries = words.astype(bool if kind is BOOLEAN else np.int64)
+    else:
+        entries = words.view(float).copy()
+    if kind is NUMBER and _is_whole(entries).all():
+        entries = entries.astype(np.int64)
+    elif kind is NUMBER and not as_array:
+        entries = with_integers(entries)
+    return entries if as_array else entries.tolist()
 
 
 class Reader:
@@ -82,28 +107,22 @@ class Reader:
         items, first = self._list(kind.element, stored.parts[0], as_array and not kind.has(Trait.BOUNDED))
         return Array(items, first) if kind.has(Trait.BOUNDED) else items
 
-    def _numbers(self, kind: Kind, size: int) -> np.ndarray:
-        """Of numbers or booleans that are all set. Where integers and reals mix, it holds Python's own."""
-        self.place += size
-        words = self.words[self.place - size : self.place]
-        if kind is not NUMBER:
-            return (
-                words.view(float).copy()
-                if kind is REAL
-                else words.astype(bool if kind is BOOLEAN else np.int64)
-            )
-        reals = words.view(float)
-        is_whole = (np.abs(reals) < EXACT_BELOW) & (np.floor(reals) == reals)
-        if is_whole.all():
-            return reals.astype(np.int64)
-        mixed = reals.astype(object)
-        mixed[is_whole] = reals[is_whole].astype(np.int64)
-        return mixed
+    def _next(self, *shape: int) -> np.ndarray:
+        start, self.place = self.place, self.place + math.prod(shape)
+        return self.words[start : self.place].reshape(shape)
 
     def _list(self, kind: Kind, stored: Layout, as_array: bool = False) -> tuple[Any, int]:
         size, first = self.word(), self.word()
-        if (is_number(kind) or kind is BOOLEAN) and not stored.parts:
-            return _kept(self._numbers(kind, size), as_array), first
+        if _is_simple(kind) and not stored.parts:
+            return _array_of(kind, self._next(size), as_array and size > 0), first
+        if (
+            stored.sort == "Tuple"
+            and isinstance(kind, TupleKind)
+            and size > 20
+            and all(map(_is_simple, kind.items))
+        ):
+            columns = zip(kind.items, self._next(size, len(kind.items)).T, strict=True)
+            return list(zip(*(_array_of(*column, as_array=False) for column in columns), strict=True)), first
         if stored.sort == "Optional":
             return [self.value(kind, stored.parts[0]) if self.word() else UNSET for _ in range(size)], first
         return [self.value(kind, stored) for _ in range(size)], first
@@ -140,9 +159,8 @@ class Reader:
         size, start, scalar = math.prod(shape), self.place, scalar_of(kind)
         mark = {DOUBLE: UNSET_REAL_BITS, BYTE: UNSET_BOOLEAN}.get(stored.parts[0], UNSET_INTEGER)
         may_be_unset = levels(kind)[-1].has(Trait.UNSET) and mark in self.words[start : start + size]
-        if (is_number(scalar) or scalar is BOOLEAN) and not may_be_unset:
-            numbers = self._numbers(scalar, size).reshape(shape)
-            return numbers if is_ndarray(kind) else _kept(numbers, as_array)
+        if _is_simple(scalar) and not may_be_unset:
+            return _array_of(scalar, self._next(*shape), is_ndarray(kind) or (as_array and size > 0))
         self.place += size
         block = (self.reals if stored.parts[0] == DOUBLE else self.words)[start : self.place]
         pairs = zip(block.tolist(), self.words[start : self.place].tolist(), strict=True)

@@ -202,11 +202,13 @@ class Keyed:
 
     def _rebuild(self) -> None:
         code = self.code
+        # Keys that come and go beyond each side in turn would have a box rebuilt for every one.
+        only_grows = code.is_(self._removed, "==", 0)
         self.tidy()
         count, box = self.keys.length, self._box_with_room()
         volume = reduce(code.fmul, (code.sitofp(extent, DOUBLE) for _, extent in box), DOUBLE(1))
         most = code.sitofp(code.add(code.mul(count, WORD(_SLOTS_PER_KEY)), WORD(_FREE_SLOTS)), DOUBLE)
-        is_dense = code.is_(volume, "<=", most) if box else cgutils.false_bit
+        is_dense = code.and_(only_grows, code.is_(volume, "<=", most)) if box else cgutils.false_bit
         for k, (start, extent) in enumerate(box):
             self.slots.parts.set_extra(1 + 2 * k, start)
             self.slots.parts.set_extra(2 + 2 * k, code.select(is_dense, extent, WORD(0)))
