@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from pseudo.core.kinds import NUMBER, Kind, is_ndarray, levels, scalar_of
+from pseudo.core.kinds import NUMBER, Kind, TupleKind, is_ndarray, levels, scalar_of
 from pseudo.engines.boundary import as_numpy, from_program
 from pseudo.engines.running import deep_recursion
 from pseudo.lowering.names import snake_case
@@ -15,6 +15,8 @@ from pseudo.syntax.names import fold, plain
 def _as_stored(value: Any, kind: Kind) -> Any:
     if not hasattr(value, "tolist") or is_ndarray(kind):
         return value
+    if isinstance(scalar_of(kind), TupleKind):
+        return list(map(tuple, value.tolist()))
     if scalar_of(kind) is NUMBER and value.dtype == float:
         from pseudo.engines.native.reading import with_integers
 

@@ -216,11 +216,15 @@ def from_program(value: Any, seen: dict[int, Any] | None = None) -> Any:
     if not isinstance(value, list | Array):
         return value
     items = value.data if isinstance(value, Array) else value
-    if types_in(items) <= {int, float, str, bool, Record}:
+    types = types_in(items)
+    if (types_in(chain.from_iterable(items)) if types == {tuple} else types) <= {int, float, str, bool, Record}:
         return items
     result: list[Any] = []
     seen[id(value)] = result, value
-    result += [from_program(item, seen) for item in items]
+    if types <= SCALARS.keys():
+        result += [None if item is UNSET or item is NOTHING else item for item in items]
+    else:
+        result += [from_program(item, seen) for item in items]
     return result
 
 

@@ -29,6 +29,7 @@ REGULAR = {
     "ragged": [[], *([k] * (k % 40) for k in COUNT)],
     "one row far longer": [[1]] * 299 + [list(range(50_000))],
     "tuples": [(k, k / 2, k > 0) for k in COUNT],
+    "pairs of integers": [(k, -k) for k in COUNT],
     "rows of tuples": [[(k, 0.5)] * (k % 3) for k in COUNT],
 }
 IRREGULAR = {

@@ -121,7 +121,10 @@ class Reader:
             and size > 20
             and all(map(_is_simple, kind.items))
         ):
-            columns = zip(kind.items, self._next(size, len(kind.items)).T, strict=True)
+            rows = self._next(size, len(kind.items))
+            if as_array and set(kind.items) in ({INTEGER}, {REAL}):
+                return _array_of(kind.items[0], rows, as_array), first
+            columns = zip(kind.items, rows.T, strict=True)
             return list(zip(*(_array_of(*column, as_array=False) for column in columns), strict=True)), first
         if stored.sort == "Optional":
             return [self.value(kind, stored.parts[0]) if self.word() else UNSET for _ in range(size)], first
@@ -156,16 +159,18 @@ class Reader:
 
     def _block(self, kind: Container, stored: Layout, as_array: bool) -> Any:
         shape = [self.word() for _ in range(stored.dimensions)]
-        size, start, scalar = math.prod(shape), self.place, scalar_of(kind)
+        scalar = scalar_of(kind)
         mark = {DOUBLE: UNSET_REAL_BITS, BYTE: UNSET_BOOLEAN}.get(stored.parts[0], UNSET_INTEGER)
-        may_be_unset = levels(kind)[-1].has(Trait.UNSET) and mark in self.words[start : start + size]
-        if _is_simple(scalar) and not may_be_unset:
-            return _array_of(scalar, self._next(*shape), is_ndarray(kind) or (as_array and size > 0))
-        self.place += size
-        block = (self.reals if stored.parts[0] == DOUBLE else self.words)[start : self.place]
-        pairs = zip(block.tolist(), self.words[start : self.place].tolist(), strict=True)
-        entries = np.empty(size, dtype=object)
-        entries[:] = [
-            UNSET if may_be_unset and bits == mark else self._scalar(scalar, raw) for raw, bits in pairs
-        ]
-        return entries.reshape(shape).tolist()
+        words = self._next(*shape)
+        has_gaps = levels(kind)[-1].has(Trait.UNSET) and mark in words
+        if _is_simple(scalar) and not has_gaps:
+            return _array_of(scalar, words, is_ndarray(kind) or (as_array and words.size > 0))
+        is_set = words != mark if has_gaps else np.ones(shape, dtype=bool)
+        entries = np.full(shape, UNSET, dtype=object)
+        if _is_simple(scalar):
+            found = _array_of(scalar, words[is_set], as_array=False)
+        else:
+            raws = words[is_set].view(float if stored.parts[0] == DOUBLE else np.int64).tolist()
+            found = [self._scalar(scalar, raw) for raw in raws]
+        entries[is_set] = np.fromiter(found, dtype=object, count=len(found))
+        return entries.tolist()
