@@ -90,7 +90,7 @@ class Attempts(ABC, Generic[T]):
         """Python goes on undisturbed if the inputs cannot cross: a function among them may have effects."""
         with suppress(Exception):
             if not interrupter.has_ended:
-                self._packed = self.make_engine().pack(self.native_values())
+                self._packed = self.make_engine().pack(self.native_values(), may_compile=False)
                 interrupter.interrupt(_Abandon)
 
     def _afresh(self, guard: Interrupter, may_print: bool = True) -> Settings:

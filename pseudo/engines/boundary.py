@@ -217,7 +217,13 @@ def from_program(value: Any, seen: dict[int, Any] | None = None) -> Any:
         return value
     items = value.data if isinstance(value, Array) else value
     types = types_in(items)
-    if (types_in(chain.from_iterable(items)) if types == {tuple} else types) <= {int, float, str, bool, Record}:
+    if (types_in(chain.from_iterable(items)) if types == {tuple} else types) <= {
+        int,
+        float,
+        str,
+        bool,
+        Record,
+    }:
         return items
     result: list[Any] = []
     seen[id(value)] = result, value

@@ -105,7 +105,7 @@ class Form(NamedTuple):
     effect: bool = False
     mutates: bool = False  # It writes to its first argument.
     gives_value: bool = True
-    # A pattern for each parameter, where the native form's differ: see `engines/native/operations.py`.
+    # A pattern for each parameter, where the native form's differ: see `engines/native/patterns.py`.
     native_takes: str = ""
     outgrows: bool = False  # From integers it may make one that a real cannot hold.
     sums_products: bool = False  # The native form works in reals, even on integers.

@@ -72,6 +72,7 @@ BIG = "n ← 4611686018427387905\n"
         ("x ← 1\nfor i ← 1 to 70 do x ← 2x\nprint x", "64 bits"),
         ("x ← 1\nfor i ← 1 to 40 do x ← 3x\nprint x\nx ← 0.5", "15 digits"),
         ("x ← -9223372036854775806\nprint x - 2, -(x - 2)", "64 bits"),
+        ("x ← new object\nx.f ← -9223372036854775806 - 2\nprint x.f", "64 bits"),
         ("n ← 62\nprint 3 ^ n", "64 bits"),
         ("x ← 0\nfor k ← -1 to 55 do x ← 2^k", "negative powers"),
         (BIG + "print n = 1.0n", "15 digits"),

@@ -47,6 +47,16 @@ print((lambda: "done")())
     )
 
 
+def test_packing_in_the_background_leaves_numba_alone(tmp_path):
+    code = """
+import pseudo, sys
+compilation, values = pseudo.Script(pseudo.Source("return A")).compile({"A": list(range(1000))})
+packed = compilation.native.pack(list(values.values()), may_compile=False)
+print(list(packed.inputs[0]) == [1000, *range(1000)], "numba" in sys.modules)
+"""
+    assert python_says(code, tmp_path) == "True False\n"
+
+
 def test_a_long_run_ends_up_native_and_prints_each_line_once():
     lines = []
     result = pseudo.run(cases.source(LONG), seed=3, output=lines.append)

@@ -97,12 +97,15 @@ class NativeEngine:
 
         return [encoder(parameter.kind) for parameter in self.plan.program.main.parameters]
 
-    def pack(self, values: Sequence[Any]) -> Packed:
-        """The values of the inputs, as compiled code reads them."""
+    def pack(self, values: Sequence[Any], may_compile: bool = True) -> Packed:
+        """The inputs, as compiled code reads them.
+
+        In the background it must not compile, since the process could end while LLVM is at work.
+        """
         from pseudo.engines.native.packing import pack
 
         kinds = [parameter.kind for parameter in self.plan.program.main.parameters]
-        return pack(kinds, self._encoders, values, self.plan.texts)
+        return pack(kinds, self._encoders, values, self.plan.texts, may_compile)
 
     def run_all(self, inputs: Sequence[Packed], seeds: Sequence[int], settings: Settings) -> list[Outcome]:
         """Seed by seed, the outcome for each of the inputs. The time limit is for each run."""

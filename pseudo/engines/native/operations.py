@@ -13,8 +13,6 @@ from pseudo.core.kinds import (
     NUMBER,
     REAL,
     Container,
-    Kind,
-    TextKind,
     Trait,
     is_array,
     is_number,
@@ -26,7 +24,6 @@ from pseudo.core.kinds import (
 from pseudo.core.lattice import Lattice
 from pseudo.engines.native.comparisons import ComparisonLowering, as_number, strings_in
 from pseudo.engines.native.control import Box
-from pseudo.engines.native.conversions import family
 from pseudo.engines.native.layouts import (
     DOUBLE,
     Layout,
@@ -34,12 +31,11 @@ from pseudo.engines.native.layouts import (
     layout,
     layout_of,
     member_kind,
-    scalars_in,
     unsupported,
 )
+from pseudo.engines.native.patterns import are_members, fits
 from pseudo.engines.native.plan import table_field
 from pseudo.library import BUILTINS, OPERATORS
-from pseudo.library.declaration import PATTERNS
 from pseudo.library.operators import INTEGER_POWER
 from pseudo.lowering import python
 from pseudo.lowering.arrays import first_of, may_be_unset
@@ -54,91 +50,6 @@ def template_of(node: tree.Operation) -> str:
     return "integer_power(site, a, b)" if form is INTEGER_POWER and node.kind is INTEGER else text
 
 
-def _stored_alike(a: Kind, b: Kind) -> bool:
-    """Whether an entry of kind `a` goes into an array of `b` with no more than its integers widened."""
-    pairs = zip(scalars_in(a), scalars_in(b), strict=False)
-    return a == b or (
-        len(scalars_in(a)) == len(scalars_in(b))
-        and all(x == y or (is_number(x) and is_number(y)) or family(x) == family(y) for x, y in pairs)
-    )
-
-
-def _is_listed(node: tree.Operation, operand: tree.Expression) -> bool:
-    kind, wanted = operand.kind, node.kind
-    return (
-        is_array(kind)
-        and is_array(wanted)
-        and (kind.element is NEVER or _stored_alike(kind.element, wanted.element))
-    )
-
-
-def _is_copyable(_: tree.Operation, operand: tree.Expression) -> bool:
-    stored = layout(operand)
-    return stored.is_container and not stored.holds_keyed
-
-
-def _is_rearranged(_: tree.Operation, operand: tree.Expression) -> bool:
-    return is_array(operand.kind) and layout(operand).dimensions < 2
-
-
-def _are_members(node: tree.Operation, operand: tree.Expression) -> bool:
-    """Whether it is a set or an array whose entries the node's own set could hold."""
-    holders = node.operands[:1] if node.form.mutates else (node, *node.operands[::-1])
-    model = next((each.kind for each in holders if is_set(each.kind)), None)
-    if not (isinstance(model, Container) and (is_set(operand.kind) or is_array(operand.kind))):
-        return False
-    have, want = member_kind(operand.kind), member_kind(model)
-    if have is NEVER or want is NEVER:
-        return layout_of(have, node.span) == layout_of(want, node.span)
-    if is_number(have) and is_number(want):
-        return True
-    pairs = zip(scalars_in(have), scalars_in(want), strict=False)
-    return family(have) == family(want) and not any(b is INTEGER and a is not INTEGER for a, b in pairs)
-
-
-def _is_tabulated(node: tree.Operation, table: tree.Expression) -> bool:
-    """Whether a table with integers for keys stores its entries as the array that stands for it does."""
-    if not is_table(table.kind) or set(keys := scalars_in(table.kind.store.key)) != {INTEGER}:
-        return False
-    rows = levels(node.operands[-1].kind if node.form.effect else node.kind)[: len(keys)]
-    is_flat = len(keys) == len(getattr(table.kind.store.key, "items", keys))
-    return (
-        is_flat
-        and len(rows) == len(keys)
-        and all(row.has(Trait.BOUNDED) for row in rows)
-        and rows[-1].element == table.kind.element
-    )
-
-
-def _is_searchable(_: tree.Operation, operand: tree.Expression) -> bool:
-    stored = layout(operand)
-    is_plain = stored.sort == "List" and stored.parts[0].sort != "Optional" and not stored.parts[0].references
-    return is_plain and isinstance(operand.kind, Container) and ANY not in scalars_in(operand.kind.element)
-
-
-# What the patterns of a native signature ask of an operand, besides those of `PATTERNS`.
-_FITS: dict[str, Callable[[tree.Operation, tree.Expression], bool]] = {
-    "element": lambda node, operand: True,
-    "key": lambda node, operand: True,
-    "mixed": lambda node, operand: operand.kind is ANY,
-    "sized": lambda node, operand: isinstance(operand.kind, Container | TextKind),
-    "single": lambda node, operand: len(operand.operands) == 1,
-    "alike": lambda node, operand: family(operand.kind) == family(node.operands[0].kind),
-    "bound": lambda node, operand: operand.kind is INTEGER,
-    "signed": lambda node, operand: is_number(operand.kind),
-    "known": lambda node, operand: is_array(operand.kind),
-    "copyable": _is_copyable,
-    "tabulated": _is_tabulated,
-    "members": _are_members,
-    "searchable": _is_searchable,
-    "listed": _is_listed,
-    "rearranged": _is_rearranged,
-    "sortable": lambda node, operand: (
-        _is_rearranged(node, operand) and "Optional" not in str(layout(operand))
-    ),
-}
-
-
 class OperationLowering(ComparisonLowering):
     def operation(self, node: tree.Operation) -> ast.expr:
         form, text = node.form, template_of(node)
@@ -147,14 +58,14 @@ class OperationLowering(ComparisonLowering):
         if form in OPERATORS["equal"].forms and not any(layout(each).parts for each in node.operands):
             return self.compare(tree.Compare(node.span, node.kind, node.operands, ("=",)))
         if form in OPERATORS["equal"].forms and all(is_set(each.kind) for each in node.operands):
-            if layout(node.operands[0]) == layout(node.operands[1]) and _are_members(node, node.operands[0]):
+            if layout(node.operands[0]) == layout(node.operands[1]) and are_members(node, node.operands[0]):
                 return self.checked("same_set", node, *map(self.operand, node.operands))
         if form is FIELD_TABLE:
             return self.checked("table_in", node, *self.field_address(table_field(node)))
         if on_numbers := _on_numbers(node):
             return self.as_kind(on_numbers, node.kind)
         pairs = list(zip(node.operands, form.native_patterns, strict=True))
-        if not text or not all(_fits(node, *pair) for pair in pairs):
+        if not text or not all(fits(node, *pair) for pair in pairs):
             raise _refusal(node)
         values = {
             name: self._argument(node, *pair) for name, pair in zip(form.parameters, pairs, strict=True)
@@ -242,14 +153,6 @@ class OperationLowering(ComparisonLowering):
         return (
             self.helper("numbered", code, python.constant(outer.first)) if outer.has(Trait.BOUNDED) else code
         )
-
-
-def _fits(node: tree.Operation, operand: tree.Expression, pattern: str) -> bool:
-    if pattern in _FITS:
-        return _FITS[pattern](node, operand)
-    # A pattern that converts its argument no longer describes it.
-    is_own = pattern in node.form.patterns
-    return operand.kind is not ANY and (is_own or PATTERNS[pattern](operand.kind))
 
 
 def _refusal(node: tree.Operation) -> Exception:

@@ -3,6 +3,7 @@
 import struct
 from array import array
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -45,10 +46,12 @@ class Packed(NamedTuple):
     texts: Texts
 
 
-def pack(kinds: list[Kind], encoders: list[Encoder], values: Sequence[Any], literals: Texts) -> Packed:
+def pack(
+    kinds: list[Kind], encoders: list[Encoder], values: Sequence[Any], literals: Texts, may_compile: bool
+) -> Packed:
     packed = Packed(array("q"), [], Texts(literals))
     for kind, encode, value in zip(kinds, encoders, values, strict=True):
-        if (words := _at_once(value, kind)) is not None:
+        if may_compile and (words := _at_once(value, kind)) is not None:
             packed.inputs.append(words)
             packed.addresses.append(words.ctypes.data)
         else:
@@ -133,17 +136,31 @@ def _scalar_bytes(value: Any, kind: Kind) -> bytes:
     raise unsupported(f"an input with an integer {size}", None)
 
 
-def _container_encoder(kind: Container, stored: Layout) -> Encoder:
-    entry = encoder(scalar_of(kind) if stored.sort == "Block" else kind.element)
-    key = encoder(kind.store.key)
+def _run_encoder(kind: Kind) -> Encoder:
+    """For values of one kind, one after another."""
+    each = encoder(kind)
 
-    def encode_list(items: Any, words: "array[int]", texts: Texts, each: Encoder = entry) -> None:
-        words.append(len(items))
+    def encode(items: Any, words: "array[int]", texts: Texts) -> None:
+        if kind in (INTEGER, BOOLEAN, REAL):
+            with suppress(OverflowError):
+                return words.frombytes(array("d" if kind is REAL else "q", items).tobytes())
         for item in items:
             each(item, words, texts)
+        return None
+
+    return encode
+
+
+def _container_encoder(kind: Container, stored: Layout) -> Encoder:
+    entries = _run_encoder(scalar_of(kind) if stored.sort == "Block" else kind.element)
+    keys = _run_encoder(kind.store.key)
+
+    def encode_list(items: Any, words: "array[int]", texts: Texts, run: Encoder = entries) -> None:
+        words.append(len(items))
+        run(items, words, texts)
 
     def encode_table(table: Any, words: "array[int]", texts: Texts) -> None:
-        encode_list(table, words, texts, key)
+        encode_list(table, words, texts, keys)
         encode_list(dict(table).values(), words, texts)
 
     def encode_set(members: Any, words: "array[int]", texts: Texts) -> None:
@@ -158,8 +175,8 @@ def _container_encoder(kind: Container, stored: Layout) -> Encoder:
             words.append(len(rows[0]) if rows else 0)
         if len(set(map(len, rows))) > 1:
             raise unsupported("an input whose rows differ in length", None)
-        for item in chain.from_iterable(rows):
-            entry(item, words, texts)
+        for row in rows:
+            entries(row, words, texts)
 
     if stored.is_keyed:
         return encode_table if stored.sort == "Table" else encode_set
