@@ -92,7 +92,7 @@ class Inputs:
         return {name: self._conform(name, value) for name, value in defaults.items() if value is not None}
 
     def values(
-        self, given: Mapping[str, Any], sketches: dict[str, Sketch] | None = None, may_go_native: bool = False
+        self, given: Mapping[str, Any], sketches: dict[str, Sketch] | None = None, engine: str = "python"
     ) -> dict[str, Any]:
         """The value of each input that is given or has a literal default, in the order declared.
 
@@ -103,7 +103,7 @@ class Inputs:
             if (spelling := self._spelling_among(name, given)) in values:
                 raise fault(f"the input {spelling} is given twice")
             if sketches is not None and type(value) is list:
-                value, sketches[spelling] = examined(value, may_go_native)
+                value, sketches[spelling] = examined(value, engine)
             else:
                 value = self._interpret(spelling, value)
             value = values[spelling] = self._conform(spelling, value)

@@ -67,12 +67,12 @@ class Script:
         self._compilations: dict[object, Compilation] = {}
 
     def compile(
-        self, inputs: Mapping[str, Any] | None = None, *, may_go_native: bool = False, **options: Any
+        self, inputs: Mapping[str, Any] | None = None, *, engine: str = "python", **options: Any
     ) -> tuple[Compilation, dict[str, Any]]:
         """The program for these inputs, and their values. `options` are fields of `Request`."""
         known: dict[str, Sketch] = {}
         with deep_recursion():
-            values = self.inputs.values(inputs or {}, known, may_go_native)
+            values = self.inputs.values(inputs or {}, known, engine)
         files = {name: value for name, value in values.items() if isinstance(value, FileValue)}
         request = Request(
             tuple((name, known.get(name) or sketch(v)) for name, v in values.items() if name not in files),
@@ -101,7 +101,7 @@ class Script:
         check_engine(engine)
         settings = Settings(choose_seed(seed), output, progress, time_limit, wants_arrays=True)
         wanted = self.parse_call(call) if call else None
-        compilation, values = self.compile(inputs, may_go_native=engine != "python", call=wanted)
+        compilation, values = self.compile(inputs, engine=engine, call=wanted)
         data = [value for value in values.values() if not isinstance(value, FileValue)]
         hosts = [value for value in data if isinstance(getattr(value, "pseudo_kind", None), HostKind)]
         for host in hosts:

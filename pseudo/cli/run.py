@@ -96,7 +96,7 @@ def _is_about_input(script: Script, error: BaseException) -> bool:
 
 def _is_random(script: Script, inputs: Mapping[str, str], is_call: bool) -> bool:
     with suppress(PseudoError):  # A program that does not compile has drawn nothing.
-        compilation, values = script.compile(inputs, **({"every_procedure": True} if is_call else {}))
+        compilation, values = script.compile(inputs, every_procedure=bool(is_call))
         return compilation.program.is_random or any(getattr(each, "host", None) for each in values.values())
     return False
 

@@ -4,6 +4,8 @@ import numbers
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
+from contextlib import suppress
+from importlib import import_module
 from itertools import chain
 from operator import itemgetter
 from typing import Any
@@ -63,13 +65,20 @@ def is_long(value: Any) -> bool:
     return type(value) is list and rough_size(value) > 200
 
 
-def examined(value: Any, may_go_native: bool = False) -> tuple[Any, Sketch]:
+def compiled_walks(engine: str) -> Any:
+    """Their module, if this engine has a use for it. `auto` gains nothing by loading Numba for its sake."""
+    name = "pseudo.engines.native.machine.walks"
+    if engine == "native":
+        # If Numba cannot start, the engine says so when it loads the program.
+        with suppress(ImportError, OSError, MemoryError, RuntimeError):
+            return import_module(name)
+    return sys.modules.get(name) if engine == "auto" else None
+
+
+def examined(value: Any, engine: str = "python") -> tuple[Any, Sketch]:
     """`value` made `plain`, and its sketch. A regular list is looked through only once."""
-    walks = (
-        sys.modules.get("pseudo.engines.native.machine.walks") if may_go_native and is_long(value) else None
-    )
-    # Nothing is gained by loading Numba for this, or by waiting for another thread to finish importing it.
-    survey = getattr(walks, "regular_sorts", regular_sorts)
+    # Another thread may be partway through importing the walks.
+    survey = getattr(compiled_walks(engine) if is_long(value) else None, "regular_sorts", regular_sorts)
     if type(value) is list and (items := survey(value)) is not None:
         return value, _array_sketch(value, items)
     value = plain(value)

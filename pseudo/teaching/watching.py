@@ -93,7 +93,7 @@ class Subject(Script):
         self.probed = _ProbedCompilation(plain.file, plain.request)
 
     def compile(
-        self, inputs: Mapping[str, Any] | None = None, *, may_go_native: bool = False, **options: Any
+        self, inputs: Mapping[str, Any] | None = None, *, engine: str = "python", **options: Any
     ) -> tuple[Compilation, dict[str, Any]]:
         return self.probed, dict(self.values)
 

@@ -57,6 +57,18 @@ print(list(packed.inputs[0]) == [1000, *range(1000)], "numba" in sys.modules)
     assert python_says(code, tmp_path) == "True False\n"
 
 
+def test_a_long_input_gets_a_message_if_numba_cannot_start(tmp_path):
+    code = """
+import pseudo, sys
+sys.modules["numba"] = None
+try:
+    pseudo.run(pseudo.Source("return A"), {"A": list(range(1000))}, engine="native")
+except pseudo.PseudoError as error:
+    print(error.diagnostics[0].title)
+"""
+    assert "Numba could not start" in python_says(code, tmp_path)
+
+
 def test_a_long_run_ends_up_native_and_prints_each_line_once():
     lines = []
     result = pseudo.run(cases.source(LONG), seed=3, output=lines.append)

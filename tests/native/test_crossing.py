@@ -51,7 +51,7 @@ def test_a_walk_finds_the_same_kind(name):
     items = (REGULAR | IRREGULAR)[name]
     assert name in IRREGULAR or walks.regular_sorts(items) is not None
     made_plain = boundary.plain(items)
-    assert boundary.examined(items, may_go_native=True) == (made_plain, boundary.sketch(made_plain))
+    assert boundary.examined(items, "native") == (made_plain, boundary.sketch(made_plain))
 
 
 @pytest.mark.parametrize("name", [*REGULAR, "three dimensions"])

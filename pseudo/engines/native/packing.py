@@ -24,7 +24,7 @@ from pseudo.core.kinds import (
     levels,
     scalar_of,
 )
-from pseudo.engines.boundary import is_long
+from pseudo.engines.boundary import compiled_walks, is_long
 from pseudo.engines.native.control import (
     BOX_BASE,
     EXACT_BELOW,
@@ -77,8 +77,8 @@ def _at_once(value: Any, kind: Kind) -> "np.ndarray | None":
 
 def _walked(items: list[Any], kind: Kind, dimensions: list[int]) -> "np.ndarray | None":
     """Lists of numbers or booleans, or of tuples of them, to any depth. `dimensions` lie outside `kind`."""
-    from pseudo.engines.native.machine import walks
-
+    if not (walks := compiled_walks("native")):
+        return None
     while is_array(kind):
         dimensions.append(layout_of(kind, None).dimensions or 1)
         kind = levels(kind)[dimensions[-1] - 1].element
@@ -93,7 +93,8 @@ def _walked(items: list[Any], kind: Kind, dimensions: list[int]) -> "np.ndarray 
     )
     while dimensions:
         pattern = walks.Rows(pattern, dimensions.pop())
-    return walks.packed(items, pattern)
+    words: np.ndarray | None = walks.packed(items, pattern)
+    return words
 
 
 def encoder(kind: Kind) -> Encoder:
