@@ -12,9 +12,9 @@ from pseudo.api.promotion import Promotion
 from pseudo.core import tree
 from pseudo.core.kinds import Kind
 from pseudo.core.program import Program
-from pseudo.engines.boundary import to_program
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Interrupter, Settings, deep_recursion
+from pseudo.engines.storing import Storer
 from pseudo.transforms.bounds import annotate_across_calls
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.filling import mark_filled_arrays
@@ -73,10 +73,13 @@ class Compilation:
         ends = [each for each in tree.statements(self.program.main.body) if isinstance(each, tree.Finish)]
         return {name: value.kind for end in ends for name, value in zip(end.names, end.values, strict=True)}
 
-    def arguments(self, values: Sequence[Any], share: bool = False) -> list[Any]:
+    @cached_property
+    def _storers(self) -> list[Storer]:
+        return [Storer(parameter.kind, share=False) for parameter in self.program.main.parameters]
+
+    def arguments(self, values: Sequence[Any]) -> list[Any]:
         """Inputs as the Python engine stores them."""
-        parameters = self.program.main.parameters
-        return [to_program(value, each.kind, share) for value, each in zip(values, parameters, strict=True)]
+        return [store(value) for value, store in zip(values, self._storers, strict=True)]
 
     def run_python(
         self, values: Sequence[Any], settings: Settings, interrupter: Interrupter | None = None

@@ -33,8 +33,9 @@ from pseudo.core.kinds import (
 from pseudo.core.program import Function, Program
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import PseudoError
-from pseudo.engines.boundary import SCALARS, holds_objects, sketch, to_program
+from pseudo.engines.boundary import SCALARS, holds_objects, sketch
 from pseudo.engines.running import Interrupter, Settings
+from pseudo.engines.storing import Storer
 from pseudo.lowering.names import field_name
 from pseudo.runtime.dynamic import Fields
 from pseudo.syntax import nodes
@@ -104,6 +105,7 @@ class Form:
         self.is_open = closed is None
         self.program = program = self.compilation.program
         self.kinds = [program.main.parameters[len(inputs) + place].kind for place in places]
+        self._storers = [Storer(kind, share=True) for kind in self.kinds]
         self.takes_containers = any(isinstance(each, Holder) for each in sketches)
         self.parts = _parts(program)
         self.array_fields = {} if self.is_open else _array_fields(self.parts)
@@ -220,7 +222,7 @@ class Form:
         self, values: Sequence[Any], settings: Settings, stopper: Interrupter | None, as_given: bool
     ) -> Ending:
         if self.takes_containers and not as_given:
-            stored = {k: to_program(values[k], self.kinds[k], share=True) for k in set(self.places)}
+            stored = {k: self._storers[k](values[k]) for k in set(self.places)}
             values = [stored[place] for place in self.places]
         self._settings = settings
         if self.program.is_random:

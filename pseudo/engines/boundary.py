@@ -26,7 +26,6 @@ from pseudo.core.kinds import (
     Shape,
     Trait,
     TupleKind,
-    is_ndarray,
 )
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import fault
@@ -44,6 +43,7 @@ SCALARS: dict[type, Sketch] = {
     Record: OBJECT,
     Symbol: SYMBOL,
 }
+_AS_THEY_ARE = {int, float, str, bool, Record}
 
 
 def types_in(values: Iterable[Any]) -> set[type]:
@@ -121,7 +121,7 @@ def regular_sorts(values: list[Any], depth: int = 3) -> tuple[Sketch, ...] | Non
     """For scalars, or rows or like tuples of them, with no call for each item. None for any other values."""
     types = types_in(values)
     if types <= SCALARS.keys():
-        return tuple(sorted((SCALARS[each] for each in types), key=repr))
+        return tuple(sorted({SCALARS[each] for each in types}, key=repr))
     if depth and types == {list}:
         entries = regular_sorts(list(chain.from_iterable(values)), depth - 1)
         return None if entries is None or _has_rows(entries) else (Holder(Shape.ARRAY, entries),)
@@ -180,31 +180,6 @@ def _extent(value: Any, items: tuple[Sketch, ...] = ()) -> tuple[int, ...] | Non
     return row and (len(value), *row)
 
 
-def to_program(value: Any, kind: Kind, share: bool) -> Any:
-    """A `plain` value, stored as `kind` requires. With `share`, lists are not copied needlessly."""
-    if isinstance(value, tuple):
-        kinds = kind.items if isinstance(kind, TupleKind) else [ANY] * len(value)
-        return tuple(to_program(item, each, share) for item, each in zip(value, kinds, strict=True))
-    if not isinstance(value, list | dict | Set):
-        return value
-    element = kind.element if isinstance(kind, Container) else ANY
-    if isinstance(kind, Container) and not value and kind.shape is not Shape.TABLE:
-        value = value if isinstance(value, list) else [] if kind.shape is Shape.ARRAY else Set()
-    if isinstance(value, Set):
-        return Set(value)
-    if isinstance(value, dict):
-        return {key: to_program(item, element, share) for key, item in value.items()}
-    if is_ndarray(kind):
-        import numpy as np
-
-        return np.array(value, dtype=float)
-    items = value if share else value.copy()
-    if isinstance(element, Container | TupleKind) or element is ANY:
-        converted = [to_program(item, element, share) for item in value]
-        items = items if all(new is old for new, old in zip(converted, value, strict=True)) else converted
-    return Array(items) if not isinstance(kind, Container) or kind.has(Trait.BOUNDED) else items
-
-
 def from_program(value: Any, seen: dict[int, Any] | None = None) -> Any:
     """A program's value in Python's own types; vectors of reals stay NumPy arrays."""
     if value is UNSET or value is NOTHING:
@@ -226,13 +201,7 @@ def from_program(value: Any, seen: dict[int, Any] | None = None) -> Any:
         return value
     items = value.data if isinstance(value, Array) else value
     types = types_in(items)
-    if (types_in(chain.from_iterable(items)) if types == {tuple} else types) <= {
-        int,
-        float,
-        str,
-        bool,
-        Record,
-    }:
+    if (types_in(chain.from_iterable(items)) if types == {tuple} else types) <= _AS_THEY_ARE:
         return items
     result: list[Any] = []
     seen[id(value)] = result, value

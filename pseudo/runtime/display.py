@@ -58,7 +58,7 @@ def written(value: Any, within: tuple[int, ...] = ()) -> str:
         return "[" + ", ".join([written(item, within) for item in value]) + "]"
     if callable(value):
         return "procedure"
-    if type(value).__repr__ is object.__repr__:
+    if repr(value) == object.__repr__(value):
         return "object"
     return repr(value)
 

@@ -15,8 +15,9 @@ from pseudo.api.script import choose_seed
 from pseudo.api.write_back import write_back
 from pseudo.core.kinds import ANY
 from pseudo.diagnostics import Interrupted, PseudoError, fault, printable
-from pseudo.engines.boundary import as_numpy, from_program, plain, to_program
+from pseudo.engines.boundary import as_numpy, from_program, plain
 from pseudo.engines.running import deep_recursion
+from pseudo.engines.storing import Storer
 from pseudo.lowering.names import snake_case
 from pseudo.runtime.containers import copied
 from pseudo.runtime.values import NOTHING
@@ -89,7 +90,7 @@ class Notebook:
         for name in options.names:
             if name not in self.namespace:
                 raise fault(f"Python has no variable named {name}", fix="run the cell that assigns it first")
-            session.assign(names.plain(name), to_program(plain(self.namespace[name]), ANY, share=False))
+            session.assign(names.plain(name), Storer(ANY, share=False)(plain(self.namespace[name])))
         self.cells += 1
         outcome = session.run(cell, f"<cell {self.cells}>")
         changed = {name: session.variables[name] for name in outcome.touched if name not in options.names}
@@ -121,7 +122,7 @@ def _function(session: Session, procedure: nodes.Procedure) -> Callable[..., Any
     def call(*positional: Any, **named: Any) -> Any:
         given = signature.bind(*positional, **named).args
         with deep_recursion():
-            twins = {id(each): to_program(plain(each), ANY, share=True) for each in given}
+            twins = {id(each): Storer(ANY, share=True)(plain(each)) for each in given}
             kept = [twins[id(each)] for each in given]
             try:
                 value = session.execute(entry, dict(zip(places, kept, strict=True))).value

@@ -37,7 +37,7 @@ BRANCHES = {
     "isinstance(value, tuple)": "tuple",
     "isinstance(value, list | Array)": "array",
     "callable(value)": "any",
-    "type(value).__repr__ is object.__repr__": "any",
+    "repr(value) == object.__repr__(value)": "any",
 }
 _EVERY_SORT = frozenset([*BRANCHES.values(), "integer"])
 _SIMPLE: dict[Kind, set[str]] = {

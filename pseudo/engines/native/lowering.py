@@ -233,13 +233,6 @@ def _pieces(value: tree.Expression, has_effects: bool) -> list[tree.Expression]:
     return [value]
 
 
-def _always_reached(expression: tree.Expression) -> list[tree.Expression]:
-    """The parts that are worked out whenever the whole is."""
-    is_lazy = isinstance(expression, tree.Choice | tree.Logical)
-    operands = expression.operands[: 1 if is_lazy else 2 if isinstance(expression, tree.Compare) else None]
-    return [expression, *(part for operand in operands for part in _always_reached(operand))]
-
-
 def _may_be_slow(part: tree.Expression) -> bool:
     if isinstance(part, tree.Operation) and part.form not in BUILTINS["length"].forms:
         return any(layout(each).references for each in (part, *part.operands))
@@ -256,7 +249,7 @@ def _is_brief(loop: tree.Loop) -> bool:
         part
         for each in loop.body
         for expression in each.expressions()
-        for part in _always_reached(expression)
+        for part in tree.always_reached(expression)
     )
     counter = getattr(loop.target, "variable", None)
     indexes = (p for p in parts if isinstance(p, tree.Entry) and is_array(p.operands[0].kind))

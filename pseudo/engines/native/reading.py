@@ -21,6 +21,7 @@ from pseudo.core.kinds import (
     TextKind,
     Trait,
     TupleKind,
+    UnitKind,
     is_ndarray,
     is_number,
     levels,
@@ -149,13 +150,9 @@ class Reader:
             return bool(raw)
         if isinstance(kind, TextKind):
             return self.texts.text(raw)
-        return (
-            self.symbols[raw]
-            if kind is SYMBOL
-            else Symbol("procedure")
-            if isinstance(kind, ProcedureKind)
-            else None
-        )
+        if isinstance(kind, ProcedureKind | UnitKind):
+            return Symbol("procedure" if isinstance(kind, ProcedureKind) else "object")
+        return self.symbols[raw] if kind is SYMBOL else None
 
     def _block(self, kind: Container, stored: Layout, as_array: bool) -> Any:
         shape = [self.word() for _ in range(stored.dimensions)]

@@ -28,6 +28,7 @@ from pseudo.engines.native.machine.code import DOUBLE, WORD, Code, Raw
 _BODY, _TUPLE_ITEMS = object.__basicsize__ // 8, tuple.__basicsize__ // 8
 _WALK = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.py_object, ctypes.c_void_p)
 _MOST_PARTS = 8
+_SURVEYED: tuple[type, ...] = (bool, int, float, str, type(None))
 _IRREGULAR, _NO_ROOM = -1, -2
 # The items lie scattered, so each is asked for from memory this many turns early.
 _AHEAD = 16
@@ -145,7 +146,7 @@ class _Survey(_Walk):
             code.is_(found := self.read(item, _BODY - 1), "!=", code.load(latest)), likely=False
         ):
             bit = WORD(0)
-            for place, each in enumerate(SCALARS):
+            for place, each in enumerate(_SURVEYED):
                 bit = code.select(self.is_a(item, each), WORD(1 << place), bit)
             self.require(code.is_(bit, "!=", 0))
             code.store(code.or_(code.load(seen), bit), seen)
@@ -253,7 +254,8 @@ def regular_sorts(items: list[Any]) -> tuple[Sketch, ...] | None:
     if _compiled(_Survey, Rows(Rows(entry) if has_rows else entry))(items, ctypes.addressof(seen)) < 0:
         return None
     columns = [
-        sorted((kind for k, kind in enumerate(SCALARS.values()) if bits >> k & 1), key=repr) for bits in seen
+        sorted((SCALARS[each] for k, each in enumerate(_SURVEYED) if bits >> k & 1), key=repr)
+        for bits in seen
     ]
     sorts: tuple[Sketch, ...] = tuple(columns[0])
     if entry is not ANY:
