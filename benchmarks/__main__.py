@@ -1,7 +1,7 @@
 """Times pseudo beside its baselines, checks that they agree, and prints Markdown tables.
 
-classic   Twelve programs that the compiler is not tuned on, against direct Python.
-tuning    Twelve that it is tuned on.
+classic   Programs that the compiler is not tuned on, against direct Python.
+tuning    Those that it is tuned on.
 rl        Each family of algorithms, against direct Numba and direct Python.
 scaling   A step against the number of weights, and memory against the number of steps.
 commands  Whole processes. These go by the wall clock, so they need an idle machine.

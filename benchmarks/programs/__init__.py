@@ -1,16 +1,38 @@
 """The classic programs, and their inputs.
 
 `NAME.pseudo` and `NAME.py` hold the same algorithm, in a procedure called NAME. The compiler is tuned on
-`tuning/`; the figures of record come from `held_out/`, which it must never be tuned on.
+`tuning/`; the figures of record come from `held_out/`, which it must never be tuned on. To tune on
+those, move them to `tuning/`, and have new ones written by someone who has not seen the compiler.
 """
 
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from random import Random
 from typing import Any, NamedTuple
 
-Inputs = dict[str, Any]
+from benchmarks.programs.inputs import (
+    Inputs,
+    acyclic_graph,
+    connected_edges,
+    edges_from_zero,
+    graph,
+    graph_from_zero,
+    graph_to_color,
+    integers,
+    items,
+    keys_and_queries,
+    letters,
+    linear_system,
+    matrix,
+    numbers,
+    numbers_and_goal,
+    odd_candidates,
+    probabilities,
+    sorted_keys_and_queries,
+    sorted_runs,
+    weighted_graph,
+    weighted_graph_from_zero,
+)
 
 
 class Program(NamedTuple):
@@ -30,35 +52,6 @@ class Program(NamedTuple):
         return getattr(import_module(f"{__name__}.{self.group}.{self.name}"), self.name)
 
 
-def integers(count: int, most: int = 1_000_000, seed: int = 1) -> list[int]:
-    return Random(seed).choices(range(1, most + 1), k=count)
-
-
-def letters(count: int, seed: int = 1) -> str:
-    return "".join(Random(seed).choices("acgt", k=count))
-
-
-def matrix(rows: int, columns: int, seed: int = 1) -> list[list[float]]:
-    rng = Random(seed)
-    return [[rng.random() for _ in range(columns)] for _ in range(rows)]
-
-
-def numbers(count: int) -> Inputs:
-    return {"numbers": integers(count)}
-
-
-def graph(vertices: int) -> Inputs:
-    return {"graph": [integers(3 + vertex % 5, vertices, vertex) for vertex in range(vertices)]}
-
-
-def graph_from_zero(inputs: Inputs) -> Inputs:
-    return {"graph": [[vertex - 1 for vertex in row] for row in inputs["graph"]]}
-
-
-def items(count: int) -> Inputs:
-    return {"weights": integers(count, 20), "values": integers(count, 100, 2), "room": 4 * count}
-
-
 TUNING = [
     Program("tuning", *row)
     for row in [
@@ -74,12 +67,6 @@ TUNING = [
         ("search_tree", numbers, 100_000),
         ("hit_or_miss", lambda n: {"throws": n}, 700_000),
         ("modular_inverses", lambda n: {"modulus": n}, 140_000),
-    ]
-]
-
-HELD_OUT = [
-    Program("held_out", *row)
-    for row in [
         ("shell_sort", numbers, 50_000),
         ("quicksort", numbers, 90_000),
         ("huffman_cost", lambda n: {"frequencies": integers(n)}, 40_000),
@@ -92,5 +79,44 @@ HELD_OUT = [
         ("gamblers_ruin", lambda n: {"games": n}, 30_000, 1),
         ("linked_list", numbers, 5500),
         ("closest_pair", lambda n: {"places": [tuple(row) for row in matrix(n, 2)]}, 1100),
+        ("selection_sort", numbers, 4300, 6),
+        ("radix_sort", numbers, 220_000, 6),
+        ("interpolation_search", sorted_keys_and_queries, 210_000, 6),
+        ("multiway_merge", sorted_runs, 440, 3),
+        ("topological_sort", acyclic_graph, 190_000, 6, graph_from_zero),
+        ("edit_distance", lambda n: {"source": letters(n), "target": letters(n, 2)}, 880, 6),
+        ("change_making", lambda n: {"coins": [1, 2, 5, 10, 20, 50, 100, 200], "amount": n}, 210_000, 6),
+        ("subset_sum", numbers_and_goal, 22, 6),
+        ("miller_rabin", odd_candidates, 30_000, 6),
+        ("gaussian_elimination", linear_system, 240, 2),
+        ("birthday_problem", lambda n: {"trials": n}, 50_000, 1),
+        ("rabin_karp", lambda n: {"text": letters(n), "pattern": "gatta"}, 1_250_000, 6),
+        ("linear_probing", keys_and_queries, 430_000, 6),
+        ("avl_tree", numbers, 36_000, 6),
+    ]
+]
+
+HELD_OUT = [
+    Program("held_out", *row)
+    for row in [
+        ("bubble_sort", numbers, 2700, 6),
+        ("randomized_select", lambda n: {"numbers": integers(n), "rank": (n + 1) // 2}, 1_200_000, 6),
+        ("maximum_subarray", lambda n: {"changes": [x - 101 for x in integers(n, 201)]}, 160_000, 6),
+        ("prim", weighted_graph, 22_000, 6, weighted_graph_from_zero),
+        ("bellman_ford", lambda n: {"vertices": n, "edges": connected_edges(n)}, 920, 6, edges_from_zero),
+        ("optimal_search_tree", probabilities, 245, 6),
+        ("increasing_subsequence", numbers, 3400, 6),
+        ("graph_coloring", graph_to_color, 14, 4),
+        ("euler_totient", lambda n: {"bound": n}, 75_000, 6),
+        ("runge_kutta", lambda n: {"steps": n}, 430_000, 6),
+        ("single_server_queue", lambda n: {"ticks": n}, 1_900_000, 20),
+        ("longest_palindrome", lambda n: {"text": letters(n)}, 480_000, 6),
+        (
+            "frequency_count",
+            lambda n: {"numbers": [x * 7919 for x in integers(n, n // 10 + 2)]},
+            1_000_000,
+            6,
+        ),
+        ("josephus", lambda n: {"people": n, "stride": 10}, 240_000, 6),
     ]
 ]
