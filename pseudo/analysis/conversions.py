@@ -28,6 +28,7 @@ WRITE_TABLE = Form(
     "write_table(site, a, b, c)",
     native_takes="tabulated any any",
     effect=True,
+    mutates=True,
 )
 FIELD_TABLE = Form("a: any, b: field", ANY, "table_in(fields(a), b)", False)
 ONE_OF_TWO = Form(

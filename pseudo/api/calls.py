@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pseudo.api.choosing import BRIEF, Attempts
 from pseudo.api.forms import Ending, Form
 from pseudo.api.promotion import Promotion
-from pseudo.api.snapshots import Snapshot, containers_in
+from pseudo.api.snapshots import Snapshot, containers_in, has_rows_held_elsewhere
 from pseudo.engines.boundary import types_in
 from pseudo.engines.running import Interrupter, Settings
 
@@ -56,6 +56,10 @@ class _Call(Attempts[Ending]):
         self.examine = examine
         self.before: Snapshot | None = None  # Taken when Python begins to change the arguments.
         self._exact: tuple[Form, Sequence[Any]] | None = None
+        written = (each for each, is_written in zip(values, form.is_written, strict=True) if is_written)
+        self.holds_rows = (bool(examine) or bool(form.moved_rows)) and any(
+            map(has_rows_held_elsewhere, written)
+        )
         records = form.session.fields.of_arrays
         self.fields = [vars(records[id(each)][0]).copy() if id(each) in records else {} for each in values]
 
@@ -99,6 +103,9 @@ class _Call(Attempts[Ending]):
         written = (values[place] for place in deep if form.is_written[place])
         if form.session.engine == "auto" and any(map(_mixes_whole_reals, containers_in(written))):
             raise unsupported("2.0 among integers, which it would give back as 2", form.procedure.span)
+        # Rows come back by their places, so nothing may tell one from another by more than that.
+        if form.moved_rows and (self.holds_rows or any(kind in form.moved_rows for kind in form.kinds)):
+            raise unsupported("moving rows that Python also holds elsewhere", form.procedure.span)
         if any(form.is_written):
             flat = [values[place] for place in set(form.places) - deep]
             addresses = list(map(id, [*flat, *containers_in(values[place] for place in deep)]))

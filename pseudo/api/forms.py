@@ -9,6 +9,7 @@ from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from pseudo.analysis.conversions import AS_ARRAY
 from pseudo.analysis.pipeline import Request
 from pseudo.api.compilation import Compilation
 from pseudo.api.inputs import FileValue
@@ -27,12 +28,13 @@ from pseudo.core.kinds import (
     Shape,
     Trait,
     TupleKind,
+    containers_in,
     is_array,
     is_number,
 )
 from pseudo.core.program import Function, Program
 from pseudo.core.sketches import Holder, Sketch
-from pseudo.diagnostics import PseudoError
+from pseudo.diagnostics import PseudoError, fault
 from pseudo.engines.boundary import SCALARS, holds_objects, sketch
 from pseudo.engines.running import Interrupter, Settings
 from pseudo.engines.storing import Storer
@@ -110,6 +112,11 @@ class Form:
         self.parts = _parts(program)
         self.array_fields = {} if self.is_open else _array_fields(self.parts)
         graph = CallGraph(program)
+        if any(getattr(part, "form", None) is AS_ARRAY for part in tree.expressions(program.main.body)):
+            title = f"{procedure.name.text} takes an array with bounds, but it is given a dict"
+            raise fault(title, span, fix="pass a list")
+        holders = (each for kind in self.kinds for each in containers_in(kind) if containers_in(each.element))
+        self.moved_rows = [each.element for each in holders if graph.may_write(program.functions, each)]
         self.is_written = [
             any(graph.may_write(program.functions, part) for part in _containers(kind)) for kind in self.kinds
         ]

@@ -1,9 +1,13 @@
 """A caller's lists, dicts and sets as they were before a call, so that the call can start again."""
 
+import sys
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from pseudo.engines.boundary import SCALARS, types_in
+
+_HELD_ONCE = max(map(sys.getrefcount, [[0]]))
 
 
 def _inside(value: Any) -> Iterable[Any]:
@@ -20,6 +24,18 @@ def containers_in(values: Iterable[Any]) -> Iterator[list[Any] | dict[Any, Any]]
         if isinstance(value, list | dict):
             yield value
         yield from containers_in(_inside(value))
+
+
+def has_rows_held_elsewhere(value: Any) -> bool:
+    """Whether anything but `value` points at a container within it. Its first entry shows if it has any."""
+    entries = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
+    if next(containers_in(islice(entries, 1)), None) is None:
+        return False
+    is_shared = (count > _HELD_ONCE for count in list(map(sys.getrefcount, entries)))
+    pairs = zip(entries, is_shared, strict=True)
+    return any(
+        (shared and not isinstance(row, tuple)) or has_rows_held_elsewhere(row) for row, shared in pairs
+    )
 
 
 class Snapshot:

@@ -158,9 +158,9 @@ BUILTINS = [
         "remove delete",
         "Takes a member out of a set, a key out of a table, or the first such entry out of an array.",
         ("S ← {1, 2}\nRemove(S, 1)\nprint S", "{2}"),
-        _change("S: set, x: any", NEVER, "S.members.pop(x, None)", "remove_key(S, x)", "set key"),
+        _change("S: set, x: any", NEVER, "S.members.pop(x, None)", "remove_key(site, S, x)", "set key"),
         _change("A: array, x: any", _resize, "A.remove(x)", "remove_first(site, A, x)", "searchable key"),
-        _change("T: table, x: any", NEVER, "remove(T, x)", "remove_key(T, x)", "table key"),
+        _change("T: table, x: any", NEVER, "remove(T, x)", "remove_key(site, T, x)", "table key"),
     ),
     builtin(
         "sum",

@@ -71,7 +71,7 @@ def is_subset(a: Iterable[Any], b: Any) -> bool:
 
 
 def ordered_keys(table: dict[Any, Any]) -> list[Any]:
-    return list(Set(table.keys()))
+    return list(Set(table))
 
 
 def entries_of(collection: Any) -> Any:

@@ -102,3 +102,48 @@ def test_a_restart_finds_the_rows_as_they_were():
     assert before.as_it_was(values) == [[[1], [2]], ({"k": [1]},)]
     before.restore()
     assert values[0][0] is first and first == [1]
+
+
+INDIRECT = """
+procedure Raise(A)
+    A[1] ← A[1] + 90
+procedure Raise-Column(M)
+    Raise(M[·, 1])
+procedure Raise-First(A[1..n])
+    A[1] ← A[1] + 90
+procedure Raise-Table(T)
+    Raise-First(T)
+procedure Swap-Rows(M)
+    exchange M[1] ↔ M[2]
+procedure Put-Row(M, A)
+    M[1] ← A
+"""
+
+
+@both_engines
+def test_writes_through_a_column_and_through_a_table_taken_as_an_array(engine):
+    library, matrix, table = (
+        pseudo.load(pseudo.Source(INDIRECT), engine=engine),
+        [[1, 2], [3, 4]],
+        {1: 5, 2: 6},
+    )
+    library.raise_column(matrix)
+    library.raise_table(table)
+    assert (matrix, table) == ([[91, 2], [3, 4]], {1: 95, 2: 6})
+
+
+def test_a_dict_for_a_header_with_bounds_is_refused():
+    with pytest.raises(pseudo.PseudoError, match="pass a list"):
+        pseudo.load(pseudo.Source(INDIRECT)).raise_first({1: 5, 2: 6})
+
+
+def test_rows_move_natively_only_where_nothing_could_tell_them_apart():
+    library, matrix = pseudo.load(pseudo.Source(INDIRECT), engine="native"), [[1, 2], [3]]
+    library.swap_rows(matrix)
+    assert matrix == [[3], [1, 2]]
+    with pytest.raises(pseudo.PseudoError, match="moving rows"):
+        library.put_row(matrix, [7])
+    row = matrix[0]
+    with pytest.raises(pseudo.PseudoError, match="moving rows"):
+        library.swap_rows(matrix)
+    assert row == [3]

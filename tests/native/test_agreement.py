@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import pseudo
 from pseudo.engines.native.layouts import Unsupported
 from tests import cases
 from tests.language.generators import programs
+from tests.language.loop_programs import write_program
 
 OWN = re.findall(
     r"^=== (.*)\n((?:(?!===).*\n)*)", (Path(__file__).parent / "programs.txt").read_text("utf-8"), re.M
@@ -88,6 +90,24 @@ def test_a_limit_is_named_and_never_gives_a_wrong_answer(program, limit):
         cases.run(program, engine="native")
 
 
+LEAST = "x ← 2 − 9223372036854775806 − 4\nlet B[1…2] be a new array\n"
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        'T["a"] ← 7\nT[1] ← 5\nT[true] ← 6\nprint T',
+        'T["a"] ← 7\nT[1] ← 5\nprint true ∈ T',
+        "x ← ∞\nT[x − x] ← 7\nT[x − x] ← 5\nprint |T|",
+        LEAST + "if x < 0 then B ← [x, 1]\nprint B",
+        LEAST + "if x < 0 then B ← filled(x, 2)\nprint B",
+    ],
+)
+def test_a_value_that_it_would_mistake_for_another_is_a_limit(program):
+    with pytest.raises(Unsupported):
+        cases.run(program, engine="native")
+
+
 def test_a_refusal_names_the_line():
     with pytest.raises(Unsupported, match=r"case\.pseudo:2:.*a set of collections"):
         cases.run("x ← 1\nS ← {{x}}", engine="native")
@@ -98,6 +118,12 @@ def test_a_late_fault_is_reported_without_waiting_for_python(monkeypatch):
     program = "A ← zeros(3)\nfor i ← 1 to 300000000 do A[1 + i div 100000000] ← i"
     with pytest.raises(pseudo.PseudoError, match=r"(?s)case\.pseudo:2:.*A\[4\] is out of bounds.*1…3"):
         cases.run(program, engine="native")
+
+
+@settings(max_examples=4)
+@given(st.randoms(use_true_random=True).map(write_program))
+def test_generated_programs_that_share_their_data(program):
+    assert outcome(program.text, "native") == outcome(program.text, "python")
 
 
 @settings(max_examples=15)

@@ -123,6 +123,8 @@ def layout_of(kind: Kind, span: Span | None, depth: int = 0) -> Layout:
         raise unsupported("an array, table or set that shares a variable with other kinds of value", span)
     if isinstance(kind, HostKind):
         raise unsupported(f"{kind.name}, which is Python code", span)
+    if kind == TupleKind(()):
+        raise unsupported("an empty tuple", span)
     if isinstance(kind, TupleKind):
         return Layout("Tuple", tuple(layout_of(item, span, depth + 1) for item in kind.items))
     if not isinstance(kind, Container):

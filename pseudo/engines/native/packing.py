@@ -29,6 +29,7 @@ from pseudo.engines.native.control import (
     BOX_BASE,
     EXACT_BELOW,
     PAYLOAD_BITS,
+    UNSET_INTEGER,
     Box,
 )
 from pseudo.engines.native.layouts import Layout, layout_of, unsupported
@@ -142,7 +143,7 @@ def _run_encoder(kind: Kind) -> Encoder:
     each = encoder(kind)
 
     def encode(items: Any, words: "array[int]", texts: Texts) -> None:
-        if kind in (INTEGER, BOOLEAN, REAL):
+        if kind in (BOOLEAN, REAL) or (kind is INTEGER and UNSET_INTEGER not in items):
             with suppress(OverflowError):
                 return words.frombytes(array("d" if kind is REAL else "q", items).tobytes())
         for item in items:

@@ -10,7 +10,6 @@ from pseudo.core.program import Function, Program, Unit, Variable
 from pseudo.engines.native.control import BUCKETS, WORDS, Word
 from pseudo.engines.native.layouts import NOTHING, WORD, Layout, layout_of, unsupported
 from pseudo.engines.native.texts import Texts
-from pseudo.library import OPERATORS
 from pseudo.lowering import python
 from pseudo.lowering.linking import Linker
 from pseudo.source import Span
@@ -142,11 +141,7 @@ def table_field(node: tree.Operation) -> tree.Attribute:
 
 
 def _removes(part: tree.Expression) -> bool:
-    return (
-        isinstance(part, tree.Operation)
-        and (part.form.mutates or part.form in OPERATORS["write back"].forms)
-        and "element" not in part.form.patterns
-    )
+    return isinstance(part, tree.Operation) and part.form.mutates and "element" not in part.form.patterns
 
 
 def _releases(statement: tree.Statement) -> bool:

@@ -9,6 +9,7 @@ from pseudo.core.kinds import (
     ANY,
     INTEGER,
     NUMBER,
+    Trait,
     is_number,
     is_set,
     levels,
@@ -74,7 +75,7 @@ class ValueLowering(PlaceLowering):
             items = [inner for item in items for inner in item.operands]  # type: ignore[misc]
         _limit_entries(items, node)
         element = levels(node.kind)[len(sizes) - 1].element
-        entries = [self.as_kind(item, element) for item in items]
+        entries = [self._entry_of(node, self.as_kind(item, element)) for item in items]
         return self.helper("array_of", self.plan.type(stored), ast.Tuple(sizes, python.LOAD), *entries)
 
     def allocate(self, node: tree.Allocate) -> ast.expr:
@@ -88,9 +89,16 @@ class ValueLowering(PlaceLowering):
             # An array that is about to be filled in starts with zeros, whatever it is to hold.
             fits = integer_value(node.fill) != 0 or is_number(element) or element is ANY
             fill = self.as_kind(node.fill, element) if fits else self.blank(layout_of(element, node.span))
+            fill = self._entry_of(node, fill)
         firsts = ast.Tuple([self.expression(first) for first, _ in node.dimensions], python.LOAD)
         sizes = [self.expression(size) for _, size in node.dimensions]
         return self.checked("allocate", node, self.plan.type(stored), fill, firsts, *sizes)
+
+    def _entry_of(self, array: tree.Expression, value: ast.expr) -> ast.expr:
+        """In a block of integers that may have gaps, one number stands for a gap."""
+        rows = levels(array.kind)[-1]
+        is_marked = rows.element is INTEGER and rows.has(Trait.UNSET) and layout(array).sort == "Block"
+        return self.checked("unmarked", array, value) if is_marked else value
 
     def bound(self, node: tree.Expression) -> ast.expr:
         """An integer that a loop or a range counts from, to or by."""

@@ -3,11 +3,10 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from pseudo.analysis.conversions import FIELD_TABLE, WRITE_TABLE
+from pseudo.analysis.conversions import FIELD_TABLE
 from pseudo.core import tree
 from pseudo.core.kinds import Container, Kind, Trait, containers_in, is_array, levels
 from pseudo.core.program import Function, Program, Variable
-from pseudo.library import OPERATORS
 from pseudo.transforms.calls import CallGraph
 
 
@@ -22,7 +21,6 @@ class Contents(NamedTuple):
     part: str  # "entries" or "length".
 
 
-_WRITING_BACK = (WRITE_TABLE, *OPERATORS["write back"].forms)
 ANYTHING = "anything but a local variable"
 Changed = set[Variable | Field | Contents | str]
 
@@ -57,7 +55,7 @@ class Changes:
                 changed |= self._by_calls.get(part.function, set())
             elif isinstance(part, tree.DynamicCall) or getattr(part, "form", None) is FIELD_TABLE:
                 changed.add(ANYTHING)
-            elif isinstance(part, tree.Operation) and (part.form.mutates or part.form in _WRITING_BACK):
+            elif isinstance(part, tree.Operation) and part.form.mutates:
                 for container in (part.operands[0].kind, *containers_in(part.operands[0].kind)):
                     changed |= self._contents(container, resizes=True)
         return changed

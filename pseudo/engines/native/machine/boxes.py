@@ -14,7 +14,7 @@ from pseudo.engines.native.machine.code import (
 )
 
 
-def _tag(code: Code, value: Value) -> Raw:
+def tag_of(code: Code, value: Value) -> Raw:
     """Zero or less for a number."""
     return code.sub(code.lshr(code.bitcast(value.raw, WORD), WORD(PAYLOAD_BITS)), WORD(BOX_BASE))
 
@@ -29,7 +29,7 @@ def box(code: Code, value: Value, tag: Value) -> Raw:
 
 @primitive(BOOLEAN)
 def holds(code: Code, value: Value, tag: Value) -> Raw:
-    return code.is_(_tag(code, value), "==", tag.raw)
+    return code.is_(tag_of(code, value), "==", tag.raw)
 
 
 @primitive(INTEGER)
@@ -43,13 +43,13 @@ def unbox(code: Code, site: Value, value: Value, tag: Value) -> Raw:
 
 @primitive(REAL)
 def as_number(code: Code, site: Value, value: Value) -> Raw:
-    code.halt_if(code.is_(_tag(code, value), ">", 0), site, Reason.KIND)
+    code.halt_if(code.is_(tag_of(code, value), ">", 0), site, Reason.KIND)
     return value.raw
 
 
 @primitive(BOOLEAN)
 def same_scalar(code: Code, site: Value, a: Value, b: Value) -> Raw:
-    tags = _tag(code, a), _tag(code, b)
+    tags = tag_of(code, a), tag_of(code, b)
     for first, second in (tags, tags[::-1]):
         code.halt_if(
             code.and_(code.is_(first, "==", int(Box.BOOLEAN)), code.is_(second, "<=", 0)), site, Reason.KIND

@@ -79,7 +79,7 @@ def intersection(code: Code, site: Value, wanted: Value, items: Value, others: V
     members = Value(wanted.type, new_table(code, wanted))
     is_ready = others.type == wanted.type
     allowed = others if is_ready else Value(wanted.type, set_of(code, site, wanted, others))
-    with _each_of(code, site, items, members) as item, code.if_then(has_key(code, item, allowed)):
+    with _each_of(code, site, items, members) as item, code.if_then(has_key(code, site, item, allowed)):
         put_key(code, site, members, item)
     if not is_ready:
         code.release(allowed)
@@ -90,7 +90,7 @@ def intersection(code: Code, site: Value, wanted: Value, items: Value, others: V
 def is_subset(code: Code, site: Value, items: Value, members: Value) -> Raw:
     result = code.cell(cgutils.true_bit)
     with _each_of(code, site, items, members) as item:
-        code.store(code.and_(code.load(result), has_key(code, item, members)), result)
+        code.store(code.and_(code.load(result), has_key(code, site, item, members)), result)
     return code.load(result)
 
 

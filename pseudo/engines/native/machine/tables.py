@@ -2,7 +2,8 @@
 
 from numba import types
 
-from pseudo.engines.native.control import Reason
+from pseudo.engines.native.control import Box, Reason
+from pseudo.engines.native.machine.boxes import tag_of
 from pseudo.engines.native.machine.code import (
     BOOLEAN,
     EXPORTS,
@@ -31,6 +32,13 @@ def new_table(code: Code, wanted: Value) -> Raw:
     return Keyed.of_lists(code, wanted.type, lists).table.raw
 
 
+def _halt_if_doubtful(code: Code, site: Value, key: Value) -> None:
+    """Python tells one NaN from another by its address, and takes true for 1."""
+    for real in (each for each in code.scalars(key) if each.type == REAL):
+        with code.if_then(code.fcmp_unordered("uno", real.raw, real.raw), likely=False):
+            code.halt_if(code.is_(tag_of(code, real), "<=", int(Box.BOOLEAN)), site, Reason.KIND)
+
+
 def find(code: Code, site: Value, table: Value, key: Value) -> Value:
     parts = Keyed(code, table)
     position = parts.position_of(key)
@@ -53,7 +61,8 @@ def peek_look_up(code: Code, site: Value, table: Value, key: Value) -> Raw:
 
 
 @primitive(BOOLEAN)
-def has_key(code: Code, key: Value, table: Value) -> Raw:
+def has_key(code: Code, site: Value, key: Value, table: Value) -> Raw:
+    _halt_if_doubtful(code, site, key)
     return code.is_(Keyed(code, table).position_of(key), ">=", 0)
 
 
@@ -85,7 +94,8 @@ def put_key(code: Code, site: Value, table: Value, key: Value, *values: Value) -
             for column, value in zip(parts.columns, values, strict=True):
                 column.store(code.sub(held, WORD(1)), Value(value.type, code.keep(value)))
         with missing:
-            if not values:  # Python tells one NaN from another by its address.
+            _halt_if_doubtful(code, site, key)
+            if not values:  # A set of mixed kinds has no order here.
                 for real in (each.raw for each in code.scalars(key) if each.type == REAL):
                     code.halt_if(code.fcmp_unordered("uno", real, real), site, Reason.KIND)
             for entries, value in zip(parts.lists, (key, *values), strict=True):
@@ -99,7 +109,8 @@ def set_key(code: Code, site: Value, value: Value, table: Value, key: Value) -> 
 
 
 @primitive(types.none)
-def remove_key(code: Code, table: Value, key: Value) -> None:
+def remove_key(code: Code, site: Value, table: Value, key: Value) -> None:
+    _halt_if_doubtful(code, site, key)
     parts = Keyed(code, table)
     parts.remove(key)
     parts.tidy(only_if_worthwhile=True)
