@@ -2,6 +2,7 @@
 
 import copy
 import random
+import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -15,6 +16,7 @@ DIRECT = "Direct Python"
 FROM_THE_FILE = "pseudo.run"
 FASTER = ("Native", "load, native", "load, auto")
 SMALL_CALLS = 20
+LONGEST_COMPILE = 6  # Seconds.
 
 
 def calling(
@@ -56,6 +58,17 @@ def routes(program: Program, size: int) -> dict[str, Trial]:
     }
 
 
+def until_native(trial: Trial) -> None:
+    """Under `auto`, calls stay in Python until a compile in the background has ended."""
+    deadline, first = time.monotonic() + LONGEST_COMPILE, None
+    while time.monotonic() < deadline:
+        call, began = trial(), time.monotonic()
+        call()
+        taken = time.monotonic() - began
+        if taken < (first := first or taken) / 3:
+            return
+
+
 def measure(program: Program, size: int, effort: Effort, calls: int = 1) -> dict[str, float]:
     trials = {
         label: trial
@@ -64,6 +77,8 @@ def measure(program: Program, size: int, effort: Effort, calls: int = 1) -> dict
         # On a large input this is `auto`, which is timed by the wall clock with the commands.
         and (label != FROM_THE_FILE or size == program.small)
     }
+    if "load, auto" in trials and size == program.large:
+        until_native(trials["load, auto"])
     # A loaded file's random stream goes on from one call to the next.
     repeatable = "random(" not in program.path.read_text(encoding="utf-8")
     return compare(program.name, trials, effort.rounds, calls, repeatable)

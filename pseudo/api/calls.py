@@ -106,7 +106,7 @@ class _Call(Attempts[Ending]):
         # Rows come back by their places, so nothing may tell one from another by more than that.
         if form.moved_rows and (self.holds_rows or any(kind in form.moved_rows for kind in form.kinds)):
             raise unsupported("moving rows that Python also holds elsewhere", form.procedure.span)
-        if any(form.is_written):
+        if form.writes_arrays:
             flat = [values[place] for place in set(form.places) - deep]
             addresses = list(map(id, [*flat, *containers_in(values[place] for place in deep)]))
             if len(set(addresses)) < len(addresses):

@@ -42,6 +42,7 @@ from pseudo.lowering.names import field_name
 from pseudo.runtime.dynamic import Fields
 from pseudo.syntax import nodes
 from pseudo.transforms.calls import CallGraph
+from pseudo.transforms.looking import only_looks_at
 
 if TYPE_CHECKING:
     from pseudo.engines.native.engine import NativeEngine
@@ -120,24 +121,30 @@ class Form:
         self.is_written = [
             any(graph.may_write(program.functions, part) for part in _containers(kind)) for kind in self.kinds
         ]
+        self.writes_arrays = any(self.is_written)
         # Lists of one type of number, before and after a call, need no further look through them.
         self.is_flat = [
             each in _FLAT and is_array(kind) and is_number(kind.element) and not kind.has(Trait.UNSET)
             for each, kind in zip(sketches, self.kinds, strict=True)
         ]
+        invoke = program.main.body[-1].expressions()[0]
+        assert isinstance(invoke, tree.Invoke)
+        # A copy is stored as its original is, so by their kinds alone a write to one may be to the other.
+        for place, parameter in enumerate(invoke.function.parameters):
+            if self.is_written[place] and self.is_flat[place] and places.count(places[place]) == 1:
+                self.is_written[place] = not only_looks_at(invoke.function, parameter)
         loops = (s for f in program.functions for s in tree.statements(f.body) if isinstance(s, tree.Loop))
         self.may_be_long = bool(
             graph.cycles or any(loops) or any(isinstance(p, tree.Reduce) for p in self.parts)
         )
         self.promotion = Promotion()
         self.brief_size = -1  # Of the arrays in its last call, if that was over at once.
-        self._load()
+        self._load(invoke)
 
-    def _load(self) -> None:
+    def _load(self, invoke: tree.Invoke) -> None:
         session, program = self.session, self.program
         # Without its last line, the main program only gives the shared variables their first values.
-        invoke = program.main.body.pop().expressions()[0]
-        assert isinstance(invoke, tree.Invoke)
+        program.main.body.pop()
         self.returned_place = _returned_place(invoke.function)
         self.engine = engine = self.compilation.python
         self._settings, self._rng = session.settings, Random(session.settings.seed)

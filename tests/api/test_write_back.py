@@ -147,3 +147,23 @@ def test_rows_move_natively_only_where_nothing_could_tell_them_apart():
     with pytest.raises(pseudo.PseudoError, match="moving rows"):
         library.swap_rows(matrix)
     assert row == [3]
+
+
+@both_engines
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Raise(B)", [1, 2]),
+        ("Raise(A)", [91, 2]),
+        ("B ← A; Raise(B)", [91, 2]),
+        ("Raise(if n > 0 then A else B)", [91, 2]),
+        ("Raise(A[2…2])", [1, 92]),
+        ("exchange A[1] ↔ A[2]", [2, 1]),
+        ("n ← Pop(A)", [1]),
+    ],
+)
+def test_a_list_is_sent_back_unless_only_its_copy_is_written(engine, line, expected):
+    text = f"{INDIRECT}procedure P(A, n)\n    B ← copy(A)\n    B[1] ← 0\n    {line}\n"
+    numbers = [1, 2]
+    pseudo.load(pseudo.Source(text), engine=engine).p(numbers, 1)
+    assert numbers == expected
