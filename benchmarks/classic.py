@@ -14,7 +14,8 @@ from pseudo.api.script import Engine
 
 DIRECT = "Direct Python"
 FROM_THE_FILE = "pseudo.run"
-FASTER = ("Native", "load, native", "load, auto")
+AUTO = "load, auto"
+FASTER = ("Native", "load, native", AUTO)
 SMALL_CALLS = 20
 LONGEST_COMPILE = 6  # Seconds.
 
@@ -53,7 +54,7 @@ def routes(program: Program, size: int) -> dict[str, Trial]:
         "load, python": loaded("python"),
         "Native": running("native"),
         "load, native": loaded("native"),
-        "load, auto": loaded("auto"),
+        AUTO: loaded("auto"),
         FROM_THE_FILE: lambda: lambda: pseudo.run(program.path, inputs, seed=SEED)["answer"],
     }
 
@@ -77,10 +78,12 @@ def measure(program: Program, size: int, effort: Effort, calls: int = 1) -> dict
         # On a large input this is `auto`, which is timed by the wall clock with the commands.
         and (label != FROM_THE_FILE or size == program.small)
     }
-    if "load, auto" in trials and size == program.large:
-        until_native(trials["load, auto"])
     # A loaded file's random stream goes on from one call to the next.
     repeatable = "random(" not in program.path.read_text(encoding="utf-8")
+    if AUTO in trials and size == program.large:
+        compare(program.name, {label: trials[label] for label in (DIRECT, AUTO)}, 1)
+        until_native(trials[AUTO])
+        return compare(program.name, trials, effort.rounds, calls, repeatable, [] if repeatable else [AUTO])
     return compare(program.name, trials, effort.rounds, calls, repeatable)
 
 

@@ -3,7 +3,7 @@
 import gc
 import math
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -39,12 +39,18 @@ def check_same(name: str, answer: Any, expected: Any) -> None:
 
 
 def compare(
-    name: str, trials: Mapping[str, Trial], rounds: int, calls: int = 1, repeatable: bool = True
+    name: str,
+    trials: Mapping[str, Trial],
+    rounds: int,
+    calls: int = 1,
+    repeatable: bool = True,
+    unchecked: Collection[str] = (),
 ) -> dict[str, float]:
     """Each trial's least CPU time for a call. The first trial is the baseline; one that is refused gets NaN.
 
     The trials take turns, so that a busy spell of the machine does not fall on one alone. Answers are
-    checked in every round if they are `repeatable`, and otherwise in the first.
+    checked in every round if they are `repeatable`, and otherwise in the first. Those of `unchecked`
+    trials are not.
     """
     best = dict.fromkeys(trials, math.inf)
     expected = None
@@ -59,7 +65,7 @@ def compare(
                 best[label] = math.nan
                 continue
             expected = answer if expected is None else expected
-            if repeatable or turn == 0:
+            if (repeatable or turn == 0) and label not in unchecked:
                 check_same(f"{name} ({label})", answer, expected)
             best[label] = min(best[label], seconds)
     return best
