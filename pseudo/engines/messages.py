@@ -37,7 +37,10 @@ class Scene(NamedTuple):
 
     def values(self, *nodes: tree.Expression) -> str:
         """A line for each operand whose value is not plain from the text."""
-        found = ((node.span.text, self.value(node)) for node in nodes if node.span != self.span)
+        calls = len(self.site.node.inlined) if self.site.node else 0
+        # An inlined call's value has the text of another line.
+        own = (node for node in nodes if node.span != self.span and len(node.inlined) <= calls)
+        found = ((node.span.text, self.value(node)) for node in own)
         lines = [
             f"{text} is {brief(value)}."
             for text, value in found
