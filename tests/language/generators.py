@@ -220,7 +220,7 @@ U[1] = 7
 _END = ("print i, j, k, x, y, p, A, B, C, M, |T|",) * 2 + ("say(i, j, k, x, y, p, A, B, C, M, len(T))",)
 
 
-class _Writer:
+class Writer:
     def __init__(self, random):
         self.random = random
         self.counters = []
@@ -246,20 +246,23 @@ class _Writer:
     def statement(self, depth):
         forms = _SIMPLE + _JUMPS * bool(self.counters) + (_COMPOUND + _LOOPS) * 2 * (depth < 3)
         form = self.random.choice(forms)
-        texts = [text.replace("#", str(depth)) for text in self.fill(form, 2)]
-        self.counters += [f"n{depth}"] * (form in _LOOPS)
+        return self.with_blocks(self.fill(form, 2), depth, form in _LOOPS)
+
+    def with_blocks(self, texts, depth, is_loop):
+        texts = [text.replace("#", str(depth)) for text in texts]
+        self.counters += [f"n{depth}"] * is_loop
         while "@" in texts[0]:
             body = self.block(depth + 1, 3)
             texts = [
                 text.replace("@", indent(lines, "    "), 1) for text, lines in zip(texts, body, strict=True)
             ]
-        if form in _LOOPS:
+        if is_loop:
             self.counters.pop()
         return texts
 
 
 def write_program(random):
-    body = _Writer(random).block(0, 6)
+    body = Writer(random).block(0, 6)
     return Program(
         *(f"{start}{lines}\n{end}\n" for start, lines, end in zip(_START, body, _END, strict=True))
     )

@@ -3,10 +3,9 @@
 They aim at what the compiler moves, inlines or stores differently. Every one ends, and some stop at a fault.
 """
 
-from string import Formatter
 from textwrap import indent
 
-from tests.language.generators import Program
+from tests.language.generators import Program, Writer
 
 # Each form is pseudocode and Python, with a letter in braces for a part: an Integer, a Condition, an iNdex,
 # a Variable, a Digit, a Kounter, an Array, an Entry, an Object or a Procedure that is already written.
@@ -172,20 +171,14 @@ _END = (
 )
 
 
-class _Writer:
+class _Writer(Writer):
     def __init__(self, random):
-        self.random = random
-        self.counters = []
+        super().__init__(random)
         self.procedures = ["First"]
         self.may_return = True
 
     def fill(self, form, depth):
-        form = (form, form) if isinstance(form, str) else form
-        names = sorted({name for _, name, _, _ in Formatter().parse(form[0]) if name})
-        parts = {name: self.part(name[0], depth) for name in names}
-        return [
-            text.format(**{name: part[way] for name, part in parts.items()}) for way, text in enumerate(form)
-        ]
+        return super().fill((form, form) if isinstance(form, str) else form, depth)
 
     def part(self, sort, depth):
         if sort in "KP":
@@ -193,24 +186,11 @@ class _Writer:
         forms = _FORMS.get(sort) if depth > 0 and self.random.random() < 0.65 else None
         return self.fill(self.random.choice(forms or _LEAVES[sort]), depth - 1)
 
-    def block(self, depth, size):
-        statements = [self.statement(depth) for _ in range(self.random.randint(1, size))]
-        return ["\n".join(spellings) for spellings in zip(*statements, strict=True)]
-
     def statement(self, depth, forms=None):
         jumps = _JUMPS * bool(self.counters) + _RETURNS * 4 * self.may_return
         rare = _RARE * (self.random.random() < 0.3)
         form = self.random.choice(forms or _SIMPLE + rare + jumps + (_BRANCHES * 2 + _LOOPS) * (depth < 3))
-        texts = [text.replace("#", str(depth)) for text in self.fill(form, 3)]
-        self.counters += [f"n{depth}"] * (form in _LOOPS)
-        while "@" in texts[0]:
-            body = self.block(depth + 1, 3)
-            texts = [
-                text.replace("@", indent(lines, "    "), 1) for text, lines in zip(texts, body, strict=True)
-            ]
-        if form in _LOOPS:
-            self.counters.pop()
-        return texts
+        return self.with_blocks(self.fill(form, 3), depth, form in _LOOPS)
 
     def variables(self):
         last = self.random.choice([2, *[3] * 9])

@@ -1,6 +1,7 @@
 """Random programs mean the same by every route, and no text gets anything but a PseudoError."""
 
 import contextlib
+import gc
 import io
 
 from hypothesis import HealthCheck, given, settings
@@ -59,10 +60,14 @@ def test_every_route_agrees_with_plain_python(program):
 def assert_no_crash(text):
     for fault in pseudo.check(source(text)):
         assert fault.span and str(fault)
+    # Hypothesis times each collection, and its callback would swallow the end of the time limit.
+    callbacks, gc.callbacks[:] = gc.callbacks.copy(), []
     try:
         pseudo.run(source(text), engine="python", seed=0, time_limit=0.2, output=len)
     except pseudo.PseudoError as error:
         assert str(error).startswith("case.pseudo:")
+    finally:
+        gc.callbacks[:] = callbacks
 
 
 def mutated(random):
