@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from types import FrameType
 from typing import NamedTuple
 
 MOST_CALL_DEPTH = 200_000
@@ -142,8 +143,11 @@ class Interrupter:
             self._alarms.append(_CLOCK.set(seconds, lambda: self.interrupt(TimeIsUp)))
             return
 
-        def time_is_up(*_: object) -> None:
-            if not self.has_ended:
+        def time_is_up(_: int, frame: FrameType | None) -> None:
+            # A signal that comes as calls unwind is seen as the block closes, which must go on.
+            closing = (Interrupter.__exit__.__code__, Interrupter.close.__code__)
+            is_closing = any(each and each.f_code in closing for each in (frame, frame and frame.f_back))
+            if not (self.has_ended or is_closing):
                 raise TimeIsUp
 
         self._has_timer = True

@@ -1,5 +1,6 @@
 """A program reaches nothing of Python's, can be stopped, and never brings the interpreter down."""
 
+import contextlib
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 import pseudo
 from pseudo import PseudoError
 from pseudo.api.inputs import Typed
+from pseudo.engines.running import Interrupter
 from tests.cases import run, run_exported, source
 
 CYCLES = "A ← [1, 2]\nA[2] ← A\nB ← [1, 2]\nB[2] ← B\n"
@@ -115,6 +117,18 @@ def test_the_time_limit_names_the_line():
     with pytest.raises(PseudoError, match="time limit") as caught:
         run("procedure Spin()\n    while true do x ← 1\nSpin()", time_limit=0.05)
     assert [call.span.line for call in caught.value.diagnostics[0].stack] == [2, 3]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no interval timer")
+def test_time_that_runs_out_as_a_run_ends_leaves_no_timer_behind():
+    class LateSignal(contextlib.nullcontext):
+        def __enter__(self):
+            signal.getsignal(signal.SIGALRM)(signal.SIGALRM, sys._getframe())
+
+    with Interrupter() as interrupter:
+        interrupter.limit(60)
+        interrupter.lock = LateSignal()
+    assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it cannot be sent Ctrl-C alone")
