@@ -336,6 +336,11 @@ def statements(block: Iterable[Statement]) -> Iterator[Statement]:
             pending += reversed(inner)
 
 
+def blocks(body: Block) -> list[Block]:
+    """`body`, and every block within it."""
+    return [body, *(inner for statement in statements(body) for inner in statement.blocks())]
+
+
 def with_loop_depths(block: Block, depth: int = 0) -> Iterator[tuple[Statement, int]]:
     for statement in block:
         yield statement, depth

@@ -57,9 +57,12 @@ def contains(collection: Any, item: Any) -> bool:
 
 
 def union(a: Iterable[Any], b: Iterable[Any]) -> Set:
-    both = Set(a)
-    both.members.update(Set(b).members)
-    return both
+    return include_all(Set(a), b)
+
+
+def include_all(members: Set, more: Iterable[Any]) -> Set:
+    members.members.update(Set(more).members)
+    return members
 
 
 def intersection(a: Iterable[Any], b: Any) -> Set:

@@ -122,7 +122,10 @@ class Set:
         return hash(frozenset(self.members))
 
     def __sub__(self, other: Iterable[Any]) -> Set:
-        rest = Set(self)
-        for item in other:
-            rest.members.pop(item, None)
-        return rest
+        return exclude_all(Set(self), other)
+
+
+def exclude_all(members: Set, unwanted: Iterable[Any]) -> Set:
+    for item in unwanted:
+        members.members.pop(item, None)
+    return members

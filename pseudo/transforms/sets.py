@@ -1,31 +1,55 @@
-"""Makes `S ← S ∪ {x}` and `S ← S − {x}` change S where it lies, if nothing else ever points at its set."""
+"""Makes `S ← S ∪ T` and `S ← S − T` change S where it lies, if nothing else ever points at its set."""
 
 from pseudo.core import tree
 from pseudo.core.build import clone
 from pseudo.core.kinds import NEVER, Shape, Trait, is_set
-from pseudo.core.program import Program, Variable
+from pseudo.core.program import Function, Program, Variable
 from pseudo.library import BUILTINS, OPERATORS
+from pseudo.library.declaration import Form
+from pseudo.transforms.rewriting import local
+
+
+def _with_all(helper: str) -> Form:
+    form = Form("a: set, b: entries", NEVER, f"{helper}(a, b)", f"{helper}(site, a, b)")
+    return form._replace(native_takes="set members", effect=True, mutates=True, gives_value=False)
+
 
 _UNION = OPERATORS["∪"].forms
 _DIFFERENCE = [form for form in OPERATORS["-"].forms if "set" in form.patterns]
 _MAKERS = (*_UNION, *_DIFFERENCE, *OPERATORS["∩"].forms, *BUILTINS["copy"].forms)
-_INSERT, _REMOVE = BUILTINS["insert"].forms[0], BUILTINS["remove"].forms[0]
+# What changes a set likewise: by one member, and by many.
+_UPDATES = dict.fromkeys(_UNION, (BUILTINS["insert"].forms[0], _with_all("include_all")))
+_UPDATES |= dict.fromkeys(_DIFFERENCE, (BUILTINS["remove"].forms[0], _with_all("exclude_all")))
 
 
 def update_sets_in_place(program: Program) -> None:
     lines = [each for function in program.functions for each in tree.statements(function.body)]
     if not any(map(_update, lines)):
         return
-    kept = _kept(lines)
-    shared = kept | {parameter for function in program.functions for parameter in function.parameters}
-    for statement in lines:
-        value = statement.value if isinstance(statement, tree.Assign) else None
-        is_fresh = isinstance(value, tree.Display) or getattr(value, "form", None) in _MAKERS
-        places = tree.written_places(statement)
-        if not (is_fresh and places == statement.expressions()[1:] and len(places) == 1):
-            shared.update(place.variable for place in places if isinstance(place, tree.Read))
-    for block in (*(each.body for each in program.functions), *(b for each in lines for b in each.blocks())):
-        block[:] = [_in_place(statement, shared) for statement in block]
+    shared = _kept(lines) | {parameter for function in program.functions for parameter in function.parameters}
+    count = -1
+    while count < (count := len(shared)):
+        for statement in lines:
+            places = tree.written_places(statement)
+            is_alone = isinstance(statement, tree.Assign) and statement.targets == places == places[:1]
+            if not (is_alone and _is_fresh(statement.expressions()[0], shared, set())):
+                shared.update(place.variable for place in places if isinstance(place, tree.Read))
+    for function in program.functions:
+        for block in tree.blocks(function.body):
+            block[:] = [_in_place(statement, shared) for statement in block]
+
+
+def _is_fresh(value: tree.Expression, shared: set[Variable], seen: set[Function]) -> bool:
+    if not isinstance(value, tree.Invoke):
+        return isinstance(value, tree.Display) or getattr(value, "form", None) in _MAKERS
+    if not is_set(value.kind) or value.function in seen:
+        return value.function in seen
+    seen.add(value.function)
+    returns = (each for each in tree.statements(value.function.body) if isinstance(each, tree.Return))
+    results = [result for each in returns for result in each.expressions()]
+    return all(
+        local(each) not in shared if local(each) else _is_fresh(each, shared, seen) for each in results
+    )
 
 
 def _update(statement: tree.Statement) -> tuple[tree.Read, tree.Operation] | None:
@@ -33,17 +57,17 @@ def _update(statement: tree.Statement) -> tuple[tree.Read, tree.Operation] | Non
     if not (isinstance(statement, tree.Assign) and isinstance(value := statement.value, tree.Operation)):
         return None
     target, kind = statement.targets[0], statement.targets[0].kind
-    if not (isinstance(target, tree.Read) and is_set(kind) and value.form in (*_UNION, *_DIFFERENCE)):
+    if not (isinstance(target, tree.Read) and is_set(kind) and value.form in _UPDATES):
         return None
     old, change = value.operands
-    is_single = isinstance(change, tree.Display) and len(change.operands) == 1 and is_set(change.kind)
-    is_plain = kind.shape is Shape.SET and not kind.has(Trait.ESCAPED)
-    if not (is_single and is_plain and getattr(old, "variable", None) is target.variable):
+    if kind.shape is not Shape.SET or kind.has(Trait.ESCAPED) or not tree.same_place(old, target):
         return None
     if target.variable.unit and tree.has_effects(change):  # The call may give the variable another set.
         return None
-    form = _INSERT if value.form in _UNION else _REMOVE
-    return target, tree.Operation(value.span, NEVER, [clone(old), *change.operands], form)
+    by_one, by_many = _UPDATES[value.form]
+    if isinstance(change, tree.Display) and len(change.operands) == 1 and is_set(change.kind):
+        return target, tree.Operation(value.span, NEVER, [clone(old), *change.operands], by_one)
+    return target, tree.Operation(value.span, NEVER, [clone(old), change], by_many)
 
 
 def _in_place(statement: tree.Statement, shared: set[Variable]) -> tree.Statement:

@@ -107,6 +107,16 @@ PRINTS = {
         "S ← {1, 2}\nfor each x ∈ S\n    S ← S ∪ {x + 2}\nprint S",
         "{1, 2, 3, 4}",
     ),
+    "a set that a call makes, or hands back": (
+        "function New()\n    X ← {1}\n    return X\nSame(X) ≐ X\nR ← {1}\nS ← New()\nU ← Same(R)\n"
+        "for k ← 1 to 2\n    S ← S ∪ {k, 5}\n    U ← U ∪ {k, 5}\nS ← S − [1, 9]\nprint R, S, U, New()",
+        "{1} {2, 5} {1, 2, 5} {1}",
+    ),
+    "a set that a call keeps as well as returns": (
+        "function New()\n    global G\n    X ← {1}\n    G ← X\n    return X\nglobal G\nS ← New()\n"
+        "S ← S ∪ {2, 3}\nU ← {4, 5}\nU ← U − U\nprint G, S, U",
+        "{1} {1, 2, 3} {}",
+    ),
     "a queue": ("Q ← [1, 2]\nfor k ← 1 to 2\n    Enqueue(Q, Dequeue(Q) + 2)\n    print Q", "[2, 3]\n[3, 4]"),
     "a table, in the order of its keys' coming": (
         "m[2, 2] ← 1\nfor k ← 1 to 2\n    m[k, 1] ← k\nprint m",

@@ -26,7 +26,6 @@ from pseudo.core.program import Program
 from pseudo.engines.native.layouts import unsupported
 from pseudo.engines.native.operations import template_of
 from pseudo.engines.native.places import as_array
-from pseudo.engines.native.set_updates import update_sets_in_place
 from pseudo.library import BUILTINS
 from pseudo.library.declaration import Form, element_of
 from pseudo.lowering import python
@@ -53,7 +52,6 @@ def prepare_for_numba(program: Program) -> None:
         flattener = _Flattener(graph)
         flattener.copy_what_python_would(function.body)
         function.body = flattener.with_counted_loops(flattener.block(function.body))
-    update_sets_in_place(program)
     ownership.annotate(program, every_update=True)
     for function in program.functions:
         flow.annotate(function)
