@@ -201,6 +201,11 @@ def is_ndarray(kind: Kind) -> bool:
     return all(array.has(Trait.VECTOR) and not array.has(Trait.UNSET) for array in levels(kind))
 
 
+def is_list(kind: Kind) -> TypeGuard[Container]:
+    """Whether Python keeps this in a plain list."""
+    return is_array(kind) and not is_ndarray(kind) and not kind.has(Trait.BOUNDED)
+
+
 def describe(kind: Kind) -> str:
     match kind:
         case Simple():

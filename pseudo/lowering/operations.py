@@ -15,6 +15,7 @@ from pseudo.core.kinds import (
     TextKind,
     Trait,
     is_array,
+    is_list,
     is_ndarray,
     is_number,
     is_set,
@@ -135,7 +136,7 @@ def _for_plain_lists(node: tree.Operation) -> str | None:
         return None
     arrays = [levels(operand.kind) for operand in node.operands]
     scalars = [scalar_of(operand.kind) for operand in node.operands]
-    if any(not rows or any(is_ndarray(row) or row.has(Trait.BOUNDED) for row in rows) for rows in arrays):
+    if not all(rows and all(map(is_list, rows)) for rows in arrays):
         return None
     sorts = {NUMBER if is_number(kind) else TEXT if isinstance(kind, TextKind) else kind for kind in scalars}
     if len(sorts) > 1 or not sorts <= {NUMBER, TEXT, BOOLEAN}:

@@ -2,7 +2,7 @@
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
-from pseudo.core.kinds import Trait, is_array, is_ndarray, is_number
+from pseudo.core.kinds import Trait, is_list, is_number
 
 
 def whole_list(node: tree.Reduce) -> tree.Expression | None:
@@ -13,7 +13,7 @@ def whole_list(node: tree.Reduce) -> tree.Expression | None:
         return None
     array, index = body.operands[:2]
     kind, (first, last, step) = array.kind, items.operands
-    if not is_array(kind) or is_ndarray(kind) or kind.has(Trait.UNSET | Trait.BOUNDED) or kind.first is None:
+    if not is_list(kind) or kind.has(Trait.UNSET) or kind.first is None:
         return None
     if getattr(index, "variable", None) is not node.index or integer_value(step) != 1:
         return None

@@ -18,7 +18,7 @@ def mark_filled_arrays(program: Program) -> None:
     """Takes the trait UNSET from each Store whose every array is one of those."""
     filled: set[tree.Expression] = set()
     for function in program.functions:
-        for block in (function.body, *(b for each in tree.statements(function.body) for b in each.blocks())):
+        for block in tree.blocks(function.body):
             filled.update(_filled_in(block))
     if not filled:
         return

@@ -23,8 +23,7 @@ def gather_guards(function: Function) -> None:
     guarded = _count_guarded(function)
     if guarded < 2 or sum(1 for _ in tree.expressions(function.body)) > _MOST_NODES:
         return
-    blocks = [function.body, *(block for each in tree.statements(function.body) for block in each.blocks())]
-    trials = [(block, *found) for block in blocks for found in _sure_indices(block)]
+    trials = [(block, *found) for block in tree.blocks(function.body) for found in _sure_indices(block)]
     for block, start, variable, least in trials[:_MOST_TRIALS]:
         span, place = start.span, block.index(start)
         failure = BelowFirst(span, [literal(span, "index below the array's first")])

@@ -7,12 +7,7 @@ from pseudo.core import tree
 from pseudo.core.build import clone
 from pseudo.core.kinds import BOOLEAN, is_number
 from pseudo.core.program import Function, Variable
-from pseudo.transforms.rewriting import (
-    local,
-    rebound,
-    rebuilt,
-    with_operands,
-)
+from pseudo.transforms.rewriting import local, rebound, rebuilt, with_operands
 
 _MOST_NODES = 300
 _MOST_HEIGHT = 25  # Of a formula that may become part of another: CPython gives up on very deep ones.
@@ -30,7 +25,8 @@ class Callee:
 
     @cached_property
     def loops(self) -> int:
-        return _loop_depth(self.body)
+        pairs = tree.with_loop_depths(self.body)
+        return max((depth + 1 for each, depth in pairs if isinstance(each, tree.Loop)), default=0)
 
     @cached_property
     def assigned(self) -> set[Variable]:
@@ -100,11 +96,6 @@ def is_steady(value: tree.Expression) -> bool:
         return all(map(is_steady, value.operands))
     is_sure = isinstance(value, tree.Read) and not value.maybe_unset and not value.variable.unit
     return is_sure or isinstance(value, tree.This)
-
-
-def _loop_depth(block: tree.Block) -> int:
-    depths = (isinstance(each, tree.Loop) + _loop_depth(inner) for each in block for inner in each.blocks())
-    return max(depths, default=0)
 
 
 def _height(expression: tree.Expression) -> int:

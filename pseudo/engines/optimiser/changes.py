@@ -28,13 +28,12 @@ Changed = set[Variable | Field | Contents | str]
 class Changes:
     def __init__(self, program: Program, shares_inputs: bool) -> None:
         """With `shares_inputs`, they are a caller's own lists, so one list may lie in two of them."""
-        self.graph = CallGraph(program)
         kinds = [parameter.kind for parameter in program.main.parameters if shares_inputs]
         inputs = [each for kind in kinds for each in containers_in(kind)]
         is_lost = any(each.has(Trait.ESCAPED) for each in inputs)
         self._heights = {each.store: None if is_lost else len(levels(each)) for each in inputs}
         self._by_calls: dict[Function, Changed] = {}
-        for group in self.graph.components:
+        for group in CallGraph(program).components:
             changed = {each for function in group for each in self.made_by(function.body)}
             lasting = {each for each in changed if not isinstance(each, Variable) or each.unit}
             self._by_calls |= dict.fromkeys(group, lasting)

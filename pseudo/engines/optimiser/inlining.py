@@ -1,7 +1,5 @@
 """Writes small procedures and big operators out where they are run again and again."""
 
-from collections.abc import Callable
-
 from pseudo.analysis.operations import Builder
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, read, temporary
@@ -10,15 +8,13 @@ from pseudo.core.lattice import Lattice
 from pseudo.core.program import Function, Program
 from pseudo.engines.optimiser.assignments import one_target_each
 from pseudo.engines.optimiser.callees import Callee, Copier, is_steady
-from pseudo.engines.optimiser.returns import without_returns
+from pseudo.engines.optimiser.returns import Deliver, without_returns
 from pseudo.library.declaration import Form
 from pseudo.lowering.walks import whole_list
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.hoisting import Hoister
 from pseudo.transforms.loops import as_loop
-from pseudo.transforms.rewriting import (
-    rewrite_expressions,
-)
+from pseudo.transforms.rewriting import rewrite_expressions
 
 _MOST_GROWTH = 2000  # In nodes, of one caller.
 _MOST_LOOPS = 12  # CPython refuses 21 nested ones.
@@ -130,9 +126,7 @@ class _Inliner(Hoister):
         self._inline(expression, _assigning([result]), out)
         return result
 
-    def _inline(
-        self, call: tree.Invoke, deliver: Callable[[tree.Expression | None], tree.Block], out: tree.Block
-    ) -> None:
+    def _inline(self, call: tree.Invoke, deliver: Deliver, out: tree.Block) -> None:
         copier = self._bound(call, out)
         out += without_returns(copier.block(self.callees[call.function].body), deliver, call.span)
 
@@ -170,5 +164,5 @@ def _takes(target: tree.Expression, call: tree.Invoke) -> bool:
     return not any(isinstance(part, tree.Slice) for part in target.walk()) and not tree.has_effects(target)
 
 
-def _assigning(targets: list[tree.Expression]) -> Callable[[tree.Expression | None], tree.Block]:
+def _assigning(targets: list[tree.Expression]) -> Deliver:
     return lambda value: [tree.Assign(targets[0].span, list(map(clone, targets)), value)] if value else []

@@ -12,10 +12,9 @@ from pseudo.core.kinds import (
     REAL,
     Container,
     TextKind,
-    Trait,
     TupleKind,
     is_array,
-    is_ndarray,
+    is_list,
     is_number,
     is_table,
 )
@@ -154,9 +153,7 @@ def _is_plain(node: tree.Expression) -> bool:
             return kinds[0] is OBJECT or is_array(kinds[0])
         case tree.Entry():
             # The rows of a NumPy array, and views of it, share its entries.
-            kind = kinds[0]
-            is_list = is_array(kind) and not is_ndarray(kind) and not kind.has(Trait.BOUNDED)
-            return is_list or is_table(kind) or isinstance(kind, TextKind | TupleKind)
+            return is_list(kinds[0]) or is_table(kinds[0]) or isinstance(kinds[0], TextKind | TupleKind)
         case tree.Compare():
             return all(map(is_number, kinds))
         case tree.Steps():

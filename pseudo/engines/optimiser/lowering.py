@@ -4,8 +4,9 @@ import ast
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
-from pseudo.core.kinds import Trait, is_array, is_ndarray
+from pseudo.core.kinds import is_list
 from pseudo.core.program import Function
+from pseudo.engines.optimiser.callees import is_steady
 from pseudo.engines.optimiser.changes import Changes
 from pseudo.engines.optimiser.invariants import Invariants
 from pseudo.engines.optimiser.moving import MovingLowering
@@ -156,26 +157,16 @@ class OptimisedLowering(MovingLowering):
 
 def _filling(loop: tree.For) -> tuple[tree.Expression, tree.Expression] | None:
     """The list and the constant, if the loop is `for i ← … do A[i] ← c`."""
-    match [each for each in loop.body if not isinstance(each, tree.Comment)]:
-        case [
-            tree.Assign(targets=[tree.Entry(operands=[tree.Read() as array, index]) as entry], value=value)
-        ]:
-            counts = counts_integers(loop.items) and not (loop.leaves_counter or tree.has_effects(loop.items))
-            is_list = (
-                is_array(array.kind) and not is_ndarray(array.kind) and not array.kind.has(Trait.BOUNDED)
-            )
-            if (
-                counts
-                and is_list
-                and indexes_a_list(entry)
-                and not (array.maybe_unset or array.variable.unit)
-            ):
-                if (
-                    local(index)
-                    and tree.same_place(index, loop.target)
-                    and isinstance(value, tree.Literal | tree.Symbol)
-                ):
-                    return array, value
+    lines = [each for each in loop.body if not isinstance(each, tree.Comment)]
+    if not counts_integers(loop.items) or loop.leaves_counter or tree.has_effects(loop.items):
+        return None
+    match lines:
+        case [tree.Assign(targets=[entry], value=tree.Literal() | tree.Symbol() as value)] if indexes_a_list(
+            entry
+        ):
+            array, index = entry.operands
+            is_counted = local(index) and tree.same_place(index, loop.target)
+            return (array, value) if is_counted and is_steady(array) and is_list(array.kind) else None
     return None
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from pseudo.analysis.statements import falls_through
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, literal, temporary
 from pseudo.core.kinds import BOOLEAN
@@ -25,7 +26,7 @@ def without_returns(body: tree.Block, deliver: Deliver, span: Span) -> tree.Bloc
                 return before + returning(statement, must_tell)
             if not _returns([statement]):
                 continue
-            going_on = [side for side in statement.blocks() if _may_go_on(side)]
+            going_on = [side for side in statement.blocks() if falls_through(side)]
             if isinstance(statement, tree.If) and len(going_on) < 2:
                 for side in going_on:
                     side += rest
@@ -62,10 +63,3 @@ def without_returns(body: tree.Block, deliver: Deliver, span: Span) -> tree.Bloc
 
 def _returns(block: tree.Block) -> bool:
     return any(isinstance(statement, tree.Return) for statement in tree.statements(block))
-
-
-def _may_go_on(block: tree.Block) -> bool:
-    last = block[-1] if block else None
-    if isinstance(last, tree.If):
-        return any(map(_may_go_on, last.blocks()))
-    return not isinstance(last, tree.Return | tree.Fail)
