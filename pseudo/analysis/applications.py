@@ -249,19 +249,19 @@ def _rounded(cx: Context, span: Span, name: str, value: tree.Expression) -> tree
     if isinstance(value, tree.Operation) and not any(
         isinstance(part.kind, Container) for part in value.operands
     ):
-        if value.form.python == "a / b":
+        if value.form.name == "/":
             top, bottom = value.operands
             if name == "floor":
                 return cx.operate(span, "⌊/⌋", top, bottom)
             return cx.negate(span, cx.operate(span, "⌊/⌋", cx.negate(span, top), bottom))
         kinds = [part.kind for part in value.operands]
-        if value.form in BUILTINS["lg"].forms and kinds == [INTEGER]:
+        if value.form.name == "lg" and kinds == [INTEGER]:
             return tree.Operation(span, INTEGER, value.operands, conversions.ROUNDED_LG[name])
-        if value.form.python in ("a + b", "a - b") and kinds == [REAL, INTEGER]:
+        if value.form.name in ("+", "-") and kinds == [REAL, INTEGER]:
             fraction, whole = value.operands
-            if isinstance(fraction, tree.Operation) and fraction.form.python == "a / b":
-                return cx.operate(span, value.form.python[2], _rounded(cx, span, name, fraction), whole)
-        if name == "floor" and value.form in BUILTINS["sqrt"].forms:
+            if tree.is_operation(fraction, "/"):
+                return cx.operate(span, value.form.name, _rounded(cx, span, name, fraction), whole)
+        if name == "floor" and value.form.name == "sqrt":
             return cx.operate(span, "⌊√⌋", *value.operands)
     return cx.operate(span, name, value)
 

@@ -20,7 +20,9 @@ from pseudo.core.kinds import (
 from pseudo.core.lattice import Blurred, Lattice
 from pseudo.library.declaration import Form, Typing, same
 
-AS_ARRAY = Form("a: table", ANY, "array_from(a)", "array_from(site, result, a)", native_takes="tabulated")
+AS_ARRAY = Form(
+    "a: table", ANY, "array_from(a)", "array_from(site, result, a)", native_takes="tabulated", name="as array"
+)
 WRITE_TABLE = Form(
     "a: table, b: any, c: any",
     ANY,
@@ -29,33 +31,44 @@ WRITE_TABLE = Form(
     native_takes="tabulated any any",
     effect=True,
     mutates=True,
+    name="write table",
 )
-FIELD_TABLE = Form("a: any, b: field", ANY, "table_in(fields(a), b)", False)
+FIELD_TABLE = Form("a: any, b: field", ANY, "table_in(fields(a), b)", False, name="field table")
 ONE_OF_TWO = Form(
     "a: any, b: any, c: any",
     BOOLEAN,
     "one_of_two(a, b, c)",
     "a == b or a == c or unless(site, b < a < c, False)",
+    name="one of two",
 )
 ADD_TO = Form(
-    "a: unknown, b: any", NEVER, "add_to(a, b)", False, effect=True, mutates=True, gives_value=False
+    "a: unknown, b: any",
+    NEVER,
+    "add_to(a, b)",
+    False,
+    effect=True,
+    mutates=True,
+    gives_value=False,
+    name="add to",
 )
-HAS_MEMBER = Form("a: unknown, b: field", BOOLEAN, "b in dir(fields(a))", False)
-EXACT = Form("a: number", same, "exact(a)", "unless(site, abs(a) > 9007199254740992.0, a)")
+HAS_MEMBER = Form("a: unknown, b: field", BOOLEAN, "b in dir(fields(a))", False, name="has member")
+EXACT = Form("a: number", same, "exact(a)", "unless(site, abs(a) > 9007199254740992.0, a)", name="exact")
 
 # Just below a large power of two, the real logarithm rounds up to a whole number.
 _NEAR_LG = "whole(site, np.floor(np.log2(unless(site, a < 1, a))))"
 _FLOOR_LG = f"{_NEAR_LG} - (1 if a >> {_NEAR_LG} == 0 else 0)"
 ROUNDED_LG = {
-    "floor": Form("a: integer", INTEGER, "floor_lg(a)", _FLOOR_LG),
-    "ceil": Form("a: integer", INTEGER, "ceil_lg(a)", f"{_FLOOR_LG} + (0 if a & (a - 1) == 0 else 1)"),
+    "floor": Form("a: integer", INTEGER, "floor_lg(a)", _FLOOR_LG, name="⌊lg⌋"),
+    "ceil": Form(
+        "a: integer", INTEGER, "ceil_lg(a)", f"{_FLOOR_LG} + (0 if a & (a - 1) == 0 else 1)", name="⌈lg⌉"
+    ),
 }
-BEFORE_FAILING = Form("a: any, b: any", NEVER, "(a, b)", False, effect=True)
+BEFORE_FAILING = Form("a: any, b: any", NEVER, "(a, b)", False, effect=True, name="before failing")
 
-_OPERAND = Form("a: unknown", ANY, "operand(a)", "a")
-_ADDEND = Form("a: unknown", ANY, "addend(a)", "a")
-_SHALLOW = Form("a: any", ANY, "shallow(a)", False)
-_ORDERED = Form("a: unknown", ANY, "comparable(a)", "a")
+_OPERAND = Form("a: unknown", ANY, "operand(a)", "a", name="operand")
+_ADDEND = Form("a: unknown", ANY, "addend(a)", "a", name="addend")
+_SHALLOW = Form("a: any", ANY, "shallow(a)", False, name="shallow")
+_ORDERED = Form("a: unknown", ANY, "comparable(a)", "a", name="comparable")
 # Python repeats and formats strings, and repeats and joins tuples. The rest it refuses by itself.
 _MISREAD = {"*": Blurred.TEXT | Blurred.TUPLE, "mod": Blurred.TEXT, "+": Blurred.TUPLE}
 _MISREAD["⊙"] = _MISREAD["dot"] = _MISREAD["*"]

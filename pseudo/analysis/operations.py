@@ -198,7 +198,7 @@ class Builder:
         return self.whole(operand) if pattern == "whole" else operand
 
     def _result(self, span: Span, form: Form, kinds: list[Kind]) -> Kind:
-        return form.kind(self.at(span, form.python), *kinds) if callable(form.kind) else form.kind
+        return form.kind(self.at(span, form.name), *kinds) if callable(form.kind) else form.kind
 
     def _elementwise(
         self, span: Span, builtin: Builtin, operands: list[tree.Expression]
@@ -218,7 +218,7 @@ class Builder:
         for operand in operands:
             self._prepare(operand, "vector")
         element = self._result(span, form, scalars)
-        kind = vector_of(self.at(span, form.python), REAL if element is NUMBER else element, *firsts)
+        kind = vector_of(self.at(span, form.name), REAL if element is NUMBER else element, *firsts)
         return tree.Elementwise(span, kind, operands, form)
 
     def _two_lengths(self, span: Span, operands: tuple[tree.Expression, ...]) -> tree.Expression | None:

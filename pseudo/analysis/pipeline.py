@@ -144,5 +144,5 @@ def typed_program(inference: Inference, request: Request) -> Program:
     ]
     functions = [live.function for live in inference.live]
     parts = (part for function in functions for part in tree.expressions(function.body))
-    is_random = any(isinstance(part, tree.Operation) and "rng" in part.form.python for part in parts)
+    is_random = any(isinstance(part, tree.Operation) and part.form.draws for part in parts)
     return Program(main, functions, main.comments, prints, is_random, inference.names_results, preamble)

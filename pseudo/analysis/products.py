@@ -128,4 +128,4 @@ def unbracketed(factor: nodes.Expression) -> nodes.Expression:
 
 
 def _is_transposed_matrix(value: tree.Expression) -> bool:
-    return isinstance(value, tree.Operation) and value.form.python == "W.T.copy()"
+    return tree.is_operation(value, "transpose") and len(levels(value.kind)) == 2

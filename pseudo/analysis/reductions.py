@@ -76,7 +76,7 @@ def items(cx: Context, node: nodes.Expression, walking: bool = True) -> tree.Exp
     if isinstance(node, nodes.Collection) and (counted := progression(cx, node)):
         return counted
     value = cx.expression(node)
-    if isinstance(value, tree.Operation) and value.form.python.startswith("integers("):
+    if tree.is_operation(value, "range"):
         return _python_range(cx, value) or value
     if not walking or value.kind is NEVER:
         return value

@@ -42,6 +42,7 @@ class Trait(Flag):
     RAGGED = auto()  # Its rows are arrays in their own right, not parts of one block.
     BOUNDED = auto()  # It must carry its first index at run time.
     ESCAPED = auto()  # It reaches a place whose kind is ANY.
+    KEYED = auto()  # The program calls it a table, so its keys are data and not just positions.
 
 
 class Store:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, NamedTuple, TypeGuard, TypeVar, dataclass_transform
 
 from pseudo.core.kinds import Kind
 from pseudo.core.program import Function, Variable
@@ -376,6 +376,11 @@ def always_reached(expression: Expression) -> list[Expression]:
 
 def may_lack_values(end: Finish) -> bool:
     return end.optional and any(isinstance(value, Read) and value.maybe_unset for value in end.values)
+
+
+def is_operation(expression: Expression, *names: str) -> TypeGuard[Operation]:
+    """Whether this applies an operator or a built-in that has one of these names."""
+    return isinstance(expression, Operation) and expression.form.name in names
 
 
 def has_effects(expression: Expression) -> bool:

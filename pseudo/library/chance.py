@@ -11,7 +11,12 @@ def _shuffled(typing: Typing, array: Kind) -> Kind:
 
 
 _REAL_BETWEEN = Form(
-    "a: scalar, b: scalar", REAL, "random_real(rng, a, b)", "random_real(rng, a, at(site, b))", effect=True
+    "a: scalar, b: scalar",
+    REAL,
+    "random_real(rng, a, b)",
+    "random_real(rng, a, at(site, b))",
+    effect=True,
+    draws=True,
 )
 
 BUILTINS = [
@@ -19,17 +24,18 @@ BUILTINS = [
         "random rand",
         "A real from 0 up to 1; an integer from `a` to `b`, both included; or a real, if a bound is one.",
         ("print random(3, 3)", "3"),
-        Form("", REAL, "rng.random()", effect=True),
+        Form("", REAL, "rng.random()", effect=True, draws=True),
         Form(
             "a: integer, b: integer",
             INTEGER,
             "random_integer(rng, a, b)",
             "random_integer(rng, a, at(site, b))",
             effect=True,
+            draws=True,
         ),
         _REAL_BETWEEN._replace(signature="a: real, b: number"),
         _REAL_BETWEEN._replace(signature="a: number, b: real"),
-        Form("a: scalar, b: scalar", NUMBER, "random_between(rng, a, b)", False, effect=True),
+        Form("a: scalar, b: scalar", NUMBER, "random_between(rng, a, b)", False, effect=True, draws=True),
     ),
     builtin("uniform", "A real from `a` up to `b`.", ("print uniform(2, 2)", "2"), _REAL_BETWEEN),
     builtin(
@@ -42,6 +48,7 @@ BUILTINS = [
             "normal(rng, mean, deviation)",
             "normal(rng, mean, at(site, deviation))",
             effect=True,
+            draws=True,
         ),
     ),
     builtin(
@@ -49,7 +56,12 @@ BUILTINS = [
         "An index, drawn with the probabilities in an array.",
         ("print sample([0, 1, 0])", "2"),
         Form(
-            "p: sequence", INTEGER, "sample(rng, p) + first", "sample(rng, at(site, p)) + first", effect=True
+            "p: sequence",
+            INTEGER,
+            "sample(rng, p) + first",
+            "sample(rng, at(site, p)) + first",
+            effect=True,
+            draws=True,
         ),
     ),
     builtin(
@@ -61,6 +73,7 @@ BUILTINS = [
             _shuffled,
             "shuffle(rng, A)",
             effect=True,
+            draws=True,
             mutates=True,
             gives_value=False,
             native_takes="rearranged",

@@ -103,6 +103,7 @@ class Form(NamedTuple):
     makes: Literal["list", "ndarray"] | None = None  # The template's result is a fresh one of these.
     reduces: str | None = None  # The big operator that does the same over the entries.
     effect: bool = False
+    draws: bool = False  # It takes from the run's stream of random numbers.
     mutates: bool = False  # It writes to its first argument.
     gives_value: bool = True
     # A pattern for each parameter, where the native form's differ: see `engines/native/patterns.py`.
@@ -110,6 +111,8 @@ class Form(NamedTuple):
     outgrows: bool = False  # From integers it may make one that a real cannot hold.
     sums_products: bool = False  # The native form works in reals, even on integers.
     joins: bool = False  # It joins two strings.
+    # What the passes know it by. Unless it is given, it is the first name of the built-in that declares it.
+    name: str = ""
 
     @property
     def parameters(self) -> list[str]:
@@ -146,7 +149,13 @@ class Builtin(NamedTuple):
 
 
 def builtin(names: str, doc: str, example: tuple[str, str], *forms: Form) -> Builtin:
-    return Builtin(tuple(names.split()), doc, example, forms)
+    spellings = tuple(names.split())
+    return Builtin(spellings, doc, example, named(spellings[0], forms))
+
+
+def named(name: str, forms: tuple[Form, ...]) -> tuple[Form, ...]:
+    """A form that two built-ins share keeps the name that it was given first."""
+    return tuple(form._replace(name=form.name or name) for form in forms)
 
 
 def element_of(typing: Typing, kind: Kind, *_: Kind) -> Kind:

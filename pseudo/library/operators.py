@@ -3,14 +3,14 @@
 from contextvars import ContextVar
 
 from pseudo.core.kinds import ANY, BOOLEAN, INTEGER, NEVER, NUMBER, REAL, TEXT, Kind, Shape
-from pseudo.library.declaration import Builtin, Form, Rule, Typing, element_of, flat, same, unknown
+from pseudo.library.declaration import Builtin, Form, Rule, Typing, element_of, flat, named, same, unknown
 
 # The native engine sets it for a second try at a program whose powers have outgrown the reals.
 POWERS_ARE_WHOLE = ContextVar("powers are whole", default=False)
 
 
 def operator(name: str, *forms: Form) -> Builtin:
-    return Builtin((name,), "", ("", ""), forms)
+    return Builtin((name,), "", ("", ""), named(name, forms))
 
 
 def arithmetic(_: Typing, *kinds: Kind) -> Kind:
@@ -57,6 +57,7 @@ _ANY_POWER = Form(
     vector="vector_power(a, b)",
     derivatives=_POWER,
     outgrows=True,
+    name="^",
 )
 INTEGER_POWER = _ANY_POWER._replace(
     signature="a: integer, b: integer", kind=lambda *_: INTEGER if POWERS_ARE_WHOLE.get() else NUMBER
