@@ -1,14 +1,18 @@
-"""A fault as data, and its one renderer."""
+"""A message as data, and its one renderer."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pseudo.source import Span
 
 QUOTE_WIDTH = 160
 STACK_ROWS = 12
+
+# An error stops the run. A warning marks a likely slip, and a note a reading other than the base one.
+Severity = Literal["error", "warning", "note"]
+_STYLES: dict[Severity, str] = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 
 
 class Call(NamedTuple):
@@ -27,6 +31,7 @@ class Diagnostic(NamedTuple):
     fix: str = ""
     stack: tuple[Call, ...] = ()
     quotes_line: bool = True
+    severity: Severity = "error"
 
     def __str__(self) -> str:
         return "\n".join("".join(text for text, _ in row) for row in self.rows())
@@ -34,9 +39,9 @@ class Diagnostic(NamedTuple):
     def rows(self) -> Iterator[list[tuple[str, str]]]:
         """The message as rows of (text, Rich style)."""
         place = [(f"{printable(str(self.span))}: ", "bold")] if self.span else []
-        yield [*place, ("error: ", "bold red"), (printable(self.title), "bold")]
+        yield [*place, (f"{self.severity}: ", _STYLES[self.severity]), (printable(self.title), "bold")]
         if self.span and self.quotes_line:
-            yield from _quotation(self.span)
+            yield from _quotation(self.span, _STYLES[self.severity])
         for line in self.detail.splitlines():
             yield [(f"  {printable(line)}", "")]
         for number, line in enumerate(self.fix.splitlines()):
@@ -56,6 +61,14 @@ class PseudoError(Exception):
         return "\n\n".join(map(str, self.diagnostics))
 
 
+class PseudoWarning(UserWarning):
+    """A warning or a note, as Python's `warnings` module carries it."""
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        super().__init__(diagnostic)
+        self.diagnostic = diagnostic
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C, with the place that the program had reached."""
 
@@ -66,6 +79,15 @@ class Interrupted(KeyboardInterrupt):
 
 def fault(title: str, span: Span | None = None, detail: str = "", fix: str = "") -> PseudoError:
     return PseudoError(Diagnostic(title, span, detail, fix))
+
+
+def warning(title: str, span: Span, detail: str, fix: str) -> Diagnostic:
+    return Diagnostic(title, span, detail, fix, severity="warning")
+
+
+def reading_note(title: str, span: Span) -> Diagnostic:
+    """A note is one line, so its title gives the evidence too."""
+    return Diagnostic(title, span, quotes_line=False, severity="note")
 
 
 def nearest(word: str, candidates: Iterable[str]) -> str | None:
@@ -82,7 +104,7 @@ def printable(text: str) -> str:
     return re.sub("[\0-\b\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]", "\ufffd", text)
 
 
-def _quotation(span: Span) -> Iterator[list[tuple[str, str]]]:
+def _quotation(span: Span, style: str) -> Iterator[list[tuple[str, str]]]:
     from rich.cells import cell_len
 
     line = printable(span.source.lines[span.line - 1])
@@ -92,7 +114,7 @@ def _quotation(span: Span) -> Iterator[list[tuple[str, str]]]:
     through = cell_len(line[: start + span.end - span.start].expandtabs(4))
     margin = f"  {span.line} "
     yield [(f"{margin}│ ", "blue"), (line.expandtabs(4), "")]
-    yield [(f"{' ' * len(margin)}│ ", "blue"), (" " * before + "^" * max(1, through - before), "bold red")]
+    yield [(f"{' ' * len(margin)}│ ", "blue"), (" " * before + "^" * max(1, through - before), style)]
 
 
 def _stack_lines(stack: tuple[Call, ...]) -> list[str]:

@@ -7,6 +7,7 @@ from pseudo.analysis.context import Context
 from pseudo.analysis.indexing import Subscript
 from pseudo.analysis.mentions import Role
 from pseudo.analysis.operations import stuck
+from pseudo.analysis.readings import queues
 from pseudo.analysis.rules import CONSTANTS, unknown_name
 from pseudo.analysis.scopes import Binding
 from pseudo.core import tree
@@ -168,6 +169,11 @@ def _apply_value(
     if len(values) == len(given):
         if isinstance(kind, ProcedureKind) and node.bracket != "[":
             return calls.invoke(cx, span, kind, head, values, needs_value)
+        if isinstance(head, tree.Literal) and isinstance(node.head, nodes.Name) and len(values) == 1:
+            if isinstance(argument := node.arguments[0], nodes.Name):
+                fix = f"for a policy or a table, give {node.head.text} a value first\n"
+                fix += f"for 3.14159… times {argument.text}, write `{node.head.text} * {argument.text}`"
+                return cx.refuse(f"`{span.text}` could be an entry or a call, or a product", span, fix=fix)
         if is_number(kind) and len(values) == 1:
             return products.scale(cx, node, head, values[0])
         if kind is ANY and node.bracket != "[":
@@ -234,7 +240,7 @@ def _call_builtin(
             return tree.Operation(span, BOOLEAN, [values[0], member], conversions.HAS_MEMBER)
         if not builtin.forms:
             return cx.refuse(f"{key} cannot tell from these arguments", span, builtin.doc)
-    result = cx.operate(span, key, *values)
+    result = queues.operate(cx, span, key, values)
     if needs_value and isinstance(result, tree.Operation) and not result.form.gives_value:
         return cx.refuse(f"{key} returns no value", span, builtin.doc, "call it on a line of its own")
     return result
@@ -251,6 +257,8 @@ def _rounded(cx: Context, span: Span, name: str, value: tree.Expression) -> tree
     ):
         if value.form.name == "/":
             top, bottom = value.operands
+            if all(tree.is_operation(each, "ln") and len(each.operands) == 1 for each in value.operands):
+                return cx.operate(span, name, cx.operate(value.span, "ln", *top.operands, *bottom.operands))
             if name == "floor":
                 return cx.operate(span, "⌊/⌋", top, bottom)
             return cx.negate(span, cx.operate(span, "⌊/⌋", cx.negate(span, top), bottom))

@@ -1,9 +1,10 @@
 """Assignments, and the places that they write to."""
 
-from pseudo.analysis import applications, collections, fields, indexing
+from pseudo.analysis import applications, arithmetic, collections, fields, indexing
 from pseudo.analysis.context import Context
 from pseudo.analysis.mentions import READING, Role
 from pseudo.analysis.operations import stuck
+from pseudo.analysis.readings import exactness, types
 from pseudo.analysis.scopes import Binding
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, literal
@@ -16,6 +17,7 @@ from pseudo.core.kinds import (
     Container,
     Kind,
     Shape,
+    Trait,
     TupleKind,
     describe,
     is_array,
@@ -31,10 +33,12 @@ def assignment(
     cx: Context, span: Span, targets: list[nodes.Expression], value: tree.Expression
 ) -> tree.Block:
     """Assigns `value` to each target in turn."""
+    for target in targets:
+        value = types.for_target(cx, target, value)
     if value.kind is NEVER:
         return [tree.Evaluate(span, value)]
     if len(targets) == 1 and isinstance(target := targets[0], nodes.Apply):
-        if any(isinstance(argument, nodes.Range) for argument in target.arguments):
+        if any(isinstance(argument, nodes.Range | nodes.Whole) for argument in target.arguments):
             return _assign_part(cx, span, target, value)
     pins = cx.pins = []
     places = [place(cx, target, value.kind) for target in targets]
@@ -42,7 +46,7 @@ def assignment(
     for parts in map(tree.places, places):
         for position, part in enumerate(parts[1:], 1):
             _pin(cx, part, parts[:position], pins)
-    return pins + _write_all(cx, span, places, value)
+    return pins + _write_all(cx, span, places, value) + exactness.guard(cx, targets[0], places[0], value)
 
 
 def _assign_part(cx: Context, span: Span, target: nodes.Apply, value: tree.Expression) -> tree.Block:
@@ -56,8 +60,9 @@ def _assign_part(cx: Context, span: Span, target: nodes.Apply, value: tree.Expre
         return block + _write_all(cx, span, [place(cx, target, value.kind)], value)
     held = cx.temporary(span, "value", value.kind)
     block.append(assign(held, value))
-    body, given = block, []
+    body, given = block, list[indexing.Subscript]()
     for argument, subscript in zip(target.arguments, indexing.subscripts(cx, target.arguments), strict=True):
+        subscript = subscript or _whole_dimension(cx, target, given)
         if waiting := stuck(subscript):
             return [tree.Evaluate(span, waiting)]
         if len(subscript) == 2:
@@ -69,6 +74,16 @@ def _assign_part(cx: Context, span: Span, target: nodes.Apply, value: tree.Expre
     entry = _store(cx, indexing.index(cx, target.span, cx.expression(name), given), value.kind)
     body += _write(cx, entry, held)
     return block
+
+
+def _whole_dimension(cx: Context, target: nodes.Apply, given: list[indexing.Subscript]) -> indexing.Subscript:
+    """The bounds of the dimension that follows the `given` subscripts."""
+    before = [[clone(part) for part in subscript] for subscript in given]
+    if any(tree.has_effects(part) for subscript in before for part in subscript):
+        return [cx.refuse("this would make its call twice", target.span, fix="assign the index first")]
+    array = indexing.index(cx, target.span, cx.expression(target.head), before)
+    first, length = cx.first_index(clone(array)), cx.operate(target.span, "length", array)
+    return [first, cx.operate(target.span, "+", length, cx.plus(clone(first), -1))]
 
 
 def _write_all(cx: Context, span: Span, places: list[tree.Expression], value: tree.Expression) -> tree.Block:
@@ -239,8 +254,6 @@ def _make_table(cx: Context, span: Span, binding: Binding, surely: bool) -> None
         cx.hold(cx.variable(binding), cx.at(first, "table").fresh(Shape.TABLE, NEVER))
     if not surely or first != span:
         return
-    if binding.clash:
-        cx.faults.append(binding.clash)
     shown = cx.function.procedure is None and (cx.function.unit.is_object or not cx.inference.has_output)
     if not binding.roles & {*READING, Role.GLOBAL} and not shown:
         name = binding.name
@@ -256,6 +269,7 @@ def new_tables(cx: Context) -> tree.Block:
     block: tree.Block = []
     for binding, span in cx.tables.items():
         kind = cx.at(span, "new table").fresh(Shape.TABLE, NEVER)
+        cx.lattice.mark(kind, Trait.UNDECLARED)
         cx.hold(cx.variable(binding), kind)
         block.append(assign(cx.place(span, binding), tree.Display(span, kind, [])))
     return block
@@ -276,10 +290,10 @@ def update(cx: Context, node: nodes.Update) -> tree.Block:
     span, old = node.span, cx.expression(node.target)
     amount = cx.expression(node.value)
     if not tree.has_effects(old):
-        return assignment(cx, span, [node.target], cx.operate(span, node.operator, old, amount))
+        return assignment(cx, span, [node.target], arithmetic.combine(cx, span, node.operator, old, amount))
     block: tree.Block = []
     _pin(cx, old, [], block)
-    value = cx.operate(span, node.operator, clone(old), amount)
+    value = types.for_target(cx, node.target, arithmetic.combine(cx, span, node.operator, clone(old), amount))
     place(cx, node.target, value.kind)
     return block + _write(cx, old, value)
 

@@ -10,6 +10,7 @@ from pseudo.analysis.headers import keeps_numbering
 from pseudo.analysis.indexing import is_cross_section
 from pseudo.analysis.mentions import setting
 from pseudo.analysis.operations import stuck
+from pseudo.analysis.readings import types
 from pseudo.analysis.rules import CONSTANTS, unknown_name
 from pseudo.core import tree
 from pseudo.core.build import literal
@@ -33,6 +34,11 @@ def name_as_value(cx: Context, name: nodes.Name) -> tree.Expression:
         return make_object(cx, span, cx.module.file.uses[key], ())
     if key in cx.module.symbols:
         return tree.Symbol(span, SYMBOL, [], cx.module.symbols[key])
+    if key in CONSTANTS and cx.module.takes_pi_as_input:
+        detail = f"The heading names {name.text} as an input, so it is not 3.14159… here."
+        return cx.refuse(
+            f"{name.text} has no value", span, detail, f"assign it, or write `parameter {name.text}`"
+        )
     if key in CONSTANTS:
         return literal(span, math.pi)
     if key in BUILTINS and (kind := cx.inference.builtin_as_procedure(key)):
@@ -68,6 +74,10 @@ def invoke(
             f"{name} takes {len(wanted)} argument{'s' * (len(wanted) != 1)}, but is given {len(arguments)}"
         )
         return cx.refuse(title, span, f"It is defined as {name}({', '.join(wanted)}), at {procedure.span}.")
+    arguments = [
+        types.held_as(cx, parameter.type, parameter.name.text, argument)
+        for parameter, argument in zip(procedure.parameters, arguments, strict=True)
+    ]
     if waiting := stuck(arguments):
         return waiting
     for parameter, argument in zip(procedure.parameters, arguments, strict=True):

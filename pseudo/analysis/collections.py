@@ -1,33 +1,59 @@
 """Tells from a name's uses whether it stands for a collection, or for a field or an object."""
 
+import re
+
 from pseudo.analysis.context import Context
 from pseudo.analysis.mentions import Mention, Role
 from pseudo.analysis.scopes import Binding
-from pseudo.core.kinds import Container, Shape
+from pseudo.core import tree
+from pseudo.core.kinds import NEVER, OBJECT, Container, Shape, Trait
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
 _SHAPES = {
-    **dict.fromkeys(("queue", "stack", "list", "deque", "arraylist", "linkedlist"), Shape.ARRAY),
+    **dict.fromkeys(("queue", "stack", "list", "sequence", "deque", "arraylist", "linkedlist"), Shape.ARRAY),
     **dict.fromkeys(("set", "hashset"), Shape.BLANK),
     **dict.fromkeys(("table", "map", "dictionary", "dict", "hashmap", "hashtable", "array"), Shape.TABLE),
 }
+_TRAITS = {
+    "queue": Trait.QUEUE,
+    "stack": Trait.STACK,
+    "deque": Trait.TWO_ENDED,
+    "linkedlist": Trait.TWO_ENDED,  # In Java it serves as a queue.
+    "array": Trait.UNDECLARED,
+}
+_PRIORITISED = re.compile("priority|heap$")
 _ADDING = frozenset({"append", "push", "enqueue", "insert", "add"})
 
 
-def shape_of_new(cx: Context, node: nodes.Assign) -> Shape | None:
-    """`Q ← new queue` makes an object like any other, unless the program uses it as a built-in collection."""
-    target = node.targets[0]
-    if not isinstance(node.value, nodes.New) or not (shape := _SHAPES.get(node.value.word.lower())):
-        return None
+def new(cx: Context, node: nodes.New, target: nodes.Expression | None = None) -> tree.Expression:
+    """`new queue` makes an object like any other, unless the program uses it as a built-in collection."""
+    *adjectives, noun = node.word.lower().split()
+    is_prioritised = bool(_PRIORITISED.search(node.word.lower()))
+    shape = Shape.ARRAY if is_prioritised else _SHAPES.get(noun)
+    if shape is None or not (node.is_empty or _is_used_as_collection(cx, shape, target)):
+        return tree.NewObject(node.span, OBJECT, [])
+    if adjectives and not is_prioritised:
+        fix = f"if it makes no difference, remove `{adjectives[0]}`\n"
+        fix += "otherwise write its operations as procedures"
+        return cx.refuse(f"a {noun} is built in, but a {node.word} is not", node.span, fix=fix)
+    return empty(cx, node, shape, Trait.PRIORITISED if is_prioritised else _TRAITS.get(noun, Trait.NONE))
+
+
+def empty(cx: Context, node: nodes.Node, shape: Shape, traits: Trait = Trait.NONE) -> tree.Expression:
+    kind = cx.at(node.span, "empty").fresh(shape, NEVER)
+    cx.lattice.mark(kind, traits)
+    return tree.Display(node.span, kind, [])
+
+
+def _is_used_as_collection(cx: Context, shape: Shape, target: nodes.Expression | None) -> bool:
     mentions = cx.scope.bindings[target].mentions if isinstance(target, nodes.Name) else []
     if shape is Shape.TABLE:
         is_indexed = any(mention.role in (Role.HEAD, Role.ASSIGN_ENTRY) for mention in mentions)
-        return shape if is_indexed or not cx.module.dotted_fields else None
+        return is_indexed or not cx.module.dotted_fields
     if any(isinstance(m.parent, nodes.Field) and _is_stored(cx, m.parent.name) for m in mentions):
-        return None
-    adds = any(not cx.module.defines(key) for key in _ADDING & cx.module.called_names)
-    return shape if adds else None
+        return False
+    return any(not cx.module.defines(key) for key in _ADDING & cx.module.called_names)
 
 
 def as_queue(cx: Context, node: nodes.Assign) -> nodes.Expression:

@@ -6,7 +6,7 @@ from pseudo.analysis import conversions, reductions
 from pseudo.analysis.context import Context
 from pseudo.analysis.operations import stuck
 from pseudo.core import tree
-from pseudo.core.build import clone, compare, integer_value, literal
+from pseudo.core.build import clone, compare, integer_value, literal, number_value
 from pseudo.core.kinds import (
     ANY,
     BOOLEAN,
@@ -19,7 +19,9 @@ from pseudo.core.kinds import (
     TextKind,
     TupleKind,
     describe,
+    is_array,
     is_number,
+    scalar_of,
 )
 from pseudo.core.lattice import Blurred
 from pseudo.source import Span
@@ -37,7 +39,7 @@ def chain(cx: Context, node: nodes.Comparison) -> tree.Expression:
     if not {"=", "≠", "∈", "∉", "⊆"} & set(node.operators):
         operands = [conversions.for_ordering(cx.lattice, operand) for operand in operands]
     links = [_link(cx, span, *triple) for triple in zip(operands, node.operators, operands[1:], strict=False)]
-    if all(isinstance(link, tree.Compare) for link in links):
+    if all(isinstance(link, tree.Compare) and set(link.operands) <= set(operands) for link in links):
         return tree.Compare(span, BOOLEAN, operands, node.operators)
     if any(map(tree.has_effects, operands[1:-1])):
         return cx.refuse("this chain would make its call twice", span, fix="assign the middle value first")
@@ -124,6 +126,12 @@ def _link(
             text = value.span.text
             fix = f"to test for no object, write `{text} {operator} nil`"
             return cx.refuse(f"{text} is an object, and only a collection can be empty", span, fix=fix)
+    for vector, other in ((left, right), (right, left)):
+        if is_array(vector.kind) and is_number(scalar_of(vector.kind)) and number_value(other) == 0:
+            nonzero = reductions.count_entries(
+                cx, vector, lambda entry: compare(entry, "≠", literal(span, 0))
+            )
+            return compare(nonzero, operator, literal(span, 0))
     if _python_agrees(cx, a, b):
         return compare(left, operator, right)
     if _is_empty(left) or _is_empty(right):

@@ -10,8 +10,9 @@ from pseudo.analysis.operations import Builder
 from pseudo.analysis.scopes import Binding
 from pseudo.core import tree
 from pseudo.core.build import read
-from pseudo.core.kinds import ANY, Kind, TextKind, UnitKind
+from pseudo.core.kinds import ANY, INTEGER, NUMBER, Kind, TextKind, UnitKind
 from pseudo.core.program import Function, Variable
+from pseudo.diagnostics import reading_note
 from pseudo.source import Span
 from pseudo.syntax import nodes
 
@@ -26,7 +27,7 @@ class Context(Builder):
         self.module = module
         self.function = function
         self.scope = module.scopes[function.procedure] if function.procedure else module.top
-        self.real_sites = inference.real_sites
+        self.real_sites = inference.findings.real_sites
         self.locals: dict[Hashable, Variable] = {}
         self.given: dict[Binding, Variable] = {}  # The inputs that a file's top level takes as arguments.
         self.tables: dict[Binding, Span] = {}  # The variables that a write to an entry makes.
@@ -38,6 +39,21 @@ class Context(Builder):
 
     def expression(self, node: nodes.Expression) -> tree.Expression:
         return self.inference.elaborate(self, node)
+
+    def divide(self, span: Span, top: tree.Expression, bottom: tree.Expression) -> tree.Expression:
+        reason = self.inference.findings.quotients.get(span)
+        quotient = self.whole_quotient(span, reason, top, bottom) if reason else None
+        return quotient or self.operate(span, "/", top, bottom)
+
+    def whole_quotient(
+        self, span: Span, reason: str, top: tree.Expression, bottom: tree.Expression
+    ) -> tree.Expression | None:
+        """`top / bottom` read as `div`, with a note, unless one of them is no integer."""
+        kinds = {top.kind, bottom.kind}
+        if not kinds <= {INTEGER, NUMBER, ANY}:
+            return None
+        self.inference.notes.append(reading_note(f"this `/` is read as `div`, since {reason}", span))
+        return self.operate(span, "div" if kinds == {INTEGER} else "div if whole", top, bottom)
 
     def is_member(self, binding: Binding) -> bool:
         """Whether the variable belongs to the file rather than to one call."""

@@ -7,18 +7,22 @@ from pseudo.core.kinds import (
     INTEGER,
     MOST_DIMENSIONS,
     NEVER,
+    NUMBER,
     Container,
     Kind,
     Shape,
     TupleKind,
     is_array,
     is_number,
+    is_set,
     is_table,
     is_vague,
     scalar_of,
 )
 from pseudo.core.lattice import Blurred, Lattice
 from pseudo.library.declaration import Form, Typing, same
+
+MIXED_KEYS = "true and false cannot be keys or members among values of other kinds"
 
 AS_ARRAY = Form(
     "a: table", ANY, "array_from(a)", "array_from(site, result, a)", native_takes="tabulated", name="as array"
@@ -53,6 +57,15 @@ ADD_TO = Form(
 )
 HAS_MEMBER = Form("a: unknown, b: field", BOOLEAN, "b in dir(fields(a))", False, name="has member")
 EXACT = Form("a: number", same, "exact(a)", "unless(site, abs(a) > 9007199254740992.0, a)", name="exact")
+NO_FRACTION = Form(
+    "a: scalar",
+    same,
+    "no_fraction(a)",
+    "unless(site, a != np.floor(a), a)",
+    derivatives=("g",),
+    name="no fraction",
+)
+INTEGER_AGAIN = Form("a: real", NUMBER, "integer_again(a)", "a", derivatives=("g",), name="integer again")
 
 # Just below a large power of two, the real logarithm rounds up to a whole number.
 _NEAR_LG = "whole(site, np.floor(np.log2(unless(site, a < 1, a))))"
@@ -68,6 +81,7 @@ BEFORE_FAILING = Form("a: any, b: any", NEVER, "(a, b)", False, effect=True, nam
 _OPERAND = Form("a: unknown", ANY, "operand(a)", "a", name="operand")
 _ADDEND = Form("a: unknown", ANY, "addend(a)", "a", name="addend")
 _SHALLOW = Form("a: any", ANY, "shallow(a)", False, name="shallow")
+_KEY = Form("a: unknown", ANY, "as_key(a)", "a", name="as key")
 _ORDERED = Form("a: unknown", ANY, "comparable(a)", "a", name="comparable")
 # Python repeats and formats strings, and repeats and joins tuples. The rest it refuses by itself.
 _MISREAD = {"*": Blurred.TEXT | Blurred.TUPLE, "mod": Blurred.TEXT, "+": Blurred.TUPLE}
@@ -99,6 +113,25 @@ def shallow(lattice: Lattice, value: tree.Expression) -> tree.Expression:
     return applied(_SHALLOW, value.kind, value) if _may_be_deep(lattice, value.kind) else value
 
 
+def for_hashing(lattice: Lattice, value: tree.Expression) -> tree.Expression:
+    """For a key or a member of a set, where Python would take true for 1."""
+    if value.kind is ANY and Blurred.BOOLEAN in lattice.blurred:
+        return applied(_KEY, ANY, value)
+    return shallow(lattice, value)
+
+
+def mixes_truth_and_numbers(a: Kind, b: Kind) -> bool:
+    """Whether true or false may meet a number, if values of these two kinds are keys together."""
+    if isinstance(a, TupleKind) and isinstance(b, TupleKind):
+        return any(map(mixes_truth_and_numbers, a.items, b.items))
+    return BOOLEAN in (a, b) and any(is_number(kind) or kind is ANY for kind in (a, b))
+
+
+def hashes(operator: str, place: int, kinds: list[Kind]) -> bool:
+    """Whether a built-in looks this argument up in a set or a table."""
+    return _HASH_AN_ITEM.get(operator) == place and (is_set(kinds[1 - place]) or is_table(kinds[1 - place]))
+
+
 def looks_inside(operator: str, place: int) -> bool:
     """Whether a built-in leaves it to Python to compare, hash or add what this argument holds."""
     return operator in _COMPARE_ENTRIES or _HASH_AN_ITEM.get(operator) == place
@@ -106,17 +139,20 @@ def looks_inside(operator: str, place: int) -> bool:
 
 def takes_truth_for_number(operator: str, kinds: list[Kind]) -> bool:
     """Whether Python would add up true and false here, or find one of them among numbers."""
-    members = [
-        kind.store.key if is_table(kind) and operator in _HASH_AN_ITEM else kind.element
-        for kind in kinds
-        if isinstance(kind, Container)
-    ]
+    members = [kind.element for kind in kinds if isinstance(kind, Container)]
     if operator in ("sum", "mean"):
         return BOOLEAN in members
-    if operator not in ("∈", "contains"):
+    if operator in ("∪", "∩", "⊆", "-") and len(members) == 2:
+        return mixes_truth_and_numbers(*members)
+    if operator not in _HASH_AN_ITEM or len(kinds) != 2:
         return False
-    compared = [*members, kinds[_HASH_AN_ITEM[operator]]] if len(kinds) == 2 else []
-    return BOOLEAN in compared and any(map(is_number, compared))
+    item, collection = kinds[_HASH_AN_ITEM[operator]], kinds[1 - _HASH_AN_ITEM[operator]]
+    if not isinstance(collection, Container):
+        return False
+    held = collection.store.key if is_table(collection) else collection.element
+    # Searching an array compares its entries one by one, which tells true from 1.
+    is_searched = is_array(collection) and ANY in (item, held) and operator != "remove"
+    return mixes_truth_and_numbers(item, held) and not is_searched
 
 
 def _may_be_deep(lattice: Lattice, kind: Kind, depth: int = 0) -> bool:

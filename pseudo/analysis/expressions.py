@@ -4,7 +4,9 @@ import math
 
 from pseudo.analysis import (
     applications,
+    arithmetic,
     calls,
+    collections,
     comparisons,
     conversions,
     fields,
@@ -22,7 +24,6 @@ from pseudo.core.kinds import (
     INTEGER,
     NEVER,
     NUMBER,
-    OBJECT,
     REAL,
     Container,
     Kind,
@@ -67,7 +68,7 @@ def elaborate(cx: Context, node: nodes.Expression) -> tree.Expression:
         case nodes.Range():
             return reductions.array_of(cx, span, reductions.items(cx, node))
         case nodes.New():
-            return tree.NewObject(span, OBJECT, [])
+            return collections.new(cx, node)
         case nodes.BigOperator():
             return reductions.big_operator(cx, node)
         case nodes.Gradient():
@@ -119,11 +120,7 @@ def _binary(cx: Context, node: nodes.Binary) -> tree.Expression:
         return refusal
     if node.operator == "mod" and left.kind in (REAL, NUMBER) and right.kind is INTEGER:
         left = conversions.applied(conversions.EXACT, left.kind, left)
-    if node.operator == "+" and is_array(left.kind) and is_array(right.kind):
-        if any(isinstance(each, tree.Display) and len(each.operands) < 2 for each in (left, right)):
-            fix = f"to join them, write `concat({left.span.text}, {right.span.text})`"
-            return cx.refuse("`+` adds arrays entry by entry, and does not join them", node.span, fix=fix)
-    return cx.operate(node.span, node.operator, left, right)
+    return arithmetic.combine(cx, node.span, node.operator, left, right)
 
 
 def _conditional(cx: Context, node: nodes.Conditional) -> tree.Expression:
@@ -140,9 +137,13 @@ def _collection(cx: Context, node: nodes.Collection) -> tree.Expression:
     span = node.span
     if steps := reductions.progression(cx, node):
         array = reductions.array_of(cx, span, steps)
-        return cx.operate(span, "∪", array, empty(cx, node, Shape.BLANK)) if node.bracket == "{" else array
+        return (
+            cx.operate(span, "∪", array, collections.empty(cx, node, Shape.BLANK))
+            if node.bracket == "{"
+            else array
+        )
     if node.bracket == "{" and not node.items:
-        return empty(cx, node, Shape.BLANK)
+        return collections.empty(cx, node, Shape.BLANK)
     items = [cx.expression(item) for item in node.items]
     if waiting := stuck(items):
         return waiting
@@ -154,16 +155,14 @@ def _collection(cx: Context, node: nodes.Collection) -> tree.Expression:
             "a set cannot hold arrays, since they can change", span, fix="use tuples, as in (1, 2)"
         )
     if node.bracket == "{":
-        items = [conversions.shallow(cx.lattice, item) for item in items]
+        if any(conversions.mixes_truth_and_numbers(item.kind, element) for item in items):
+            return cx.refuse(conversions.MIXED_KEYS, span, fix="write `if c then 1 else 0`, or a string")
+        items = [conversions.for_hashing(cx.lattice, item) for item in items]
     kind = cx.at(span, "items").fresh(Shape.ARRAY if node.bracket == "[" else Shape.SET, element)
     display = tree.Display(span, kind, items)
     if _extent(display) is None:
         cx.lattice.mark(kind, Trait.RAGGED)
     return display
-
-
-def empty(cx: Context, node: nodes.Node, shape: Shape) -> tree.Expression:
-    return tree.Display(node.span, cx.at(node.span, "empty").fresh(shape, NEVER), [])
 
 
 def _extent(value: tree.Expression) -> tuple[int, ...] | None:

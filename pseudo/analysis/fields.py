@@ -15,6 +15,7 @@ from pseudo.core.kinds import (
     ProcedureKind,
     Shape,
     TextKind,
+    Trait,
     TupleKind,
     UnitKind,
     describe,
@@ -70,7 +71,7 @@ def read(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name) -> t
             f"did you mean {guess}?" if guess else f"set it first, as in `{name.text}[{owner.span.text}] ← …`"
         )
         return cx.refuse(f"nothing in this program sets a field named {name.text}", name.span, fix=fix)
-    cx.inference.read_fields.add(key)
+    cx.inference.field_reads[name] = key
     is_open = key not in stored or cx.inference.is_open
     return tree.Attribute(span, ANY if is_open else cx.inference.fields.get(key, NEVER), [owner], key)
 
@@ -101,6 +102,7 @@ def write(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name, val
     if kind not in (OBJECT, NIL) and key not in cx.inference.array_fields:
         cx.inference.array_fields.add(key)
         cx.lattice.changed = True
+    cx.inference.field_writes[name] = key
     known = cx.inference.fields.get(key, ANY if cx.inference.is_open else NEVER)
     cx.lattice.changed |= key not in cx.inference.fields
     held = cx.inference.fields[key] = cx.lattice.widen(known, value)
@@ -121,7 +123,9 @@ def table_in(cx: Context, field: tree.Expression) -> tree.Expression:
 
 
 def _new_table(cx: Context, span: Span) -> Kind:
-    return cx.at(span, "field table").fresh(Shape.TABLE, NEVER)
+    table = cx.at(span, "field table").fresh(Shape.TABLE, NEVER)
+    cx.lattice.mark(table, Trait.UNDECLARED)
+    return table
 
 
 def no_member(cx: Context, owner: Kind, name: nodes.Name, members: list[str]) -> tree.Expression:

@@ -139,8 +139,10 @@ def _table_entry(
             f"{describe(culprit.kind)} cannot be a key", culprit.span, fix="use a tuple, as in (1, 2)"
         )
     key = keys[0] if len(keys) == 1 else tree.Pack(span, cx.lattice.tuple_of(key.kind for key in keys), keys)
+    if conversions.mixes_truth_and_numbers(key.kind, kind.store.key) and not kind.has(Trait.ESCAPED):
+        return cx.refuse(conversions.MIXED_KEYS, key.span, fix="write `if c then 1 else 0`, or a string")
     return index(
-        cx, span, tree.Entry(span, kind.element, [table, conversions.shallow(cx.lattice, key)]), rest
+        cx, span, tree.Entry(span, kind.element, [table, conversions.for_hashing(cx.lattice, key)]), rest
     )
 
 

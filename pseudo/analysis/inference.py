@@ -1,12 +1,14 @@
 """Walks the program from its top level again and again, until no kind changes."""
 
 from collections.abc import Hashable, Iterable
-from itertools import islice
+from itertools import chain, islice
 
 from pseudo.analysis import assignments, expressions, headers, rules, statements
 from pseudo.analysis.context import Context
 from pseudo.analysis.files import File, Loader
+from pseudo.analysis.findings import Findings
 from pseudo.analysis.modules import Module
+from pseudo.analysis.readings import wording
 from pseudo.analysis.scopes import Binding
 from pseudo.core import tree
 from pseudo.core.build import assign, read
@@ -24,22 +26,20 @@ MOST_FORMS = 32
 
 
 class Inference:
-    elaborate = staticmethod(expressions.elaborate)
-
-    def __init__(
-        self, module: Module, real_sites: frozenset[Hashable] = frozenset(), is_open: bool = False
-    ) -> None:
+    def __init__(self, module: Module, findings: Findings, is_open: bool = False) -> None:
         """In an open program, objects and globals outlive the run, so their kinds cannot be known."""
         self.lattice = Lattice()
         self.faults: list[Diagnostic] = []
+        self.notes: list[Diagnostic] = []
         self.rule_faults: list[Diagnostic] = []
-        self.real_sites = real_sites
+        self.findings = findings
         self.is_open = self.takes_outside_objects = is_open
         self.optional_result: nodes.Expression | None = None  # What `--call` calls may return nothing.
         self.has_waiting_sums = self.sums_may_be_empty = False
         self.fields: dict[str, Kind] = {}
         self.stored_fields: dict[str, str] = {}
-        self.read_fields: set[str] = set()
+        self.field_reads: dict[nodes.Name, str] = {}  # Each mention of a field, and its key.
+        self.field_writes: dict[nodes.Name, str] = {}
         self.whole_fields: set[str] = set()
         self.array_fields: set[str] = set()  # Those that are set on something other than an object.
         self.module_of: dict[Unit, Module] = {}
@@ -57,14 +57,24 @@ class Inference:
         self.names_results = any(isinstance(part, nodes.Return) for node in top for part in node.walk())
         self.has_output = self.names_results or any(isinstance(node, nodes.Print) for node in module.walk())
 
+    @property
+    def is_too_deep(self) -> bool:
+        """Whether its loops nest so deep that walking them would take too long."""
+        return rules.TOO_DEEP in (fault.title for fault in self.rule_faults)
+
+    def elaborate(self, cx: Context, node: nodes.Expression) -> tree.Expression:
+        return self.findings.integers.kept_whole(node, expressions.elaborate(cx, node))
+
     def solve(self) -> None:
         self.lattice.changed = True
         while self.lattice.changed:
             self.lattice.changed = self.has_waiting_sums = False
             self._pass += 1
             self.faults.clear()
+            self.notes.clear()
             self.live = []
             self._visit(self.main)
+            self.findings.integers.stop_watching()
             for callee, kinds in self.entries:
                 self.specialise(callee, kinds)
             for kind in list(self.lattice.escaped):
@@ -91,7 +101,7 @@ class Inference:
                     cx.hold(parameter, ANY)
         # An object from outside comes with fields that the program only changes.
         for key in self.stored_fields if self.takes_outside_objects else ():
-            if self.fields.get(key, NEVER) in (NEVER, NIL) and key in self.read_fields:
+            if self.fields.get(key, NEVER) in (NEVER, NIL) and key in self.field_reads.values():
                 self.fields[key] = self.lattice.widen(self.fields.get(key, NEVER), ANY)
 
     def found_real_sites(self) -> frozenset[Hashable]:
@@ -167,7 +177,7 @@ class Inference:
         return self._modules.get(file) or self._adopt(Module(file))
 
     def _adopt(self, module: Module) -> Module:
-        self.rule_faults += islice(rules.check(module), rules.MOST_FAULTS)
+        self.rule_faults += islice(chain(rules.check(module), wording.check(module)), rules.MOST_FAULTS)
         self._modules[module.file] = module
         self.stored_fields |= module.stored_fields
         self.whole_fields |= module.whole_fields
@@ -209,8 +219,11 @@ class Inference:
         self._visit(cx)
 
     def _visit(self, cx: Context) -> None:
-        if cx.last_pass == self._pass:
-            return
+        with self.findings.integers.in_call(cx.function):
+            if cx.last_pass != self._pass:
+                self._walk(cx)
+
+    def _walk(self, cx: Context) -> None:
         cx.last_pass = self._pass
         cx.begin_pass()
         cx.factors.clear()

@@ -13,6 +13,11 @@ from pseudo.diagnostics import Diagnostic
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
+_PI_AS_INPUT = re.compile(
+    r"(?i:(?:algorithm )?(?:inputs?|requires?|data|parameters?|输入))\s*[:：]"
+    r"(?:.*?[A-Za-z]{3},?|.*?[^\x00-\u2fff])?\s*(?<!than )(?<!and )(?<!with )(?:π|\\?pi)\b(?!\s*[*/≈])"
+)
+
 
 class Module:
     def __init__(self, file: File, supplied: Iterable[str] = ()) -> None:
@@ -44,6 +49,21 @@ class Module:
             if mention.name not in self.top.bindings and (late := self.top.find(mention.name.text)):
                 self.top.bindings[mention.name] = late
                 late.add(mention)
+        self._declare_types(self.top, [each for each in file.body if not isinstance(each, nodes.Procedure)])
+        for procedure, scope in self.scopes.items():
+            self._declare_types(scope, procedure.body)
+            for parameter in procedure.parameters:
+                scope.bindings[parameter.name].type = parameter.type
+
+    def _declare_types(self, scope: Scope, block: Iterable[nodes.Statement]) -> None:
+        for statement in nodes.statements(block):
+            if not isinstance(statement, nodes.Declaration):
+                continue
+            for binding in filter(None, map(scope.find, statement.names)):
+                if statement.type == "const":
+                    binding.is_constant = True
+                else:
+                    binding.type = statement.type
 
     @property
     def all_scopes(self) -> list[Scope]:
@@ -78,6 +98,12 @@ class Module:
             if capitals and not assigned and not self.defines(key) and _used_as_symbol(mentions, self):
                 symbols[key] = capitals[0]
         return symbols
+
+    @cached_property
+    def takes_pi_as_input(self) -> bool:
+        """Whether a line such as `Input: a policy π` gives the letter a meaning of its own."""
+        comments = (node.comment for node in nodes.statements(self.file.body))
+        return any(map(_PI_AS_INPUT.match, comments))
 
     @cached_property
     def stored_fields(self) -> dict[str, str]:

@@ -25,6 +25,7 @@ from pseudo.core.kinds import (
     is_table,
     is_vague,
     levels,
+    may_be_equal,
     scalar_of,
 )
 from pseudo.core.lattice import Lattice
@@ -45,6 +46,7 @@ _SHOWN = {
     "whole": "…",
 }
 _SMALL_EXPONENT = 64
+_ORDER_ENTRIES = ("max", "min", "argmax", "argmin")
 
 
 def stuck(operands: Iterable[tree.Expression]) -> tree.Expression | None:
@@ -113,6 +115,10 @@ class Builder:
             return refusal
         if conversions.takes_truth_for_number(builtin.names[0], kinds):
             return self.refuse("true and false are not numbers", span, fix="write `if c then 1 else 0`")
+        if builtin.names[0] in _ORDER_ENTRIES and len(kinds) == 1 and len(levels(kinds[0])) > 1:
+            return self._rows_or_entries(span, name, operands[0])
+        if name in ("∈", "contains") and (among_values := self._among_values(span, name, operands)):
+            return among_values
         if any(map(is_array, kinds)) and (result := self._elementwise(span, builtin, list(operands))):
             return result
         form = next((form for form in builtin.forms if form.accepts(kinds)), None)
@@ -127,7 +133,9 @@ class Builder:
             for operand, pattern in zip(operands, form.patterns, strict=True)
         ]
         for place, argument in enumerate(arguments):
-            if conversions.looks_inside(builtin.names[0], place):
+            if conversions.hashes(builtin.names[0], place, kinds):
+                arguments[place] = conversions.for_hashing(self.lattice, argument)
+            elif conversions.looks_inside(builtin.names[0], place):
                 arguments[place] = conversions.shallow(self.lattice, argument)
         if name == "dot" and is_array(kinds[0]) and is_array(kinds[1]) and form.native is not False:
             if levels(kinds[0])[-1].first != kinds[1].first:
@@ -230,6 +238,25 @@ class Builder:
         return self.refuse(
             f"the length of {name} has two readings", span, f"{name} is a table of pairs.", fix
         )
+
+    def _rows_or_entries(self, span: Span, name: str, matrix: tree.Expression) -> tree.Expression:
+        fix = f"for its entries, write `{name}(flatten({matrix.span.text}))`\n"
+        fix += "to compare whole rows, item by item, make them tuples, as in (1, 2)"
+        return self.refuse(f"`{name}` of a matrix could compare its entries, or its rows", span, fix=fix)
+
+    def _among_values(
+        self, span: Span, name: str, operands: tuple[tree.Expression, ...]
+    ) -> tree.Expression | None:
+        """In a table that stands for an array, what cannot be a key is sought among the values."""
+        if len(operands) != 2:
+            return None
+        item, table = operands if name == "∈" else operands[::-1]
+        kind = table.kind
+        if not (is_table(kind) and kind.has(Trait.UNDECLARED) and conversions.may_be_array(kind)):
+            return None
+        if may_be_equal(item.kind, kind.store.key) or not may_be_equal(item.kind, kind.element):
+            return None
+        return self.operate(span, "∈", item, self.operate(table.span, "values", table))
 
     def _bounds_differ(self, span: Span, a: Container, b: Container) -> tree.Expression:
         if len(levels(a)) != len(levels(b)) and a.first == b.first:

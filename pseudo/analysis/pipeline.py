@@ -1,15 +1,19 @@
 """From a parsed file to the typed program."""
 
-from collections.abc import Hashable
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from pseudo.analysis.files import File
+from pseudo.analysis.findings import Findings
 from pseudo.analysis.guesses import Guesses
 from pseudo.analysis.inference import Inference
 from pseudo.analysis.mentions import Role, mentions_in
 from pseudo.analysis.modules import Module
+from pseudo.analysis.readings import quotients, review
 from pseudo.analysis.rules import MOST_FAULTS
 from pseudo.analysis.statements import falls_through
+from pseudo.analysis.uses import Uses
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, NEVER, Kind, ProcedureKind, UnitKind
 from pseudo.core.lattice import Blurred
@@ -19,6 +23,8 @@ from pseudo.diagnostics import Diagnostic, PseudoError
 from pseudo.syntax import nodes
 from pseudo.syntax.garbage import collection_paused
 from pseudo.syntax.names import fold
+
+InferenceT = TypeVar("InferenceT", bound=Inference)
 
 
 class Request(NamedTuple):
@@ -40,28 +46,48 @@ def analyse(file: File, request: Request) -> Program:
         file, optional_result = _with_call(file, request.call, supplied)
     module = Module(file, supplied)
 
-    def infer(real_sites: frozenset[Hashable], guess: bool) -> Inference:
-        inference = Inference(module, real_sites, request.is_open)
+    def infer(findings: Findings, guess: bool = True) -> Inference:
+        inference = Inference(module, findings, request.is_open)
         inference.optional_result = optional_result
         for name, sketch in request.inputs:
             inference.take_input(
                 inference.main, module.top.variable(name), kind_of(sketch, inference.lattice)
             )
-        if any(fault.span and "nested" in fault.title for fault in inference.rule_faults):
-            return inference
-        inference.solve()
-        if request.every_procedure:
-            _add_uncalled(inference, module, guess)
+        if not inference.is_too_deep:
+            inference.solve()
+            if request.every_procedure:
+                _add_uncalled(inference, module, guess)
         return inference
 
-    inference = infer(frozenset(), guess=True)
-    guess = not (inference.faults and inference.entries)
-    # Once it is known which `zeros` hold reals, what is read from them no longer seems to be an integer.
-    if (real_sites := inference.found_real_sites()) or not guess:
-        inference = infer(real_sites, guess)
-    if faults := distinct_faults([*inference.rule_faults, *inference.faults]):
+    first = infer(Findings())
+    if first.faults and first.entries:
+        # The faults may come from a wrong guess at what an uncalled procedure takes.
+        inference, found = settled(infer(Findings(), guess=False), partial(infer, guess=False))
+    else:
+        inference, found = settled(first, infer)
+    if faults := distinct_faults([each for each in found if each.severity == "error"]):
         raise PseudoError(*faults)
-    return typed_program(inference, request)
+    return typed_program(inference, request, distinct_faults(found))
+
+
+def settled(
+    first: InferenceT, infer: Callable[[Findings], InferenceT]
+) -> tuple[InferenceT, list[Diagnostic]]:
+    """Infers again with what each round has found. Gives the last round, and all its messages."""
+    inference, findings = first, first.findings
+    uses = Uses([cx.function for cx in first.live])
+    findings.quotients, refusals = quotients.find(uses)
+    if findings.quotients:
+        inference = infer(findings)
+    # Once it is known which `zeros` hold reals, what is read from them no longer seems to be an integer.
+    findings.real_sites = inference.found_real_sites()
+    if findings.real_sites:
+        inference = infer(findings)
+    found = [*inference.rule_faults, *review.names_in_two_cases(inference), *inference.faults]
+    if not inference.faults:
+        uses = uses if inference is first else Uses([cx.function for cx in inference.live])
+        found += [*refusals, *review.review(inference, uses), *inference.notes]
+    return inference, found
 
 
 def _with_call(file: File, call: nodes.Apply, supplied: list[str]) -> tuple[File, nodes.Apply]:
@@ -119,7 +145,7 @@ def distinct_faults(faults: list[Diagnostic]) -> list[Diagnostic]:
     return sorted(complaints.values(), key=lambda fault: fault.span.start if fault.span else 0)[:MOST_FAULTS]
 
 
-def typed_program(inference: Inference, request: Request) -> Program:
+def typed_program(inference: Inference, request: Request, notices: list[Diagnostic]) -> Program:
     cx = inference.main
     main = cx.function
     prints = any(
@@ -145,4 +171,6 @@ def typed_program(inference: Inference, request: Request) -> Program:
     functions = [live.function for live in inference.live]
     parts = (part for function in functions for part in tree.expressions(function.body))
     is_random = any(isinstance(part, tree.Operation) and part.form.draws for part in parts)
-    return Program(main, functions, main.comments, prints, is_random, inference.names_results, preamble)
+    return Program(
+        main, functions, main.comments, prints, is_random, inference.names_results, preamble, notices
+    )

@@ -6,9 +6,13 @@ from pseudo.analysis import indexing
 from pseudo.analysis.context import Context
 from pseudo.analysis.operations import stuck
 from pseudo.core import tree
+from pseudo.core.build import integer_value
 from pseudo.core.kinds import ANY, INTEGER, Container, is_array, is_number, levels
 from pseudo.source import Span
 from pseudo.syntax import nodes
+from pseudo.syntax.scanner import SUPERSCRIPTS
+
+_LOWERED = str.maketrans(SUPERSCRIPTS)
 
 
 def product(cx: Context, node: nodes.Binary) -> tree.Expression:
@@ -89,10 +93,24 @@ def power(cx: Context, node: nodes.Binary) -> tree.Expression:
     exponent, *after = cx.factors.get(node.right, [exponent])
     if waiting := stuck([base, exponent]):
         return waiting
-    factors = [*before, cx.power(node.span, base, exponent), *after]
+    factors = [*before, _raised(cx, node.span, base, exponent), *after]
     if len(factors) > 1:
         cx.factors[node] = factors
     return reduce(lambda left, right: times(cx, node.span, "", left, right), factors)
+
+
+def _raised(cx: Context, span: Span, base: tree.Expression, exponent: tree.Expression) -> tree.Expression:
+    name, rank = base.span.text, len(levels(base.kind))
+    if rank and exponent.span.text == "T":
+        fix = f"for the transpose, write `{name}ᵀ`\nfor the power, write `pow({name}, T)`"
+        return cx.refuse(f"`{name}^T` could be a transpose, or a power", span, fix=fix)
+    if rank == 2 and integer_value(exponent) == -1:
+        return cx.operate(span, "inverse", base)
+    if rank == 2:
+        fix = f"for the matrix's power, multiply with `·`, as in `{name} · {name}`\n"
+        fix += f"to raise each entry, write `pow({name}, {exponent.span.text.translate(_LOWERED)})`"
+        return cx.refuse("this power could be the matrix's, or each entry's", span, fix=fix)
+    return cx.power(span, base, exponent)
 
 
 def ambiguous(cx: Context, node: nodes.Expression, operand: nodes.Expression) -> tree.Expression | None:

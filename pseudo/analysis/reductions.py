@@ -1,7 +1,9 @@
 """What loops and big operators walk over, and the big operators themselves."""
 
 import math
+from collections.abc import Callable
 
+from pseudo.analysis import conversions
 from pseudo.analysis.context import Context
 from pseudo.analysis.operations import stuck
 from pseudo.core import tree
@@ -22,6 +24,7 @@ from pseudo.core.kinds import (
     is_array,
     is_number,
     is_table,
+    levels,
 )
 from pseudo.library.declaration import element_of
 from pseudo.source import Span
@@ -87,6 +90,10 @@ def items(cx: Context, node: nodes.Expression, walking: bool = True) -> tree.Exp
             fix = f"write `keys({node.span.text})` or `values({node.span.text})`"
             return cx.refuse("a walk over this table could mean its keys or its values", node.span, fix=fix)
         return cx.operate(node.span, "keys", value)
+    if len(levels(value.kind)) == 1 and cx.inference.findings.integers.is_early(node, [value.kind]):
+        entry = cx.temporary(node.span, "entry", REAL)
+        whole = conversions.applied(conversions.INTEGER_AGAIN, NUMBER, clone(entry))
+        return collect(cx, node.span, entry, value, whole)
     if isinstance(value.kind, Container | TextKind | TupleKind):
         return value
     fix = f"to count, write `1…{node.span.text}`" if is_number(value.kind) else ""
@@ -128,6 +135,19 @@ def collect(
     kind = cx.at(span, "collect").fresh(Shape.ARRAY, body.kind, first if first is not None else 1)
     cx.lattice.mark(kind, Trait.RAGGED)
     return tree.Reduce(span, kind, [walked, body], "[", index.variable)
+
+
+def count_entries(
+    cx: Context, array: tree.Expression, test: Callable[[tree.Expression], tree.Expression], depth: int = 1
+) -> tree.Expression:
+    """How many of the innermost entries of `array` pass the test."""
+    span = array.span
+    entry = cx.temporary(span, f"entry {depth}", element_of(cx, array.kind))
+    if is_array(entry.kind):
+        count = count_entries(cx, entry, test, depth + 1)
+    else:
+        count = tree.Choice(span, INTEGER, [test(entry), literal(span, 1), literal(span, 0)])
+    return tree.Reduce(span, INTEGER, [array, count], "Σ", entry.variable)
 
 
 def big_operator(cx: Context, node: nodes.BigOperator) -> tree.Expression:

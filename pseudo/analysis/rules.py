@@ -13,10 +13,9 @@ from pseudo.syntax.names import fold
 CONSTANTS = ("π", "pi")
 # CPython compiles no more.
 MOST_NESTED_LOOPS = 20
+TOO_DEEP = f"loops are nested more than {MOST_NESTED_LOOPS} deep"
 MOST_FAULTS = 100
 MOST_GUESSES = 30
-
-_LOOPS = nodes.While | nodes.Repeat | nodes.For | nodes.ForEach
 
 
 def check(module: Module) -> Iterator[Diagnostic]:
@@ -167,10 +166,9 @@ def _check_block(
         if isinstance(statement, nodes.If):
             yield from _check_block(statement.then, scope, loops)
             yield from _check_block(statement.otherwise, scope, loops)
-        elif isinstance(statement, _LOOPS) and len(loops) == MOST_NESTED_LOOPS:
-            title = f"loops are nested more than {MOST_NESTED_LOOPS} deep"
-            yield Diagnostic(title, statement.span, fix="move the inner loops into a procedure")
-        elif isinstance(statement, _LOOPS):
+        elif isinstance(statement, nodes.LOOPS) and len(loops) == MOST_NESTED_LOOPS:
+            yield Diagnostic(TOO_DEEP, statement.span, fix="move the inner loops into a procedure")
+        elif isinstance(statement, nodes.LOOPS):
             yield from _check_block(statement.body, scope, (*loops, statement))
 
 

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import re
-from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
 
-from pseudo.analysis.mentions import DECLARING, READING, Mention, Role
+from pseudo.analysis.mentions import READING, Mention, Role
+from pseudo.analysis.readings.spellings import Spellings
 from pseudo.diagnostics import Diagnostic
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
-
-_ONE_LETTER = re.compile("[A-Za-z][′″‴0-9₀-₉\u0300-\u036f]*")
 
 
 class Binding:
@@ -25,7 +21,8 @@ class Binding:
         self.roles: set[Role] = set()
         self.shared = False  # A procedure sees it, though it belongs to the top level.
         self.supplied = False  # The command line gives its first value.
-        self.clash: Diagnostic | None = None  # Its spelling is ambiguous, unless it proves to be a field.
+        self.type: nodes.TypeWord | None = None
+        self.is_constant = False
 
     def add(self, mention: Mention) -> None:
         self.mentions.append(mention)
@@ -67,16 +64,14 @@ class Scope:
     def __init__(self, mentions: list[Mention], top: Scope | None, declared: Iterable[str] = ()) -> None:
         """`declared` are spellings that the file or the command line declares outside these mentions."""
         self.mentions = mentions
-        self.faults: list[Diagnostic] = []
+        inputs = [binding.name for binding in top.inputs.values()] if top else []
+        self.spellings = Spellings(mentions, [*declared, *inputs])
+        self.faults = list(self.spellings.faults)
         self.variables: dict[str, Binding] = {}
         self.bindings: dict[nodes.Name, Binding] = {}
         self.inputs: dict[str, Binding] = {}
         self._indices: dict[tuple[str, int], Binding] = {}
-        self._split: set[str] = set()  # Letters whose two cases are two variables.
-        self._clashes: dict[str, Diagnostic] = {}
         self._top = top
-        self._declared = set(declared)
-        self._split_letters()
         self._introduce(top)
         for mention in mentions:
             if binding := self._binding_of(mention):
@@ -85,14 +80,10 @@ class Scope:
                 binding.shared |= top is not None and top.variables.get(binding.key) is binding
 
     def key(self, spelling: str) -> str:
-        return spelling if fold(spelling) in self._split else fold(spelling)
+        return spelling if fold(spelling) in self.spellings.parted else fold(spelling)
 
     def find(self, spelling: str) -> Binding | None:
         return self.variables.get(self.key(spelling)) or self._input(spelling)
-
-    @cached_property
-    def _letter_inputs(self) -> set[str]:
-        return {binding.name for binding in self.inputs.values() if _ONE_LETTER.fullmatch(binding.name)}
 
     def _input(self, spelling: str) -> Binding | None:
         """The file's input that this spelling names within a procedure."""
@@ -103,7 +94,6 @@ class Scope:
         key = self.key(spelling)
         if key not in self.variables:
             self.variables[key] = Binding(spelling, key)
-            self.variables[key].clash = self._clashes.get(spelling)
         return self.variables[key]
 
     def _introduce(self, top: Scope | None) -> None:
@@ -135,41 +125,3 @@ class Scope:
         if depth := sum(self.key(index.text) == key for index in mention.within):
             return self._indices.setdefault((key, depth), Binding(mention.name.text, key))
         return self.variables.get(key)
-
-    def _split_letters(self) -> None:
-        by_spelling: dict[str, list[Mention]] = defaultdict(list)
-        for mention in self.mentions:
-            by_spelling[mention.name.text].append(mention)
-        inputs = self._top._letter_inputs if self._top else ()
-        letters = [
-            spelling for spelling in (*by_spelling, *self._declared) if _ONE_LETTER.fullmatch(spelling)
-        ]
-        for lower in dict.fromkeys(spelling[0].lower() + spelling[1:] for spelling in letters):
-            upper = lower[0].upper() + lower[1:]
-            cases = {spelling: by_spelling.get(spelling, []) for spelling in (lower, upper)}
-            declared = [
-                s in self._declared or s in inputs or any(m.role in DECLARING for m in cases[s])
-                for s in cases
-            ]
-            assigned = [bool(found) and found[0].role not in READING for found in cases.values()]
-            if not all(a or b for a, b in zip(declared, assigned, strict=True)):
-                continue
-            if any(declared):
-                self._split.add(fold(lower))
-            elif all(any(m.role in READING for m in found) for found in cases.values()):
-                self._split.add(fold(lower))
-                self._refuse_clash(cases)
-
-    def _refuse_clash(self, cases: dict[str, list[Mention]]) -> None:
-        first, second = sorted((found[0].name for found in cases.values()), key=lambda name: name.span.start)
-        clash = Diagnostic(
-            f"are {first.text} and {second.text} one variable, or two?",
-            second.span,
-            f"Names ignore case, but books also use {first.text} and {second.text} for different things.",
-            f"if they are one, spell both {first.text}\nif they are two, write `let {second.text} ← …` here",
-        )
-        fields = [spelling for spelling, found in cases.items() if all(m.may_be_field for m in found)]
-        if fields:
-            self._clashes[fields[0]] = clash
-        else:
-            self.faults.append(clash)

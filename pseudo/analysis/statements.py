@@ -1,12 +1,14 @@
 """Gives each statement its typed form."""
 
 import math
+from contextlib import nullcontext
 
-from pseudo.analysis import applications, assignments, collections, expressions, inputs, reductions
+from pseudo.analysis import applications, assignments, collections, inputs, reductions
 from pseudo.analysis.context import Context
+from pseudo.analysis.readings import loops, types
 from pseudo.core import tree
-from pseudo.core.build import integer_value, literal
-from pseudo.core.kinds import BOOLEAN, INTEGER, NEVER, Shape, is_array
+from pseudo.core.build import literal
+from pseudo.core.kinds import BOOLEAN, NEVER, Shape, Trait
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
@@ -14,7 +16,8 @@ from pseudo.syntax.names import fold
 def block(cx: Context, body: nodes.Block | list[nodes.Statement]) -> tree.Block:
     result: tree.Block = []
     for node in body:
-        made = _statement(cx, node)
+        with cx.inference.findings.integers.in_loop() if isinstance(node, nodes.LOOPS) else nullcontext():
+            made = _statement(cx, node)
         if made and not made[0].written:
             made[0].written = not isinstance(node, nodes.Comment)
             made[0].comment = node.comment
@@ -58,13 +61,13 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
     span = node.span
     match node:
         case nodes.Assign():
-            shape = collections.shape_of_new(cx, node)
-            value = (
-                expressions.empty(cx, node.value, shape)
-                if shape
-                else cx.expression(collections.as_queue(cx, node))
-            )
+            if isinstance(node.value, nodes.New):
+                value = collections.new(cx, node.value, node.targets[0])
+            else:
+                value = cx.expression(collections.as_queue(cx, node))
             return assignments.assignment(cx, span, list(reversed(node.targets)), value)
+        case nodes.Declaration():
+            return []
         case nodes.Comment():
             return [tree.Comment(span)]
         case nodes.If():
@@ -106,12 +109,16 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
                 if array.bounds:
                     value = applications.allocate(cx, array.span, array.bounds, None)
                 else:
-                    value = expressions.empty(cx, array, Shape.TABLE)
+                    value = collections.empty(cx, array, Shape.TABLE, _traits_of_noun(node.word))
                 made += assignments.assignment(cx, span, [array.name], value)
             return made
         case nodes.Parameter():
             return inputs.declaration(cx, node)
     return []
+
+
+def _traits_of_noun(noun: str) -> Trait:
+    return Trait.UNDECLARED if noun in ("array", "vector", "matrix") else Trait.NONE
 
 
 def _asks_for_a_decision(node: nodes.If) -> bool:
@@ -133,12 +140,8 @@ def _count(cx: Context, node: nodes.For) -> tree.Expression:
 def _loop(
     cx: Context, node: nodes.For | nodes.ForEach, target: nodes.Expression, items: tree.Expression
 ) -> tree.Block:
-    if isinstance(items, tree.Display) and is_array(items.kind) and len(items.operands) == 2:
-        low, high = items.operands
-        if integer_value(low) in (0, 1) and high.kind is INTEGER and integer_value(high) is None:
-            a, b = low.span.text, high.span.text
-            fix = f"to count, write `{a}…{b}`; for just the two values, write `({a}, {b})`"
-            items = cx.refuse("this could mean an interval, or an array of two entries", items.span, fix=fix)
+    if isinstance(node, nodes.ForEach):
+        items = loops.refusal(cx, node, items) or items
     if items.kind is NEVER:
         if cx.has_faults:
             block(cx, node.body)  # It may have faults of its own to report.
@@ -179,6 +182,8 @@ def _return(cx: Context, node: nodes.Return) -> tree.Block:
         and value.function.procedure
     ):
         return [tree.Evaluate(node.span, value), tree.Return(node.span, None)]
+    assert function.procedure
+    value = types.held_as(cx, function.procedure.result_type, f"the result of {function.name}", value)
     function.result = cx.lattice.widen(function.result, value.kind)
     return [tree.Return(node.span, value)]
 

@@ -42,7 +42,18 @@ class Trait(Flag):
     RAGGED = auto()  # Its rows are arrays in their own right, not parts of one block.
     BOUNDED = auto()  # It must carry its first index at run time.
     ESCAPED = auto()  # It reaches a place whose kind is ANY.
-    KEYED = auto()  # The program calls it a table, so its keys are data and not just positions.
+    UNDECLARED = auto()  # It is a table that no line calls one, so its author may think of it as an array.
+    QUEUE = auto()  # It was made as a queue.
+    STACK = auto()  # It was made as a stack.
+    PRIORITISED = auto()  # It was made as a priority queue or a heap.
+    TWO_ENDED = auto()  # It was made as a deque, or it is a queue at some times only.
+    ENQUEUED = auto()
+    DEQUEUED = auto()
+    PUSHED = auto()  # Or popped.
+
+
+# The traits that say which entry leaves first.
+DISCIPLINES = Trait.QUEUE | Trait.STACK | Trait.PRIORITISED
 
 
 class Store:
@@ -205,6 +216,22 @@ def is_ndarray(kind: Kind) -> bool:
 def is_list(kind: Kind) -> TypeGuard[Container]:
     """Whether Python keeps this in a plain list."""
     return is_array(kind) and not is_ndarray(kind) and not kind.has(Trait.BOUNDED)
+
+
+def may_be_equal(a: Kind, b: Kind, depth: int = 3) -> bool:
+    """False only if no value of one kind equals a value of the other. Any variable may be tested for nil."""
+    if is_vague(a) or is_vague(b) or NIL in (a, b) or not depth:
+        return True
+    if isinstance(a, TupleKind) and isinstance(b, TupleKind):
+        pairs = zip(a.items, b.items, strict=False)
+        return len(a.items) == len(b.items) and all(may_be_equal(*pair, depth - 1) for pair in pairs)
+    if isinstance(a, Container) and isinstance(b, Container):
+        if NEVER in (a.element, b.element) or Shape.TABLE in (a.shape, b.shape):
+            return True
+        return a.shape is b.shape and may_be_equal(a.element, b.element, depth - 1)
+    if isinstance(a, Simple) and isinstance(b, Simple):
+        return a is b or (is_number(a) and is_number(b))
+    return type(a) is type(b)
 
 
 def describe(kind: Kind) -> str:

@@ -6,6 +6,7 @@ from enum import Flag, auto
 from pseudo.core.kinds import (
     ANY,
     BOOLEAN,
+    DISCIPLINES,
     NEVER,
     NIL,
     NUMBER,
@@ -47,6 +48,7 @@ class Lattice:
     def __init__(self) -> None:
         self.changed = False
         self.blurred = Blurred.NOTHING
+        self.unknown_traits = Trait.NONE  # Those of all the containers whose kind is ANY.
         self.escaped: dict[ProcedureKind | UnitKind | HostKind, None] = {}
 
     def join(self, a: Kind, b: Kind) -> Kind:
@@ -115,6 +117,10 @@ class Lattice:
             self.changed = True
             self.put(container, NEVER)
 
+    def mark_unknown(self, traits: Trait) -> None:
+        self.changed |= traits not in self.unknown_traits
+        self.unknown_traits |= traits
+
     def mark_vector(self, kind: Kind) -> None:
         for array in levels(kind):
             self.mark(array, Trait.VECTOR)
@@ -131,6 +137,8 @@ class Lattice:
         if sort not in self.blurred:
             self.blurred |= sort
             self.changed = True
+        if isinstance(kind, Container):
+            self.mark_unknown(kind.store.traits & (DISCIPLINES | Trait.ENQUEUED | Trait.DEQUEUED))
         if isinstance(kind, Container) and not kind.has(Trait.ESCAPED):
             self.mark(kind, Trait.ESCAPED | Trait.BOUNDED | Trait.UNSET)
             self.put(kind, ANY)
@@ -150,6 +158,8 @@ class Lattice:
         if a.shape is Shape.BLANK:
             a, b = b, a
         b.merged_into = a
+        if (a.traits ^ b.traits) & Trait.QUEUE:
+            a.traits |= Trait.TWO_ENDED
         a.traits |= b.traits
         self.changed = True
         self.put(Container(a), b.element)
@@ -161,7 +171,7 @@ def signature(kind: Kind, depth: int = SIGNATURE_DEPTH) -> Hashable:
     """What two arguments must share for one compiled form of a procedure to serve both."""
     if isinstance(kind, Container):
         inside = (signature(kind.element, depth - 1), signature(kind.store.key, 1)) if depth else None
-        return kind.shape, kind.first, kind.inner, kind.has(Trait.BOUNDED), inside
+        return kind.shape, kind.first, kind.inner, kind.store.traits & (Trait.BOUNDED | DISCIPLINES), inside
     if isinstance(kind, TupleKind):
         return tuple(signature(item, depth) for item in kind.items)
     return OBJECT if kind is NIL else kind

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from pseudo.core.kinds import NEVER, Kind
+from pseudo.diagnostics import Diagnostic
 from pseudo.source import Source, Span
 
 if TYPE_CHECKING:
@@ -60,3 +61,4 @@ class Program:
     is_random: bool
     names_results: bool
     preamble: list[Statement]  # Those of main's statements that give shared variables their first values.
+    notices: list[Diagnostic]  # Its warnings and notes.

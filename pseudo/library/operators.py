@@ -119,6 +119,17 @@ OPERATORS = [
         Form("a: scalar, b: scalar", NUMBER, "a // b", False),
     ),
     operator(
+        "div if whole",
+        *flat(
+            Form(
+                "a: scalar, b: scalar",
+                NUMBER,
+                "quotient_if_whole(a, b)",
+                "a // unless(site, b == 0, b) if a % 1 == 0 and b % 1 == 0 else a / unless(site, b == 0, b)",
+            )
+        ),
+    ),
+    operator(
         "mod",
         Form(
             "a: integer, b: integer", INTEGER, "a % b", "remainder(site, a, b)", "a % nonzero(b)", _REMAINDER

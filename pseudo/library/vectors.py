@@ -107,6 +107,19 @@ BUILTINS = [
         Form("a: numeric", unknown, "transposed(a)", False),
     ),
     builtin(
+        "inverse",
+        "The inverse of a square matrix; also `A⁻¹`.",
+        ("print inverse([[2, 0], [0, 4]])", "[[0.5, 0], [0, 0.25]]"),
+        Form(
+            "W: matrix",
+            lambda typing, w: vector_of(typing, REAL, w.element.first, w.first),
+            "inverse(W)",
+            False,
+            derivatives=("-(yᵀ · g) · yᵀ",),
+            makes="ndarray",
+        ),
+    ),
+    builtin(
         "reshape",
         "A vector's entries as a matrix of so many rows and columns, row after row.",
         ("print reshape([1, 2, 3, 4], 2, 2)", "[[1, 2], [3, 4]]"),

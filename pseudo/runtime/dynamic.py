@@ -1,10 +1,12 @@
 """The general forms, for values whose kind is not known before the run."""
 
+import math
 from collections.abc import Callable, Sized
 from typing import Any
 
 from pseudo.runtime.arrays import between, known, overwrite, position
 from pseudo.runtime.display import written
+from pseudo.runtime.numbers import whole
 from pseudo.runtime.values import Array, Blank, Fault, Record, Set, Symbol
 
 
@@ -22,6 +24,28 @@ def shallow(value: Any, depth: int = 0) -> Any:
         for entry in value.values() if isinstance(value, dict) else value:
             shallow(entry, depth + 1)
     return value
+
+
+def as_key(value: Any) -> Any:
+    """Python would take true for the key 1."""
+    if isinstance(value, bool):
+        raise Fault("true and false cannot be keys or members among values of other kinds")
+    return shallow(value)
+
+
+def quotient_if_whole(a: Any, b: Any) -> Any:
+    """A `/` that means `div` between whole numbers."""
+    return a // b if a % 1 == 0 and b % 1 == 0 else a / b
+
+
+def no_fraction(value: Any) -> Any:
+    """What a variable that was declared an integer may hold: any value but a fraction."""
+    return whole(value) if isinstance(value, float) and not math.isinf(value) else value
+
+
+def integer_again(entry: float) -> Any:
+    """An entry of an array that is stored as reals, though it holds only integers as yet."""
+    return int(entry) if entry % 1 == 0 and abs(entry) < 2**53 else entry
 
 
 def operand(value: Any) -> Any:

@@ -55,3 +55,14 @@ def reshaped(vector: np.ndarray, rows: int, columns: int) -> np.ndarray:
     if min(rows, columns) < 0 or rows * columns != len(vector):
         raise Fault("the vector's length must be the rows times the columns")
     return vector.reshape(rows, columns)
+
+
+def inverse(matrix: np.ndarray) -> np.ndarray:
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise Fault("only a square matrix has an inverse")
+    # NumPy would give huge entries, not a fault, where rounding hides that the rows depend on each other.
+    matrix = matrix.astype(float)
+    scales = np.abs(matrix).max(axis=1, keepdims=True)
+    if not scales.all() or np.linalg.matrix_rank(matrix / scales) < len(matrix):
+        raise Fault("this matrix has no inverse")
+    return np.linalg.inv(matrix)

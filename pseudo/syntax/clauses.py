@@ -47,10 +47,23 @@ def cut(line: Line) -> list[Clause]:
             continue
         kind, end = _next_clause(tokens, start, clauses[-1].kind if clauses else "")
         clauses.append(Clause(kind, tokens[start:end], line, not clauses))
+        if start and tokens[start - 1].text == ",":
+            _share_type(*clauses[-2:])
         start = end
     if clauses and tokens[0].key == "loop":
         clauses[0].column = tokens[0].column
     return clauses
+
+
+def _share_type(earlier: Clause, clause: Clause) -> None:
+    """In `int i ← 1, j ← n`, the type is that of both."""
+    word, first = earlier.tokens[0], clause.tokens[0]
+    if (
+        earlier.kind == clause.kind == "statement"
+        and word.key in keywords.TYPES
+        and is_word(earlier.tokens, 1)
+    ):
+        clause.tokens.insert(0, Token("word", word.text, word.key, first.start, first.start, first.column))
 
 
 def _is_filler(tokens: list[Token], index: int) -> bool:
@@ -190,6 +203,6 @@ def _statement_end(tokens: list[Token], start: int) -> int:
             if not is_argument and key_at(tokens, _closer_end(tokens, index)) in ("", ";", "else", "end"):
                 return index
         elif key == "," and arrow in ARROWS and key_at(tokens, after_place(tokens, index + 1)) == arrow:
-            tokens[index] = tokens[index].as_sign(";")  # `i ← 1, j ← n` is two statements.
+            tokens[index].key = ";"  # `i ← 1, j ← n` is two statements.
             return index
     return len(tokens)

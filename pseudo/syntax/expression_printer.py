@@ -178,7 +178,7 @@ class ExpressionPrinter:
             case n.Collection():
                 return [node.bracket, *self.listed(node.items), BRACKETS[node.bracket]]
             case n.New():
-                return [f"new {node.word}"]
+                return [f"{'empty' if node.is_empty else 'new'} {node.word}"]
             case n.BigOperator():
                 return [f"{node.operator}_", *self._limits(node), " ", (node.body, BIG)]
             case n.Gradient(variable=None):
@@ -187,7 +187,9 @@ class ExpressionPrinter:
             case n.Gradient(variable=n.Name(text=variable)):
                 return [f"∇_{variable} ", (node.body, BIG)]
             case n.Declared():
-                return [node.name.text, *(["[", *self.listed(node.bounds), "]"] if node.bounds else [])]
+                bounds: list[Piece] = ["[", *self.listed(node.bounds), "]"] if node.bounds else []
+                words = ["var" if node.by_reference else None, node.type, node.name.text]
+                return [" ".join(filter(None, words)), *bounds]
             case n.Interval():
                 opening, closing = "[" if node.includes_low else "(", "]" if node.includes_high else ")"
                 return [opening, *self.listed((node.low, node.high)), closing]

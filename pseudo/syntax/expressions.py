@@ -1,11 +1,13 @@
 """Builds the node for each of the grammar's expression rules."""
 
 import math
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from pseudo.diagnostics import fault
 from pseudo.source import Span
 from pseudo.syntax import nodes as n
+from pseudo.syntax.names import unstyled
 from pseudo.syntax.tokens import Token
 
 
@@ -36,12 +38,19 @@ def _operator(token: Token) -> Any:
 
 
 class ExpressionBuilder:
+    def __init__(self, contrasting: Collection[str] = ()) -> None:
+        """A name keeps its bold or italic only if its letter is among the `contrasting` ones."""
+        self.contrasting = contrasting
+
     def same(self, span: Span, child: Any) -> Any:
         return child
 
     separator = direction = same
 
     def name(self, span: Span, token: Token) -> n.Name:
+        if self.contrasting and (letter := span.text[:1]) in self.contrasting:
+            if token.text[0] == unstyled(letter) and not token.text[1:2].isalpha():
+                return n.Name(span, letter + token.text[1:])
         return n.Name(span, token.text)
 
     def number(self, span: Span, token: Token) -> n.Expression:
@@ -58,6 +67,9 @@ class ExpressionBuilder:
 
     def new(self, span: Span, noun: Token) -> n.New:
         return n.New(span, noun.text)
+
+    def empty(self, span: Span, noun: Token) -> n.New:
+        return n.New(span, noun.text, is_empty=True)
 
     def ellipsis(self, span: Span) -> n.Ellipsis:
         return n.Ellipsis(span)

@@ -3,7 +3,7 @@
 from pseudo.syntax.names import BACKSLASH_LETTERS
 
 
-def _words(text: str) -> frozenset[str]:
+def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
@@ -13,12 +13,14 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
 
 COMMENT_MARKS = ("△", "//", "#", "▷", "▹", "⊳", "►", "▶", "▸", "▻")
 # A line that starts with one of these and a colon is a comment.
-COMMENT_HEADINGS = _words(
+COMMENT_HEADINGS = words(
     "input inputs output outputs pre post precondition postcondition preconditions postconditions require "
     "requires ensure ensures 输入 输出"
 )
 # So is one that starts with one of these, which need their capital.
-CAPITAL_HEADINGS = _words("Data Result Purpose Description Note")
+CAPITAL_HEADINGS = words("Data Result Purpose Description Note")
+# And one that starts with `Algorithm`, one of these and a colon.
+ALGORITHM_HEADINGS = COMMENT_HEADINGS | words("parameter parameters description overview outline steps")
 
 DEFINITIONS = _spellings(
     {"procedure": "procedure proc algorithm subroutine 算法", "function": "function func def"}
@@ -36,7 +38,7 @@ HEADERS = _spellings(
         "until": "until",
     }
 )
-OPENERS = _words("do then begin")
+OPENERS = words("do then begin")
 # Each closer, and the block that it closes; a bare `end` closes any.
 CLOSERS = _spellings(
     {
@@ -67,23 +69,23 @@ COMMANDS = _spellings(
         "use": "use",
     }
 )
-# Dropped from the front of an assignment, as in `int n ← 0`.
-TYPES = _words("var int integer real float double bool boolean string const initialize initialise")
+# These may stand at the front of an assignment, as in `int n ← 0`.
+TYPES = words("var int integer real float double bool boolean string const initialize initialise")
 LOOP_WORDS = _spellings({"to": "to upto", "downto": "downto down-to", "by": "by step"})
-QUANTIFIERS = _words("each all every")
+QUANTIFIERS = words("each all every")
 WORD_OPERATORS = {"and": "and", "or": "or", "mod": "mod", "div": "div", "in": "∈"}
 CONSTANTS = _spellings({"true": "true", "false": "false", "nil": "nil null none", "∞": "infinity inf"})
 BIG_OPERATORS = _spellings(
     {"Σ": "Σ sum", "Π": "Π prod", "max": "max", "min": "min", "argmax": "argmax", "argmin": "argmin"}
 )
-BRACKETLESS = _words("sin cos tan tanh exp ln log lg sqrt abs floor ceil round")
+BRACKETLESS = words("sin cos tan tanh exp ln log lg sqrt abs floor ceil round")
 # What `let X be a new …` can name, in the singular.
-ARRAY_NOUNS = _words("array table matrix vector map dictionary")
-COLLECTION_NOUNS = _words("set queue stack list sequence")
+ARRAY_NOUNS = words("array table matrix vector map dictionary")
+COLLECTION_NOUNS = words("set queue stack list sequence")
 
 # The words that never end an operand.
-RESERVED = _words("and or not mod div in is if then else while for do until to downto return print with")
-KEYWORDS = _words("new be by from forever").union(
+RESERVED = words("and or not mod div in is if then else while for do until to downto return print with")
+KEYWORDS = words("new be by from forever").union(
     RESERVED, OPENERS, DEFINITIONS, HEADERS, CLOSERS, COMMANDS, LOOP_WORDS, QUANTIFIERS
 )
 
@@ -139,7 +141,7 @@ SIGNS = _spellings(
         "<<": "<< ≪",
         ">>": ">> ≫",
     }
-) | {sign: sign for sign in _words("= <- || < > + & | ⊙ ∪ ∩ ⊆ √ ∇ ∞ ( ) [ ] { } , ; : ++ -- += -= *= /= %=")}
+) | {sign: sign for sign in words("= <- || < > + & | ⊙ ∪ ∩ ⊆ √ ∇ ∞ ( ) [ ] { } , ; : ++ -- += -= *= /= %=")}
 UPDATES = {"+=": "+", "-=": "-", "*=": "*", "/=": "/", "%=": "mod"}
 BRACKETS = {"(": ")", "[": "]", "{": "}", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉"}
 

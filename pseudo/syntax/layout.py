@@ -33,6 +33,10 @@ class Block:
         self.numbered = False
         self.opened = False
         self.begun = False
+        self.has_colon = False
+        self.doubtful: Clause | None = (
+            None  # The `b` of `if c then a; b`, until something shows it is inside.
+        )
         self.chained = False  # The `if` of an `else if`.
         self.depth: int = parent.depth + 1 if parent else 0
         self.branches: int = parent.branches if parent else 0  # The `else if`s passed on the way here.
@@ -117,6 +121,13 @@ class Layout:
     def _close(self, by_closer: bool = False) -> Block:
         block = self.stack.pop()
         word = block.word.text
+        if block.doubtful and not (by_closer or block.levels):
+            self.faults.add(
+                f"this statement could be inside the `{word}`, or after it",
+                block.doubtful.tokens[0],
+                "In Pascal and C a `;` ends the body, and in Python it does not.",
+                f"put it on a line of its own: indented if it is inside, or level with the `{word}` if not",
+            )
         if block.kind in ("repeat", "do") and not block.until:
             if block.header and block.header.line.tokens[-1].key == "times":
                 fix = "count with a variable: `for i ← 1 to n`"
@@ -147,6 +158,7 @@ class Layout:
             while self.stack[-1].least == _NEVER:
                 self._close(by_closer=True)
             self.stack[-1].hanging = True
+            self._note_semicolon(self.stack[-1], clause)
         else:
             if block.is_empty and block.header and block.least != _NEVER:
                 self._start_body(block, clause)
@@ -154,6 +166,16 @@ class Layout:
                 self._extend_else_if(block, clause)
             self._leave_blocks(clause)
         self._flush_comments()
+
+    def _note_semicolon(self, block: Block, clause: Clause) -> None:
+        header, tokens = block.header, clause.line.tokens
+        if not header or header.line is not clause.line or block.has_colon or block.begun or block.doubtful:
+            return
+        # An `else` that starts a line is indented like any other block, as in Levitin's listings.
+        if block.kind in ("if", *_LOOPS) or (block.kind == "else" and not header.first):
+            before = [token for token in tokens if token.start < clause.tokens[0].start]
+            if before[-1].text == ";" and block.items:
+                block.doubtful = clause
 
     def _start_body(self, block: Block, clause: Clause) -> None:
         assert block.header
@@ -235,6 +257,7 @@ class Layout:
             self.faults.add(f"this `{clause.tokens[0].text}` follows no header", clause.tokens[0], fix=fix)
             return
         block.opened = True
+        block.has_colon = kind == ":"
         block.begun = block.begun or kind == "begin"
         if clause.first and awaited:
             self._hang(block, clause)
@@ -323,7 +346,8 @@ class Layout:
 
     def _until(self, clause: Clause) -> None:
         level = (b for b in reversed(self.stack) if b.kind == "loop" and b.column == clause.column)
-        block = self._repeat_for(clause) or next(level, None)
+        ended = filter(None, (self._repeat_for(clause), next(level, None)))
+        block = max(ended, key=self.stack.index, default=None)
         if block is None:
             fix = "start the loop with `repeat`, level with this line"
             self.faults.add("this `until` has no `repeat`", clause.tokens[0], fix=fix)

@@ -5,17 +5,19 @@ It knows the file's names and whether an operand comes next, which settles soft 
 
 import re
 import unicodedata
+from itertools import takewhile
 
 from pseudo.diagnostics import Diagnostic, PseudoError, fault
 from pseudo.source import Source, Span
 from pseudo.syntax import keywords, limits
 from pseudo.syntax.names import fold
+from pseudo.syntax.nouns import ORDERED, STRUCTURES, structure_named
 from pseudo.syntax.tokens import CLOSING, Token, after_bracket, find, is_word, key_at
 from pseudo.syntax.vocabulary import Vocabulary
 
 _STARTS = frozenset({"(", "[", "{", "⟨", "⌊", "⌈", "√", "∇", "∞", "∅", "|", "‖", "<number>"})
 _BIG = re.compile(r"(\w+?)_([^\W\d_]′*)?")
-_NEVER_FACTORS = frozenset({"NUMBER", "TEXT", "CONSTANT", "new", "{", "∅", "⟨"})
+_NEVER_FACTORS = frozenset({"NUMBER", "TEXT", "CONSTANT", "new", "∅ as", "{", "∅", "⟨"})
 _EXTREMA = ("max", "min")
 _COMPARISONS = {"==": "=", "/=": "≠"}
 _VALUE_ENDS = frozenset({"NAME", "NUMBER", "TEXT", "CONSTANT", "NOUN", "PARITY"})
@@ -191,22 +193,24 @@ class Lexer:
         adjective = self._peek() if skip else token.key
         if adjective not in ("new", "empty") or not is_word(self.tokens, self.index + skip):
             return False
-        noun = self.tokens[self.index + skip]
-        if noun.key in keywords.RESERVED or (
-            adjective == "empty" and noun.key not in keywords.COLLECTION_NOUNS
+        words = self._noun_phrase(self.index + skip)
+        noun = Token("terminal", structure_named(words), "NOUN", token.start, words[-1].end)
+        last = noun.text.split()[-1]
+        is_empty = adjective == "empty" or any(word.key == "empty" for word in words[:-1])
+        if words[0].key in keywords.RESERVED or (
+            is_empty and last not in keywords.COLLECTION_NOUNS | ORDERED
         ):
             return False
-        self.index += skip + 1
-        if adjective == "empty":
-            whole = Token("sign", "∅", "∅", token.start, noun.end)
-            if noun.key == "set":
-                self._operand(whole)
-            else:
-                self._start(whole.as_sign("["))
-                self._emit(whole.as_sign("]"), ends=True)
+        self.index += skip + len(words)
+        if is_empty and noun.text == "set":
+            self._operand(noun.as_sign("∅"))
             return True
-        self._start(token.as_sign("new"))
-        self._emit(noun.as_terminal("NOUN"), ends=True)
+        if is_empty and noun.text in ("list", "sequence"):
+            self._start(noun.as_sign("["))
+            self._emit(noun.as_sign("]"), ends=True)
+            return True
+        self._start(token.as_sign("∅ as" if is_empty else "new"))
+        self._emit(noun, ends=True)
         if self._peek() == "(" and self._peek(1) == ")":
             self.index += 2
         elif self._peek() in ("(", "[", "of"):
@@ -215,6 +219,15 @@ class Lexer:
                 "`new` takes one word and nothing more", Span(self.source, token.start, noun.end), fix=fix
             )
         return True
+
+    def _noun_phrase(self, start: int) -> list[Token]:
+        """The word at `start`; or all the words from there, if they end as `priority queue` does."""
+        words = [
+            *takewhile(
+                lambda word: word.kind == "word" and word.key not in keywords.RESERVED, self.tokens[start:]
+            )
+        ]
+        return words if words and words[-1].key in STRUCTURES else self.tokens[start : start + 1]
 
     def _big(self, token: Token) -> bool:
         """`max_a`, `Σ_{…}` and `grad_w`."""
@@ -328,7 +341,21 @@ class Lexer:
         else:
             self._emit(token.as_sign(_COMPARISONS[key]) if key in _COMPARISONS else token, ends=key == "ᵀ")
 
+    def _refuse_remark(self, bracket: Token) -> None:
+        """A bracket that is set off by a wide gap may be a label in the margin."""
+        left = self.output[-1]
+        gap = self.source.text[left.end : bracket.start].replace("\t", "    ")
+        if len(gap) < 2 or not gap.isspace() or "\n" in gap or fold(left.text) in self.names.procedures:
+            return
+        end = after_bracket(self.tokens, self.index - 1)
+        if len(gap) > 3 or end == len(self.tokens):
+            span = Span(self.source, bracket.start, self.tokens[end - 1].end)
+            fix = "for a remark, put `△` before it\nfor a factor or an index, close the gap"
+            raise fault("this bracket could be a remark, or part of the value", span, fix=fix)
+
     def _opening(self, token: Token) -> None:
+        if token.key in "([" and self.after_operand:
+            self._refuse_remark(token)
         if token.key in "([" and self.after_operand and self.appliable:
             self.open.append("apply")
             self._emit(token)

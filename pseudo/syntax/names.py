@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from functools import lru_cache
 
 _LETTER_NAMES = (
@@ -38,9 +39,29 @@ def is_greek(letter: str) -> bool:
     return unicodedata.normalize("NFD", letter)[0] in GREEK
 
 
+def is_bold_or_italic(character: str) -> bool:
+    """Whether this is a letter in another weight or slant. `𝒮`, `𝔖` and `𝕊` are letters of their own."""
+    if not "\U0001d400" <= character <= "\U0001d7ff":
+        return character == "ℎ"
+    return not re.search("(SCRIPT|FRAKTUR|STRUCK) (CAPITAL|SMALL)", unicodedata.name(character, ""))
+
+
+def unstyled(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", c) if is_bold_or_italic(c) else c for c in text)
+
+
 def fold(text: str) -> str:
-    """The key of a name. Case is ignored, but Greek letters are symbols and keep theirs."""
+    """The key of a name. Case, bold and italic are ignored, but a Greek letter keeps its case."""
     if text.isascii():
         return text.lower()
-    letters = unicodedata.normalize("NFD", text)
+    letters = unicodedata.normalize("NFD", unstyled(text))
     return unicodedata.normalize("NFC", "".join(c if c in GREEK else c.lower() for c in letters))
+
+
+def contrasting_letters(text: str) -> frozenset[str]:
+    """The bold or italic letters that stand alone in `text`, where it has them in another style too."""
+    if text.isascii():
+        return frozenset()
+    alone = set(re.findall(r"(?<![A-Za-z\U0001d400-\U0001d6a3])\w(?![A-Za-z\U0001d400-\U0001d6a3])", text))
+    styles = Counter(map(unstyled, alone))
+    return frozenset(each for each in alone if is_bold_or_italic(each) and styles[unstyled(each)] > 1)

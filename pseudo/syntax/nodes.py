@@ -6,13 +6,15 @@ Nodes compare by identity, so later passes can use them as keys. What a node mea
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar, dataclass_transform
 
 from pseudo.source import Span
 
 T = TypeVar("T")
+# The types that bear on a result. All their spellings are in `syntax/declarations.py`.
+TypeWord = Literal["integer", "real", "const", "queue", "stack"]
 
 
 @dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
@@ -157,7 +159,10 @@ class Collection(Expression):
 
 @node
 class New(Expression):
+    """`new node`, or `new priority queue`. An `empty queue` is a collection, however it is used."""
+
     word: str
+    is_empty: bool = False
 
 
 @node
@@ -192,6 +197,14 @@ class Comment(Statement):
 
 
 @node
+class Declaration(Comment):
+    """`integer i, j`, which runs nothing. `integer h ← e` is one of these and then an assignment."""
+
+    type: TypeWord
+    names: tuple[str, ...]
+
+
+@node
 class Assign(Statement):
     """`i ← j ← e`. A target is a Name, Apply, Field, or a tuple Collection of those."""
 
@@ -215,6 +228,8 @@ class Declared(Node):
 
     name: Name
     bounds: tuple[Expression, ...] = ()
+    type: TypeWord | None = None
+    by_reference: bool = False
 
 
 @node
@@ -281,6 +296,10 @@ class ForEach(Statement):
     target: Expression
     items: Expression
     body: Block
+    noun: str = ""  # The `vertex` of `for each vertex u`.
+
+
+LOOPS = While | Repeat | For | ForEach
 
 
 @node
@@ -346,8 +365,20 @@ class Procedure(Statement):
     keyword: Literal["procedure", "function", "≐"]
     bar: int | None = None
     level_body: bool = False  # The body was level with the header, so it may have swallowed the main program.
+    result_type: TypeWord | None = None
 
 
 @node
 class Program(Node):
     body: Block
+
+
+def statements(block: Iterable[Statement]) -> Iterator[Statement]:
+    """Every statement in `block`, at any depth, in the order written."""
+    pending = list(block)[::-1]
+    while pending:
+        yield (statement := pending.pop())
+        if isinstance(statement, If):
+            pending += reversed((*statement.then, *statement.otherwise))
+        elif isinstance(statement, LOOPS | Procedure):
+            pending += reversed(statement.body)

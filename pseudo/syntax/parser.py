@@ -1,12 +1,24 @@
 """Text to syntax tree: characters, lines, clauses and blocks, then each clause through the grammar."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from pseudo.diagnostics import PseudoError, fault
 from pseudo.source import Source, Span
-from pseudo.syntax import grammar, labels, limits, messages, phrases, signatures, slashes, words
+from pseudo.syntax import (
+    declarations,
+    grammar,
+    headings,
+    labels,
+    limits,
+    messages,
+    phrases,
+    signatures,
+    slashes,
+    words,
+)
 from pseudo.syntax import nodes as n
 from pseudo.syntax.clauses import Clause, cut
 from pseudo.syntax.expressions import grouped
@@ -15,7 +27,9 @@ from pseudo.syntax.garbage import collection_paused
 from pseudo.syntax.layout import Block, Layout, report_nested_procedure
 from pseudo.syntax.lexer import Juxtaposition, Lexer
 from pseudo.syntax.lines import join_rows, report_slashes
+from pseudo.syntax.names import contrasting_letters
 from pseudo.syntax.reading import too_large
+from pseudo.syntax.readings import two_readings
 from pseudo.syntax.scanner import Scanner
 from pseudo.syntax.statements import Builder, NoStatement
 from pseudo.syntax.tokens import Token, find, key_at, span_of
@@ -36,8 +50,11 @@ def parse(
     if len(source.text) > limits.FILE_BYTES:
         raise too_large(source.name)
     faults = Faults(source)
-    blocks = _lay_out(source, faults, notes)
-    program = _Assembly(blocks, faults, known, inputs).program()
+    declared: dict[Token, n.Declaration] = {}
+    blocks = _lay_out(source, faults, notes, declared)
+    program = _Assembly(blocks, faults, known, inputs).program(declared)
+    for diagnostic in two_readings(program):
+        faults.keep(diagnostic)
     faults.raise_any()
     return program
 
@@ -54,14 +71,16 @@ def parse_expression(source: Source, names: Iterable[str] = ()) -> n.Expression:
         raise fault(
             "exactly one value is needed here", span, fix="write one, such as `3`, `[1, 2]` or `F(x)`"
         )
-    expression: n.Expression = _parse_tokens("expression", coded[0], Vocabulary.of(names), source)
+    expression: n.Expression = _parse_tokens("expression", coded[0], Vocabulary.of(names), source, Builder())
     return expression
 
 
-def _parse_tokens(start: str, tokens: list[Token], names: Vocabulary, source: Source) -> Any:
+def _parse_tokens(
+    start: str, tokens: list[Token], names: Vocabulary, source: Source, builder: Builder
+) -> Any:
     terminals = Lexer(words.divide(tokens, names, source, start == "clause"), names, source).terminals()
     try:
-        return grammar.run(start, terminals, source, Builder())
+        return grammar.run(start, terminals, source, builder)
     except grammar.Unexpected as error:
         raise _Unparsed(
             *messages.unexpected(terminals, error.index, error.expected, source).diagnostics
@@ -72,16 +91,23 @@ class _Unparsed(PseudoError):
     """The grammar could not take a clause."""
 
 
-def _lay_out(source: Source, faults: Faults, notes: list[str] | None) -> list[Block]:
+def _lay_out(
+    source: Source, faults: Faults, notes: list[str] | None, declared: dict[Token, n.Declaration]
+) -> list[Block]:
+    """A bare declaration may stand before `begin`, so it is laid out as a comment, and put in `declared`."""
     lines = [(line, cut(line)) for line in join_rows(list(Scanner(source).rows()), faults)]
     for line, clauses in lines:
-        if clauses and (signatures.is_caption(clauses[0]) or signatures.is_declaration(clauses[0])):
+        if clauses and (signatures.is_caption(clauses[0]) or declarations.is_declaration(clauses[0])):
             span = span_of(source, line.tokens)
-            line.comments.insert(0, Token("comment", " ".join(span.text.split()), "", span.start, span.end))
+            comment = Token("comment", " ".join(span.text.split()), "", span.start, span.end)
+            line.comments.insert(0, comment)
+            if clauses[0].kind == "statement" and (typed := declarations.of_line(clauses[0].tokens, source)):
+                declared[comment] = typed
             clauses.clear()
     labels.align(lines, faults, notes)
     everything = [clause for _, clauses in lines for clause in clauses]
     signatures.mark_definitions(everything)
+    headings.refuse_steps(lines, faults)
     layout = Layout(faults, has_closers=any(clause.kind == "end" for clause in everything))
     following = iter(everything[1:])
     for line, clauses in lines:
@@ -109,6 +135,8 @@ class _Assembly:
         self.source = faults.source
         self.worded: dict[Clause, tuple[list[Token], Vocabulary]] = {}
         self.bodies: dict[Block, n.Block] = {}
+        self.builder = Builder(contrasting_letters(self.source.text))
+        self.made = {word.lower() for word in re.findall(r"\bnew (\w+)", self.source.text, re.IGNORECASE)}
         names = Vocabulary.of(inputs)
         for block in blocks:
             if block.kind == "procedure" and block.header:
@@ -136,7 +164,7 @@ class _Assembly:
         if clause.line.broken:
             return
         try:
-            tokens = phrases.reword(clause, self.source, names.procedures)
+            tokens = phrases.reword(clause, self.source, names.procedures, self.made)
             names.learn(tokens)
             if known and tokens[0].key == "use" and all(token.key in ("NAME", ",") for token in tokens[1:]):
                 for token in tokens[1::2]:
@@ -151,7 +179,7 @@ class _Assembly:
         for diagnostic in error.diagnostics:
             self.faults.keep(diagnostic)
 
-    def program(self) -> n.Program:
+    def program(self, declared: dict[Token, n.Declaration]) -> n.Program:
         parsed = {
             clause: self._parse(clause) for clause in sorted(self.worded, key=lambda c: c.tokens[0].start)
         }
@@ -161,7 +189,7 @@ class _Assembly:
             body: list[n.Statement] = []
             for item in block.items:
                 if isinstance(item, Token):
-                    body.append(n.Comment(self.faults.span(item), comment=item.text))
+                    body.append(declared.get(item) or n.Comment(self.faults.span(item), comment=item.text))
                 elif isinstance(item, Clause):
                     body += parsed[item]
                 else:
@@ -192,7 +220,7 @@ class _Assembly:
     def _parse(self, clause: Clause) -> list[Any]:
         tokens, names = self.worded[clause]
         try:
-            result = _parse_tokens("clause", tokens, names, self.source)
+            result = _parse_tokens("clause", tokens, names, self.source, self.builder)
             if clause.kind == "statement" and isinstance(
                 result, n.If | n.While | n.For | n.ForEach | n.Repeat
             ):
@@ -215,8 +243,13 @@ class _Assembly:
             self._check_slashes(clause, names)
         *others, last = result if isinstance(result, list) else [result]
         comment = _comment(clause)
-        if clause.kind == "procedure" and (remark := signatures.reduce(clause.tokens)[1]):
-            comment = f"{span_of(self.source, remark).text} {comment}".replace("\n", " ").strip()
+        if clause.kind == "procedure":
+            header = signatures.reduce(clause.tokens)
+            last = _with_types(last, header)
+            if header.remark and not header.result_type:
+                comment = f"{span_of(self.source, header.remark).text} {comment}".replace("\n", " ").strip()
+        elif clause.kind == "statement":
+            others[:0] = declarations.of_statement(clause.tokens, self.source)
         span = span_of(self.source, clause.tokens)
         return [*others, replace(last, span=span, comment=comment) if comment or last.span != span else last]
 
@@ -225,6 +258,14 @@ class _Assembly:
             ends_line = clause.line.tokens[-1].key not in ("do", "then", ":")
             if ends_line and slashes.divides(clause, comment, names):
                 report_slashes(comment, self.faults)
+
+
+def _with_types(procedure: n.Procedure, header: signatures.Header) -> n.Procedure:
+    parameters = tuple(
+        replace(parameter, type=formal.type, by_reference=formal.by_reference)
+        for parameter, formal in zip(procedure.parameters, header.formals, strict=True)
+    )
+    return replace(procedure, parameters=parameters, result_type=header.result_type)
 
 
 def _comment(clause: Clause) -> str:

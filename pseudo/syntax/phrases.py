@@ -7,9 +7,10 @@ from collections.abc import Collection
 
 from pseudo.diagnostics import fault
 from pseudo.source import Source
-from pseudo.syntax import keywords, signatures
+from pseudo.syntax import declarations, keywords, signatures
 from pseudo.syntax.clauses import Clause, is_assigned
 from pseudo.syntax.messages import prose
+from pseudo.syntax.nouns import ARTICLES, STRUCTURES, only_names_items, singular, structure_named
 from pseudo.syntax.tokens import (
     ARROWS,
     Token,
@@ -25,7 +26,6 @@ from pseudo.syntax.tokens import (
     split,
 )
 
-_FILLERS = frozenset({"a", "an", "the", "two", "three", "new", "empty", "initially"})
 _FILLING = frozenset({"of", "initialized", "initialised", "filled", "with", "to", "all"})
 _TRANSFERS = {
     **dict.fromkeys(("append", "add"), ("to",)),
@@ -34,38 +34,20 @@ _TRANSFERS = {
     "copy": ("to", "into"),
 }
 _MEMBERS = frozenset({"element", "item", "member", "entry", "character"})
-_ADJECTIVES = frozenset(
-    {
-        "odd",
-        "even",
-        "prime",
-        "other",
-        "second",
-        "distinct",
-        "unique",
-        "nonzero",
-        "non-zero",
-        "new",
-        "valid",
-        "free",
-    }
-    | {"leaf", "white", "black", "gray", "nonterminal", "non-terminal", "terminal", "subset", "permutation"}
-)
-_NOT_ADJECTIVES = frozenset({"string", "variable", "table", "seed", "building", "meeting"})
 
 
-def reword(clause: Clause, source: Source, procedures: Collection[str]) -> list[Token]:
+def reword(clause: Clause, source: Source, procedures: Collection[str], made: Collection[str]) -> list[Token]:
+    """`made` are the words that follow `new` anywhere in the file."""
     tokens, kind = list(clause.tokens), clause.kind
     if kind == "procedure":
-        return signatures.reduce(tokens)[0]
+        return signatures.reduce(tokens).tokens
     if kind == "loop":
         return [tokens[0].as_sign(kind)]
     if kind == "for":
-        return [tokens[0].as_sign(kind), *_for(tokens[1:], source)]
+        return [tokens[0].as_sign(kind), *_for(tokens[1:], source, made)]
     if kind != "statement":
         return [tokens[0].as_sign("if" if kind == "elseif" else kind), *tokens[1:]]
-    while tokens[0].key in keywords.TYPES and is_word(tokens, 1) and is_assigned(tokens, 1):
-        del tokens[0]
+    _, tokens = declarations.without_types(tokens)
     if rewritten := _new_array(tokens) or _transfer(tokens, procedures):
         return rewritten
     command = keywords.COMMANDS.get(tokens[0].key)
@@ -79,11 +61,11 @@ def _new_array(tokens: list[Token]) -> list[Token]:
     """`A ← new array[1..n]` and `A ← array of size n`, as `let` would say them."""
     if key_at(tokens, 1) not in ARROWS or not is_word(tokens, 0):
         return []
-    at = next((index for index in range(2, len(tokens)) if tokens[index].key not in _FILLERS), 0)
+    at = next((index for index in range(2, len(tokens)) if tokens[index].key not in ARTICLES), 0)
     if tokens[at].key not in keywords.ARRAY_NOUNS:
         return []
     head, tail = [tokens[0].as_sign("create"), tokens[0]], tokens[at + 1 :]
-    noun = [tokens[1].as_sign("be"), _noun(tokens[at], keywords.ARRAY_NOUNS)]
+    noun = [tokens[1].as_sign("be"), _noun(tokens[at : at + 1])]
     if key_at(tail, 0) == "of":
         return [*head, *noun, *_size(tail)] if key_at(tail, 1) in ("size", "length") else []
     has_bounds = key_at(tail, 0) == "[" and any(token.key == "…" for token in tail)
@@ -199,13 +181,6 @@ def _exchange(word: Token, rest: list[Token]) -> list[Token]:
     return [word, *rest] if joint is None else [*rest[:joint], rest[joint].as_sign("↔"), *rest[joint + 1 :]]
 
 
-def _singular(token: Token) -> str:
-    plurals = {"matrices": "matrix", "dictionaries": "dictionary"}
-    return plurals.get(token.key) or (
-        token.key[:-1] if token.key.endswith("s") and token.key[-2:] != "ss" else token.key
-    )
-
-
 def _listed(tokens: list[Token]) -> list[Token]:
     """`L, M, and R` as `L, M, R`."""
     joints = {index for index in outermost(tokens) if tokens[index].key == "and"}
@@ -229,28 +204,28 @@ def _let(rest: list[Token]) -> list[Token]:
     if (
         is_zeroed
         and words
-        and _singular(words[-1]) in keywords.ARRAY_NOUNS
+        and singular(words[-1].key) in keywords.ARRAY_NOUNS
         and all(t.key in _FILLING for t in tail[:-1])
     ):
         return [*_listed(rest[:be]), rest[be].as_sign("be"), tail[-1].as_terminal("NOUN", "zeros")]
     if (
         not is_new
-        and not (len(words) > 1 and _singular(words[-1]) in nouns)
+        and not (len(words) > 1 and singular(words[-1].key) in nouns)
         and [w.key for w in words] != ["arrays"]
     ):
         return [*rest[:be], rest[be].as_sign("←"), *rest[be + 1 :]]
-    return [*_listed(rest[:be]), rest[be].as_sign("be"), _noun(words[-1], nouns), *_size(tail)]
+    return [*_listed(rest[:be]), rest[be].as_sign("be"), _noun(words), *_size(tail)]
 
 
 def _matrix(tail: list[Token]) -> list[Token]:
     """`a new m × n matrix` as `matrix of m, n`."""
-    if len(tail) < 4 or _singular(tail[-1]) not in keywords.ARRAY_NOUNS:
+    if len(tail) < 4 or singular(tail[-1].key) not in keywords.ARRAY_NOUNS:
         return []
-    start = next(index for index, token in enumerate(tail) if token.key not in _FILLERS)
+    start = next(index for index, token in enumerate(tail) if token.key not in ARTICLES)
     sizes = tail[start:-1]
     if not any(token.text == "×" for token in sizes):
         return []
-    return [_noun(tail[-1], keywords.ARRAY_NOUNS), tail[-1].as_sign("of"), *_dimensions(sizes)]
+    return [_noun(tail[-1:]), tail[-1].as_sign("of"), *_dimensions(sizes)]
 
 
 def _dimensions(tokens: list[Token]) -> list[Token]:
@@ -259,26 +234,27 @@ def _dimensions(tokens: list[Token]) -> list[Token]:
     return [token.as_sign(",") if index in crosses else token for index, token in enumerate(tokens)]
 
 
-def _noun(word: Token, nouns: Collection[str]) -> Token:
-    return word.as_terminal("NOUN", _singular(word) if _singular(word) in nouns else word.text)
+def _noun(words: list[Token]) -> Token:
+    return Token("terminal", structure_named(words), "NOUN", words[0].start, words[-1].end)
 
 
 def _size(tail: list[Token]) -> list[Token]:
     if key_at(tail, 0) == "of" and key_at(tail, 1) in ("size", "length"):
         return [tail[0].as_sign("of"), *_dimensions(tail[2:])]
-    if len(tail) == 2 and tail[0].key == "of" and _singular(tail[1]) in keywords.TYPES | {"number"}:
+    if len(tail) == 2 and tail[0].key == "of" and singular(tail[1].key) in keywords.TYPES | {"number"}:
         return []
     return tail
 
 
 def _create(word: Token, rest: list[Token]) -> list[Token] | None:
     """`create arrays L[1..m] and R[1..n]`, `create an empty stack S`."""
-    nouns = keywords.ARRAY_NOUNS | keywords.COLLECTION_NOUNS | {"node", "object"}
-    at = next((index for index, token in enumerate(rest) if token.key not in _FILLERS), 0)
-    if not is_word(rest, at) or _singular(rest[at]) not in nouns or not is_word(rest, at + 1):
+    at = next(
+        (n for n, token in enumerate(rest) if singular(token.key) in STRUCTURES | {"object"}), len(rest)
+    )
+    if not all(is_word(rest, index) for index in range(at + 2)):
         return None
     end = find(rest, ("of",), at + 1) or len(rest)
-    be = [rest[end - 1].as_sign("be"), _noun(rest[at], nouns)]
+    be = [rest[end - 1].as_sign("be"), _noun(rest[: at + 1])]
     return [word.as_sign("create"), *_listed(rest[at + 1 : end]), *be, *_size(rest[end:])]
 
 
@@ -292,7 +268,7 @@ def _parameter(rest: list[Token]) -> list[Token]:
     return rest
 
 
-def _for(rest: list[Token], source: Source) -> list[Token]:
+def _for(rest: list[Token], source: Source, made: Collection[str]) -> list[Token]:
     if key_at(rest, 0) == "(" and after_bracket(rest, 0) == len(rest):
         if find(rest[1:-1], (";",)) is not None:
             fix = "give the first and last values, as in `for i ← 0 to n − 1`, or use `while`"
@@ -303,33 +279,32 @@ def _for(rest: list[Token], source: Source) -> list[Token]:
     joint = find(rest, ("∈", "in", "from", "of", *ARROWS), 1)
     if joint is None:
         return rest
+    if rest[joint].key == "of" and not any(word.key in _MEMBERS for word in rest[:joint]):
+        raise prose(span_of(source, rest))  # The neighbours of `u` are not what `u` holds.
     # `each vertex u`, `each edge (u, v)`: the words before the target only describe it.
     start = 0
     while start < joint - 1 and is_word(rest, start) and rest[start + 1].key != ",":
         start += 1
     described = [word for word in rest[:start] if word.key not in keywords.QUANTIFIERS]
-    if described and (len(described) > 1 or _selects(described[0].key, rest[joint + 1 :])):
-        fix = "remove it, and test each item with `if` inside the loop"
+    if described and (len(described) > 1 or not only_names_items(described[0].key, rest[joint + 1 :], made)):
+        fix = "to take only some, remove it, and test each item with `if` inside the loop\n"
+        fix += "if it only says what the items are, remove it"
         title = f"`{described[0].text}` may pick out only some of the items, and a loop takes them all"
         raise fault(title, span_of(source, described[:1]), fix=fix)
-    if rest[joint].key == "of" and not any(word.key in _MEMBERS for word in rest[:joint]):
-        raise prose(span_of(source, rest))  # The neighbours of `u` are not what `u` holds.
     target, tail = rest[start:joint], _loop_words(rest[joint + 1 :])
     if find(tail, ("by",)) is not None and (dots := find(tail, ("…",))) is not None:
         tail[dots] = tail[dots].as_sign("to")
     counts = rest[joint].key in ARROWS or any(
         token.kind == "sign" and token.key in ("to", "downto") for token in tail
     )
-    return [*target, rest[joint].as_sign("←" if counts else "∈"), *tail]
-
-
-def _selects(word: str, items: list[Token]) -> bool:
-    """Whether the word in `for each odd x ∈ S` does more than say what the items are."""
-    if word in ("index", "position"):
-        return not any(token.key in ("…", "to", "downto") for token in items)
-    return word in _ADJECTIVES or (
-        word.endswith(("ed", "ing", "tive", "able")) and word not in _NOT_ADJECTIVES
-    )
+    if counts:
+        return [*target, rest[joint].as_sign("←"), *tail]
+    return [
+        *(word.as_terminal("ITEM_NOUN", word.key) for word in described),
+        *target,
+        rest[joint].as_sign("∈"),
+        *tail,
+    ]
 
 
 def _loop_words(tokens: list[Token]) -> list[Token]:

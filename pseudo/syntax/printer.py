@@ -1,6 +1,7 @@
 """The syntax tree as base-notation text, with hanging `do`, `then` and `else`."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from pseudo.syntax import nodes as n
@@ -56,6 +57,8 @@ class Printer:
 
     def _line(self, lead: str, pieces: list[Piece], comment: str, node: n.Node) -> str:
         line = lead + self.expressions.text(pieces, len(lead))
+        if isinstance(node, n.Declaration):
+            return line + comment
         if isinstance(node, n.Comment):
             return (
                 f"#{comment}"
@@ -72,11 +75,14 @@ class Printer:
     @staticmethod
     def _block(body: n.Block, column: int, word: str = "") -> Iterator[_Step]:
         """The first statement hangs after `word`, and any comments before it stand above."""
-        previous = None
-        for statement in body:
-            yield _Step(
-                statement, " " * column + ("" if isinstance(statement, n.Comment) else word), previous
-            )
+        previous, types = None, ""
+        for statement, following in zip_longest(body, body[1:]):
+            if isinstance(statement, n.Declaration) and _starts_line_of(statement, following):
+                types = f"{statement.type} "
+                continue
+            hanging = "" if isinstance(statement, n.Comment) else word
+            yield _Step(statement, " " * column + hanging + types, previous)
+            types = ""
             if not isinstance(statement, n.Comment):
                 column, word = column + len(word), ""
             previous = None if word else statement
@@ -109,6 +115,8 @@ class Printer:
     def pieces(self, statement: n.Statement) -> list[Piece]:
         listed = self.expressions.listed
         match statement:
+            case n.Assign(declares=True, targets=(n.Name() as name,), value=n.New(is_empty=True, word=word)):
+                return [f"let {name.text} be a new {word}"]
             case n.Assign():
                 pieces: list[Piece] = ["let "] if statement.declares else []
                 for target in statement.targets:
@@ -141,7 +149,13 @@ class Printer:
             case n.For():
                 return [f"for {statement.counter.text} ← ", *_counting(statement)]
             case n.ForEach():
-                return ["for each ", *self._values(statement.target), " ∈ ", (statement.items, 0)]
+                return [
+                    f"for each {statement.noun}".rstrip(),
+                    " ",
+                    *self._values(statement.target),
+                    " ∈ ",
+                    (statement.items, 0),
+                ]
             case n.Jump():
                 return [statement.word]
             case n.Return(value=value):
@@ -161,8 +175,17 @@ class Printer:
                 pieces = [statement.name.text, "(", *listed(statement.parameters, statement.bar), ")"]
                 if keyword == "≐" and isinstance(body[0], n.Return) and body[0].value:
                     return [*pieces, " ≐ ", (body[0].value, 0)]
-                return [f"{keyword} ", *pieces]
+                return [
+                    f"{keyword} ",
+                    *pieces,
+                    f" : {statement.result_type}" if statement.result_type else "",
+                ]
         return []
+
+
+def _starts_line_of(declaration: n.Declaration, following: n.Statement | None) -> bool:
+    """Whether the two were one line, such as `integer h ← 0`."""
+    return isinstance(following, n.Assign) and not following.declares and following.span == declaration.span
 
 
 def _is_tuple(value: n.Node) -> bool:

@@ -11,13 +11,29 @@ from pseudo.syntax.names import fold
 
 def updates(program: n.Program) -> Iterator[tuple[n.Node, n.Node]]:
     """`x += e` as `x ← x + e`, unless finding `x` twice would call something twice."""
+    procedures = (statement for statement in program.body if isinstance(statement, n.Procedure))
+    kept = {update for procedure in procedures for update in _may_be_in_place(procedure)}
     for node in program.walk():
-        if isinstance(node, n.Update) and not any(_may_call(part) for part in node.target.walk()):
+        if isinstance(node, n.Update) and node not in kept and not any(map(_may_call, node.target.walk())):
             value = node.value
             if binding(value) <= (SUM if node.operator in "+-" else PRODUCT):
                 value = n.Group(value.span, value)
             total = n.Binary(node.span, node.operator, node.target, value)
             yield node, n.Assign(node.span, (node.target,), total, comment=node.comment)
+
+
+def _may_be_in_place(procedure: n.Procedure) -> Iterator[n.Update]:
+    """`w += g` on a vector parameter may be meant to change the caller's, which `w ← w + g` never does."""
+    names = {fold(parameter.name.text) for parameter in procedure.parameters}
+    for node in procedure.walk():
+        match node:
+            case n.Comparison(operands=values) | n.Apply(bracket="[", arguments=values):
+                names -= {fold(value.text) for value in values if isinstance(value, n.Name)}
+            case n.Return(value=n.Name(text=text)):
+                names.discard(fold(text))
+    for node in procedure.walk():
+        if isinstance(node, n.Update) and isinstance(node.target, n.Name) and fold(node.target.text) in names:
+            yield node
 
 
 def _may_call(node: n.Node) -> bool:

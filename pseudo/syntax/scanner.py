@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from pseudo.source import Source
 from pseudo.syntax import keywords, limits
-from pseudo.syntax.names import MARKS, fold, plain
+from pseudo.syntax.names import MARKS, fold, is_bold_or_italic, plain
 from pseudo.syntax.tokens import Token
 
 SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵏᵗʲ", "0123456789+-niktj", strict=True))
 FRACTIONS = {"½": "0.5", "¼": "0.25", "¾": "0.75"}
 ESCAPES = {"n": "\n", "t": "\t", "\\": "\\", '"': '"', "'": "'"}
 TAB_WIDTH = 4
+HEADING = "<heading>"  # The key of a comment that is an `Input: …` line or the like.
 
 _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff\u00ad"
 _LETTER = rf"[^\W\d{''.join(SUPERSCRIPTS)}ᵀØ½¼¾]"
@@ -40,7 +41,7 @@ _LABEL = re.compile(
     r"[ \t]*((?:Step|STEP|step) \d{1,6}[.:]|\d{1,6}(?:\.\d{1,3})*[.:),]?(?=\s|$)"
     r"|\d{1,6}[.:)](?=[^\d.=])|\(\d{1,6}\)(?=\s)|(?:[A-Za-z]|[ivx]{2,5})[.)](?=\s)|\([a-z]\)(?=\s))"
 )
-_HEADING = re.compile(r"[ \t]*(\w+)[ ]?:(?!=)[ \t]*")
+_HEADING = re.compile(r"[ \t]*(\w+|(?i:algorithm[ ]+\w+))[ ]?:(?!=)[ \t]*")
 
 
 _CODE = re.compile(r"←|<-|=|↔|\+\+|^\s*\S+\(")
@@ -51,6 +52,13 @@ _STATEMENT_WORDS = keywords.OPENERS.union(
 
 def _indent(line: str) -> int:
     return len(line[: len(line) - len(line.lstrip())].expandtabs(TAB_WIDTH))
+
+
+def _is_heading(words: str) -> bool:
+    first, *rest = words.split()
+    if rest:
+        return rest[0].lower() in keywords.ALGORITHM_HEADINGS
+    return first.lower() in keywords.COMMENT_HEADINGS or first in keywords.CAPITAL_HEADINGS
 
 
 class Row(NamedTuple):
@@ -70,7 +78,7 @@ class _PlainCharacters(dict[int, str]):
             character = " "
         elif character in "＂＇＼":
             pass  # Inside a string these must not end it.
-        elif 0xFF01 <= code <= 0xFF5E or 0x1D400 <= code <= 0x1D7FF or character == "ℎ":
+        elif 0xFF01 <= code <= 0xFF5E or is_bold_or_italic(character):
             character = unicodedata.normalize("NFKC", character)
         self[code] = keywords.LOOKALIKES.get(character, character)
         return self[code]
@@ -144,18 +152,21 @@ class Scanner:
         end = self._line_end()
         match = _HEADING.match(self.text, self.position, end)
         line = self.text[self.position : end]
-        if match and (match[1].lower() in keywords.COMMENT_HEADINGS or match[1] in keywords.CAPITAL_HEADINGS):
+        key = HEADING
+        if match and _is_heading(match[1]):
             self.heading_column = len(match[0].expandtabs(TAB_WIDTH)) if match.end() < end else None
             self.heading_indent = _indent(line)
         elif re.match(r"\s*Input( \w+){3}", line) or (
             self.after_heading and re.match(r"\s*Output( \w+){3}", line)
         ):
             self.heading_column = None
-        elif not self._continues_heading(line):
+        elif self._continues_heading(line):
+            key = ""
+        else:
             self.heading_column = None
             return False
         self._skip(end - len(line.lstrip()))
-        row.comments.append(self._take("comment", self._as_typed(self.position, end).strip(), "", end))
+        row.comments.append(self._take("comment", self._as_typed(self.position, end).strip(), key, end))
         return True
 
     def _continues_heading(self, line: str) -> bool:

@@ -1,11 +1,14 @@
 """Procedure headers: finding those with no keyword, and reducing each to `procedure Name(a, b)`."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
 
 from pseudo.syntax import keywords
 from pseudo.syntax.clauses import Clause
-from pseudo.syntax.tokens import ARROWS, Token, after_bracket, find, is_word, key_at, split
+from pseudo.syntax.declarations import Formal, formal, type_among
+from pseudo.syntax.nodes import TypeWord
+from pseudo.syntax.tokens import ARROWS, Token, after_bracket, find, is_word, key_at, outermost, split
 
 
 def mark_definitions(clauses: list[Clause]) -> None:
@@ -70,16 +73,6 @@ def is_caption(clause: Clause) -> bool:
     return clause.kind == "procedure" and is_titled and key_at(tokens, _name_index(tokens) + 1) != "("
 
 
-def is_declaration(clause: Clause) -> bool:
-    """Whether this only gives variables a type, as `integer i, j` and `DECLARE n : INTEGER` do."""
-    word, *rest = clause.tokens
-    if word.key not in _DECLARING or len(clause.line.tokens) > len(rest) + 2:
-        return False
-    colon = find(rest, (":", "as"))
-    has_plain_type = colon is None or (len(rest) == colon + 2 and rest[-1].key in _DECLARING)
-    return has_plain_type and all(len(name) == 1 and is_word(name, 0) for name in split(rest[:colon]))
-
-
 def _name_index(tokens: list[Token]) -> int:
     if tokens[0].key not in keywords.DEFINITIONS or key_at(tokens, 1) == "(":
         return 0
@@ -98,15 +91,30 @@ def may_have_level_body(clause: Clause) -> bool:
     return _name_index(clause.tokens) > 0 or clause.tokens[-1].key == ":" or _has_bounds(clause.tokens)
 
 
-def reduce(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
-    """The header in base form, and any remark after it, such as `returns a solution`."""
+class Header(NamedTuple):
+    tokens: list[Token]  # In base form.
+    formals: list[Formal]
+    remark: list[Token]  # Such as `returns a solution`.
+
+    @property
+    def result_type(self) -> TypeWord | None:
+        """The type in a remark that is nothing else, such as `: integer` or `returns an integer`."""
+        words = [word for word in self.remark if word.key not in ("returns", "a", "an")]
+        word = type_among(words) if len(words) == 1 else None
+        return word if word in ("integer", "real") else None
+
+
+def reduce(tokens: list[Token]) -> Header:
     index = _name_index(tokens)
     name = tokens[index]
     keyword = tokens[0].as_sign(keywords.DEFINITIONS[tokens[0].key] if index else "procedure")
     head = [keyword, name.as_terminal("NAME") if name.kind in ("word", "field") else name]
+    formals: list[Formal] = []
     if key_at(tokens, index + 1) == "(":
         end = after_bracket(tokens, index + 1)
-        head += [tokens[index + 1], *_formals(tokens[index + 2 : end - 1]), tokens[end - 1]]
+        inside = tokens[index + 2 : end - 1]
+        formals = _formals(inside)
+        head += [tokens[index + 1], *_without_types(inside, formals), tokens[end - 1]]
     else:
         end = index + 1
         head += [name.as_sign("("), name.as_sign(")")]
@@ -114,30 +122,30 @@ def reduce(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
     while rest and rest[-1].key in (":", ";", "is"):
         rest.pop()
     if key_at(rest, 0) in ("returns", ":", ".", "as"):
-        return head, rest[rest[0].key != "returns" :]
-    return head + rest, []
+        return Header(head, formals, rest[rest[0].key != "returns" :])
+    return Header(head + rest, formals, [])
 
 
-def _formals(tokens: list[Token]) -> list[Token]:
-    """Parameters without their types: `A : list of items`, `int n`."""
+def _formals(tokens: list[Token]) -> list[Formal]:
+    formals: list[Formal] = []
+    for group in split(tokens, (";",)) if tokens else ():
+        found = [formal(part) for part in split(group, (",", "|"))]
+        colons = [index for index in outermost(group) if group[index].key == ":"]
+        if len(colons) == 1 and find(group, (",",), colons[0]) is None:
+            # In Pascal's `var a, b : integer`, both words cover both names.
+            word, by_reference = found[-1].type, found[0].by_reference
+            found = [
+                Formal(each.tokens, each.type or word, each.by_reference or by_reference) for each in found
+            ]
+        formals += found
+    return formals
+
+
+def _without_types(tokens: list[Token], formals: list[Formal]) -> list[Token]:
+    separators = [tokens[index] for index in outermost(tokens) if tokens[index].key in (",", ";", "|")]
     result: list[Token] = []
-    position = 0
-    for formal in split(tokens, (",", ";", "|")):
-        position += len(formal) + 1
-        formal = formal[: find(formal, (":", "as"))]
-        while is_word(formal, 0) and is_word(formal, 1) and formal[0].key in _FORMAL_TYPES:
-            formal = formal[1:]
-        if [token.key for token in formal[1:]] == ["[", "]"]:
-            formal = formal[:1]
-        result += [formal[0].as_terminal("NAME"), *formal[1:]] if is_word(formal, 0) else formal
-        if position <= len(tokens):
-            separator = tokens[position - 1]
+    for (named, _, _), separator in zip_longest(formals, separators):
+        result += [named[0].as_terminal("NAME"), *named[1:]] if is_word(named, 0) else named
+        if separator:
             result.append(separator.as_terminal("GIVEN") if separator.key == "|" else separator.as_sign(","))
     return result
-
-
-_DECLARING = (keywords.TYPES - {"const", "initialize", "initialise"}) | {"declare", "char"}
-# `var` is left out: it would promise that the caller sees an assignment.
-_FORMAL_TYPES = (keywords.TYPES - {"var"}).union(
-    keywords.ARRAY_NOUNS, keywords.COLLECTION_NOUNS, ("graph", "node", "vertex", "edge", "tree", "char")
-)

@@ -7,6 +7,7 @@ from pseudo.source import Span
 from pseudo.syntax import keywords
 from pseudo.syntax import nodes as n
 from pseudo.syntax.expressions import ExpressionBuilder, Separated, separated
+from pseudo.syntax.nouns import ORDERED
 from pseudo.syntax.tokens import Token
 
 
@@ -40,6 +41,9 @@ def _offset(value: n.Expression) -> tuple[str, int | float]:
 
 
 def _made(span: Span, noun: str) -> n.Expression:
+    last = noun.split()[-1]
+    if last in ORDERED or (last != noun and last in keywords.COLLECTION_NOUNS):
+        return n.New(span, noun, is_empty=last != "heap")
     if noun not in keywords.COLLECTION_NOUNS:
         return n.New(span, noun)
     return n.Collection(span, "{" if noun == "set" else "[", ())
@@ -151,6 +155,9 @@ class Builder(ExpressionBuilder):
 
     def for_each(self, span: Span, target: n.Expression, items: n.Expression) -> n.ForEach:
         return n.ForEach(span, target, items, ())
+
+    def for_each_noun(self, span: Span, noun: Token, target: n.Expression, items: n.Expression) -> n.ForEach:
+        return n.ForEach(span, target, items, (), noun.text)
 
     def assign(self, span: Span, *parts: n.Expression) -> n.Assign:
         return n.Assign(span, tuple(map(_target, parts[:-1])), parts[-1])

@@ -52,7 +52,8 @@ class Vocabulary(NamedTuple):
             if command == "parameter" and len(tokens) > 1:
                 self.shared.add(fold(tokens[1].text))
         elif command == "for":
-            self._add_all(tokens[1 : after_target(tokens, 1)])
+            start = 2 if key_at(tokens, 1) == "ITEM_NOUN" else 1
+            self._add_all(tokens[start : after_target(tokens, start)])
         elif any(tokens[index].key == "≐" for index in outermost(tokens)):
             self._learn_definition(tokens)
         else:

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pseudo.analysis.files import File
+from pseudo.analysis.findings import Findings
 from pseudo.analysis.inference import Inference
 from pseudo.analysis.modules import Module
-from pseudo.analysis.pipeline import Request, distinct_faults, typed_program
+from pseudo.analysis.pipeline import Request, distinct_faults, settled, typed_program
 from pseudo.core import tree
 from pseudo.core.kinds import (
     ANY,
@@ -59,9 +60,9 @@ class Resumed(Inference):
     """Starts out knowing the kinds of kept values."""
 
     def __init__(
-        self, module: Module, real_sites: frozenset[Hashable], variables: Mapping[str, Any], memory: Memory
+        self, module: Module, findings: Findings, variables: Mapping[str, Any], memory: Memory
     ) -> None:
-        super().__init__(module, real_sites)
+        super().__init__(module, findings)
         self.has_output = False  # A table may be filled now and read later.
         self.memory = memory
         self.routines: dict[Routine, Kind] = {}
@@ -174,25 +175,23 @@ def resume(
     known = {fold(word): word for word in memory.symbols}
     module.symbols.update({k: w for k, w in known.items() if not (module.top.find(k) or module.defines(k))})
 
-    def infer(real_sites: frozenset[Hashable]) -> Resumed:
-        inference = Resumed(module, real_sites, variables, memory)
+    def infer(findings: Findings) -> Resumed:
+        inference = Resumed(module, findings, variables, memory)
         inference.optional_result = shown
-        if not any("nested" in fault.title for fault in inference.rule_faults):
+        if not inference.is_too_deep:
             inference.solve()
         return inference
 
-    inference = infer(frozenset())
-    if real_sites := inference.found_real_sites():
-        inference = infer(real_sites)
+    inference, found = settled(infer(Findings()), infer)
     # A procedure may name what is yet to be defined, so its faults wait until it is called.
     idle = (
         set(file.procedures) - {cx.function.procedure for cx in inference.live} if inference.live else set()
     )
-    faults = [fault for fault in inference.rule_faults if not any(_is_within(fault, each) for each in idle)]
-    if faults := distinct_faults([*faults, *inference.faults]):
+    found = [each for each in found if not any(_is_within(each, procedure) for procedure in idle)]
+    if faults := distinct_faults([each for each in found if each.severity == "error"]):
         hint = ", or give it on the command line"
         raise PseudoError(*(fault._replace(fix=fault.fix.partition(hint)[0]) for fault in faults))
-    return _prepared(typed_program(inference, Request()), inference), inference
+    return _prepared(typed_program(inference, Request(), distinct_faults(found)), inference), inference
 
 
 def _is_within(fault: Diagnostic, procedure: nodes.Procedure) -> bool:

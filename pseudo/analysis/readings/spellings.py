@@ -1,0 +1,131 @@
+"""Settles whether spellings that differ only in case, bold or italic are one variable, or several."""
+
+import re
+from collections.abc import Collection
+from itertools import combinations
+from typing import NamedTuple
+
+from pseudo.analysis.mentions import DECLARING, READING, Mention, Role
+from pseudo.core.kinds import NEVER, Container, Kind, is_vague
+from pseudo.diagnostics import Diagnostic
+from pseudo.syntax import nodes
+from pseudo.syntax.names import fold
+
+_ONE_LETTER = re.compile(r"[^\W\d_][′″‴0-9₀-₉\u0300-\u036f]*")
+_CAPITALS = re.compile("[A-Z][A-Z0-9_-]*[A-Z][0-9]*")
+
+
+class Spelling(NamedTuple):
+    text: str
+    mentions: list[Mention]
+    is_declared: bool
+
+    @property
+    def is_introduced(self) -> bool:
+        """Whether it could be a variable of its own. That of `count ← count + 1` alone could not."""
+        return self.is_declared or (bool(self.mentions) and self.mentions[0].role not in READING)
+
+    @property
+    def is_read(self) -> bool:
+        return any(mention.role in READING for mention in self.mentions)
+
+    @property
+    def has_only_entries_written(self) -> bool:
+        return not self.is_declared and all(m.role in (*READING, Role.ASSIGN_ENTRY) for m in self.mentions)
+
+    @property
+    def assigned(self) -> list[nodes.Expression]:
+        writes = (mention.parent for mention in self.mentions if mention.role not in READING)
+        return [write.value for write in writes if isinstance(write, nodes.Assign)]
+
+    @property
+    def looks_like_collection(self) -> bool:
+        is_indexed = any(mention.role in (Role.HEAD, Role.ASSIGN_ENTRY) for mention in self.mentions)
+        return is_indexed or any(isinstance(value, nodes.Collection) for value in self.assigned)
+
+    @property
+    def looks_like_number(self) -> bool:
+        return not self.looks_like_collection and any(
+            isinstance(each, nodes.Number) for each in self.assigned
+        )
+
+
+class Clash(NamedTuple):
+    """Two spellings that are kept apart for now. Their kinds must show that they differ."""
+
+    first: Spelling
+    second: Spelling
+
+    def is_settled(self, kinds: list[Kind]) -> bool:
+        if any(
+            kind is NEVER and all(mention.may_be_field for mention in spelling.mentions)
+            for spelling, kind in zip(self, kinds, strict=True)
+        ):
+            return True  # It names a field, and no variable.
+        first, second = (
+            spelling.looks_like_collection if is_vague(kind) else isinstance(kind, Container)
+            for spelling, kind in zip(self, kinds, strict=True)
+        )
+        return first != second
+
+    def refusal(self) -> Diagnostic:
+        first, second = self.first.text, self.second.text
+        return Diagnostic(
+            f"are {first} and {second} one variable, or two?",
+            self.second.mentions[0].name.span,
+            f"Names ignore case, but books also use {first} and {second} for different things.",
+            f"if they are one, spell both {first}\nif they are two, write `let {second} ← …` here",
+        )
+
+
+class Spellings:
+    """`declared` are the spellings that the file or the command line declares outside these mentions."""
+
+    def __init__(self, mentions: list[Mention], declared: Collection[str]) -> None:
+        self.parted: set[str] = set()  # The keys whose spellings are each a variable.
+        self.clashes: list[Clash] = []
+        self.faults: list[Diagnostic] = []
+        by_key: dict[str, dict[str, list[Mention]]] = {}
+        for mention in mentions:
+            by_key.setdefault(fold(mention.name.text), {}).setdefault(mention.name.text, []).append(mention)
+        for text in declared:
+            by_key.setdefault(fold(text), {}).setdefault(text, [])
+        for key, by_text in by_key.items():
+            if len(by_text) > 1:
+                spellings = [
+                    Spelling(text, found, text in declared or any(m.role in DECLARING for m in found))
+                    for text, found in by_text.items()
+                ]
+                for first, second in combinations(spellings, 2):
+                    self._weigh(key, first, second)
+
+    def _weigh(self, key: str, first: Spelling, second: Spelling) -> None:
+        pair = first, second
+        if not (first.is_introduced and second.is_introduced):
+            self._refuse_symbol(*sorted(pair, key=lambda spelling: spelling.is_introduced))
+            return
+        is_letter = bool(_ONE_LETTER.fullmatch(key))
+        if not is_letter and first.has_only_entries_written != second.has_only_entries_written:
+            if not (first.looks_like_number or second.looks_like_number):
+                return  # The entries are those of the other spelling's array.
+        are_read = first.is_read and second.is_read
+        has_let = any(mention.role is Role.LET for spelling in pair for mention in spelling.mentions)
+        declarations = first.is_declared + second.is_declared
+        differ = any(a.looks_like_collection and b.looks_like_number for a, b in (pair, pair[::-1]))
+        if declarations > (0 if is_letter else 1) or (has_let and are_read) or differ:
+            self.parted.add(key)
+        elif are_read:
+            self.parted.add(key)
+            self.clashes.append(Clash(first, second))
+
+    def _refuse_symbol(self, bare: Spelling, variable: Spelling) -> None:
+        """`turn ← MAX` and `if turn = MAX` look like a symbol, whatever `max` holds."""
+        if not variable.is_introduced or not _CAPITALS.fullmatch(bare.text) or not variable.is_read:
+            return
+        parents = [mention.parent for mention in bare.mentions if mention.role is Role.READ]
+        handed = [parent for parent in parents if isinstance(parent, nodes.Assign | nodes.Return)]
+        tests = [each for each in parents if isinstance(each, nodes.Comparison) and each.operators[0] in "=≠"]
+        if handed and tests and len(handed) + len(tests) == len(bare.mentions):
+            title = f"is {bare.text} a symbol, or the variable {variable.text}?"
+            fix = f"for the variable, spell it {variable.text}\nfor a symbol, rename one of the two"
+            self.faults.append(Diagnostic(title, bare.mentions[0].name.span, "Names ignore case.", fix))

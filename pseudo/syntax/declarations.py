@@ -1,0 +1,134 @@
+"""The words that give a variable, a parameter or a result its type.
+
+Most types say nothing that inference would not find, and are dropped. The rest are kept in the tree.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pseudo.source import Source
+from pseudo.syntax import keywords
+from pseudo.syntax import nodes as n
+from pseudo.syntax.clauses import Clause, is_assigned
+from pseudo.syntax.tokens import (
+    ARROWS,
+    Token,
+    after_bracket,
+    after_target,
+    find,
+    is_word,
+    key_at,
+    span_of,
+    split,
+)
+
+_KEPT: dict[n.TypeWord, str] = {
+    "integer": "int ints integer integers long natural nat",
+    "real": "real reals float floats double doubles",
+    "const": "const",
+    "queue": "queue",
+    "stack": "stack",
+}
+_TYPE_WORDS = {spelling: word for word, spellings in _KEPT.items() for spelling in spellings.split()}
+# In `x : int or real` and `f : function of int`, no one type is the value's own.
+_MIXING = frozenset({"or", "|", ".", "function", "procedure", "pair", "pairs", "tuple", "tuples", ",", "to"})
+_REFERENCE = frozenset(
+    {"var", "ref", "byref", "by-ref", "reference", "out", "inout", "in-out", "in_out", "&"}
+)
+_DECLARING = (keywords.TYPES - {"const", "initialize", "initialise"}) | {"declare", "char"}
+_BEFORE_PARAMETERS = keywords.TYPES.union(
+    keywords.ARRAY_NOUNS,
+    keywords.COLLECTION_NOUNS,
+    _REFERENCE,
+    ("graph", "node", "vertex", "edge", "tree", "char", "byval", "in"),
+)
+
+
+class Formal(NamedTuple):
+    """One parameter of a header. Its `tokens` are its name and any bounds."""
+
+    tokens: list[Token]
+    type: n.TypeWord | None
+    by_reference: bool
+
+
+def type_among(words: Sequence[Token]) -> n.TypeWord | None:
+    """The type that a description such as `array of positive integers` gives to a value or its entries."""
+    spellings = [word.text.lower() for word in words]
+    if _MIXING.intersection(spellings):
+        return None
+    return next((_TYPE_WORDS[spelling] for spelling in spellings if spelling in _TYPE_WORDS), None)
+
+
+def is_declaration(clause: Clause) -> bool:
+    """Whether this only gives variables a type, as `integer i, j` and `DECLARE n : INTEGER` do."""
+    tokens = clause.tokens
+    if clause.kind != "statement" or len(clause.line.tokens) > len(tokens) + 1:
+        return False
+    before, names, after = _parts(tokens)
+    has_plain_type = len(after) == 1 and after[0].key in _DECLARING if after else bool(before)
+    return has_plain_type and all(len(name) == 1 and is_word(name, 0) for name in split(names))
+
+
+def _parts(tokens: list[Token]) -> tuple[list[Token], list[Token], list[Token]]:
+    """The word before the names, the names, and the words after their colon."""
+    start = int(tokens[0].key in _DECLARING and is_word(tokens, 1))
+    colon = find(tokens, (":", "as"), start)
+    return tokens[:start], tokens[start:colon], [] if colon is None else tokens[colon + 1 :] or tokens[-1:]
+
+
+def of_line(tokens: list[Token], source: Source) -> n.Declaration | None:
+    """What a line that `is_declaration` declares, if its type is one that is kept."""
+    before, names, after = _parts(tokens)
+    word = type_among(before + after)
+    return _declaration(word, names[::2], tokens, source) if word else None
+
+
+def of_statement(tokens: list[Token], source: Source) -> list[n.Declaration]:
+    """What `const int n ← 3` and `let A[1…n] be a new array of integers` declare."""
+    words, rest = without_types(tokens)
+    names = [name[0] for name in split(rest[: after_target(rest, 0)]) if name]
+    if not words and key_at(tokens, len(tokens) - 2) == "of" and type_among(tokens[-1:]) == "integer":
+        end = find(tokens, ("be", "of")) or 0
+        made = (name for name in split(tokens[1:end], (",", "and")) if name)
+        words, names = tokens[-1:], [name[(find(name, ("[",)) or 0) - 1] for name in made]
+    kept = (type_among([word]) for word in words)
+    return [_declaration(word, names, tokens, source) for word in kept if word and names]
+
+
+def _declaration(word: n.TypeWord, names: list[Token], line: list[Token], source: Source) -> n.Declaration:
+    spellings = tuple(name.text for name in names)
+    return n.Declaration(span_of(source, line), word, spellings, comment=f"{word} {', '.join(spellings)}")
+
+
+def without_types(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
+    """The types in `int n ← 0` or `n : integer ← 0`, and the assignment that is left."""
+    start = 0
+    while key_at(tokens, start) in keywords.TYPES and is_word(tokens, start + 1):
+        start += 1
+    is_annotated = key_at(tokens, start + 1) == ":" and key_at(tokens, start + 2) in _DECLARING
+    if is_annotated and is_word(tokens, start) and key_at(tokens, start + 3) in ARROWS:
+        return [*tokens[:start], tokens[start + 2]], [tokens[start], *tokens[start + 3 :]]
+    return (tokens[:start], tokens[start:]) if start and is_assigned(tokens, start) else ([], tokens)
+
+
+def formal(tokens: list[Token]) -> Formal:
+    """Reads `int n`, `var x`, `A[]` or `A : array[0…9] of integer`."""
+    colon = find(tokens, (":", "as"))
+    named, after = tokens[:colon], [] if colon is None else tokens[colon + 1 :]
+    start = 0
+    while key_at(named, start) in _BEFORE_PARAMETERS and (
+        is_word(named, start + 1) or key_at(named, start + 1) == "&"
+    ):
+        start += 1
+    words, named = [*named[:start], *after], named[start:]
+    if [token.key for token in named[1:]] == ["[", "]"]:
+        named = named[:1]
+    opening = find(after, ("[",))
+    if opening is not None and key_at(after, opening + 2) in ("…", ":") and len(named) == 1:
+        bounds = after[opening : after_bracket(after, opening)]
+        words = [word for word in words if word not in bounds]
+        if bounds[1].text != "1":  # From 1, they renumber nothing.
+            named += [token.as_sign("…") if token.key == ":" else token for token in bounds]
+    word = type_among([word for word in words if word.key != "const"])
+    return Formal(named, word, any(word.key in _REFERENCE for word in words))

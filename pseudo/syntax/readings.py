@@ -1,0 +1,117 @@
+"""Refuses the statements whose spelling has two readings, though the tree can hold only one."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from pseudo.diagnostics import Diagnostic
+from pseudo.source import Span
+from pseudo.syntax import nodes as n
+from pseudo.syntax.names import fold
+
+_DECIMAL_COMMA = re.compile(r"\d,\d")
+_CHAINED = re.compile(r"(?<![=<>!:])=(?!=)[^=\n]+(?<![=<>!:])=(?!=)")
+
+
+def two_readings(program: n.Program) -> Iterator[Diagnostic]:
+    text = program.span.source.text
+    if _DECIMAL_COMMA.search(text):
+        yield from filter(None, map(_decimal_comma, program.walk()))
+    # A file that compares with `==` only assigns with `=`.
+    if _CHAINED.search(text) and "==" not in text:
+        procedures = [statement for statement in program.body if isinstance(statement, n.Procedure)]
+        main = n.Program(program.span, tuple(each for each in program.body if each not in procedures))
+        for scope in (main, *procedures):
+            yield from _chains(list(scope.walk()))
+
+
+def _decimal_comma(node: n.Node) -> Diagnostic | None:
+    match node:
+        case n.Assign(targets=(target, *_), value=n.Collection(bracket="(", items=items) as value):
+            is_bare = bool(items) and items[0].span.start == value.span.start
+            commas = _tight_commas(items) if is_bare and not isinstance(target, n.Collection) else []
+        case n.Print(values=items) | n.Return(value=n.Collection(bracket="(", items=items)):
+            # Two plain numbers are a likely thing to print or return, but `x * 0,5` is not.
+            commas = [
+                comma for comma in _tight_commas(items) if len(items) == 2 and _has_factor(items[0], items[1])
+            ]
+        case n.Collection(bracket="[" | "{", items=items):
+            # In `[1,5, 2,5]` every other comma has no space.
+            commas = _tight_commas(items)
+            is_paired = [comma.start for comma in commas] == [item.span.start for item in items[::2]]
+            commas = commas if is_paired and len(items) > 2 and len(commas) * 2 == len(items) else []
+        case _:
+            return None
+    if not commas:
+        return None
+    whole, rest = commas[0].text.split(",")
+    fix = f"for a decimal, write `{whole}.{rest}`\nfor two values, write `{whole}, {rest}`"
+    if len(rest) == 3:
+        fix += f"\nfor thousands, write `{whole}{rest}`"
+    return Diagnostic(f"`{commas[0].text}` could be one number, or two", commas[0], fix=fix)
+
+
+def _tight_commas(items: tuple[n.Expression, ...]) -> list[Span]:
+    """Each pair of whole numbers that only a comma parts."""
+    spans = []
+    for left, right in pairwise(items):
+        whole = re.search(r"(?<![\w.])\d+$", left.span.text[-40:])
+        rest = re.match(r"\d+(?!\.?\d)", right.span.text[:40])
+        if whole and rest and left.span.end + 1 == right.span.start:
+            spans.append(
+                Span(left.span.source, left.span.end - len(whole[0]), right.span.start + len(rest[0]))
+            )
+    return spans
+
+
+def _has_factor(*values: n.Expression) -> bool:
+    return any(isinstance(value, n.Binary) and value.operator in ("*", "·", "/", "") for value in values)
+
+
+def _chains(nodes: list[n.Node]) -> Iterator[Diagnostic]:
+    """`same = a = b` compares or assigns, unless `a` has no value yet or `same` is shown to hold no truth."""
+    starts: dict[str, int] = {}
+    for node in nodes:
+        if isinstance(node, n.Name):
+            starts.setdefault(fold(node.text), node.span.start)
+    untruths = {_label(value) for node in nodes for value in _untruths(node)}
+    for node in nodes:
+        if not (isinstance(node, n.Assign) and len(node.targets) > 1):
+            continue
+        first, second = node.targets[:2]
+        if node.span.source.text[first.span.end : second.span.start].strip() != "=":
+            continue
+        has_value = starts.get(_label(second), node.span.start) < node.span.start
+        if has_value and _label(first) not in {_label(second), *untruths}:
+            place, *others = (part.span.text for part in (*node.targets, node.value))
+            fix = f"to compare, write `{place} ← ({' = '.join(others)})`\n"
+            fix += f"to assign, write `{place} ← {' ← '.join(others)}`"
+            yield Diagnostic("the second `=` could compare two values, or assign one", node.span, fix=fix)
+
+
+def _label(place: n.Expression) -> str:
+    """The name of the variable, the array or the field."""
+    while isinstance(place, n.Apply):
+        place = place.head
+    name = place.name if isinstance(place, n.Field) else place
+    return fold(name.text) if isinstance(name, n.Name) else ""
+
+
+def _untruths(node: n.Node) -> tuple[n.Expression, ...]:
+    """The parts of `node` that cannot be true or false."""
+    match node:
+        case n.Binary() if node.operator not in ("and", "or", "&"):
+            return node.left, node.right
+        case n.Comparison() if not {"=", "≠", "∈", "∉"}.intersection(node.operators):
+            return node.operands
+        case n.Comparison(operands=(value, n.Number() | n.Constant(value="nil"))):
+            return (value,)
+        case n.Apply(bracket="["):
+            return node.arguments
+        case n.Field():
+            return (node.owner,)
+        case n.Update():
+            return (node.target,)
+        case n.Assign(targets=(_,), value=n.New() | n.Text() | n.Constant(value="nil" | "∞") | n.Number()):
+            return node.targets
+    return ()
