@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -38,8 +39,37 @@ def test_prediction_shows_inputs_values_error_and_curve(report):
 def test_a_grid_world_shows_values_and_arrows_on_its_map(report, tmp_path):
     text = report("value_iteration", "--plot", "out.svg")
     assert "\n      G -1.000 -2.000 -3.000\n" in text
-    assert "policy\n G ← ← ↓\n" in text
+    arrows = [line.split() for line in text.partition("\npolicy\n")[2].splitlines()[:4]]
+    assert arrows == [
+        ["G", "←", "←", "↓←"],
+        ["↑", "↑←", "↑→↓←", "↓"],
+        ["↑", "↑→↓←", "→↓", "↓"],
+        ["↑→", "→", "→", "G"],
+    ]
+    assert "Of tied actions, the policy's comes first." in text
     assert "<!-- policy -->" in (tmp_path / "out.svg").read_text(encoding="utf-8")
+
+
+def test_tied_stakes_are_listed_after_the_one_taken(report):
+    gambler = Path(__file__).parents[1] / "algorithms" / "gambler.pseudo"
+    text = report("policy_iteration", f"env={gambler}")
+    assert re.search(r"^ +53 +0\.4\d+ +47, 0, 3, 48…50$", text, re.M)
+    assert re.search(r"^ +0 +0\.0+ +0, 1…50$", text, re.M)
+
+
+@pytest.mark.parametrize(
+    ("row", "action", "shown"),
+    [
+        ("[0.3, 0.1, 0.1 + 0.2]", 3, "3, 1"),
+        ("[0.3, 0.1, 0.3001]", 3, "3"),
+        ("[0.3, 0.1, 0.3]", 2, "2"),
+        (str([1, 0] * 40), 1, "1, 3, 5, 7, .* and more"),
+    ],
+)
+def test_ties_in_learned_values_are_shown(report, tmp_path, row, action, shown):
+    program = f"Q ← [{row}]\npolicy ← [{action}]\nreturn Q, policy"
+    (tmp_path / "p.pseudo").write_text(program, encoding="utf-8")
+    assert re.search(f"  {shown}$", report("p.pseudo"), re.M)
 
 
 def test_cut_off_episodes_are_counted_and_a_large_table_is_sampled(report):

@@ -8,6 +8,8 @@ from pseudo.api.result import Result
 
 # Values this many times the size of any that the run gives reason for have exploded.
 EXPLOSION = 100
+# Action values that differ by less than this share of their size differ only by rounding.
+ROUNDING = 1e-12
 
 
 def numbers(value: Any) -> list[float] | None:
@@ -22,6 +24,12 @@ def numbers(value: Any) -> list[float] | None:
 def _table(value: Any) -> list[list[float]] | None:
     rows = [numbers(row) or [] for row in value] if isinstance(value, list) else [[]]
     return rows if all(row and len(row) == len(rows[0]) for row in rows) else None
+
+
+def _marks(value: Any) -> list[list[bool]] | None:
+    if not isinstance(value, list) or not all(isinstance(row, list) for row in value):
+        return None
+    return value if all(isinstance(entry, bool) for row in value for entry in row) else None
 
 
 def _strings(value: Any) -> list[str] | None:
@@ -48,6 +56,7 @@ class Learning:
         self.values = self.v or [max(row) for row in self.q]
         self.true_v: list[float] = self._take("true_V", numbers, self.states or -1)
         self.policy: list[float] = self._take("policy", numbers, self.states or -1)
+        self.ties: list[list[bool]] = self._take("ties", _marks, len(self.policy) or -1)
         self.returns: list[float] = self._take("returns", numbers)
         self.steps: list[float] = self._take("steps", numbers)
         self.errors: list[float] = self._take("errors", numbers)
@@ -67,6 +76,27 @@ class Learning:
         """The number of the first state, or with `dimension` 1 of the first action."""
         firsts = self.result.first_indices("V" if self.v and not dimension else "Q")
         return firsts[dimension] if dimension < len(firsts) else 0
+
+    def best_actions(self, state: int) -> list[float]:
+        """The policy's action, and then those that tie with it. `state` counts from 0."""
+        chosen = self.policy[state]
+        tied: list[int] = []
+        if self.ties:
+            first = self._first_action("ties")
+            tied = [action for action, is_tied in enumerate(self.ties[state], first) if is_tied]
+        elif self.q:
+            best = max(self.q[state])
+            tied = [
+                action
+                for action, value in enumerate(self.q[state], self._first_action("Q"))
+                if math.isclose(value, best, rel_tol=ROUNDING)
+            ]
+        # A program's policy need not be greedy, and then nothing is known to tie with it.
+        return [chosen, *(action for action in tied if action != chosen)] if chosen in tied else [chosen]
+
+    def _first_action(self, name: str) -> int:
+        firsts = self.result.first_indices(name)
+        return firsts[1] if len(firsts) > 1 else 0
 
     @property
     def rms_error(self) -> float | None:
