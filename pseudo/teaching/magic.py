@@ -70,8 +70,8 @@ class Notebook:
 
         %%pseudo [NAME…] [--seed N] [--reset]
 
-        Each NAME is a Python variable that the cell gets a copy of. --seed restarts the random stream, and
-        --reset first forgets the earlier cells.
+        Each NAME is a Python variable that is copied in, and copied back if the cell changes it. --seed
+        restarts the random stream, and --reset first forgets the earlier cells.
         """
         try:
             with deep_recursion():
@@ -87,16 +87,21 @@ class Notebook:
         session = self.session
         if options.seed is not None:
             session.rng.seed(choose_seed(options.seed))
+        as_given: dict[str, Any] = {}
         for name in options.names:
             if name not in self.namespace:
                 raise fault(f"Python has no variable named {name}", fix="run the cell that assigns it first")
             session.assign(names.plain(name), Storer(ANY, share=False)(plain(self.namespace[name])))
+            as_given[name] = copied(session.variables[names.plain(name)])
         self.cells += 1
         outcome = session.run(cell, f"<cell {self.cells}>")
-        changed = {name: session.variables[name] for name in outcome.touched if name not in options.names}
-        for name, value in (outcome.results or changed).items():
-            if not isinstance(value, Routine | Instance):
-                self.namespace[python_name(name)] = as_numpy(from_program(copied(value)))
+        touched = {name: session.variables[name] for name in outcome.touched}
+        for name, value in (outcome.results or touched).items():
+            # What the cell only read stays the object that it was, so a list does not turn into an array.
+            is_only_read = not outcome.results and name in as_given and value == as_given[name]
+            if not is_only_read and not isinstance(value, Routine | Instance):
+                spelling = name if name in as_given else python_name(name)
+                self.namespace[spelling] = as_numpy(from_program(copied(value)))
         for procedure in outcome.defined:
             function = _function(session, procedure)
             spellings = [snake_case(procedure.name.text), procedure.name.text]

@@ -64,6 +64,14 @@ def test_options(shell):
     assert "n has no value" in str(failed.error_in_exec)
 
 
+def test_a_python_variable_that_the_cell_changes_is_copied_back(shell):
+    shell.run_cell("data = [3, 1, 2]; grid = [[1, 2]]; sum = 1; weights = [5, 6]").raise_error()
+    weights = shell.user_ns["weights"]
+    names = cell(shell, "sort(data)\ngrid[1, 2] ← 7\nsum ← sum + weights[1]", "data grid sum weights")
+    assert (list(names["data"]), names["grid"][0][1], names["sum"]) == ([1, 2, 3], 7, 6)
+    assert names["weights"] is weights
+
+
 def test_a_fault_is_shown_without_a_traceback(shell, capsys):
     cell(shell, "A ← [1]")
     assert not shell.run_cell("%%pseudo\nA[1] ← 5\nprint A[2]").success
