@@ -20,13 +20,13 @@ POLICIES = {"target": TARGET, "behaviour": BEHAVIOUR}
 assert_close = partial(np.testing.assert_allclose, rtol=0, atol=1e-12)
 
 
-def random_mdp(seed, *, self_loops=True, inner_rewards=True):
+def random_mdp(seed, *, self_loops=True):
     """Every pair can terminate, in a state that is an ordinary one at other times."""
     draw = np.random.default_rng(seed)
 
     def outcomes(state):
         successors = draw.choice([s for s in range(STATES) if self_loops or s != state], size=3)
-        rewards = draw.normal(size=3) * [inner_rewards, inner_rewards, 1]
+        rewards = draw.normal(size=3)
         return list(zip([0.5, 0.3, 0.2], rewards, successors, [False, False, True], strict=True))
 
     return ref.MDP([1 / STATES] * STATES, [[outcomes(s) for _ in range(ACTIONS)] for s in range(STATES)])
@@ -54,7 +54,7 @@ EQUIVALENCES = [
     case((ref.n_step_td, {"n": LONG}), (ref.mc_constant_alpha, {}), cut_offs=False),
     case((ref.truncated_td_lambda, {"lam": 1}), (ref.n_step_td, {}), n=3, cut_offs=False),
     case((ref.truncated_td_lambda, {"n": LONG}), (ref.offline_lambda_return, {}), lam=0.7, features=FEATURES),
-    case((ref.dutch_mc, {}), (ref.gradient_mc, {}), mdp={"inner_rewards": False}, features=FEATURES),
+    case((ref.dutch_mc, {}), (ref.gradient_mc, {}), features=FEATURES),
     case((ref.q_sigma, {"sigma": 0}), (ref.tree_backup, {}), n=3, **POLICIES),
     case((ref.q_sigma, {"sigma": 1}), (ref.control_variate_sarsa, {}), n=3, **POLICIES),
     case((ref.q_sigma, {"sigma": 0.4}), (ref.off_policy_n_step_expected_sarsa, {}), n=1, **POLICIES),

@@ -59,13 +59,13 @@ def run_on(name, mdp, seed=0, engine="python", **inputs):
     return _on_tables(name, "truth" in inputs).run(given, seed=seed, engine=engine)
 
 
-def random_mdp(seed, states=4, actions=3, *, ending=0.2, self_loops=True, inner_rewards=True):
+def random_mdp(seed, states=4, actions=3, *, ending=0.2, self_loops=True):
     """Every pair ends the episode with the chance `ending`, in a state that is ordinary at other times."""
     draw = np.random.default_rng(seed)
 
     def outcomes(state):
         chances = [*((1 - ending) * draw.dirichlet([2, 2])), ending]
-        rewards = draw.normal(size=3) * [inner_rewards, inner_rewards, 1]
+        rewards = draw.normal(size=3)
         successors = draw.choice([s for s in range(states) if self_loops or s != state], size=3)
         return list(zip(chances, rewards, successors, [False, False, True], strict=True))
 

@@ -41,6 +41,14 @@ NUMBERS = {
 }
 
 
+def covering(inputs, choices):
+    """The behaviours that can take every action that the target can."""
+    greedy = ["greedy"] if inputs.get("epsilon") else ["greedy", "ε-greedy"]
+    target = inputs.get("target", "greedy")
+    is_greedy = isinstance(target, str) and target in greedy
+    return [each for each in choices if each != "deterministic" and (is_greedy or each not in greedy)]
+
+
 @st.composite
 def problems(draw, name):
     states, actions = draw(st.sampled_from([3, 1, 2, 5])), draw(st.sampled_from([3, 2, 1]))
@@ -53,7 +61,8 @@ def problems(draw, name):
     for role in ("target", "behaviour"):
         if role in wanted:
             on_q = ["greedy", "ε-greedy"] if takes(name, "ε") else []
-            choice = draw(st.sampled_from(["table", *on_q, "deterministic", "uniform"]))
+            choices = ["table", *on_q, "deterministic", "uniform"]
+            choice = draw(st.sampled_from(choices if role == "target" else covering(inputs, choices)))
             if choice == "table":
                 choice = random_policy(draw(seeds), states, actions)
             elif choice == "deterministic":

@@ -33,7 +33,7 @@ EQUIVALENCES = [
     case(("n_step_td", {"n": LONG}), "mc_constant_alpha", [LONG]),
     case(("truncated_td_lambda", {"λ": 1}), "n_step_td", [LONG], n=3),
     case(("truncated_td_lambda", {"n": LONG}), "offline_lambda_return", λ=0.7, features=FEATURES),
-    case("dutch_mc", ("gradient_mc", {"γ": 1}), mdp={"inner_rewards": False}, features=FEATURES),
+    case("dutch_mc", ("gradient_mc", {"γ": 1}), features=FEATURES),
     case(("q_sigma", {"σ": 0}), "tree_backup", n=3, **POLICIES),
     case(("q_sigma", {"σ": 1}), "control_variate_sarsa", n=3, **POLICIES),
     case(("q_sigma", {"n": 1, "target": "ε-greedy"}), "expected_sarsa", [LONG], NO_LOOPS),
@@ -133,5 +133,5 @@ def test_the_expected_n_step_return_shrinks_the_error_by_gamma_to_the_n(n):
 
 
 def test_control_variates_leave_v_alone_when_the_ratio_is_zero():
-    policies = {"target": [[1, 0]] * 19, "behaviour": [[0, 1]] * 19}
+    policies = {"target": [[1, 0]] * 19, "behaviour": [[1e-12, 1 - 1e-12]] * 19}
     assert_close(run("control_variate_td", initial=0.3, episodes=3, **policies)["V"], 0.3, atol=0)

@@ -80,17 +80,17 @@ def true_online_td_lambda(
 
 
 def dutch_mc(*, env, rng, episodes, limit, alpha, initial=0.0, target="uniform", features=None):
-    """Section 12.6 in its forward view (12.13): every state of an episode moves towards one return G.
+    """Section 12.6 in its forward view (12.13): every state of an episode moves towards its return.
 
-    The book has a single reward, at the end, and no discounting. Here G is the sum of all the
-    episode's rewards, plus v̂(S_T, w) after a cut-off.
+    The book has a single reward, at the end, and no discounting. Here a return is the sum of the
+    rewards after the state, plus v̂(S_T, w) after a cut-off.
     """
     x, w = linear(env, features, initial)
     run = Experience(env, rng, episodes, limit, as_policy(target, env))
     for e in run.each_episode():
-        G = sum(e.R) + _value(e, e.T, x, w)
-        for state in e.S[:-1]:
-            _move_towards(G, x[state], w, alpha)
+        beyond = _value(e, e.T, x, w)
+        for t, state in enumerate(e.S[:-1]):
+            _move_towards(sum(e.R[t + 1 :]) + beyond, x[state], w, alpha)
     return run.result(w=w, V=x @ w)
 
 
