@@ -122,6 +122,19 @@ def test_a_policy_that_waits_for_ever_is_worth_nothing_whatever_the_first_estima
     assert list(plan("policy_evaluation", outcomes, initial=5)["V"]) == [0, 2, 3]
 
 
+@pytest.mark.parametrize(("name", "episodes"), [("q_learning", 3000), ("mc_control", 100)])
+def test_a_learned_policy_reaches_the_goal_though_circling_is_worth_as_much(name, episodes):
+    result = run(name, env="open_grid", episodes=episodes)
+    assert list(result["Q"][range(80), result["policy"]]) == list(result["Q"].max(axis=1))
+    row, column = 4, 1
+    for _ in range(80):
+        down, across = [(-1, 0), (0, 1), (1, 0), (0, -1)][result["policy"][10 * row + column]]
+        row, column = np.clip(row + down, 0, 7), np.clip(column + across, 0, 9)
+        if (row, column) == (4, 6):
+            break
+    assert (row, column) == (4, 6)
+
+
 def earned(outcomes, policy):
     """What the policy collects in 4,096 steps, and the chance that it is still going then."""
     step = np.zeros((len(outcomes) + 1,) * 2)
