@@ -180,6 +180,10 @@ def test_a_wrong_command_line(learn, words):
         (b'{"version": 1, "less', "cannot be read"),
         (b"\xff\x00\xfe", "cannot be read"),
         (b'{"version": 1, "lessons": 3}', "cannot be read"),
+        (b'{"version": -5, "lessons": {"statements": "passed"}}', "cannot be read"),
+        (b'{"version": true, "lessons": {"statements": "passed"}}', "cannot be read"),
+        (b'{"version": NaN, "lessons": {}}', "cannot be read"),
+        pytest.param(b"[" * 100_000, "cannot be read", id="brackets"),
         (b'{"version": 2, "lessons": {}}', "newer version"),
     ],
 )
@@ -189,6 +193,24 @@ def test_progress_that_cannot_be_understood_is_left_alone(learn, home, content, 
     assert told in learn(typed=FIRST_ANSWER)
     assert (home / "progress.json").read_bytes() == content
     assert "Lesson 2 of" in learn()
+
+
+@pytest.mark.parametrize(
+    "state", ["5", "null", "NaN", '"done"', '["passed"]', "[" * 500 + "]" * 500], ids=len
+)
+def test_a_senseless_state_is_a_lesson_not_yet_tried(learn, home, state):
+    home.mkdir()
+    states = f'{{"statements": {state}, "numbers": "passed"}}'
+    (home / "progress.json").write_text(f'{{"version": 1, "lessons": {states}}}')
+    assert "Lesson 1 of" in learn(typed=FIRST_ANSWER)
+    assert saved(home / "progress.json") == {"statements": "passed", "numbers": "passed"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pipes among its files")
+def test_a_pipe_in_place_of_the_progress_hangs_nothing(learn, home):
+    home.mkdir()
+    os.mkfifo(home / "progress.json")
+    assert "cannot be read" in learn("--list")
 
 
 def test_two_sittings_keep_each_others_progress(home):

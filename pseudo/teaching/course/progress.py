@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from platformdirs import user_data_path
 
@@ -16,6 +16,11 @@ VERSION = 1
 State = Literal["passed", "skipped"]
 
 
+def _sound_states(data: dict[str, Any]) -> dict[str, State]:
+    """A lesson with any other state counts as not yet tried."""
+    return {key: state for key, state in data["lessons"].items() if state in get_args(State)}
+
+
 class Progress:
     """The file is `{"version": 1, "lessons": {key: state}}`. One that cannot be read is never written."""
 
@@ -23,7 +28,7 @@ class Progress:
         self.folder = Path(os.environ.get("PSEUDO_HOME") or user_data_path("pseudo", appauthor=False))
         self.set_aside: dict[Path, str] = {}  # Each such file, and whether it is "damaged" or "newer".
         self.path, data = self._load()
-        self.states: dict[str, Any] = data["lessons"]
+        self.states = _sound_states(data)
 
     def upcoming(self, lessons: Sequence[Lesson]) -> Lesson | None:
         """The first lesson not yet tried, or else the first that was skipped."""
@@ -36,10 +41,10 @@ class Progress:
         for key, newer in (*self.states.items(), (lesson.key, state)):
             if data["lessons"].get(key) != "passed":
                 data["lessons"][key] = newer
-        self.states = data["lessons"]
+        self.states = _sound_states(data)
         try:
             self._save(data)
-        except OSError:
+        except (OSError, RecursionError):
             return False
         return True
 
@@ -48,13 +53,13 @@ class Progress:
         path = self.folder / "progress.json"
         while os.path.exists(path):
             try:
-                data = json.loads(path.read_bytes())
+                data: Any = json.loads(path.read_bytes()) if path.is_file() else None
             except (OSError, ValueError, RecursionError):
                 data = None
             match data:
                 case {"version": int(version)} if version > VERSION:
                     self.set_aside[path] = "newer"
-                case {"version": int(), "lessons": dict()}:
+                case {"version": version, "lessons": dict()} if type(version) is int and version == VERSION:
                     return path, data
                 case _:
                     self.set_aside[path] = "damaged"
