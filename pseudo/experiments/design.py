@@ -10,6 +10,7 @@ from pseudo.api.batch import Case
 from pseudo.api.compilation import Compilation
 from pseudo.api.inputs import FileValue, Inputs
 from pseudo.api.script import Script
+from pseudo.core.kinds import Kind
 from pseudo.diagnostics import PseudoError, fault
 from pseudo.experiments import grids, measures
 from pseudo.experiments.grids import Grid
@@ -78,6 +79,12 @@ class Design:
         hosts = (hasattr(value, "pseudo_file") for each in self.settings for value in each.inputs.values())
         return any(hosts) or any(each.program.is_random for each in compilations)
 
+    @property
+    def measure_kinds(self) -> list[list[Kind]]:
+        compilations = {case.compilation for case in self.cases}
+        kinds = {each: list(each.result_kinds.values()) for each in compilations}
+        return [kinds[case.compilation] for case in self.cases]
+
     def sources(self) -> list[Source]:
         seen: dict[File, None] = dict.fromkeys(case.compilation.file for case in self.cases)
         pending = list(seen)
@@ -89,7 +96,7 @@ class Design:
 
     def identity(self) -> dict[str, Any]:
         """What the results depend on, as JSON values. Moving the files changes nothing."""
-        digests = {(os.path.basename(each.name), _digest(each.text)) for each in self.sources()}
+        digests = {(os.path.basename(each.name), digest(each.text)) for each in self.sources()}
         return {
             "files": sorted(map(list, digests)),
             "measures": list(dict.fromkeys(text for each in self.settings for text in each.measures)),
@@ -142,8 +149,8 @@ def _exact(value: Any) -> Any:
         return value if not isinstance(value, float) or value - value == 0 else written(value)
     # A Gymnasium environment's spec holds the arguments that it was made with.
     env = getattr(value, "env", None)
-    return _digest(repr((value, env, env.spec) if env else value))
+    return digest(repr((value, env, env.spec) if env else value))
 
 
-def _digest(text: str) -> str:
+def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()

@@ -9,10 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pseudo.diagnostics import fault
 from pseudo.experiments.design import Setting
 from pseudo.experiments.tally import Tally
 from pseudo.lowering.names import snake_case
 from pseudo.runtime.display import written
+
+# Each index between the least and the greatest costs memory in every run, whether or not any run has it.
+MOST_UNUSED_INDICES = 1_000_000
 
 
 class Row:
@@ -32,6 +36,13 @@ class Row:
         if curves := tally.curves.pop((column, measure), None):
             first = min(each.first for each in curves.values())
             self.index = range(first, max(each.first + len(each.values) for each in curves.values()))
+            unused = self.index.stop - first - sum(len(each.values) for each in curves.values())
+            if unused > MOST_UNUSED_INDICES:
+                raise fault(
+                    f"the runs number {self.measure} too differently for it to be averaged entry by entry",
+                    detail=f"Its indices run from {first:,} to {self.index[-1]:,}.",
+                    fix="measure one number, such as its mean; if a saved sweep has been edited, delete it",
+                )
             self.values = np.full((self.runs, len(self.index)), np.nan)
             self._has_value = np.ones(self.values.shape, dtype=bool)
             for run, (start, values) in curves.items():

@@ -1,11 +1,9 @@
 """The saved-sweep file: a line of JSON that says what is swept, then a line for each piece of finished work.
 
-Lines are only ever appended, and one that was cut short is passed over, so a kill at any moment is harmless.
+Lines are only ever appended, and one that makes no sense is passed over, so a kill at any moment is harmless.
 """
 
-import base64
 import hashlib
-import json
 import os
 import time
 from collections.abc import Iterator, Sequence
@@ -13,11 +11,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import numpy as np
-
 import pseudo
-from pseudo.api.batch import Curve, Failure, Outcome
-from pseudo.diagnostics import fault
+from pseudo.core.kinds import Kind
+from pseudo.diagnostics import PseudoError, fault
+from pseudo.experiments.saved_lines import Piece, as_line, json_in, line_of, piece_in
+from pseudo.experiments.tally import Tally
+from pseudo.experiments.upgrades import are_same_settings, is_upgrade, may_have_been_corrected
 from pseudo.folders import cache_folder
 
 FORMAT, VERSION = "pseudo sweep", 1
@@ -25,67 +24,104 @@ FORMAT, VERSION = "pseudo sweep", 1
 QUIET_SECONDS = 1.0
 ABANDONED_SECONDS = 30 * 24 * 3600
 
-Piece = tuple[int, Sequence[Outcome]]  # Its first cell, and the outcomes from there on.
-
 
 class SavedSweep:
     def __init__(self, path: Path, identity: dict[str, Any]) -> None:
         self.path = path
         self.header: dict[str, Any] = {"format": FORMAT, "version": VERSION} | identity
+        self.may_be_outdated = False  # Whether its runs may be those of an algorithm since corrected.
         self._file: BinaryIO | None = None
         self._has_header = False
 
-    def read(self) -> Iterator[Piece]:
-        """What was saved before. It refuses a file that belongs to anything else."""
+    def restore(self, tally: Tally, kinds: Sequence[Sequence[Kind]]) -> None:
+        """Fills an empty tally with what was saved, and refuses a file that belongs to anything else.
+
+        Where two lines disagree about a run, nothing tells which is right, so neither is used.
+        """
+        disputed: set[int] = set()
+        for piece in self._pieces(kinds):
+            disputed.update(tally.disagreements(*piece))
+            tally.add(*piece)
+        if disputed:
+            tally.clear()
+            for first, outcomes in self._pieces(kinds):
+                if disputed.isdisjoint(range(first, first + len(outcomes))):
+                    tally.add(first, outcomes)
+
+    def _pieces(self, kinds: Sequence[Sequence[Kind]]) -> Iterator[Piece]:
         if not self.path.exists():
             return
         with self.path.open("rb") as file:
             first = file.readline()
-            if _line(self.header).startswith(first) and not first.endswith(b"\n"):
+            if as_line(self.header).startswith(first) and not first.endswith(b"\n"):
                 return
-            self._check(first)
+            self._check_header(json_in(first))
             self._has_header = True
             for line in file:
-                with suppress(ValueError, KeyError, TypeError):
-                    yield _decode(json.loads(line))
+                if piece := piece_in(line, kinds):
+                    yield piece
 
-    def _check(self, line: bytes) -> None:
-        saved = None
-        with suppress(ValueError):
-            saved = json.loads(line)
+    def _check_header(self, saved: Any) -> None:
         if not isinstance(saved, dict) or saved.get("format") != FORMAT:
             raise fault(f"{self.path} is not a saved sweep, and would be lost", fix="save under another name")
-        if saved.get("version") != VERSION:
+        if type(saved.get("version")) is int and saved["version"] > VERSION:
             raise fault(f"{self.path} was saved by a later release of pseudo", fix="upgrade pseudo")
-        if changes := [text for key, text in self._differences(saved) if saved.get(key) != self.header[key]]:
-            fix = "undo the change, save under another name, or delete the file to start again"
-            raise fault(f"cannot resume {self.path}", None, "\n".join(changes), fix)
+        if not _is_sound_header(saved):
+            fix = "save under another name, or delete the file to start again"
+            raise fault(f"cannot resume {self.path}: its first line is damaged", fix=fix)
+        is_upgraded = is_upgrade(saved["files"], self.header["files"])
+        self.may_be_outdated = is_upgraded and may_have_been_corrected(self.header)
+        if changes := list(self._differences(saved, is_upgraded)):
+            raise self.changed("\n".join(changes))
 
-    def _differences(self, saved: dict[str, Any]) -> Iterator[tuple[str, str]]:
-        names = [
-            name for name, digest in self.header["files"] if [name, digest] not in saved.get("files", ())
-        ]
-        yield "files", f"The program has changed: {', '.join(names) or 'it uses fewer files'}."
-        yield "settings", "The inputs have changed."
-        yield "measures", f"The measure was {', '.join(saved.get('measures', ()))}."
-        yield "seed", f"The seed was {saved.get('seed')}."
-        yield "time_limit", f"The time limit was {saved.get('time_limit') or 'none'}."
+    def _differences(self, saved: dict[str, Any], is_upgraded: bool) -> Iterator[str]:
+        if saved["files"] != self.header["files"] and not is_upgraded:
+            names = [name for name, digest in self.header["files"] if [name, digest] not in saved["files"]]
+            yield f"The program has changed: {', '.join(names) or 'it uses fewer files'}."
+        if not are_same_settings(saved["settings"], self.header["settings"]):
+            yield "The inputs have changed."
+        if saved["measures"] != self.header["measures"]:
+            yield f"The measure was {', '.join(saved['measures'])}."
+        if saved["seed"] != self.header["seed"]:
+            yield f"The seed was {saved['seed']}."
+        if saved["time_limit"] != self.header["time_limit"]:
+            yield f"The time limit was {saved['time_limit'] or 'none'}."
+
+    def changed(self, detail: str) -> PseudoError:
+        """The fault for a sweep that is no longer the one that was saved."""
+        fix = "undo the change, save under another name, or delete the file to start again"
+        return fault(f"cannot resume {self.path}", None, detail, fix)
 
     def open(self) -> None:
         if not self._has_header:
-            self.path.write_bytes(_line(self.header))
+            self.path.write_bytes(as_line(self.header))
         self._file = self.path.open("ab")
         if self._has_header:
             self._file.write(b"\n")  # The last line may have been cut short.
 
-    def add(self, first: int, outcomes: Sequence[Outcome]) -> None:
+    def add(self, piece: Piece) -> None:
         assert self._file
-        self._file.write(_line({"first": first, "runs": [_encode(each) for each in outcomes]}))
+        self._file.write(line_of(piece))
         self._file.flush()
 
     def close(self, is_finished: bool) -> None:
         if self._file:
             self._file.close()
+
+
+def _is_sound_header(saved: dict[str, Any]) -> bool:
+    match saved:
+        case {
+            "version": version,
+            "files": list(),
+            "settings": list(),
+            "measures": list(measures),
+            "seed": seed,
+            "time_limit": None | int() | float(),
+        }:
+            has_integers = type(version) is int and type(seed) is int
+            return has_integers and version == VERSION and all(isinstance(each, str) for each in measures)
+    return False
 
 
 class Recovery(SavedSweep):
@@ -94,7 +130,7 @@ class Recovery(SavedSweep):
     def __init__(self, folder: Path, identity: dict[str, Any]) -> None:
         # Another installation might give other results.
         release = Path(pseudo.__file__).stat().st_mtime
-        name = hashlib.sha256(_line([identity, release])).hexdigest()[:32]
+        name = hashlib.sha256(as_line([identity, release])).hexdigest()[:32]
         super().__init__(folder / "sweeps" / f"{name}.sweep", identity)
         self._waiting: list[Piece] = []
         self._due = time.monotonic() + QUIET_SECONDS
@@ -103,11 +139,18 @@ class Recovery(SavedSweep):
     def of(cls, identity: dict[str, Any]) -> "Recovery | None":
         return cls(folder, identity) if (folder := cache_folder()) else None
 
+    def restore(self, tally: Tally, kinds: Sequence[Sequence[Kind]]) -> None:
+        """No one asked for this file, so one that cannot be read is written afresh, and not refused."""
+        try:
+            super().restore(tally, kinds)
+        except (PseudoError, OSError):
+            tally.clear()
+
     def open(self) -> None:
         self._due = time.monotonic() + QUIET_SECONDS
 
-    def add(self, first: int, outcomes: Sequence[Outcome]) -> None:
-        self._waiting.append((first, outcomes))
+    def add(self, piece: Piece) -> None:
+        self._waiting.append(piece)
         if time.monotonic() > self._due:
             self._write_waiting()
 
@@ -121,7 +164,7 @@ class Recovery(SavedSweep):
                         other.unlink()
                 super().open()
             for piece in waiting:
-                super().add(*piece)
+                super().add(piece)
 
     def close(self, is_finished: bool) -> None:
         if not is_finished:
@@ -130,30 +173,3 @@ class Recovery(SavedSweep):
             super().close(is_finished)
             if is_finished:
                 self.path.unlink()
-
-
-def _line(value: Any) -> bytes:
-    return json.dumps(value, separators=(",", ":")).encode() + b"\n"
-
-
-def _encode(outcome: Outcome) -> Any:
-    if isinstance(outcome, Failure):
-        return outcome._asdict()
-    return [
-        [each.first, base64.b64encode(each.values.astype("<f8").tobytes()).decode()]
-        if isinstance(each, Curve)
-        else each
-        for each in outcome
-    ]
-
-
-def _decode(piece: dict[str, Any]) -> Piece:
-    def measure(saved: Any) -> float | Curve:
-        if isinstance(saved, list):
-            return Curve(saved[0], np.frombuffer(base64.b64decode(saved[1]), "<f8"))
-        return float(saved)
-
-    runs = [
-        Failure(**each) if isinstance(each, dict) else tuple(map(measure, each)) for each in piece["runs"]
-    ]
-    return int(piece["first"]), runs

@@ -5,19 +5,19 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from pseudo.api.batch import Batch, Outcome
+from pseudo.api.batch import TIME_LIMIT, Batch, Failure, Outcome
 from pseudo.api.script import Engine, check_engine
 from pseudo.diagnostics import PseudoError, fault
 from pseudo.experiments.design import Design, Program
 from pseudo.experiments.grids import Grid
 from pseudo.experiments.results import Sweep
+from pseudo.experiments.saved_lines import Piece
 from pseudo.experiments.saving import Recovery, SavedSweep
 from pseudo.experiments.schedule import Schedule
-from pseudo.experiments.tally import Tally
+from pseudo.experiments.tally import MOST_RUNS, Tally, agree
 from pseudo.source import Source
 
 USUAL_RUNS = 100
-MOST_RUNS = 100_000_000  # Over all the settings.
 MOST_WORKERS = 1024
 RUN_BITS, SEED_BITS = 32, 96
 
@@ -56,14 +56,22 @@ def sweep(
     batch = Batch(design.cases, seed << RUN_BITS, check_engine(engine), time_limit)
     tally = Tally(runs, width, max(len(each.measures) for each in design.settings))
     saved = _saved_sweep(design, save, {"seed": seed, "time_limit": time_limit})
-    for piece in saved.read() if saved else ():
-        tally.add(*piece)
+    if saved:
+        saved.restore(tally, design.measure_kinds)
+        if design.has_objects and _runs_differently_now(batch, tally):
+            raise saved.changed("A saved run now gives another result, so a Python object has changed.")
+        if saved.may_be_outdated and tally.gaps() and _runs_differently_now(batch, tally):
+            raise fault(
+                f"cannot add runs to {saved.path}",
+                detail="An earlier release saved it, and the algorithm has been corrected since.",
+                fix="save under another name; the saved runs still open if no more are asked for",
+            )
     done = resumed = int(tally.is_done.sum())
 
     def record(first: int, outcomes: Sequence[Outcome]) -> None:
         nonlocal done
         if saved:
-            saved.add(first, outcomes)
+            saved.add(Piece(first, outcomes))
         tally.add(first, outcomes)
         done += len(outcomes)
         if progress:
@@ -102,6 +110,21 @@ def _saved_sweep(
         return SavedSweep(Path(path), design.identity() | rest)
     # Nothing tells whether a Python object is the one that it was last time.
     return None if design.has_objects else Recovery.of(design.identity() | rest)
+
+
+def _runs_differently_now(batch: Batch, tally: Tally) -> bool:
+    """Repeats each setting's first saved run, to find a change that the saved header cannot show."""
+    for column in range(tally.width):
+        is_sound = tally.is_done[column :: tally.width] & (tally.fault_numbers[column :: tally.width] == 0)
+        if is_sound.any():
+            cell = int(is_sound.argmax()) * tally.width + column
+            (outcome,) = batch.run(range(cell, cell + 1), 0)
+            is_late = isinstance(outcome, Failure) and outcome.place == TIME_LIMIT
+            if not is_late and tally.disagreements(cell, [outcome]):
+                # An object that ignores the seed never repeats a run, changed or not.
+                if agree(outcome, *batch.run(range(cell, cell + 1), 0)):
+                    return True
+    return False
 
 
 def _carry_out(batch: Batch, schedule: Schedule, workers: int | None, cluster: Any) -> None:

@@ -1,5 +1,6 @@
 """Saved sweeps."""
 
+import json
 import math
 import random
 import shutil
@@ -8,6 +9,8 @@ from pathlib import Path
 import pytest
 
 import pseudo
+from pseudo.analysis.files import shipped
+from pseudo.folders import ALGORITHMS
 
 TEXT = """parameter p ← 0.0
 u ← random()
@@ -31,6 +34,39 @@ def test_version_1_opens(tmp_path):
     assert [(fault.runs, fault.seed, "too small" in fault.message) for fault in swept.faults] == [
         (2, 1, True)
     ]
+
+
+def test_a_sweep_of_the_first_releases_algorithms_opens_and_goes_on(tmp_path):
+    path = shutil.copy(Path(__file__).with_name("version_1_shipped.sweep"), tmp_path)
+    arguments = ["q_learning", "sarsa"], {"episodes": 3}
+    for runs in (2, 3):
+        swept = pseudo.sweep(*arguments, runs=runs, save=path, engine="python")
+        assert (swept.resumed, swept.json()) == (
+            4,
+            pseudo.sweep(*arguments, runs=runs, engine="python").json(),
+        )
+    (edited := tmp_path / "sarsa.pseudo").write_text(shipped()["sarsa"].read_text("utf-8") + "\n△", "utf-8")
+    with pytest.raises(pseudo.PseudoError, match="program has changed"):
+        pseudo.sweep(["q_learning", edited], {"episodes": 3}, runs=2, save=path)
+
+
+def test_a_corrected_algorithms_runs_open_but_are_not_mixed_with_new_ones(tmp_path):
+    path = shutil.copy(Path(__file__).with_name("version_1_corrected.sweep"), tmp_path)
+    arguments = "dutch_mc", {"env": "gridworld", "episodes": 3}
+    assert pseudo.sweep(*arguments, measure="V[5]", runs=2, save=path).resumed == 2
+    with pytest.raises(pseudo.PseudoError, match="has been corrected"):
+        pseudo.sweep(*arguments, measure="V[5]", runs=3, save=path)
+
+
+def test_a_figure_opens_wherever_pseudo_was_installed(tmp_path, pseudo_main):
+    words = "figure", "example-6.4", "--save", "a.sweep"
+    drawn = pseudo_main(*words).stdout
+    text = (path := tmp_path / "a.sweep").read_text()
+    folder = json.dumps(str(ALGORITHMS))[1:-1]
+    assert folder in text
+    path.write_text(text.replace(folder, "elsewhere/pseudo/algorithms"))
+    done = pseudo_main(*words)
+    assert (done.stdout, done.stderr) == (drawn, "2 runs had been saved, and were not run again.\n")
 
 
 def test_a_file_cut_at_any_byte_resumes(tmp_path):
@@ -83,6 +119,7 @@ def test_a_changed_used_file_is_refused(tmp_path):
     [
         (b"my notes", "not a saved sweep"),
         (b"\xff\xfe\x00", "not a saved sweep"),
+        pytest.param(b"[" * 100_000, "not a saved sweep", id="brackets"),
         (b'{"format":"pseudo sweep","version":2}\n', "later release"),
     ],
 )
@@ -91,6 +128,109 @@ def test_another_file_is_left_alone(tmp_path, content, message):
     with pytest.raises(pseudo.PseudoError, match=message):
         sweep(path)
     assert path.read_bytes() == content
+
+
+VECTOR = '[1,"AAAAAAAAIkAAAAAAAAAiQA=="]'  # This is [9, 9], which no run gives.
+OUTCOME = f"[9.0,{VECTOR}]"
+SENSELESS = [
+    *(f'{{"first":{first},"runs":[{OUTCOME}]}}' for first in ("-5", "-1", "1.5", "true", '"0"', "null")),
+    *(f'{{"first":{first},"runs":[{OUTCOME}]}}' for first in ("NaN", "1e999", "9" * 30, "9" * 5000)),
+    *(f'{{"first":0,"runs":{runs}}}' for runs in ("7", '"99"', '{"9":9}', "[9]", '["99"]', "[null]", "[[]]")),
+    *(f'{{"first":0,"runs":[[{u},{VECTOR}]]}}' for u in ('"9"', "true", "null", "9" * 400, VECTOR)),
+    *(
+        f'{{"first":0,"runs":[[9.0{rest}]]}}'
+        for rest in ("", ",9.0", f",{VECTOR},9.0", ",[]", ",[1]", ",[1,9]", ',[1,"AAAA"]', ',[1,"!!"]')
+    ),
+    *(
+        f'{{"first":0,"runs":[[9.0,{VECTOR.replace("1", first, 1)}]]}}'
+        for first in ("-5", "1.5", '"1"', "1000000000000")
+    ),
+    *(
+        f'{{"first":0,"runs":[{{"place":{place},"message":{message}}}]}}'
+        for place, message in (("[]", '""'), ("5", '""'), ('"a"', "5"), ('"a"', r'"\ud800"'))
+    ),
+    f'{{"first":0,"runs":[{OUTCOME},7]}}',
+    "[" * 100_000,
+    '{"first":0,"runs":' + "[" * 100_000 + "]" * 100_000 + "}",
+    "null",
+    "\0\xff\xfe",
+]
+
+
+@pytest.mark.parametrize("line", SENSELESS, ids=range(len(SENSELESS)))
+def test_a_senseless_line_is_passed_over(tmp_path, line):
+    whole = sweep(path := tmp_path / "a.sweep").json()
+    header, *pieces = path.read_bytes().splitlines(keepends=True)
+    for kept, resumed in (([], 0), (pieces, 8)):
+        path.write_bytes(b"".join([header, line.encode("latin-1"), b"\n", *kept]))
+        swept = sweep(path)
+        assert (swept.resumed, swept.json()) == (resumed, whole)
+
+
+@pytest.mark.parametrize("outcome", [OUTCOME, '{"place":"a","message":"b"}'])
+@pytest.mark.parametrize("place", [1, 99])
+def test_lines_that_disagree_are_both_passed_over(tmp_path, outcome, place):
+    whole = sweep(path := tmp_path / "a.sweep").json()
+    lines = path.read_text().splitlines()
+    lines.insert(place, f'{{"first":7,"runs":[{outcome}]}}')
+    path.write_text("\n".join(lines))
+    for _ in range(2):
+        swept = sweep(path)
+        assert swept.json() == whole
+        assert 0 < swept.resumed < 8
+
+
+def test_lines_that_agree_may_overlap(tmp_path):
+    """Two sweeps at once write each run twice."""
+    whole = sweep(path := tmp_path / "a.sweep").json()
+    header, *pieces = path.read_text().splitlines(keepends=True)
+    path.write_text("".join([header, *pieces, *pieces]))
+    assert ((swept := sweep(path)).resumed, swept.json()) == (8, whole)
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["∞ − ∞", "1 < 2", "zeros(0…2)", "zeros(k…4)", "T", "if random() < 0.5 then 1 else [2, 3]"],
+)
+def test_every_kind_of_measure_is_resumed(tmp_path, value):
+    text = f"parameter p ← 0.0\nT[random(5, 6)] ← 1\nk ← random(length[T], 3)\nu ← {value}\nreturn u"
+    first, again = (sweep(tmp_path / "a.sweep", text, measure="u") for _ in range(2))
+    assert (again.resumed, again.faults, again.json()) == (8, [], first.json())
+
+
+def test_vectors_numbered_far_apart_are_refused(tmp_path):
+    text = "parameter p ← 0.0\nk ← random(1, 3)\nu ← zeros(k…k)\nreturn u"
+    sweep(path := tmp_path / "a.sweep", text, measure="u", runs=1)
+    path.write_text(path.read_text() + '{"first":2,"runs":[[[1000000000000,"AAAAAAAAIkA="]]]}\n')
+    with pytest.raises(pseudo.PseudoError, match="number u too differently"):
+        sweep(path, text, measure="u")
+
+
+@pytest.mark.parametrize("key", ["version", "files", "measures", "settings", "seed", "time_limit"])
+@pytest.mark.parametrize("value", [-5, True, "x", [[5]], {"a": 1}, math.nan, "missing"])
+def test_a_damaged_header_is_refused(tmp_path, key, value):
+    sweep(path := tmp_path / "a.sweep")
+    header, _, rest = path.read_text().partition("\n")
+    damaged = {name: each for name, each in (json.loads(header) | {key: value}).items() if each != "missing"}
+    path.write_text(content := f"{json.dumps(damaged)}\n{rest}")
+    with pytest.raises(pseudo.PseudoError, match="cannot resume"):
+        sweep(path)
+    assert path.read_text() == content
+
+
+def test_a_damaged_file_in_the_cache_is_started_afresh(tmp_path, monkeypatch):
+    monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path))
+
+    def interrupt(done, total):
+        if done >= 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        sweep(None, progress=interrupt)
+    (path,) = tmp_path.rglob("*.sweep")
+    path.write_bytes(b"[" * 100_000 + path.read_bytes())
+    swept = sweep(None)
+    assert (swept.resumed, swept.json()) == (0, sweep(tmp_path / "kept").json())
 
 
 def test_an_interrupted_sweep_resumes_unasked(tmp_path, monkeypatch):
@@ -120,3 +260,30 @@ def test_a_changed_gymnasium_environment_is_refused(tmp_path):
     assert [lake(True).resumed, lake(True).resumed] == [0, 1]
     with pytest.raises(pseudo.PseudoError, match="inputs have changed"):
         lake(False)
+
+
+def test_an_environment_that_changed_inside_is_refused(tmp_path):
+    gymnasium = pytest.importorskip("gymnasium")
+
+    class Payer(gymnasium.Env):
+        observation_space = action_space = gymnasium.spaces.Discrete(2)
+
+        def __init__(self, pay):
+            self.pay = pay
+
+        def reset(self, *, seed=None, options=None):
+            return 0, {}
+
+        def step(self, action):
+            return 1, self.pay(), True, False, {}
+
+    def paid(name, pay):
+        return pseudo.sweep(
+            "sarsa", {"env": gymnasium.Wrapper(Payer(pay)), "episodes": 1}, runs=2, save=tmp_path / name
+        )
+
+    assert [paid("fixed", lambda: 1).resumed for _ in range(2)] == [0, 2]
+    with pytest.raises(pseudo.PseudoError, match="Python object has changed"):
+        paid("fixed", lambda: 2)
+    unseeded = random.Random(0).random
+    assert [paid("unseeded", unseeded).resumed for _ in range(2)] == [0, 2]
