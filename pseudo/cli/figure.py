@@ -1,4 +1,4 @@
-"""`pseudo figure`."""
+"""`pseudo figure` runs one of the book's experiments, and draws it."""
 
 import argparse
 
@@ -28,7 +28,7 @@ def execute(arguments: argparse.Namespace) -> int:
         return 0
     sweep.check_outputs(arguments)
     sweep.tune_process()
-    from pseudo.experiments.figures.making import csv_of, figure_named, make, variants_of
+    from pseudo.experiments.figures.runner import csv_of, figure_named, make, variants_of
     from pseudo.experiments.results import described
 
     figure = figure_named(arguments.name)
@@ -36,7 +36,8 @@ def execute(arguments: argparse.Namespace) -> int:
     with sweep.sweep_options(arguments) as chosen:
         drawing, swept = make(figure, variants, **chosen)
     title = figure.title + "".join(f", with {path.name} for {name}" for name, path in variants.items())
-    title += f" ({swept.runs:,} runs)" * (swept.runs > 1)
+    if swept.runs > 1:
+        title += f" ({swept.runs:,} runs)"
     with reader_may_leave():
         if not sweep.is_dash(arguments.csv):
             say(title)

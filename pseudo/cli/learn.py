@@ -1,4 +1,4 @@
-"""`pseudo learn`."""
+"""`pseudo learn` takes a learner through the lessons."""
 
 import argparse
 import sys
@@ -13,12 +13,12 @@ from pseudo.cli.terminal import show_lines
 from pseudo.source import Source
 from pseudo.syntax import limits
 from pseudo.syntax.reading import decode, read_source
-from pseudo.teaching.course.checking import check
-from pseudo.teaching.course.entry import PipedReader, Reader, TerminalReader, command
+from pseudo.teaching.course.answer_readers import AnswerReader, PipedReader, TerminalReader, command
 from pseudo.teaching.course.lesson import LANGUAGES, Lesson, lessons, phrases
 from pseudo.teaching.course.pages import Pages
 from pseudo.teaching.course.progress import Progress, State
 from pseudo.teaching.course.trials import run_example
+from pseudo.teaching.course.verdicts import check
 
 WIDEST_PAGE = 100
 
@@ -66,7 +66,7 @@ def _answer(name: str, encoding: str) -> Source:
 
 
 class Course:
-    """One sitting."""
+    """Shows lessons and judges answers, for one sitting."""
 
     def __init__(self, language: str) -> None:
         self.language = language
@@ -92,8 +92,8 @@ class Course:
         show_lines(self.pages.verdict(lesson, verdict))
         return verdict.passed
 
-    def take(self, chosen: Lesson | None, reader: Reader) -> None:
-        """From a chosen lesson every later one follows; otherwise only those still to be passed."""
+    def take(self, chosen: Lesson | None, reader: AnswerReader) -> None:
+        """Goes through every lesson from the chosen one on, or else through those still to be passed."""
         if not self.progress.states:
             self.say("course", "bold")
             self.say("welcome")
@@ -108,14 +108,14 @@ class Course:
         show_lines([Text(), self.pages.tally(self.progress)])
         self.say("goodbye" if self.progress.upcoming(lessons()) else "finished")
 
-    def _study(self, lesson: Lesson, reader: Reader) -> bool:
-        """Whether the lesson was passed rather than skipped. Quitting raises EOFError."""
+    def _study(self, lesson: Lesson, reader: AnswerReader) -> bool:
+        """Tells whether the lesson was passed rather than skipped. Quitting raises EOFError."""
         show_lines(self.pages.lesson(lesson))
         self.say("how", "dim")
         reader.remember(lesson.starter)
         while True:
-            entry = reader.read()
-            match command(entry):
+            typed = reader.read()
+            match command(typed):
                 case "quit":
                     raise EOFError
                 case "skip":
@@ -136,7 +136,7 @@ class Course:
                     show_lines(self.pages.contents(self.progress))
                 case "help":
                     self.say("how", "dim")
-                case _ if self.judge(lesson, Source(entry, "answer")):
+                case _ if self.judge(lesson, Source(typed, "answer")):
                     return True
                 case _:
                     self.say("retry", "dim")

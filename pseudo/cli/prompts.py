@@ -1,4 +1,4 @@
-"""Line editing for the REPL and the stepper: history, highlighting, blocks and `\\alpha`-Tab."""
+"""Gives line editing for the REPL and the stepper: history, highlighting, blocks and `\\alpha`-Tab."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -17,9 +17,9 @@ from pseudo.folders import cache_folder
 from pseudo.library import BUILTINS
 from pseudo.syntax import keywords
 from pseudo.syntax.names import ACCENTS
-from pseudo.teaching import entries
 from pseudo.teaching.highlighting import PseudoLexer
-from pseudo.teaching.session import Session
+from pseudo.teaching.interactive.snippet_boundaries import INDENT, is_complete, next_indent, realigned
+from pseudo.teaching.interactive.workspace import Workspace
 
 SYMBOLS = keywords.BACKSLASH_SYMBOLS | ACCENTS | {"prime": "′"}
 _BACKSLASH = re.compile(r"\\([A-Za-z]*)$")
@@ -60,7 +60,7 @@ def _tab(event: KeyPressEvent) -> None:
     elif (typed := _BACKSLASH.search(before)) and typed[1] in SYMBOLS:
         buffer.apply_completion(Completion(SYMBOLS[typed[1]], -len(typed[0])))
     elif not before.strip():
-        buffer.insert_text(entries.INDENT)
+        buffer.insert_text(INDENT)
     elif len({choice.text for choice in choices}) == 1:
         buffer.apply_completion(choices[0])
     else:
@@ -86,11 +86,11 @@ def command_prompt(prompt: str, commands: list[str]) -> Callable[[], str]:
     return lambda: editor.prompt(prompt)
 
 
-class EntryPrompt:
+class SnippetPrompt:
     """Indents each line of a block, unless the user types the indentation."""
 
-    def __init__(self, session: Callable[[], Session]) -> None:
-        self.session = session
+    def __init__(self, workspace: Callable[[], Workspace]) -> None:
+        self.workspace = workspace
         self._offered: Document | None = None  # The text as it stood after the last automatic indent.
         keys = KeyBindings()
         keys.add("enter", filter=~completion_is_selected)(self._enter)
@@ -106,31 +106,31 @@ class EntryPrompt:
         return self._editor.prompt(">>> ", multiline=True, prompt_continuation="... ")
 
     def _words(self) -> list[str]:
-        session = self.session()
-        own = [*session.variables, *session.procedure_names]
+        workspace = self.workspace()
+        own = [*workspace.variables, *workspace.procedure_names]
         return [
             *own,
             *sorted({*keywords.COMMANDS.values(), *keywords.HEADERS.values(), "procedure", *BUILTINS}),
         ]
 
     def _enter(self, event: KeyPressEvent) -> None:
-        buffer, knows = event.current_buffer, self.session().knows
+        buffer, knows = event.current_buffer, self.workspace().knows
         if not buffer.document.text_after_cursor.strip():
             self._realign(buffer)
-            if buffer.text.startswith(":") or entries.is_complete(buffer.text, knows):
+            if buffer.text.startswith(":") or is_complete(buffer.text, knows):
                 buffer.document = Document(buffer.text.rstrip())
                 buffer.validate_and_handle()
                 return
-        elif "\n" not in buffer.text and entries.is_complete(buffer.text, knows):
+        elif "\n" not in buffer.text and is_complete(buffer.text, knows):
             buffer.validate_and_handle()
             return
-        buffer.insert_text("\n" + entries.next_indent(buffer.document.current_line_before_cursor, knows))
+        buffer.insert_text("\n" + next_indent(buffer.document.current_line_before_cursor, knows))
         self._offered = buffer.document
 
     def _realign(self, buffer: Buffer) -> None:
         *earlier, last = buffer.text.split("\n")
         if self._offered and buffer.text.startswith(self._offered.text):
-            buffer.document = Document("\n".join([*earlier, entries.realigned(earlier, last)]))
+            buffer.document = Document("\n".join([*earlier, realigned(earlier, last)]))
 
     def _take_completion(self, event: KeyPressEvent) -> None:
         event.current_buffer.complete_state = None
@@ -145,7 +145,5 @@ class EntryPrompt:
     def _backspace(self, event: KeyPressEvent) -> None:
         before = event.current_buffer.document.current_line_before_cursor
         is_margin = bool(before) and not before.strip(" ")
-        event.current_buffer.delete_before_cursor(
-            (len(before) - 1) % len(entries.INDENT) + 1 if is_margin else 1
-        )
+        event.current_buffer.delete_before_cursor((len(before) - 1) % len(INDENT) + 1 if is_margin else 1)
         self._offered = None if is_margin else self._offered

@@ -1,4 +1,4 @@
-"""`pseudo render`."""
+"""`pseudo render` typesets a program as LaTeX or HTML."""
 
 import argparse
 from pathlib import Path
@@ -35,7 +35,7 @@ def execute(arguments: argparse.Namespace) -> int:
     )
     options.write_output(arguments.output, text, file.source.path)
     if lost:
-        shown = " ".join(lost[:MOST_LISTED]) + " …" * (len(lost) > MOST_LISTED)
+        shown = " ".join(lost[:MOST_LISTED]) + (" …" if len(lost) > MOST_LISTED else "")
         note(
             f"pdflatex has no font for {shown}, so each is shown as its code point; --to html shows them all"
         )

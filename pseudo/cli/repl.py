@@ -1,4 +1,4 @@
-"""`pseudo repl`."""
+"""`pseudo repl` runs pseudocode as it is typed."""
 
 import argparse
 import io
@@ -13,9 +13,9 @@ from pseudo.cli.terminal import report, say
 from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError, fault
 from pseudo.runtime.values import NOTHING
 from pseudo.source import Source
-from pseudo.teaching.describing import Describer
-from pseudo.teaching.entries import piped_entries
-from pseudo.teaching.session import Session, display
+from pseudo.teaching.interactive.snippet_boundaries import piped_snippets
+from pseudo.teaching.interactive.workspace import Workspace, display
+from pseudo.teaching.value_text import Describer
 
 HELP = """\
 Type a statement to run it, or an expression to see it.
@@ -48,7 +48,7 @@ def _piped(encoding: str) -> Iterator[Source]:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding=encoding, errors="strict")
     try:
-        for line, text in piped_entries(each.removeprefix("\ufeff") for each in sys.stdin):
+        for line, text in piped_snippets(each.removeprefix("\ufeff") for each in sys.stdin):
             yield _source("\n" * (line - 1) + text, "<input>")
             sys.stdout.flush()
     except UnicodeError:
@@ -62,13 +62,13 @@ def _source(text: str, name: str) -> Source:
 class _Repl:
     def __init__(self, seed: int | None, encoding: str, is_typed: bool) -> None:
         self.seed, self.encoding, self.is_typed = seed, encoding, is_typed
-        self.session = Session(seed, say, encoding)
+        self.workspace = Workspace(seed, say, encoding)
         self.has_failed = False
 
     def typed(self) -> Iterator[Source]:
-        from pseudo.cli.prompts import EntryPrompt
+        from pseudo.cli.prompts import SnippetPrompt
 
-        prompt, number = EntryPrompt(lambda: self.session), 0
+        prompt, number = SnippetPrompt(lambda: self.workspace), 0
         say("Type pseudocode, :help for help, or Ctrl-D to leave.")
         while True:
             try:
@@ -82,17 +82,17 @@ class _Repl:
                 yield _source(text, f"<entry {number}>")
 
     def obey(self, source: Source) -> bool:
-        """Whether to go on."""
+        """Carries out a command or a snippet, and tells whether to go on."""
         text = source.text.strip()
         if text in (":quit", ":q", ":exit"):
             return False
-        if text in ("quit", "exit", "quit()", "exit()") and not self.session.knows(text.rstrip("()")):
+        if text in ("quit", "exit", "quit()", "exit()") and not self.workspace.knows(text.rstrip("()")):
             return False
         try:
-            if text.startswith(":") or (text == "help" and not self.session.knows(text)):
+            if text.startswith(":") or (text == "help" and not self.workspace.knows(text)):
                 word, _, argument = text.lstrip(":").partition(" ")
                 self.command(word, argument.strip())
-            elif re.match(r"pseudo [a-z-]", text) and not self.session.knows("pseudo"):
+            elif re.match(r"pseudo [a-z-]", text) and not self.workspace.knows("pseudo"):
                 raise fault("this is a command for the shell", fix="leave with :quit, or use :load FILE")
             else:
                 self.run(source)
@@ -110,25 +110,25 @@ class _Repl:
         return True
 
     def run(self, source: Source) -> None:
-        outcome = self.session.run(source)
-        if outcome.value is not NOTHING:
-            say(display(outcome.value))
-        for name, value in outcome.results.items():
+        effects = self.workspace.run(source)
+        if effects.value is not NOTHING:
+            say(display(effects.value))
+        for name, value in effects.results.items():
             say(f"{name} = {display(value)}")
 
     def command(self, word: str, argument: str) -> None:
-        session = self.session
+        workspace = self.workspace
         if word == "help":
             say(HELP)
         elif word == "reset":
-            self.session = Session(self.seed, say, self.encoding)
+            self.workspace = Workspace(self.seed, say, self.encoding)
         elif word == "load" and argument:
             self.run(Loader(self.encoding).read(locate(argument)))
         elif word == "vars":
-            describer = Describer(session.memory.fields)
-            for name, value in session.variables.items():
+            describer = Describer(workspace.memory.fields)
+            for name, value in workspace.variables.items():
                 say(describer.equation(name, value))
-            for procedure in session.procedures.values():
+            for procedure in workspace.procedures.values():
                 names = ", ".join(parameter.name.text for parameter in procedure.parameters)
                 say(f"procedure {procedure.name.text}({names})")
         else:

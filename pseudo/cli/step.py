@@ -1,4 +1,4 @@
-"""`pseudo step`."""
+"""`pseudo step` moves through a run at the user's commands."""
 
 import argparse
 import math
@@ -15,7 +15,7 @@ from pseudo.cli.step_view import View
 from pseudo.cli.terminal import console, report, say, show_lines
 from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError, fault, nearest
 from pseudo.teaching.columns import fitted, laid_out
-from pseudo.teaching.stepping import Quit, Stepper
+from pseudo.teaching.debugger.stepper import Quit, Stepper
 
 PROMPT = "(step) "
 # Each command's spellings, its argument, and what it does.
@@ -37,14 +37,14 @@ _NAMES = {word: words.split()[0] for words in COMMANDS for word in words.split()
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    watched.add_subject(parser)
+    watched.add_script(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    subject = watched.subject_of(arguments)
+    script = watched.script_of(arguments)
     is_typed = sys.stdin.isatty() and sys.stdout.isatty()
     driver = _Driver(_typed_commands() if is_typed else _piped_command)
-    stepper = Stepper(subject, driver.pause, say, arguments.all_files)
+    stepper = Stepper(script, driver.pause, say, arguments.all_files)
     if is_typed:
         say("Press Enter to step, or type `help`.")
     handler = signal.getsignal(signal.SIGINT)
@@ -85,7 +85,7 @@ class _Driver:
             pass
 
     def obey_next(self, stepper: Stepper) -> bool:
-        """Whether the run is to move on."""
+        """Tells whether the run is to move on."""
         try:
             return self.obey(stepper, self.read().strip() or self.last_move)
         except EOFError:
@@ -166,7 +166,7 @@ def _move(stepper: Stepper, command: str, steps: int) -> bool:
     if command in ("back", "restart"):
         stepper.back(steps or stepper.step)
     elif command in ("over", "out"):
-        stepper.over(command == "out")
+        stepper.over(1 if command == "out" else 0)
     else:
         stepper.forward(steps or math.inf)
     return True

@@ -1,4 +1,4 @@
-"""What the stepper shows at a pause: the source, the variables and the calls."""
+"""Draws the source, the variables and the calls at each of the stepper's pauses."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -11,10 +11,10 @@ from pseudo.cli.terminal import console
 from pseudo.runtime.values import Array
 from pseudo.source import Source
 from pseudo.teaching.columns import highlighted, plain_text, wrapped
-from pseudo.teaching.describing import Describer, bounds
+from pseudo.teaching.debugger.stepper import Breakpoint, Stepper
+from pseudo.teaching.debugger.watcher import Activation
 from pseudo.teaching.highlighting import PseudoLexer
-from pseudo.teaching.stepping import Breakpoint, Stepper
-from pseudo.teaching.watching import Activation
+from pseudo.teaching.value_text import Describer, bounds
 
 SOURCE_LINES = 9
 MOST_CALLS = 6
@@ -43,9 +43,10 @@ class View:
             parts += [[self._rule("variables")], list(self._variables(stepper.describer, variables))]
         if len(calls) > 1:
             parts += [[self._rule("calls, innermost first")], list(_calls(calls))]
-        if stepper.result and stepper.subject.probed.program.names_results:
+        if stepper.result and stepper.script.probed.program.names_results:
             results = [f"  {name} = {stepper.result.text(name)[: 4 * self.width]}" for name in stepper.result]
-            parts += [[self._rule("results")] * bool(results), list(map(plain_text, results))]
+            if results:
+                parts += [[self._rule("results")], list(map(plain_text, results))]
         return (line for each in chain(*parts) for line in wrapped(each, self.width))
 
     def _rule(self, title: str) -> Text:
@@ -90,7 +91,7 @@ class View:
         return chain(filter(None, simple), grids)
 
     def _grid(self, describer: Describer, name: str, value: Any) -> list[Text]:
-        """An array's entries under their indices."""
+        """Sets an array's entries under their indices."""
         limits = bounds(value)
         dimensions = limits.count("…")
         if dimensions not in (1, 2) or not value or (dimensions == 2 and not value.data[0]):
@@ -114,17 +115,17 @@ class View:
             Text().join(
                 Text(" " * (width - cell.cell_len)) + cell for cell, width in zip(row, widths, strict=False)
             )
-            + Text(" …" * (len(widths) <= len(model)), "dim")
+            + Text(" …" if len(widths) <= len(model) else "", "dim")
             for row in table
         ]
-        return lines + [Text(" " * (widths[0] - 1) + "⋮", "dim")] * (
-            dimensions == 2 and len(value) > len(rows)
-        )
+        if dimensions == 2 and len(value) > len(rows):
+            lines.append(Text(" " * (widths[0] - 1) + "⋮", "dim"))
+        return lines
 
 
 def _title(stepper: Stepper) -> str:
     if stepper.has_ended:
-        steps = f"{stepper.step - 1:,} step{'s' * (stepper.step != 2)}"
+        steps = "1 step" if stepper.step == 2 else f"{stepper.step - 1:,} steps"
         return f"{'failed' if stepper.fault else 'finished'} after {steps}"
     activation = stepper.calls[-1]
     parts = [f"step {stepper.step:,}", _where(activation)]

@@ -1,4 +1,4 @@
-"""`pseudo sweep`."""
+"""`pseudo sweep` runs programs over a grid of inputs, and shows their means."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def add_options(parser: argparse.ArgumentParser, runs: str) -> None:
-    """Those that `figure` takes too."""
+    """Adds the options that `figure` takes too."""
     parser.add_argument("--runs", type=options.count, metavar="N", help=f"how many runs {runs}")
     parser.add_argument(
         "-o", "--output", "--plot", type=options.picture, metavar="OUT", help="save a .png, .svg or .pdf"
@@ -86,8 +86,8 @@ def execute(arguments: argparse.Namespace) -> int:
     inputs = options.inputs_of(arguments)
     check_outputs(arguments)
     tune_process()
-    from pseudo.experiments.plotting import input_named, plots_of
-    from pseudo.experiments.sweeping import sweep
+    from pseudo.experiments.sweep import sweep
+    from pseudo.experiments.sweep_plots import input_named, plots_of
 
     if arguments.x:
         input_named(list(inputs), arguments.x)
@@ -131,7 +131,7 @@ def is_dash(path: Path | None) -> bool:
 
 
 def check_outputs(arguments: argparse.Namespace) -> None:
-    """Before the work, so that a wrong name costs nothing."""
+    """Checks the outputs' names before the work, so that a wrong one costs nothing."""
     if arguments.output:
         check_format(arguments.output)
     if (path := arguments.csv) and not is_dash(path):
@@ -155,7 +155,7 @@ def tune_process() -> None:
 
 @contextmanager
 def sweep_options(arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
-    """The arguments for `sweep`, with a progress bar for as long as it runs."""
+    """Gives the arguments for `sweep`, with a progress bar for as long as it runs."""
     names = "runs", "seed", "engine", "workers", "cluster", "save", "time_limit", "encoding"
     with Live(sys.stdout, None) as live:
         yield {name: getattr(arguments, name) for name in names} | {"progress": live.progress}
@@ -175,14 +175,15 @@ def write_csv(path: Path, text: str) -> None:
 
 
 def report_trouble(swept: Sweep) -> int:
-    """The exit status, which is 1 if no run gave a result."""
+    """Returns the exit status, which is 1 if no run gave a result."""
     from pseudo.experiments.results import described
 
     if swept.resumed:
         note(f"{swept.resumed:,} runs had been saved, and were not run again.")
     for each in swept.faults[:MOST_FAULTS_SHOWN]:
         varied = described({name: each.inputs[name] for name in swept.varied if name in each.inputs})
-        which = f"{each.program} with {varied + ' and ' * bool(varied)}--seed {each.seed}"
+        setting = f"{varied} and " if varied else ""
+        which = f"{each.program} with {setting}--seed {each.seed}"
         note(
             f"\n{each.runs:,} runs failed here. The first was {which}:"
             if each.runs > 1

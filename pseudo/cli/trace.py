@@ -1,4 +1,4 @@
-"""`pseudo trace`."""
+"""`pseudo trace` prints a run as a table, or counts how often each line runs."""
 
 import argparse
 import csv
@@ -15,8 +15,10 @@ from pseudo.cli.spelling import spelt
 from pseudo.cli.terminal import console, note, say, show_lines
 from pseudo.diagnostics import printable
 from pseudo.teaching.columns import fitted, highlighted, laid_out, plain_text
+from pseudo.teaching.debugger.line_counts import LineCounter
+from pseudo.teaching.debugger.recorder import MOST_STEPS, Recorder
+from pseudo.teaching.debugger.trace_table import MOST_ROWS, Trace, TraceRow
 from pseudo.teaching.highlighting import PseudoLexer
-from pseudo.teaching.tracing import MOST_ROWS, MOST_STEPS, Recorder, Row, Tally, Trace
 
 # Calls deeper than this show their depth as a number.
 MOST_INDENTS = 8
@@ -29,7 +31,7 @@ class Table(NamedTuple):
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    watched.add_subject(parser)
+    watched.add_script(parser)
     parser.add_argument("--format", choices=_WRITERS, default="table", help="(default: table)")
     parser.add_argument("--vars", metavar="A,B", default="", help="a column for each of these variables")
     parser.add_argument("--count", action="store_true", help="show how often each line ran")
@@ -41,15 +43,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     if arguments.count and (arguments.vars or arguments.all_files):
         arguments.parser.error("--count cannot be combined with --vars or --all-files")
-    subject = watched.subject_of(arguments)
+    script = watched.script_of(arguments)
     recorder: Recorder
     if arguments.count:
-        recorder = tally = Tally(subject, arguments.steps)
-        tally.record()
-        table = _counts(tally)
+        recorder = counter = LineCounter(script, arguments.steps)
+        counter.record()
+        table = _counts(counter)
     else:
         chosen = re.findall(r"[^,，\s]+", arguments.vars)
-        recorder = trace = Trace(subject, chosen, arguments.rows, arguments.all_files, arguments.steps)
+        recorder = trace = Trace(script, chosen, arguments.rows, arguments.all_files, arguments.steps)
         trace.record()
         table = _steps(trace, arguments.format == "csv")
     _WRITERS[arguments.format](table)
@@ -62,13 +64,13 @@ def execute(arguments: argparse.Namespace) -> int:
         tell = note if arguments.format == "csv" else lambda text: say(f"\n{text}")
         tell(f"Stopped after {most:,} {word}, before the program ended; --{word} N allows more.")
     elif (result := recorder.result) and arguments.format == "table":
-        if subject.probed.program.names_results:
+        if script.probed.program.names_results:
             say("".join(f"\n{name} = {result.text(name)}" for name in result))
     return 0
 
 
-def _counts(tally: Tally) -> Table:
-    counts, lines = tally.counts(), tally.source.text.rstrip("\n").split("\n")
+def _counts(counter: LineCounter) -> Table:
+    counts, lines = counter.counts(), counter.source.text.rstrip("\n").split("\n")
     rows = [[str(number), str(counts.get(number, "")), line] for number, line in enumerate(lines, 1)]
     return Table(["Line", "Times", "Source"], rows, 2)
 
@@ -102,18 +104,19 @@ def _steps(trace: Trace, for_machine: bool) -> Table:
     return Table([heading for heading, _ in kept], cells, code)
 
 
-def _place(trace: Trace, row: Row) -> str:
+def _place(trace: Trace, row: TraceRow) -> str:
     if row.span is None:
         return ""
     source = row.span.source
     return f"{'' if source is trace.source else source.name.removesuffix('.pseudo') + ':'}{row.span.line}"
 
 
-def _indented(row: Row) -> str:
-    return "  " * min(row.depth, MOST_INDENTS) + f"[{row.depth}] " * (row.depth > MOST_INDENTS) + row.code
+def _indented(row: TraceRow) -> str:
+    depth = f"[{row.depth}] " if row.depth > MOST_INDENTS else ""
+    return "  " * min(row.depth, MOST_INDENTS) + depth + row.code
 
 
-def _changes_of(name: str, row: Row) -> str:
+def _changes_of(name: str, row: TraceRow) -> str:
     return ", ".join(each.text.removeprefix(f"{name} = ") for each in row.changes if each.variable == name)
 
 
@@ -121,7 +124,9 @@ def _write_table(table: Table) -> None:
     lexer = PseudoLexer()
     rows = [[plain_text(spelt(heading), "bold") for heading in table.headings]]
     for row in (list(map(spelt, each)) for each in table.rows):
-        rows.append([plain_text(text, "dim" * (place < table.code - 1)) for place, text in enumerate(row)])
+        rows.append(
+            [plain_text(text, "dim" if place < table.code - 1 else "") for place, text in enumerate(row)]
+        )
         rows[-1][table.code] = highlighted(row[table.code], lexer)[0]
     widths = fitted(rows, console().width)
     rows.insert(1, [Text("─" * width, "dim") for width in widths])

@@ -1,1 +1,1 @@
-"""Sweeps over a program's inputs, and the book's figures as sweeps."""
+"""Runs programs over grids of inputs, and the book's figures as such sweeps."""

@@ -93,7 +93,7 @@ def _connected(cluster: Any) -> Iterator[Any]:
 
 
 def _run_piece(name: str, shipped: bytes, start: int, stop: int, seconds: float) -> bytes:
-    """On a worker. Its threads take turns, since a batch serves one caller at a time."""
+    """Runs on a worker, whose threads take turns, since a batch serves one caller at a time."""
     with _running:
         _batches[name] = batch = _batches.pop(name, None) or Batch.received(shipped)
         if len(_batches) > _MOST_BATCHES:

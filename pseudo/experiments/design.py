@@ -1,4 +1,4 @@
-"""What a sweep is to run: each program with each of its settings, compiled."""
+"""Works out what a sweep is to run, and compiles each program for each of its settings."""
 
 import hashlib
 import os
@@ -12,12 +12,12 @@ from pseudo.api.inputs import FileValue, Inputs
 from pseudo.api.script import Script
 from pseudo.core.kinds import Kind
 from pseudo.diagnostics import PseudoError, fault
-from pseudo.experiments import grids, measures
-from pseudo.experiments.grids import Grid
+from pseudo.experiments import input_grids, measures
+from pseudo.experiments.input_grids import InputGrid
 from pseudo.runtime.display import written
 from pseudo.source import Source
 
-Program = str | os.PathLike[str] | Source
+ProgramSource = str | os.PathLike[str] | Source
 
 
 class Setting(NamedTuple):
@@ -27,10 +27,14 @@ class Setting(NamedTuple):
 
 
 class Design:
-    """`settings` and `cases` go in step: what the user asked for, and how it is run."""
+    """`settings` are what the user asked for, and `cases`, in the same order, are how each is run."""
 
     def __init__(
-        self, programs: Sequence[Program], axes: Sequence[Grid], wanted: Sequence[str], encoding: str
+        self,
+        programs: Sequence[ProgramSource],
+        axes: Sequence[InputGrid],
+        wanted: Sequence[str],
+        encoding: str,
     ) -> None:
         """A grid with the key `program` is for that program alone. Any other is shared."""
         self.settings: list[Setting] = []
@@ -39,7 +43,7 @@ class Design:
             raise fault("there is no program to sweep")
         names = list(dict.fromkeys(name for grid in axes for name in grid))
         scripts = [Script(program, encoding, names) for program in programs]
-        given = (value for grid in axes for name in grid for value in grids.choices(name, grid[name]))
+        given = (value for grid in axes for name in grid for value in input_grids.choices(name, grid[name]))
         self.has_objects = any(callable(value) or hasattr(value, "unwrapped") for value in given)
         taken = {name for name in names if any(_takes(script, name) for script in scripts)}
         for program, script, label in zip(programs, scripts, _labels(scripts), strict=True):
@@ -53,7 +57,7 @@ class Design:
                     settings += _settings(script, {name: grid[name] for name in grid if name != "program"})
                 elif grid["program"] not in programs:
                     raise fault(f"a grid is for {grid['program']}, which is not among the programs")
-                grids.check_count(len(self.settings) + len(settings))
+                input_grids.check_count(len(self.settings) + len(settings))
             self._add(script, label, settings, wanted)
 
     def _add(self, script: Script, label: str, settings: list[dict[str, Any]], wanted: Sequence[str]) -> None:
@@ -95,7 +99,7 @@ class Design:
         return list(dict.fromkeys(file.source for file in seen))
 
     def identity(self) -> dict[str, Any]:
-        """What the results depend on, as JSON values. Moving the files changes nothing."""
+        """Returns what the results depend on, as JSON values. Moving the files changes nothing."""
         digests = {(os.path.basename(each.name), digest(each.text)) for each in self.sources()}
         return {
             "files": sorted(map(list, digests)),
@@ -121,19 +125,19 @@ def _takes(script: Script, name: str) -> bool:
 
 
 def _labels(scripts: list[Script]) -> list[str]:
-    """A file's stem, unless two files share it."""
+    """Returns a file's stem, unless two files share it."""
     stems, names = [each.file.name for each in scripts], [each.file.source.name for each in scripts]
     labels = [stem if stems.count(stem) == 1 else name for stem, name in zip(stems, names, strict=True)]
     return [name if labels.count(name) == 1 else f"{name} ({place})" for place, name in enumerate(labels, 1)]
 
 
-def _settings(script: Script, grid: Grid) -> Iterator[dict[str, Any]]:
+def _settings(script: Script, grid: InputGrid) -> Iterator[dict[str, Any]]:
     axes: dict[str, list[Any]] = {}
     for name in grid:
         if (spelling := script.inputs.spelling(name)) in axes:
             raise fault(f"the input {spelling} is given twice")
-        axes[spelling] = [_resolved(script, spelling, each) for each in grids.choices(name, grid[name])]
-    return grids.combinations(axes)
+        axes[spelling] = [_resolved(script, spelling, each) for each in input_grids.choices(name, grid[name])]
+    return input_grids.combinations(axes)
 
 
 def _resolved(script: Script, name: str, given: Any) -> Any:
@@ -148,8 +152,8 @@ def _exact(value: Any) -> Any:
     if isinstance(value, int | float | str | None):
         return value if not isinstance(value, float) or value - value == 0 else written(value)
     # A Gymnasium environment's spec holds the arguments that it was made with.
-    env = getattr(value, "env", None)
-    return digest(repr((value, env, env.spec) if env else value))
+    is_gymnasium = hasattr(value, "pseudo_file")
+    return digest(repr((value, value.env, value.env.spec) if is_gymnasium else value))
 
 
 def digest(text: str) -> str:

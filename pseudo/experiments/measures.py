@@ -50,7 +50,7 @@ def _is_vector(kind: Kind) -> bool:
 
 
 def with_measures(file: File, measures: Sequence[str]) -> File:
-    """The program, returning the measures in place of its results."""
+    """Returns the program, changed to return the measures in place of its results."""
     variables = [mention.name.text for mention in mentions_in(file.body)]
     procedures = [each.name.text for used in (file, *file.uses.values()) for each in used.procedures]
 
@@ -135,7 +135,7 @@ def _rebuilt(value: Any, change: Callable[[Any], Any]) -> Any:
 
 
 def with_results_named(error: PseudoError, compilation: Compilation) -> PseudoError:
-    """A fault in a measure, with what there is to measure."""
+    """Adds the program's results to a fault in a measure, so that the user sees what there is to measure."""
     first, *others = error.diagnostics
     if not first.span or first.span.source.name != "<measure>":
         return error

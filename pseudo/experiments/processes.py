@@ -75,9 +75,9 @@ class _Pool:
                 threading.Thread(target=self._feed, args=(process,), daemon=True).start()
 
     def _feed(self, process: subprocess.Popen[bytes]) -> None:
-        def ask(*request: Any) -> Any:
+        def ask(*message: Any) -> Any:
             assert process.stdin and process.stdout
-            pickle.dump(request, process.stdin)
+            pickle.dump(message, process.stdin)
             process.stdin.flush()
             return pickle.load(process.stdout)
 
@@ -95,15 +95,15 @@ class _Pool:
 
 
 def serve() -> None:
-    """A worker's life."""
+    """Runs a worker, which makes the runs that it is sent until its standard input ends."""
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Whatever an environment prints is no reply.
-    requests: SimpleQueue[Any] = SimpleQueue()
+    messages: SimpleQueue[Any] = SimpleQueue()
 
     def listen() -> None:
         try:
             while True:
-                requests.put(pickle.load(sys.stdin.buffer))
+                messages.put(pickle.load(sys.stdin.buffer))
         finally:
             os._exit(0)
 
@@ -113,9 +113,9 @@ def serve() -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     try:
-        batch = Batch.received(*requests.get())
+        batch = Batch.received(*messages.get())
         reply(None)
         while True:
-            reply(batch.run(*requests.get()))
+            reply(batch.run(*messages.get()))
     finally:
         os._exit(1)

@@ -1,4 +1,4 @@
-"""What a sweep gives back."""
+"""A sweep gives back a row for each measure of each setting."""
 
 from __future__ import annotations
 
@@ -19,8 +19,9 @@ from pseudo.runtime.display import written
 MOST_UNUSED_INDICES = 1_000_000
 
 
-class Row:
-    """One measure of one setting. For a vector, `mean` and `se` are vectors whose entries go with `index`.
+class SweepRow:
+    """Holds one measure of one setting. For a vector, `mean` and `se` are vectors whose entries go with
+    `index`.
 
     A run that failed counts as NaN, and one that diverged as whatever it gave, so `mean` shows either.
     """
@@ -63,17 +64,17 @@ class Row:
 
     @property
     def se(self) -> Any:
-        """The standard error of the mean. It is NaN after a single run."""
+        """Gives the standard error of the mean. It is NaN after a single run."""
         return self._summary[1]
 
     @property
     def counts(self) -> Any:
-        """How many runs each mean is over. Where vectors differ in length, later entries have fewer."""
+        """Gives how many runs each mean is over. Where vectors differ in length, later entries have fewer."""
         return self._summary[2]
 
     @cached_property
     def mean_of_rest(self) -> Any:
-        """The mean over the runs that neither failed nor diverged."""
+        """Gives the mean over the runs that neither failed nor diverged."""
         is_sound = ~(self._has_failed | self._has_diverged)
         has_value = np.broadcast_to(self._has_value, self.values.shape)
         return summarise(self.values[is_sound], has_value[is_sound])[0] if not is_sound.all() else self.mean
@@ -84,7 +85,7 @@ class Row:
 
 
 def summarise(values: np.ndarray, has_value: Any = True) -> tuple[Any, Any, Any]:
-    """The mean, its standard error and the count, down the first axis."""
+    """Returns the mean, its standard error and the count, down the first axis."""
     counts = np.broadcast_to(has_value, values.shape).sum(axis=0)
     with np.errstate(all="ignore"):
         mean = values.sum(axis=0, where=has_value) / counts
@@ -101,8 +102,8 @@ def described(inputs: dict[str, Any]) -> str:
     return ", ".join(f"{name} = {shown(value)}" for name, value in inputs.items())
 
 
-class Fault(NamedTuple):
-    """All the runs that failed at one place, and the first of them."""
+class FailureGroup(NamedTuple):
+    """Counts the runs that failed at one place, and names the first of them so that it can be repeated."""
 
     runs: int
     program: str
@@ -111,13 +112,13 @@ class Fault(NamedTuple):
     message: str
 
 
-class Sweep(Sequence[Row]):
-    """The rows of a sweep: program by program, setting by setting, measure by measure."""
+class Sweep(Sequence[SweepRow]):
+    """Holds the rows of a sweep: program by program, setting by setting, measure by measure."""
 
     def __init__(self, settings: Sequence[Setting], tally: Tally, seed: int, first_seed: int) -> None:
         self.runs, self.seed = tally.runs, seed
         self.rows = [
-            Row(setting, measure, tally, column)
+            SweepRow(setting, measure, tally, column)
             for column, setting in enumerate(settings)
             for measure in range(len(setting.measures))
         ]
@@ -127,7 +128,9 @@ class Sweep(Sequence[Row]):
             first = int(np.argmax(tally.fault_numbers == number))
             run, column = divmod(first, tally.width)
             message = tally.messages.get(place, (first, f"{place}: error"))[1]
-            self.faults.append(Fault(int(counts[number]), *settings[column][:2], first_seed + run, message))
+            self.faults.append(
+                FailureGroup(int(counts[number]), *settings[column][:2], first_seed + run, message)
+            )
         self.faults.sort(key=lambda each: (-each.runs, each.message))
         self.engines: list[str] = []  # Those that this call used.
         self.workers = 0  # How many processes, or pieces at once on a cluster, had a share.
@@ -139,10 +142,10 @@ class Sweep(Sequence[Row]):
     def __getitem__(self, place: Any) -> Any:
         return self.rows[place]
 
-    def where(self, **wanted: Any) -> list[Row]:
-        """The rows with these inputs, and this `program` or `measure`: `where(alpha=0.1, lambda_=0.8)`."""
+    def where(self, **wanted: Any) -> list[SweepRow]:
+        """Picks rows by their inputs, `program` or `measure`, as in `where(alpha=0.1, lambda_=0.8)`."""
 
-        def facts(row: Row) -> dict[str, Any]:
+        def facts(row: SweepRow) -> dict[str, Any]:
             inputs = {snake_case(name).rstrip("_"): value for name, value in row.inputs.items()}
             return {"program": row.program, "measure": row.measure} | inputs | row.inputs
 
@@ -153,7 +156,7 @@ class Sweep(Sequence[Row]):
 
     @cached_property
     def varied(self) -> list[str]:
-        """The inputs that take more than one value."""
+        """Gives the inputs that take more than one value."""
         seen: dict[str, set[str]] = {}
         for row in self.rows:
             for name, value in row.inputs.items():
@@ -161,7 +164,7 @@ class Sweep(Sequence[Row]):
         return [name for name, values in seen.items() if len(values) > 1]
 
     def records(self) -> Iterator[dict[str, Any]]:
-        """Tidy data, as for `pandas.DataFrame`: one record for each mean."""
+        """Yields one record for each mean, as `pandas.DataFrame` takes them."""
         from pseudo.experiments.tables import records
 
         return records(self)
@@ -178,7 +181,7 @@ class Sweep(Sequence[Row]):
 
     def plot(self, path: str | os.PathLike[str], x: str | None = None) -> None:
         """Saves a PNG, SVG or PDF. `x` is the input to put along the x axis."""
-        from pseudo.experiments.plotting import plots_of
+        from pseudo.experiments.sweep_plots import plots_of
         from pseudo.plots import save
 
         save(plots_of(self, x), path)

@@ -1,4 +1,7 @@
-"""The lines of a saved sweep. A file may have been damaged or edited, so nothing in one is taken on trust."""
+"""Writes and reads the lines of a saved sweep.
+
+A file may have been damaged or edited, so nothing in one is taken on trust.
+"""
 
 import base64
 import json
@@ -16,7 +19,7 @@ _LARGEST_INDEX = 2**53
 
 
 class Piece(NamedTuple):
-    """The outcomes of some cells in a row."""
+    """Holds the outcomes of some cells in a row."""
 
     first: int
     outcomes: Sequence[Outcome]

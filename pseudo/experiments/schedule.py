@@ -70,7 +70,7 @@ class Schedule:
         self._began = time.perf_counter()
 
     def seconds_left(self) -> float:
-        """At the pace so far, counting a run that is still going as if it had just ended."""
+        """Estimates from the pace so far, counting a run that is still going as if it had just ended."""
         return (time.perf_counter() - self._began) / (self.total - self.left + 1) * (self.left - 1)
 
     def wait(self) -> bool:

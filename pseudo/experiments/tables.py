@@ -1,4 +1,4 @@
-"""A sweep as a table, as CSV and as JSON."""
+"""Writes a sweep as a table, as CSV and as JSON."""
 
 import csv
 import io
@@ -11,7 +11,7 @@ import numpy as np
 
 from pseudo.cells import cell
 from pseudo.diagnostics import printable
-from pseudo.experiments.results import Row, Sweep, shown
+from pseudo.experiments.results import Sweep, SweepRow, shown
 
 _OWN_COLUMNS = ("program", "measure", "index", "mean", "se", "runs", "failed", "diverged", "mean_of_rest")
 _WIDEST_INPUT = 40
@@ -81,30 +81,34 @@ def as_json(sweep: Sweep) -> str:
 
 
 def table(sweep: Sweep) -> list[str]:
-    """A line for each setting, with the columns that tell them apart. A vector shows its last entry."""
-    has_programs = len({row.program for row in sweep}) > 1
+    """Makes a line for each setting, with the columns that tell them apart. A vector shows its last entry."""
+    columns: list[tuple[str, list[str]]] = []
+    if len({row.program for row in sweep}) > 1:
+        columns.append(("program", [row.program for row in sweep]))
+    for name in sweep.varied:
+        columns.append(
+            (name, [_brief(shown(row.inputs[name])) if name in row.inputs else "" for row in sweep])
+        )
     measures = list(dict.fromkeys(row.measure for row in sweep))
-    has_vectors = any(row.index is not None for row in sweep)
+    if len(measures) > 1:
+        columns.append(("measure", [row.measure for row in sweep]))
+    if any(row.index is not None for row in sweep):
+        columns.append(("at", [str(row.index[-1]) if row.index else "" for row in sweep]))
+    estimates = [(_last(row, row.mean), _last(row, row.se)) for row in sweep]
+    columns.append((measures[0] if len(measures) == 1 else "mean", [number(*each) for each in estimates]))
+    columns.append(("± se", [error(se) for _, se in estimates]))
     troubles = [_trouble(row) for row in sweep]
-    has_trouble = any(troubles)
-    heads = [*["program"] * has_programs, *sweep.varied, *["measure"] * (len(measures) > 1)]
-    heads += [*["at"] * has_vectors, measures[0] if len(measures) == 1 else "mean", "± se"]
-    lines = [[*heads, *[""] * has_trouble]]
-    for row, trouble in zip(sweep, troubles, strict=True):
-        line = [row.program] * has_programs
-        line += [_brief(shown(row.inputs[name])) if name in row.inputs else "" for name in sweep.varied]
-        line += [row.measure] * (len(measures) > 1) + [str(row.index[-1]) if row.index else ""] * has_vectors
-        mean, se = _last(row, row.mean), _last(row, row.se)
-        line += [number(mean, se), error(se), *[trouble] * has_trouble]
-        lines.append(line)
-    return aligned(lines, last_is_text=has_trouble)
+    if any(troubles):
+        columns.append(("", troubles))
+    lines = zip(*([heading, *cells] for heading, cells in columns), strict=True)
+    return aligned([list(line) for line in lines], last_is_text=any(troubles))
 
 
-def _last(row: Row, summary: Any) -> float:
+def _last(row: SweepRow, summary: Any) -> float:
     return float(summary if row.index is None else summary[-1] if row.index else math.nan)
 
 
-def _trouble(row: Row) -> str:
+def _trouble(row: SweepRow) -> str:
     counts = {"failed": row.failed, "diverged": row.diverged}
     words = " and ".join(f"{count:,} {what}" for what, count in counts.items() if count)
     if not words and abs(mean := _last(row, row.mean)) > _BLOWN_UP:
@@ -117,7 +121,7 @@ def _trouble(row: Row) -> str:
 
 
 def number(mean: float, se: float = math.nan) -> str:
-    """To the second digit of its standard error."""
+    """Writes a mean to the second digit of its standard error, since later digits are noise."""
     if not math.isfinite(mean):
         return "—" if math.isnan(mean) else shown(mean)
     if abs(mean) >= 1e14 or se >= 1e9:
@@ -140,7 +144,8 @@ def aligned(rows: list[list[str]], last_is_text: bool = False) -> list[str]:
 
     rows = [[" ".join(printable(text).split()) for text in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    widths[-1] *= not last_is_text
+    if last_is_text:
+        widths[-1] = 0
     padded = (
         [" " * (w - cell_len(text)) + text for text, w in zip(row, widths, strict=True)] for row in rows
     )

@@ -1,4 +1,4 @@
-"""The outcomes of a sweep's runs, as they come in."""
+"""Collects the outcomes of a sweep's runs, as they come in."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,10 @@ _ROUNDING = 1e-6
 
 
 class Tally:
-    """A number costs 8 bytes. Cells are numbered as in `Batch`."""
+    """Stores numbers in arrays, at 8 bytes each, since a sweep may have millions.
+
+    Cells are numbered as in `Batch`.
+    """
 
     def __init__(self, runs: int, width: int, measures: int) -> None:
         self.runs = runs
@@ -31,7 +34,7 @@ class Tally:
         self.curves, self.places, self.messages = {}, {}, {}
 
     def disagreements(self, first: int, outcomes: Sequence[Outcome]) -> list[int]:
-        """Those of these cells that are already done, with another outcome."""
+        """Returns those of these cells that are already done, with another outcome."""
         done = np.flatnonzero(self.is_done[first : first + len(outcomes)]).tolist()
         return [first + place for place in done if not self._holds(first + place, outcomes[place])]
 
@@ -66,13 +69,13 @@ class Tally:
             self.messages[failure.place] = cell, failure.message
 
     def gaps(self) -> list[range]:
-        """The cells still to run."""
+        """Returns the cells still to run."""
         edges = np.flatnonzero(np.diff(self.is_done, prepend=True, append=True)).tolist()
         return [range(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True)]
 
 
 def agree(one: Outcome, other: Outcome) -> bool:
-    """Whether two outcomes could be those of the same run."""
+    """Tells whether two outcomes could be those of the same run."""
     if isinstance(one, Failure) or isinstance(other, Failure):
         return isinstance(one, Failure) and isinstance(other, Failure) and one.place == other.place
     return all(map(_is_same_measure, one, other))

@@ -18,7 +18,7 @@ _SHIPPED_FOLDER = re.compile(r'"[^"]*[/\\]algorithms[/\\]+environments[/\\]+')
 
 
 def is_upgrade(saved_files: list[Any], files: list[list[str]]) -> bool:
-    """Whether the only change is that shipped files have taken the place of an earlier release's."""
+    """Tells whether the only change is that shipped files have taken the place of an earlier release's."""
     lines = Path(__file__).with_name("released_files.txt").read_text(encoding="utf-8").splitlines()
     released = [line.split() for line in lines]
     gone = [each for each in saved_files if each not in files]
@@ -42,6 +42,6 @@ def are_same_settings(saved: list[Any], settings: list[Any]) -> bool:
 
 
 def may_have_been_corrected(header: dict[str, Any]) -> bool:
-    """Whether the sweep may measure something that the first release got wrong."""
+    """Tells whether the sweep may measure something that the first release got wrong."""
     runs_dutch_mc = any(name == "dutch_mc.pseudo" for name, _ in header["files"])
     return runs_dutch_mc or any("policy" in measure.lower() for measure in header["measures"])

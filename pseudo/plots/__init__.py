@@ -1,4 +1,4 @@
-"""Plots as plain data, drawn as terminal text or saved as a picture.
+"""Plots are plain data, which can be drawn as terminal text or saved as a picture.
 
 `draw` and `save` take one `Plot` or `Grid`, or several as panels. Each imports its library when it is called.
 """

@@ -1,4 +1,4 @@
-"""What a plot holds."""
+"""A plot is plain data, so that the terminal and a picture show the same thing."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -13,7 +13,7 @@ Limits = tuple[float | None, float | None]
 
 
 class Series(NamedTuple):
-    """One line. NaN, ∞ and None leave gaps."""
+    """A series is one line of a plot. NaN, ∞ and None leave gaps."""
 
     label: str
     x: Sequence[float]
@@ -22,7 +22,7 @@ class Series(NamedTuple):
 
 
 class Plot(NamedTuple):
-    """One panel. A limit of None fits the data."""
+    """A plot is one panel with axes. A limit of None fits the data."""
 
     series: Sequence[Series]
     x_label: str = ""
@@ -36,7 +36,10 @@ class Plot(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """A panel of cells, such as a grid world's. In pictures each is shaded by its number, if it has one."""
+    """A grid is a panel of cells, such as a grid world's.
+
+    In pictures each is shaded by its number, if it has one.
+    """
 
     cells: Sequence[Sequence[str]]
     shades: Sequence[Sequence[float | None]] | None = None
@@ -51,6 +54,6 @@ def panels(plots: Panel | Sequence[Panel]) -> list[Panel]:
 
 
 def with_gaps(values: Iterable[float | None], log: bool = False) -> list[float]:
-    """The values, with NaN for each that an axis has no place for."""
+    """Returns the values, with NaN for each that an axis has no place for."""
     least = 0 if log else -LARGEST
     return [float(value) if value is not None and least < value < LARGEST else math.nan for value in values]

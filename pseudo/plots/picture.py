@@ -1,4 +1,4 @@
-"""Plots as PNG, SVG or PDF."""
+"""Saves plots as PNG, SVG or PDF."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def format_of(path: str | os.PathLike[str]) -> str:
 
 
 def check_format(path: str | os.PathLike[str]) -> str:
-    """The format to save `path` in. Call it before long work, so that a wrong name costs nothing."""
+    """Returns the format to save `path` in. Call it before long work, so that a wrong name costs nothing."""
     path, suffix = Path(path), format_of(path)
     if not path.parent.is_dir():
         raise fault(f"cannot save a plot as {path}: there is no folder {path.parent}")
@@ -125,7 +125,7 @@ def _draw_series(axes: Axes, plot: Plot, series: Series, place: int) -> Any:
 
 
 def _as_text(text: str) -> dict[str, Any]:
-    """Settings that show `text` as it is: `$` opens no formula, and Chinese gets an installed font."""
+    """These settings show `text` as it is: `$` opens no formula, and Chinese gets an installed font."""
     from matplotlib.font_manager import fontManager
 
     marks = ("CJK", "YaHei", "PingFang", "Heiti", "WenQuanYi")

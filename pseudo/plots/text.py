@@ -1,4 +1,4 @@
-"""Plots as terminal text."""
+"""Draws plots as terminal text."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ _MARKS = "●+x○*#□△%@=~"
 
 
 def draw(plots: Panel | Sequence[Panel], width: int = 80, height: int = 18, colour: bool = False) -> str:
-    """The panels one under another, with no final newline. Without `colour` it has no escape codes."""
+    """Draws the panels one under another, with no final newline. Without `colour` it has no escape codes."""
     drawn = (
         _grid(plot) if isinstance(plot, Grid) else _panel(plot, max(width, 30), height, colour)
         for plot in panels(plots)
@@ -50,7 +50,7 @@ class _Axis:
         return (self._scaled(value) - self.low) / (self.high - self.low)
 
     def ticks(self, most: int) -> tuple[list[float], list[str]]:
-        """The places and labels of some round values."""
+        """Returns the places and labels of some round values."""
         span = self.high - self.low
         unit = 10.0 ** math.floor(math.log10(span / most))
         step = next(unit * factor for factor in (1, 2, 5, 10, 20) if span / (unit * factor) <= most)
@@ -112,7 +112,7 @@ def _is_gap(point: Point) -> bool:
 
 
 def _pieces(line: list[Point], columns: int) -> Iterator[list[Point]]:
-    """The unbroken stretches of a line, cut to the frame."""
+    """Returns the unbroken stretches of a line, cut to the frame."""
     for is_gap, points in groupby(line, _is_gap):
         if is_gap:
             continue
@@ -124,7 +124,7 @@ def _pieces(line: list[Point], columns: int) -> Iterator[list[Point]]:
             if piece and piece[-1] != inside[0]:
                 yield piece
                 piece = []
-            piece += inside[bool(piece) :]
+            piece += inside[1:] if piece else inside
         if piece:
             yield piece
 
@@ -139,7 +139,7 @@ def _thinned(points: list[Point], columns: int) -> Iterator[Point]:
 
 
 def _clipped(start: Point, end: Point) -> list[Point]:
-    """The part of a segment that lies in the unit square."""
+    """Returns the part of a segment that lies in the unit square."""
     enters, leaves = 0.0, 1.0
     for a, b in zip(start, end, strict=True):
         if max(a, b) < 0 or min(a, b) > 1:

@@ -1,4 +1,4 @@
-"""Text in columns that line up in a terminal, whatever its script."""
+"""Sets text in columns that line up in a terminal, whatever its script."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -28,7 +28,7 @@ def plain_text(text: str, style: str = "") -> Text:
 
 
 def highlighted(code: str, lexer: Lexer) -> list[Text]:
-    """A line of text for each line of `code`."""
+    """Makes a line of text for each line of `code`."""
     text = Text()
     for _, token, piece in lexer.get_tokens_unprocessed(plain_text(code).plain):
         text.append(
@@ -53,11 +53,11 @@ def wrapped(cell: Text, width: int) -> list[Text]:
     lines = cell[spaces:].wrap(_measurer(), max(2, width - indent - 1), overflow="fold")
     for line in lines:
         line.rstrip()
-    return [Text(" " * (indent + bool(place))) + line for place, line in enumerate(lines)]
+    return [Text(" " * (indent + 1 if place else indent)) + line for place, line in enumerate(lines)]
 
 
 def fitted(rows: Sequence[Sequence[Text]], width: int, gap: int = len(GAP)) -> list[int]:
-    """A width for each column. The widest give way first."""
+    """Chooses a width for each column. The widest give way first."""
     columns = zip(*rows, strict=True)
     widths = [
         max(line.cell_len for cell in column for line in (cell.split() if "\n" in cell.plain else [cell]))
@@ -78,9 +78,11 @@ def laid_out(
             line = Text()
             for place, (part, width) in enumerate(zip(parts, widths, strict=True)):
                 padding = " " * (width - part.cell_len)
-                line.append(gap * bool(place), "dim" if gap.strip() else None)
-                line.append(padding * (place < numeric)).append_text(part).append(
-                    padding * (place >= numeric)
-                )
+                if place:
+                    line.append(gap, "dim" if gap.strip() else None)
+                if place < numeric:
+                    line.append(padding).append_text(part)
+                else:
+                    line.append_text(part).append(padding)
             line.rstrip()
             yield line

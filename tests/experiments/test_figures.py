@@ -7,7 +7,7 @@ import pytest
 
 from pseudo.analysis.files import shipped
 from pseudo.experiments.figures.catalogue import FIGURES
-from pseudo.experiments.figures.making import csv_of, figure_named, make, variants_of
+from pseudo.experiments.figures.runner import csv_of, figure_named, make, variants_of
 
 
 def series_in(text):

@@ -12,8 +12,8 @@ import pytest
 
 import pseudo
 from pseudo.api import batch
-from pseudo.experiments.grids import typed_values
-from pseudo.experiments.plotting import plots_of
+from pseudo.experiments.input_grids import typed_values
+from pseudo.experiments.sweep_plots import plots_of
 
 NOISY = pseudo.Source("parameter a ← 1.0\nparameter b ← 0\nx ← a · random() + b\nreturn x", "noisy.pseudo")
 # It fails when its draw is below p, and otherwise diverges when the draw is above q.

@@ -10,11 +10,11 @@ import pytest
 from pseudo.cli.main import main
 from pseudo.source import Source
 from pseudo.teaching.course import trials
-from pseudo.teaching.course.checking import check
 from pseudo.teaching.course.lesson import LANGUAGES, lessons, phrases
 from pseudo.teaching.course.pages import Pages
 from pseudo.teaching.course.progress import Progress
 from pseudo.teaching.course.tutorial import FILES, tutorial
+from pseudo.teaching.course.verdicts import check
 
 LESSON = {lesson.key: lesson for lesson in lessons()}
 each_lesson = pytest.mark.parametrize("lesson", lessons(), ids=LESSON)
@@ -72,8 +72,8 @@ def test_an_answer_can_be_typed_in_ascii(lesson):
 
 @each_lesson
 def test_the_example_runs_and_the_page_fits_80_columns(lesson):
-    outcome = trials.run_example(lesson.example)
-    assert outcome.lines and not outcome.fault
+    behaviour = trials.run_example(lesson.example)
+    assert behaviour.lines and not behaviour.fault
     for language in LANGUAGES:
         lines = list(Pages(language, 79).lesson(lesson))
         assert max(line.cell_len for line in lines) <= 79

@@ -5,8 +5,9 @@ import pytest
 
 import pseudo
 from pseudo.syntax import nodes
-from pseudo.teaching.entries import Entry, is_complete, next_indent, realigned
-from pseudo.teaching.session import Session
+from pseudo.teaching.interactive.snippet_boundaries import is_complete, next_indent, realigned
+from pseudo.teaching.interactive.snippets import Snippet
+from pseudo.teaching.interactive.workspace import Workspace
 from tests.cases import all_cases, source
 from tests.teaching.terminal import exit_status, needs_terminal, spawn, type_in
 
@@ -25,12 +26,12 @@ def test_programs_print_the_same_a_statement_at_a_time():
     refused = []
     for case in cases:
         lines = []
-        session, file = Session(0, lines.append), pseudo.Script(source(case.program)).file
+        workspace, file = Workspace(0, lines.append), pseudo.Script(source(case.program)).file
         try:
-            session.execute(Entry(file.with_body(file.procedures), None))
+            workspace.execute(Snippet(file.with_body(file.procedures), None))
             for statement in file.body:
                 if not isinstance(statement, nodes.Procedure | nodes.Comment):
-                    session.execute(Entry(file.with_body([statement]), None))
+                    workspace.execute(Snippet(file.with_body([statement]), None))
         except pseudo.PseudoError:
             # A few lines get their meaning from later ones. They may be refused, but never misread.
             refused.append(case.name)

@@ -6,8 +6,8 @@ from rich.cells import cell_len
 
 import pseudo
 from pseudo.cells import cell
-from pseudo.teaching.tracing import Trace
-from pseudo.teaching.watching import Subject, Watcher
+from pseudo.teaching.debugger.trace_table import Trace
+from pseudo.teaching.debugger.watcher import WatchedScript, Watcher
 from tests.cases import all_cases, source
 
 
@@ -32,8 +32,8 @@ def rows(trace):
 
 
 class Listener(Watcher):
-    def __init__(self, subject, output):
-        super().__init__(subject)
+    def __init__(self, script, output):
+        super().__init__(script)
         self.printed = output
 
 
@@ -41,7 +41,7 @@ def outcome(case, probed):
     lines = []
     try:
         if probed:
-            result = Listener(Subject(source(case.program), case.inputs, seed=1), lines.append).watch()
+            result = Listener(WatchedScript(source(case.program), case.inputs, seed=1), lines.append).watch()
         else:
             result = pseudo.run(
                 source(case.program), case.inputs, seed=1, engine="python", output=lines.append
@@ -60,7 +60,7 @@ def test_probes_change_no_output_result_or_fault():
 
 @pytest.mark.parametrize("name", ["td_lambda", "q_learning"])
 def test_tracing_changes_no_draw(name):
-    traced = Trace(Subject(name, {"episodes": 1, "limit": 8}, seed=3))
+    traced = Trace(WatchedScript(name, {"episodes": 1, "limit": 8}, seed=3))
     traced.record()
     plain = pseudo.run(name, {"episodes": 1, "limit": 8}, seed=3, engine="python")
     assert {n: traced.result.text(n) for n in plain} == {n: plain.text(n) for n in plain}

@@ -1,4 +1,4 @@
-"""The plots of one run."""
+"""Chooses what to plot of one run."""
 
 from pseudo.api.result import Result
 from pseudo.cli.reports.learning import Learning, as_lists, numbers
@@ -8,7 +8,7 @@ from pseudo.plots import Panel, Plot, Series
 
 
 def learning_curve(learning: Learning, most_points: int) -> Plot | None:
-    """The first record that changes from episode to episode, in means over blocks if it is long."""
+    """Plots the first record that changes from episode to episode, in means over blocks if it is long."""
     records = {"RMS error": learning.errors, "return": learning.returns, "steps": learning.steps}
     changing = (name for name, record in records.items() if len(set(record)) > 1)
     if not (name := next(changing, None) or next((name for name in records if len(records[name]) > 1), None)):
@@ -18,7 +18,7 @@ def learning_curve(learning: Learning, most_points: int) -> Plot | None:
     blocks = {start: record[start : start + size] for start in range(0, len(record), size)}
     x = [start + len(block) for start, block in blocks.items()]
     series = Series("", x, [sum(block) / len(block) for block in blocks.values()])
-    return Plot([series], "episode", name + f" (mean of each {size:,} episodes)" * (size > 1))
+    return Plot([series], "episode", f"{name} (mean of each {size:,} episodes)" if size > 1 else name)
 
 
 def learning_plots(learning: Learning) -> list[Panel]:
@@ -34,7 +34,7 @@ def learning_plots(learning: Learning) -> list[Panel]:
 
 
 def array_plots(result: Result) -> list[Plot]:
-    """A panel for each of the first few results that are arrays of numbers."""
+    """Makes a panel for each of the first few results that are arrays of numbers."""
     plots: list[Plot] = []
     for name in result:
         if len(plots) < 6 and (entries := numbers(as_lists(result.plain(name)))):

@@ -13,7 +13,7 @@ ROUNDING = 1e-12
 
 
 def numbers(value: Any) -> list[float] | None:
-    """`value` as reals, if it is an array of numbers."""
+    """Returns `value` as reals if it is an array of numbers, and otherwise None."""
     if isinstance(value, list) and all(type(entry) in (int, float) for entry in value):
         return [
             float(entry) if not abs(entry) > 1e308 else math.inf * (1 if entry > 0 else -1) for entry in value
@@ -44,7 +44,10 @@ def as_lists(value: Any) -> Any:
 
 
 class Learning:
-    """A result that lacks the shape its name suggests is left among the `others`."""
+    """Sorts a run's results by their meaning.
+
+    A result that lacks the shape its name suggests is left among the `others`.
+    """
 
     def __init__(self, result: Result) -> None:
         self.result = result
@@ -68,17 +71,20 @@ class Learning:
 
     @property
     def applies(self) -> bool:
-        """One name alone may mean anything: V is also a graph's vertices."""
+        """Tells whether the run gets a report.
+
+        One name alone may mean anything: V is also a graph's vertices.
+        """
         known = [name for name in self.result if name not in self.others]
         return len(known) > 1 and bool(self.states or self.returns)
 
     def first_index(self, dimension: int = 0) -> int:
-        """The number of the first state, or with `dimension` 1 of the first action."""
+        """Returns the number of the first state, or with `dimension` 1 of the first action."""
         firsts = self.result.first_indices("V" if self.v and not dimension else "Q")
         return firsts[dimension] if dimension < len(firsts) else 0
 
     def best_actions(self, state: int) -> list[float]:
-        """The policy's action, and then those that tie with it. `state` counts from 0."""
+        """Returns the policy's action, and then those that tie with it. `state` counts from 0."""
         chosen = self.policy[state]
         tied: list[int] = []
         if self.ties:

@@ -1,4 +1,4 @@
-"""What shows while a program runs: the lines that it prints, and a progress bar once it has taken a while."""
+"""Shows the lines that a program prints as it runs, and a progress bar once it has taken a while."""
 
 import sys
 import threading
@@ -15,7 +15,10 @@ BAR_CELLS = 20
 
 
 class Live:
-    """A context for one run. The bar is drawn by hand, since importing Rich would stall the run."""
+    """Serves as the context of one run.
+
+    The bar is drawn by hand, since importing Rich would stall the run.
+    """
 
     def __init__(self, stream: TextIO, most_characters: int | None) -> None:
         self.has_bar = is_styled(stderr=True)
@@ -83,7 +86,7 @@ class Live:
 
 
 def _share(done: float, total: float) -> float | None:
-    """A program may report anything at all."""
+    """Returns the share done, or None, since a program may report anything at all."""
     try:
         return min(done, total) / total if done >= 0 and 0 < total < 1e300 else None
     except (TypeError, ValueError):

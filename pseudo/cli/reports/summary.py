@@ -1,4 +1,4 @@
-"""The report on a run of a learning or planning algorithm."""
+"""Writes the report on a run of a learning or planning algorithm."""
 
 import textwrap
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ def summary(script: Script, learning: Learning, width: int) -> Iterator[Row]:
 
 
 def _settings(script: Script, learning: Learning) -> Iterator[tuple[str, str]]:
-    """Each input, but for those that the program works out for itself; then the seed."""
+    """Yields each input, but for those that the program works out for itself, and then the seed."""
     result = learning.result
     for name in dict.fromkeys([*script.inputs.declared, *result.inputs]):
         if name in result.inputs:
@@ -91,15 +91,16 @@ def _curve(learning: Learning, width: int) -> list[Row]:
 
 
 def _outcome(learning: Learning) -> Iterator[str]:
-    episodes = f"{learning.episodes:,} episode{'s' * (learning.episodes != 1)}"
+    episodes = "1 episode" if learning.episodes == 1 else f"{learning.episodes:,} episodes"
     if (error := learning.rms_error) is not None:
-        yield f"RMS error{f' after {episodes}' * bool(learning.errors)}: {_figure(error)}"
+        when = f" after {episodes}" if learning.errors else ""
+        yield f"RMS error{when}: {_figure(error)}"
     elif learning.returns:
         last = learning.returns[-max(len(learning.returns) // 10, 1) :]
         which = f"Mean return of the last {len(last):,}" if len(last) > 1 else "Return of the last"
         yield f"{which} of {episodes}: {_figure(sum(last) / len(last))}"
     if learning.steps:
-        ending = " No episode was cut off." * (learning.cut_off == 0)
+        ending = " No episode was cut off." if learning.cut_off == 0 else ""
         yield f"Steps in all: {sum(learning.steps):,.0f}.{ending}"
 
 

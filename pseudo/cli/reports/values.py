@@ -1,4 +1,4 @@
-"""Learned values as a table of states, or laid out on a grid world's map."""
+"""Shows learned values as a table of states, or laid out on a grid world's map."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,13 +17,13 @@ _PLAIN_CELLS = ". F"  # F is FrozenLake's ice.
 
 
 def figures(values: Sequence[float], digits: int = 4) -> list[str]:
-    """Numbers with their points in line, and about `digits` digits in the largest."""
+    """Writes numbers with their points in line, and about `digits` digits in the largest."""
     largest = max((abs(value) for value in values if math.isfinite(value)), default=0)
     if largest >= 1e6 or 0 < largest < 10 ** (2 - digits):
-        form = f".{max(digits - 2, 1)}e"
+        pattern = f".{max(digits - 2, 1)}e"
     else:
-        form = f"z.{max(digits - len(str(int(largest))), 0)}f"
-    return [format(value, form) if math.isfinite(value) else written(value) for value in values]
+        pattern = f"z.{max(digits - len(str(int(largest))), 0)}f"
+    return [format(value, pattern) if math.isfinite(value) else written(value) for value in values]
 
 
 def value_table(learning: Learning, width: int) -> Iterator[Row]:
@@ -71,12 +71,12 @@ def _sizes(columns: dict[str, list[str]]) -> list[int]:
 
 
 def _is_untaught(learning: Learning, state: int) -> bool:
-    """Whether nothing has been learned to tell the state's actions apart."""
+    """Tells whether nothing has been learned to tell the state's actions apart."""
     return bool(learning.q) and len(learning.q[state]) > 1 and len(set(learning.q[state])) == 1
 
 
 def _actions(learning: Learning, state: int) -> str:
-    """The policy's action and those that tie with it, as arrows or else as numbers."""
+    """Returns the policy's action and those that tie with it, as arrows or else as numbers."""
     if _is_untaught(learning, state):
         return "·"
     chosen, *tied = actions = learning.best_actions(state)
@@ -112,7 +112,10 @@ def _closed_cells(learning: Learning) -> set[int]:
 
 
 def grid_panels(learning: Learning, digits: int = 3) -> list[Grid]:
-    """The values and the policy on the map. Empty unless the map has a cell for each state."""
+    """Puts the values and the policy on the map.
+
+    There are no panels unless the map has a cell for each state.
+    """
     marks = "".join(learning.map)
     is_rectangle = len(set(map(len, learning.map))) == 1
     if not is_rectangle or not 0 < len(marks) == learning.states <= MOST_GRID_CELLS:
@@ -137,7 +140,7 @@ def grid_panels(learning: Learning, digits: int = 3) -> list[Grid]:
 
 
 def grids(learning: Learning, width: int) -> list[Row]:
-    """With as many digits as fit; empty if two do not."""
+    """Draws the grids with as many digits as fit, or not at all if two do not."""
     for digits in (4, 3, 2):
         rows: list[Row] = []
         for panel in grid_panels(learning, digits):

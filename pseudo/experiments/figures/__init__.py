@@ -1,1 +1,1 @@
-"""Sutton & Barto's experiments. `catalogue` declares them, `making` runs one, and `shapes` lays it out."""
+"""`catalogue` declares Sutton & Barto's experiments, `runner` runs one, and `layouts` arranges its rows."""

@@ -1,4 +1,4 @@
-"""What a figure is made of."""
+"""A figure is declared as data, so that a user's own algorithm can stand in for a shipped one."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pseudo.plots import Grid, Plot, Series
 
 if TYPE_CHECKING:
-    from pseudo.experiments.results import Row
+    from pseudo.experiments.results import SweepRow
 
 
-class Line(NamedTuple):
+class SeriesPlan(NamedTuple):
     label: str
     algorithm: str  # A shipped file's name.
     inputs: Mapping[str, Any] = {}
@@ -24,16 +24,16 @@ class Drawing(NamedTuple):
 
 
 # Each line's label, with its rows.
-Found = Sequence[tuple[str, Sequence["Row"]]]
+LabelledRows = Sequence[tuple[str, Sequence["SweepRow"]]]
 
 
 class Figure(NamedTuple):
     title: str
-    lines: Sequence[Line]
+    lines: Sequence[SeriesPlan]
     inputs: Mapping[str, Any]  # For every line.
     measure: str
     runs: int
-    shape: Callable[[Found, Plot], Drawing]
+    layout: Callable[[LabelledRows, Plot], Drawing]
     axes: Plot = Plot(())
 
     @property

@@ -1,1 +1,1 @@
-"""The course behind `pseudo learn`. Its lessons are the TOML files in `lessons/`."""
+"""`pseudo learn` gives this course. Its lessons are the TOML files in `lessons/`."""

@@ -1,4 +1,4 @@
-"""A lesson as data."""
+"""Reads the lessons, which are data so that adding or translating one takes no code."""
 
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ _FOLDER = Path(__file__).parent
 
 
 class Wording(NamedTuple):
-    """A lesson's prose in one language. Backticks mark code."""
+    """Holds a lesson's prose in one language. Backticks mark code."""
 
     title: str
     rules: Sequence[str]
@@ -21,14 +21,14 @@ class Wording(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """One run of an answer: of its main program on `inputs`, or of a `call`."""
+    """A trial is one run of an answer: of its main program on `inputs`, or of a `call`."""
 
     inputs: Mapping[str, str]
     call: str | None = None
 
 
 class Mistake(NamedTuple):
-    """A typical wrong answer. Any answer that behaves as it does gets its hint."""
+    """A mistake is a typical wrong answer. Any answer that behaves as it does gets its hint."""
 
     answer: str
     hints: Mapping[str, str]
@@ -58,7 +58,7 @@ def lessons() -> tuple[Lesson, ...]:
 
 @cache
 def phrases(language: str) -> dict[str, str]:
-    """The interface's own words."""
+    """Returns the interface's own words."""
     return {name: versions[language] for name, versions in _read(_FOLDER / "phrases.toml").items()}
 
 

@@ -1,4 +1,4 @@
-"""Lessons, verdicts and the list of lessons, laid out for a terminal."""
+"""Lays out lessons, verdicts and the list of lessons for a terminal."""
 
 import re
 import textwrap
@@ -9,12 +9,12 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from pseudo.diagnostics import printable
-from pseudo.teaching.course.checking import Verdict
 from pseudo.teaching.course.lesson import Lesson, lessons, phrases
 from pseudo.teaching.course.progress import Progress
-from pseudo.teaching.course.trials import Outcome, run_example
+from pseudo.teaching.course.trials import Behaviour, run_example
+from pseudo.teaching.course.verdicts import Verdict
+from pseudo.teaching.fault_layout import fitted_message
 from pseudo.teaching.highlighting import PseudoLexer
-from pseudo.teaching.messages import fitted_message
 
 MOST_SHOWN_LINES = 12
 MOST_SHOWN_WIDTH = 300
@@ -79,9 +79,9 @@ class Pages:
             yield from code(lesson.given)
         yield Text()
 
-    def output(self, outcome: Outcome) -> Iterator[Text]:
-        yield from self._titled("output", (Text(MARGIN + line) for line in self._shortened(outcome)))
-        yield from self._fault(outcome)
+    def output(self, behaviour: Behaviour) -> Iterator[Text]:
+        yield from self._titled("output", (Text(MARGIN + line) for line in self._shortened(behaviour)))
+        yield from self._fault(behaviour)
 
     def hint(self, hint: str) -> Iterator[Text]:
         return self.prose(self.words["hint"].format(hint=hint), style="yellow")
@@ -132,19 +132,19 @@ class Pages:
         for place, line in enumerate(part for whole in lines for part in textwrap.wrap(whole, room) or [""]):
             yield Text.assemble("  ", (" " * cell_len(label) if place else label, "dim"), line)
 
-    def _shortened(self, outcome: Outcome) -> list[str]:
+    def _shortened(self, behaviour: Behaviour) -> list[str]:
         lines = [
-            printable(line[:MOST_SHOWN_WIDTH]) + "…" * (len(line) > MOST_SHOWN_WIDTH)
-            for line in outcome.lines[:MOST_SHOWN_LINES]
+            printable(line[:MOST_SHOWN_WIDTH]) + ("…" if len(line) > MOST_SHOWN_WIDTH else "")
+            for line in behaviour.lines[:MOST_SHOWN_LINES]
         ]
-        if not outcome.lines and not outcome.fault:
+        if not behaviour.lines and not behaviour.fault:
             return [f"({self.words['nothing']})"]
-        return lines + ["…"] * (len(outcome.lines) > MOST_SHOWN_LINES)
+        return [*lines, "…"] if len(behaviour.lines) > MOST_SHOWN_LINES else lines
 
-    def _fault(self, outcome: Outcome) -> Iterator[Text]:
-        if outcome.endless:
+    def _fault(self, behaviour: Behaviour) -> Iterator[Text]:
+        if behaviour.endless:
             yield from self.prose(self.words["endless"], "  ")
-        elif outcome.fault:
+        elif behaviour.fault:
             yield from self.prose(self.words["fault"], "  ")
-            rows = outcome.fault._replace(stack=()).rows()
+            rows = behaviour.fault._replace(stack=()).rows()
             yield from (Text(MARGIN) + line for line in fitted_message(rows, self.width - len(MARGIN)))

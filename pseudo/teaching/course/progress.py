@@ -1,4 +1,4 @@
-"""Which lessons a learner has passed or skipped, kept between runs."""
+"""Remembers, from one sitting to the next, which lessons a learner has passed or skipped."""
 
 import json
 import os
@@ -31,12 +31,15 @@ class Progress:
         self.states = _sound_states(data)
 
     def upcoming(self, lessons: Sequence[Lesson]) -> Lesson | None:
-        """The first lesson not yet tried, or else the first that was skipped."""
+        """Returns the first lesson not yet tried, or else the first that was skipped."""
         waiting = [lesson for lesson in lessons if self.states.get(lesson.key) != "passed"]
         return min(waiting, key=lambda lesson: lesson.key in self.states, default=None)
 
     def record(self, lesson: Lesson, state: State) -> bool:
-        """Whether it could be saved. The file is read again first, as another run may have added to it."""
+        """Saves a lesson's state, and tells whether it could.
+
+        The file is read again first, as another run may have added to it.
+        """
         self.path, data = self._load()
         for key, newer in (*self.states.items(), (lesson.key, state)):
             if data["lessons"].get(key) != "passed":

@@ -16,12 +16,12 @@ SEED = 2
 _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)")
 
 
-class Outcome(NamedTuple):
+class Behaviour(NamedTuple):
     lines: tuple[str, ...] = ()
     fault: Diagnostic | None = None
     endless: bool = False
 
-    def is_like(self, other: "Outcome") -> bool:
+    def is_like(self, other: "Behaviour") -> bool:
         if self.fault and other.fault:
             return _without_names(self.fault.title) == _without_names(other.fault.title)
         if self.fault or other.fault:
@@ -52,7 +52,7 @@ def unread_inputs(script: Script, trial: Trial) -> list[str]:
     return [name for name in trial.inputs if not is_read(name)]
 
 
-def run_trial(script: Script, trial: Trial, in_place: bool = False) -> Outcome:
+def run_trial(script: Script, trial: Trial, in_place: bool = False) -> Behaviour:
     """A call is judged by its value alone, so a learner may print while working it out."""
     lines: list[str] = []
     flood = fault(f"the program printed more than {MOST_LINES} lines")
@@ -71,13 +71,13 @@ def run_trial(script: Script, trial: Trial, in_place: bool = False) -> Outcome:
         )
     except PseudoError as error:
         first = _for_learner(error.diagnostics[0], trial)
-        return Outcome(tuple(lines), first, error is flood or "its time limit" in first.title)
+        return Behaviour(tuple(lines), first, error is flood or "its time limit" in first.title)
     if trial.call:
         wanted = [name for name in result if (name != "result") == in_place]
-        return Outcome(tuple(result.text(name) for name in wanted[:1]))
+        return Behaviour(tuple(result.text(name) for name in wanted[:1]))
     if result.is_wanted:
         lines += [f"{name} = {result.text(name)}" for name in result]
-    return Outcome(tuple(lines))
+    return Behaviour(tuple(lines))
 
 
 def _for_learner(problem: Diagnostic, trial: Trial) -> Diagnostic:
@@ -87,8 +87,8 @@ def _for_learner(problem: Diagnostic, trial: Trial) -> Diagnostic:
     return problem._replace(fix=f"did you mean {guess}?" if guess else fix)
 
 
-def run_example(text: str) -> Outcome:
+def run_example(text: str) -> Behaviour:
     try:
         return run_trial(Script(Source(text, "example")), Trial({}))
     except PseudoError as error:
-        return Outcome(fault=error.diagnostics[0])
+        return Behaviour(fault=error.diagnostics[0])

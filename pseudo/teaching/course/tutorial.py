@@ -1,4 +1,4 @@
-"""The lessons as Markdown. `python -m pseudo.teaching.course.tutorial docs` rewrites the tutorials."""
+"""Writes the lessons as Markdown. `python -m pseudo.teaching.course.tutorial docs` rewrites the tutorials."""
 
 import sys
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A file's statements as the rows of a box."""
+"""Turns a file's statements into the rows of a box."""
 
 import re
 from itertools import takewhile
@@ -8,7 +8,7 @@ from pseudo.engines.running import deep_recursion
 from pseudo.syntax import nodes as n
 from pseudo.syntax.printer import print_header
 from pseudo.teaching.typesetting.formulas import Formulas
-from pseudo.teaching.typesetting.markup import Box, Markup, Row, Shape
+from pseudo.teaching.typesetting.markup import Box, BoxRow, Construct, Markup
 
 # "Sarsa: learns action values" gives the title "Sarsa".
 _NO_TITLES = "inputs?|outputs?|note|returns?|requires?|ensures?|(?:pre|post)(?:-?conditions?)?|输入|输出"
@@ -42,31 +42,31 @@ class _Walk:
     def __init__(self, formulas: Formulas) -> None:
         self.formulas = formulas
         self.markup = formulas.markup
-        self.rows: list[Row] = []
+        self.rows: list[BoxRow] = []
 
-    def declaration(self, statement: n.Statement) -> Row:
+    def declaration(self, statement: n.Statement) -> BoxRow:
         if isinstance(statement, n.Comment):
-            return Row("note", 0, comment=statement.comment)
+            return BoxRow("note", 0, comment=statement.comment)
         code = self._input(statement) if isinstance(statement, n.Parameter) else self._simple(statement)
-        return Row("statement", 0, code, statement.comment)
+        return BoxRow("statement", 0, code, statement.comment)
 
     def block(self, body: n.Block, depth: int) -> None:
         for place, statement in enumerate(body):
             if place and _starts_paragraph(statement, body[place - 1]):
-                self.rows.append(Row("gap", depth))
+                self.rows.append(BoxRow("gap", depth))
             self._statement(statement, depth)
 
     def _statement(self, statement: n.Statement, depth: int) -> None:
         of = self.formulas.of
 
-        def whole_block(shape: Shape, code: str, body: n.Block) -> None:
-            self.rows.append(Row(shape, depth, code, statement.comment))
+        def whole_block(construct: Construct, code: str, body: n.Block) -> None:
+            self.rows.append(BoxRow(construct, depth, code, statement.comment))
             self.block(body, depth + 1)
-            self.rows.append(Row("end", depth, shape))
+            self.rows.append(BoxRow("end", depth, construct))
 
         match statement:
             case n.Comment():
-                self.rows.append(Row("note", depth, comment=statement.comment))
+                self.rows.append(BoxRow("note", depth, comment=statement.comment))
             case n.If():
                 self._branches(statement, depth)
             case n.While():
@@ -77,25 +77,25 @@ class _Walk:
                 code = of(statement.target) + self.markup.infix("∈") + of(statement.items)
                 whole_block("for each", code, statement.body)
             case n.Repeat():
-                self.rows.append(Row("repeat", depth, "", statement.comment))
+                self.rows.append(BoxRow("repeat", depth, "", statement.comment))
                 self.block(statement.body, depth + 1)
-                self.rows.append(Row("until", depth, of(statement.condition), statement.until_comment))
+                self.rows.append(BoxRow("until", depth, of(statement.condition), statement.until_comment))
             case n.Procedure(keyword="procedure" | "function" as keyword):
                 whole_block(keyword, self._signature(statement), statement.body)
             case _:
-                self.rows.append(Row("statement", depth, self._simple(statement), statement.comment))
+                self.rows.append(BoxRow("statement", depth, self._simple(statement), statement.comment))
 
     def _branches(self, statement: n.If, depth: int) -> None:
-        shape: Shape = "if"
+        construct: Construct = "if"
         rest: n.Block = (statement,)
         while len(rest) == 1 and isinstance(branch := rest[0], n.If):
-            self.rows.append(Row(shape, depth, self.formulas.of(branch.condition), branch.comment))
+            self.rows.append(BoxRow(construct, depth, self.formulas.of(branch.condition), branch.comment))
             self.block(branch.then, depth + 1)
-            shape, rest = "else if", branch.otherwise
+            construct, rest = "else if", branch.otherwise
         if rest:
-            self.rows.append(Row("else", depth))
+            self.rows.append(BoxRow("else", depth))
             self.block(rest, depth + 1)
-        self.rows.append(Row("end", depth, "if"))
+        self.rows.append(BoxRow("end", depth, "if"))
 
     def _counting(self, loop: n.For) -> str:
         formulas, first = self.formulas, loop.first

@@ -1,4 +1,4 @@
-"""Expressions as mathematics. The tree keeps the brackets that were typed, so none are added."""
+"""Sets expressions as mathematics. The tree keeps the brackets that were typed, so none are added."""
 
 import re
 import unicodedata
@@ -112,7 +112,8 @@ class Formulas:
                 return markup.big_operator(node.operator, *self._limits(node)) + self.of(node.body)
             case n.Gradient(variable=variable):
                 below = self.of(variable) if variable else ""
-                gap = markup.space(thin=True) * bool(variable or getattr(node.body, "bracket", None) == "")
+                starts_with_word = isinstance(node.body, n.Apply) and not node.body.bracket
+                gap = markup.space(thin=True) if variable or starts_with_word else ""
                 return markup.scripts(markup.sign("∇"), below) + gap + self.of(node.body)
             case n.Declared():
                 bounds = self.bracketed("[", self.listed(node.bounds)) if node.bounds else ""
@@ -167,7 +168,7 @@ class Formulas:
             return left + markup.infix("·") + right
         touching = node.left.span.end == node.right.span.start
         is_word = re.match("[A-Za-z]{2}", node.right.span.text)
-        return left + markup.space(thin=True) * bool(is_word or not touching) + right
+        return left + (markup.space(thin=True) if is_word or not touching else "") + right
 
     def _power(self, node: n.Binary) -> str:
         base, exponent = self.of(node.left), node.right
@@ -194,6 +195,7 @@ def _bound_by(node: n.Node) -> list[n.Name]:
             return [name]
         case n.Assign() | n.ForEach():
             targets = node.targets if isinstance(node, n.Assign) else (node.target,)
-            parts = [part for each in targets for part in getattr(each, "items", (each,))]
+            groups = [each.items if isinstance(each, n.Collection) else (each,) for each in targets]
+            parts = [part for group in groups for part in group]
             return [part for part in parts if isinstance(part, n.Name)]
     return []

@@ -1,4 +1,4 @@
-"""A box as one HTML file, with no script and nothing to fetch."""
+"""Writes a box as one HTML file, with no script and nothing to fetch."""
 
 import html
 import unicodedata
@@ -9,7 +9,7 @@ from pathlib import Path
 from pseudo.analysis.files import File
 from pseudo.diagnostics import printable
 from pseudo.teaching.typesetting.box import make_box
-from pseudo.teaching.typesetting.markup import Box, Role, Row, is_chinese
+from pseudo.teaching.typesetting.markup import Box, BoxRow, Role, is_chinese
 
 _TAGS = {"keyword": "b", "variable": "var", "string": "code"}
 _LAST_WORDS = {"if": "then", "else if": "then", "while": "do", "for": "do", "for each": "do"}
@@ -26,7 +26,7 @@ class _Html:
         letter, *marks = list(unicodedata.normalize("NFD", text) or " ")
         if role == "variable" and len(marks) == 1 and marks[0] in _ACCENTS:
             # Many fonts misplace a combining mark, so the style sheet draws it. The real one is for copying.
-            tall = " tall" * (letter.isupper() or letter in "bdfhkltβδζθλξ")
+            tall = " tall" if letter.isupper() or letter in "bdfhkltβδζθλξ" else ""
             accent = f'class="accented{tall}" data-accent="{_ACCENTS[marks[0]]}"'
             return f"<var {accent}>{_text(letter)}<span>{marks[0]}</span></var>"
         if role != "string" and is_chinese(text):
@@ -88,23 +88,23 @@ def _figure(box: Box) -> Iterator[str]:
     yield "</div>\n</figure>"
 
 
-def _listing(rows: Iterable[Row]) -> Iterator[str]:
+def _listing(rows: Iterable[BoxRow]) -> Iterator[str]:
     numbers = count(1)
     for row in rows:
-        if row.shape == "gap":
+        if row.construct == "gap":
             yield '<div class="gap"></div>'
-        elif row.shape != "end":
-            yield _row(row, "" if row.shape == "note" else str(next(numbers)))
+        elif row.construct != "end":
+            yield _row(row, "" if row.construct == "note" else str(next(numbers)))
 
 
-def _row(row: Row, number: str) -> str:
+def _row(row: BoxRow, number: str) -> str:
     comment = f'<span class="comment">▷ {_text(row.comment)}</span>'
-    if row.shape == "note":
+    if row.construct == "note":
         code, comment = comment, ""
-    elif row.shape == "statement":
+    elif row.construct == "statement":
         code = row.code
     else:
-        last = _LAST_WORDS.get(row.shape)
-        code = f"<b>{row.shape}</b> {row.code}".rstrip() + (f" <b>{last}</b>" if last else "")
+        last = _LAST_WORDS.get(row.construct)
+        code = f"<b>{row.construct}</b> {row.code}".rstrip() + (f" <b>{last}</b>" if last else "")
     opening = f'<div class="row" data-line="{number}" style="--depth:{row.depth}">'
     return f'{opening}<span class="code">{code}</span>{comment if row.comment else ""}</div>'

@@ -1,4 +1,4 @@
-"""A box as algpseudocode, for pdflatex."""
+"""Writes a box as algpseudocode, for pdflatex."""
 
 import re
 import textwrap
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pseudo.analysis.files import File
 from pseudo.teaching.typesetting.box import make_box
-from pseudo.teaching.typesetting.markup import Box, Role, Row, is_chinese
+from pseudo.teaching.typesetting.markup import Box, BoxRow, Role, is_chinese
 from pseudo.teaching.typesetting.tex_text import LONGEST_WORD, MATHEMATICS, Escaper, as_symbol, characters
 
 # TeX reads a line of its input into a buffer of fixed size.
@@ -41,7 +41,7 @@ class _Latex:
             return self._string(text)
         parts = characters(text)
         if role == "variable" and len(parts) == 1 and (symbol := as_symbol(text)):
-            return symbol + " " * (symbol[0] == "\\" and symbol[-1] != "}")
+            return f"{symbol} " if symbol[0] == "\\" and symbol[-1] != "}" else symbol
         if role == "number" and re.fullmatch(r"[0-9.]{1,20}", text):
             return text
         chunks = [
@@ -58,7 +58,7 @@ class _Latex:
 
     def sign(self, sign: str) -> str:
         symbol = _SIGNS.get(sign) or MATHEMATICS.get(sign, sign)
-        return symbol + " " * symbol[-1].isalpha()
+        return f"{symbol} " if symbol[-1].isalpha() else symbol
 
     def infix(self, sign: str) -> str:
         if len(sign) == 2:
@@ -127,12 +127,12 @@ def _box(box: Box, escaper: Escaper) -> Iterator[str]:
     yield r"\PseudoRule{1.2pt}\endgroup\medskip"
 
 
-def _comment(row: Row, escaper: Escaper) -> str:
+def _comment(row: BoxRow, escaper: Escaper) -> str:
     return f" \\Comment{{{escaper.text(row.comment)}}}" if row.comment else ""
 
 
-def _row(row: Row, escaper: Escaper) -> str:
-    match row.shape:
+def _row(row: BoxRow, escaper: Escaper) -> str:
+    match row.construct:
         case "gap":
             return r"\PseudoGap"
         case "note":
@@ -142,4 +142,4 @@ def _row(row: Row, escaper: Escaper) -> str:
         case "statement":
             return f"\\State ${row.code}${_comment(row, escaper)}"
     argument = f"{{${row.code}$}}" if row.code else ""
-    return f"\\{_COMMANDS[row.shape]}{argument}{_comment(row, escaper)}"
+    return f"\\{_COMMANDS[row.construct]}{argument}{_comment(row, escaper)}"

@@ -1,18 +1,18 @@
-"""What the walk asks of a target, and what it hands back."""
+"""The walk of the syntax tree asks a `Markup` for each piece and gives a `Box`, so it knows no format."""
 
 import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol
 
 Role = Literal["keyword", "variable", "procedure", "builtin", "number", "string"]
-Shape = Literal[
+Construct = Literal[
     "statement", "note", "gap", "procedure", "function", "if", "else if", "else", "while", "for", "for each",
     "repeat", "until", "end",
 ]  # fmt: skip
 
 
 def is_chinese(name: str) -> bool:
-    """Such a name is set upright, as Chinese has no italics or small capitals."""
+    """A Chinese name is set upright, as Chinese has no italics or small capitals."""
     return bool(re.search("[\u3400-\u9fff]", name))
 
 
@@ -22,7 +22,7 @@ class Markup(Protocol):
     def word(self, text: str, role: Role) -> str: ...
 
     def sign(self, sign: str) -> str:
-        """A bracket, a prefix or a symbol, with no space around it."""
+        """Sets a bracket, a prefix or a symbol, with no space around it."""
 
     def infix(self, sign: str) -> str: ...
 
@@ -36,10 +36,13 @@ class Markup(Protocol):
     def big_operator(self, operator: str, below: str, above: str) -> str: ...
 
 
-class Row(NamedTuple):
-    """`code` is markup, and `comment` is plain text. An "end" row has the shape it closes for `code`."""
+class BoxRow(NamedTuple):
+    """`code` is markup, and `comment` is plain text.
 
-    shape: Shape
+    The `code` of an "end" row is the construct that it closes.
+    """
+
+    construct: Construct
     depth: int
     code: str = ""
     comment: str = ""
@@ -49,5 +52,5 @@ class Box(NamedTuple):
     title: str
     description: Sequence[str]
     uses: Sequence[str]
-    inputs: Sequence[Row]
-    rows: Sequence[Row]
+    inputs: Sequence[BoxRow]
+    rows: Sequence[BoxRow]

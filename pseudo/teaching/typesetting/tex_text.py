@@ -1,4 +1,7 @@
-"""Users' characters in LaTeX. Only what these tables know gets through; the rest shows as its code point."""
+"""Escapes users' characters for LaTeX.
+
+Only what these tables know gets through; the rest shows as its code point.
+"""
 
 import re
 import unicodedata
@@ -47,12 +50,12 @@ _CHARACTER = re.compile(f".[{MARKS}]*", re.DOTALL)
 
 
 def characters(text: str) -> list[str]:
-    """Each with its combining marks."""
+    """Splits text into characters, each with its combining marks."""
     return _CHARACTER.findall(text)
 
 
 def as_symbol(character: str) -> str | None:
-    """A letter or sign, with any accent, in math mode."""
+    """Sets a letter or sign, with any accent, in math mode, or returns None if it cannot."""
     base, *marks = list(character if character in MATHEMATICS else unicodedata.normalize("NFD", character))
     symbol = base if base.isascii() and base.isalpha() else MATHEMATICS.get(base)
     if symbol is None or not all(mark in _MATH_ACCENTS for mark in marks) or len(marks) > 2:
@@ -106,8 +109,8 @@ class Escaper:
             self.lost.add(character)
             return "".join(f"[U+{ord(part):04X}]" for part in character)
         inner = self.text(simpler, typewriter)
-        form = unicodedata.decomposition(character[0]).partition(" ")[0]
-        command = {"<super>": "textsuperscript", "<sub>": "textsubscript"}.get(form)
+        tag = unicodedata.decomposition(character[0]).partition(" ")[0]
+        command = {"<super>": "textsuperscript", "<sub>": "textsubscript"}.get(tag)
         return f"\\{command}{{{inner}}}" if command else inner
 
 

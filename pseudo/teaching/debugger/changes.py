@@ -1,93 +1,17 @@
-"""Kept values in words, under their real indices, and what has changed in them."""
+"""Finds what a step changed, down to the entry or the field, for the Changes column of a trace."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress, count, islice
 from operator import is_not
 from typing import Any, NamedTuple
 
-from pseudo.runtime.display import written
-from pseudo.runtime.dynamic import Fields
-from pseudo.runtime.values import Array, Blank, Record, Set
-from pseudo.teaching.keeping import SCALARS, content, fields_of, is_flat
+from pseudo.runtime.values import Array, Record, Set
+from pseudo.teaching.portable_values import SCALARS, content, first_index, is_flat
+from pseudo.teaching.value_text import Describer
 
-MOST_ITEMS = 40
 MOST_CHANGES = 12
-CHARACTERS_PER_ITEM = 25
 LONGEST_PATH = 200
-
-
-def bounds(value: Any) -> str:
-    """`0…2, 1…3` for a matrix, and nothing for what is no array."""
-    found: list[str] = []
-    rows = [value]
-    while len(found) < 4 and rows and all(type(row) is Array for row in rows):
-        if len({(row.first, len(row)) for row in rows}) > 1:
-            break
-        found.append(f"{rows[0].first}…{rows[0].first + len(rows[0]) - 1}")
-        rows = [item for row in rows[:MOST_ITEMS] for item in row.data[:MOST_ITEMS]]
-    return ", ".join(found)
-
-
-def unusual_bounds(value: Any) -> str:
-    """The bounds, unless they all start at 1."""
-    text = bounds(value)
-    return "" if all(part.startswith("1…") for part in text.split(", ")) else text
-
-
-class Describer:
-    """Objects are numbered `#1`, `#2`, … as they are first shown, so that pointers can be told apart."""
-
-    def __init__(self, fields: Fields, most_items: int = MOST_ITEMS) -> None:
-        self.fields = fields
-        self.most_items = most_items
-        numbers: dict[Record, int] = {}
-        self.number: Callable[[Record], int] = lambda record: numbers.setdefault(record, len(numbers) + 1)
-        self._room = 0
-
-    def text(self, value: Any, brief: bool = False) -> str:
-        """If `brief`, an object is only its number."""
-        self._room = 4 * self.most_items
-        text = self._text(value, int(brief))
-        most = CHARACTERS_PER_ITEM * self.most_items
-        return text if len(text) <= most else f"{text[:most]}…"
-
-    def equation(self, name: str, value: Any, brief: bool = False) -> str:
-        limits = unusual_bounds(value)
-        return f"{name}{f'[{limits}]' if limits else ''} = {self.text(value, brief)}"
-
-    def parts(self, value: Any) -> list[tuple[str, Any]]:
-        """The fields of an object or array, by name."""
-        record = value if isinstance(value, Record) else fields_of(value, self.fields)
-        names = vars(record).items() if record else ()
-        return [
-            (name.replace("__", " ").rstrip("_").replace("_", "-").replace(" ", "_"), v) for name, v in names
-        ]
-
-    def subscript(self, key: Any) -> str:
-        return ", ".join(self.text(part, brief=True) for part in (key if isinstance(key, tuple) else [key]))
-
-    def _text(self, value: Any, depth: int) -> str:
-        self._room -= 1
-        if isinstance(value, Record):
-            label = f"#{self.number(value)}"
-            fields = [] if depth else [f"{name}: {self._text(v, 1)}" for name, v in self.parts(value)]
-            return f"{label} ({', '.join(fields)})" if fields else label
-        if not isinstance(value, Array | Set | dict | tuple):
-            return written(value)
-        if isinstance(value, Set | Blank | dict) and not value:
-            return "{}"
-        items = []
-        for item in islice(value, self.most_items):
-            if self._room <= 0:
-                break
-            items.append(self._text(item, depth + 1))
-            if isinstance(value, dict):
-                items[-1] += f": {self._text(value[item], depth + 1)}"
-        if len(items) < len(value):
-            items.append(f"… {len(value) - len(items):,} more")
-        left, right = "[]" if isinstance(value, Array) else "()" if isinstance(value, tuple) else "{}"
-        return left + ", ".join(items) + right
 
 
 class Change(NamedTuple):
@@ -134,7 +58,7 @@ class Differ:
         return found
 
     def _within(self, variables: Mapping[str, Any], whole: set[int]) -> Iterator[tuple[str, str]]:
-        """Breadth first, so that each change has its shortest name."""
+        """Searches breadth first, so that each change has its shortest name."""
         pending = deque((name, name, value) for name, value in variables.items())
         visited: set[int] = set()
         while pending:
@@ -166,7 +90,7 @@ class Differ:
         elif isinstance(value, Set):
             yield from ((self.describer.text(item, True), item) for item in value if isinstance(item, Record))
         elif isinstance(value, Array | tuple) and not is_flat(value):
-            for index, item in enumerate(value, getattr(value, "first", 1)):
+            for index, item in enumerate(value, first_index(value)):
                 yield _entry(path, index), item
 
     def _entry_changes(self, path: str, value: Any, old: Any, new: Any) -> Iterator[str]:

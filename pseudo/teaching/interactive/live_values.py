@@ -1,4 +1,4 @@
-"""Turns kept values back into those of a run, stored as its kinds require."""
+"""Turns portable values back into those of a run, stored as its kinds require."""
 
 from typing import Any
 
@@ -16,40 +16,51 @@ from pseudo.core.kinds import (
 from pseudo.lowering.linking import Linker
 from pseudo.runtime.dynamic import Fields
 from pseudo.runtime.values import Array, Blank, Record, Set, Symbol
-from pseudo.teaching.keeping import Instance, Keeper, NumberedText, Routine, content, fields_of, is_flat
-from pseudo.teaching.resuming import Resumed
+from pseudo.teaching.interactive.snippet_compiler import SnippetInference
+from pseudo.teaching.portable_values import (
+    Instance,
+    NumberedText,
+    PortableCopier,
+    Routine,
+    content,
+    fields_of,
+    first_index,
+    is_flat,
+)
 
 
 class _Bare:
-    """An object whose procedures these lines never call."""
+    """Stands for an object whose procedures the snippet never calls."""
 
 
-class Reviver:
-    """The run works on copies, so the kept values change only once it has ended well."""
+class LiveCopier:
+    """The run works on copies, so the portable values change only once it has ended well."""
 
-    def __init__(self, inference: Resumed, linker: Linker, namespace: dict[str, Any], fields: Fields) -> None:
+    def __init__(
+        self, inference: SnippetInference, linker: Linker, namespace: dict[str, Any], fields: Fields
+    ) -> None:
         self.inference = inference
         self.linker = linker
         self.namespace = namespace
         self.fields = fields
-        self.keeper = Keeper(linker, inference.fields, fields, inference.memory.fields)
-        self.revived: list[tuple[Any, Kind]] = []
+        self.portable_copier = PortableCopier(linker, inference.fields, fields, inference.memory.fields)
+        self.copies: list[tuple[Any, Kind]] = []
         self._live: dict[int, Any] = {}
         self._records: list[Record] = []
 
-    def revive(self, value: Any, kind: Kind) -> Any:
-        live, keys = self._revive(value, kind), self.inference.memory.field_keys
+    def copy(self, value: Any, kind: Kind) -> Any:
+        live, keys = self._copy(value, kind), self.inference.memory.field_keys
         while self._records:
             record = self._records.pop()
             for name, item in vars(record).items():
-                item = self._revive(item, self.inference.fields.get(keys.get(name, name), ANY))
+                item = self._copy(item, self.inference.fields.get(keys.get(name, name), ANY))
                 setattr(self._live[id(record)], name, item)
         return live
 
-    def _revive(self, value: Any, kind: Kind) -> Any:
+    def _copy(self, value: Any, kind: Kind) -> Any:
         if isinstance(value, tuple):
             kinds = kind.items if isinstance(kind, TupleKind) else [ANY] * len(value)
-            return tuple([self._revive(*pair) for pair in zip(value, kinds, strict=True)])
+            return tuple([self._copy(*pair) for pair in zip(value, kinds, strict=True)])
         if isinstance(value, Routine):
             return self._routine(value)
         if isinstance(value, NumberedText):
@@ -60,8 +71,9 @@ class Reviver:
             self._make(value, kind)
         live = self._live[id(content(value))]
         if type(live) is list and (not isinstance(kind, Container) or kind.has(Trait.BOUNDED)):
-            is_blank = isinstance(value, Blank) and getattr(kind, "shape", Shape.BLANK) is Shape.BLANK
-            return (Blank if is_blank else Array)(live, getattr(value, "first", 1))
+            is_undecided = not isinstance(kind, Container) or kind.shape is Shape.BLANK
+            is_blank = isinstance(value, Blank) and is_undecided
+            return (Blank if is_blank else Array)(live, first_index(value))
         return live
 
     def _make(self, value: Any, kind: Kind) -> None:
@@ -70,24 +82,24 @@ class Reviver:
         live = self._live[id(content(value))] = self._start(value, kind)
         if isinstance(value, Blank) and type(live) is not list:
             return  # It becomes a set or a table, which needs a twin of another type.
-        self.keeper.pair(live, value)
-        self.revived.append((live, kind))
+        self.portable_copier.pair(live, value)
+        self.copies.append((live, kind))
         element, key = (kind.element, kind.store.key) if isinstance(kind, Container) else (ANY, ANY)
         if isinstance(value, Record):
             self._records.append(value)
         elif isinstance(kind, UnitKind):
             for variable in kind.unit.variables.values():
                 if variable.name in value.members:
-                    member = self._revive(value.members[variable.name], variable.kind)
+                    member = self._copy(value.members[variable.name], variable.kind)
                     setattr(live, self.linker.variable(variable), member)
         elif isinstance(live, list):
-            live += value.data if is_flat(value.data) else [self._revive(item, element) for item in value]
+            live += value.data if is_flat(value.data) else [self._copy(item, element) for item in value]
         elif isinstance(live, dict):
-            live.update({self._revive(each, key): self._revive(v, element) for each, v in value.items()})
+            live.update({self._copy(each, key): self._copy(v, element) for each, v in value.items()})
         elif isinstance(live, Set):
-            live.members = {self._revive(item, element): None for item in value.members}
+            live.members = {self._copy(item, element): None for item in value.members}
         if record := fields_of(value, self.inference.memory.fields):
-            self.fields.of_arrays[id(live)] = self._revive(record, ANY), live
+            self.fields.of_arrays[id(live)] = self._copy(record, ANY), live
 
     def _start(self, value: Any, kind: Kind) -> Any:
         if isinstance(kind, UnitKind):
@@ -104,8 +116,8 @@ class Reviver:
     def _routine(self, routine: Routine) -> Any:
         kind = self.inference.routines[routine]
         assert isinstance(kind, ProcedureKind)
-        owner = routine.owner and self._revive(routine.owner, ANY)
-        if not (forms := self.linker.forms.get(kind)):
+        owner = routine.owner and self._copy(routine.owner, ANY)
+        if not (functions := self.linker.forms.get(kind)):
             return owner or Symbol("procedure")
-        name = self.linker.functions[next((form for form in forms if form.general), forms[0])]
+        name = self.linker.functions[next((each for each in functions if each.general), functions[0])]
         return getattr(owner, name) if owner else self.namespace[name]

@@ -1,4 +1,4 @@
-"""The saved-sweep file: a line of JSON that says what is swept, then a line for each piece of finished work.
+"""A saved sweep is a line of JSON that says what is swept, then a line for each piece of finished work.
 
 Lines are only ever appended, and one that makes no sense is passed over, so a kill at any moment is harmless.
 """
@@ -88,7 +88,7 @@ class SavedSweep:
             yield f"The time limit was {saved['time_limit'] or 'none'}."
 
     def changed(self, detail: str) -> PseudoError:
-        """The fault for a sweep that is no longer the one that was saved."""
+        """Returns the fault for a sweep that is no longer the one that was saved."""
         fix = "undo the change, save under another name, or delete the file to start again"
         return fault(f"cannot resume {self.path}", None, detail, fix)
 
@@ -125,7 +125,10 @@ def _is_sound_header(saved: dict[str, Any]) -> bool:
 
 
 class Recovery(SavedSweep):
-    """A file in the cache that lets the same sweep go on from where it stopped. It goes once that ends."""
+    """Keeps runs in the cache, so that the same sweep can go on from where it stopped.
+
+    The file goes once the sweep ends.
+    """
 
     def __init__(self, folder: Path, identity: dict[str, Any]) -> None:
         # Another installation might give other results.

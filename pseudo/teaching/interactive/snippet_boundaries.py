@@ -1,16 +1,14 @@
-"""What is typed at a prompt: where an entry ends, and what it says."""
+"""Decides where a snippet ends and how its next line is indented, as it is typed or piped in."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from pygments.token import Comment, Keyword, Name, Operator, Punctuation, is_token_subtype
 
-from pseudo.analysis.files import File, Loader
 from pseudo.diagnostics import PseudoError
 from pseudo.source import Source
-from pseudo.syntax import keywords, nodes
+from pseudo.syntax import keywords
 from pseudo.syntax.parser import parse, parse_expression
 from pseudo.teaching.highlighting import PseudoLexer
 
@@ -19,49 +17,6 @@ _LEXER = PseudoLexer()
 _ENDINGS = {"|", "‖", "ᵀ", "…", "++", "--", "||"}
 _GOES_ON = {"else", "elseif", "until"}
 _BARE_HEADER = re.compile(r"\s*([^\W\d][^\s(←=.]*)\s*\((?:\s*[^\W\d][^\s,()\[]*(?:\[[^\]]*\])?\s*,?)*\)\s*")
-
-
-class Entry(NamedTuple):
-    file: File
-    shown: nodes.Expression | None  # What the last line works out, if it is a bare expression or a call.
-
-
-def _parse(source: Source, loader: Loader, names: list[str], procedures: list[str]) -> File:
-    """`Swap(A, i, j)` is a call only where the parser sees its definition, so it is shown an empty one."""
-    text = source.text
-    clashes = [
-        name for name in procedures if name.lower() in keywords.KEYWORDS and name.lower() in text.lower()
-    ]
-    if clashes:
-        source = Source(
-            text + "".join(f"\nprocedure {name}():\n    return" for name in clashes), source.name, source.path
-        )
-    file = loader.parse(source, [*names, *procedures])
-    file.body = tuple(statement for statement in file.body if statement.span.start < len(text))
-    return file
-
-
-def read_entry(source: Source, loader: Loader, names: list[str], procedures: list[str]) -> Entry:
-    try:
-        file = _parse(source, loader, names, procedures)
-    except PseudoError as error:
-        before, _, last = source.text.rstrip().rpartition("\n")
-        with suppress(PseudoError):
-            if not before or not last[:1].isspace():
-                file = _parse(Source(before, source.name, source.path), loader, names, procedures)
-                known = [n.text for each in file.body for n in each.walk() if isinstance(n, nodes.Name)]
-                known += [each.name.text for used in file.uses.values() for each in used.procedures]
-                rest = Source("\n" * (before.count("\n") + bool(before)) + last, source.name)
-                return Entry(file, parse_expression(rest, [*names, *procedures, *known]))
-        with suppress(PseudoError):
-            return Entry(File(source), parse_expression(source, [*names, *procedures]))
-        raise error from None
-    lines = [each for each in file.body if not isinstance(each, nodes.Comment)]
-    if not lines or not isinstance(final := lines[-1], nodes.Call):
-        return Entry(file, None)
-    file.body = tuple(each for each in file.body if each is not final)
-    call = final.call
-    return Entry(file, call if isinstance(call, nodes.Apply) else nodes.Apply(call.span, call, (), "("))
 
 
 def _tokens(text: str) -> list[tuple[object, str]]:
@@ -74,7 +29,7 @@ def _tokens(text: str) -> list[tuple[object, str]]:
 
 
 def first_word(line: str) -> str:
-    """The keyword that starts a line, in its base spelling."""
+    """Returns the keyword that starts a line, in its base spelling."""
     tokens = _tokens(line)
     word = tokens[0][1].lower() if tokens and tokens[0][0] is Keyword else ""
     if word in keywords.CLOSERS:
@@ -83,7 +38,7 @@ def first_word(line: str) -> str:
 
 
 def is_unfinished(text: str) -> bool:
-    """Whether a bracket is open, or the last line ends with an operator or a comma."""
+    """Tells whether a bracket is open, or the last line ends with an operator or a comma."""
     tokens = _tokens(text)
     signs = [keywords.SIGNS.get(piece, piece) for token, piece in tokens if token is Punctuation]
     if sum((sign in keywords.BRACKETS) - (sign in keywords.BRACKETS.values()) for sign in signs) > 0:
@@ -109,7 +64,10 @@ def opens_block(line: str, is_known: Callable[[str], bool]) -> bool:
 
 
 def is_complete(text: str, is_known: Callable[[str], bool]) -> bool:
-    """For Enter at a terminal. An empty line ends anything; so does a closing word at the margin."""
+    """Tells whether Enter is to run the text.
+
+    An empty line ends anything, and so does a closing word at the margin.
+    """
     *earlier, last = text.split("\n")
     if not last.strip():
         return True
@@ -125,13 +83,13 @@ def is_complete(text: str, is_known: Callable[[str], bool]) -> bool:
 
 
 def next_indent(line: str, is_known: Callable[[str], bool]) -> str:
-    """The indentation of the line after this one."""
+    """Returns the indentation of the line after this one."""
     hanging = re.match(r"(\s+(?:do|then|else)\s+)(\S.*)", line, re.I)
     if hanging and not (first_word(line) == "else" and first_word(hanging[2]) == "if"):
         return next_indent(" " * len(hanging[1]) + hanging[2], is_known)
     margin = line[: len(line) - len(line.lstrip())]
     is_header = opens_block(line, is_known if not margin else lambda _: True)
-    return margin + INDENT * is_header
+    return margin + INDENT if is_header else margin
 
 
 def realigned(earlier: list[str], line: str) -> str:
@@ -149,22 +107,22 @@ def realigned(earlier: list[str], line: str) -> str:
     return line
 
 
-def piped_entries(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Each entry, and the line that it starts on. A block runs to the next line at the margin."""
-    entry: list[str] = []
+def piped_snippets(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Yields each snippet after the number of its first line. A block runs to the next line at the margin."""
+    snippet: list[str] = []
     start = 1
     for number, line in enumerate((each.rstrip("\r\n") for each in lines), 1):
-        if entry and not _belongs(entry, line):
-            yield start, "\n".join(entry)
-            entry = []
-        if not entry and not _tokens(line) and not line.startswith("/*"):
+        if snippet and not _belongs(snippet, line):
+            yield start, "\n".join(snippet)
+            snippet = []
+        if not snippet and not _tokens(line) and not line.startswith("/*"):
             continue
-        start = start if entry else number
-        entry.append(line)
-        if len(entry) == 1 and not _may_go_on(line):
-            yield start, entry.pop()
-    if entry:
-        yield start, "\n".join(entry)
+        start = start if snippet else number
+        snippet.append(line)
+        if len(snippet) == 1 and not _may_go_on(line):
+            yield start, snippet.pop()
+    if snippet:
+        yield start, "\n".join(snippet)
 
 
 def _may_go_on(line: str) -> bool:
@@ -179,20 +137,20 @@ def _parses_as_value(line: str) -> bool:
     return False
 
 
-def _belongs(entry: list[str], line: str) -> bool:
+def _belongs(snippet: list[str], line: str) -> bool:
     def margin(text: str) -> int:
         return len(text) - len(text.lstrip())
 
-    text, code = "\n".join(entry), [each for each in entry if _tokens(each)]
+    text, code = "\n".join(snippet), [each for each in snippet if _tokens(each)]
     if text.startswith("/*") and not code:
         return "*/" not in text
-    if not _tokens(line) or margin(line) > margin(entry[0]):
+    if not _tokens(line) or margin(line) > margin(snippet[0]):
         return True
     if first_word(line) in (*_GOES_ON, "end", *keywords.OPENERS):
         return True
-    if not entry[-1].strip():
+    if not snippet[-1].strip():
         return False
     # A body that is numbered, or level with its header, runs to an empty line.
-    is_level = all(margin(each) <= margin(entry[0]) for each in code) and first_word(entry[0]) != ""
+    is_level = all(margin(each) <= margin(snippet[0]) for each in code) and first_word(snippet[0]) != ""
     is_numbered = re.match(r"\d+[.:)]?\s+\S", line) and not _parses_as_value(line)
     return bool(is_unfinished(text) or is_numbered or (is_level and not _parses(text)))

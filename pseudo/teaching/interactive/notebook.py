@@ -1,4 +1,4 @@
-"""The `%%pseudo` cell magic. A notebook's cells share one session, as the entries of the REPL do."""
+"""The `%%pseudo` magic runs a notebook's cells in one workspace, as the REPL runs what is typed."""
 
 from __future__ import annotations
 
@@ -22,9 +22,9 @@ from pseudo.lowering.names import snake_case
 from pseudo.runtime.containers import copied
 from pseudo.runtime.values import NOTHING
 from pseudo.syntax import names, nodes
-from pseudo.teaching.entries import Entry
-from pseudo.teaching.keeping import Instance, Routine
-from pseudo.teaching.session import Session, display
+from pseudo.teaching.interactive.snippets import Snippet
+from pseudo.teaching.interactive.workspace import Workspace, display
+from pseudo.teaching.portable_values import Instance, Routine
 
 
 def load_ipython_extension(shell: Any) -> None:
@@ -50,9 +50,9 @@ class _Options(argparse.ArgumentParser):
 
 
 def python_name(name: str) -> str:
-    """Its own spelling where Python allows that. It never hides a built-in such as `sum`."""
+    """Keeps a name's spelling where Python allows that, but never hides a built-in such as `sum`."""
     name = unicodedata.normalize("NFKC", name) if name.isidentifier() else snake_case(name)
-    return name + "_" * (keyword.iskeyword(name) or hasattr(builtins, name))
+    return f"{name}_" if keyword.iskeyword(name) or hasattr(builtins, name) else name
 
 
 def _say(line: str) -> None:
@@ -62,7 +62,7 @@ def _say(line: str) -> None:
 class Notebook:
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.namespace = namespace
-        self.session = Session(output=_say)
+        self.workspace = Workspace(output=_say)
         self.cells = 0
 
     def pseudo(self, line: str, cell: str) -> None:
@@ -83,59 +83,64 @@ class Notebook:
 
     def _run(self, options: argparse.Namespace, cell: str) -> None:
         if options.reset:
-            self.session = Session(output=_say)
-        session = self.session
+            self.workspace = Workspace(output=_say)
+        workspace = self.workspace
         if options.seed is not None:
-            session.rng.seed(choose_seed(options.seed))
+            workspace.rng.seed(choose_seed(options.seed))
         as_given: dict[str, Any] = {}
         for name in options.names:
             if name not in self.namespace:
                 raise fault(f"Python has no variable named {name}", fix="run the cell that assigns it first")
-            session.assign(names.plain(name), Storer(ANY, share=False)(plain(self.namespace[name])))
-            as_given[name] = copied(session.variables[names.plain(name)])
+            workspace.assign(names.plain(name), Storer(ANY, share=False)(plain(self.namespace[name])))
+            as_given[name] = copied(workspace.variables[names.plain(name)])
         self.cells += 1
-        outcome = session.run(cell, f"<cell {self.cells}>")
-        touched = {name: session.variables[name] for name in outcome.touched}
-        for name, value in (outcome.results or touched).items():
+        effects = workspace.run(cell, f"<cell {self.cells}>")
+        touched = {name: workspace.variables[name] for name in effects.touched}
+        for name, value in (effects.results or touched).items():
             # What the cell only read stays the object that it was, so a list does not turn into an array.
-            is_only_read = not outcome.results and name in as_given and value == as_given[name]
+            is_only_read = not effects.results and name in as_given and value == as_given[name]
             if not is_only_read and not isinstance(value, Routine | Instance):
                 spelling = name if name in as_given else python_name(name)
                 self.namespace[spelling] = as_numpy(from_program(copied(value)))
-        for procedure in outcome.defined:
-            function = _function(session, procedure)
+        for procedure in effects.defined:
+            function = _function(workspace, procedure)
             spellings = [snake_case(procedure.name.text), procedure.name.text]
             self.namespace.update(dict.fromkeys(map(python_name, spellings), function))
-        if outcome.value is not NOTHING:
-            _say(display(outcome.value))
+        if effects.value is not NOTHING:
+            _say(display(effects.value))
 
 
-def _function(session: Session, procedure: nodes.Procedure) -> Callable[..., Any]:
-    """It sees the session's variables and definitions as they are when it is called."""
+def _function(workspace: Workspace, procedure: nodes.Procedure) -> Callable[..., Any]:
+    """Wraps a procedure for Python.
+
+    It sees the workspace's variables and definitions as they are when it is called.
+    """
     span, title = procedure.span, procedure.name.text
-    spellings = [snake_case(each.name.text) for each in procedure.parameters]
-    spellings = [
-        n + "_" * (keyword.iskeyword(n) + spellings[:place].count(n)) for place, n in enumerate(spellings)
-    ]
+    spellings: list[str] = []
+    for parameter in procedure.parameters:
+        spelling = snake_case(parameter.name.text)
+        while keyword.iskeyword(spelling) or spelling in spellings:
+            spelling += "_"
+        spellings.append(spelling)
     signature = inspect.Signature(
         [inspect.Parameter(n, inspect.Parameter.POSITIONAL_OR_KEYWORD) for n in spellings]
     )
     places = [f"argument {name}" for name in spellings]
     arguments = tuple(nodes.Name(span, place) for place in places)
-    entry = Entry(File(span.source), nodes.Apply(span, nodes.Name(span, title), arguments, "("))
+    snippet = Snippet(File(span.source), nodes.Apply(span, nodes.Name(span, title), arguments, "("))
 
     def call(*positional: Any, **named: Any) -> Any:
         given = signature.bind(*positional, **named).args
         with deep_recursion():
             twins = {id(each): Storer(ANY, share=True)(plain(each)) for each in given}
-            kept = [twins[id(each)] for each in given]
+            portable = [twins[id(each)] for each in given]
             try:
-                value = session.execute(entry, dict(zip(places, kept, strict=True))).value
+                value = workspace.execute(snippet, dict(zip(places, portable, strict=True))).value
             except PseudoError as error:
                 raise CellError(
                     *(each._replace(stack=each.stack[:-1]) for each in error.diagnostics)
                 ) from None
-            for original, ended in zip(given, kept, strict=True):
+            for original, ended in zip(given, portable, strict=True):
                 write_back(original, ended)
             return from_program(value)
 

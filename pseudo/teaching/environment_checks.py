@@ -38,9 +38,9 @@ _RETURNS = "return the reward, the next state, and whether the episode has ended
 
 
 def breach(env: str, encoding: str = "utf-8") -> Diagnostic | None:
-    """The first breach by the file that `env` names, as in `maze(0.1)`, if one can be found."""
+    """Returns the first breach by the file that `env` names, as in `maze(0.1)`, if one can be found."""
     with suppress(PseudoError):
-        return next(_Trial(env, encoding).breaches(), None)
+        return next(_ProtocolCheck(env, encoding).breaches(), None)
     return None
 
 
@@ -48,7 +48,7 @@ def script_of(env: str, encoding: str) -> Script:
     return Script(env if env.endswith(".pseudo") else env.partition("(")[0].strip(), encoding)
 
 
-class _Trial:
+class _ProtocolCheck:
     def __init__(self, env: str, encoding: str) -> None:
         self.env, self.encoding = env, encoding
         self.script = script_of(env, encoding)

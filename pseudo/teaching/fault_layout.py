@@ -1,4 +1,4 @@
-"""A fault's message, broken between words to fit a terminal."""
+"""Breaks a fault's message between words, to fit a terminal."""
 
 import re
 from collections.abc import Iterable, Iterator

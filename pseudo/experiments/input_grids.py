@@ -1,4 +1,4 @@
-"""The values that a sweep gives to each input, and their combinations."""
+"""Reads the values that a sweep gives to each input, and combines them into settings."""
 
 import math
 import re
@@ -12,7 +12,7 @@ from pseudo.diagnostics import fault
 
 MOST_SETTINGS = 100_000
 
-Grid = Mapping[str, Any]
+InputGrid = Mapping[str, Any]
 
 _NUMBER = r"\s*([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?)\s*"
 _RANGE = re.compile(f"{_NUMBER}:{_NUMBER}(?::{_NUMBER})?")
@@ -20,7 +20,7 @@ _PIECE = re.compile(r'"[^"]*"|.', re.DOTALL)
 
 
 def typed_values(name: str, text: str) -> list[Typed]:
-    """`0.1,0.2`, `0:1:0.25` with both its ends, `1:10`, or a mixture."""
+    """Reads `0.1,0.2`, `0:1:0.25` with both its ends, `1:10`, or a mixture."""
     values: list[Typed] = []
     for item in _items(text):
         if not item:
@@ -56,7 +56,9 @@ def choices(name: str, given: Any) -> list[Any]:
     """A list, tuple, range or NumPy array holds the values to try. Anything else is the only one."""
     if isinstance(given, Typed):
         return list(typed_values(name, given))
-    if not isinstance(given, list | tuple | range) and getattr(given, "ndim", 0) == 0:
+    # NumPy's arrays and pandas' series have dimensions, but NumPy's scalars have none.
+    is_array = hasattr(given, "ndim") and given.ndim > 0
+    if not (is_array or isinstance(given, list | tuple | range)):
         return [given]
     check_count(len(given[: MOST_SETTINGS + 1]))
     if len(given) == 0:

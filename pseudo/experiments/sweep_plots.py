@@ -1,4 +1,4 @@
-"""A sweep as plots: a panel for each measure."""
+"""Turns a sweep into plots, with a panel for each measure."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pseudo.diagnostics import fault
-from pseudo.experiments.results import Row, Sweep, described, shown
+from pseudo.experiments.results import Sweep, SweepRow, described, shown
 from pseudo.lowering.names import snake_case
 from pseudo.plots import Plot, Series
 from pseudo.syntax.names import plain
@@ -62,19 +62,19 @@ def _are_numbers(values: Sequence[Any]) -> bool:
     return all(type(value) in (int, float) and abs(value) < 1e300 for value in values)
 
 
-def _label(sweep: Sweep, row: Row, without: str | None) -> str:
+def _label(sweep: Sweep, row: SweepRow, without: str | None) -> str:
     inputs = {name: row.inputs[name] for name in sweep.varied if name != without and name in row.inputs}
     has_programs = sweep[0].program != sweep[-1].program
-    return ", ".join(filter(None, [row.program * has_programs, described(inputs)]))
+    return ", ".join(filter(None, [row.program if has_programs else "", described(inputs)]))
 
 
-def _curves(sweep: Sweep, rows: list[Row]) -> Plot:
+def _curves(sweep: Sweep, rows: list[SweepRow]) -> Plot:
     lines = [Series(_label(sweep, row, None), row.index, row.mean, row.se) for row in rows if row.index]
     is_episodic = any(word in rows[0].measure for word in ("errors", "returns", "steps"))
     return Plot(lines, "episode" if is_episodic else "index")
 
 
-def _points(sweep: Sweep, rows: list[Row], across: str | None) -> Plot:
+def _points(sweep: Sweep, rows: list[SweepRow], across: str | None) -> Plot:
     values: list[Any] = [row.inputs.get(across, "—") if across else row.program for row in rows]
     names = [] if _are_numbers(values) else list(dict.fromkeys(map(shown, values)))
     lines: dict[str, list[tuple[float, float, float]]] = {}

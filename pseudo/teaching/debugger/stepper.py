@@ -12,8 +12,8 @@ from pseudo.engines.running import Stop
 from pseudo.runtime.display import written
 from pseudo.source import Source
 from pseudo.syntax.names import fold, plain
-from pseudo.teaching.questions import Questions
-from pseudo.teaching.watching import Activation, Subject, Watcher
+from pseudo.teaching.debugger.evaluator import Evaluator
+from pseudo.teaching.debugger.watcher import Activation, WatchedScript, Watcher
 
 
 class Quit(Stop):
@@ -31,7 +31,7 @@ class Breakpoint:
     condition: str = ""
 
     def __str__(self) -> str:
-        return f"line {self.line}" + f" if {self.condition}" * bool(self.condition)
+        return f"line {self.line} if {self.condition}" if self.condition else f"line {self.line}"
 
 
 class Stepper(Watcher):
@@ -39,15 +39,15 @@ class Stepper(Watcher):
 
     def __init__(
         self,
-        subject: Subject,
+        script: WatchedScript,
         pause: Callable[[Stepper], None],
         output: Callable[[str], None],
         everywhere: bool = False,
     ) -> None:
-        super().__init__(subject, everywhere)
+        super().__init__(script, everywhere)
         self.pause = pause
         self.output = output
-        self.questions = Questions(self, output)
+        self.evaluator = Evaluator(self, output)
         self.breakpoints: dict[tuple[Source, int], Breakpoint] = {}
         self.is_interrupted = False
         self._places = {site: (line.span.source, line.span.line) for site, line in self.lines.items()}
@@ -88,14 +88,14 @@ class Stepper(Watcher):
 
     @property
     def calls(self) -> list[Activation]:
-        """Those that are shown, outermost first."""
+        """Gives the open calls that are shown, outermost first."""
         return [activation for activation in self.stack if self.shows(activation.function)]
 
     def forward(self, steps: float = 1) -> None:
         self._target, self._depth = self.step + steps, 0
 
     def over(self, levels: int = 0) -> None:
-        """To the next line of this call; with `levels`, of a call that far out."""
+        """Moves to the next line of this call or, with `levels`, of a call that far out."""
         self._target, self._depth = float("inf"), len(self.stack) - levels
 
     def back(self, steps: int = 1) -> None:
@@ -118,15 +118,15 @@ class Stepper(Watcher):
         if not lines:
             raise fault(f"nothing runs at or after line {place}")
         if condition:
-            self.questions.parse(condition, source)
+            self.evaluator.parse(condition, source)
         point = self.breakpoints[source, min(lines)] = Breakpoint(source, min(lines), condition)
         return point
 
     def describe(self, text: str) -> str | None:
-        """The value of an expression in the innermost call, if it has one."""
+        """Returns the value of an expression in the innermost call, if it has one."""
         if not self.calls:
             raise fault("the program has not started")
-        return self.questions.describe(text, self.calls[-1])
+        return self.evaluator.describe(text, self.calls[-1])
 
     def printed(self, text: str) -> None:
         if not self._is_replaying:
@@ -158,7 +158,7 @@ class Stepper(Watcher):
 
     def _hit(self, point: Breakpoint, activation: Activation) -> Breakpoint | PseudoError | None:
         try:
-            holds = self.questions.evaluate(point.condition, activation) if point.condition else True
+            holds = self.evaluator.evaluate(point.condition, activation) if point.condition else True
         except PseudoError as error:
             return error
         if not isinstance(holds, bool):

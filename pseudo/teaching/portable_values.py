@@ -1,13 +1,14 @@
-"""Copies a run's values into a form that needs no kinds to be understood.
+"""Makes a run's values portable: they can then be understood without their kinds, and outlast the run.
 
-Lowered code stores an array as a list or a NumPy array, and only its kind knows its first index. Kept, it
-is always an `Array`. Two pointers to one array or object stay two pointers to one.
+Lowered code stores an array as a list or a NumPy array, and only its kind knows its first index. A portable
+array is always an `Array`. Two pointers to one array or object stay two pointers to one.
 """
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from types import FunctionType, MethodType
 from typing import Any
 
 from pseudo.core.kinds import (
@@ -32,14 +33,14 @@ SCALARS = frozenset({bool, int, float, str, type(None), Symbol})
 
 
 class NumberedText(str):
-    """A string that a header has renumbered."""
+    """A header has renumbered this string, so it must carry its first index."""
 
     first: int
 
 
 @dataclass(eq=False, repr=False)
 class Instance:
-    """A file made into an object."""
+    """An instance is a file made into an object."""
 
     unit: Unit
     members: dict[str, Any] = field(default_factory=dict)
@@ -50,7 +51,7 @@ class Instance:
 
 @dataclass(frozen=True, repr=False)
 class Routine:
-    """A procedure as a value."""
+    """A routine is a procedure held as a value. It goes by name, since each snippet compiles it anew."""
 
     source: Source
     name: str
@@ -65,24 +66,34 @@ def is_flat(items: Iterable[Any]) -> bool:
 
 
 def content(value: Any) -> Any:
-    """What every pointer to a container shares, however it numbers the entries."""
+    """Returns what every pointer to a container shares, however it numbers the entries."""
     return value.data if isinstance(value, Array) else value
 
 
+def first_index(value: Any) -> int:
+    """Only an `Array` carries its first index. Anything else that has entries counts from 1."""
+    return value.first if isinstance(value, Array) else 1
+
+
+def _is_numpy(value: Any) -> bool:
+    """NumPy is not imported to ask, since most runs never need it."""
+    return hasattr(value, "tolist")
+
+
 def fields_of(value: Any, fields: Fields) -> Record | None:
-    """The fields of an array or table, if it has any."""
+    """Returns the fields of an array or table, if it has any."""
     return fields.of_arrays.get(id(content(value)), (None,))[0]
 
 
 def _identity(value: Any) -> Hashable:
-    if hasattr(value, "tolist") and value.size:
+    if _is_numpy(value) and value.size:
         # NumPy makes a new view of a row each time that it is asked for one.
         return value.ctypes.data, value.shape, value.strides
     return id(content(value))
 
 
-class Keeper:
-    """A container that is kept again has the same twin, brought up to date."""
+class PortableCopier:
+    """Makes portable copies. A container that is copied again has the same twin, brought up to date."""
 
     def __init__(
         self, linker: Linker, field_kinds: Mapping[str, Kind], live_fields: Fields, fields: Fields
@@ -101,17 +112,17 @@ class Keeper:
         self._twins[_identity(value)] = value, content(twin)
 
     def twins(self) -> dict[Hashable, Any]:
-        """By the identity of the live value."""
+        """Returns each portable copy, by the identity of its live value."""
         return {identity: twin for identity, (_, twin) in self._twins.items()}
 
-    def keep(self, values: Iterable[tuple[Any, Kind]]) -> list[Any]:
+    def copy_all(self, values: Iterable[tuple[Any, Kind]]) -> list[Any]:
         self._current.clear()
-        kept = [self._keep(value, kind) for value, kind in values]
+        portable = [self._copy(value, kind) for value, kind in values]
         while self._pending:  # No recursion, so a linked list may have any length.
             self._fill(*self._pending.pop())
-        return kept
+        return portable
 
-    def _keep(self, value: Any, kind: Kind) -> Any:
+    def _copy(self, value: Any, kind: Kind) -> Any:
         if isinstance(kind, ProcedureKind) or callable(value):
             return self._routine(value, kind)
         if isinstance(kind, TextKind) and kind.first != 1:
@@ -122,8 +133,8 @@ class Keeper:
             return value
         if isinstance(value, tuple):
             kinds = kind.items if isinstance(kind, TupleKind) else [ANY] * len(value)
-            return tuple([self._keep(*pair) for pair in zip(value, kinds, strict=True)])
-        if hasattr(value, "tolist") and not value.ndim:
+            return tuple([self._copy(*pair) for pair in zip(value, kinds, strict=True)])
+        if _is_numpy(value) and not value.ndim:
             return value.item()
         is_blank = isinstance(value, Blank) or (isinstance(kind, Container) and kind.shape is Shape.BLANK)
         if is_blank and not value:
@@ -133,8 +144,8 @@ class Keeper:
             return self._twin(value, kind, Instance(kind.unit))
         if isinstance(value, dict | Set | Record):
             return self._twin(value, kind, type(value)())
-        first = getattr(kind, "first", None)
-        return Array(self._twin(value, kind, []), getattr(value, "first", 1) if first is None else first)
+        known_first = kind.first if isinstance(kind, Container) else None
+        return Array(self._twin(value, kind, []), first_index(value) if known_first is None else known_first)
 
     def _twin(self, value: Any, kind: Kind, empty: Any) -> Any:
         identity = _identity(value)
@@ -150,40 +161,40 @@ class Keeper:
     def _fill(self, value: Any, kind: Kind, twin: Any) -> None:
         element, key = (kind.element, kind.store.key) if isinstance(kind, Container) else (ANY, ANY)
         if isinstance(twin, list):
-            items = value.tolist() if getattr(value, "ndim", 0) == 1 else content(value)
+            items = value.tolist() if _is_numpy(value) and value.ndim == 1 else content(value)
             is_ready = is_number(element) or (is_flat(items) and not isinstance(element, ProcedureKind))
-            twin[:] = items if is_ready else [self._keep(item, element) for item in items]
+            twin[:] = items if is_ready else [self._copy(item, element) for item in items]
         elif isinstance(twin, Set):
-            twin.members = {self._keep(item, element): None for item in value.members}
+            twin.members = {self._copy(item, element): None for item in value.members}
         elif isinstance(twin, dict):
-            entries = {self._keep(each, key): self._keep(item, element) for each, item in value.items()}
+            entries = {self._copy(each, key): self._copy(item, element) for each, item in value.items()}
             twin.clear()
             twin.update(entries)
         elif isinstance(twin, Record):
             for name, item in vars(value).items():
-                setattr(twin, name, self._keep(item, self.field_kinds.get(name, ANY)))
+                setattr(twin, name, self._copy(item, self.field_kinds.get(name, ANY)))
         elif isinstance(kind, UnitKind):
             twin.unit = kind.unit
             for variable in kind.unit.variables.values():
                 if (name := self.linker.variable(variable)) in vars(value):
-                    twin.members[variable.name] = self._keep(vars(value)[name], variable.kind)
+                    twin.members[variable.name] = self._copy(vars(value)[name], variable.kind)
         if record := fields_of(value, self.live_fields):
-            self.fields.of_arrays[id(twin)] = self._keep(record, ANY), twin
+            self.fields.of_arrays[id(twin)] = self._copy(record, ANY), twin
 
     def _routine(self, value: Any, kind: Kind) -> Any:
         if not isinstance(kind, ProcedureKind):
-            kind = next((each for each in self.linker.forms if self._is_form_of(each, value)), ANY)
+            kind = next((each for each in self.linker.forms if self._is_compiled_from(each, value)), ANY)
         if not isinstance(kind, ProcedureKind):
             return value  # A Python function.
-        owner = getattr(value, "__self__", value)
+        owner = value.__self__ if isinstance(value, MethodType) else value
         has_owner = kind.unit.is_object and not isinstance(owner, Symbol)
-        instance = self._keep(owner, UnitKind(kind.unit)) if has_owner else None
+        instance = self._copy(owner, UnitKind(kind.unit)) if has_owner else None
         return Routine(kind.unit.source, kind.procedure.name.text, instance)
 
-    def _is_form_of(self, kind: ProcedureKind, value: Any) -> bool:
-        if getattr(value, "__module__", None) != "program":
+    def _is_compiled_from(self, kind: ProcedureKind, value: Any) -> bool:
+        if not isinstance(value, FunctionType | MethodType) or value.__module__ != "program":
             return False
         prefix = f"{self.linker.classes[kind.unit]}." if kind.unit.is_object else ""
         return value.__qualname__ in (
-            prefix + self.linker.functions[form] for form in self.linker.forms[kind]
+            prefix + self.linker.functions[each] for each in self.linker.forms[kind]
         )

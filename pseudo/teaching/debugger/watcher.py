@@ -10,7 +10,6 @@ from random import Random
 from types import FrameType
 from typing import Any
 
-from pseudo.analysis.files import File
 from pseudo.analysis.headers import firsts
 from pseudo.analysis.pipeline import analyse
 from pseudo.api.compilation import Compilation
@@ -24,25 +23,15 @@ from pseudo.engines.running import Interrupter, Settings, deep_recursion
 from pseudo.lowering.probes import Line, ProbedLowering, add_probes
 from pseudo.runtime.dynamic import Fields
 from pseudo.source import Source
-from pseudo.teaching.describing import Describer
-from pseudo.teaching.keeping import Keeper
+from pseudo.teaching.portable_values import PortableCopier
+from pseudo.teaching.used_files import files_under
+from pseudo.teaching.value_text import Describer
 from pseudo.transforms.gradients import differentiate
 from pseudo.transforms.pipeline import prepare
 
 
-def files_under(file: File) -> dict[Source, File]:
-    """A file and all that it uses, directly or not."""
-    found: dict[Source, File] = {}
-    pending = [file]
-    while pending:
-        if (each := pending.pop()).source not in found:
-            found[each.source] = each
-            pending += each.uses.values()
-    return found
-
-
 def is_written(function: Function) -> bool:
-    """Whether it is the program's own, and not a gradient or a built-in."""
+    """Tells whether the function is the program's own, and not a gradient or a built-in."""
     if function.unit.source.name.startswith("<built-in"):
         return False
     return function.procedure is None or function.name == function.procedure.name.text
@@ -75,8 +64,8 @@ class _ProbedCompilation(Compilation):
         return self.python.run(self.arguments(values), settings, interrupter, **shared)
 
 
-class Subject(Script):
-    """A program with its inputs and seed, so that each run of it is the same."""
+class WatchedScript(Script):
+    """Fixes a program's inputs and seed, so that each run of it is the same."""
 
     def __init__(
         self,
@@ -100,7 +89,7 @@ class Subject(Script):
 
 @dataclass(eq=False)
 class Activation:
-    """One call that has not yet returned."""
+    """An activation is one call that has not yet returned."""
 
     function: Function
     frame: FrameType
@@ -114,14 +103,14 @@ class Activation:
 
 
 class Watcher:
-    """A probe that follows the calls. Subclasses do something at each step."""
+    """A watcher is a probe that follows the calls. Subclasses do something at each step."""
 
-    def __init__(self, subject: Subject, everywhere: bool = False) -> None:
+    def __init__(self, script: WatchedScript, everywhere: bool = False) -> None:
         """Unless `everywhere`, the lines of used files are not shown."""
-        self.subject = subject
-        self.linker = subject.probed.python.linker
+        self.script = script
+        self.linker = script.probed.python.linker
         self.everywhere = everywhere
-        self.source = subject.file.source
+        self.source = script.file.source
         self.lines = {
             number: site.node for number, site in enumerate(self.linker.sites) if isinstance(site.node, Line)
         }
@@ -129,18 +118,18 @@ class Watcher:
 
     def begin(self) -> None:
         self.stack: list[Activation] = []
-        self.rng, self.live_fields, self.fields = Random(self.subject.seed), Fields(), Fields()
+        self.rng, self.live_fields, self.fields = Random(self.script.seed), Fields(), Fields()
         self.describer = Describer(self.fields)
-        self.keeper = self.new_keeper(self.fields)
+        self.portable_copier = self.new_portable_copier(self.fields)
 
-    def new_keeper(self, fields: Fields) -> Keeper:
-        return Keeper(self.linker, self.subject.probed.field_kinds, self.live_fields, fields)
+    def new_portable_copier(self, fields: Fields) -> PortableCopier:
+        return PortableCopier(self.linker, self.script.probed.field_kinds, self.live_fields, fields)
 
     def watch(self) -> Result:
-        subject = self.subject
-        subject.probed.watcher = self
-        return subject.run(
-            subject.given, seed=subject.seed, engine="python", call=subject.call, output=self.printed
+        script = self.script
+        script.probed.watcher = self
+        return script.run(
+            script.given, seed=script.seed, engine="python", call=script.call, output=self.printed
         )
 
     def shows(self, function: Function) -> bool:
@@ -176,7 +165,7 @@ class Watcher:
         return value
 
     def live_variables(self, activation: Activation) -> dict[Variable, tuple[Any, Kind]]:
-        """The file's variables that have a value, then the call's own."""
+        """Returns the file's variables that have a value, then the call's own."""
         function, frame = activation.function, activation.frame
         local = dict(frame.f_locals)
         shared = vars(local["self"]) if function.unit.is_object else frame.f_globals
@@ -190,7 +179,7 @@ class Watcher:
         names = self.linker.locals[function]
         for variable in dict.fromkeys([*function.parameters, *names]):
             is_hidden = variable.temporary or " " in variable.name or variable.name in carried
-            if names[variable] in local and not is_hidden and variable not in self.subject.probed.indices:
+            if names[variable] in local and not is_hidden and variable not in self.script.probed.indices:
                 found[variable] = local[names[variable]], variable.kind
         declarations = function.procedure.parameters if function.procedure else ()
         for variable, declared in zip(function.parameters, declarations, strict=False):
@@ -199,13 +188,13 @@ class Watcher:
         return found
 
     def variables(self, activation: Activation) -> dict[str, Any]:
-        """Kept copies of the variables that the call mentions; for the top level, of them all."""
+        """Returns portable copies of the variables that the call mentions. The top level gets them all."""
         function, live = activation.function, self.live_variables(activation)
         order = self._first_mentions[function]
         shown = [each for each in order if each in live]
         shown += [each for each in live if each not in order and not function.procedure]
-        kept = self.keeper.keep(live[variable] for variable in shown)
-        return {variable.name: value for variable, value in zip(shown, kept, strict=True)}
+        portable = self.portable_copier.copy_all(live[variable] for variable in shown)
+        return {variable.name: value for variable, value in zip(shown, portable, strict=True)}
 
     @cached_property
     def _first_mentions(self) -> dict[Function, dict[Variable, None]]:

@@ -10,11 +10,11 @@ from typing import Any
 from pseudo.analysis.files import locate, shipped
 from pseudo.api.script import Script
 from pseudo.diagnostics import fault, nearest
-from pseudo.experiments import grids
+from pseudo.experiments import input_grids
 from pseudo.experiments.figures.catalogue import FIGURES
 from pseudo.experiments.figures.declaration import Drawing, Figure
 from pseudo.experiments.results import Sweep
-from pseudo.experiments.sweeping import sweep
+from pseudo.experiments.sweep import sweep
 from pseudo.experiments.tables import as_csv
 
 
@@ -28,7 +28,7 @@ def figure_named(name: str) -> Figure:
 
 
 def variants_of(figure: Figure, given: Sequence[str], encoding: str = "utf-8") -> dict[str, Path]:
-    """The shipped algorithm that each `FILE` or `NAME=FILE` replaces."""
+    """Returns the shipped algorithm that each `FILE` or `NAME=FILE` replaces."""
     variants: dict[str, Path] = {}
     for text in given:
         name, _, file = ("", "", text) if Path(text).is_file() else text.rpartition("=")
@@ -67,11 +67,11 @@ def make(figure: Figure, variants: Mapping[str, Path] = {}, **options: Any) -> t
     rows = {path: iter(swept.where(program=label)) for path, label in zip(programs, labels, strict=True)}
     found = []
     for line, grid in zip(figure.lines, axes, strict=True):
-        count = prod(len(grids.choices(name, values)) for name, values in grid.items())
+        count = prod(len(input_grids.choices(name, values)) for name, values in grid.items())
         is_marked = line.algorithm in variants and len(figure.algorithms) > 1
         label = f"{line.label} ({paths[line.algorithm].name})" if is_marked else line.label
         found.append((label, list(islice(rows[paths[line.algorithm]], count))))
-    return figure.shape(found, figure.axes), swept
+    return figure.layout(found, figure.axes), swept
 
 
 def _shipped_env(inputs: Mapping[str, Any]) -> dict[str, Any]:

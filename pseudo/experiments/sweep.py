@@ -1,4 +1,4 @@
-"""`pseudo.sweep`."""
+"""`pseudo.sweep` plans a sweep, resumes what was saved of it, and has the other runs made."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -8,11 +8,11 @@ from typing import Any
 from pseudo.api.batch import TIME_LIMIT, Batch, Failure, Outcome
 from pseudo.api.script import Engine, check_engine
 from pseudo.diagnostics import PseudoError, fault
-from pseudo.experiments.design import Design, Program
-from pseudo.experiments.grids import Grid
+from pseudo.experiments.design import Design, ProgramSource
+from pseudo.experiments.input_grids import InputGrid
 from pseudo.experiments.results import Sweep
 from pseudo.experiments.saved_lines import Piece
-from pseudo.experiments.saving import Recovery, SavedSweep
+from pseudo.experiments.saved_sweeps import Recovery, SavedSweep
 from pseudo.experiments.schedule import Schedule
 from pseudo.experiments.tally import MOST_RUNS, Tally, agree
 from pseudo.source import Source
@@ -23,8 +23,8 @@ RUN_BITS, SEED_BITS = 32, 96
 
 
 def sweep(
-    programs: Program | Sequence[Program],
-    inputs: Grid | Sequence[Grid] | None = None,
+    programs: ProgramSource | Sequence[ProgramSource],
+    inputs: InputGrid | Sequence[InputGrid] | None = None,
     *,
     runs: int | None = None,
     measure: str | Sequence[str] = (),
@@ -48,7 +48,8 @@ def sweep(
     design = Design(listed, grids, measures, encoding)
     width = len(design.cases)
     runs = (USUAL_RUNS if design.is_random else 1) if runs is None else runs
-    runs = _whole(runs, f"the number of runs of {width:,} setting{'s' * (width > 1)}", 1, MOST_RUNS // width)
+    settings = f"{width:,} settings" if width > 1 else "1 setting"
+    runs = _whole(runs, f"the number of runs of {settings}", 1, MOST_RUNS // width)
     seed = _whole(seed, "a sweep's seed", 0, 2**SEED_BITS - 1)
     workers = None if workers is None else _whole(workers, "the number of workers", 1, MOST_WORKERS)
     if time_limit is not None and not time_limit > 0:

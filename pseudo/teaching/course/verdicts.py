@@ -10,7 +10,7 @@ from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 from pseudo.syntax.printer import print_header
 from pseudo.teaching.course.lesson import Lesson, Trial, phrases
-from pseudo.teaching.course.trials import Outcome, run_trial, unread_inputs
+from pseudo.teaching.course.trials import Behaviour, run_trial, unread_inputs
 
 CONSTRUCTS: dict[str, tuple[type[nodes.Node], ...]] = {
     "print": (nodes.Print,),
@@ -23,13 +23,13 @@ CONSTRUCTS: dict[str, tuple[type[nodes.Node], ...]] = {
 
 
 class Verdict(NamedTuple):
-    """For a wrong answer: a hint if one fits, and the first trial that failed if it came to that."""
+    """A wrong answer's verdict has a hint if one fits, and the first trial that failed if any was run."""
 
     passed: bool
     hint: str = ""
     trial: Trial | None = None
-    expected: Outcome = Outcome()
-    got: Outcome = Outcome()
+    expected: Behaviour = Behaviour()
+    got: Behaviour = Behaviour()
 
 
 def check(lesson: Lesson, answer: Source, language: str) -> Verdict:
@@ -38,17 +38,17 @@ def check(lesson: Lesson, answer: Source, language: str) -> Verdict:
     try:
         script = _script(lesson, answer)
     except PseudoError as error:
-        return Verdict(False, got=Outcome(fault=error.diagnostics[0]))
+        return Verdict(False, got=Behaviour(fault=error.diagnostics[0]))
     written = [node for node in _nodes(script) if node.span.start < len(answer.text)]
     if lack := _lack(lesson, model, script, written, words):
         return Verdict(False, lack)
-    outcomes = list(_outcomes(lesson, script))
-    for trial, got in zip(lesson.trials, outcomes, strict=False):
+    behaviours = list(_behaviours(lesson, script))
+    for trial, got in zip(lesson.trials, behaviours, strict=False):
         expected = run_trial(model, trial, lesson.in_place)
         if expected.fault:
             raise PseudoError(expected.fault)
         if not got.is_like(expected):
-            hint = _typical_hint(lesson, outcomes, language)
+            hint = _typical_hint(lesson, behaviours, language)
             if not hint and (unread := unread_inputs(script, trial)) and not got.fault:
                 hint = words["unread"].format(name=unread[0])
             if not hint and (word := _unquoted(got, expected)):
@@ -59,8 +59,8 @@ def check(lesson: Lesson, answer: Source, language: str) -> Verdict:
     return Verdict(True)
 
 
-def _unquoted(got: Outcome, expected: Outcome) -> str:
-    """A word that should have been printed, and was taken for a variable."""
+def _unquoted(got: Behaviour, expected: Behaviour) -> str:
+    """Returns a word that should have been printed, and was taken for a variable."""
     word = got.fault.span.text if got.fault and got.fault.span else ""
     return word if word.isalpha() and word in expected.lines else ""
 
@@ -91,7 +91,7 @@ def _has(written: Sequence[nodes.Node], construct: str) -> bool:
 def _lack(
     lesson: Lesson, model: Script, script: Script, written: Sequence[nodes.Node], words: dict[str, str]
 ) -> str:
-    """What the task asks for that the answer does not even contain."""
+    """Returns what the task asks for that the answer does not even contain."""
     if all(isinstance(node, nodes.Comment) for node in written):
         return words["empty"]
     if lesson.trials[0].call:
@@ -101,20 +101,20 @@ def _lack(
     return next((words["needs"].format(name=name) for name in lesson.needs if not _has(written, name)), "")
 
 
-def _outcomes(lesson: Lesson, script: Script) -> Iterator[Outcome]:
+def _behaviours(lesson: Lesson, script: Script) -> Iterator[Behaviour]:
     for trial in lesson.trials:
-        yield (outcome := run_trial(script, trial, lesson.in_place))
-        if outcome.endless:
+        yield (behaviour := run_trial(script, trial, lesson.in_place))
+        if behaviour.endless:
             return
 
 
-def _typical_hint(lesson: Lesson, outcomes: Sequence[Outcome], language: str) -> str:
+def _typical_hint(lesson: Lesson, behaviours: Sequence[Behaviour], language: str) -> str:
     for mistake in lesson.mistakes:
-        if mistake.endless or outcomes[-1].endless:
-            fits = mistake.endless and outcomes[-1].endless
+        if mistake.endless or behaviours[-1].endless:
+            fits = mistake.endless and behaviours[-1].endless
         else:
-            typical = _outcomes(lesson, _script(lesson, Source(mistake.answer)))
-            fits = all(map(Outcome.is_like, outcomes, typical))
+            typical = _behaviours(lesson, _script(lesson, Source(mistake.answer)))
+            fits = all(map(Behaviour.is_like, behaviours, typical))
         if fits:
             return mistake.hints[language]
     return ""

@@ -16,11 +16,12 @@ from pseudo.source import Source
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 from pseudo.syntax.parser import parse_expression
-from pseudo.teaching.describing import Describer, unusual_bounds
-from pseudo.teaching.entries import Entry
-from pseudo.teaching.keeping import Keeper
-from pseudo.teaching.session import Session
-from pseudo.teaching.watching import Activation, Watcher, files_under
+from pseudo.teaching.debugger.watcher import Activation, Watcher
+from pseudo.teaching.interactive.snippets import Snippet
+from pseudo.teaching.interactive.workspace import Workspace
+from pseudo.teaching.portable_values import PortableCopier
+from pseudo.teaching.used_files import files_under
+from pseudo.teaching.value_text import Describer, unusual_bounds
 
 SECONDS_TO_ANSWER = 5
 MOST_ITEMS = 1000
@@ -28,16 +29,16 @@ MOST_ITEMS = 1000
 Live = dict[Variable, tuple[Any, Kind]]
 
 
-class Questions:
-    """A breakpoint asks the same one again and again, so each is parsed and compiled once."""
+class Evaluator:
+    """A breakpoint tests the same expression again and again, so each is parsed and compiled once."""
 
     def __init__(self, watcher: Watcher, output: Callable[[str], None]) -> None:
         self.watcher = watcher
         self.output = output
-        self.files = files_under(watcher.subject.probed.file)
-        self._sessions: dict[Source, Session] = {}
+        self.files = files_under(watcher.script.probed.file)
+        self._workspaces: dict[Source, Workspace] = {}
         self._parsed: dict[tuple[str, Source], nodes.Expression] = {}
-        self._entries: dict[tuple[object, ...], Entry] = {}
+        self._snippets: dict[tuple[object, ...], Snippet] = {}
 
     def parse(self, text: str, source: Source) -> nodes.Expression:
         if (text, source) not in self._parsed:
@@ -49,38 +50,40 @@ class Questions:
         return self._parsed[text, source]
 
     def describe(self, text: str, activation: Activation) -> str | None:
-        watcher, keeper = self.watcher, self.watcher.new_keeper(Fields())
-        if (value := self.evaluate(text, activation, keeper)) is NOTHING:
+        watcher, portable_copier = self.watcher, self.watcher.new_portable_copier(Fields())
+        if (value := self.evaluate(text, activation, portable_copier)) is NOTHING:
             return None
         # A copy of an object goes by the number of its original.
-        shown, copies = watcher.keeper.twins(), keeper.twins()
+        shown, copies = watcher.portable_copier.twins(), portable_copier.twins()
         originals = {copies[key]: shown[key] for key in copies if isinstance(shown.get(key), Record)}
-        describer = Describer(keeper.fields, MOST_ITEMS)
+        describer = Describer(portable_copier.fields, MOST_ITEMS)
         describer.number = lambda record: watcher.describer.number(originals.get(record, record))
         limits = unusual_bounds(value)
-        return describer.text(value) + f"  △ {limits}" * bool(limits)
+        return f"{describer.text(value)}  △ {limits}" if limits else describer.text(value)
 
-    def evaluate(self, text: str, activation: Activation, keeper: Keeper | None = None) -> Any:
+    def evaluate(
+        self, text: str, activation: Activation, portable_copier: PortableCopier | None = None
+    ) -> Any:
         watcher, source = self.watcher, activation.function.unit.source
-        keeper = keeper or watcher.new_keeper(Fields())
-        value, session = self.parse(text, source), self._session(source)
+        portable_copier = portable_copier or watcher.new_portable_copier(Fields())
+        value, workspace = self.parse(text, source), self._workspace(source)
         words = {fold(part.text) for part in value.walk() if isinstance(part, nodes.Name)}
-        may_call = any(_may_call(part, session) for part in value.walk())
+        may_call = any(_may_call(part, workspace) for part in value.walk())
         live = {
             variable: pair
             for variable, pair in watcher.live_variables(activation).items()
             if fold(variable.name) in words or (may_call and variable.unit)
         }
         others = self._other_files(activation) if may_call else {}
-        memory, local = session.memory, dict[str, Any]()
-        session.variables, memory.shared, memory.fields = {}, {}, keeper.fields
-        for variable, kept in zip(
-            [*live, *others], keeper.keep([*live.values(), *others.values()]), strict=True
+        memory, local = workspace.memory, dict[str, Any]()
+        workspace.variables, memory.shared, memory.fields = {}, {}, portable_copier.fields
+        for variable, portable in zip(
+            [*live, *others], portable_copier.copy_all([*live.values(), *others.values()]), strict=True
         ):
             if variable.unit and variable in others:
-                memory.shared.setdefault(variable.unit.source, {})[variable.name] = kept
+                memory.shared.setdefault(variable.unit.source, {})[variable.name] = portable
             else:
-                (session.variables if variable.unit else local)[variable.name] = kept
+                (workspace.variables if variable.unit else local)[variable.name] = portable
         memory.symbols = {
             word: activation.frame.f_globals[name] for word, name in watcher.linker.symbols.items()
         }
@@ -88,20 +91,20 @@ class Questions:
             each.name if each.unit else f"local {each.name}" for each in live if each.kind is ANY
         }
         if may_call or words & BUILTINS.keys():
-            session.rng.setstate(watcher.rng.getstate())
+            workspace.rng.setstate(watcher.rng.getstate())
         hidden = {*local, *(each.name.text for each in self.files[source].inputs)}
-        shared = tuple(name for name in session.variables if name not in hidden and fold(name) in words)
-        if (key := (value, shared, *local)) not in self._entries:
-            self._entries[key] = _as_call(value, list(local), shared)
+        shared = tuple(name for name in workspace.variables if name not in hidden and fold(name) in words)
+        if (key := (value, shared, *local)) not in self._snippets:
+            self._snippets[key] = _as_call(value, list(local), shared)
         try:
-            return session.execute(
-                self._entries[key], {f"local {name}": v for name, v in local.items()}
+            return workspace.execute(
+                self._snippets[key], {f"local {name}": v for name, v in local.items()}
             ).value
         except PseudoError as error:
             raise PseudoError(*(each._replace(stack=()) for each in error.diagnostics)) from None
 
     def _other_files(self, activation: Activation) -> Live:
-        """Their global variables."""
+        """Returns the global variables of the other files, which a call may read."""
         linker, namespace = self.watcher.linker, activation.frame.f_globals
         return {
             variable: (namespace[name], variable.kind)
@@ -111,35 +114,37 @@ class Questions:
             if (name := linker.variable(variable)) in namespace
         }
 
-    def _session(self, source: Source) -> Session:
-        if source not in self._sessions:
-            session = self._sessions[source] = Session(0, self.output)
-            session.settings = session.settings._replace(time_limit=SECONDS_TO_ANSWER)
-            session.may_call_hosts = False
-            session.adopt(self.files[source])
-            # The traced file's procedures are the session's own, not those of a used file.
+    def _workspace(self, source: Source) -> Workspace:
+        if source not in self._workspaces:
+            workspace = self._workspaces[source] = Workspace(0, self.output)
+            workspace.settings = workspace.settings._replace(time_limit=SECONDS_TO_ANSWER)
+            workspace.may_call_hosts = False
+            workspace.adopt(self.files[source])
+            # The traced file's procedures are the workspace's own, not those of a used file.
             own = source if source is self.watcher.source else None
-            session.memory.files = {each: file for each, file in self.files.items() if each is not own}
-            session.memory.field_keys = {
-                field_name(key): key for key in self.watcher.subject.probed.field_kinds
+            workspace.memory.files = {each: file for each, file in self.files.items() if each is not own}
+            workspace.memory.field_keys = {
+                field_name(key): key for key in self.watcher.script.probed.field_kinds
             }
-        return self._sessions[source]
+        return self._workspaces[source]
 
 
-def _may_call(part: nodes.Node, session: Session) -> bool:
-    """Whether it may run a procedure, which could read any global variable."""
+def _may_call(part: nodes.Node, workspace: Workspace) -> bool:
+    """Tells whether this part of an expression may run a procedure, which could read any global variable."""
     if not isinstance(part, nodes.Apply) or part.bracket == "[":
         return False
     key = fold(part.head.text) if isinstance(part.head, nodes.Name) else ""
-    return key not in BUILTINS or key in map(fold, session.procedure_names)
+    return key not in BUILTINS or key in map(fold, workspace.procedure_names)
 
 
-def _as_call(value: nodes.Expression, local: list[str], shared: tuple[str, ...]) -> Entry:
-    """A procedure that takes the call's variables, so that they hide the file's as they do there."""
+def _as_call(value: nodes.Expression, local: list[str], shared: tuple[str, ...]) -> Snippet:
+    """Wraps the expression in a procedure that takes the call's variables, so that they hide the file's as
+    they do in the call.
+    """
     span, title = value.span, "this expression"
     body = nodes.Global(span, tuple(nodes.Name(span, name) for name in shared)), nodes.Return(span, value)
     parameters = tuple(nodes.Declared(span, nodes.Name(span, name)) for name in local)
     file = File(span.source)
     file.body = (nodes.Procedure(span, nodes.Name(span, title), parameters, body, "function"),)
     arguments = tuple(nodes.Name(span, f"local {name}") for name in local)
-    return Entry(file, nodes.Apply(span, nodes.Name(span, title), arguments, "("))
+    return Snippet(file, nodes.Apply(span, nodes.Name(span, title), arguments, "("))

@@ -1,9 +1,9 @@
-"""Compiles a few more lines for the values that earlier lines left, and hands those values back to them."""
+"""Compiles a snippet for the values that earlier ones left, and has it hand its own variables back."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -37,13 +37,21 @@ from pseudo.runtime.values import UNSET, Array, Blank, Record, Set, Symbol
 from pseudo.source import Source
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
-from pseudo.teaching.keeping import SCALARS, Instance, NumberedText, Routine, content, fields_of
+from pseudo.teaching.portable_values import (
+    SCALARS,
+    Instance,
+    NumberedText,
+    Routine,
+    content,
+    fields_of,
+    first_index,
+)
 from pseudo.transforms.pipeline import prepare
 
 
 @dataclass
-class Memory:
-    """What outlasts a run, besides the main program's variables."""
+class WorkspaceMemory:
+    """Holds what outlasts a run, besides the main program's variables."""
 
     files: dict[Source, File] = field(default_factory=dict)  # Every used file.
     shared: dict[Source, dict[str, Any]] = field(default_factory=dict)  # The global variables of each.
@@ -55,11 +63,15 @@ class Memory:
     mixed_fields: set[str] = field(default_factory=set)
 
 
-class Resumed(Inference):
-    """Starts out knowing the kinds of kept values."""
+class SnippetInference(Inference):
+    """Starts out knowing the kinds of the workspace's values."""
 
     def __init__(
-        self, module: Module, real_sites: frozenset[Hashable], variables: Mapping[str, Any], memory: Memory
+        self,
+        module: Module,
+        real_sites: frozenset[Hashable],
+        variables: Mapping[str, Any],
+        memory: WorkspaceMemory,
     ) -> None:
         super().__init__(module, real_sites)
         self.has_output = False  # A table may be filled now and read later.
@@ -104,7 +116,7 @@ class Resumed(Inference):
         return NEVER if value is UNSET else kind_of(sketch(value), self.lattice)
 
     def _container(self, value: Array | dict[Any, Any] | Set) -> Kind:
-        identity, first = id(content(value)), getattr(value, "first", 1)
+        identity, first = id(content(value)), first_index(value)
         if identity in self._stores:
             return Container(self._stores[identity], first)
         shape = (
@@ -112,8 +124,7 @@ class Resumed(Inference):
         )
         self._stores[identity] = Store(Shape.BLANK if isinstance(value, Blank) and not value else shape)
         kind = Container(self._stores[identity], first)
-        items = value.values() if isinstance(value, dict) else getattr(value, "members", content(value))
-        for item in _samples(items):
+        for item in _samples(_items(value)):
             self.lattice.put(kind, self.kind_of(item))
             if item is UNSET:
                 self.lattice.mark(kind, Trait.UNSET)
@@ -146,7 +157,7 @@ class Resumed(Inference):
             variable.kind = self.lattice.join(self.kind_of(value), variable.kind)
 
     def _routine(self, routine: Routine) -> Kind:
-        """One of the main program's goes by its name, so it follows a new definition."""
+        """A procedure of the main program goes by its name, so that it follows a new definition."""
         if routine.source.name.startswith("<built-in"):
             return self.builtin_as_procedure(routine.name.removeprefix("built_in_")) or ANY
         if routine.owner:
@@ -158,15 +169,21 @@ class Resumed(Inference):
         return ProcedureKind(self.module_of[unit].procedures[fold(routine.name)], unit)
 
 
+def _items(value: Array | dict[Any, Any] | Set) -> Iterable[Any]:
+    if isinstance(value, dict):
+        return value.values()
+    return value.members if isinstance(value, Set) else value.data
+
+
 def _samples(items: Any) -> Any:
-    """As many of the items as it takes to know the kinds of all."""
+    """Returns as many of the items as it takes to know the kinds of all."""
     by_type = dict(zip(map(type, items), items, strict=True))
     return by_type.values() if by_type.keys() <= SCALARS - {Symbol} else items
 
 
-def resume(
-    file: File, variables: Mapping[str, Any], memory: Memory, shown: nodes.Expression | None
-) -> tuple[Program, Resumed]:
+def compile_snippet(
+    file: File, variables: Mapping[str, Any], memory: WorkspaceMemory, shown: nodes.Expression | None
+) -> tuple[Program, SnippetInference]:
     """`shown` is a result that may turn out to be a call with no value."""
     declared = {parameter.name.text for parameter in file.inputs}
     module = Module(file, [name for name in variables if name not in declared])
@@ -174,8 +191,8 @@ def resume(
     known = {fold(word): word for word in memory.symbols}
     module.symbols.update({k: w for k, w in known.items() if not (module.top.find(k) or module.defines(k))})
 
-    def infer(real_sites: frozenset[Hashable]) -> Resumed:
-        inference = Resumed(module, real_sites, variables, memory)
+    def infer(real_sites: frozenset[Hashable]) -> SnippetInference:
+        inference = SnippetInference(module, real_sites, variables, memory)
         inference.optional_result = shown
         if not any("nested" in fault.title for fault in inference.rule_faults):
             inference.solve()
@@ -202,7 +219,7 @@ def _is_within(fault: Diagnostic, procedure: nodes.Procedure) -> bool:
     return procedure.span.start <= span.start <= max(node.span.end for node in procedure.walk())
 
 
-def _prepared(program: Program, inference: Resumed) -> Program:
+def _prepared(program: Program, inference: SnippetInference) -> Program:
     def sets_up_again(statement: tree.Statement) -> bool:
         call = statement.value if isinstance(statement, tree.Evaluate) else None
         if not isinstance(call, tree.Invoke) or call.function.procedure:
@@ -222,7 +239,7 @@ def _prepared(program: Program, inference: Resumed) -> Program:
     return program
 
 
-class ResumedLowering(FunctionLowering):
+class SnippetLowering(FunctionLowering):
     """The main program ends by handing over its results and its variables."""
 
     def finish(self, node: tree.Finish) -> Code:

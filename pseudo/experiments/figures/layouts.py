@@ -1,4 +1,4 @@
-"""From a figure's rows to its panels."""
+"""A layout turns the rows of a figure's sweep into its panels."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from pseudo.diagnostics import fault
-from pseudo.experiments.figures.declaration import Drawing, Found
-from pseudo.experiments.results import Row, summarise
+from pseudo.experiments.figures.declaration import Drawing, LabelledRows
+from pseudo.experiments.results import SweepRow, summarise
 from pseudo.experiments.tables import aligned, error, number
 from pseudo.plots import Grid, Plot, Series
 
-Shape = Callable[[Found, Plot], Drawing]
+Layout = Callable[[LabelledRows, Plot], Drawing]
 
 
 def _one_panel(lines: Sequence[Series], axes: Plot, table: list[list[str]], *notes: str) -> Drawing:
@@ -36,8 +36,8 @@ def _estimate(mean: float, se: float) -> str:
     return number(mean, se) + (f" ± {error(se)}" if se > 1e-9 else "")
 
 
-def by_step_size(tilings: int = 1) -> Shape:
-    def shape(found: Found, axes: Plot) -> Drawing:
+def by_step_size(tilings: int = 1) -> Layout:
+    def layout(found: LabelledRows, axes: Plot) -> Drawing:
         lines, table = [], [["", "best α" if tilings == 1 else f"best {tilings}α", "its mean"]]
         for label, rows in found:
             x = [row.inputs["α"] * tilings for row in rows]
@@ -47,16 +47,16 @@ def by_step_size(tilings: int = 1) -> Shape:
         least = min((y for line in lines for y in line.y if math.isfinite(y)), default=math.nan)
         return _one_panel(lines, _widened(axes, [least]), table)
 
-    return shape
+    return layout
 
 
-def curves(*spans: tuple[int, int], collapse: float = -math.inf, window: int = 1) -> Shape:
-    """Learning curves, and a table of their means over each span of episodes.
+def curves(*spans: tuple[int, int], collapse: float = -math.inf, window: int = 1) -> Layout:
+    """Lays out learning curves, and a table of their means over each span of episodes.
 
     A run whose last ten episodes average below `collapse` would swamp the rest, so it is counted apart.
     """
 
-    def shape(found: Found, axes: Plot) -> Drawing:
+    def layout(found: LabelledRows, axes: Plot) -> Drawing:
         heads = [
             f"episode {last:,}" if first == last else f"episodes {first}–{last:,}" for first, last in spans
         ]
@@ -77,11 +77,11 @@ def curves(*spans: tuple[int, int], collapse: float = -math.inf, window: int = 1
         axes = _widened(axes, [y for line in drawn for y in line.y[-1:]])
         return _one_panel(drawn, axes, table, *notes)._replace(data=lines)
 
-    return shape
+    return layout
 
 
 def _smoothed(line: Series, window: int) -> Series:
-    """A moving average. Its band is that of independent episodes."""
+    """Takes a moving average, whose band is that of independent episodes."""
     if not 1 < window <= len(line.x) or line.se is None:
         return line
     weights = np.ones(window) / window
@@ -94,7 +94,7 @@ def _over(values: np.ndarray, first: int, last: int) -> str:
     return _estimate(*summarise(part.mean(axis=1))[:2]) if part.size else "—"
 
 
-def episodes_by_step(found: Found, axes: Plot) -> Drawing:
+def episodes_by_step(found: LabelledRows, axes: Plot) -> Drawing:
     ((label, (row,)),) = found
     steps, times = row.values.reshape(row.runs, -1), np.arange(0, 8001, 100)
     ended = np.array([np.searchsorted(run.cumsum(), times, side="right") for run in steps], dtype=float)
@@ -111,7 +111,7 @@ def episodes_by_step(found: Found, axes: Plot) -> Drawing:
     return Drawing(panels, [progress, lengths], aligned(table))
 
 
-def _sized(row: Row, size: int) -> np.ndarray:
+def _sized(row: SweepRow, size: int) -> np.ndarray:
     if row.failed == row.runs:
         return np.full(size, np.nan)
     if np.size(row.mean) != size:
@@ -121,8 +121,8 @@ def _sized(row: Row, size: int) -> np.ndarray:
     return np.asarray(row.mean)
 
 
-def values_of(*states: str) -> Shape:
-    def shape(found: Found, axes: Plot) -> Drawing:
+def values_of(*states: str) -> Layout:
+    def layout(found: LabelledRows, axes: Plot) -> Drawing:
         lines = [
             Series(label, range(len(states)), _sized(row, len(states)).tolist()) for label, (row,) in found
         ]
@@ -130,18 +130,21 @@ def values_of(*states: str) -> Shape:
         table += [[line.label, *(f"{value:.4g}" for value in line.y)] for line in lines]
         return _one_panel(lines, axes._replace(x_names=states), table)
 
-    return shape
+    return layout
 
 
-def grid_of_values(found: Found, axes: Plot) -> Drawing:
+def grid_of_values(found: LabelledRows, axes: Plot) -> Drawing:
     ((label, (row,)),) = found
     values = _sized(row, 16).reshape(4, 4).tolist()
     panel = Grid([[f"{value:.1f}" for value in each] for each in values], values, label)
     return Drawing([panel], [Series(f"row {place}", range(4), each) for place, each in enumerate(values)])
 
 
-def strengthened_actions(found: Found, axes: Plot) -> Drawing:
-    """On `open_grid`, an arrow for each action whose value rose. The data has states and their actions."""
+def strengthened_actions(found: LabelledRows, axes: Plot) -> Drawing:
+    """Draws an arrow on `open_grid` for each action whose value rose.
+
+    The data has states and their actions.
+    """
     panels, data, states = [], [], np.arange(80).reshape(8, 10).tolist()
     for label, (row,) in found:
         risen = np.argwhere(_sized(row, 320).reshape(80, 4) > 0).tolist()

@@ -25,9 +25,12 @@ def command(text: str) -> str | None:
     return next((name for name, spellings in _COMMANDS.items() if word in spellings.split()), None)
 
 
-class Reader(Protocol):
+class AnswerReader(Protocol):
     def read(self, start: str = "") -> str:
-        """The next entry, which the learner may make by editing `start`. Raises EOFError at the end."""
+        """Returns the next answer or command, which the learner may make by editing `start`.
+
+        It raises EOFError at the end.
+        """
 
     def pause(self, message: str) -> str: ...
 
@@ -40,17 +43,17 @@ class PipedReader:
         self.lines = iter(lines)
 
     def read(self, start: str = "") -> str:
-        entry, has_code = "", False
+        answer, has_code = "", False
         for line in self.lines:
             if not has_code and command(line):
                 return line
             if has_code and not line.strip():
                 break
-            entry += line if entry or line.strip() else ""
+            answer += line if answer or line.strip() else ""
             has_code = has_code or bool(line.strip() and not line.lstrip().startswith(COMMENT_MARKS))
-        if not entry:
+        if not answer:
             raise EOFError
-        return entry
+        return answer
 
     def pause(self, message: str) -> str:
         return ""
@@ -87,7 +90,7 @@ class TerminalReader:
             else:
                 buffer.insert_text("    ")
 
-        self.session: PromptSession[str] = PromptSession(
+        self.editor: PromptSession[str] = PromptSession(
             "  > ",
             multiline=True,
             prompt_continuation="  . ",
@@ -99,10 +102,10 @@ class TerminalReader:
     def read(self, start: str = "") -> str:
         while True:
             try:
-                if (entry := self.session.prompt(default=start)).strip():
-                    return entry
+                if (answer := self.editor.prompt(default=start)).strip():
+                    return answer
             except KeyboardInterrupt:
-                if not self.session.default_buffer.text:
+                if not self.editor.default_buffer.text:
                     raise EOFError from None
             start = ""
 
@@ -113,4 +116,4 @@ class TerminalReader:
 
     def remember(self, text: str) -> None:
         if text:
-            self.session.history.append_string(text.rstrip())
+            self.editor.history.append_string(text.rstrip())

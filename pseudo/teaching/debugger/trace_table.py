@@ -1,31 +1,28 @@
-"""The rows of a trace table, and how often each line runs."""
+"""Records the rows of a trace table."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from pseudo.analysis.mentions import Role, mentions_in
-from pseudo.api.result import Result
 from pseudo.core import tree
-from pseudo.diagnostics import PseudoError, fault, nearest
-from pseudo.engines.running import Stop
+from pseudo.diagnostics import fault, nearest
 from pseudo.lowering.names import snake_case
 from pseudo.lowering.probes import Line
 from pseudo.runtime.values import NOTHING
 from pseudo.source import Span
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold, plain
-from pseudo.teaching.describing import Change, Differ
-from pseudo.teaching.keeping import SCALARS
-from pseudo.teaching.watching import Activation, Subject, Watcher
+from pseudo.teaching.debugger.changes import Change, Differ
+from pseudo.teaching.debugger.recorder import MOST_STEPS, CapReached, Recorder
+from pseudo.teaching.debugger.watcher import Activation, WatchedScript
+from pseudo.teaching.portable_values import SCALARS
 
 MOST_ROWS = 500
-MOST_STEPS = 10_000_000
 
 
 @dataclass
-class Row:
+class TraceRow:
     span: Span | None
     depth: int
     code: str
@@ -37,75 +34,6 @@ class Row:
     @property
     def is_empty(self) -> bool:
         return self.outcome is None and self.returned is None and not self.changes and not self.output
-
-
-class _Enough(Stop):
-    pass
-
-
-class Recorder(Watcher):
-    """Runs until the program ends, fails or reaches a cap. What it has recorded by then stays."""
-
-    def __init__(self, subject: Subject, everywhere: bool = False, most_steps: int = MOST_STEPS) -> None:
-        super().__init__(subject, everywhere)
-        self.most_steps = most_steps
-        self.steps = 0
-        self.result: Result | None = None
-        self.fault: PseudoError | None = None
-
-    def record(self) -> None:
-        try:
-            self.result = self.watch()
-        except PseudoError as error:
-            self.fault = error
-        except _Enough:
-            pass
-
-    @property
-    def is_capped(self) -> bool:
-        return self.result is None and self.fault is None
-
-    def count_step(self) -> None:
-        if self.steps == self.most_steps:
-            raise _Enough
-        self.steps += 1
-
-
-class Tally(Recorder):
-    """Counts as a textbook's cost analysis does: a loop's header runs once more than its body."""
-
-    def __init__(self, subject: Subject, most_steps: int = MOST_STEPS) -> None:
-        super().__init__(subject, most_steps=most_steps)
-        self._visits = [0] * len(self.linker.sites)
-
-    def line(self, site: int) -> None:
-        self.count_step()
-        self._visits[site] += 1
-
-    def enter(self, site: int) -> None:
-        self._visits[site] += 1
-
-    def leave(self, value: Any) -> Any:
-        return value
-
-    def counts(self) -> dict[int, int]:
-        """By line. A procedure's header counts its calls, and a shared line its busiest statement."""
-        times = Counter(dict.fromkeys((procedure.span for procedure in self.subject.file.procedures), 0))
-        for number, (node, function) in enumerate(self.linker.sites):
-            if not self.shows(function):
-                continue
-            if isinstance(node, Line) and not _is_whole_body(node, function.procedure):
-                times[node.span] += self._visits[number]
-            elif node is None and function.procedure:
-                times[function.span] += self._visits[number]
-        counts: dict[int, int] = {}
-        for span, count in times.items():
-            counts[span.line] = max(count, counts.get(span.line, 0))
-        return counts
-
-
-def _is_whole_body(line: Line, procedure: nodes.Procedure | None) -> bool:
-    return procedure is not None and procedure.keyword == "≐" and line.statement in procedure.body
 
 
 def code_of(line: Line) -> str:
@@ -127,23 +55,23 @@ def _assigned(statement: nodes.Statement) -> list[str]:
 
 
 class Trace(Recorder):
-    """A row for each line run and each call. A line that is cut by a call goes on in a row after it."""
+    """Makes a row for each line run and each call. A line that is cut by a call goes on in a row after it."""
 
     def __init__(
         self,
-        subject: Subject,
+        script: WatchedScript,
         chosen: Iterable[str] = (),
         most_rows: int = MOST_ROWS,
         everywhere: bool = False,
         most_steps: int = MOST_STEPS,
     ) -> None:
-        super().__init__(subject, everywhere, most_steps)
+        super().__init__(script, everywhere, most_steps)
         self.chosen = list(dict.fromkeys(found for name in chosen for found in self._spellings(name)))
         self.most_rows = most_rows
-        self.rows: list[Row] = []
+        self.rows: list[TraceRow] = []
         self._differ = Differ(self.describer)
         self._shown: list[Activation] = []
-        self._row = Row(None, 0, "")
+        self._row = TraceRow(None, 0, "")
         self._is_optional = True  # The open row is dropped if nothing happens in it.
 
     def record(self) -> None:
@@ -164,7 +92,7 @@ class Trace(Recorder):
         activation, line = self.stack[-1], self.lines[site]
         if self.shows(activation.function):
             self._close()
-            self._open(Row(line.span, len(self._shown) - 1, code_of(line)), optional=False)
+            self._open(TraceRow(line.span, len(self._shown) - 1, code_of(line)), optional=False)
         activation.line = line
 
     def tested(self, outcome: bool) -> bool:
@@ -178,15 +106,17 @@ class Trace(Recorder):
             self._close(finished=False)
             self._shown.append(activation)
             if function is self.linker.program.main:
-                self._open(Row(None, 0, "inputs"), optional=True)
+                self._open(TraceRow(None, 0, "inputs"), optional=True)
             else:
-                self._open(Row(function.span, len(self._shown) - 1, self._call(activation)), optional=False)
+                self._open(
+                    TraceRow(function.span, len(self._shown) - 1, self._call(activation)), optional=False
+                )
         super().entered(activation)
 
     def returns(self, site: int, value: Any) -> Any:
         node = self.linker.sites[site].node
         if self.shows(self.stack[-1].function) and isinstance(node, tree.Expression) and value is not NOTHING:
-            self._row.returned = self.describer.text(self.keeper.keep([(value, node.kind)])[0])
+            self._row.returned = self.describer.text(self.portable_copier.copy_all([(value, node.kind)])[0])
         return value
 
     def leave(self, value: Any) -> Any:
@@ -195,7 +125,7 @@ class Trace(Recorder):
             self._shown.pop()
             line = self._shown[-1].line if self._shown else None
             code = f"… {code_of(line)}" if line else "…"
-            self._open(Row(line.span if line else None, len(self._shown) - 1, code), optional=True)
+            self._open(TraceRow(line.span if line else None, len(self._shown) - 1, code), optional=True)
         return super().leave(value)
 
     def _call(self, activation: Activation) -> str:
@@ -204,9 +134,9 @@ class Trace(Recorder):
         shown = (self.describer.text(values[n]) if type(values[n]) in SCALARS else n for n in names)
         return f"{activation.name}({', '.join(shown)})"
 
-    def _open(self, row: Row, optional: bool) -> None:
+    def _open(self, row: TraceRow, optional: bool) -> None:
         if len(self.rows) >= self.most_rows and not optional:
-            raise _Enough
+            raise CapReached
         self._row, self._is_optional = row, optional
 
     def _close(self, finished: bool = True) -> None:
@@ -215,7 +145,7 @@ class Trace(Recorder):
         self._note_changes(finished)
         if not (self._is_optional and self._row.is_empty):
             if len(self.rows) >= self.most_rows:
-                raise _Enough
+                raise CapReached
             self.rows.append(self._row)
 
     def _note_changes(self, finished: bool) -> None:
@@ -225,7 +155,7 @@ class Trace(Recorder):
             # Inputs and globals are no news on entering a call.
             own = {variable.name for variable in self.linker.locals[activation.function]}
             before = {name: value for name, value in now.items() if name not in own}
-        elif not activation.line and self.subject.call:
+        elif not activation.line and self.script.call:
             before = now
         assigned = _assigned(activation.line.statement) if finished and activation.line else []
         activation.seen = now
@@ -234,7 +164,7 @@ class Trace(Recorder):
         self._row.changes = self._differ.changes(before, now, assigned)
 
     def _spellings(self, name: str) -> list[str]:
-        """The program's own spellings of a chosen variable."""
+        """Returns the program's own spellings of a chosen variable."""
         known = {
             variable.name: None
             for function, variables in self.linker.locals.items()
@@ -242,8 +172,8 @@ class Trace(Recorder):
             for variable in (*variables, *function.unit.variables.values())
             if not variable.temporary and " " not in variable.name
         }
-        for form in (lambda text: text if len(text) == 1 else fold(text), fold, snake_case):
-            if matches := [each for each in known if form(each) == form(plain(name))]:
+        for spelling in (lambda text: text if len(text) == 1 else fold(text), fold, snake_case):
+            if matches := [each for each in known if spelling(each) == spelling(plain(name))]:
                 return matches
         guess = nearest(name, known)
         detail = f"Its variables are {', '.join(known)}." if known else ""

@@ -1,6 +1,6 @@
-"""Runs one entry after another, each on what the earlier ones left.
+"""Runs one snippet after another, each on what the earlier ones left.
 
-Every entry is compiled on its own, for the values that it names. An entry that fails changes nothing but the
+Every snippet is compiled on its own, for the values that it names. One that fails changes nothing but the
 random stream.
 """
 
@@ -31,26 +31,31 @@ from pseudo.runtime.values import NOTHING, Array, Symbol
 from pseudo.source import Source, Span
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold, plain
-from pseudo.teaching.describing import unusual_bounds
-from pseudo.teaching.entries import Entry, read_entry
-from pseudo.teaching.keeping import SCALARS, fields_of
-from pseudo.teaching.resuming import Memory, Resumed, ResumedLowering, resume
-from pseudo.teaching.reviving import Reviver
-from pseudo.teaching.watching import files_under
+from pseudo.teaching.interactive.live_values import LiveCopier
+from pseudo.teaching.interactive.snippet_compiler import (
+    SnippetInference,
+    SnippetLowering,
+    WorkspaceMemory,
+    compile_snippet,
+)
+from pseudo.teaching.interactive.snippets import Snippet, read_snippet
+from pseudo.teaching.portable_values import SCALARS, fields_of
+from pseudo.teaching.used_files import files_under
+from pseudo.teaching.value_text import unusual_bounds
 
 MOST_SHOWN = 4000  # Characters of a value that is shown without `print`.
 MOST_COMPILED = 64
 
 
-class Outcome(NamedTuple):
+class Effects(NamedTuple):
     value: Any  # Of a bare expression or call; NOTHING if there is none.
     results: dict[str, Any]  # What a top-level `return` names.
-    touched: list[str]  # The variables that the entry may have changed.
+    touched: list[str]  # The variables that the snippet may have changed.
     defined: list[nodes.Procedure]
 
 
 def display(value: Any) -> str:
-    """As `print` shows it, with a string's quotes and any bounds that do not start at 1."""
+    """Writes a value as `print` does, but with a string's quotes and any bounds that do not start at 1."""
     with deep_recursion():
         text = written(value)
     if len(text) > MOST_SHOWN:
@@ -63,22 +68,24 @@ def _key(name: str) -> str:
     return name if len(name.rstrip("′0123456789₀₁₂₃₄₅₆₇₈₉")) == 1 else fold(name)
 
 
-class Session:
+class Workspace:
+    """Holds the variables, procedures and used files that last from one snippet to the next."""
+
     def __init__(
         self, seed: int | None = None, output: Callable[[str], None] = write_line, encoding: str = "utf-8"
     ) -> None:
         self.settings = Settings(choose_seed(seed), output)
         self.rng = Random(self.settings.seed)
         self.encoding = encoding
-        self.variables: dict[str, Any] = {}  # Kept values.
+        self.variables: dict[str, Any] = {}  # Their values are portable.
         self.procedures: dict[str, nodes.Procedure] = {}
         self.inputs: dict[str, nodes.Parameter] = {}
         self.uses: dict[str, File] = {}
-        self.memory = Memory()
+        self.memory = WorkspaceMemory()
         self.may_call_hosts = True
         self._has_blanks = False
         self._merely_assigned: set[str] = set()
-        self._compiled: dict[Hashable, tuple[PythonEngine, Resumed]] = {}
+        self._compiled: dict[Hashable, tuple[PythonEngine, SnippetInference]] = {}
 
     @property
     def procedure_names(self) -> list[str]:
@@ -91,18 +98,20 @@ class Session:
             key in BUILTINS or key in CONSTANTS or key in map(fold, [*self.variables, *self.procedure_names])
         )
 
-    def read(self, text: str | Source, name: str = "<entry>") -> Entry:
+    def read(self, text: str | Source, name: str = "<entry>") -> Snippet:
         """`use` looks in the current folder."""
         source = text if isinstance(text, Source) else Source(text, name, Path.cwd() / "entry")
         fields = [key for key in self.memory.field_keys.values() if "-" in key]
         with deep_recursion():
-            return read_entry(source, Loader(self.encoding), [*self.variables, *fields], self.procedure_names)
+            return read_snippet(
+                source, Loader(self.encoding), [*self.variables, *fields], self.procedure_names
+            )
 
-    def run(self, text: str | Source, name: str = "<entry>") -> Outcome:
+    def run(self, text: str | Source, name: str = "<entry>") -> Effects:
         return self.execute(self.read(text, name))
 
     def assign(self, name: str, value: Any) -> None:
-        """Gives a variable a kept value."""
+        """Gives a variable a portable value."""
         self.variables = {old: v for old, v in self.variables.items() if _key(old) != _key(name)} | {
             name: value
         }
@@ -112,21 +121,21 @@ class Session:
         self.procedures, self.inputs, self.uses = self._definitions(file)
         self._remember_files(self.uses)
 
-    def execute(self, entry: Entry, extra: Mapping[str, Any] | None = None) -> Outcome:
-        """`extra` are variables for this entry alone."""
+    def execute(self, snippet: Snippet, extra: Mapping[str, Any] | None = None) -> Effects:
+        """`extra` are variables for this snippet alone."""
         extra = extra or {}
-        procedures, inputs, uses = self._definitions(entry.file)
-        self._remember_files(entry.file.uses)
+        procedures, inputs, uses = self._definitions(snippet.file)
+        self._remember_files(snippet.file.uses)
         with deep_recursion():
-            names = self._needed(entry, procedures.values(), uses.values())
+            names = self._needed(snippet, procedures.values(), uses.values())
             given = {name: self.variables[name] for name in names} | dict(extra)
-            key = entry, *procedures.values(), *uses.values(), *inputs, self._likeness(given)
+            key = snippet, *procedures.values(), *uses.values(), *inputs, self._likeness(given)
             if key[-1] is None or key not in self._compiled:
                 if len(self._compiled) >= MOST_COMPILED:
                     self._compiled.clear()
-                self._compiled[key] = self._compile(entry, given, procedures.values(), uses)
+                self._compiled[key] = self._compile(snippet, given, procedures.values(), uses)
             engine, inference = self._compiled.pop(key) if key[-1] is None else self._compiled[key]
-            value, results, variables = self._run(engine, inference, given, entry)
+            value, results, variables = self._run(engine, inference, given, snippet)
         variables = {name: each for name, each in variables.items() if name not in extra}
         for name in [name for name in variables if name not in self.variables]:
             self.assign(name, variables[name])
@@ -135,12 +144,12 @@ class Session:
         self._merely_assigned -= {each.name for each in bindings if each.roles & DECLARING}
         self.variables |= variables
         self.procedures, self.inputs, self.uses = procedures, inputs, uses
-        return Outcome(value, results, list(variables), entry.file.procedures)
+        return Effects(value, results, list(variables), snippet.file.procedures)
 
     def _definitions(
         self, file: File
     ) -> tuple[dict[str, nodes.Procedure], dict[str, nodes.Parameter], dict[str, File]]:
-        """Those of the session, once it has taken this file's."""
+        """Returns the definitions that the workspace will have once it has taken this file's."""
         procedures = {fold(each.name.text): each for each in file.procedures}
         inputs = {_key(each.name.text): replace(each, allowed=None, default=None) for each in file.inputs}
         return self.procedures | procedures, self.inputs | inputs, self.uses | file.uses
@@ -149,15 +158,20 @@ class Session:
         for file in uses.values():
             self.memory.files |= files_under(file)
 
-    def _needed(self, entry: Entry, procedures: Iterable[nodes.Procedure], uses: Iterable[File]) -> list[str]:
-        """The variables that the entry may read. One that it replaces at once is free to change its kind."""
+    def _needed(
+        self, snippet: Snippet, procedures: Iterable[nodes.Procedure], uses: Iterable[File]
+    ) -> list[str]:
+        """Returns the variables that the snippet may read.
+
+        One that it replaces at once is free to change its kind.
+        """
         shared = {fold(name) for procedure in procedures for name in _globals_of(procedure)}
         shared |= {fold(each.name.text) for file in uses for each in file.inputs if each.default is None}
         shared |= set(map(fold, self.inputs))
         mentioned: set[str] = set()
-        replaced = {_key(each.name.text) for each in entry.file.inputs}
-        last = [nodes.Print(entry.shown.span, (entry.shown,))] if entry.shown else []
-        for statement in [*entry.file.body, *last]:
+        replaced = {_key(each.name.text) for each in snippet.file.inputs}
+        last = [nodes.Print(snippet.shown.span, (snippet.shown,))] if snippet.shown else []
+        for statement in [*snippet.file.body, *last]:
             for mention in mentions_in([statement]):
                 is_sure = isinstance(statement, nodes.Assign | nodes.LetArrays)
                 is_whole = mention.role in (Role.ASSIGN, Role.LET)
@@ -169,7 +183,9 @@ class Session:
         return [name for name in self.variables if fold(name) in wanted and _key(name) not in replaced]
 
     def _likeness(self, given: Mapping[str, Any]) -> Hashable:
-        """Equal for values that the same compiled code can take; None where that is hard to tell."""
+        """Returns a key that is equal for values that the same compiled code can take, or None where that is
+        hard to tell.
+        """
         values = [*given.values(), *(v for each in self.memory.shared.values() for v in each.values())]
         found: list[Hashable] = [*given, *self.memory.shared, frozenset(self.memory.mixed_variables)]
         arrays: dict[int, int] = {}
@@ -186,31 +202,31 @@ class Session:
 
     def _compile(
         self,
-        entry: Entry,
+        snippet: Snippet,
         given: Mapping[str, Any],
         procedures: Iterable[nodes.Procedure],
         uses: dict[str, File],
-    ) -> tuple[PythonEngine, Resumed]:
-        own, span = entry.file, entry.shown.span if entry.shown else Span(entry.file.source, 0, 0)
+    ) -> tuple[PythonEngine, SnippetInference]:
+        own, span = snippet.file, snippet.shown.span if snippet.shown else Span(snippet.file.source, 0, 0)
         earlier = [
             replace(parameter, name=nodes.Name(parameter.name.span, name))
             for name in given
             if (parameter := self.inputs.get(_key(name)))
         ]
-        end = nodes.Return(span, entry.shown and nodes.Collection(span, "(", (entry.shown,)))
+        end = nodes.Return(span, snippet.shown and nodes.Collection(span, "(", (snippet.shown,)))
         file = own.with_body(
             [*earlier, *(each for each in procedures if each not in own.body), *own.body, end]
         )
         file.uses = uses
-        program, inference = resume(file, given, self.memory, entry.shown)
+        program, inference = compile_snippet(file, given, self.memory, snippet.shown)
         self._refuse_other_case(inference)
         for function in () if self.may_call_hosts else program.functions:
             for part in tree.expressions(function.body):
                 if isinstance(part, tree.DynamicCall) and part.method:
                     raise fault("this would call a Python object, and so disturb the run", span)
-        return PythonEngine(program, ResumedLowering), inference
+        return PythonEngine(program, SnippetLowering), inference
 
-    def _refuse_other_case(self, inference: Resumed) -> None:
+    def _refuse_other_case(self, inference: SnippetInference) -> None:
         """Whether `a` and `A` are one variable depends on lines that have not been typed yet."""
         for binding in inference.main.scope.variables.values():
             new, old = binding.name, binding.name.swapcase()
@@ -223,22 +239,22 @@ class Session:
                     )
 
     def _run(
-        self, engine: PythonEngine, inference: Resumed, given: Mapping[str, Any], entry: Entry
+        self, engine: PythonEngine, inference: SnippetInference, given: Mapping[str, Any], snippet: Snippet
     ) -> tuple[Any, dict[str, Any], dict[str, Any]]:
-        """The value shown, the named results and the variables."""
+        """Returns the value to show, the named results and the variables."""
         linker, main, memory, fields = engine.linker, engine.program.main, self.memory, Fields()
         namespace = engine.namespace(self.settings, rng=self.rng, fields=fields)
         for word, name in linker.symbols.items():
             namespace[name] = memory.symbols.setdefault(word, namespace[name])
-        reviver = Reviver(inference, linker, namespace, fields)
+        live_copier = LiveCopier(inference, linker, namespace, fields)
         for unit in inference.set_up:
             for variable in unit.variables.values():
                 if variable.name in (values := memory.shared[unit.source]):
-                    namespace[linker.variable(variable)] = reviver.revive(
+                    namespace[linker.variable(variable)] = live_copier.copy(
                         values[variable.name], variable.kind
                     )
         arguments = [
-            reviver.revive(v, each.kind) for v, each in zip(given.values(), main.parameters, strict=True)
+            live_copier.copy(v, each.kind) for v, each in zip(given.values(), main.parameters, strict=True)
         ]
         site, results, local = engine.call(namespace["main"], arguments, self.settings)
 
@@ -258,21 +274,21 @@ class Session:
         pairs: list[tuple[Any, Kind]] = [(value, variable.kind) for variable, value in live.items()]
         pairs += [(value, node.kind) for value, node in zip(results, end.values, strict=True)]
         memory.field_keys |= {field_name(key): key for key in inference.stored_fields}
-        kept = reviver.keeper.keep([*pairs, *reviver.revived])
-        self._has_blanks = reviver.keeper.has_blanks
+        portable = live_copier.portable_copier.copy_all([*pairs, *live_copier.copies])
+        self._has_blanks = live_copier.portable_copier.has_blanks
         mixed = {each.name: each.kind is ANY for each in live if each.unit in (None, main.unit)}
         memory.mixed_variables = {name for name in (*memory.mixed_variables, *mixed) if mixed.get(name, True)}
         memory.mixed_fields |= {key for key, kind in inference.fields.items() if kind is ANY}
 
         variables: dict[str, Any] = {}
-        for variable, value in zip(live, kept, strict=False):
+        for variable, value in zip(live, portable, strict=False):
             unit = variable.unit or main.unit
             home = variables if unit is main.unit else memory.shared.setdefault(unit.source, {})
             home[variable.name] = value
-        named = dict(zip(end.names, kept[len(live) :], strict=False))
-        if entry.shown is None or end.span != entry.shown.span:
+        named = dict(zip(end.names, portable[len(live) :], strict=False))
+        if snippet.shown is None or end.span != snippet.shown.span:
             return NOTHING, named, variables
-        return (kept[len(live)] if _gives_value(end.values[0]) else NOTHING), {}, variables
+        return (portable[len(live)] if _gives_value(end.values[0]) else NOTHING), {}, variables
 
 
 def _gives_value(node: tree.Expression) -> bool:
