@@ -94,7 +94,7 @@ def report(*diagnostics: Diagnostic) -> None:
         return
     from rich.text import Text
 
-    from pseudo.teaching.messages import fitted_message
+    from pseudo.teaching.fault_layout import fitted_message
 
     screen = console(stderr=True)
     messages = (Text("\n").join(fitted_message(_spelt_rows(each), screen.width)) for each in diagnostics)
