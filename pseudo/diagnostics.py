@@ -1,10 +1,13 @@
 """A message as data, and its one renderer."""
 
 import re
+import warnings
 from collections.abc import Iterable, Iterator
+from copy import copy
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from pseudo.catalogue import Joined, Words, worded, words
 from pseudo.source import Span
 
 QUOTE_WIDTH = 160
@@ -13,25 +16,98 @@ STACK_ROWS = 12
 # An error stops the run. A warning marks a likely slip, and a note a reading other than the base one.
 Severity = Literal["error", "warning", "note"]
 _STYLES: dict[Severity, str] = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
+_LABELS = {"error": words("common.error"), "warning": words("common.warning"), "note": words("common.note")}
 
 
 class Call(NamedTuple):
     """One entry of the pseudocode call stack: a procedure, and the place it had reached."""
 
-    procedure: str
+    procedure: str | Words
     span: Span
 
 
-class Diagnostic(NamedTuple):
-    """What went wrong, where, the values involved, and one thing to do about it."""
+class Edit(NamedTuple):
+    """A fix that an editor can make: `text` takes the place of `span`."""
 
-    title: str
-    span: Span | None = None
-    detail: str = ""
-    fix: str = ""
-    stack: tuple[Call, ...] = ()
-    quotes_line: bool = True
-    severity: Severity = "error"
+    span: Span
+    text: str
+
+
+# Empty where the catalogue's entry has the last word.
+Wording = Words | Joined | str
+
+
+class Diagnostic:
+    """What went wrong, as a code in the catalogue and the values for its slots, and where.
+
+    `detail` and `fix` take the place of the entry's own, where those depend on the case.
+    """
+
+    def __init__(
+        self,
+        code: str,
+        span: Span | None = None,
+        /,
+        detail: Wording = "",
+        fix: Wording = "",
+        stack: tuple[Call, ...] = (),
+        quotes_line: bool = True,
+        severity: Severity = "error",
+        edit: Edit | None = None,
+        **arguments: object,
+    ) -> None:
+        self.code = code
+        self.span = span
+        self.arguments = arguments
+        self.stack = stack
+        self.quotes_line = quotes_line
+        self.severity = severity
+        self.edit = edit
+        self._detail = detail
+        self._fix = fix
+
+    @property
+    def title(self) -> str:
+        return self._worded("title")
+
+    @property
+    def detail(self) -> str:
+        return str(self._detail) or self._worded("detail")
+
+    @property
+    def fix(self) -> str:
+        return str(self._fix) or self._worded("fix")
+
+    def _worded(self, part: str) -> str:
+        if not re.fullmatch(r"[a-z_]+\.[a-z0-9-]+", self.code):  # TRANSITIONAL: finished English for a code.
+            return self.code if part == "title" else ""
+        return worded(self.code, part, self.arguments)
+
+    def amended(
+        self, *, detail: Wording = "", fix: Wording = "", stack: tuple[Call, ...] | None = None
+    ) -> "Diagnostic":
+        """A copy with these parts in place of its own. A new fix drops the old one's edit."""
+        twin = copy(self)
+        twin._detail, twin._fix = detail or self._detail, fix or self._fix
+        twin.stack = self.stack if stack is None else stack
+        twin.edit = None if fix else self.edit
+        return twin
+
+    def _replace(self, title: str = "", **changes: Any) -> "Diagnostic":  # TRANSITIONAL: use `amended`.
+        quotes_line = changes.pop("quotes_line", self.quotes_line)
+        twin = self.amended(**changes)
+        twin.quotes_line = quotes_line
+        twin.code = title or twin.code
+        return twin
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Diagnostic) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((self.code, self.span))
+
+    def __repr__(self) -> str:
+        return f"<{self.severity} {self.code} at {self.span}: {self.title}>"
 
     def __str__(self) -> str:
         return "\n".join("".join(text for text, _ in row) for row in self.rows())
@@ -39,13 +115,15 @@ class Diagnostic(NamedTuple):
     def rows(self) -> Iterator[list[tuple[str, str]]]:
         """The message as rows of (text, Rich style)."""
         place = [(f"{printable(str(self.span))}: ", "bold")] if self.span else []
-        yield [*place, (f"{self.severity}: ", _STYLES[self.severity]), (printable(self.title), "bold")]
+        style = _STYLES[self.severity]
+        yield [*place, (f"{_LABELS[self.severity]}: ", style), (printable(self.title), "bold")]
         if self.span and self.quotes_line:
-            yield from _quotation(self.span, _STYLES[self.severity])
+            yield from _quotation(self.span, style)
         for line in self.detail.splitlines():
             yield [(f"  {printable(line)}", "")]
+        label = f"  {words('common.fix')}: "
         for number, line in enumerate(self.fix.splitlines()):
-            yield [("       " if number else "  fix: ", "bold green"), (printable(line), "")]
+            yield [(_blank(label) if number else label, "bold green"), (printable(line), "")]
         if len(self.stack) > 1:
             yield from ([(printable(line), "dim")] for line in _stack_lines(self.stack))
 
@@ -77,8 +155,27 @@ class Interrupted(KeyboardInterrupt):
         self.diagnostic = diagnostic
 
 
-def fault(title: str, span: Span | None = None, detail: str = "", fix: str = "") -> PseudoError:
-    return PseudoError(Diagnostic(title, span, detail, fix))
+def fault(
+    code: str,
+    span: Span | None = None,
+    /,
+    detail: Wording = "",
+    fix: Wording = "",
+    edit: Edit | None = None,
+    **arguments: Any,
+) -> PseudoError:
+    return PseudoError(Diagnostic(code, span, detail, fix, edit=edit, **arguments))
+
+
+def announce(notices: Iterable[Diagnostic]) -> None:
+    """Hands warnings and notes to Python's `warnings` module, which shows each once, on standard error."""
+    for notice in notices:
+        warnings.warn(PseudoWarning(notice), stacklevel=2)
+
+
+def did_you_mean(guess: str | None) -> Wording:
+    """A fix, if there is a guess."""
+    return words("common.did-you-mean", guess=guess) if guess else ""
 
 
 def warning(title: str, span: Span, detail: str, fix: str) -> Diagnostic:
@@ -117,15 +214,32 @@ def _quotation(span: Span, style: str) -> Iterator[list[tuple[str, str]]]:
     yield [(f"{' ' * len(margin)}│ ", "blue"), (" " * before + "^" * max(1, through - before), style)]
 
 
+def _blank(text: str) -> str:
+    """Spaces as wide as `text`, in which a Chinese character takes two columns."""
+    from rich.cells import cell_len
+
+    return " " * cell_len(text)
+
+
 def _stack_lines(stack: tuple[Call, ...]) -> list[str]:
-    lines = []
-    for call, repeats in groupby(stack):
+    rows = []
+    for (procedure, place), repeats in groupby(stack):
         count = sum(1 for _ in repeats)
-        # The exact depth at which recursion stops depends on the version of Python.
-        amount = f"about {round(count, -3):,}" if count > 100_000 else f"{count:,}"
-        times = f" ({amount} times)" if count > 1 else ""
-        lines.append(f"    in {call.procedure}, at {call.span}{times}")
-    if len(lines) > STACK_ROWS:
+        if count > 100_000:
+            # The exact depth at which recursion stops depends on the version of Python.
+            rows.append(
+                words(
+                    "common.often-repeated-call",
+                    procedure=procedure,
+                    place=str(place),
+                    count=round(count, -3),
+                )
+            )
+        elif count > 1:
+            rows.append(words("common.repeated-call", procedure=procedure, place=str(place), count=count))
+        else:
+            rows.append(words("common.call", procedure=procedure, place=str(place)))
+    if len(rows) > STACK_ROWS:
         half = STACK_ROWS // 2
-        lines[half:-half] = [f"    … {len(lines) - STACK_ROWS:,} more"]
-    return ["  calls, innermost first:", *lines]
+        rows[half:-half] = [words("common.more-calls", count=len(rows) - STACK_ROWS)]
+    return [f"  {words('common.calls')}", *(f"    {row}" for row in rows)]

@@ -16,6 +16,7 @@ settings.load_profile("repeatable")
 
 
 def pytest_configure(config):
+    os.environ.pop("PSEUDO_LANG", None)
     if hasattr(config, "workerinput"):
         return  # An xdist worker inherits the folder through its environment.
     os.environ["PSEUDO_CACHE"] = folder = tempfile.mkdtemp(prefix="pseudo-cache-")

@@ -193,7 +193,7 @@ class Batch:
             return self._failure(cell, error)
 
     def _failure(self, cell: int, error: PseudoError) -> Failure:
-        title, span = error.diagnostics[0][:2]
+        title, span = error.diagnostics[0].title, error.diagnostics[0].span
         # Without its folder, since a saved sweep may be resumed from another.
         place = os.path.basename(str(span)) if span else title
         if title.startswith("the run reached its time limit"):
