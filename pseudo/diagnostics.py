@@ -178,13 +178,18 @@ def did_you_mean(guess: str | None) -> Wording:
     return words("common.did-you-mean", guess=guess) if guess else ""
 
 
-def warning(title: str, span: Span, detail: str, fix: str) -> Diagnostic:
-    return Diagnostic(title, span, detail, fix, severity="warning")
+def warning(code: str, span: Span, /, **arguments: Any) -> Diagnostic:
+    return Diagnostic(code, span, severity="warning", **arguments)
 
 
-def reading_note(title: str, span: Span) -> Diagnostic:
+def reading_note(code: str, span: Span, /, **arguments: Any) -> Diagnostic:
     """A note is one line, so its title gives the evidence too."""
-    return Diagnostic(title, span, quotes_line=False, severity="note")
+    return Diagnostic(code, span, quotes_line=False, severity="note", **arguments)
+
+
+def respelling(span: Span, guess: str | None) -> dict[str, Any]:
+    """The fix and the edit for a misspelt word, as keywords for a Diagnostic, if there is a guess."""
+    return {"fix": did_you_mean(guess), "edit": Edit(span, guess)} if guess else {}
 
 
 def nearest(word: str, candidates: Iterable[str]) -> str | None:

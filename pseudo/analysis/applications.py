@@ -10,6 +10,7 @@ from pseudo.analysis.operations import stuck
 from pseudo.analysis.readings import queues
 from pseudo.analysis.rules import CONSTANTS, unknown_name
 from pseudo.analysis.scopes import Binding
+from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.build import clone, integer_value, literal
 from pseudo.core.kinds import (
@@ -25,6 +26,7 @@ from pseudo.core.kinds import (
     Kind,
     ProcedureKind,
     Shape,
+    TextKind,
     Trait,
     TupleKind,
     describe,
@@ -32,11 +34,14 @@ from pseudo.core.kinds import (
     is_number,
     is_table,
 )
+from pseudo.diagnostics import Edit
 from pseudo.library import BUILTINS
 from pseudo.library.declaration import Builtin
 from pseudo.source import Span
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
+
+_GIVING_VALUES = {"sort": "sorted", "reverse": "reversed"}
 
 
 def apply(cx: Context, node: nodes.Apply, needs_value: bool = True) -> tree.Expression:
@@ -51,12 +56,22 @@ def apply(cx: Context, node: nodes.Apply, needs_value: bool = True) -> tree.Expr
             return meaning
     if name and name not in cx.scope.bindings and fold(name.text) not in CONSTANTS:
         return stuck(part for each in given for part in each) or _not_indexable(cx, name)
+    if name and _lacks_global(cx, name) and not stuck(part for each in given for part in each):
+        return cx.report(unknown_name(name, cx.scope, cx.module), name.span)
     head, given = head_of(cx, node, given)
     if isinstance(head, tree.Attribute) and [[each.kind for each in part] for part in given] == [[OBJECT]]:
         if is_array(head.kind) or (isinstance(head.kind, Container) and head.kind.shape is Shape.SET):
             # `G.Adj[u]`, where `Adj[u] ← …` gave each vertex a field.
             return fields.read(cx, node.span, given[0][0], nodes.Name(head.span, head.name))
     return _apply_value(cx, node, head, given, needs_value)
+
+
+def _lacks_global(cx: Context, name: nodes.Name) -> bool:
+    """Whether a procedure reads an entry that it has not written, of an array that the main program has."""
+    binding, outside = cx.scope.bindings.get(name), cx.module.top.find(name.text)
+    if not binding or not outside or outside is binding or binding.has_own_value or not outside.has_own_value:
+        return False
+    return binding.mentions[0].name is name and cx.variable(binding).kind is NEVER
 
 
 def head_name(node: nodes.Apply) -> nodes.Name | None:
@@ -146,16 +161,9 @@ def _field_or_entry(
 def _not_indexable(cx: Context, name: nodes.Name) -> tree.Expression:
     key = fold(name.text)
     if (key in cx.inference.stored_fields and not cx.module.top.find(name.text)) or key in fields.SIZES:
-        detail = (
-            f"If {name.text} is a table that another procedure fills, both must say `global {name.text}`."
-        )
-        return cx.refuse(
-            f"{name.text} has no value, and what is in its brackets has no fields", name.span, detail
-        )
+        return cx.refuse("names.no-table-or-field", name.span, name=name.text)
     if cx.module.defines(key) or key in BUILTINS:
-        return cx.refuse(
-            f"{name.text} is a procedure, not an array", name.span, fix="call it with round brackets"
-        )
+        return cx.refuse("names.procedure-indexed", name.span, name=name.text)
     return cx.report(unknown_name(name, cx.scope, cx.module), name.span)
 
 
@@ -171,15 +179,15 @@ def _apply_value(
             return calls.invoke(cx, span, kind, head, values, needs_value)
         if isinstance(head, tree.Literal) and isinstance(node.head, nodes.Name) and len(values) == 1:
             if isinstance(argument := node.arguments[0], nodes.Name):
-                fix = f"for a policy or a table, give {node.head.text} a value first\n"
-                fix += f"for 3.14159… times {argument.text}, write `{node.head.text} * {argument.text}`"
-                return cx.refuse(f"`{span.text}` could be an entry or a call, or a product", span, fix=fix)
+                return cx.refuse(
+                    "readings.pi-applied", span, whole=span.text, name=node.head.text, argument=argument.text
+                )
         if is_number(kind) and len(values) == 1:
             return products.scale(cx, node, head, values[0])
         if kind is ANY and node.bracket != "[":
             return tree.DynamicCall(span, cx.escape(values), [head, *values], needs_value=needs_value)
     if not given:
-        return cx.refuse(f"{head.span.text} is {describe(kind)}, so it cannot be called", span)
+        return cx.refuse("kinds.not-callable", span, name=head.span.text, kind=describe(kind))
     return indexing.index(cx, span, head, given)
 
 
@@ -239,10 +247,17 @@ def _call_builtin(
             member = literal(span, fold(str(facts[1])))
             return tree.Operation(span, BOOLEAN, [values[0], member], conversions.HAS_MEMBER)
         if not builtin.forms:
-            return cx.refuse(f"{key} cannot tell from these arguments", span, builtin.doc)
+            return cx.refuse("kinds.cannot-tell", span, name=key, detail=builtin.doc)
+    if needs_value and key == "reverse" and [type(value.kind) for value in values] == [TextKind]:
+        key = "reversed"  # A string cannot be changed, so this has one reading.
     result = queues.operate(cx, span, key, values)
     if needs_value and isinstance(result, tree.Operation) and not result.form.gives_value:
-        return cx.refuse(f"{key} returns no value", span, builtin.doc, "call it on a line of its own")
+        other = _GIVING_VALUES.get(key)
+        fix = words("kinds.use-the-other-form", name=key, other=other) if other else ""
+        edit = Edit(node.head.span, other) if other and isinstance(node.head, nodes.Name) else None
+        return cx.refuse(
+            "kinds.builtin-returns-no-value", span, name=key, detail=builtin.doc, fix=fix, edit=edit
+        )
     return result
 
 
@@ -279,15 +294,10 @@ def _call_filler(
 ) -> tree.Expression:
     given_fill = not isinstance(builtin.fill, int)
     if len(arguments) <= given_fill:
-        return cx.refuse(
-            f"{builtin.names[0]} needs a size", span, fix=f"write it as in `{builtin.example[0]}`"
-        )
+        return cx.refuse("kinds.size-missing", span, name=builtin.names[0], example=builtin.example[0])
     fill = literal(span, builtin.fill) if isinstance(builtin.fill, int) else cx.expression(arguments[0])
     if isinstance(fill.kind, Container):
-        detail = "Every entry would point at the same one."
-        return cx.refuse(
-            "an array cannot be filled with a collection", fill.span, detail, "assign each entry in a loop"
-        )
+        return cx.refuse("kinds.filled-with-collection", fill.span)
     return allocate(cx, span, arguments[given_fill:], fill)
 
 
@@ -303,9 +313,7 @@ def allocate(
         if (start := integer_value(first)) is not None:
             operands += [first, cx.plus(last, 1 - start)]
         elif tree.has_effects(first):
-            return cx.refuse(
-                "a first index cannot come from a call", first.span, fix="assign it to a name first"
-            )
+            return cx.refuse("kinds.first-index-from-call", first.span)
         else:
             operands += [first, cx.plus(cx.operate(span, "-", last, clone(first)), 1)]
     if waiting := stuck([*operands, *filter(None, [fill])]):

@@ -13,8 +13,7 @@ def combine(
         return cx.divide(span, left, right)
     if sign == "+" and is_array(left.kind) and is_array(right.kind) and _may_join(left, right):
         a, b = left.span.text, right.span.text
-        fix = f"to join them, write `concat({a}, {b})`\nto add them, write `1 * {a} + {b}`"
-        return cx.refuse("`+` adds arrays entry by entry, and does not join them", span, fix=fix)
+        return cx.refuse("readings.sum-or-join", span, a=a, b=b)
     return cx.operate(span, sign, left, right)
 
 

@@ -6,6 +6,7 @@ from pseudo.analysis.mentions import READING, Role
 from pseudo.analysis.operations import stuck
 from pseudo.analysis.readings import exactness, types
 from pseudo.analysis.scopes import Binding
+from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, literal
 from pseudo.core.kinds import (
@@ -80,7 +81,7 @@ def _whole_dimension(cx: Context, target: nodes.Apply, given: list[indexing.Subs
     """The bounds of the dimension that follows the `given` subscripts."""
     before = [[clone(part) for part in subscript] for subscript in given]
     if any(tree.has_effects(part) for subscript in before for part in subscript):
-        return [cx.refuse("this would make its call twice", target.span, fix="assign the index first")]
+        return [cx.refuse("kinds.index-called-twice", target.span)]
     array = indexing.index(cx, target.span, cx.expression(target.head), before)
     first, length = cx.first_index(clone(array)), cx.operate(target.span, "length", array)
     return [first, cx.operate(target.span, "+", length, cx.plus(clone(first), -1))]
@@ -173,9 +174,7 @@ def place(cx: Context, target: nodes.Expression, value: Kind) -> tree.Expression
             return fields.write(cx, span, cx.expression(target.owner), target.name, value)
         case nodes.Apply():
             return _bracketed_place(cx, target, value)
-    return cx.refuse(
-        "this cannot be assigned to", span, fix="put a variable, an entry or a field on the left"
-    )
+    return cx.refuse("kinds.not-a-place", span)
 
 
 def _item_kinds(cx: Context, span: Span, value: Kind, count: int) -> list[Kind]:
@@ -183,7 +182,7 @@ def _item_kinds(cx: Context, span: Span, value: Kind, count: int) -> list[Kind]:
         return list(value.items)
     if value in (ANY, NEVER) or is_array(value):
         return [element_of(cx, value)] * count
-    cx.refuse(f"there are {count} places to assign, but the value is {describe(value)}", span)
+    cx.refuse("kinds.wrong-number-of-places", span, count=count, kind=describe(value))
     return [NEVER] * count
 
 
@@ -209,9 +208,7 @@ def _bracketed_place(cx: Context, node: nodes.Apply, value: Kind) -> tree.Expres
                 cx.pins.append(assign(pinned := cx.temporary(owner.span, "owner", ANY), owner))
                 owner = given[0][0] = pinned
             elif tree.has_effects(owner):
-                return cx.refuse(
-                    "this may be a field or an entry", span, fix="assign what is in the brackets first"
-                )
+                return cx.refuse("readings.field-or-entry", span)
             field = fields.write(cx, span, clone(owner), name, value)
             _make_table(cx, span, binding, surely=False)
             entry = _store(cx, indexing.index(cx, span, cx.place(name.span, binding), given), value)
@@ -242,7 +239,7 @@ def _store(cx: Context, target: tree.Expression, value: Kind) -> tree.Expression
         return target
     if isinstance(target, tree.Entry | tree.Slice):
         return indexing.store(cx, target, value)
-    return target if target.kind is NEVER else cx.refuse("this cannot be assigned to", target.span)
+    return target if target.kind is NEVER else cx.refuse("kinds.not-assignable", target.span)
 
 
 def _make_table(cx: Context, span: Span, binding: Binding, surely: bool) -> None:
@@ -256,12 +253,8 @@ def _make_table(cx: Context, span: Span, binding: Binding, surely: bool) -> None
         return
     shown = cx.function.procedure is None and (cx.function.unit.is_object or not cx.inference.has_output)
     if not binding.roles & {*READING, Role.GLOBAL} and not shown:
-        name = binding.name
-        fix = f"if {name} belongs to the main program, write `global {name}` in this procedure"
-        detail = f"{name} has no value here, so this line would make a new table."
-        cx.refuse(
-            f"the table {name} is filled but never used", span, detail, fix if cx.function.procedure else ""
-        )
+        fix = words("names.declare-it-global", name=binding.name) if cx.function.procedure else ""
+        cx.refuse("names.table-never-used", span, name=binding.name, fix=fix)
 
 
 def new_tables(cx: Context) -> tree.Block:

@@ -12,10 +12,11 @@ from pseudo.analysis.mentions import setting
 from pseudo.analysis.operations import stuck
 from pseudo.analysis.readings import types
 from pseudo.analysis.rules import CONSTANTS, unknown_name
+from pseudo.catalogue import listed, words
 from pseudo.core import tree
 from pseudo.core.build import literal
 from pseudo.core.kinds import NEVER, SYMBOL, Container, HostKind, ProcedureKind, Trait, UnitKind, is_array
-from pseudo.diagnostics import nearest
+from pseudo.diagnostics import nearest, respelling
 from pseudo.library import BUILTINS
 from pseudo.library.declaration import element_of
 from pseudo.source import Span
@@ -35,10 +36,7 @@ def name_as_value(cx: Context, name: nodes.Name) -> tree.Expression:
     if key in cx.module.symbols:
         return tree.Symbol(span, SYMBOL, [], cx.module.symbols[key])
     if key in CONSTANTS and cx.module.takes_pi_as_input:
-        detail = f"The heading names {name.text} as an input, so it is not 3.14159… here."
-        return cx.refuse(
-            f"{name.text} has no value", span, detail, f"assign it, or write `parameter {name.text}`"
-        )
+        return cx.refuse("readings.pi-is-an-input", span, name=name.text)
     if key in CONSTANTS:
         return literal(span, math.pi)
     if key in BUILTINS and (kind := cx.inference.builtin_as_procedure(key)):
@@ -54,8 +52,9 @@ def procedure_named(cx: Context, name: nodes.Name) -> tree.Expression:
         )
     (file, procedure), *others = cx.module.used_procedures[key]
     if others:
-        title = f"both {file.name} and {others[0][0].name} define {name.text}"
-        return cx.refuse(title, span, fix="rename one, or use only one of the files")
+        return cx.refuse(
+            "names.defined-in-two-files", span, first=file.name, second=others[0][0].name, name=name.text
+        )
     return tree.ProcedureValue(span, ProcedureKind(procedure, cx.inference.library(file)), [])
 
 
@@ -70,10 +69,15 @@ def invoke(
     procedure = callee.procedure
     name, wanted = procedure.name.text, [parameter.name.text for parameter in procedure.parameters]
     if len(arguments) != len(wanted):
-        title = (
-            f"{name} takes {len(wanted)} argument{'s' * (len(wanted) != 1)}, but is given {len(arguments)}"
+        return cx.refuse(
+            "kinds.argument-count",
+            span,
+            name=name,
+            wanted=len(wanted),
+            given=len(arguments),
+            parameters=", ".join(wanted),
+            place=str(procedure.span),
         )
-        return cx.refuse(title, span, f"It is defined as {name}({', '.join(wanted)}), at {procedure.span}.")
     arguments = [
         types.held_as(cx, parameter.type, parameter.name.text, argument)
         for parameter, argument in zip(procedure.parameters, arguments, strict=True)
@@ -94,8 +98,7 @@ def invoke(
             arguments[place] = cx.as_array(arguments[place], len(parameter.bounds))
     function = cx.inference.specialise(callee, [argument.kind for argument in arguments])
     if needs_value and not function.returns_value:
-        fix = f"end {name} with `return …`, or call it on a line of its own"
-        return cx.refuse(f"{name} returns no value", span, fix=fix)
+        return cx.refuse("kinds.procedure-returns-no-value", span, name=name)
     route = through.operands if isinstance(through, tree.ProcedureValue) else [through]
     return tree.Invoke(span, function.result, [*route, *arguments], function, bool(route), needs_value)
 
@@ -108,7 +111,11 @@ def call_host(
         if fold(method) == fold(name.text):
             if count != len(arguments):
                 return cx.refuse(
-                    f"{name.text} takes {count} arguments, but is given {len(arguments)}", node.span
+                    "kinds.method-argument-count",
+                    node.span,
+                    name=name.text,
+                    wanted=count,
+                    given=len(arguments),
                 )
             return stuck(arguments) or tree.DynamicCall(node.span, result, [owner, *arguments], method, False)
     return fields.no_member(cx, host, name, host.member_names)
@@ -122,33 +129,40 @@ def make_object(
     by_spelling = {each.name.text: each for each in file.inputs}
     given: dict[nodes.Parameter, tree.Expression] = {}
     if len(arguments) > len(file.inputs):
-        detail = f"Its inputs are {', '.join(by_spelling)}." if inputs else ""
+        detail = words("names.its-inputs", inputs=listed(by_spelling)) if inputs else ""
         return cx.refuse(
-            f"{file.name} takes at most {len(file.inputs)}, but is given {len(arguments)}", span, detail
+            "names.too-many-inputs",
+            span,
+            file=file.name,
+            wanted=len(file.inputs),
+            given=len(arguments),
+            detail=detail,
         )
     for parameter, argument in zip(file.inputs, arguments, strict=False):
         if pair := setting(argument):
             name, argument = pair
             if not (named := by_spelling.get(name.text) or inputs.get(fold(name.text))):
-                guess = nearest(name.text, by_spelling)
-                detail, fix = (
-                    f"Its inputs are {', '.join(by_spelling)}.",
-                    f"did you mean {guess}?" if guess else "",
+                guess = respelling(name.span, nearest(name.text, by_spelling))
+                return cx.refuse(
+                    "names.file-has-no-input",
+                    name.span,
+                    file=file.name,
+                    name=name.text,
+                    inputs=listed(by_spelling),
+                    **guess,
                 )
-                return cx.refuse(f"{file.name} has no input {name.text}", name.span, detail, fix)
             parameter = named
         given[parameter] = cx.expression(argument)
     for parameter in file.inputs:
         if parameter not in given and parameter.default is None:
             # An input with no default comes from the variable of that name where the object is made.
             if not (binding := cx.scope.find(parameter.name.text)):
-                fix = f"write `{file.name}({parameter.name.text} = …)`"
-                return cx.refuse(f"{file.name} needs a value for {parameter.name.text}", span, fix=fix)
+                return cx.refuse("names.file-needs-input", span, file=file.name, name=parameter.name.text)
             given[parameter] = cx.place(span, binding)
     ordered = {parameter: given[parameter] for parameter in file.inputs if parameter in given}
     if waiting := stuck(ordered.values()):
         return waiting
     function = cx.inference.constructor(file, {parameter: value.kind for parameter, value in ordered.items()})
     if function is None:
-        return cx.refuse(f"{file.name} is made from itself without end", span)
+        return cx.refuse("names.made-from-itself", span, file=file.name)
     return tree.Invoke(span, UnitKind(function.unit), list(ordered.values()), function)

@@ -34,9 +34,9 @@ def new(cx: Context, node: nodes.New, target: nodes.Expression | None = None) ->
     if shape is None or not (node.is_empty or _is_used_as_collection(cx, shape, target)):
         return tree.NewObject(node.span, OBJECT, [])
     if adjectives and not is_prioritised:
-        fix = f"if it makes no difference, remove `{adjectives[0]}`\n"
-        fix += "otherwise write its operations as procedures"
-        return cx.refuse(f"a {noun} is built in, but a {node.word} is not", node.span, fix=fix)
+        return cx.refuse(
+            "readings.unknown-structure", node.span, noun=noun, written=node.word, adjective=adjectives[0]
+        )
     return empty(cx, node, shape, Trait.PRIORITISED if is_prioritised else _TRAITS.get(noun, Trait.NONE))
 
 

@@ -5,6 +5,7 @@ from functools import reduce
 from pseudo.analysis import conversions, reductions
 from pseudo.analysis.context import Context
 from pseudo.analysis.operations import stuck
+from pseudo.catalogue import Words, words
 from pseudo.core import tree
 from pseudo.core.build import clone, compare, integer_value, literal, number_value
 from pseudo.core.kinds import (
@@ -42,7 +43,7 @@ def chain(cx: Context, node: nodes.Comparison) -> tree.Expression:
     if all(isinstance(link, tree.Compare) and set(link.operands) <= set(operands) for link in links):
         return tree.Compare(span, BOOLEAN, operands, node.operators)
     if any(map(tree.has_effects, operands[1:-1])):
-        return cx.refuse("this chain would make its call twice", span, fix="assign the middle value first")
+        return cx.refuse("kinds.chain-calls-twice", span)
     return reduce(lambda left, right: logical(span, "and", left, clone(right)), links)
 
 
@@ -56,7 +57,7 @@ def membership(
             return tree.Operation(span, BOOLEAN, [item, *members.operands], conversions.ONE_OF_TWO)
         if collection.bracket == "(":
             fix = interval_fix([item, *members.operands], "<")
-            return cx.refuse("this could mean an interval, or a pair of values", span, fix=fix)
+            return cx.refuse("readings.interval-or-pair", span, fix=fix)
     if isinstance(members, tree.Steps):
         first, last, step = members.operands
         if (
@@ -80,9 +81,9 @@ def membership(
     return cx.operate(span, "∈", item, members)
 
 
-def interval_fix(operands: list[tree.Expression], sign: str = "≤") -> str:
-    x, a, b = (operand.span.text for operand in operands)
-    return f"write `{a} {sign} {x} {sign} {b}` for the interval, or `{x} ∈ {{{a}, {b}}}` for the two values"
+def interval_fix(operands: list[tree.Expression], sign: str = "≤") -> Words:
+    x, low, high = (operand.span.text for operand in operands)
+    return words("readings.interval-or-values", x=x, low=low, high=high, sign=sign)
 
 
 def _may_be_interval(item: tree.Expression, members: tree.Expression) -> bool:
@@ -117,15 +118,21 @@ def _link(
     if operator not in ("=", "≠"):
         if _ordered(a, b):
             return compare(left, operator, right)
-        detail = f"{left.span.text} is {describe(a)}, and {right.span.text} is {describe(b)}."
-        return cx.refuse(f"`{operator}` cannot compare these", span, detail)
+        return cx.refuse(
+            "kinds.not-ordered",
+            span,
+            sign=operator,
+            left=left.span.text,
+            left_kind=describe(a),
+            right=right.span.text,
+            right_kind=describe(b),
+        )
     if (a is BOOLEAN and is_number(b)) or (b is BOOLEAN and is_number(a)):
-        return cx.refuse("true and false are not numbers", span, fix="compare with `true` or `false`")
+        return cx.refuse("kinds.truth-against-number", span)
     for value, other in ((left, right), (right, left)):
         if value.kind is OBJECT and _is_empty(other):
             text = value.span.text
-            fix = f"to test for no object, write `{text} {operator} nil`"
-            return cx.refuse(f"{text} is an object, and only a collection can be empty", span, fix=fix)
+            return cx.refuse("kinds.object-against-empty", span, name=text, sign=operator)
     for vector, other in ((left, right), (right, left)):
         if is_array(vector.kind) and is_number(scalar_of(vector.kind)) and number_value(other) == 0:
             nonzero = reductions.count_entries(

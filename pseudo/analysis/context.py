@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pseudo.analysis.modules import Module
 from pseudo.analysis.operations import Builder
 from pseudo.analysis.scopes import Binding
+from pseudo.catalogue import Words
 from pseudo.core import tree
 from pseudo.core.build import read
 from pseudo.core.kinds import ANY, INTEGER, NUMBER, Kind, TextKind, UnitKind
@@ -46,13 +47,13 @@ class Context(Builder):
         return quotient or self.operate(span, "/", top, bottom)
 
     def whole_quotient(
-        self, span: Span, reason: str, top: tree.Expression, bottom: tree.Expression
+        self, span: Span, reason: Words, top: tree.Expression, bottom: tree.Expression
     ) -> tree.Expression | None:
         """`top / bottom` read as `div`, with a note, unless one of them is no integer."""
         kinds = {top.kind, bottom.kind}
         if not kinds <= {INTEGER, NUMBER, ANY}:
             return None
-        self.inference.notes.append(reading_note(f"this `/` is read as `div`, since {reason}", span))
+        self.inference.notes.append(reading_note("readings.read-as-div", span, reason=reason))
         return self.operate(span, "div" if kinds == {INTEGER} else "div if whole", top, bottom)
 
     def is_member(self, binding: Binding) -> bool:

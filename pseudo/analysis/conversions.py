@@ -22,8 +22,6 @@ from pseudo.core.kinds import (
 from pseudo.core.lattice import Blurred, Lattice
 from pseudo.library.declaration import Form, Typing, same
 
-MIXED_KEYS = "true and false cannot be keys or members among values of other kinds"
-
 AS_ARRAY = Form(
     "a: table", ANY, "array_from(a)", "array_from(site, result, a)", native_takes="tabulated", name="as array"
 )

@@ -16,6 +16,7 @@ from pseudo.analysis import (
 )
 from pseudo.analysis.context import Context
 from pseudo.analysis.operations import stuck
+from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.build import literal
 from pseudo.core.kinds import (
@@ -31,10 +32,12 @@ from pseudo.core.kinds import (
     TextKind,
     Trait,
     TupleKind,
+    describe,
     is_array,
     is_number,
     is_table,
 )
+from pseudo.diagnostics import Edit
 from pseudo.syntax import nodes
 
 _CONSTANTS = {"true": True, "false": False, "nil": None, "∞": math.inf}
@@ -73,7 +76,7 @@ def elaborate(cx: Context, node: nodes.Expression) -> tree.Expression:
             return reductions.big_operator(cx, node)
         case nodes.Gradient():
             return gradients.gradient(cx, node)
-    return cx.refuse(f"`{span.text}` has no value here", span)
+    return cx.refuse("kinds.no-value-here", span, text=span.text)
 
 
 def _unary(cx: Context, node: nodes.Unary) -> tree.Expression:
@@ -115,12 +118,36 @@ def _binary(cx: Context, node: nodes.Binary) -> tree.Expression:
     if node.operator == "and" and isinstance(left.kind, Container) and isinstance(right.kind, Container):
         return tree.Pack(node.span, TupleKind((left.kind, right.kind)), [left, right])  # `return m and s`
     if node.operator in ("and", "or"):
+        if (
+            isinstance(node.left, nodes.Comparison)
+            and isinstance(right, tree.Literal)
+            and right.kind not in (BOOLEAN, NEVER)
+        ):
+            return _refuse_bare_value(cx, node, node.left, right)
         return comparisons.logical(node.span, node.operator, cx.condition(left), cx.condition(right))
     if node.operator in ("/", "div", "mod") and (refusal := products.ambiguous(cx, node, node.right)):
         return refusal
     if node.operator == "mod" and left.kind in (REAL, NUMBER) and right.kind is INTEGER:
         left = conversions.applied(conversions.EXACT, left.kind, left)
     return arithmetic.combine(cx, node.span, node.operator, left, right)
+
+
+def _refuse_bare_value(
+    cx: Context, node: nodes.Binary, test: nodes.Comparison, value: tree.Expression
+) -> tree.Expression:
+    """`x = 1 or 2` leaves out the start of its second comparison."""
+    start, text = f"{test.operands[0].span.text} {test.operators[0]} ", value.span.text
+    fix = words("kinds.repeat-the-comparison", whole=f"{test.span.text} {node.operator} {start}{text}")
+    edit = Edit(value.span, start + text)
+    return cx.refuse(
+        "kinds.not-a-condition",
+        value.span,
+        kind=describe(value.kind),
+        text=text,
+        other="0",
+        fix=fix,
+        edit=edit,
+    )
 
 
 def _conditional(cx: Context, node: nodes.Conditional) -> tree.Expression:
@@ -151,12 +178,10 @@ def _collection(cx: Context, node: nodes.Collection) -> tree.Expression:
         return tree.Pack(span, cx.lattice.tuple_of(item.kind for item in items), items)
     element = cx.lattice.join_all(item.kind for item in items)
     if node.bracket == "{" and is_array(element):
-        return cx.refuse(
-            "a set cannot hold arrays, since they can change", span, fix="use tuples, as in (1, 2)"
-        )
+        return cx.refuse("kinds.set-of-arrays", span)
     if node.bracket == "{":
         if any(conversions.mixes_truth_and_numbers(item.kind, element) for item in items):
-            return cx.refuse(conversions.MIXED_KEYS, span, fix="write `if c then 1 else 0`, or a string")
+            return cx.refuse("kinds.truth-among-keys", span)
         items = [conversions.for_hashing(cx.lattice, item) for item in items]
     kind = cx.at(span, "items").fresh(Shape.ARRAY if node.bracket == "[" else Shape.SET, element)
     display = tree.Display(span, kind, items)

@@ -2,6 +2,7 @@
 
 from pseudo.analysis import conversions
 from pseudo.analysis.context import Context
+from pseudo.catalogue import listed, words
 from pseudo.core import tree
 from pseudo.core.build import literal
 from pseudo.core.kinds import (
@@ -22,7 +23,7 @@ from pseudo.core.kinds import (
     is_array,
     is_table,
 )
-from pseudo.diagnostics import nearest
+from pseudo.diagnostics import nearest, respelling
 from pseudo.source import Span
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
@@ -62,15 +63,20 @@ def read(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name) -> t
             cx.lattice.escape(cx.inference.fields.get(key, NEVER))
             return cx.operate(span, "length field", owner, literal(span, key))
     if not (kind in (OBJECT, NIL, ANY) or isinstance(kind, Container)):
-        return cx.refuse(f"{owner.span.text} is {describe(kind)}, so it has no field {name.text}", span)
+        return cx.refuse(
+            "kinds.has-no-field", span, owner=owner.span.text, kind=describe(kind), name=name.text
+        )
     if key not in stored and not cx.inference.takes_outside_objects:
         guess = nearest(name.text, [*stored.values(), *({"length"} - {key})])
         if not guess and _is_in_a_branch(cx, name):
             return tree.Attribute(span, NEVER, [owner], key)
-        fix = (
-            f"did you mean {guess}?" if guess else f"set it first, as in `{name.text}[{owner.span.text}] ← …`"
+        return cx.refuse(
+            "names.field-never-set",
+            name.span,
+            name=name.text,
+            owner=owner.span.text,
+            **respelling(name.span, guess),
         )
-        return cx.refuse(f"nothing in this program sets a field named {name.text}", name.span, fix=fix)
     cx.inference.field_reads[name] = key
     is_open = key not in stored or cx.inference.is_open
     return tree.Attribute(span, ANY if is_open else cx.inference.fields.get(key, NEVER), [owner], key)
@@ -93,12 +99,15 @@ def write(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name, val
     if kind is NEVER:
         return owner
     if key == "length" and isinstance(kind, Container):
-        fix = "keep the number in a field of another name, such as `size`"
-        return cx.refuse("the length of an array cannot be assigned", span, fix=fix)
+        return cx.refuse("kinds.length-assigned", span)
     if not (kind in (OBJECT, NIL, ANY) or isinstance(kind, Container)):
         key_text = owner.span.text.strip("()")
-        fix = f"keep the values in a table: `{name.text}[{key_text}] ← …`" * isinstance(kind, TupleKind)
-        return cx.refuse(f"{owner.span.text} is {describe(kind)}, so it has no fields to set", span, fix=fix)
+        fix = (
+            words("kinds.keep-in-table", name=name.text, key=key_text) if isinstance(kind, TupleKind) else ""
+        )
+        return cx.refuse(
+            "kinds.has-no-fields-to-set", span, owner=owner.span.text, kind=describe(kind), fix=fix
+        )
     if kind not in (OBJECT, NIL) and key not in cx.inference.array_fields:
         cx.inference.array_fields.add(key)
         cx.lattice.changed = True
@@ -129,10 +138,9 @@ def _new_table(cx: Context, span: Span) -> Kind:
 
 
 def no_member(cx: Context, owner: Kind, name: nodes.Name, members: list[str]) -> tree.Expression:
-    guess = nearest(name.text, members)
-    detail = f"It has {', '.join(members)}."
+    guess = respelling(name.span, nearest(name.text, members))
     return cx.refuse(
-        f"{describe(owner)} has no {name.text}", name.span, detail, f"did you mean {guess}?" if guess else ""
+        "names.no-member", name.span, owner=describe(owner), name=name.text, members=listed(members), **guess
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from pseudo.analysis.readings.integers import EarlyIntegers
+from pseudo.catalogue import Words
 from pseudo.source import Span
 
 
@@ -12,5 +13,5 @@ class Findings:
     # The places that make nothing but vectors of reals, though they may start as `zeros`.
     real_sites: frozenset[Hashable] = frozenset()
     # Each `/` that means `div`, and why.
-    quotients: dict[Span, str] = field(default_factory=dict)
+    quotients: dict[Span, Words] = field(default_factory=dict)
     integers: EarlyIntegers = field(default_factory=EarlyIntegers)

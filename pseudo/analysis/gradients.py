@@ -48,23 +48,20 @@ def _gradient(cx: Context, node: nodes.Gradient, body: tree.Expression) -> tree.
     if cx.inference.entries and any(scalar_of(part.kind) is ANY for part in (*body.walk(), point or body)):
         return Unsettled(span, ANY, [])
     if point is None:
-        fix = "name the variable, as in `∇_w (…)`"
-        return cx.refuse("it is not clear what this gradient is taken with respect to", span, fix=fix)
+        return cx.refuse("kinds.gradient-by-what", span)
     if scalar_of(point.kind) is NEVER:
-        return cx.refuse(f"{point.span.text} has no value to differentiate by", point.span)
+        return cx.refuse("kinds.gradient-by-nothing", point.span, name=point.span.text)
     if not is_differentiable(point.kind):
-        title = f"∇ needs a number, a vector or a matrix, but {point.span.text} is {describe(point.kind)}"
-        return cx.refuse(title, point.span, "Its entries must all be numbers, and its first index be fixed.")
+        return cx.refuse(
+            "kinds.gradient-by-wrong-kind", point.span, name=point.span.text, kind=describe(point.kind)
+        )
     if not is_number(body.kind) and body.kind is not ANY:
-        fix = "take one entry of it, or its sum"
-        return cx.refuse(f"∇ applies to a number, but this is {describe(body.kind)}", body.span, fix=fix)
+        return cx.refuse("kinds.gradient-of-wrong-kind", body.span, kind=describe(body.kind))
     is_named = bool(node.variable) or not _is_one_call(body)
     uses = [part for part in body.walk() if _same_variable(part, point)]
     if is_named and not uses:
         name = point.span.text
-        detail = f"∇ follows {name} from here into calls, and not back through earlier lines."
-        fix = f"make it a function of {name}, as in `f({name}) ≐ …`, and write `∇f({name})`"
-        return cx.refuse(f"{name} does not appear in what is differentiated", span, detail, fix)
+        return cx.refuse("kinds.gradient-by-absent", span, name=name)
     if isinstance(point, tree.Read) and not point.variable.unit and (is_named or len(uses) == 1):
         variable = point.variable
     else:

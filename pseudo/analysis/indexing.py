@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pseudo.analysis import conversions, reductions
 from pseudo.analysis.context import Context
 from pseudo.analysis.operations import stuck
+from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.build import clone, integer_value, literal
 from pseudo.core.kinds import (
@@ -63,8 +64,8 @@ def index(cx: Context, span: Span, container: tree.Expression, given: list[Subsc
     if isinstance(kind, Container) and kind.shape in (Shape.TABLE, Shape.BLANK):
         return _table_entry(cx, span, container, kind, given)
     if not is_indexed(kind) or (isinstance(kind, Container) and kind.shape is Shape.SET):
-        name = container.span.text if container.span != span else "its entry"
-        return cx.refuse(f"{name} is {describe(kind)}, so it cannot be indexed", span)
+        name = container.span.text if container.span != span else words("kinds.its-entry")
+        return cx.refuse("kinds.not-indexable", span, name=name, kind=describe(kind))
     (position,) = subscript
     if isinstance(position.kind, TupleKind) and not tree.has_effects(position):
         parts = [
@@ -74,12 +75,11 @@ def index(cx: Context, span: Span, container: tree.Expression, given: list[Subsc
         return index(cx, span, container, [[part] for part in parts] + rest)
     if not is_number(position.kind) and position.kind is not ANY:
         is_bracketed = isinstance(position, tree.Display) and len(position.operands) == 1
-        fix = "to round down, write `⌊ ⌋` or `floor( )`" if is_bracketed else ""
-        title = f"an index must be a whole number, but this is {describe(position.kind)}"
-        return cx.refuse(title, position.span, fix=fix)
+        fix = words("kinds.round-down") if is_bracketed else ""
+        return cx.refuse("kinds.index-not-whole", position.span, kind=describe(position.kind), fix=fix)
     if isinstance(kind, TupleKind) and (place := integer_value(position)) is not None:
         if not 1 <= place <= len(kind.items):
-            return cx.refuse(f"this tuple has no item {place}", span, f"Its bounds are 1…{len(kind.items)}.")
+            return cx.refuse("kinds.no-such-item", span, place=place, count=len(kind.items))
         element = kind.items[place - 1]
     else:
         element = element_of(cx, kind)
@@ -100,15 +100,14 @@ def store(cx: Context, place: tree.Expression, value: Kind) -> tree.Expression:
     """Notes that `value` is written to the Entry or Slice `place`."""
     container = place.operands[0].kind
     if isinstance(place.operands[0], tree.Slice):
-        fix = "index the array itself"
-        return cx.refuse("this would change only a copy of the subarray", place.span, fix=fix)
+        return cx.refuse("kinds.writes-to-copy", place.span)
     if container is ANY:
         cx.lattice.escape(value)
     elif not isinstance(container, Container):
-        return cx.refuse(f"{describe(container)} cannot be changed", place.span, fix="build a new one")
+        return cx.refuse("kinds.unchangeable", place.span, kind=describe(container))
     elif isinstance(place, tree.Slice):
         if not (is_array(value) or value is ANY):
-            return cx.refuse(f"a subarray must be given an array, but this is {describe(value)}", place.span)
+            return cx.refuse("kinds.subarray-needs-array", place.span, kind=describe(value))
         cx.lattice.put(container, element_of(cx, value))
         if isinstance(value, Container):
             cx.lattice.mark(container, value.store.traits & Trait.UNSET)
@@ -131,16 +130,13 @@ def _table_entry(
     else:
         rest = []
     if any(len(subscript) != 1 for subscript in given):
-        fix = "make it an array first, as in `let M[1…m, 1…n] be a new array`"
-        return cx.refuse("a table has no rows or columns", span, fix=fix)
+        return cx.refuse("kinds.table-has-no-rows", span)
     keys = [key for (key,) in given]
     if culprit := next((key for key in keys if is_array(key.kind) or is_table(key.kind)), None):
-        return cx.refuse(
-            f"{describe(culprit.kind)} cannot be a key", culprit.span, fix="use a tuple, as in (1, 2)"
-        )
+        return cx.refuse("kinds.not-a-key", culprit.span, kind=describe(culprit.kind))
     key = keys[0] if len(keys) == 1 else tree.Pack(span, cx.lattice.tuple_of(key.kind for key in keys), keys)
     if conversions.mixes_truth_and_numbers(key.kind, kind.store.key) and not kind.has(Trait.ESCAPED):
-        return cx.refuse(conversions.MIXED_KEYS, key.span, fix="write `if c then 1 else 0`, or a string")
+        return cx.refuse("kinds.truth-among-keys", key.span)
     return index(
         cx, span, tree.Entry(span, kind.element, [table, conversions.for_hashing(cx.lattice, key)]), rest
     )
@@ -159,7 +155,7 @@ def _part(
     elif kind is ANY or (is_table(kind) and ends):
         kind = cx.escape([container])
     else:
-        return cx.refuse(f"{container.span.text} is {describe(kind)}, so it has no subarrays", span)
+        return cx.refuse("kinds.has-no-subarrays", span, name=container.span.text, kind=describe(kind))
     part = tree.Slice(span, kind, [container, *ends], borrowed=bool(rest))
     if not rest:
         return part

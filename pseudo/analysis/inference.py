@@ -60,7 +60,7 @@ class Inference:
     @property
     def is_too_deep(self) -> bool:
         """Whether its loops nest so deep that walking them would take too long."""
-        return rules.TOO_DEEP in (fault.title for fault in self.rule_faults)
+        return any(fault.code == "names.loops-too-deep" for fault in self.rule_faults)
 
     def elaborate(self, cx: Context, node: nodes.Expression) -> tree.Expression:
         return self.findings.integers.kept_whole(node, expressions.elaborate(cx, node))
@@ -83,9 +83,10 @@ class Inference:
                     general.general = True
                     general.result = self.lattice.widen(general.result, ANY)
                 else:
-                    title = f"{describe(kind)} shares a variable or an array with a value of another kind"
                     self.faults.append(
-                        Diagnostic(title, self.main.function.span, fix="give it a variable of its own")
+                        Diagnostic(
+                            "kinds.shares-with-other-kind", self.main.function.span, kind=describe(kind)
+                        )
                     )
             if self.has_waiting_sums and not (self.lattice.changed or self.sums_may_be_empty):
                 # A sum whose terms come from its own result can only start out empty.

@@ -18,8 +18,7 @@ def declaration(cx: Context, node: nodes.Parameter) -> tree.Block:
     elif node.default:
         value = cx.expression(node.default)
     else:
-        fix = f"give it on the command line, as in {binding.name}=…"
-        value = cx.refuse(f"the input {binding.name} needs a value", span, fix=fix)
+        value = cx.refuse("names.input-needs-value", span, name=binding.name)
     if value.kind is NEVER:
         return [tree.Evaluate(span, value)]
     if isinstance(node.allowed, nodes.Interval) and value.kind in (INTEGER, NUMBER):
@@ -42,16 +41,19 @@ def _in_range(
 ) -> tree.Expression | None:
     counts = any(isinstance(part, nodes.Interval | nodes.Range | nodes.Ellipsis) for part in allowed.walk())
     if counts and not is_number(value.kind) and value.kind is not ANY:
-        title = f"{node.name.text} must be a number in {allowed.span.text}, but it is {describe(value.kind)}"
-        return cx.refuse(title, node.span)
+        return cx.refuse(
+            "kinds.input-not-a-number",
+            node.span,
+            name=node.name.text,
+            allowed=allowed.span.text,
+            kind=describe(value.kind),
+        )
     if not isinstance(allowed, nodes.Interval):
         return comparisons.membership(cx, node.span, value, allowed)
     low, high = cx.expression(allowed.low), cx.expression(allowed.high)
     for bound in (low, high):
         if not is_number(bound.kind) and bound.kind not in (ANY, NEVER):
-            return cx.refuse(
-                f"a range has numbers for its ends, but this is {describe(bound.kind)}", bound.span
-            )
+            return cx.refuse("kinds.range-needs-numbers", bound.span, kind=describe(bound.kind))
     signs = ("≤" if allowed.includes_low else "<", "≤" if allowed.includes_high else "<")
     if isinstance(high, tree.Literal) and high.value == math.inf and allowed.includes_high:
         return compare(low, signs[0], value)

@@ -28,9 +28,14 @@ class Module:
         self.procedures: dict[str, nodes.Procedure] = {}
         for procedure in file.procedures:
             if (first := self.procedures.setdefault(fold(procedure.name.text), procedure)) is not procedure:
-                title = f"{procedure.name.text} is defined twice"
-                detail = f"The first definition is on line {first.span.line}."
-                self.faults.append(Diagnostic(title, procedure.name.span, detail, "rename or remove one"))
+                self.faults.append(
+                    Diagnostic(
+                        "names.defined-twice",
+                        procedure.name.span,
+                        name=procedure.name.text,
+                        line=first.span.line,
+                    )
+                )
         inside = {
             procedure: mentions_in(procedure.body, procedure.parameters) for procedure in file.procedures
         }

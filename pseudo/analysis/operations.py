@@ -2,8 +2,10 @@
 
 from collections.abc import Hashable, Iterable
 from functools import reduce
+from typing import Any
 
 from pseudo.analysis import conversions
+from pseudo.catalogue import both, either, lines, words
 from pseudo.core import tree
 from pseudo.core.build import integer_value, literal
 from pseudo.core.kinds import (
@@ -17,6 +19,7 @@ from pseudo.core.kinds import (
     Kind,
     Shape,
     Store,
+    TextKind,
     Trait,
     TupleKind,
     describe,
@@ -95,8 +98,9 @@ class Builder:
             self.lattice.mark(kind, Trait.BOUNDED)
         return kind
 
-    def refuse(self, title: str, span: Span, detail: str = "", fix: str = "") -> tree.Expression:
-        return self.report(Diagnostic(title, span, detail, fix), span)
+    def refuse(self, code: str, span: Span, /, **arguments: Any) -> tree.Expression:
+        """Reports a fault, and gives the expression that stands in for the faulty one."""
+        return self.report(Diagnostic(code, span, **arguments), span)
 
     def report(self, diagnostic: Diagnostic, span: Span) -> tree.Expression:
         self.faults.append(diagnostic)
@@ -114,7 +118,7 @@ class Builder:
         if builtin.names[0] == "length" and name != "size" and (refusal := self._two_lengths(span, operands)):
             return refusal
         if conversions.takes_truth_for_number(builtin.names[0], kinds):
-            return self.refuse("true and false are not numbers", span, fix="write `if c then 1 else 0`")
+            return self.refuse("kinds.truth-as-number", span)
         if builtin.names[0] in _ORDER_ENTRIES and len(kinds) == 1 and len(levels(kinds[0])) > 1:
             return self._rows_or_entries(span, name, operands[0])
         if name in ("∈", "contains") and (among_values := self._among_values(span, name, operands)):
@@ -183,14 +187,15 @@ class Builder:
             return value
         text = value.span.text
         other = "0" if is_number(value.kind) else "∅" if isinstance(value.kind, Container) else "nil"
-        title = f"a condition must be true or false, but this is {describe(value.kind)}"
-        return self.refuse(title, value.span, fix=f"compare it with something, as in `{text} ≠ {other}`")
+        return self.refuse(
+            "kinds.not-a-condition", value.span, kind=describe(value.kind), text=text, other=other
+        )
 
     def whole(self, value: tree.Expression) -> tree.Expression:
         if value.kind in (INTEGER, NEVER):
             return value
         if not is_number(value.kind) and value.kind is not ANY:
-            return self.refuse(f"this must be a whole number, but it is {describe(value.kind)}", value.span)
+            return self.refuse("kinds.not-whole", value.span, kind=describe(value.kind))
         return self.operate(value.span, "whole", value)
 
     def first_index(self, array: tree.Expression) -> tree.Expression:
@@ -234,15 +239,10 @@ class Builder:
         if not (is_table(kind) and isinstance(kind.store.key, TupleKind) and conversions.may_be_array(kind)):
             return None
         name = operands[0].span.text
-        fix = f"write `rows[{name}]` for the number of rows, or `|{name}|` for the number of entries"
-        return self.refuse(
-            f"the length of {name} has two readings", span, f"{name} is a table of pairs.", fix
-        )
+        return self.refuse("readings.length-of-pairs", span, name=name)
 
     def _rows_or_entries(self, span: Span, name: str, matrix: tree.Expression) -> tree.Expression:
-        fix = f"for its entries, write `{name}(flatten({matrix.span.text}))`\n"
-        fix += "to compare whole rows, item by item, make them tuples, as in (1, 2)"
-        return self.refuse(f"`{name}` of a matrix could compare its entries, or its rows", span, fix=fix)
+        return self.refuse("readings.entries-or-rows", span, name=name, matrix=matrix.span.text)
 
     def _among_values(
         self, span: Span, name: str, operands: tuple[tree.Expression, ...]
@@ -260,14 +260,9 @@ class Builder:
 
     def _bounds_differ(self, span: Span, a: Container, b: Container) -> tree.Expression:
         if len(levels(a)) != len(levels(b)) and a.first == b.first:
-            return self.refuse(
-                "these have different shapes", span, f"One is {describe(a)}, the other {describe(b)}."
-            )
+            return self.refuse("kinds.shapes-differ", span, first=describe(a), second=describe(b))
         numberings = [", ".join(str(array.first) for array in levels(kind)) for kind in (a, b)]
-        detail = f"One is numbered from {numberings[0]}, the other from {numberings[1]}."
-        return self.refuse(
-            "these vectors have different bounds", span, detail, "make both with the same bounds"
-        )
+        return self.refuse("kinds.bounds-differ", span, first=numberings[0], second=numberings[1])
 
     def _mismatch(
         self, span: Span, name: str, builtin: Builtin, operands: tuple[tree.Expression, ...]
@@ -278,17 +273,30 @@ class Builder:
             for line in builtin.example[0].splitlines()
             if any(f"{n}(" in line.lower() for n in builtin.names)
         ]
-        example = f"write it as in `{uses[0]}`" if uses else ""
+        fix = words("kinds.write-as-in", example=uses[0]) if uses else ""
         if len(operands) not in counts:
-            wanted = " or ".join(map(str, counts))
-            title = f"{name} takes {wanted} argument{'s' * (counts != [1])}, but is given {len(operands)}"
-            return self.refuse(title, span, builtin.doc, example)
-        kinds = " and ".join(describe(operand.kind) for operand in operands)
+            wanted = counts[0] if len(counts) == 1 else either(counts)
+            return self.refuse(
+                "kinds.builtin-argument-count",
+                span,
+                name=name,
+                wanted=wanted,
+                given=len(operands),
+                detail=builtin.doc,
+                fix=fix,
+            )
         named = [each for each in operands if not is_vague(each.kind) and not isinstance(each, tree.Literal)]
-        values = [f"{each.span.text} is {describe(each.kind)}." for each in named]
-        values += [f"{name}: {builtin.doc}"] if builtin.doc else []
-        if name == "+" and "a string" in kinds:
-            example = "turn the other into a string with `str(…)`, or give `print` both, with a comma between"
+        details = [words("kinds.is", name=each.span.text, kind=describe(each.kind)) for each in named]
+        if builtin.doc:
+            details.append(words("kinds.builtin-does", name=name, doc=builtin.doc))
+        if name == "+" and any(isinstance(operand.kind, TextKind) for operand in operands):
+            fix = words("kinds.use-str")
+        kinds = both(describe(operand.kind) for operand in operands)
         return self.refuse(
-            f"`{_SHOWN.get(name, name)}` does not apply to {kinds}", span, "\n".join(values), example
+            "kinds.does-not-apply",
+            span,
+            name=_SHOWN.get(name, name),
+            kinds=kinds,
+            detail=lines(details),
+            fix=fix,
         )

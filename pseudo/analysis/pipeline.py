@@ -141,8 +141,12 @@ def distinct_faults(faults: list[Diagnostic]) -> list[Diagnostic]:
     places: dict[object, Diagnostic] = {}
     for fault in faults:
         places.setdefault(fault.span and fault.span[:2], fault)
-    complaints = {(fault.title, fault.span and fault.span.line): fault for fault in reversed(places.values())}
+    complaints = {_complaint(fault): fault for fault in reversed(places.values())}
     return sorted(complaints.values(), key=lambda fault: fault.span.start if fault.span else 0)[:MOST_FAULTS]
+
+
+def _complaint(fault: Diagnostic) -> tuple[object, ...]:
+    return fault.code, repr(fault.arguments), fault.span and fault.span.line
 
 
 def typed_program(inference: Inference, request: Request, notices: list[Diagnostic]) -> Program:

@@ -62,15 +62,13 @@ def times(
         if sign == "*" and count.kind is INTEGER and isinstance(array, tree.Display) and is_array(array.kind):
             if len(array.operands) == 1:
                 item = array.operands[0].span.text
-                fix = f"for an array of copies, write `filled({item}, {count.span.text})`"
-                return cx.refuse("`*` multiplies an array's entries, and does not repeat them", span, fix=fix)
+                return cx.refuse("readings.scaled-or-repeated", span, item=item, count=count.span.text)
     if isinstance(left.kind, Container) and isinstance(right.kind, Container):
         left, right = cx.as_array(left), cx.as_array(right)
     if is_array(left.kind) and is_array(right.kind):
         if sign == "*" or (not sign and len(levels(left.kind)) == 1):
             a, b = left.span.text, right.span.text
-            fix = f"write `{a} · {b}` for the dot or matrix product, or `{a} ⊙ {b}` to go entry by entry"
-            return cx.refuse("there are two ways to multiply these", span, fix=fix)
+            return cx.refuse("readings.two-products", span, a=a, b=b)
         if _is_transposed_matrix(left) and len(levels(right.kind)) == 1:
             left, right = right, left.operands[0]
         return cx.operate(span, "dot", left, right)
@@ -102,14 +100,13 @@ def power(cx: Context, node: nodes.Binary) -> tree.Expression:
 def _raised(cx: Context, span: Span, base: tree.Expression, exponent: tree.Expression) -> tree.Expression:
     name, rank = base.span.text, len(levels(base.kind))
     if rank and exponent.span.text == "T":
-        fix = f"for the transpose, write `{name}ᵀ`\nfor the power, write `pow({name}, T)`"
-        return cx.refuse(f"`{name}^T` could be a transpose, or a power", span, fix=fix)
+        return cx.refuse("readings.transpose-or-power", span, name=name)
     if rank == 2 and integer_value(exponent) == -1:
         return cx.operate(span, "inverse", base)
     if rank == 2:
-        fix = f"for the matrix's power, multiply with `·`, as in `{name} · {name}`\n"
-        fix += f"to raise each entry, write `pow({name}, {exponent.span.text.translate(_LOWERED)})`"
-        return cx.refuse("this power could be the matrix's, or each entry's", span, fix=fix)
+        return cx.refuse(
+            "readings.power-of-matrix", span, name=name, exponent=exponent.span.text.translate(_LOWERED)
+        )
     return cx.power(span, base, exponent)
 
 
@@ -124,8 +121,7 @@ def ambiguous(cx: Context, node: nodes.Expression, operand: nodes.Expression) ->
         text[operand.span.start : split],
         text[split : operand.span.end],
     )
-    fix = f"write `{sign}({first}{rest})` or `({sign}{first}){rest}`"
-    return cx.refuse("this product has two readings", node.span, fix=fix)
+    return cx.refuse("readings.product-after-sign", node.span, sign=sign, first=first, rest=rest)
 
 
 def _is_index(cx: Context, bracket: nodes.Collection, before: tree.Expression, is_transposed: bool) -> bool:

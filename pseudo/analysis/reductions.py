@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pseudo.analysis import conversions
 from pseudo.analysis.context import Context
 from pseudo.analysis.operations import stuck
+from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.build import clone, integer_value, literal, number_value
 from pseudo.core.kinds import (
@@ -38,11 +39,9 @@ def steps(
     operands = [first, last, step]
     for operand in operands:
         if not is_number(operand.kind) and operand.kind not in (ANY, NEVER):
-            return cx.refuse(
-                f"a loop counts with numbers, but this is {describe(operand.kind)}", operand.span
-            )
+            return cx.refuse("kinds.count-needs-numbers", operand.span, kind=describe(operand.kind))
     if isinstance(step, tree.Literal) and step.value == 0:
-        return cx.refuse("this loop's step is zero, so it would never end", step.span)
+        return cx.refuse("kinds.zero-step", step.span)
     kind = (
         INTEGER if first.kind is step.kind is INTEGER else REAL if REAL in (first.kind, step.kind) else NUMBER
     )
@@ -87,8 +86,7 @@ def items(cx: Context, node: nodes.Expression, walking: bool = True) -> tree.Exp
         return cx.operate(node.span, "members", value)
     if is_table(value.kind):
         if is_number(value.kind.store.key):
-            fix = f"write `keys({node.span.text})` or `values({node.span.text})`"
-            return cx.refuse("a walk over this table could mean its keys or its values", node.span, fix=fix)
+            return cx.refuse("readings.keys-or-values", node.span, name=node.span.text)
         return cx.operate(node.span, "keys", value)
     if len(levels(value.kind)) == 1 and cx.inference.findings.integers.is_early(node, [value.kind]):
         entry = cx.temporary(node.span, "entry", REAL)
@@ -96,8 +94,8 @@ def items(cx: Context, node: nodes.Expression, walking: bool = True) -> tree.Exp
         return collect(cx, node.span, entry, value, whole)
     if isinstance(value.kind, Container | TextKind | TupleKind):
         return value
-    fix = f"to count, write `1…{node.span.text}`" if is_number(value.kind) else ""
-    return cx.refuse(f"this is {describe(value.kind)}, so it has no members to walk over", node.span, fix=fix)
+    fix = words("kinds.count-to", last=node.span.text) if is_number(value.kind) else ""
+    return cx.refuse("kinds.nothing-to-walk", node.span, kind=describe(value.kind), fix=fix)
 
 
 def _python_range(cx: Context, call: tree.Operation) -> tree.Expression | None:
@@ -116,9 +114,7 @@ def array_of(cx: Context, span: Span, walked: tree.Expression) -> tree.Expressio
     if walked.kind is NEVER:
         return walked
     if isinstance(last := walked.operands[1], tree.Literal) and last.value == math.inf:
-        return cx.refuse(
-            "this collection would have no end", span, fix="give its last member, as in {1, 2, …, n}"
-        )
+        return cx.refuse("kinds.endless-collection", span)
     member = cx.temporary(span, "member", member_kind(cx, walked))
     return collect(cx, span, member, walked, clone(member))
 
@@ -166,7 +162,7 @@ def big_operator(cx: Context, node: nodes.BigOperator) -> tree.Expression:
         else:
             cx.inference.has_waiting_sums = True
     elif not (is_number(kind) or kind in (ANY, NEVER) or isinstance(kind, TextKind | TupleKind)):
-        return cx.refuse(f"`{node.operator}` compares numbers, but this is {describe(kind)}", body.span)
+        return cx.refuse("kinds.extreme-needs-numbers", body.span, sign=node.operator, kind=describe(kind))
     elif node.operator.startswith("arg"):
         kind = index.kind
     return tree.Reduce(span, kind, [walked, body], node.operator, index)
@@ -207,5 +203,4 @@ def _implied_domain(cx: Context, node: nodes.BigOperator) -> tree.Expression:
             last = cx.operate(span, "+", length, cx.plus(clone(first), -1))
             return steps(cx, span, first, last, literal(span, 1))
     name = node.index.text
-    fix = f"say what it ranges over, as in `{node.operator}_{{{name} ∈ 1…n}}`"
-    return cx.refuse(f"{name} indexes no array here, so its range is unknown", node.index.span, fix=fix)
+    return cx.refuse("names.range-unknown", node.index.span, name=name, sign=node.operator)

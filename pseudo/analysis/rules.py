@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in, setting
 from pseudo.analysis.modules import Module
 from pseudo.analysis.scopes import Binding, Scope
-from pseudo.diagnostics import Diagnostic, nearest
+from pseudo.catalogue import listed, words
+from pseudo.diagnostics import Diagnostic, Edit, nearest, respelling
 from pseudo.library import BUILTINS, FAMILIES
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
@@ -13,7 +14,6 @@ from pseudo.syntax.names import fold
 CONSTANTS = ("π", "pi")
 # CPython compiles no more.
 MOST_NESTED_LOOPS = 20
-TOO_DEEP = f"loops are nested more than {MOST_NESTED_LOOPS} deep"
 MOST_FAULTS = 100
 MOST_GUESSES = 30
 
@@ -50,24 +50,49 @@ def unknown_name(name: nodes.Name, scope: Scope, module: Module, called: bool = 
     is_local = scope is not module.top and scope.find(text) is not outside
     is_local = is_local and not any(m.role is Role.GLOBAL and m.name.text == text for m in scope.mentions)
     if is_local and not called and outside and (outside.has_own_value or outside.starts_as_table):
-        return _not_shared(name, module)
+        return _not_shared(name, scope, module)
+    if scope is module.top and not called and (owner := _procedure_that_assigns(text, module)):
+        return Diagnostic("names.local-to-procedure", name.span, name=text, procedure=owner.name.text)
     if (scope, text) not in module.guesses and len(module.guesses) < MOST_GUESSES:
         module.guesses[scope, text] = nearest(text, _candidates(text, scope, module, called))
-    guess, detail = module.guesses.get((scope, text)), ""
+    guess = module.guesses.get((scope, text))
     if called:
-        fix = f"define it with `procedure {text}(…)`, or bring it in with `use`"
-        title = f"there is no procedure named {text}"
-        if not guess and 0 < len(module.procedures) <= 8:
-            detail = f"This file defines {', '.join(each.name.text for each in module.procedures.values())}."
-    else:
-        title, fix = f"{text} has no value", f"assign it first, as in `{text} ← 0`"
-        if any(mention.name is name and mention.role is Role.HEAD for mention in scope.mentions):
-            fix = f"make it first, as in `let {text}[1…n] be a new array`, or pass it as an argument"
-        elif scope is module.top:
-            fix += f", or give it on the command line, as in {text}=3"
-        if 1 < len(text) < 5 and all(scope.find(letter) for letter in text):
-            guess = " * ".join(text)
-    return Diagnostic(title, name.span, detail, f"did you mean {guess}?" if guess else fix)
+        procedures = [each.name.text for each in module.procedures.values()]
+        is_short = not guess and 0 < len(procedures) <= 8
+        detail = words("names.file-defines", procedures=listed(procedures)) if is_short else ""
+        return Diagnostic(
+            "names.no-procedure", name.span, name=text, detail=detail, **respelling(name.span, guess)
+        )
+    if 1 < len(text) < 5 and all(scope.find(letter) for letter in text):
+        guess = " * ".join(text)
+    if guess:
+        return Diagnostic("names.no-value", name.span, name=text, **respelling(name.span, guess))
+    if any(mention.name is name and mention.role is Role.HEAD for mention in scope.mentions):
+        return Diagnostic("names.no-value", name.span, name=text, fix=words("names.make-it", name=text))
+    if scope is module.top:
+        return Diagnostic("names.no-value-or-input", name.span, name=text)
+    return Diagnostic("names.no-value", name.span, name=text)
+
+
+def without_command_line(fault: Diagnostic) -> Diagnostic:
+    """The fault as it is told where there is no command line to give a value on."""
+    if fault.code != "names.no-value-or-input":
+        return fault
+    return Diagnostic("names.no-value", fault.span, name=fault.arguments["name"])
+
+
+def _procedure_that_assigns(text: str, module: Module) -> nodes.Procedure | None:
+    """Any procedure may have an `i` or an `x`, so one letter is no sign that its variable is meant."""
+    for procedure, scope in module.scopes.items() if len(text) > 1 else ():
+        binding = scope.find(text)
+        if (
+            binding
+            and Role.ASSIGN in binding.roles
+            and Role.PARAMETER not in binding.roles
+            and not binding.shared
+        ):
+            return procedure
+    return None
 
 
 def _candidates(text: str, scope: Scope, module: Module, called: bool) -> list[str]:
@@ -79,15 +104,20 @@ def _candidates(text: str, scope: Scope, module: Module, called: bool) -> list[s
     return [name for name in names if fold(name) != fold(text)]
 
 
-def _not_shared(name: nodes.Name, module: Module) -> Diagnostic:
+def _not_shared(name: nodes.Name, scope: Scope, module: Module) -> Diagnostic:
     in_main = any(fold(mention.name.text) == fold(name.text) for mention in module.top.mentions)
-    owner = "The main program has its own" if in_main else "Another procedure has a global"
-    return Diagnostic(
-        f"{name.text} has no value in this procedure",
-        name.span,
-        f"{owner} {name.text}, but variables are local to their procedure.",
-        f"write `global {name.text}` at the top of this procedure, or pass it as an argument",
-    )
+    procedure = next(each for each, its_scope in module.scopes.items() if its_scope is scope)
+    code = "names.belongs-to-main" if in_main else "names.global-elsewhere"
+    return Diagnostic(code, name.span, name=name.text, edit=_global_line(procedure, name.text))
+
+
+def _global_line(procedure: nodes.Procedure, name: str) -> Edit | None:
+    """Puts `global name` above the first step, if that step has a line to itself."""
+    first = next(each for each in procedure.body if not isinstance(each, nodes.Comment)).span
+    margin = first.source.lines[first.line - 1][: first.column - 1]
+    if procedure.keyword == "≐" or margin.strip():
+        return None
+    return Edit(first._replace(end=first.start), f"global {name}\n{margin}")
 
 
 def _check_mention(mention: Mention, scope: Scope, module: Module) -> Diagnostic | None:
@@ -101,12 +131,11 @@ def _check_mention(mention: Mention, scope: Scope, module: Module) -> Diagnostic
         called = mention.role is Role.HEAD and getattr(mention.parent, "bracket", "(") != "["
         return unknown_name(name, scope, module, called)
     if Role.INPUT in binding.roles and mention.role in (Role.ASSIGN, Role.LET, Role.COUNTER):
-        fix = f"copy it to a variable with another name, as in `current ← {binding.name}`"
-        return Diagnostic(f"{binding.name} is an input, so it cannot be assigned", name.span, fix=fix)
+        return Diagnostic("names.input-assigned", name.span, name=binding.name)
     if mention.role is Role.INPUT and mention is not next(
         m for m in binding.mentions if m.role is Role.INPUT
     ):
-        return Diagnostic(f"the input {name.text} is declared twice", name.span, fix="remove one")
+        return Diagnostic("names.input-declared-twice", name.span, name=name.text)
     if mention.role is Role.READ and _can_have_no_value(mention, binding):
         return unknown_name(name, scope, module)
     return None
@@ -148,26 +177,18 @@ def _check_block(
     for statement in block:
         if isinstance(statement, nodes.Parameter | nodes.Use | nodes.Procedure):
             if not top:
-                yield Diagnostic(
-                    "this belongs at the top level of the file", statement.span, fix="move it there"
-                )
+                yield Diagnostic("names.not-at-top-level", statement.span)
             continue
         if isinstance(statement, nodes.Jump) and not loops:
-            fix = "to leave a procedure, write `return`"
-            yield Diagnostic(f"`{statement.word}` is not inside a loop", statement.span, fix=fix)
+            yield Diagnostic("names.jump-outside-loop", statement.span, word=statement.word)
         for name in _assigned_names(statement) if counters else ():
             if loop := counters.get(scope.bindings[name]):
-                yield Diagnostic(
-                    f"{name.text} is a loop's counter, so it cannot be assigned",
-                    name.span,
-                    f"The loop on line {loop.span.line} gives it each of its values.",
-                    "use another variable, or a `while` loop",
-                )
+                yield Diagnostic("names.counter-assigned", name.span, name=name.text, line=loop.span.line)
         if isinstance(statement, nodes.If):
             yield from _check_block(statement.then, scope, loops)
             yield from _check_block(statement.otherwise, scope, loops)
         elif isinstance(statement, nodes.LOOPS) and len(loops) == MOST_NESTED_LOOPS:
-            yield Diagnostic(TOO_DEEP, statement.span, fix="move the inner loops into a procedure")
+            yield Diagnostic("names.loops-too-deep", statement.span, limit=MOST_NESTED_LOOPS)
         elif isinstance(statement, nodes.LOOPS):
             yield from _check_block(statement.body, scope, (*loops, statement))
 
@@ -182,9 +203,7 @@ def _check_returns(procedure: nodes.Procedure) -> Iterator[Diagnostic]:
         if isinstance(value, nodes.Comparison) and value.operators == ("=",) and "==" not in value.span.text:
             place, stored = (operand.span.text for operand in value.operands)
             if place in returned:
-                fix = f"to store it, write `{place} ← {stored}`, and then `return {place}`\n"
-                fix += f"to compare, write `return ({place} = {stored})`"
-                yield Diagnostic("this `=` could store a value or compare two", value.span, fix=fix)
+                yield Diagnostic("readings.store-or-compare", value.span, place=place, stored=stored)
 
 
 def _counter(loop: nodes.Statement) -> nodes.Name | None:

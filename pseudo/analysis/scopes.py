@@ -101,15 +101,16 @@ class Scope:
             if mention.role is Role.PARAMETER:
                 if self.key(mention.name.text) in self.variables:
                     self.faults.append(
-                        Diagnostic(f"two parameters are named {mention.name.text}", mention.name.span)
+                        Diagnostic("names.two-parameters", mention.name.span, name=mention.name.text)
                     )
                 self.variable(mention.name.text)
         for mention in self.mentions:
             if mention.role is Role.GLOBAL and top:
                 shared = top.variable(mention.name.text)
                 if self.variables.setdefault(self.key(mention.name.text), shared) is not shared:
-                    title = f"{mention.name.text} is a parameter, so it cannot also be global"
-                    self.faults.append(Diagnostic(title, mention.name.span, fix="rename one of them"))
+                    self.faults.append(
+                        Diagnostic("names.global-parameter", mention.name.span, name=mention.name.text)
+                    )
         bounds = {self.key(mention.name.text) for mention in self.mentions if mention.role is Role.BOUND}
         for spelling in dict.fromkeys(mention.name.text for mention in self.mentions):
             if self.key(spelling) not in bounds and (given := self._input(spelling)):

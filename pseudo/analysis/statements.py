@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from pseudo.analysis import applications, assignments, collections, inputs, reductions
 from pseudo.analysis.context import Context
 from pseudo.analysis.readings import loops, types
+from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.build import literal
 from pseudo.core.kinds import BOOLEAN, NEVER, Shape, Trait
@@ -148,7 +149,7 @@ def _loop(
         return [tree.Evaluate(node.span, items)]
     place = assignments.place(cx, target, reductions.member_kind(cx, items))
     if not all(isinstance(part, tree.Read | tree.Member) for part in tree.places(place)):
-        return [tree.Evaluate(node.span, cx.refuse("a loop's variable must be a plain name", target.span))]
+        return [tree.Evaluate(node.span, cx.refuse("names.loop-variable-not-a-name", target.span))]
     return [tree.For(node.span, block(cx, node.body), place, items)]
 
 
@@ -158,8 +159,7 @@ def _call(cx: Context, call: nodes.Expression) -> tree.Expression:
     value = applications.apply(cx, call, needs_value=False)
     if value.kind is NEVER or isinstance(value, tree.Invoke | tree.DynamicCall) or tree.has_effects(value):
         return value
-    fix = f"assign it, as in `x ← {call.span.text}`, or show it with `print`"
-    return cx.refuse("this line works out a value and then drops it", call.span, fix=fix)
+    return cx.refuse("kinds.value-dropped", call.span, call=call.span.text)
 
 
 def _return(cx: Context, node: nodes.Return) -> tree.Block:
@@ -183,7 +183,9 @@ def _return(cx: Context, node: nodes.Return) -> tree.Block:
     ):
         return [tree.Evaluate(node.span, value), tree.Return(node.span, None)]
     assert function.procedure
-    value = types.held_as(cx, function.procedure.result_type, f"the result of {function.name}", value)
+    value = types.held_as(
+        cx, function.procedure.result_type, words("readings.result-of", name=function.name), value
+    )
     function.result = cx.lattice.widen(function.result, value.kind)
     return [tree.Return(node.span, value)]
 

@@ -5,31 +5,35 @@ from __future__ import annotations
 from enum import Enum, Flag, auto
 from typing import TYPE_CHECKING, NamedTuple, TypeGuard
 
+from pseudo.catalogue import Words, words
+
 if TYPE_CHECKING:
     from pseudo.core.program import Unit
     from pseudo.syntax.nodes import Procedure
 
 
 class Simple(Enum):
-    NEVER = "no value"
-    BOOLEAN = "true or false"
-    INTEGER = "an integer"
-    REAL = "a real number"
-    NUMBER = "a number"  # An integer at some times and a real at others.
-    NIL = "nil"
-    OBJECT = "an object"  # Or nil.
-    SYMBOL = "a symbol"
-    ANY = "a value of any kind"
+    """Each value is the code of the words for it."""
+
+    NEVER = "kinds.never"
+    BOOLEAN = "kinds.boolean"
+    INTEGER = "kinds.integer"
+    REAL = "kinds.real"
+    NUMBER = "kinds.number"  # An integer at some times and a real at others.
+    NIL = "kinds.nil"
+    OBJECT = "kinds.object"  # Or nil.
+    SYMBOL = "kinds.symbol"
+    ANY = "kinds.any"
 
 
 NEVER, BOOLEAN, INTEGER, REAL, NUMBER, NIL, OBJECT, SYMBOL, ANY = Simple
 
 
 class Shape(Enum):
-    BLANK = "∅"
-    ARRAY = "an array"
-    TABLE = "a table"
-    SET = "a set"
+    BLANK = "kinds.blank"
+    ARRAY = "kinds.array"
+    TABLE = "kinds.table"
+    SET = "kinds.set"
 
 
 class Trait(Flag):
@@ -234,18 +238,18 @@ def may_be_equal(a: Kind, b: Kind, depth: int = 3) -> bool:
     return type(a) is type(b)
 
 
-def describe(kind: Kind) -> str:
+def describe(kind: Kind) -> Words:
     match kind:
         case Simple():
-            return kind.value
+            return words(kind.value)
         case Container():
-            return "a matrix" if len(levels(kind)) > 1 else kind.shape.value
+            return words("kinds.matrix" if len(levels(kind)) > 1 else kind.shape.value)
         case TupleKind(items):
-            return f"a tuple of {len(items)} values"
+            return words("kinds.tuple", count=len(items))
         case ProcedureKind(procedure):
-            return f"the procedure {procedure.name.text}"
+            return words("kinds.procedure", name=procedure.name.text)
         case UnitKind(unit):
-            return unit.name
+            return words("kinds.named", name=unit.name)
         case HostKind(name):
-            return name
-    return "a string"
+            return words("kinds.named", name=name)
+    return words("kinds.string")

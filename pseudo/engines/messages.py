@@ -252,7 +252,7 @@ def _operation(scene: Scene, node: tree.Expression) -> Diagnostic:
     if isinstance(error, ZeroDivisionError):
         return scene.says("division by zero", values, "test the divisor first")
     if isinstance(node, tree.Operation) and node.form is ONE_OF_TWO:
-        return scene.says(str(error), values, interval_fix(node.operands))
+        return scene.says(str(error), values, str(interval_fix(node.operands)))
     if "different lengths" in str(error) or (len(arrays) > 1 and isinstance(error, ValueError)):
         detail = "\n".join(f"{text} has length {size}." for text, size in sizes)
         adds = isinstance(node, tree.Elementwise) and node.form.python == "a + b"

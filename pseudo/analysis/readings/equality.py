@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from pseudo.analysis.uses import Found, Uses
+from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.kinds import (
     Container,
@@ -62,16 +63,23 @@ def _reads_input(part: tree.Expression) -> bool:
 
 
 def _refusal(test: tree.Expression, left: tree.Expression, right: tree.Expression) -> Diagnostic:
-    detail = f"{left.span.text} is {describe(left.kind)}, and {right.span.text} is {describe(right.kind)}."
     kinds = [left.kind, right.kind]
+    detail = words(
+        "readings.both-kinds",
+        left=left.span.text,
+        left_kind=describe(left.kind),
+        right=right.span.text,
+        right_kind=describe(right.kind),
+    )
+    if tree.is_operation(test, *_LOOKUPS) and is_table(right.kind):
+        return Diagnostic(
+            "readings.never-a-key", test.span, item=left.span.text, table=right.span.text, detail=detail
+        )
     if tree.is_operation(test, *_LOOKUPS):
-        holds = "keys" if is_table(right.kind) else "entries"
-        fix = f"for a value of the table, look in `values({right.span.text})`" if is_table(right.kind) else ""
-        return Diagnostic(f"{left.span.text} can never be among these {holds}", test.span, detail, fix)
-    fix = "compare two values of the same kind"
+        return Diagnostic("readings.never-an-entry", test.span, item=left.span.text, detail=detail)
     if any(map(is_number, kinds)) and any(isinstance(kind, TextKind) for kind in kinds):
-        fix = "write both as numbers, with no quotes, or turn the number into a string with `str(…)`"
-    return Diagnostic("these two can never be equal", test.span, detail, fix)
+        return Diagnostic("readings.text-against-number", test.span, detail=detail)
+    return Diagnostic("readings.never-equal", test.span, detail=detail)
 
 
 def keys_or_values(uses: Uses) -> Iterator[Diagnostic]:
@@ -84,11 +92,7 @@ def keys_or_values(uses: Uses) -> Iterator[Diagnostic]:
             continue
         if may_be_equal(item.kind, kind.element) and not _guards_its_entry(found, item, table, uses):
             name = table.span.text
-            fix = f"for a key, start with `{name} ← new table`\n"
-            fix += f"for a value, start with `{name} ← []`, and fill it with `append`"
-            detail = f"{name} was made only by assigning numbered entries, so it may be an array or a table."
-            title = f"{item.span.text} could be sought among the keys of {name}, or among its values"
-            yield Diagnostic(title, found.value.span, detail, fix)
+            yield Diagnostic("readings.key-or-value", found.value.span, item=item.span.text, name=name)
 
 
 def _guards_its_entry(test: Found, item: tree.Expression, table: tree.Expression, uses: Uses) -> bool:

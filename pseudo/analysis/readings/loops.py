@@ -16,18 +16,14 @@ def refusal(cx: Context, loop: nodes.ForEach, items: tree.Expression) -> tree.Ex
         low, high = items.operands
         if integer_value(low) in (0, 1) and high.kind is INTEGER and integer_value(high) is None:
             a, b = low.span.text, high.span.text
-            fix = f"to count, write `{a}…{b}`; for just the two values, write `({a}, {b})`"
-            return cx.refuse("this could mean an interval, or an array of two entries", span, fix=fix)
+            return cx.refuse("readings.loop-over-interval", span, a=a, b=b)
     noun, name = loop.noun or fold(loop.target.span.text), loop.items.span.text
     if noun == "value" and tree.is_operation(items, "keys") and span == items.operands[0].span:
-        fix = f"write `values({name})` or `keys({name})`"
-        return cx.refuse(f"this loop would walk the keys of {name}, and not its values", span, fix=fix)
+        return cx.refuse("readings.loop-over-keys", span, name=name)
     if noun in ("word", "line", "sentence") and isinstance(items.kind, TextKind):
-        fix = f"keep the {noun}s in an array; for the characters, call each one `c`"
-        return cx.refuse(f"this loop would walk the characters of {name}, and not its {noun}s", span, fix=fix)
+        return cx.refuse("readings.loop-over-characters", span, name=name, noun=noun)
     if noun in ("column", "col", "cell") and len(levels(items.kind)) == 2 and _may_be_grid(name, noun):
-        fix = f"for its columns, walk `{name}ᵀ`\nfor its entries, walk `flatten({name})`"
-        return cx.refuse(f"this loop would walk the rows of {name}, and not its {noun}s", span, fix=fix)
+        return cx.refuse("readings.loop-over-rows", span, name=name, noun=noun)
     return None
 
 

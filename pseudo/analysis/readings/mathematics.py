@@ -37,9 +37,7 @@ def _bare_logarithms(uses: Uses) -> Iterator[Diagnostic]:
             is_counted = isinstance(use.user, tree.Steps) or use.is_operation("whole")
             if is_counted or (isinstance(use.user, tree.Operation) and _rounds_to_whole(use.user)):
                 x = call.operands[0].span.text
-                fix = f"for base 2, write `lg({x})`\nfor base e, write `ln({x})`\n"
-                fix += f"for base 10, write `log10({x})`"
-                yield Diagnostic("this `log` does not say its base", call.span, fix=fix)
+                yield Diagnostic("readings.log-without-base", call.span, x=x)
                 break
 
 
@@ -57,10 +55,15 @@ def _places_in_subarrays(uses: Uses) -> Iterator[Diagnostic]:
             assert isinstance(found.value, tree.Operation)
             array, first, last = (operand.span.text for operand in part.operands)
             name, call = found.value.form.name, found.value.span.text
-            fix = f"for an index of {array}, write `{call} + {first} − 1`\n"
-            fix += f"for a place in the subarray, write `B ← {array}[{first}…{last}]`, and then `{name}(B)`"
-            title = f"`{name}` could give an index of {array}, or a place in the subarray"
-            yield Diagnostic(title, found.value.span, fix=fix)
+            yield Diagnostic(
+                "readings.place-in-subarray",
+                found.value.span,
+                name=name,
+                array=array,
+                call=call,
+                first=first,
+                last=last,
+            )
 
 
 def _is_sum(use: Use) -> bool:
@@ -80,13 +83,9 @@ def _bars(uses: Uses) -> Iterator[Diagnostic]:
         text, all_uses = array.span.text, uses.of(found, _is_sum)
         if len(levels(array.kind)) == 2 and not array.kind.has(Trait.GROWS | Trait.RAGGED):
             if not any(isinstance(use.user, tree.Steps | tree.Entry | tree.Allocate) for use in all_uses):
-                fix = f"for the number of rows, write `rows[{text}]`\nfor the determinant, write a function"
-                yield Diagnostic("these bars could give a size, or a determinant", bars.span, fix=fix)
+                yield Diagnostic("readings.size-or-determinant", bars.span, name=text)
         elif isinstance(array, tree.Elementwise) or any(_measures(use, array) for use in all_uses):
-            fix = f"for the norm, write ‖ on each side: `‖{text}‖`\n"
-            fix += f"for the greatest entry's size, write `max(abs({text}))`\n"
-            fix += f"for the number of entries, write `length({text})`"
-            yield Diagnostic("these bars could give a norm, or a number of entries", bars.span, fix=fix)
+            yield Diagnostic("readings.norm-or-length", bars.span, name=text)
 
 
 def _measures(use: Use, vector: tree.Expression) -> bool:

@@ -26,21 +26,15 @@ def operate(cx: Context, span: Span, key: str, values: list[tree.Expression]) ->
         return cx.operate(span, key, *values)
     text = values[0].span.text
     if Trait.PRIORITISED in traits:
-        fix = f"to take the least, write `x ← min({text})` and `remove({text}, x)`, or `use priority_queue`\n"
-        fix += "if the program keeps it in order itself, make it a `new list`"
-        detail = f"{text} is kept in order of arrival, and not of priority."
-        return cx.refuse("there is no built-in priority queue", span, detail, fix)
+        return cx.refuse("readings.no-priority-queue", span, name=text)
     if name in _AT_OLDEST.values() and Trait.STACK in traits and kind is not ANY:
-        fix = f"for its newest entry, write `Pop({text})` or `Top({text})`\nfor its oldest, make it a queue"
-        return cx.refuse(f"{text} is a stack, so `{key}` has two readings", span, fix=fix)
+        return cx.refuse("readings.front-of-stack", span, name=text, operation=key)
     if name not in _AT_OLDEST:
         return cx.operate(span, key, *values)
     takes_oldest = _takes_oldest(name, traits)
     if takes_oldest is None or (takes_oldest and kind is ANY):
-        fix = f"for the oldest, write `{_AT_OLDEST[name]}({text})`\nfor the newest, "
-        fix += f"make {text} a `new stack` and nothing else" if name == "pop" else f"write `last({text})`"
-        detail = f"{text} may be a queue here, or a stack."
-        return cx.refuse(f"`{key}` could take the oldest entry, or the newest", span, detail, fix)
+        code = "readings.pop-either-end" if name == "pop" else "readings.peek-either-end"
+        return cx.refuse(code, span, operation=key, name=text)
     return cx.operate(span, _AT_OLDEST[name] if takes_oldest else key, *values)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pseudo.analysis.uses import Found, Use, Uses
+from pseudo.catalogue import Words, words
 from pseudo.core import tree
 from pseudo.core.build import integer_value, number_value
 from pseudo.core.kinds import ANY, INTEGER, NUMBER, REAL, Kind, Trait, is_number, is_table
@@ -12,11 +13,10 @@ from pseudo.source import Span
 
 ROUNDINGS = ("floor", "ceil", "int", "round")
 _CARRIERS = ("+", "-", "negate", "min", "max", "abs", "whole", "exact")
-_INDEX = "becomes an index"
 
 
 class Quotients(NamedTuple):
-    reasons: dict[Span, str]  # Why each of them is `div`.
+    reasons: dict[Span, Words]  # Why each of them is `div`.
     refusals: list[Diagnostic]
 
 
@@ -53,13 +53,9 @@ def _judge(quotient: Found, all_uses: list[Use], uses: Uses, found: Quotients) -
     serves_all = None in needy_calls or needy_calls >= {use.trail.left_by for use in all_uses} - {None}
     has_integers = all(operand.kind in (INTEGER, NUMBER) for operand in quotient.value.operands)
     if needs and serves_all:
-        use, reason = needs[0]
-        found.reasons.setdefault(span, f"its result {reason} on line {use.user.span.line}")
+        found.reasons[span] = needs[0][1]
     elif has_integers and (doubt := next(_doubts(quotient, all_uses, needs, repeats, uses), None)):
-        fix = (
-            "to drop the remainder, write `div` in place of `/`\nto keep it, divide by a real, such as `2.0`"
-        )
-        found.refusals.append(Diagnostic("this `/` could keep the fraction, or drop it", span, doubt, fix))
+        found.refusals.append(Diagnostic("readings.quotient-or-fraction", span, detail=doubt))
 
 
 def _carries(use: Use) -> bool:
@@ -76,21 +72,22 @@ def _expects_fraction(use: Use) -> bool:
     return use.is_operation(*ROUNDINGS)
 
 
-def _need(use: Use, repeats: bool) -> str | None:
+def _need(use: Use, repeats: bool) -> Words | None:
     """Why this use needs a whole number, if it does."""
-    user = use.user
+    user, line = use.user, use.user.span.line
     if isinstance(user, tree.Entry | tree.Slice) and not use.is_operand(0):
         indexed = user.operands[0].kind
-        return _INDEX if not is_table(indexed) or _undeclared_key(use) in (INTEGER, NUMBER) else None
+        is_numbered = not is_table(indexed) or _undeclared_key(use) in (INTEGER, NUMBER)
+        return words("readings.becomes-index", line=line) if is_numbered else None
     if isinstance(user, tree.Allocate) and user.fill is not use.trail.value:
-        return "becomes a bound of an array"
+        return words("readings.becomes-bound", line=line)
     if isinstance(user, tree.Steps) and use.is_operand(0) and user.operands[2].kind is INTEGER:
-        return "becomes the first value of a loop"
+        return words("readings.becomes-first-value", line=line)
     if isinstance(user, tree.Operation) and use.is_operation("random"):
         is_drawn_as_real = any(isinstance(number_value(bound), float) for bound in user.operands)
-        return None if is_drawn_as_real else "becomes a bound of random"
+        return None if is_drawn_as_real else words("readings.becomes-random-bound", line=line)
     if repeats and (use.is_operation("odd", "even", "&") or (use.is_operation("mod") and use.is_operand(0))):
-        return "is divided again, and meets a remainder or a parity test"
+        return words("readings.meets-remainder", line=line)
     return None
 
 
@@ -103,20 +100,20 @@ def _undeclared_key(use: Use) -> Kind | None:
 
 
 def _doubts(
-    quotient: Found, all_uses: list[Use], needs: list[tuple[Use, str]], repeats: bool, uses: Uses
-) -> Iterator[str]:
+    quotient: Found, all_uses: list[Use], needs: list[tuple[Use, Words]], repeats: bool, uses: Uses
+) -> Iterator[Words]:
     """The signs that `div` was meant, where they are too weak to act on and a real would go unnoticed."""
     for use, reason in needs:
-        if reason != _INDEX:
-            yield f"Its result {reason} on line {use.user.span.line}, but other calls use it otherwise."
+        if not isinstance(use.user, tree.Entry | tree.Slice):  # A fraction there is a fault by itself.
+            yield words("readings.calls-differ", reason=reason)
     for use in all_uses:
         if _undeclared_key(use) is REAL:
-            yield f"Line {use.user.span.line} could use it as an array's index, or as a table's key."
+            yield words("readings.index-or-key", line=use.user.span.line)
     for use in all_uses if repeats else ():
         if isinstance(quotient.value.operands[0], tree.Read) and _waits_for_zero(use, uses):
-            yield f"Line {use.user.span.line} waits for it to reach 0, which a fraction never should."
+            yield words("readings.waits-for-zero", line=use.user.span.line)
         if _is_midpoint(quotient.value) and _steps_past(use, quotient.value):
-            yield f"Line {use.user.span.line} steps past this midpoint by 1, as if it were whole."
+            yield words("readings.steps-past-midpoint", line=use.user.span.line)
 
 
 def _waits_for_zero(use: Use, uses: Uses) -> bool:

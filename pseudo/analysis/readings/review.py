@@ -55,6 +55,6 @@ def _fields_in_two_cases(inference: Inference) -> Iterator[Diagnostic]:
             spellings.setdefault((source, key), {}).setdefault(name.text, name)
     for names in spellings.values():
         for first, second in combinations(names.values(), 2):
-            fix = f"if they are one, spell both {first.text}\nif they are two, rename one of them"
-            title = f"are the fields {first.text} and {second.text} one field, or two?"
-            yield Diagnostic(title, second.span, "Names ignore case.", fix)
+            yield Diagnostic(
+                "readings.fields-in-two-cases", second.span, first=first.text, second=second.text
+            )

@@ -7,6 +7,7 @@ from pseudo.analysis.mentions import READING, Role
 from pseudo.analysis.paths import Paths
 from pseudo.analysis.scopes import Binding
 from pseudo.analysis.uses import Uses
+from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.kinds import is_array
 from pseudo.core.program import Variable
@@ -32,11 +33,7 @@ def check(cx: Context, uses: Uses) -> Iterator[Diagnostic]:
                 statement, variables[0], uses.paths(cx.function)
             ):
                 old, new = variables[0].name, statement.value.variable.name
-                detail = "A loop then changes entries through one name, and reads them through the other."
-                fix = f"for a copy, write `{old} ← copy({new})`"
-                yield warning(
-                    f"after this line, {old} and {new} are the same array", statement.span, detail, fix
-                )
+                yield warning("slips.same-array", statement.span, old=old, new=new)
 
 
 def _lost_write(cx: Context, assignment: tree.Assign, binding: Binding, uses: Uses) -> Diagnostic | None:
@@ -47,27 +44,18 @@ def _lost_write(cx: Context, assignment: tree.Assign, binding: Binding, uses: Us
         return None  # The compiler made this assignment, or `let` did.
     if Role.PARAMETER in binding.roles:
         if not is_array(variable.kind):
-            detail = f"Arguments pass by value, so the caller never sees a new value of {name}."
-            fix = f"end with `return {name}`, and have the caller assign the result"
-            return warning(f"this changes only a copy of {name}, which nothing reads", span, detail, fix)
-        fix = f"to change the caller's array, assign its entries, as in `{name}[1…length({name})] ← …`\n"
-        fix += f"or end with `return {name}`, and have the caller assign the result"
+            return warning("slips.parameter-assigned", span, name=name)
+        fix = words("slips.change-or-return", name=name)
         if isinstance(writes[0], nodes.Update):
-            return Diagnostic(
-                f"this could change the caller's {name}, or make a new one that is lost", span, fix=fix
-            )
-        detail = f"The caller still points at the old {name}."
-        return warning(f"this points {name} at another array, which nothing reads", span, detail, fix)
+            return Diagnostic("readings.in-place-or-lost", span, name=name, fix=fix)
+        return warning("slips.array-parameter-assigned", span, name=name, fix=fix)
     if any(m.role is Role.COUNTER and isinstance(m.parent, nodes.ForEach) for m in binding.mentions):
-        fix = "to change the entries, count with an index, and assign `A[i]`"
-        return warning(f"this changes only the loop's own {name}, which nothing reads", span, "", fix)
+        return warning("slips.loop-variable-assigned", span, name=name)
     outside = cx.module.top.find(name) if cx.function.procedure else None
     if outside and outside.roles & READING and outside.roles & {Role.ASSIGN, Role.LET}:
         paths = uses.paths(cx.function)
         if None in paths.reached(paths.successors[assignment], lambda each: paths.assigns(each, variable)):
-            detail = f"The main program has its own {name}, but variables are local to their procedure."
-            fix = f"to change that one, write `global {name}` at the top of this procedure"
-            return warning(f"this assigns a local {name}, which nothing reads", span, detail, fix)
+            return warning("slips.forgotten-global", span, name=name)
     return None
 
 

@@ -71,10 +71,7 @@ class Clash(NamedTuple):
     def refusal(self) -> Diagnostic:
         first, second = self.first.text, self.second.text
         return Diagnostic(
-            f"are {first} and {second} one variable, or two?",
-            self.second.mentions[0].name.span,
-            f"Names ignore case, but books also use {first} and {second} for different things.",
-            f"if they are one, spell both {first}\nif they are two, write `let {second} ← …` here",
+            "readings.names-in-two-cases", self.second.mentions[0].name.span, first=first, second=second
         )
 
 
@@ -126,6 +123,11 @@ class Spellings:
         handed = [parent for parent in parents if isinstance(parent, nodes.Assign | nodes.Return)]
         tests = [each for each in parents if isinstance(each, nodes.Comparison) and each.operators[0] in "=≠"]
         if handed and tests and len(handed) + len(tests) == len(bare.mentions):
-            title = f"is {bare.text} a symbol, or the variable {variable.text}?"
-            fix = f"for the variable, spell it {variable.text}\nfor a symbol, rename one of the two"
-            self.faults.append(Diagnostic(title, bare.mentions[0].name.span, "Names ignore case.", fix))
+            self.faults.append(
+                Diagnostic(
+                    "readings.symbol-or-variable",
+                    bare.mentions[0].name.span,
+                    symbol=bare.text,
+                    variable=variable.text,
+                )
+            )

@@ -4,6 +4,7 @@ import math
 
 from pseudo.analysis import conversions
 from pseudo.analysis.context import Context
+from pseudo.catalogue import Words, words
 from pseudo.core import tree
 from pseudo.core.build import number_value
 from pseudo.core.kinds import ANY, INTEGER, NUMBER, REAL, Container, Trait
@@ -22,7 +23,9 @@ def for_target(cx: Context, target: nodes.Expression, value: tree.Expression) ->
     return held_as(cx, binding.type, binding.name, value) if binding else value
 
 
-def held_as(cx: Context, word: nodes.TypeWord | None, holder: str, value: tree.Expression) -> tree.Expression:
+def held_as(
+    cx: Context, word: nodes.TypeWord | None, holder: str | Words, value: tree.Expression
+) -> tree.Expression:
     if word == "integer":
         return _as_integer(cx, holder, value)
     if word == "real" and value.kind in (INTEGER, NUMBER):
@@ -32,12 +35,10 @@ def held_as(cx: Context, word: nodes.TypeWord | None, holder: str, value: tree.E
     return value
 
 
-def _as_integer(cx: Context, holder: str, value: tree.Expression) -> tree.Expression:
+def _as_integer(cx: Context, holder: str | Words, value: tree.Expression) -> tree.Expression:
     value = _with_div(cx, holder, value)
     if inner := _inner_quotient(value):
-        fix = "to drop the remainder at once, write `div`\nto drop it last, put `⌊ ⌋` round the value"
-        detail = f"{holder} holds integers, but more is done to this quotient first."
-        return cx.refuse("this `/` could keep the fraction, or drop it", inner.span, detail, fix)
+        return cx.refuse("readings.inner-quotient", inner.span, holder=holder)
     if value.kind not in (REAL, NUMBER, ANY) or number_value(value) in (math.inf, -math.inf):
         return value
     if value.kind is REAL:
@@ -45,11 +46,14 @@ def _as_integer(cx: Context, holder: str, value: tree.Expression) -> tree.Expres
     return conversions.applied(conversions.NO_FRACTION, value.kind, value)
 
 
-def _with_div(cx: Context, holder: str, value: tree.Expression) -> tree.Expression:
+def _with_div(cx: Context, holder: str | Words, value: tree.Expression) -> tree.Expression:
     if tree.is_operation(value, "/"):
         top, bottom = value.operands
         if not _inner_quotient(top):
-            return cx.whole_quotient(value.span, f"{holder} holds integers", top, bottom) or value
+            return (
+                cx.whole_quotient(value.span, words("readings.holds-integers", holder=holder), top, bottom)
+                or value
+            )
     elif tree.is_operation(value, "+", "-", "negate", "min", "max") and value.kind in (REAL, ANY):
         return cx.operate(
             value.span, value.form.name, *(_with_div(cx, holder, each) for each in value.operands)

@@ -12,7 +12,8 @@ from pseudo.diagnostics import Diagnostic
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
-_REQUEST = re.compile(r".*input.*|read-?_?(line|ln|int|char|key)?|keyboard|stdin|random|rand|rnd|now|today")
+_REQUEST = re.compile(r".*input.*|read-?_?(line|ln|int|char|key)?|keyboard|stdin|now|today")
+_DRAWS = ("random", "rand", "rnd")
 _SUBSCRIPTED = re.compile(r"([^\W\d_][′\u0300-\u036f]*)(?:_([^\W_]+)|([₀-₉ₐ-ₜᵢ-ᵪⱼ]+))")
 
 
@@ -31,14 +32,12 @@ def check(module: Module) -> Iterator[Diagnostic]:
 
 def _requests_for_input(module: Module) -> Iterator[Diagnostic]:
     """A symbol that is never compared, and is named like a source of values, is no symbol."""
-    for key in filter(_REQUEST.fullmatch, module.symbols):
+    for key in (key for key in module.symbols if key in _DRAWS or _REQUEST.fullmatch(key)):
         found = [m for scope in module.all_scopes for m in scope.mentions if fold(m.name.text) == key]
         if not any(isinstance(mention.parent, nodes.Comparison) for mention in found):
             name = found[0].name
-            fix = "for a random number, write `random()`" if key.startswith("r") and "rea" not in key else ""
-            fix = fix or "write `parameter n`, and give it on the command line, as in n=3"
-            detail = "A word in capitals stands only for itself, and nothing waits for input."
-            yield Diagnostic(f"{name.text} seems to ask for a value", name.span, detail, fix)
+            code = "readings.asks-for-draw" if key in _DRAWS else "readings.asks-for-input"
+            yield Diagnostic(code, name.span, name=name.text)
 
 
 def _direction(loop: nodes.Statement) -> Diagnostic | None:
@@ -54,12 +53,8 @@ def _direction(loop: nodes.Statement) -> Diagnostic | None:
         return None
     if not _seems_reversed(low, high, has_step=bool(step)):
         return None
-    a, b = first.span.text, last.span.text
-    meant, written = ("to", "downto") if downward else ("downto", "to")
-    fix = f"to count {'up' if downward else 'down'}, write `{a} {meant} {b}`\n"
-    fix += f"to run no turn when {a} is past {b}, write `{a} {written} {b} by 1`"
-    title = f"this loop could count {'up' if downward else 'down'}, or not run at all"
-    return Diagnostic(title, first.span.to(last.span), fix=fix)
+    code = "readings.up-or-empty" if downward else "readings.down-or-empty"
+    return Diagnostic(code, first.span.to(last.span), first=first.span.text, last=last.span.text)
 
 
 def _seems_reversed(low: nodes.Expression, high: nodes.Expression, has_step: bool) -> bool:
@@ -95,9 +90,7 @@ def _sets_with_repeats(statements: list[nodes.Statement], scope: Scope) -> Itera
                 case nodes.Apply(arguments=parts):
                     values += parts
                 case nodes.Collection(bracket="{") as braces if _has_repeat(braces):
-                    fix = "for an array, write square brackets\nfor a set, write each member once"
-                    detail = "A set would keep one of each value, in sorted order."
-                    yield Diagnostic("these braces could make a set, or an array", braces.span, detail, fix)
+                    yield Diagnostic("readings.set-or-array", braces.span)
                 case nodes.Collection(items=parts):
                     values += parts
 
@@ -124,10 +117,8 @@ def _subscripts(statements: list[nodes.Statement], scope: Scope) -> Iterator[Dia
         numbered = [m for subscript, each in family.items() if subscript.isdecimal() for m in each.mentions]
         for subscript, binding in family.items():
             if read := _read_as_entry(binding, subscript, numbered, statements, scope):
-                fix = f"for an entry, write `{letter}[{subscript}]` everywhere\nfor one variable, rename it"
-                detail = f"{binding.name} is one name, which holds only the value that it was given last."
                 yield Diagnostic(
-                    f"{binding.name} could be an entry of {letter}, or a name", read.span, detail, fix
+                    "readings.entry-or-name", read.span, name=binding.name, letter=letter, subscript=subscript
                 )
 
 
@@ -156,10 +147,7 @@ def _constants(scope: Scope) -> Iterator[Diagnostic]:
     for binding in scope.variables.values():
         writes = [m.name for m in binding.mentions if m.role is Role.ASSIGN] if binding.is_constant else []
         if len(writes) > 1:
-            fix = "use another variable, or remove `const`"
-            yield Diagnostic(
-                f"{binding.name} is a constant, so it cannot be assigned again", writes[1].span, fix=fix
-            )
+            yield Diagnostic("names.constant-assigned", writes[1].span, name=binding.name)
 
 
 def _references(procedure: nodes.Procedure, scope: Scope) -> Iterator[Diagnostic]:
@@ -168,8 +156,4 @@ def _references(procedure: nodes.Procedure, scope: Scope) -> Iterator[Diagnostic
         mentions = scope.bindings[parameter.name].mentions if parameter.by_reference else []
         if write := next((m.name for m in mentions if m.role in (Role.ASSIGN, Role.LET, Role.COUNTER)), None):
             name = parameter.name.text
-            detail = "Arguments pass by value, so this line would change only a copy."
-            fix = f"end with `return {name}`, have the caller assign the result, and remove the mark"
-            yield Diagnostic(
-                f"{name} is marked as passed by reference, which is not supported", write.span, detail, fix
-            )
+            yield Diagnostic("readings.by-reference", write.span, name=name)

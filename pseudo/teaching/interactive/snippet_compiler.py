@@ -12,6 +12,7 @@ from pseudo.analysis.findings import Findings
 from pseudo.analysis.inference import Inference
 from pseudo.analysis.modules import Module
 from pseudo.analysis.pipeline import Request, distinct_faults, settled, typed_program
+from pseudo.analysis.rules import without_command_line
 from pseudo.core import tree
 from pseudo.core.kinds import (
     ANY,
@@ -206,8 +207,7 @@ def compile_snippet(
     )
     found = [each for each in found if not any(_is_within(each, procedure) for procedure in idle)]
     if faults := distinct_faults([each for each in found if each.severity == "error"]):
-        hint = ", or give it on the command line"
-        raise PseudoError(*(fault._replace(fix=fault.fix.partition(hint)[0]) for fault in faults))
+        raise PseudoError(*map(without_command_line, faults))
     return _prepared(typed_program(inference, Request(), distinct_faults(found)), inference), inference
 
 
