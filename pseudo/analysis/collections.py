@@ -12,7 +12,7 @@ from pseudo.syntax.names import fold
 
 _SHAPES = {
     **dict.fromkeys(("queue", "stack", "list", "sequence", "deque", "arraylist", "linkedlist"), Shape.ARRAY),
-    **dict.fromkeys(("set", "hashset"), Shape.BLANK),
+    **dict.fromkeys(("set", "hashset"), Shape.SET),
     **dict.fromkeys(("table", "map", "dictionary", "dict", "hashmap", "hashtable", "array"), Shape.TABLE),
 }
 _TRAITS = {

@@ -185,6 +185,8 @@ def _collection(cx: Context, node: nodes.Collection) -> tree.Expression:
         items = [conversions.for_hashing(cx.lattice, item) for item in items]
     kind = cx.at(span, "items").fresh(Shape.ARRAY if node.bracket == "[" else Shape.SET, element)
     display = tree.Display(span, kind, items)
+    if not items:
+        cx.lattice.mark(kind, Trait.STARTS_EMPTY)
     if _extent(display) is None:
         cx.lattice.mark(kind, Trait.RAGGED)
     return display

@@ -13,10 +13,10 @@ from pseudo.diagnostics import Diagnostic
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
-_PI_AS_INPUT = re.compile(
-    r"(?i:(?:algorithm )?(?:inputs?|requires?|data|parameters?|输入))\s*[:：]"
-    r"(?:.*?[A-Za-z]{3},?|.*?[^\x00-\u2fff])?\s*(?<!than )(?<!and )(?<!with )(?:π|\\?pi)\b(?!\s*[*/≈])"
-)
+# In `Input: a policy π` the letter follows a noun. In `from 0 to π` and `the constant π` it is the number.
+_INPUT_HEADING = re.compile(r"(algorithm )?(inputs?|requires?|data|parameters?|输入)\s*[:：]", re.IGNORECASE)
+_PI_AFTER_WORD = re.compile(r"([^\W\d]+,?|[:：])\s*(?:π|(?<![a-z])\\?pi)\b(?!\s*[*/≈])")
+_BEFORE_THE_NUMBER = ("to", "than", "and", "with", "of", "constant", "number", "below", "most")
 
 
 class Module:
@@ -100,7 +100,13 @@ class Module:
                 m.name.text for m in mentions if re.fullmatch("[A-Z][A-Z0-9_-]*[A-Z][0-9]*", m.name.text)
             ]
             assigned = (top := self.top.find(key)) and top.has_own_value
-            if capitals and not assigned and not self.defines(key) and _used_as_symbol(mentions, self):
+            if (
+                capitals
+                and key != "pi"
+                and not assigned
+                and not self.defines(key)
+                and _used_as_symbol(mentions, self)
+            ):
                 symbols[key] = capitals[0]
         return symbols
 
@@ -108,7 +114,10 @@ class Module:
     def takes_pi_as_input(self) -> bool:
         """Whether a line such as `Input: a policy π` gives the letter a meaning of its own."""
         comments = (node.comment for node in nodes.statements(self.file.body))
-        return any(map(_PI_AS_INPUT.match, comments))
+        headings = filter(_INPUT_HEADING.match, comments)
+        return any(
+            word not in _BEFORE_THE_NUMBER for each in headings for word in _PI_AFTER_WORD.findall(each)
+        )
 
     @cached_property
     def stored_fields(self) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """The faults that show without knowing any kinds, so also in procedures that are never called."""
 
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in, setting
 from pseudo.analysis.modules import Module
@@ -55,7 +56,10 @@ def unknown_name(name: nodes.Name, scope: Scope, module: Module, called: bool = 
         return Diagnostic("names.local-to-procedure", name.span, name=text, procedure=owner.name.text)
     if (scope, text) not in module.guesses and len(module.guesses) < MOST_GUESSES:
         module.guesses[scope, text] = nearest(text, _candidates(text, scope, module, called))
-    guess = module.guesses.get((scope, text))
+    lookalikes = (
+        each.name for each in scope.variables.values() if normalize("NFKC", each.name) == text != each.name
+    )
+    guess = next(lookalikes, None) or module.guesses.get((scope, text))
     if called:
         procedures = [each.name.text for each in module.procedures.values()]
         is_short = not guess and 0 < len(procedures) <= 8

@@ -47,6 +47,7 @@ class Trait(Flag):
     BOUNDED = auto()  # It must carry its first index at run time.
     ESCAPED = auto()  # It reaches a place whose kind is ANY.
     UNDECLARED = auto()  # It is a table that no line calls one, so its author may think of it as an array.
+    STARTS_EMPTY = auto()
     QUEUE = auto()  # It was made as a queue.
     STACK = auto()  # It was made as a stack.
     PRIORITISED = auto()  # It was made as a priority queue or a heap.

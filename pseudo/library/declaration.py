@@ -155,7 +155,7 @@ def builtin(names: str, doc: str, example: tuple[str, str], *forms: Form) -> Bui
 
 def named(name: str, forms: tuple[Form, ...]) -> tuple[Form, ...]:
     """A form that two built-ins share keeps the name that it was given first."""
-    return tuple(form._replace(name=form.name or name) for form in forms)
+    return tuple(form if form.name else form._replace(name=name) for form in forms)
 
 
 def element_of(typing: Typing, kind: Kind, *_: Kind) -> Kind:

@@ -131,7 +131,12 @@ BUILTINS = [
         "g / (2 * y)",
         "x < 0",
     ),
-    builtin("pow power", "The same as `a ^ b`.", ("print pow(2, 10)", "1024"), *_POWER.forms),
+    builtin(
+        "pow power",
+        "The same as `a ^ b`; of a matrix, it raises each entry.",
+        ("print pow(2, 10)", "1024"),
+        *_POWER.forms,
+    ),
     _real_function("exp", "e to the power `x`.", ("print exp(0)", "1"), "exp", "np.exp(x)", "g * y"),
     builtin(
         "ln log",

@@ -1,13 +1,15 @@
 """Refuses a `for each` whose words ask for other items than those that it would walk."""
 
 from pseudo.analysis.context import Context
+from pseudo.analysis.mentions import READING
 from pseudo.core import tree
 from pseudo.core.build import integer_value
-from pseudo.core.kinds import INTEGER, TextKind, is_array, levels
+from pseudo.core.kinds import INTEGER, TextKind, is_array, is_number, levels, scalar_of
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
 _GRIDS = ("grid", "board", "matrix", "maze", "table", "m")
+_SCALARS = ("element", "entry", "number", "integer", "value", "cell")
 
 
 def refusal(cx: Context, loop: nodes.ForEach, items: tree.Expression) -> tree.Expression | None:
@@ -22,11 +24,26 @@ def refusal(cx: Context, loop: nodes.ForEach, items: tree.Expression) -> tree.Ex
         return cx.refuse("readings.loop-over-keys", span, name=name)
     if noun in ("word", "line", "sentence") and isinstance(items.kind, TextKind):
         return cx.refuse("readings.loop-over-characters", span, name=name, noun=noun)
-    if noun in ("column", "col", "cell") and len(levels(items.kind)) == 2 and _may_be_grid(name, noun):
+    rank = len(levels(items.kind))
+    if loop.noun in ("pair", "triple", "tuple") and rank == 1 and is_number(scalar_of(items.kind)):
+        return cx.refuse("readings.loop-over-numbers", span, name=name, noun=noun)
+    if rank == 2 and (
+        _may_be_grid(name, noun) or (loop.noun in _SCALARS and _is_never_opened(cx, loop.target))
+    ):
         return cx.refuse("readings.loop-over-rows", span, name=name, noun=noun)
     return None
 
 
 def _may_be_grid(name: str, noun: str) -> bool:
     """`cells` may well be an array of pairs, and `transpose(M)` has the columns for its rows."""
-    return name.isidentifier() and noun not in name.lower() and (noun != "cell" or name.lower() in _GRIDS)
+    is_part = noun in ("column", "col") or (noun == "cell" and name.lower() in _GRIDS)
+    return is_part and name.isidentifier() and noun not in name.lower()
+
+
+def _is_never_opened(cx: Context, target: nodes.Expression) -> bool:
+    """Whether nothing shows that the loop's variable holds an array."""
+    mentions = cx.scope.bindings[target].mentions if isinstance(target, nodes.Name) else None
+    opening = nodes.Apply | nodes.ForEach | nodes.Field | nodes.BigOperator
+    return mentions is not None and not any(
+        isinstance(m.parent, opening) for m in mentions if m.role in READING
+    )

@@ -6,7 +6,7 @@ from pseudo.analysis.readings.quotients import ROUNDINGS
 from pseudo.analysis.uses import Use, Uses
 from pseudo.core import tree
 from pseudo.core.build import integer_value
-from pseudo.core.kinds import REAL, Trait, is_array, is_number, levels, scalar_of
+from pseudo.core.kinds import INTEGER, Trait, is_array, is_number, levels, scalar_of
 from pseudo.diagnostics import Diagnostic
 from pseudo.syntax.names import fold
 
@@ -35,10 +35,23 @@ def _bare_logarithms(uses: Uses) -> Iterator[Diagnostic]:
             continue
         for use in uses.of(found, carries):
             is_counted = isinstance(use.user, tree.Steps) or use.is_operation("whole")
-            if is_counted or (isinstance(use.user, tree.Operation) and _rounds_to_whole(use.user)):
+            is_rounded = isinstance(use.user, tree.Operation) and _rounds_to_whole(use.user)
+            if (
+                is_counted
+                or is_rounded
+                or (isinstance(use.user, tree.Print) and _is_round_number(call.operands[0]))
+            ):
                 x = call.operands[0].span.text
                 yield Diagnostic("readings.log-without-base", call.span, x=x)
                 break
+
+
+def _is_round_number(value: tree.Expression) -> bool:
+    """Whether this is a power of 2 or of 10, other than the first."""
+    number = integer_value(value) or 0
+    return (number > 2 and number.bit_count() == 1) or (
+        10 < number < 10**30 and str(number).rstrip("0") == "1"
+    )
 
 
 def _rounds_to_whole(operation: tree.Operation) -> bool:
@@ -80,21 +93,28 @@ def _bars(uses: Uses) -> Iterator[Diagnostic]:
         bars, (array,) = found.value, found.value.operands
         if not (bars.span.text.startswith("|") and is_array(array.kind) and is_number(scalar_of(array.kind))):
             continue
-        text, all_uses = array.span.text, uses.of(found, _is_sum)
+        text, all_uses = array.span.text, list(uses.of(found, _is_sum))
         if len(levels(array.kind)) == 2 and not array.kind.has(Trait.GROWS | Trait.RAGGED):
-            if not any(isinstance(use.user, tree.Steps | tree.Entry | tree.Allocate) for use in all_uses):
+            if not any(map(_counts, all_uses)):
                 yield Diagnostic("readings.size-or-determinant", bars.span, name=text)
-        elif isinstance(array, tree.Elementwise) or any(_measures(use, array) for use in all_uses):
+        elif _may_be_norm(array, all_uses):
             yield Diagnostic("readings.norm-or-length", bars.span, name=text)
 
 
-def _measures(use: Use, vector: tree.Expression) -> bool:
-    """As in `v / |v|` and `|g| < 0.001`."""
-    if isinstance(use.user, tree.Elementwise) and use.user.form.name == "/":
-        return tree.same_place(use.user.operands[0], vector)
-    is_vector = is_array(vector.kind) and vector.kind.has(Trait.VECTOR)
-    return (
-        is_vector
-        and isinstance(use.user, tree.Compare)
-        and any(each.kind is REAL for each in use.user.operands)
-    )
+def _counts(use: Use) -> bool:
+    """Whether the value serves as a number of entries."""
+    if isinstance(use.user, tree.Compare):
+        return all(each.kind is INTEGER for each in use.user.operands)
+    is_divisor = use.is_operation("/") and use.is_operand(1)
+    return is_divisor or isinstance(use.user, tree.Steps | tree.Entry | tree.Slice | tree.Allocate)
+
+
+def _may_be_norm(array: tree.Expression, all_uses: list[Use]) -> bool:
+    """As in `|u − v|` and `v / |v|`, or round a vector where nothing shows that its size is meant."""
+    if isinstance(array, tree.Elementwise):
+        return True
+    quotients = (use.user for use in all_uses if isinstance(use.user, tree.Elementwise))
+    if any(each.form.name == "/" and tree.same_place(each.operands[0], array) for each in quotients):
+        return True
+    is_vector = is_array(array.kind) and array.kind.has(Trait.VECTOR) and not array.kind.has(Trait.GROWS)
+    return is_vector and not any(_counts(use) or isinstance(use.user, tree.Elementwise) for use in all_uses)

@@ -1,8 +1,12 @@
 """Settles which end of an array `Pop` and `Peek` take, from what it was made as and how it is used."""
 
+from collections.abc import Iterator
+
 from pseudo.analysis.context import Context
+from pseudo.analysis.uses import Uses
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, Container, Trait
+from pseudo.diagnostics import Diagnostic
 from pseudo.library import BUILTINS
 from pseudo.source import Span
 
@@ -22,6 +26,8 @@ def operate(cx: Context, span: Span, key: str, values: list[tree.Expression]) ->
         traits = cx.lattice.unknown_traits
     else:
         traits = Trait.NONE
+    if name in _AT_OLDEST and values and "queue" in values[0].span.text.lower():
+        traits |= Trait.ENQUEUED
     if name not in _AT_AN_END or not traits:
         return cx.operate(span, key, *values)
     text = values[0].span.text
@@ -31,20 +37,38 @@ def operate(cx: Context, span: Span, key: str, values: list[tree.Expression]) ->
         return cx.refuse("readings.front-of-stack", span, name=text, operation=key)
     if name not in _AT_OLDEST:
         return cx.operate(span, key, *values)
-    takes_oldest = _takes_oldest(name, traits)
+    takes_oldest = _takes_oldest(key, traits)
     if takes_oldest is None or (takes_oldest and kind is ANY):
         code = "readings.pop-either-end" if name == "pop" else "readings.peek-either-end"
         return cx.refuse(code, span, operation=key, name=text)
     return cx.operate(span, _AT_OLDEST[name] if takes_oldest else key, *values)
 
 
-def _takes_oldest(name: str, traits: Trait) -> bool | None:
-    """None where the program shows neither end."""
-    if Trait.TWO_ENDED in traits or (Trait.QUEUE | Trait.STACK) in traits:
-        return None
-    if traits & (Trait.QUEUE | Trait.STACK) or not traits & (Trait.ENQUEUED | Trait.DEQUEUED):
-        return Trait.QUEUE in traits
-    if name == "pop":
-        # Beside `Dequeue`, a `Pop` can only be meant for the other end.
-        return False if Trait.DEQUEUED in traits else None
-    return None if Trait.PUSHED in traits else True
+def _takes_oldest(word: str, traits: Trait) -> bool | None:
+    """None where the program shows neither end. `word` is `pop`, `top` or `peek`."""
+    if Trait.QUEUE in traits:
+        return None if traits & (Trait.TWO_ENDED | Trait.STACK) else True
+    if Trait.STACK in traits or not traits & (Trait.ENQUEUED | Trait.DEQUEUED | Trait.TWO_ENDED):
+        return False
+    if word == "peek":
+        return None if traits & (Trait.PUSHED | Trait.TWO_ENDED) else True
+    # Where both ends are taken from, `Pop` and `Top` can only be meant for the one that `Dequeue` is not.
+    return False if (Trait.DEQUEUED | Trait.PUSHED) in traits else None
+
+
+def unordered_heaps(uses: Uses) -> Iterator[Diagnostic]:
+    """`H[1]` is the least entry only if the program arranges the heap itself."""
+    entries = [found for found in uses.parts if isinstance(found.value, tree.Entry)]
+    heaps = [
+        (found, kind.store)
+        for found in entries
+        if isinstance(kind := found.value.operands[0].kind, Container) and kind.has(Trait.PRIORITISED)
+    ]
+    arranged = {
+        store
+        for found, store in heaps
+        if found.value in tree.written_places(uses.paths(found.function).statement_of(found.value))
+    }
+    for (entry, _), store in heaps:
+        if store not in arranged and isinstance(entry.operands[1], tree.Literal):
+            yield Diagnostic("readings.no-priority-queue", entry.span, name=entry.operands[0].span.text)

@@ -1,10 +1,12 @@
 """Finds the lines that the notation defines, but that almost surely do not do what their author meant."""
 
+import re
 from collections.abc import Iterator
 
 from pseudo.analysis.context import Context
 from pseudo.analysis.mentions import READING, Role
 from pseudo.analysis.paths import Paths
+from pseudo.analysis.readings import sharing
 from pseudo.analysis.scopes import Binding
 from pseudo.analysis.uses import Uses
 from pseudo.catalogue import words
@@ -19,21 +21,41 @@ def check(cx: Context, uses: Uses) -> Iterator[Diagnostic]:
     """Gives warnings, and an error where a lost write has a second reading."""
     bindings = {variable: key for key, variable in cx.locals.items() if isinstance(key, Binding)}
     for statement in tree.statements(cx.function.body):
-        if not isinstance(statement, tree.Assign):
-            continue
-        variables = [
-            place.variable for place in tree.written_places(statement) if isinstance(place, tree.Read)
-        ]
-        for variable in variables:
-            if variable in bindings and (slip := _lost_write(cx, statement, bindings[variable], uses)):
-                if all(_is_lost(statement, each, uses.paths(cx.function)) for each in variables):
-                    yield slip
-        if isinstance(statement.value, tree.Read) and is_array(statement.value.kind) and len(variables) == 1:
-            if variables[0] in bindings and _shares_then_changes(
-                statement, variables[0], uses.paths(cx.function)
-            ):
-                old, new = variables[0].name, statement.value.variable.name
-                yield warning("slips.same-array", statement.span, old=old, new=new)
+        if isinstance(statement, tree.Print):
+            yield from _braces_in_strings(cx, statement)
+        elif isinstance(statement, tree.For) and _lengthens_its_items(statement):
+            yield warning("slips.walked-as-it-was", statement.items.span, name=statement.items.span.text)
+        elif isinstance(statement, tree.Assign):
+            places = tree.written_places(statement)
+            variables = [place.variable for place in places if isinstance(place, tree.Read)]
+            if len(variables) == len(places) and all(variable in bindings for variable in variables):
+                yield from _lost_writes(cx, statement, [bindings[each] for each in variables], uses)
+                yield from sharing.check(statement, variables, cx.function, uses)
+
+
+def _lengthens_its_items(loop: tree.For) -> bool:
+    additions = (part for part in tree.expressions(loop.body) if tree.is_operation(part, "append", "insert"))
+    return isinstance(loop.items, tree.Read) and any(
+        tree.same_place(each.operands[0], loop.items) for each in additions
+    )
+
+
+def _lost_writes(
+    cx: Context, assignment: tree.Assign, bindings: list[Binding], uses: Uses
+) -> Iterator[Diagnostic]:
+    slips = [slip for binding in bindings if (slip := _lost_write(cx, assignment, binding, uses))]
+    # A procedure with no result has no other way to hand the new vector on.
+    is_trapped = not cx.function.returns_value and any(slip.severity == "error" for slip in slips)
+    are_lost = (_is_lost(assignment, cx.variable(each), uses.paths(cx.function)) for each in bindings)
+    if slips and (is_trapped or all(are_lost)):
+        yield from slips
+
+
+def _braces_in_strings(cx: Context, line: tree.Print) -> Iterator[Diagnostic]:
+    for value in line.values:
+        text = value.value if isinstance(value, tree.Literal) and isinstance(value.value, str) else ""
+        if name := next(filter(cx.scope.find, re.findall(r"\{(\w+)\}", text)), None):
+            yield warning("slips.braces-in-string", value.span, name=name)
 
 
 def _lost_write(cx: Context, assignment: tree.Assign, binding: Binding, uses: Uses) -> Diagnostic | None:
@@ -90,34 +112,3 @@ def _only_steers(test: tree.If, assignment: tree.Statement) -> bool:
     """Whether the `if` decides nothing but this assignment, as in `if x > best then best ← x`."""
     body = [each for each in (*test.then, *test.otherwise) if not isinstance(each, tree.Comment)]
     return body == [assignment] and not tree.has_effects(test.condition)
-
-
-def _shares_then_changes(assignment: tree.Assign, old: Variable, paths: Paths) -> bool:
-    assert isinstance(assignment.value, tree.Read)
-    new = assignment.value.variable
-    if new.temporary or new is old:
-        return False
-
-    def parts_them(statement: tree.Statement) -> bool:
-        return statement is not assignment and (
-            paths.assigns(statement, old) or paths.assigns(statement, new)
-        )
-
-    shared = set(paths.reached(paths.successors[assignment], parts_them))
-    for loop in (each for each in shared if isinstance(each, tree.Loop)):
-        inside = [each for each in tree.statements(loop.body) if each in shared]
-        places = [place for each in inside for place in tree.written_places(each)]
-        entries = [part for each in inside for value in each.expressions() for part in value.walk()]
-        changed = {_array_of(place) for place in places}
-        read = {_array_of(entry) for entry in entries if not any(entry in place.walk() for place in places)}
-        if (old in changed and new in read) or (new in changed and old in read):
-            return True
-    return False
-
-
-def _array_of(entry: tree.Expression) -> Variable | None:
-    """The `A` of `A[i, j]`."""
-    if not isinstance(entry, tree.Entry):
-        return None
-    array = entry.operands[0]
-    return array.variable if isinstance(array, tree.Read) else _array_of(array)

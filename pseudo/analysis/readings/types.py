@@ -6,7 +6,7 @@ from pseudo.analysis import conversions
 from pseudo.analysis.context import Context
 from pseudo.catalogue import Words, words
 from pseudo.core import tree
-from pseudo.core.build import number_value
+from pseudo.core.build import integer_value, number_value
 from pseudo.core.kinds import ANY, INTEGER, NUMBER, REAL, Container, Trait
 from pseudo.syntax import nodes
 
@@ -70,6 +70,7 @@ def _with_div(cx: Context, holder: str | Words, value: tree.Expression) -> tree.
 def _inner_quotient(value: tree.Expression) -> tree.Expression | None:
     """A `/` of two integers, from which only arithmetic leads to `value`."""
     if tree.is_operation(value, "/") and all(operand.kind is INTEGER for operand in value.operands):
-        return value
+        top, bottom = map(integer_value, value.operands)
+        return value if top is None or not bottom or top % bottom else None
     operands = value.operands if tree.is_operation(value, "+", "-", "*", "/", "negate") else []
     return next(filter(None, map(_inner_quotient, operands)), None)

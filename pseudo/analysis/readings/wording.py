@@ -1,12 +1,12 @@
 """The forms with two readings that show without knowing any kinds."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from pseudo.analysis.headers import constant
-from pseudo.analysis.mentions import READING, Mention, Role
+from pseudo.analysis.mentions import Mention, Role
 from pseudo.analysis.modules import Module
+from pseudo.analysis.readings import directions, subscripts
 from pseudo.analysis.scopes import Binding, Scope
 from pseudo.diagnostics import Diagnostic
 from pseudo.syntax import nodes
@@ -14,62 +14,50 @@ from pseudo.syntax.names import fold
 
 _REQUEST = re.compile(r".*input.*|read-?_?(line|ln|int|char|key)?|keyboard|stdin|now|today")
 _DRAWS = ("random", "rand", "rnd")
-_SUBSCRIPTED = re.compile(r"([^\W\d_][′\u0300-\u036f]*)(?:_([^\W_]+)|([₀-₉ₐ-ₜᵢ-ᵪⱼ]+))")
+_EXTREME = re.compile(r"(max|min)[-_]?(int|integer|value|float)|(int|integer|float)[-_]?(max|min)")
+_TOTALS = ("sum", "mean", "average", "std")
 
 
 def check(module: Module) -> Iterator[Diagnostic]:
-    yield from _requests_for_input(module)
+    yield from _false_symbols(module)
     main = [statement for statement in module.file.body if not isinstance(statement, nodes.Procedure)]
     for scope, block in ((module.top, main), *((s, p.body) for p, s in module.scopes.items())):
         statements = list(nodes.statements(block))
-        yield from filter(None, map(_direction, statements))
+        yield from directions.check(statements)
         yield from _sets_with_repeats(statements, scope)
-        yield from _subscripts(statements, scope)
+        yield from subscripts.check(statements, scope)
+        yield from filter(None, map(_floor_in_brackets, statements))
         yield from _constants(scope)
     for procedure, scope in module.scopes.items():
         yield from _references(procedure, scope)
 
 
-def _requests_for_input(module: Module) -> Iterator[Diagnostic]:
-    """A symbol that is never compared, and is named like a source of values, is no symbol."""
-    for key in (key for key in module.symbols if key in _DRAWS or _REQUEST.fullmatch(key)):
+def _false_symbols(module: Module) -> Iterator[Diagnostic]:
+    """A symbol that is never compared, and is named like a value or a source of values, is no symbol."""
+    for key in module.symbols:
+        if not (code := _refusal_of_symbol(key)):
+            continue
         found = [m for scope in module.all_scopes for m in scope.mentions if fold(m.name.text) == key]
         if not any(isinstance(mention.parent, nodes.Comparison) for mention in found):
             name = found[0].name
-            code = "readings.asks-for-draw" if key in _DRAWS else "readings.asks-for-input"
             yield Diagnostic(code, name.span, name=name.text)
 
 
-def _direction(loop: nodes.Statement) -> Diagnostic | None:
-    """`for i ← n to 1` counts down in some books, and runs no turn in others."""
-    if isinstance(loop, nodes.ForEach) and isinstance(loop.items, nodes.Range):
-        first, last, step, downward = loop.items.first, loop.items.last, None, False
-    elif isinstance(loop, nodes.For):
-        first, last, step, downward = loop.first, loop.last, loop.step, loop.downward
-    else:
-        return None
-    low, high = (last, first) if downward else (first, last)
-    if step and (constant(step) or 0) <= 1:
-        return None
-    if not _seems_reversed(low, high, has_step=bool(step)):
-        return None
-    code = "readings.up-or-empty" if downward else "readings.down-or-empty"
-    return Diagnostic(code, first.span.to(last.span), first=first.span.text, last=last.span.text)
+def _refusal_of_symbol(key: str) -> str | None:
+    if key in _DRAWS:
+        return "readings.asks-for-draw"
+    if _EXTREME.fullmatch(key):
+        return "readings.extreme-integer"
+    return "readings.asks-for-input" if _REQUEST.fullmatch(key) else None
 
 
-def _seems_reversed(low: nodes.Expression, high: nodes.Expression, has_step: bool) -> bool:
-    start, end = constant(low), constant(high)
-    if end is None:
-        return False
-    if start is not None:
-        return start > end + 1
-    while isinstance(low, nodes.Group) or (isinstance(low, nodes.Binary) and constant(low.right) is not None):
-        low = low.inner if isinstance(low, nodes.Group) else low.left
-    is_negated = isinstance(low, nodes.Unary) and low.operator == "-"
-    if has_step or is_negated or (isinstance(low, nodes.Binary) and constant(low.left) is not None):
-        return False
-    is_size = fold(low.span.text) == "n" or re.search(r"\b(len|length|size)\b|^\|", fold(low.span.text))
-    return end in (0, 1) or (end == 2 and bool(is_size))
+def _floor_in_brackets(statement: nodes.Statement) -> Diagnostic | None:
+    """A floor that is copied from a PDF often comes out as `[n/2]`."""
+    match statement:
+        case nodes.Assign(value=nodes.Collection(bracket="[", items=(nodes.Binary(operator="/") as inside,))):
+            if isinstance(constant(inside.right), int) and constant(inside.left) is None:
+                return Diagnostic("readings.floor-or-array", statement.value.span, inside=inside.span.text)
+    return None
 
 
 def _sets_with_repeats(statements: list[nodes.Statement], scope: Scope) -> Iterator[Diagnostic]:
@@ -78,6 +66,8 @@ def _sets_with_repeats(statements: list[nodes.Statement], scope: Scope) -> Itera
             target, values = statement.targets[0], [statement.value]
             if isinstance(target, nodes.Name) and any(map(_is_set_operand, scope.bindings[target].mentions)):
                 continue
+            if isinstance(target, nodes.Name) and _is_totalled(statement.value, scope.bindings[target]):
+                yield Diagnostic("readings.set-or-array", statement.value.span)
         elif isinstance(statement, nodes.ForEach):
             values = [statement.items]
         elif isinstance(statement, nodes.Call | nodes.Print | nodes.Return | nodes.Parameter):
@@ -87,6 +77,10 @@ def _sets_with_repeats(statements: list[nodes.Statement], scope: Scope) -> Itera
             continue
         while values:
             match values.pop():
+                case nodes.Apply(
+                    head=nodes.Name(text=name), arguments=(nodes.Collection(bracket="{") as braces,)
+                ) if fold(name) in _TOTALS and _may_repeat(braces):
+                    yield Diagnostic("readings.set-or-array", braces.span)
                 case nodes.Apply(arguments=parts):
                     values += parts
                 case nodes.Collection(bracket="{") as braces if _has_repeat(braces):
@@ -100,47 +94,22 @@ def _is_set_operand(mention: Mention) -> bool:
     return isinstance(parent, nodes.Binary) and parent.operator in ("∪", "∩")
 
 
+def _is_totalled(value: nodes.Expression, binding: Binding) -> bool:
+    if not (isinstance(value, nodes.Collection) and value.bracket == "{" and _may_repeat(value)):
+        return False
+    calls = (mention.parent for mention in binding.mentions if isinstance(mention.parent, nodes.Apply))
+    return any(fold(call.head.span.text) in _TOTALS for call in calls)
+
+
+def _may_repeat(braces: nodes.Collection) -> bool:
+    is_counted = any(isinstance(item, nodes.Range | nodes.Ellipsis) for item in braces.items)
+    return len(braces.items) > 1 and not is_counted and None in map(constant, braces.items)
+
+
 def _has_repeat(braces: nodes.Collection) -> bool:
     numbers = [value for item in braces.items if (value := constant(item)) is not None]
     values = [*numbers, *(item.value for item in braces.items if isinstance(item, nodes.Text))]
     return len(set(values)) < len(values)
-
-
-def _subscripts(statements: list[nodes.Statement], scope: Scope) -> Iterator[Diagnostic]:
-    """`R_k` is a plain name, so it must not be used as if it were a different variable for each k."""
-    families: dict[str, dict[str, Binding]] = {}
-    for binding in scope.variables.values():
-        if match := _SUBSCRIPTED.fullmatch(binding.name):
-            subscript = unicodedata.normalize("NFKC", match[2] or match[3])
-            families.setdefault(match[1], {})[subscript] = binding
-    for letter, family in families.items():
-        numbered = [m for subscript, each in family.items() if subscript.isdecimal() for m in each.mentions]
-        for subscript, binding in family.items():
-            if read := _read_as_entry(binding, subscript, numbered, statements, scope):
-                yield Diagnostic(
-                    "readings.entry-or-name", read.span, name=binding.name, letter=letter, subscript=subscript
-                )
-
-
-def _read_as_entry(
-    binding: Binding, subscript: str, numbered: list[Mention], statements: list[nodes.Statement], scope: Scope
-) -> nodes.Name | None:
-    counters = [m for m in scope.mentions if m.name.text == subscript and m.role not in READING]
-    writes = {m.name for m in binding.mentions if m.role in (Role.ASSIGN, Role.LET)}
-    reads = [m for m in binding.mentions if m.role in READING]
-    if not counters or not writes:
-        return None
-    loops = [set(loop.walk()) for loop in statements if isinstance(loop, nodes.LOOPS)]
-    loops = [loop for loop in loops if any(counter.name in loop for counter in counters)]
-    varies = any(loop & writes for loop in loops)
-    for read in reads:
-        is_summed = any(index.text == subscript for index in read.within)
-        around = [loop for loop in loops if read.name in loop]
-        if varies and (is_summed or (around and not any(loop & writes for loop in around))):
-            return read.name
-    first_write = min(write.span.start for write in writes)
-    later = (m.name for m in numbered if m.role in READING and m.name.span.start > first_write)
-    return next((name for name in later if varies and not any(name in loop for loop in loops)), None)
 
 
 def _constants(scope: Scope) -> Iterator[Diagnostic]:
