@@ -124,7 +124,8 @@ class Loader:
         try:
             same_files = all(search() == path for search, path in self._searches.copy())
             return same_files and all(
-                self.read(path).text == text for path, text in self._texts.copy().items()
+                path.is_file() and self.read(path).text == text  # A pipe can be read only once.
+                for path, text in self._texts.copy().items()
             )
         except PseudoError:
             return False
@@ -158,14 +159,22 @@ class Loader:
             self.depth -= 1
 
 
+def _leads_out_of_its_folder(path: Path) -> bool:
+    return not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(path.parent))
+
+
 def find_used(name: str, user: Source, span: Span | None) -> Path:
-    """Only a plain word is looked up, so that a program can reach no other folder."""
+    """Only a plain word is looked up, and no link out is followed, so a program reaches no other folder."""
     folder = user.path.parent if user.path else None
     spellings = [name, name.replace("-", "_"), name.replace("-", "_").lower()]
     for stem in spellings if re.fullmatch(r"[\w-]+", name) else []:
         beside = folder / f"{stem}.pseudo" if folder else None
-        if beside and os.path.isfile(beside) and beside != user.path:
-            return beside
+        if beside and beside != user.path:
+            if _leads_out_of_its_folder(beside):
+                title = f"{beside.name} is a link to a file in another folder, which `use` cannot reach"
+                raise fault(title, span, fix="put a copy of the file in its place")
+            if os.path.exists(beside) and not os.path.isdir(beside):
+                return beside
         if stem in shipped():
             return shipped()[stem]
     guess = nearest(name, [*(path.stem for path in (folder.glob("*.pseudo") if folder else [])), *shipped()])

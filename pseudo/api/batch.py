@@ -24,7 +24,6 @@ from pseudo.core.kinds import HostKind
 from pseudo.diagnostics import PseudoError
 from pseudo.engines.boundary import sketch
 from pseudo.engines.running import Settings, deep_recursion
-from pseudo.runtime.display import table_as_array
 
 # About how many seconds pass before machine code can run: with Numba imported, without, and with no cache.
 LOADING_MORE, LOADING, COMPILING = 0.1, 0.5, 3.0
@@ -251,9 +250,7 @@ def _numbers(name: str, value: Any, compilation: Compilation) -> float | Curve:
     if isinstance(value, int | float):
         return float(value)
     result = Result({name: value}, compilation.result_kinds, {}, 0, "")
-    vector = np.array(result.plain(name))
+    vector = np.array(result.as_lists(name))
     if vector.ndim != 1 or vector.dtype.kind not in "biuf":
         raise TypeError
-    if isinstance(value, dict) and isinstance(table_as_array(value), list):
-        return Curve(int(min(value)), vector.astype(float))
-    return Curve([*result.first_indices(name), getattr(value, "first", 1)][0], vector.astype(float))
+    return Curve(next(iter(result.first_indices(name)), 1), vector.astype(float))

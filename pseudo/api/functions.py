@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from pseudo.api.library import Library
 from pseudo.api.recent import script_for
 from pseudo.api.result import Result
 from pseudo.api.script import Engine, Script, check_engine, choose_seed, write_line
-from pseudo.diagnostics import Diagnostic, PseudoError
+from pseudo.diagnostics import Diagnostic, PseudoError, fault
+from pseudo.engines.numbered_lists import numbered_rows
 from pseudo.engines.running import Settings
 from pseudo.source import Source
 
@@ -44,6 +46,21 @@ def load(
     """A file's procedures as Python functions. Lists are changed in place; `time_limit` is for each call."""
     settings = Settings(choose_seed(seed), output, None, time_limit)
     return Library(Script(program, encoding, inputs or ()), inputs or {}, check_engine(engine), settings)
+
+
+def numbered(array: Any, *first_indices: int) -> Any:
+    """A NumPy array, or a copy of nested lists, that a program will index from these, one to a dimension."""
+    advice = "write it as in pseudo.numbered(Q, 0, 0)"
+    if not first_indices or not all(type(first) is int for first in first_indices):
+        raise fault("a first index is an integer, and each dimension needs one", fix=advice)
+    if isinstance(array, list):
+        with suppress(TypeError):
+            return numbered_rows(array, *first_indices)
+    elif hasattr(array, "view") and array.ndim == len(first_indices):
+        from pseudo.engines.numbered_arrays import numbered_array
+
+        return numbered_array(array.view(), first_indices)
+    raise fault("this is not a list or a NumPy array with a dimension for each first index", fix=advice)
 
 
 def transpile(program: Program, inputs: Mapping[str, Any] | None = None, *, encoding: str = "utf-8") -> str:

@@ -1,21 +1,32 @@
 """A file's procedures as Python functions."""
 
-from collections.abc import Callable, Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from threading import RLock
 from typing import Any
 
 from pseudo.api import calls
 from pseudo.api.forms import Form, Session
+from pseudo.api.overlaps import SharedArguments, overlapping_places
+from pseudo.api.result import HANDING_BACK, dense_among
 from pseudo.api.script import Script
 from pseudo.api.write_back import write_back
-from pseudo.core.kinds import ANY, Shape
+from pseudo.core.kinds import ANY, Shape, Store, Trait, is_list
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import PseudoError, fault, nearest
-from pseudo.engines.boundary import SCALARS, examined, from_program
+from pseudo.engines.allowance import Allowance
+from pseudo.engines.boundary import SCALARS, examined
+from pseudo.engines.handing_back import Converter, import_numpy_for
+from pseudo.engines.numbered_lists import NumberedList
 from pseudo.engines.running import Settings
+from pseudo.engines.storing import Stored
 from pseudo.lowering.names import snake_case
+from pseudo.runtime.values import Array
 from pseudo.syntax import nodes
 
 _UNEXAMINED = Holder(Shape.ARRAY, (ANY,))
+_SIMPLEST = frozenset([int, float, bool, str, type(None)])
 
 
 class Library:
@@ -23,8 +34,10 @@ class Library:
 
     def __init__(self, script: Script, inputs: Mapping[str, Any], engine: str, settings: Settings) -> None:
         session = Session(script, inputs, engine, settings)
+        # Calls share their draws, globals and fields, so threads take turns.
+        turn = RLock()
         for procedure in script.file.procedures:
-            setattr(self, snake_case(procedure.name.text), _Procedure(session, procedure).function())
+            setattr(self, snake_case(procedure.name.text), _Procedure(session, turn, procedure).function())
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         functions: dict[str, Callable[..., Any]] = vars(self)
@@ -35,38 +48,142 @@ class Library:
 
 
 class _Procedure:
-    def __init__(self, session: Session, procedure: nodes.Procedure) -> None:
+    def __init__(self, session: Session, turn: RLock, procedure: nodes.Procedure) -> None:
         self.session = session
+        self.turn = turn
         self.procedure = procedure
         self.names = [snake_case(parameter.name.text) for parameter in procedure.parameters]
         self.forms: dict[tuple[tuple[Sketch, ...], tuple[int, ...]], Form] = {}
         self.by_types: dict[tuple[type, ...], Form | None] = {}
+        self.dense_tables: dict[Form, Collection[Store]] = {}
 
     def function(self) -> Callable[..., Any]:
         def call(*arguments: Any, **by_name: Any) -> Any:
             if by_name or len(arguments) != len(self.names):
                 arguments = self._in_order(arguments, by_name)
-            types = tuple(map(type, arguments))
-            if types not in self.by_types:
-                self.by_types[types] = self._form_for_types(types)
-            if form := self.by_types[types]:
-                result, ended = calls.call(form, arguments, self.exact_form)
-            else:
-                form, values = self.exact_form(arguments)
-                result, ended = calls.call(form, values, None)
-            if ended is not arguments:
-                for original, value in zip(arguments, ended, strict=True):
-                    write_back(original, value)
-                for original, value in zip(arguments, ended, strict=True):
-                    if value is result and isinstance(original, list):
-                        return original
-            return result if type(result) in SCALARS else from_program(result)
+            if not (self.turn.acquire(False) or self._wait_for_turn()):
+                return self._call(arguments)
+            try:
+                return self._call(arguments)
+            finally:
+                self.turn.release()
 
         call.__name__ = call.__qualname__ = snake_case(self.procedure.name.text)
         call.__doc__ = (
             "\n".join(each.comment for each in self.session.file.comments_above(self.procedure)) or None
         )
         return call
+
+    def _wait_for_turn(self) -> bool:
+        """A call from a native run's `output` must not wait, since that run may be what holds the turn."""
+        from pseudo.engines.native.thread import is_native_thread
+
+        return not is_native_thread() and self.turn.acquire()
+
+    def _call(self, arguments: Sequence[Any]) -> Any:
+        types = tuple(map(type, arguments))
+        if types not in self.by_types:
+            self.by_types[types] = self._form_for_types(types)
+        if (form := self.by_types[types]) and (types.count(list) < 2 or _are_distinct(arguments)):
+            values = arguments
+            result, ended = calls.call(form, arguments, self.exact_form)
+            if ended is arguments and type(result) in _SIMPLEST:
+                return result
+        else:
+            form, values = self.exact_form(arguments)
+            if places := overlapping_places(arguments, form):
+                return self._call_with_overlaps(arguments, form, values, places)
+            values = self._with_fields(arguments, form, values)
+            result, ended = calls.call(form, values, None)
+        converter = self._converter(form)
+        self._write_back(arguments, form, values, ended, converter)
+        for original, value in zip(arguments, ended, strict=True):
+            if value is result and isinstance(original, list):
+                return original
+        return self._for_python(result, form, converter)
+
+    def _call_with_overlaps(
+        self, arguments: Sequence[Any], exact: Form, values: Sequence[Any], places: set[int]
+    ) -> Any:
+        """They count as escaped, so the compiler assumes that a write to one may change another."""
+        converter = self._converter(exact)
+        shared = SharedArguments(converter)
+        values = [Stored(shared.copy(arguments[k])) if k in places else each for k, each in enumerate(values)]
+        shared.link_overlapping_entries()
+        sketches = tuple(
+            each._replace(traits=each.traits | Trait.ESCAPED)
+            if k in places and isinstance(each, Holder)
+            else each
+            for k, each in enumerate(exact.sketches)
+        )
+        try:
+            form = self._form(sketches, exact.places)
+        except PseudoError:
+            title = f"{self.procedure.name.text} cannot be given arguments that share their entries"
+            raise fault(title, self.procedure.span, fix="pass a copy of one of them") from None
+        values = self._with_fields(arguments, form, values)
+        engine, self.session.engine = self.session.engine, "python"
+        try:
+            result, ended = calls.call(form, values, None)
+        finally:
+            self.session.engine = engine
+        shared.write_back()
+        others = [None if k in places else each for k, each in enumerate(arguments)]
+        self._write_back(others, exact, values, ended, converter)
+        for original, value in zip(arguments, ended, strict=True):
+            self._share_fields(value, original)
+        return self._for_python(result, exact, converter)
+
+    def _with_fields(self, arguments: Sequence[Any], form: Form, values: Sequence[Any]) -> Sequence[Any]:
+        """The values to pass, with the fields that earlier calls gave to the arrays that they copy."""
+        if not self.session.fields.of_arrays:
+            return values
+        # Storing would copy a NumberedList again, and so part it from its fields.
+        copies = {
+            id(value): list(value)
+            for value, kind in zip(values, form.kinds, strict=True)
+            if isinstance(value, NumberedList) and is_list(kind)
+        }
+        values = [copies.get(id(value), value) for value in values]
+        for original, value in zip(arguments, values, strict=True):
+            self._share_fields(original, value.value if isinstance(value, Stored) else value)
+        return values
+
+    def _share_fields(self, array: Any, twin: Any) -> None:
+        held = self.session.fields.of_arrays
+        array, twin = (each.data if isinstance(each, Array) else each for each in (array, twin))
+        if id(array) in held:
+            held[id(twin)] = held[id(array)][0], twin
+
+    def _write_back(
+        self,
+        arguments: Sequence[Any],
+        form: Form,
+        values: Sequence[Any],
+        ended: Sequence[Any],
+        converter: Converter,
+    ) -> None:
+        for original, given, value, kind in zip(arguments, values, ended, form.kinds, strict=True):
+            if type(original) not in SCALARS:
+                write_back(original, value, kind, converter, bool(form.moved_rows))
+                if self.session.fields.of_arrays:
+                    self._share_fields(given, original)
+                    self._share_fields(value, original)
+
+    def _converter(self, form: Form) -> Converter:
+        if form not in self.dense_tables:
+            import_numpy_for(form.result_kind)
+            self.dense_tables[form] = dense_among([form.result_kind, *form.kinds], form.program)
+        return Converter(self.dense_tables[form])
+
+    def _for_python(self, result: Any, form: Form, converter: Converter) -> Any:
+        kind = form.result_kind
+        if type(result) in SCALARS:
+            return converter.plain(result, kind)
+        allowance = Allowance(self.session.settings.time_limit, HANDING_BACK)
+        made = allowance.spend(lambda: converter.plain(result, kind))
+        self._share_fields(result, made)
+        return made
 
     def exact_form(self, arguments: Sequence[Any]) -> tuple[Form, Sequence[Any]]:
         seen: dict[int, int] = {}
@@ -100,3 +217,8 @@ class _Procedure:
             title = f"{self.procedure.name.text} takes the arguments ({', '.join(names)})"
             raise fault(title, self.procedure.span, f"It is given {len(arguments) + len(by_name)}.")
         return (*arguments, *(given[name] for name in names[len(arguments) :]))
+
+
+def _are_distinct(arguments: Sequence[Any]) -> bool:
+    addresses = [id(each) for each in arguments if type(each) is list]
+    return len(set(addresses)) == len(addresses)

@@ -1,15 +1,40 @@
 """What a run gives back."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from pseudo.core.kinds import NUMBER, Kind, TupleKind, is_ndarray, levels, scalar_of
-from pseudo.engines.boundary import as_numpy, from_program
-from pseudo.engines.running import deep_recursion
+from pseudo.core.kinds import (
+    MOST_DIMENSIONS,
+    NUMBER,
+    Kind,
+    Store,
+    TupleKind,
+    containers_in,
+    is_ndarray,
+    is_table,
+    levels,
+    scalar_of,
+)
+from pseudo.core.program import Program
+from pseudo.engines.abridging import abridged
+from pseudo.engines.allowance import Allowance
+from pseudo.engines.handing_back import Converter, import_numpy, import_numpy_for
+from pseudo.engines.numbered_lists import first_index_of
 from pseudo.lowering.names import snake_case
 from pseudo.runtime.display import written
 from pseudo.syntax.names import fold, plain
+
+HANDING_BACK = "its results were being handed back"
+
+
+def dense_among(kinds: Iterable[Kind], program: Program) -> Collection[Store]:
+    """The tables that Python receives as arrays. Few results hold any table, and start-up counts."""
+    if not any(is_table(container) for kind in kinds for container in containers_in(kind)):
+        return ()
+    from pseudo.transforms.dense_tables import dense_tables
+
+    return dense_tables(program)
 
 
 def _as_stored(value: Any, kind: Kind) -> Any:
@@ -25,7 +50,7 @@ def _as_stored(value: Any, kind: Kind) -> Any:
 
 
 class Result(Mapping[str, Any]):
-    """The named results of a run, or else its final variables. Arrays of numbers are NumPy arrays.
+    """The named results of a run, or else its final variables. The kind of each decides its Python type.
 
     A name may be given in any case, and a Greek letter by its English name.
     """
@@ -37,9 +62,14 @@ class Result(Mapping[str, Any]):
         inputs: dict[str, Any],
         seed: int,
         engine: str,
+        dense_tables: Collection[Store] = (),
+        time_limit: float | None = None,
     ) -> None:
         self._values = values
-        self._kinds = kinds
+        self.kinds = kinds
+        self.dense_tables = dense_tables
+        self.handing_back = Allowance(time_limit, HANDING_BACK)
+        self._made: dict[tuple[str, str], Any] = {}
         self.inputs = inputs
         self.seed = seed
         self.engine = engine
@@ -47,13 +77,17 @@ class Result(Mapping[str, Any]):
         self.is_random = False
 
     def __getitem__(self, name: str) -> Any:
-        value = self._values[self._key(name)]
-        return value if hasattr(value, "tolist") else as_numpy(self.plain(name))
+        converter, kind = Converter(self.dense_tables), self.kinds[key := self._key(name)]
+        if not converter.is_rectangle(kind):
+            return self.plain(key)
+        import_numpy()
+        array = self._once("array", key, lambda: converter.as_numpy(self._values[key], kind))
+        return self.plain(key) if array is None else array
 
     @cached_property
     def raw(self) -> dict[str, Any]:
         """The values as the Python engine stores them, whichever engine ran."""
-        return {name: _as_stored(value, self._kinds[name]) for name, value in self._values.items()}
+        return {name: _as_stored(value, self.kinds[name]) for name, value in self._values.items()}
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)
@@ -65,24 +99,51 @@ class Result(Mapping[str, Any]):
         return isinstance(name, str) and self._spelling(name) is not None
 
     def __repr__(self) -> str:
-        return f"Result({', '.join(f'{name}={self[name]!r}' for name in self)})"
+        return f"Result({', '.join(f'{name}={self._brief(name)}' for name in self)})"
+
+    def _brief(self, name: str) -> str:
+        """Python's own text for a value with shared parts could be endless. NumPy cuts its own short."""
+        if Converter(self.dense_tables).is_rectangle(self.kinds[name]):
+            return repr(self[name])
+        return text if "…" in (text := abridged(self.raw[name])) else repr(self[name])
 
     def plain(self, name: str) -> Any:
         """A result with its lists left as lists, which needs no NumPy."""
-        with deep_recursion():
-            return from_program(self.raw[self._key(name)])
+        return self._converted("plain", name, Converter(self.dense_tables))
+
+    def as_lists(self, name: str) -> Any:
+        """As `plain`, but any table whose keys happen to be consecutive is a list, as a plot needs."""
+        return self._converted("lists", name, Converter(None))
 
     def text(self, name: str) -> str:
         """A result as `print` would show it inside an array."""
-        return written(self.raw[self._key(name)])
+        value = self.raw[key := self._key(name)]
+        text: str = self._once("text", key, lambda: written(value))
+        return text
 
     def first_indices(self, name: str) -> list[int]:
         """Where each dimension of an array starts."""
+        declared = [array.first for array in levels(self.kinds[self._key(name)])]
+        if declared and None not in declared:
+            return [first for first in declared if first is not None]
+        rows, found = self.as_lists(name), list[int]()
+        while isinstance(rows, list) and len(found) < MOST_DIMENSIONS:
+            found.append(first_index_of(rows))
+            rows = rows[0] if rows else None
+        return found + [1 if first is None else first for first in declared[len(found) :]]
+
+    def _converted(self, purpose: str, name: str, converter: Converter) -> Any:
         value = self.raw[key := self._key(name)]
-        return [
-            getattr(value, "first", 1) if each.first is None else each.first
-            for each in levels(self._kinds[key])
-        ]
+        if type(value) in (int, float, bool, str):
+            return value
+        import_numpy_for(self.kinds[key])
+        return self._once(purpose, key, lambda: converter.plain(value, self.kinds[key]))
+
+    def _once(self, purpose: str, key: str, make: Callable[[], Any]) -> Any:
+        """Asking again costs none of the time that is allowed."""
+        if (purpose, key) not in self._made:
+            self._made[purpose, key] = self.handing_back.spend(make)
+        return self._made[purpose, key]
 
     def _key(self, name: str) -> str:
         if (key := self._spelling(name)) is None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
@@ -12,14 +13,16 @@ from pseudo.analysis.pipeline import Request
 from pseudo.api.choosing import run_on
 from pseudo.api.compilation import Compilation
 from pseudo.api.inputs import FileValue, Inputs
-from pseudo.api.result import Result
-from pseudo.core.kinds import HostKind
+from pseudo.api.result import Result, dense_among
+from pseudo.core import tree
+from pseudo.core.kinds import HostKind, is_array
 from pseudo.core.sketches import Sketch
-from pseudo.diagnostics import fault
+from pseudo.diagnostics import PseudoError, fault, nearest
 from pseudo.engines.boundary import holds_objects, sketch
+from pseudo.engines.handing_back import Converter
 from pseudo.engines.running import Settings, deep_recursion
 from pseudo.runtime.values import NOTHING
-from pseudo.source import Source
+from pseudo.source import Source, Span
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold, plain
 from pseudo.syntax.parser import parse_expression
@@ -102,6 +105,8 @@ class Script:
         settings = Settings(choose_seed(seed), output, progress, time_limit, wants_arrays=True)
         wanted = self.parse_call(call) if call else None
         compilation, values = self.compile(inputs, engine=engine, call=wanted)
+        if wanted:
+            self._check_that_it_is_called(wanted, compilation)
         data = [value for value in values.values() if not isinstance(value, FileValue)]
         hosts = [value for value in data if isinstance(getattr(value, "pseudo_kind", None), HostKind)]
         for host in hosts:
@@ -119,7 +124,8 @@ class Script:
         for name, value in list(values.items()):
             if isinstance(value, FileValue) and value.host:
                 values[name] = values.pop(value.host)
-        result = Result(results, kinds, values, settings.seed, used)
+        dense = dense_among(kinds.values(), compilation.program)
+        result = Result(results, kinds, values, settings.seed, used, dense, time_limit)
         result.is_wanted = compilation.program.names_results or not compilation.program.prints
         result.is_random = bool(hosts) or compilation.program.is_random
         return result
@@ -145,7 +151,9 @@ class Script:
         return next((each for each in everywhere if fold(each.name.text) == fold(name)), None)
 
     def parse_call(self, text: str) -> nodes.Apply:
+        """Only the file's own procedures can be called, or a grader would mark a built-in in their place."""
         known = [each.name.text for file in (self.file, *self.file.uses.values()) for each in file.procedures]
+        known += re.findall(r"^\s*([^\W\d][\w-]*)\(", text)  # Its hyphens are not subtractions.
         with deep_recursion():
             call = parse_expression(Source(text, "<call>"), [*known, *self.inputs.declared, *self.file.uses])
         if isinstance(call, nodes.Name):
@@ -154,13 +162,40 @@ class Script:
             raise fault(
                 "this is not a call of a procedure", call.span, fix="write it as in 'Sort([3, 1, 2])'"
             )
+        self._called_by(call)
         return call
 
-    def _parameter_names(self, call: nodes.Apply) -> list[str]:
+    def _called_by(self, call: nodes.Apply) -> nodes.Procedure:
         assert isinstance(call.head, nodes.Name)
-        if procedure := self.procedure(call.head.text):
-            return [each.name.text + "′" * (each.name.text == "result") for each in procedure.parameters]
-        return [f"argument {place}" for place in range(1, len(call.arguments) + 1)]
+        for procedure in self.file.procedures:
+            if fold(procedure.name.text) == fold(call.head.text):
+                return procedure
+        raise self._no_procedure(call.head.text, call.head.span)
+
+    def _no_procedure(self, name: str, span: Span) -> PseudoError:
+        own = [procedure.name.text for procedure in self.file.procedures]
+        homes = [used for used in self.file.uses.values() if fold(name) in _procedure_keys(used)]
+        detail = f"Its procedures are {', '.join(own)}." if own else "It has no procedures."
+        if homes:
+            fix = f"{name} belongs to {homes[0].source.name}: run that file to call it"
+        else:
+            fix = f"did you mean {guess}?" if (guess := nearest(name, own)) else f"define {name} in the file"
+        return fault(f"{self.file.source.name} has no procedure named {name}", span, detail, fix)
+
+    def _check_that_it_is_called(self, call: nodes.Apply, compilation: Compilation) -> None:
+        """A variable of the same name comes before the procedure, and could hold a built-in."""
+        made, procedure = compilation.program.main.body[-1].expressions()[0], self._called_by(call)
+        if not (isinstance(made, tree.Invoke) and made.function.procedure is procedure):
+            title = f"this would not call the procedure {procedure.name.text}, since the name has another use"
+            raise fault(title, call.head.span, fix="give the procedure a name of its own")
+
+    def _parameter_names(self, call: nodes.Apply) -> list[str]:
+        parameters = self._called_by(call).parameters
+        return [f"{each.name.text}′" if each.name.text == "result" else each.name.text for each in parameters]
+
+
+def _procedure_keys(file: File) -> list[str]:
+    return [fold(procedure.name.text) for procedure in file.procedures]
 
 
 def evaluate(text: str, name: str = "<value>") -> Any:
@@ -170,4 +205,6 @@ def evaluate(text: str, name: str = "<value>") -> Any:
     file = File(value.span.source)
     file.body = (nodes.Assign(value.span, (nodes.Name(value.span, "the value"),), value),)
     settings = Settings(0, write_line, time_limit=5)
-    return Compilation(file, Request()).run_python([], settings)["the value"]
+    compilation = Compilation(file, Request())
+    found, kind = compilation.run_python([], settings)["the value"], compilation.result_kinds["the value"]
+    return Converter().plain(found, kind) if is_array(kind) else found

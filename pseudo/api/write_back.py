@@ -1,68 +1,106 @@
 """Passes on to a Python caller's own containers what a procedure did to its copies."""
 
-from collections.abc import MutableMapping, MutableSequence
+import math
+from collections.abc import MutableMapping, MutableSequence, MutableSet
+from itertools import chain
 from typing import Any
 
+from pseudo.core.kinds import Kind
 from pseudo.diagnostics import fault
-from pseudo.engines.boundary import SCALARS, from_program, types_in
-from pseudo.runtime.values import Array, Symbol
+from pseudo.engines.boundary import SCALARS, types_in
+from pseudo.engines.handing_back import Converter, element_kind, item_kinds
+from pseudo.runtime.values import Array, Set, Symbol
 
 
-def write_back(original: Any, value: Any) -> None:
-    """Makes a caller's own list, dict, set or NumPy array show what the program did to its copy."""
-    if isinstance(value, Array):
-        value = value.data
-    if original is value or type(original) in SCALARS:
-        return
+def write_back(original: Any, value: Any, kind: Kind, converter: Converter, rows_move: bool = True) -> None:
+    """Makes a caller's own list, dict, set or NumPy array show what the program did to its copy.
+
+    With `rows_move`, the procedure may have changed which container lies at which place inside another.
+    """
+    _Writer(converter, rows_move).write(original, value, kind)
+
+
+class _Writer:
+    def __init__(self, converter: Converter, rows_move: bool) -> None:
+        self.converter = converter
+        self.rows_move = rows_move
+
+    def write(self, original: Any, value: Any, kind: Kind) -> None:
+        if isinstance(value, Array):
+            value = value.data
+        if original is value or type(original) in SCALARS:
+            return
+        element = element_kind(kind)
+        if isinstance(original, tuple):
+            for triple in zip(original, value, item_kinds(value, kind), strict=True):
+                self.write(*triple)
+        elif isinstance(original, MutableMapping) and isinstance(value, dict):
+            keys = [self.converter.key(key) for key in value]
+            rows = self._own_rows([original.get(key) for key in keys], list(value.values()), element, True)
+            refill(original, dict(zip(keys, rows, strict=True)))
+        elif isinstance(original, MutableSequence):
+            items = value.tolist() if hasattr(value, "tolist") else value
+            old = original if isinstance(original, list) else list(original)
+            refill(original, self._own_rows(old, items, element, not self.rows_move))
+        elif isinstance(original, MutableMapping | MutableSet) or _is_ndarray(original):
+            refill(original, self.converter.plain(value, kind))
+
+    def _own_rows(self, original: list[Any], items: Any, kind: Kind, keep_places: bool) -> list[Any]:
+        """`items`, where a row that the program only copied is the caller's own again."""
+        if (types := types_in(items)) <= SCALARS.keys() and Symbol not in types:
+            return items if isinstance(items, list) else list(items)
+        taken, rows = set(map(id, items)), []
+        for place, item in enumerate(items):
+            old = original[place] if place < len(original) else None
+            if _is_alike(old, item, keep_places) and id(old) not in taken:
+                taken.add(id(old))
+                self.write(old, item, kind)
+                item = old
+            rows.append(item if item is old else self.converter.plain(item, kind))
+        return rows
+
+
+def _is_ndarray(value: Any) -> bool:
+    return hasattr(value, "ndim") and value.ndim > 0
+
+
+def _is_alike(old: Any, item: Any, keeps_place: bool) -> bool:
+    """Whether `item` can be taken for the program's copy of `old`, which lay in the same place."""
+    if isinstance(item, list | Array) or hasattr(item, "tolist"):
+        return isinstance(old, list) or _is_ndarray(old) or (keeps_place and isinstance(old, MutableSequence))
+    if isinstance(item, dict):
+        return isinstance(old, MutableMapping)
+    return keeps_place and isinstance(item, Set) and isinstance(old, MutableSet)
+
+
+def refill(original: Any, contents: Any) -> None:
+    """Gives a caller's container these contents, which are in Python's own types."""
     if isinstance(original, list):
-        original[:] = _with_own_rows(original, value.tolist() if hasattr(value, "tolist") else value)
-    elif isinstance(original, tuple):
-        for old, new in zip(original, value, strict=True):
-            write_back(old, new)
-    elif isinstance(original, MutableMapping):
-        table = value if isinstance(value, dict) else {}
-        rows = _with_own_rows([original.get(key) for key in table], list(table.values()))
-        original.clear()
-        for key, row in zip(table, rows, strict=True):
-            original[key] = row
+        original[:] = contents
     elif isinstance(original, MutableSequence):
-        _write_back_to_sequence(original, value.tolist() if hasattr(value, "tolist") else value)
-    elif isinstance(original, set):
+        _refill_sequence(original, contents)
+    elif isinstance(original, MutableMapping) and (isinstance(contents, dict) or not len(contents)):
         original.clear()
-        original.update(value)
-    elif hasattr(original, "ndim") and original.ndim:
-        _write_back_to_ndarray(original, from_program(value))
+        for key in contents:
+            original[key] = contents[key]
+    elif isinstance(original, MutableSet) and isinstance(contents, set):
+        original.clear()
+        original |= contents
+    elif _is_ndarray(original):
+        _refill_ndarray(original, contents)
+    elif len(contents) or len(original):
+        wanted = "set" if isinstance(contents, set) else "dict" if isinstance(contents, dict) else "list"
+        title = f"the procedure fills a {wanted}, but it is given a Python {type(original).__name__}"
+        raise fault(title, fix=f"pass a {wanted}")
 
 
-def _with_own_rows(original: list[Any], items: list[Any]) -> list[Any]:
-    """`items`, where a row that the program only copied is the caller's own again."""
-    if (types := types_in(items)) <= SCALARS.keys():
-        return from_program(items) if Symbol in types else items
-    taken, rows = set(map(id, items)), []
-    for place, item in enumerate(items):
-        old = original[place] if place < len(original) else None
-        is_array = isinstance(item, list | Array) or hasattr(item, "tolist")
-        is_alike = (
-            (isinstance(old, list) or bool(getattr(old, "ndim", 0)))
-            if is_array
-            else type(item) is type(old) is dict
-        )
-        if is_alike and id(old) not in taken:
-            taken.add(id(old))
-            write_back(old, item)
-            item = old
-        rows.append(item if item is old else from_program(item))
-    return rows
-
-
-def _write_back_to_sequence(original: MutableSequence[Any], items: list[Any]) -> None:
+def _refill_sequence(original: MutableSequence[Any], rows: list[Any]) -> None:
     """A deque, an `array.array` or the like, which may not take slices."""
-    old = list(original)
-    rows = _with_own_rows(old, items)
+    length = len(original)
     try:
         original.extend(rows)
     except (OverflowError, TypeError, ValueError):
-        while len(original) > len(old):
+        while len(original) > length:
             original.pop()
         title = f"the procedure stored values that a Python {type(original).__name__} cannot hold"
         raise fault(title, fix="pass a list") from None
@@ -72,12 +110,16 @@ def _write_back_to_sequence(original: MutableSequence[Any], items: list[Any]) ->
         original.pop()
 
 
-def _write_back_to_ndarray(original: Any, value: Any) -> None:
+def _refill_ndarray(original: Any, value: Any) -> None:
     import numpy as np
 
-    new = np.array(value, dtype=object)
-    if new.shape != original.shape[: new.ndim] or new.size != original.size:
-        raise fault("the procedure changed the length of a NumPy array", fix="pass a list")
+    # NumPy is given only a flat list, since it would unfold rows that hold each other without end.
+    entries = [value.tolist() if _is_ndarray(value) else value]
+    for size in original.shape:
+        if not all((isinstance(row, list) or _is_ndarray(row)) and len(row) == size for row in entries):
+            raise fault("the procedure changed the length of a NumPy array", fix="pass a list")
+        entries = list(chain.from_iterable(entries))
+    new = np.fromiter(entries, dtype=object, count=len(entries)).reshape(original.shape)
     if not new.size or ((new == original) | ((new != new) & (original != original))).all():
         return
     if not original.flags.writeable:
@@ -85,7 +127,7 @@ def _write_back_to_ndarray(original: Any, value: Any) -> None:
     try:
         with np.errstate(over="ignore"):
             stored = new.astype(original.dtype)
-        fits = original.dtype.kind in "fO" or (stored.astype(object) == new).all()
+        fits = original.dtype.kind == "O" or _loses_nothing(entries, stored.ravel().tolist())
     except (OverflowError, TypeError, ValueError):
         fits = False
     if not fits:
@@ -94,3 +136,12 @@ def _write_back_to_ndarray(original: Any, value: Any) -> None:
             fix="pass a list",
         )
     original[...] = stored
+
+
+def _loses_nothing(entries: list[Any], stored: list[Any]) -> bool:
+    """A real may lose its last digits to a shorter type of real, as it would in NumPy, but no more."""
+    return entries == stored or all(
+        new == kept
+        or (isinstance(new, float) and isinstance(kept, float) and math.isinf(new) == math.isinf(kept))
+        for new, kept in zip(entries, stored, strict=True)
+    )

@@ -1,4 +1,4 @@
-"""Values crossing between Python and a program."""
+"""Takes values from Python into a program, and finds their kinds."""
 
 import numbers
 import sys
@@ -29,8 +29,8 @@ from pseudo.core.kinds import (
 )
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import fault
-from pseudo.runtime.display import table_as_array
-from pseudo.runtime.values import NOTHING, UNSET, Array, Blank, Record, Set, Symbol
+from pseudo.engines.numbered_lists import NumberedList, first_index_of
+from pseudo.runtime.values import Record, Set, Symbol
 
 MOST_NESTING = 40
 
@@ -43,7 +43,6 @@ SCALARS: dict[type, Sketch] = {
     Record: OBJECT,
     Symbol: SYMBOL,
 }
-_AS_THEY_ARE = {int, float, str, bool, Record}
 
 
 def types_in(values: Iterable[Any]) -> set[type]:
@@ -95,6 +94,8 @@ def plain(value: Any, depth: int = 0) -> Any:
         return value
     if type(value) is dict and None not in (regular_sorts(list(value)), regular_sorts(list(value.values()))):
         return value.copy()
+    if isinstance(value, NumberedList):
+        return _with_first_index(plain(list(value), depth), value.first)
     if isinstance(value, numbers.Real):
         return int(value) if isinstance(value, numbers.Integral) else float(value)
     if hasattr(value, "tolist"):
@@ -115,6 +116,16 @@ def plain(value: Any, depth: int = 0) -> Any:
     raise fault(
         f"a program cannot take a Python {type(value).__name__}", fix="pass numbers, strings, lists or dicts"
     )
+
+
+def _with_first_index(items: list[Any], first: int | None) -> list[Any]:
+    if first is None:
+        raise fault(
+            "it is not clear where the indices of this array start",
+            detail="It was made from results whose dimensions start at different indices.",
+            fix="give a first index for each dimension, as in pseudo.numbered(array, 0, 1)",
+        )
+    return items if first == 1 else NumberedList(items, first)
 
 
 def regular_sorts(values: list[Any], depth: int = 3) -> tuple[Sketch, ...] | None:
@@ -143,9 +154,8 @@ def sketch(value: Any) -> Sketch:
     if isinstance(value, tuple):
         return Holder(None, tuple(map(sketch, value)))
     if isinstance(value, dict):
-        return Holder(
-            Shape.TABLE if value else Shape.BLANK, _sorts(value.values()), _sorts(value), Trait.RAGGED
-        )
+        shape = Shape.TABLE if value else Shape.BLANK
+        return Holder(shape, _sorts(value.values()), _sorts(value), Trait.RAGGED | Trait.KEYED)
     if isinstance(value, Set):
         return Holder(Shape.SET, _sorts(value.members))
     if not isinstance(value, list):
@@ -155,7 +165,7 @@ def sketch(value: Any) -> Sketch:
 
 def _array_sketch(value: list[Any], items: tuple[Sketch, ...]) -> Sketch:
     is_ragged = _has_rows(items) and _extent(value, items) is None
-    return Holder(Shape.ARRAY, items, (), Trait.RAGGED if is_ragged else Trait.NONE)
+    return Holder(Shape.ARRAY, items, (), Trait.RAGGED if is_ragged else Trait.NONE, first_index_of(value))
 
 
 def _sorts(values: Any) -> tuple[Sketch, ...]:
@@ -169,47 +179,15 @@ def _extent(value: Any, items: tuple[Sketch, ...] = ()) -> tuple[int, ...] | Non
         return ()
     if len({len(row) for row in value[:20] if type(row) is list}) > 1:
         return None
-    if list not in types_in(value):
-        return (len(value),) if value else None
+    if types_in(value).isdisjoint((list, NumberedList)):
+        return (len(value),)
     rows: set[tuple[int, ...] | None]
     if len(items) == 1 and isinstance(items[0], Holder) and not _has_rows(items[0].items):
-        rows = {(size,) if size else None for size in set(map(len, value))}
+        rows = {(size,) for size in set(map(len, value))}
     else:
         rows = {_extent(row) for row in value}
     row = rows.pop() if len(rows) == 1 and len(set(map(id, value))) == len(value) else None
     return row and (len(value), *row)
-
-
-def from_program(value: Any, seen: dict[int, Any] | None = None) -> Any:
-    """A program's value in Python's own types; vectors of reals stay NumPy arrays."""
-    if value is UNSET or value is NOTHING:
-        return None
-    if type(value) in SCALARS:
-        return value
-    seen = {} if seen is None else seen
-    if id(value) in seen:
-        return seen[id(value)][0]
-    if isinstance(value, dict) and isinstance(array := table_as_array(value), list):
-        return from_program(array, seen)
-    if isinstance(value, dict):
-        return {key: from_program(item, seen) for key, item in value.items()}
-    if isinstance(value, tuple):
-        return tuple(from_program(item, seen) for item in value)
-    if isinstance(value, Set) or (isinstance(value, Blank) and not value):
-        return {frozenset(item) if isinstance(item, Set) else item for item in value}
-    if not isinstance(value, list | Array):
-        return value
-    items = value.data if isinstance(value, Array) else value
-    types = types_in(items)
-    if (types_in(chain.from_iterable(items)) if types == {tuple} else types) <= _AS_THEY_ARE:
-        return items
-    result: list[Any] = []
-    seen[id(value)] = result, value
-    if types <= SCALARS.keys():
-        result += [None if item is UNSET or item is NOTHING else item for item in items]
-    else:
-        result += [from_program(item, seen) for item in items]
-    return result
 
 
 def holds_objects(kind: Kind, depth: int = MOST_DIMENSIONS) -> bool:
@@ -218,22 +196,3 @@ def holds_objects(kind: Kind, depth: int = MOST_DIMENSIONS) -> bool:
     if isinstance(kind, Container) and depth:
         return holds_objects(kind.element, depth - 1) or holds_objects(kind.store.key, depth - 1)
     return kind is OBJECT
-
-
-def as_numpy(value: Any) -> Any:
-    """A rectangle of numbers as a NumPy array, unless that would round an integer; anything else as it is."""
-    if not isinstance(value, list):
-        return value
-    import numpy as np
-
-    try:
-        array = np.array(value)
-    except (ValueError, OverflowError, RecursionError):
-        return value
-    if array.dtype.kind == "f" and (np.abs(array[np.isfinite(array)]) >= 2**53).any():
-        return array if array.tolist() == value else value
-    entries: Any = value
-    for _ in range(array.ndim - 1):
-        entries = chain.from_iterable(entries)
-    is_numeric = array.dtype.kind in "if" and bool not in map(type, entries)
-    return array if is_numeric or array.dtype.kind == "b" else value

@@ -12,6 +12,7 @@ from typing import Any
 from pseudo import runtime
 from pseudo.core.program import Function, Program
 from pseudo.diagnostics import fault
+from pseudo.engines.allowance import Allowance
 from pseudo.engines.records import record_type
 from pseudo.engines.running import Interrupter, Settings, TimeIsUp, deep_recursion
 from pseudo.lowering import module, python
@@ -136,13 +137,19 @@ class PythonEngine:
                 from traceback import clear_frames
 
                 clear_frames(error.__traceback__)
-            from pseudo.engines.faults import explain
-
-            with deep_recursion():
-                explained = explain(error, self.linker, self.filename, settings)
-            if explained:
+            if explained := self._explain(error, settings):
                 raise explained from None
             raise
+
+    def _explain(self, error: BaseException, settings: Settings) -> BaseException | None:
+        from pseudo.engines.faults import explain
+
+        def message() -> BaseException | None:
+            return explain(error, self.linker, self.filename, settings)
+
+        # A fault's message works out values again and shows them, which may be as slow as the run.
+        seconds = settings.time_limit if isinstance(error, Exception) else None
+        return Allowance(seconds, "its fault was being described", least=1).spend(message)
 
     def _quiet_numpy(self) -> AbstractContextManager[Any]:
         """A real that overflows is ∞, and needs no warning."""

@@ -8,9 +8,10 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 MOST_CALL_DEPTH = 200_000
+_IS_WEB_ASSEMBLY = sys.platform in ("emscripten", "wasi")
 
 
 class Settings(NamedTuple):
@@ -69,12 +70,16 @@ class _Clock:
         self._lock = threading.Lock()
         self._ticking_in: int | None = None  # A process: a fork keeps no threads.
 
-    def set(self, seconds: float, action: Callable[[], None]) -> object:
+    def set(self, seconds: float, action: Callable[[], None]) -> object | None:
+        """None where no thread can start, as in a browser."""
         with self._lock:
-            self.alarms[alarm := object()] = time.monotonic() + seconds, action
             if self._ticking_in != os.getpid():
-                threading.Thread(target=self._tick, name="pseudo clock", daemon=True).start()
+                try:
+                    threading.Thread(target=self._tick, name="pseudo clock", daemon=True).start()
+                except RuntimeError:
+                    return None
                 self._ticking_in = os.getpid()
+            self.alarms[alarm := object()] = time.monotonic() + seconds, action
         return alarm
 
     def _tick(self) -> None:
@@ -97,7 +102,8 @@ class Interrupter:
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
-        self.has_ended = self._has_timer = False
+        self.has_ended = self._has_timer = self._is_tracing = False
+        self._tracer_before: Any = None
         self._alarms: list[object] = []
         self._wanted: list[tuple[float, Callable[[], None]]] = []
         self.raised: type[Stop] | None = None
@@ -114,6 +120,9 @@ class Interrupter:
         """It may be called again, in case the exception came just as the block was ending."""
         with self.lock:
             self.has_ended = True
+            if self._is_tracing:
+                self._is_tracing = False
+                sys.settrace(self._tracer_before)
             for alarm in self._alarms:
                 _CLOCK.alarms.pop(alarm, None)
             if self.raised:
@@ -132,28 +141,52 @@ class Interrupter:
     def after(self, seconds: float, action: Callable[[], None]) -> None:
         """Calls `action` from another thread, so long after the block begins, unless it has ended by then.
 
+        Where there are no threads, it is never called.
         What comes before the block, such as an import of NumPy, could not survive being interrupted.
         """
         self._wanted.append((seconds, action))
 
     def limit(self, seconds: float) -> None:
-        """One long multiplication keeps other threads out, but it does see a signal."""
-        is_free = hasattr(signal, "setitimer") and signal.getsignal(signal.SIGALRM) is signal.SIG_DFL
-        if not (is_free and threading.current_thread() is threading.main_thread() and seconds < 1e8):
-            self._alarms.append(_CLOCK.set(seconds, lambda: self.interrupt(TimeIsUp)))
+        """Raises TimeIsUp in the block after so long, by the best means that the platform has."""
+        if self._limit_by_signal(seconds):
             return
+        if alarm := _CLOCK.set(seconds, lambda: self.interrupt(TimeIsUp)):
+            self._alarms.append(alarm)
+        else:
+            self._limit_by_tracing(seconds)
+
+    def _limit_by_signal(self, seconds: float) -> bool:
+        """One long multiplication keeps other threads out, but it does see a signal."""
+        # WebAssembly has the functions, but nothing there can deliver a signal to code that is running.
+        if _IS_WEB_ASSEMBLY or seconds >= 1e8:
+            return False
 
         def time_is_up(_: int, frame: FrameType | None) -> None:
-            # A signal that comes as calls unwind is seen as the block closes, which must go on.
-            closing = (Interrupter.__exit__.__code__, Interrupter.close.__code__)
-            is_closing = any(each and each.f_code in closing for each in (frame, frame and frame.f_back))
-            if not (self.has_ended or is_closing):
+            if not (self.has_ended or _is_closing(frame)):
                 raise TimeIsUp
 
-        self._has_timer = True
-        signal.signal(signal.SIGALRM, time_is_up)
-        # Again and again, since a finaliser would swallow it.
-        signal.setitimer(signal.ITIMER_REAL, max(seconds, 1e-3), 0.1)
+        # Windows has no such timer, and only the main thread may set one.
+        with suppress(AttributeError, OSError, RuntimeError, ValueError):
+            if signal.getsignal(signal.SIGALRM) is signal.SIG_DFL:
+                signal.setitimer(signal.ITIMER_REAL, 0)  # If this fails, no handler is left behind.
+                signal.signal(signal.SIGALRM, time_is_up)
+                self._has_timer = True
+                # Again and again, since a finaliser would swallow it.
+                signal.setitimer(signal.ITIMER_REAL, max(seconds, 1e-3), 0.1)
+        return self._has_timer
+
+    def _limit_by_tracing(self, seconds: float) -> None:
+        """With nothing to wake it, the run must look at the clock itself, at each line and each call."""
+        now = time.monotonic
+        deadline = now() + seconds
+
+        def look(frame: FrameType, event: str, _: object) -> Any:
+            if now() > deadline and not (self.has_ended or _is_closing(frame)):
+                raise TimeIsUp
+            return look
+
+        self._tracer_before, self._is_tracing = sys.gettrace(), True
+        sys.settrace(look)
 
     def _withdraw(self) -> None:
         """Replaces the exception, in case it is still on its way, with one that is caught here.
@@ -169,3 +202,9 @@ class Interrupter:
         import ctypes
 
         ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread), ctypes.py_object(stop))
+
+
+def _is_closing(frame: FrameType | None) -> bool:
+    """Time may run out as calls unwind, and be noticed as the block closes, which must go on."""
+    closing = (Interrupter.__exit__.__code__, Interrupter.close.__code__)
+    return any(each and each.f_code in closing for each in (frame, frame and frame.f_back))

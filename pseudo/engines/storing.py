@@ -16,8 +16,16 @@ from pseudo.core.kinds import (
     is_ndarray,
 )
 from pseudo.engines.boundary import SCALARS, types_in
+from pseudo.engines.numbered_lists import first_index_of
 from pseudo.runtime.values import Array, Set
 from pseudo.syntax.garbage import collection_paused
+
+
+class Stored:
+    """A value that is already as the Python engine stores it, and must not be copied."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
 
 
 class Storer:
@@ -46,7 +54,7 @@ class Storer:
         if isinstance(value, tuple):
             return tuple([store(item) for item, store in zip(value, self._items, strict=False)])
         if not isinstance(value, list | dict | Set):
-            return value
+            return value.value if isinstance(value, Stored) else value
         if not value and self.shape not in (None, Shape.TABLE):
             value = value if isinstance(value, list) else [] if self.shape is Shape.ARRAY else Set()
         if isinstance(value, Set):
@@ -58,8 +66,9 @@ class Storer:
 
             return np.array(value, dtype=float)
         items = self._stored(value)
-        items = items.copy() if items is value and not self.share else items
-        return Array(items) if self.is_bounded else items
+        if type(items) is not list or (items is value and not self.share):
+            items = list(items)
+        return Array(items, first_index_of(value)) if self.is_bounded else items
 
     def _stored(self, entries: list[Any]) -> list[Any]:
         """`entries` itself, if each can stay as it is."""

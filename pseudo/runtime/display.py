@@ -5,7 +5,7 @@ An exported module keeps only the branches of `written` that it needs: see `engi
 
 import io
 import itertools
-from decimal import Decimal
+from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
 from typing import Any
 
 from pseudo.runtime.values import Array, Blank, Record, Set
@@ -32,7 +32,7 @@ def written(value: Any, within: tuple[int, ...] = ()) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, int):
-        return str(value if value.bit_length() < 2000 else Decimal(value))
+        return str(value if value.bit_length() < 2000 else as_decimal(value))
     if isinstance(value, float):
         return f"{value:z.14g}".replace("inf", "∞").replace("nan", "NaN")
     if isinstance(value, str):
@@ -61,6 +61,15 @@ def written(value: Any, within: tuple[int, ...] = ()) -> str:
     if repr(value) == object.__repr__(value):
         return "object"
     return repr(value)
+
+
+def as_decimal(number: int) -> Decimal:
+    """It goes by halves, since `Decimal(number)` takes quadratic time and nothing can interrupt it."""
+    if (half := number.bit_length() // 2) < 10_000:
+        return Decimal(number)
+    exact = Context(prec=MAX_PREC, Emax=MAX_EMAX)
+    high, low = as_decimal(number >> half), as_decimal(number & ((1 << half) - 1))
+    return exact.fma(high, exact.power(2, half), low)
 
 
 def table_as_array(table: dict[Any, Any]) -> Any:

@@ -12,6 +12,9 @@ def read_source(path: Path, encoding: str = "utf-8", name: str | None = None) ->
     try:
         if path.is_dir():
             raise fault(f"{name} is a folder, not a program", fix="name a .pseudo file inside it")
+        # A pipe may never answer. One such as /dev/stdin is asked for by name, but a search finds these.
+        if path.suffix.lower() == ".pseudo" and path.exists() and not path.is_file():
+            raise fault(f"{name} is a pipe or a device, not a program", fix="save the program as a file")
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
     except FileNotFoundError:

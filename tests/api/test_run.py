@@ -63,13 +63,13 @@ def test_a_run_leaves_its_inputs_as_they_were():
     assert rows == [[1, 2], [3, 4]]
 
 
-def test_results_are_numpy_arrays_where_that_loses_nothing():
+def test_results_are_numpy_arrays_that_lose_nothing():
     program = (
         'A ← [1, 2]\nbig ← [2^64, 1]\nmixed ← [2^60 + 1, 0.5]\nT[0] ← 1.5\nT[1] ← 2\nage["Li"] ← 3\nS ← {1}'
     )
     result = pseudo.run(source(program))
     assert isinstance(result["A"], np.ndarray) and result["T"].tolist() == [1.5, 2]
-    assert (result["big"], result["mixed"]) == ([2**64, 1], [2**60 + 1, 0.5])
+    assert (result["big"].tolist(), result["mixed"].tolist()) == ([2**64, 1], [2**60 + 1, 0.5])
     assert (result["age"], result["S"]) == ({"Li": 3}, {1})
 
 

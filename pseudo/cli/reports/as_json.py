@@ -3,11 +3,15 @@
 import json
 import math
 from collections import deque
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
+from itertools import repeat
+from typing import Any, NamedTuple
 
+from pseudo.api.result import Result
+from pseudo.core.kinds import ANY, Kind
 from pseudo.diagnostics import fault
-from pseudo.runtime.display import table_as_array, written
+from pseudo.engines.handing_back import Converter, element_kind, item_kinds
+from pseudo.runtime.display import written
 from pseudo.runtime.values import NOTHING, UNSET, Array, Record, Set
 
 MOST_DEPTH = 200
@@ -15,44 +19,64 @@ MOST_DEPTH = 200
 LONGEST_INTEGER = 10**4300
 
 Path = tuple[str | int, ...]
+Parts = list[Any] | dict[str, Any]
 
 
-def as_json(results: Mapping[str, Any]) -> str:
-    """`results` are as the engine stores them. Going breadth first keeps a linked structure shallow."""
-    document: dict[str, Any] = dict(results)
+class _Pending(NamedTuple):
+    """A container of the document that still holds the program's own values."""
+
+    container: Any
+    kinds: Iterable[Kind]
+    path: Path
+    around: dict[int, Path]  # The paths of the program's values that it lies in, by their addresses.
+
+
+def as_json(result: Result) -> str:
+    return result.handing_back.spend(lambda: _document(result))
+
+
+def _document(result: Result) -> str:
+    """Going breadth first keeps a linked structure shallow."""
+    document: dict[str, Any] = dict(result.raw)
+    converter = Converter(result.dense_tables)
     objects: dict[int, Path] = {}
-    # Each entry: a container of the document, its path, and the paths of the program's values around it.
-    pending: deque[tuple[Any, Path, dict[int, Path]]] = deque([(document, (), {})])
+    pending = deque([_Pending(document, [result.kinds[name] for name in document], (), {})])
     while pending:
-        container, path, around = pending.popleft()
+        container, kinds, path, around = pending.popleft()
         if len(path) > MOST_DEPTH:
             title = f"{path[0]} is nested more than {MOST_DEPTH} deep, which is too deep for JSON"
             raise fault(title, fix="name the results that you want with a top-level `return`")
         if isinstance(container, list) and all(type(x) in (int, float) and abs(x) < 1e300 for x in container):
             continue
-        for key, value in list(container.items() if isinstance(container, dict) else enumerate(container)):
-            if (parts := _parts(value)) is None:
+        entries = list(container.items() if isinstance(container, dict) else enumerate(container))
+        for (key, value), kind in zip(entries, kinds, strict=False):
+            if (parts := _parts(value, kind, converter)) is None:
                 container[key] = _scalar(value)
             elif earlier := objects.get(id(value)) or around.get(id(value)):
                 container[key] = {"$ref": _pointer(earlier)}
             else:
-                container[key], here = parts, (*path, key)
+                container[key], here = parts[0], (*path, key)
                 if isinstance(value, Record):
                     objects[id(value)] = here
-                pending.append((parts, here, around | {id(value): here}))
+                pending.append(_Pending(*parts, here, around | {id(value): here}))
     return json.dumps(document, allow_nan=False)
 
 
-def _parts(value: Any) -> list[Any] | dict[str, Any] | None:
-    """A new list or dict of what is in `value`; None if it is no container."""
+def _parts(value: Any, kind: Kind, converter: Converter) -> tuple[Parts, Iterable[Kind]] | None:
+    """A new list or dict of what is in `value`, and their kinds. None if it is no container."""
     if isinstance(value, Record):
-        return dict(vars(value))
-    if isinstance(value, dict) and isinstance(value := table_as_array(value), dict):
+        return dict(vars(value)), repeat(ANY)
+    if isinstance(value, tuple):
+        return list(value), item_kinds(value, kind)
+    kinds = repeat(element_kind(kind))
+    if isinstance(value, dict):
+        if (array := converter.table_as_array(value, kind)) is not None:
+            return list(array), kinds
         are_words = all(isinstance(key, str) for key in value)
-        return {key if are_words else _key(key): item for key, item in value.items()}
-    if getattr(type(value), "tolist", None) and value.ndim:
+        return {key if are_words else _key(key): item for key, item in value.items()}, kinds
+    if hasattr(type(value), "tolist") and value.ndim:
         value = value.tolist()
-    return list(value) if isinstance(value, list | tuple | Array | Set) else None
+    return (list(value), kinds) if isinstance(value, list | Array | Set) else None
 
 
 def _key(key: Any) -> str:

@@ -1,0 +1,221 @@
+"""Arguments from Python that share entries: one list in two places, or NumPy views of the same memory.
+
+Each argument is usually copied in and written back by itself. For these, one copy would overwrite what
+was written to another, so the copies must share just what the originals do.
+"""
+
+from __future__ import annotations
+
+import sys
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping, MutableSequence, MutableSet, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from pseudo.api.forms import Form
+from pseudo.api.write_back import refill
+from pseudo.core.kinds import ANY, containers_in, is_list, levels
+from pseudo.core.sketches import Holder, Sketch
+from pseudo.diagnostics import fault
+from pseudo.engines.boundary import SCALARS, plain, types_in
+from pseudo.engines.handing_back import Converter
+from pseudo.engines.numbered_lists import first_index_of
+from pseudo.runtime.values import Array, Fault, Set
+
+if TYPE_CHECKING:
+    import numpy as np
+
+
+def overlapping_places(arguments: Sequence[Any], form: Form) -> set[int]:
+    """The places of the arguments that share entries, if the procedure may write to any of them."""
+    if not form.writes_arrays:
+        return set()
+    # One value that is given twice is already one variable.
+    held = {k: _containers(arguments[k], _depth(form.sketches[k])) for k in set(form.places)}
+    everything = list(chain.from_iterable(held.values()))
+    types = types_in(everything)
+    views = [each for each in everything if _is_view(each)] if types != {list} else []
+    shared = {id(each) for each in _overlapping(views)} | _repeated(everything)
+    if not shared:
+        return set()
+    places = {k for k, containers in held.items() if not shared.isdisjoint(map(id, containers))}
+    if len(places) == 1 and types == {list} and _is_never_copied(form, min(places)):
+        return set()
+    places = {k for k, first in enumerate(form.places) if first in places}
+    return places if any(form.is_written[k] for k in places) else set()
+
+
+def _is_never_copied(form: Form, place: int) -> bool:
+    """Whether it is rows of plain lists, which the program works on where they lie."""
+    arrays = levels(form.kinds[place])
+    return arrays == containers_in(form.kinds[place]) and all(map(is_list, arrays))
+
+
+def _depth(sketch: Sketch) -> int:
+    """How many levels down a container may lie, so that no scalar need be looked at."""
+    if not isinstance(sketch, Holder):
+        return 0
+    below = max(map(_depth, sketch.items), default=0)
+    return below + 1 if below or sketch.shape else 0
+
+
+def _containers(value: Any, depth: int) -> list[Any]:
+    """All that could be written to, each as often as it is pointed at."""
+    found: list[Any] = []
+    level = [value]
+    for left in range(depth, 0, -1):
+        are_lists = types_in(level) == {list}
+        found += level if are_lists else filter(_can_change, level)
+        if left > 1:
+            level = list(chain.from_iterable(level if are_lists else map(_inside, level)))
+    return found
+
+
+def _can_change(value: Any) -> bool:
+    return isinstance(value, MutableSequence | MutableMapping | MutableSet) or _is_view(value)
+
+
+def _inside(value: Any) -> Iterable[Any]:
+    if isinstance(value, Mapping):
+        return value.values()
+    return value if isinstance(value, Sequence) and not isinstance(value, str) and not _is_view(value) else ()
+
+
+def _is_view(value: Any) -> bool:
+    """Whether it shows memory that something else could show too. Only NumPy makes such pairs likely."""
+    numpy = sys.modules.get("numpy")
+    if numpy is None:
+        return False
+    return isinstance(value, array | memoryview) or (isinstance(value, numpy.ndarray) and value.ndim > 0)
+
+
+def _repeated(containers: list[Any]) -> set[int]:
+    addresses = list(map(id, containers))
+    if len(set(addresses)) == len(addresses):
+        return set()
+    return {address for address, count in Counter(addresses).items() if count > 1}
+
+
+def _overlapping(views: list[Any]) -> Iterator[Any]:
+    if not views:
+        return
+    import numpy as np
+    from numpy.lib.array_utils import byte_bounds
+
+    arrays = [np.asarray(view) for view in views]
+    yield from (view for view, each in zip(views, arrays, strict=True) if _overlaps_itself(each))
+    reaching: list[tuple[int, int]] = []  # The end and the place of each that may reach later ones.
+    for (start, end), place in sorted((byte_bounds(each), place) for place, each in enumerate(arrays)):
+        reaching = [pair for pair in reaching if pair[0] > start]
+        for _, other in reaching:
+            if np.shares_memory(arrays[place], arrays[other]):
+                yield from (views[place], views[other])
+        reaching.append((end, place))
+
+
+def _overlaps_itself(view: np.ndarray) -> bool:
+    """As a sliding window does."""
+    import numpy as np
+
+    return not view.flags.forc and len(np.unique(_addresses(view))) < view.size
+
+
+def _addresses(view: np.ndarray) -> np.ndarray:
+    """Where each entry lies in memory."""
+    import numpy as np
+
+    return np.asarray(view.ctypes.data + np.tensordot(view.strides, np.indices(view.shape), 1))
+
+
+class _Row(list[Any]):
+    """A copy of a row of a NumPy array. A write to it reaches every other copy of the same entry."""
+
+    def __init__(self, items: Iterable[Any], holds_rows: bool) -> None:
+        super().__init__(items)
+        self.holds_rows = holds_rows
+        self.twins: dict[int, list[tuple[_Row, int]]] = {}
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        positions = range(len(self))[index]
+        if self.holds_rows or (isinstance(positions, range) and len(value := list(value)) != len(positions)):
+            self._refuse()
+        writes = zip(positions, value, strict=True) if isinstance(positions, range) else [(positions, value)]
+        for position, entry in writes:
+            for row, place in self.twins.get(position) or [(self, position)]:
+                list.__setitem__(row, place, entry)
+
+    def _refuse(self, *_: Any) -> NoReturn:
+        raise Fault("only the entries of NumPy arrays that overlap can be changed, not their rows or length")
+
+    append = extend = insert = pop = remove = _refuse
+
+
+class SharedArguments:
+    """Copies of arguments, as the Python engine stores values of any kind."""
+
+    def __init__(self, converter: Converter) -> None:
+        self._converter = converter
+        self._copies: dict[int, tuple[Any, Any]] = {}  # The original and its copy, by the former's address.
+        self._views: list[Any] = []
+
+    def copy(self, value: Any) -> Any:
+        if type(value) in SCALARS:
+            return value
+        if id(value) not in self._copies:
+            self._copies[id(value)] = value, self._copied(value)
+        return self._copies[id(value)][1]
+
+    def _copied(self, value: Any) -> Any:
+        if _is_view(value):
+            self._views.append(value)
+            return _rows(plain(value), len(value.shape) if hasattr(value, "shape") else 1)
+        if isinstance(value, Mapping):
+            return {plain(key): self.copy(item) for key, item in value.items()}
+        if isinstance(value, tuple):
+            return tuple([self.copy(item) for item in value])
+        if isinstance(value, Sequence) and not isinstance(value, str):
+            first = first_index_of(value) if isinstance(value, list) else 1
+            return Array([self.copy(item) for item in value], first)
+        return plain(value)
+
+    def link_overlapping_entries(self) -> None:
+        if not (views := list({id(view): view for view in _overlapping(self._views)}.values())):
+            return
+        import numpy as np
+
+        arrays = [np.asarray(view) for view in views]
+        if len({each.dtype for each in arrays}) > 1:
+            raise fault(
+                "these NumPy arrays show the same memory as different types", fix="pass a copy of one"
+            )
+        places: dict[int, list[tuple[_Row, int]]] = defaultdict(list)
+        for view, each in zip(views, arrays, strict=True):
+            rows = [self.copy(view)]
+            for _ in each.shape[1:]:
+                rows = list(chain.from_iterable(rows))
+            cells = ((row.data, position) for row in rows for position in range(len(row)))
+            for address, (row, position) in zip(_addresses(each).ravel().tolist(), cells, strict=True):
+                row.twins[position] = places[address]
+                places[address].append((row, position))
+
+    def write_back(self) -> None:
+        """The converter learns which copy is which original, so that a row that moved is the caller's own."""
+        pairs = [(original, copy) for original, copy in self._copies.values() if _can_change(original)]
+        converter = self._converter
+        for original, copy in pairs:
+            converter.originals[id(copy.data if isinstance(copy, Array) else copy)] = original
+        for original, copy in pairs:
+            if isinstance(copy, dict):
+                refill(
+                    original, {converter.key(key): converter.plain(item, ANY) for key, item in copy.items()}
+                )
+            elif isinstance(copy, Set):
+                refill(original, {converter.key(member) for member in copy.members})
+            else:
+                refill(original, [converter.plain(item, ANY) for item in copy])
+
+
+def _rows(items: list[Any], dimensions: int) -> Array:
+    entries = [_rows(row, dimensions - 1) for row in items] if dimensions > 1 else items
+    return Array(_Row(entries, holds_rows=dimensions > 1), first_index_of(items))

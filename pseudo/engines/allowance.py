@@ -1,0 +1,42 @@
+"""The time limit, for the work that a run leaves to be done after it has ended."""
+
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from pseudo.diagnostics import fault
+from pseudo.engines.running import Interrupter, TimeIsUp, deep_recursion
+
+T = TypeVar("T")
+
+
+class Allowance:
+    """As long again as the run had, shared among all such work.
+
+    What the run left over would not do, since a run that only just ended in time would lose its results.
+    """
+
+    def __init__(self, time_limit: float | None, activity: str, least: float = 0) -> None:
+        """`activity` completes "Time ran out while …". It has `least` seconds, however short the limit."""
+        self._time_limit = time_limit
+        self._activity = activity
+        self._left = None if time_limit is None else max(time_limit, least)
+
+    def spend(self, work: Callable[[], T]) -> T:
+        """`work` must import nothing, since an import cannot survive being interrupted."""
+        began = time.monotonic()
+        try:
+            with deep_recursion(), Interrupter() as interrupter:
+                if self._left is not None:
+                    interrupter.limit(self._left)
+                return work()
+        except TimeIsUp:
+            title = f"the run reached its time limit of {self._time_limit:g} s"
+            detail = f"Time ran out while {self._activity}."
+            raise fault(title, None, detail, "make the value smaller, or allow more time") from None
+        except RecursionError:
+            detail = f"It was met while {self._activity}."
+            raise fault("a value of this run is nested too deeply for Python", None, detail) from None
+        finally:
+            if self._left is not None:
+                self._left -= time.monotonic() - began

@@ -1,0 +1,246 @@
+"""Turns a program's values into Python's own. The kind of a value picks its type; its entries never do."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from contextlib import suppress
+from importlib import import_module
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+from pseudo.core.kinds import (
+    ANY,
+    BOOLEAN,
+    INTEGER,
+    NEVER,
+    Container,
+    Kind,
+    Store,
+    Trait,
+    TupleKind,
+    containers_in,
+    is_array,
+    is_ndarray,
+    is_number,
+    levels,
+    scalar_of,
+)
+from pseudo.engines.boundary import SCALARS, types_in
+from pseudo.engines.numbered_lists import NumberedList, first_index_of
+from pseudo.runtime.tables import array_from
+from pseudo.runtime.values import NOTHING, UNSET, Array, Fault, Set, Symbol
+
+if TYPE_CHECKING:
+    import numpy as np
+
+# From here up, a real cannot hold every integer.
+_EXACT_BELOW = 2**53
+
+
+class Converter:
+    """What is one value in the program is one in Python too, so sharing and cycles cost nothing extra."""
+
+    def __init__(self, dense: Collection[Store] | None = ()) -> None:
+        """The `dense` tables become arrays. With None, so does any table whose keys allow it."""
+        self._dense = dense
+        # The value is kept beside what it became, so that its address is not used again.
+        self._made: dict[tuple[int, int | None], tuple[Any, Any]] = {}
+        self.originals: dict[int, Any] = {}  # The caller's own containers, by the address of their copies.
+
+    def plain(self, value: Any, kind: Kind) -> Any:
+        """Arrays become lists, but for the vectors of reals that the program keeps in NumPy."""
+        if value is UNSET or value is NOTHING:
+            return None
+        if type(value) in SCALARS:
+            return value
+        content = value.data if isinstance(value, Array) else value
+        if id(content) in self.originals:
+            return self.originals[id(content)]
+        key = id(content), _first_index(value, kind)
+        if key in self._made:
+            return self._made[key][0]
+        made: Any
+        if isinstance(value, dict):
+            made = self._table(value, kind)
+        elif isinstance(value, tuple):
+            made = tuple([self.plain(*pair) for pair in zip(value, item_kinds(value, kind), strict=True)])
+        elif isinstance(value, Set):
+            made = {self.key(member) for member in value.members}
+        elif is_ndarray(kind) and (vector := self.as_numpy(value, kind)) is not None:
+            made = vector
+        elif isinstance(value, list | Array):
+            made = self._list(content, kind, key[1])
+        else:
+            return value
+        self._made[key] = made, value
+        return made
+
+    def key(self, value: Any) -> Any:
+        """A key of a table or a member of a set, which Python must be able to hash."""
+        if isinstance(value, tuple):
+            return tuple([self.key(item) for item in value])
+        return frozenset([self.key(member) for member in value.members]) if isinstance(value, Set) else value
+
+    def table_as_array(self, table: dict[Any, Any], kind: Kind) -> Array | None:
+        """The entries of a dense table; None for any other."""
+        if self._dense is None or (isinstance(kind, Container) and kind.store in self._dense):
+            with suppress(Fault):
+                return array_from(table)
+        return None
+
+    def _table(self, table: dict[Any, Any], kind: Kind) -> Any:
+        element, made = element_kind(kind), dict[Any, Any]()
+        self._made[id(table), None] = made, table
+        if (array := self.table_as_array(table, kind)) is not None:
+            return self._rows(array, len(next(iter(table))) if _has_tuple_keys(table) else 1, element)
+        if _need_no_change(table) and _need_no_change(table.values()):
+            return dict(table)
+        for key, item in table.items():
+            made[self.key(key)] = self.plain(item, element)
+        return made
+
+    def _rows(self, array: Array, dimensions: int, element: Kind) -> NumberedList:
+        if dimensions > 1:
+            return NumberedList([self._rows(row, dimensions - 1, element) for row in array], array.first)
+        return NumberedList([self.plain(item, element) for item in array], array.first)
+
+    def _list(self, items: list[Any], kind: Kind, first: int | None) -> list[Any]:
+        is_numbered = first != 1 or (is_array(kind) and kind.first is None)
+        if _need_no_change(items):
+            return (
+                NumberedList(items, first) if is_numbered else items if type(items) is list else list(items)
+            )
+        made: list[Any] = NumberedList((), first) if is_numbered else []
+        self._made[id(items), first] = made, items
+        element = element_kind(kind)
+        made += [self.plain(item, element) for item in items]
+        return made
+
+    def as_numpy(self, value: Any, kind: Kind) -> np.ndarray | None:
+        """The value as a NumPy array, if its kind says that it is a rectangle of numbers or of booleans."""
+        if (rectangle := self._rectangle(kind)) is None:
+            return None
+        import numpy as np
+
+        firsts, dtype = rectangle
+        is_numbered = any(first != 1 for first in firsts)
+        if isinstance(value, np.ndarray) and value.dtype == dtype:
+            array, found = value, firsts
+        else:
+            rows = value.tolist() if isinstance(value, np.ndarray) else value
+            if isinstance(rows, dict) or None in firsts or _may_have_gaps(kind):
+                rows = self.plain(rows, kind)
+            if (flat := _flattened(rows, firsts)) is None:
+                return None
+            entries, shape, found = flat
+            array = _holding(entries, dtype).reshape(shape)
+        if not is_numbered:
+            return array
+        from pseudo.engines.numbered_arrays import numbered_array
+
+        return numbered_array(array, found)
+
+    def is_rectangle(self, kind: Kind) -> bool:
+        return self._rectangle(kind) is not None
+
+    def _rectangle(self, kind: Kind) -> tuple[list[int | None], type] | None:
+        """The first index of each dimension, where the program shows it, and the type of the entries."""
+        firsts: list[int | None]
+        if isinstance(kind, Container) and kind.store in (self._dense or ()):
+            key, entry = kind.store.key, kind.element
+            firsts = [None for _ in (key.items if isinstance(key, TupleKind) else [key])]
+        elif arrays := levels(kind):
+            if any(each.has(Trait.RAGGED) for each in arrays[:-1]):
+                return None
+            if any(row.has(Trait.GROWS) for row in arrays[1:]):
+                return None
+            firsts, entry = [each.first for each in arrays], scalar_of(kind)
+            if isinstance(entry, TupleKind) and arrays[-1].has(Trait.UNSET):
+                return None
+        else:
+            return None
+        if not isinstance(entry, TupleKind):
+            return (firsts, dtype) if (dtype := _dtype([entry])) else None
+        return ([*firsts, 1], dtype) if (dtype := _dtype(list(entry.items))) else None
+
+
+def import_numpy() -> None:
+    """For use before a conversion under a time limit, which an import could not survive."""
+    import_module("pseudo.engines.numbered_arrays")
+
+
+def import_numpy_for(kind: Kind) -> None:
+    """Even a `plain` value needs it if it holds vectors."""
+    if any(map(is_ndarray, containers_in(kind))):
+        import_numpy()
+
+
+def element_kind(kind: Kind) -> Kind:
+    return kind.element if isinstance(kind, Container) else ANY
+
+
+def item_kinds(items: tuple[Any, ...], kind: Kind) -> tuple[Kind, ...]:
+    return (
+        kind.items if isinstance(kind, TupleKind) and len(kind.items) == len(items) else (ANY,) * len(items)
+    )
+
+
+def _first_index(value: Any, kind: Kind) -> int | None:
+    """None for a value that is no array."""
+    if is_array(kind) and kind.first is not None and not isinstance(value, dict):
+        return kind.first
+    return value.first if isinstance(value, Array | NumberedList) else 1 if isinstance(value, list) else None
+
+
+def _may_have_gaps(kind: Kind) -> bool:
+    return any(array.has(Trait.UNSET) for array in levels(kind))
+
+
+def _has_tuple_keys(table: dict[Any, Any]) -> bool:
+    return isinstance(next(iter(table), None), tuple)
+
+
+def _need_no_change(values: Collection[Any]) -> bool:
+    """Whether they are scalars, or tuples of scalars. An entry that was never set is a Symbol."""
+    types = types_in(values)
+    if types == {tuple}:
+        types = types_in(chain.from_iterable(values))
+    return types <= SCALARS.keys() and Symbol not in types
+
+
+def _dtype(kinds: list[Kind]) -> type | None:
+    if all(kind is BOOLEAN for kind in kinds):
+        return bool
+    if all(kind is INTEGER for kind in kinds):
+        return int
+    return float if all(is_number(kind) or kind is NEVER for kind in kinds) else None
+
+
+def _flattened(rows: Any, firsts: list[int | None]) -> tuple[list[Any], list[int], list[int | None]] | None:
+    """The entries, the shape, and the first indices with those filled in that only the run could tell."""
+    level, shape, found = [rows], [], list[int | None]()
+    for first in firsts:
+        if not all(
+            issubclass(each, list | tuple | Array) or hasattr(each, "ndim") for each in types_in(level)
+        ):
+            return None
+        if len(sizes := set(map(len, level))) > 1:
+            return None
+        shape.append(sizes.pop() if sizes else 0)
+        found.append(first if first is not None else first_index_of(level[0]) if level else 1)
+        level = list(level[0] if len(level) == 1 else chain.from_iterable(level))
+    return level, shape, found
+
+
+def _holding(entries: list[Any], dtype: type) -> np.ndarray:
+    """Where NumPy's own numbers would lose an entry, the array holds Python's."""
+    import numpy as np
+
+    types = types_in(entries)
+    is_exact = types <= {dtype} or (dtype is float and all(issubclass(each, int | float) for each in types))
+    if is_exact and dtype is float and int in types:
+        is_exact = all(abs(entry) < _EXACT_BELOW for entry in entries if type(entry) is int)
+    if is_exact:
+        with suppress(OverflowError):
+            return np.array(entries, dtype=dtype)
+    return np.fromiter(entries, dtype=object, count=len(entries))
