@@ -22,7 +22,7 @@ from pseudo.api.compilation import Compilation
 from pseudo.api.result import Result
 from pseudo.core.kinds import HostKind
 from pseudo.diagnostics import PseudoError
-from pseudo.engines.boundary import sketch
+from pseudo.engines.boundary import sketch, types_in
 from pseudo.engines.running import Settings, deep_recursion
 
 # About how many seconds pass before machine code can run: with Numba imported, without, and with no cache.
@@ -250,7 +250,11 @@ def _numbers(name: str, value: Any, compilation: Compilation) -> float | Curve:
     if isinstance(value, int | float):
         return float(value)
     result = Result({name: value}, compilation.result_kinds, {}, 0, "")
-    vector = np.array(result.as_lists(name))
+    entries = result.as_lists(name)
+    # NumPy would unfold rows that hold each other without end.
+    if isinstance(entries, tuple | list) and not types_in(entries) <= {int, float, bool}:
+        raise TypeError
+    vector = np.array(entries)
     if vector.ndim != 1 or vector.dtype.kind not in "biuf":
         raise TypeError
     return Curve(next(iter(result.first_indices(name)), 1), vector.astype(float))

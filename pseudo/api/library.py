@@ -8,10 +8,10 @@ from typing import Any
 
 from pseudo.api import calls
 from pseudo.api.forms import Form, Session
-from pseudo.api.overlaps import SharedArguments, overlapping_places
+from pseudo.api.overlaps import SharedArguments, overlapping_places, places_with_held_rows
 from pseudo.api.result import HANDING_BACK, dense_among
 from pseudo.api.script import Script
-from pseudo.api.write_back import write_back
+from pseudo.api.write_back import Twins, write_back
 from pseudo.core.kinds import ANY, Shape, Store, Trait, is_list
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import PseudoError, fault, nearest
@@ -20,7 +20,7 @@ from pseudo.engines.boundary import SCALARS, examined
 from pseudo.engines.handing_back import Converter, import_numpy_for
 from pseudo.engines.numbered_lists import NumberedList
 from pseudo.engines.running import Settings
-from pseudo.engines.storing import Stored
+from pseudo.engines.storing import Stored, Storer
 from pseudo.lowering.names import snake_case
 from pseudo.runtime.values import Array
 from pseudo.syntax import nodes
@@ -87,12 +87,13 @@ class _Procedure:
         if (form := self.by_types[types]) and (types.count(list) < 2 or _are_distinct(arguments)):
             values = arguments
             result, ended = calls.call(form, arguments, self.exact_form)
-            if ended is arguments and type(result) in _SIMPLEST:
+            if ended is arguments and (type(result) in _SIMPLEST or _is_simple_tuple(result)):
                 return result
         else:
             form, values = self.exact_form(arguments)
-            if places := overlapping_places(arguments, form):
-                return self._call_with_overlaps(arguments, form, values, places)
+            overlapping, held = overlapping_places(arguments, form), places_with_held_rows(arguments, form)
+            if overlapping or held:
+                return self._call_with_twins(arguments, form, values, overlapping, held)
             values = self._with_fields(arguments, form, values)
             result, ended = calls.call(form, values, None)
         converter = self._converter(form)
@@ -102,14 +103,39 @@ class _Procedure:
                 return original
         return self._for_python(result, form, converter)
 
-    def _call_with_overlaps(
-        self, arguments: Sequence[Any], exact: Form, values: Sequence[Any], places: set[int]
+    def _call_with_twins(
+        self,
+        arguments: Sequence[Any],
+        exact: Form,
+        values: Sequence[Any],
+        overlapping: set[int],
+        held: set[int],
     ) -> Any:
-        """They count as escaped, so the compiler assumes that a write to one may change another."""
-        converter = self._converter(exact)
-        shared = SharedArguments(converter)
-        values = [Stored(shared.copy(arguments[k])) if k in places else each for k, each in enumerate(values)]
+        """A call on the Python engine that keeps track of which copy belongs to which of the caller's own."""
+        shared, converter = SharedArguments(), self._converter(exact)
+        copies = {k: shared.copy(arguments[k]) for k in overlapping}
         shared.link_overlapping_entries()
+        copies |= {k: Storer(exact.kinds[k], share=True)(values[k]) for k in held - overlapping}
+        twins = Twins(converter)
+        for place in copies.keys() & set(exact.places):
+            twins.note(arguments[place], copies[place], exact.kinds[place])
+        form = self._form_for_overlaps(exact, overlapping)
+        values = [Stored(copies[k]) if k in copies else values[k] for k in exact.places]
+        values = self._with_fields(arguments, form, values)
+        engine, self.session.engine = self.session.engine, "python"
+        try:
+            result, ended = calls.call(form, values, None)
+        finally:
+            self.session.engine = engine
+        twins.write_back()
+        others = [None if k in copies else each for k, each in enumerate(arguments)]
+        self._write_back(others, exact, values, ended, converter)
+        for original, value in zip(arguments, ended, strict=True):
+            self._share_fields(value, original)
+        return self._for_python(result, exact, converter)
+
+    def _form_for_overlaps(self, exact: Form, places: set[int]) -> Form:
+        """Those arguments count as escaped, so the compiler assumes that any write may change them."""
         sketches = tuple(
             each._replace(traits=each.traits | Trait.ESCAPED)
             if k in places and isinstance(each, Holder)
@@ -117,22 +143,10 @@ class _Procedure:
             for k, each in enumerate(exact.sketches)
         )
         try:
-            form = self._form(sketches, exact.places)
+            return self._form(sketches, exact.places)
         except PseudoError:
             title = f"{self.procedure.name.text} cannot be given arguments that share their entries"
             raise fault(title, self.procedure.span, fix="pass a copy of one of them") from None
-        values = self._with_fields(arguments, form, values)
-        engine, self.session.engine = self.session.engine, "python"
-        try:
-            result, ended = calls.call(form, values, None)
-        finally:
-            self.session.engine = engine
-        shared.write_back()
-        others = [None if k in places else each for k, each in enumerate(arguments)]
-        self._write_back(others, exact, values, ended, converter)
-        for original, value in zip(arguments, ended, strict=True):
-            self._share_fields(value, original)
-        return self._for_python(result, exact, converter)
 
     def _with_fields(self, arguments: Sequence[Any], form: Form, values: Sequence[Any]) -> Sequence[Any]:
         """The values to pass, with the fields that earlier calls gave to the arrays that they copy."""
@@ -217,6 +231,10 @@ class _Procedure:
             title = f"{self.procedure.name.text} takes the arguments ({', '.join(names)})"
             raise fault(title, self.procedure.span, f"It is given {len(arguments) + len(by_name)}.")
         return (*arguments, *(given[name] for name in names[len(arguments) :]))
+
+
+def _is_simple_tuple(value: Any) -> bool:
+    return type(value) is tuple and _SIMPLEST.issuperset(map(type, value))
 
 
 def _are_distinct(arguments: Sequence[Any]) -> bool:

@@ -7,21 +7,19 @@ was written to another, so the copies must share just what the originals do.
 from __future__ import annotations
 
 import sys
-from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, MutableMapping, MutableSequence, MutableSet, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from pseudo.api.forms import Form
-from pseudo.api.write_back import refill
-from pseudo.core.kinds import ANY, containers_in, is_list, levels
+from pseudo.api.write_back import can_change, inside, is_view
+from pseudo.core.kinds import containers_in, is_array, is_list, levels
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import fault
 from pseudo.engines.boundary import SCALARS, plain, types_in
-from pseudo.engines.handing_back import Converter
 from pseudo.engines.numbered_lists import first_index_of
-from pseudo.runtime.values import Array, Fault, Set
+from pseudo.runtime.values import Array, Fault
 
 if TYPE_CHECKING:
     import numpy as np
@@ -29,13 +27,16 @@ if TYPE_CHECKING:
 
 def overlapping_places(arguments: Sequence[Any], form: Form) -> set[int]:
     """The places of the arguments that share entries, if the procedure may write to any of them."""
-    if not form.writes_arrays:
+    pairs = zip(arguments, form.is_flat, strict=True)
+    if not form.writes_arrays or all(
+        type(each) is list if flat else type(each) in SCALARS for each, flat in pairs
+    ):
         return set()
     # One value that is given twice is already one variable.
     held = {k: _containers(arguments[k], _depth(form.sketches[k])) for k in set(form.places)}
     everything = list(chain.from_iterable(held.values()))
     types = types_in(everything)
-    views = [each for each in everything if _is_view(each)] if types != {list} else []
+    views = [each for each in everything if is_view(each)] if types != {list} else []
     shared = {id(each) for each in _overlapping(views)} | _repeated(everything)
     if not shared:
         return set()
@@ -44,6 +45,30 @@ def overlapping_places(arguments: Sequence[Any], form: Form) -> set[int]:
         return set()
     places = {k for k, first in enumerate(form.places) if first in places}
     return places if any(form.is_written[k] for k in places) else set()
+
+
+def places_with_held_rows(arguments: Sequence[Any], form: Form) -> set[int]:
+    """The places of the arguments with rows that are copied, may be moved, and are also held elsewhere.
+
+    Rows are usually written back by where they lie. Whoever else holds one would then see another's entries.
+    """
+    places = set()
+    for place, argument in enumerate(arguments) if form.moved_rows else ():
+        if form.is_written[place] and (depth := _depth(form.sketches[place])) > 1:
+            shares_lists = all(is_list(kind) for kind in containers_in(form.kinds[place]) if is_array(kind))
+            if any(count > _HELD_ONCE for count in _holders(argument, depth, shares_lists)):
+                places.add(place)
+    return places
+
+
+def _holders(value: Any, depth: int, leaves_lists_out: bool) -> list[int]:
+    """How many references there are to each container inside `value`."""
+    rows = _containers(value, depth)
+    return [
+        sys.getrefcount(row)
+        for row in rows
+        if row is not value and not (leaves_lists_out and type(row) is list)
+    ]
 
 
 def _is_never_copied(form: Form, place: int) -> bool:
@@ -66,28 +91,13 @@ def _containers(value: Any, depth: int) -> list[Any]:
     level = [value]
     for left in range(depth, 0, -1):
         are_lists = types_in(level) == {list}
-        found += level if are_lists else filter(_can_change, level)
+        found += level if are_lists else filter(can_change, level)
         if left > 1:
-            level = list(chain.from_iterable(level if are_lists else map(_inside, level)))
+            level = list(chain.from_iterable(level if are_lists else map(inside, level)))
     return found
 
 
-def _can_change(value: Any) -> bool:
-    return isinstance(value, MutableSequence | MutableMapping | MutableSet) or _is_view(value)
-
-
-def _inside(value: Any) -> Iterable[Any]:
-    if isinstance(value, Mapping):
-        return value.values()
-    return value if isinstance(value, Sequence) and not isinstance(value, str) and not _is_view(value) else ()
-
-
-def _is_view(value: Any) -> bool:
-    """Whether it shows memory that something else could show too. Only NumPy makes such pairs likely."""
-    numpy = sys.modules.get("numpy")
-    if numpy is None:
-        return False
-    return isinstance(value, array | memoryview) or (isinstance(value, numpy.ndarray) and value.ndim > 0)
+_HELD_ONCE = max(_holders([[0]], 2, False))
 
 
 def _repeated(containers: list[Any]) -> set[int]:
@@ -154,8 +164,7 @@ class _Row(list[Any]):
 class SharedArguments:
     """Copies of arguments, as the Python engine stores values of any kind."""
 
-    def __init__(self, converter: Converter) -> None:
-        self._converter = converter
+    def __init__(self) -> None:
         self._copies: dict[int, tuple[Any, Any]] = {}  # The original and its copy, by the former's address.
         self._views: list[Any] = []
 
@@ -167,7 +176,7 @@ class SharedArguments:
         return self._copies[id(value)][1]
 
     def _copied(self, value: Any) -> Any:
-        if _is_view(value):
+        if is_view(value):
             self._views.append(value)
             return _rows(plain(value), len(value.shape) if hasattr(value, "shape") else 1)
         if isinstance(value, Mapping):
@@ -198,22 +207,6 @@ class SharedArguments:
             for address, (row, position) in zip(_addresses(each).ravel().tolist(), cells, strict=True):
                 row.twins[position] = places[address]
                 places[address].append((row, position))
-
-    def write_back(self) -> None:
-        """The converter learns which copy is which original, so that a row that moved is the caller's own."""
-        pairs = [(original, copy) for original, copy in self._copies.values() if _can_change(original)]
-        converter = self._converter
-        for original, copy in pairs:
-            converter.originals[id(copy.data if isinstance(copy, Array) else copy)] = original
-        for original, copy in pairs:
-            if isinstance(copy, dict):
-                refill(
-                    original, {converter.key(key): converter.plain(item, ANY) for key, item in copy.items()}
-                )
-            elif isinstance(copy, Set):
-                refill(original, {converter.key(member) for member in copy.members})
-            else:
-                refill(original, [converter.plain(item, ANY) for item in copy])
 
 
 def _rows(items: list[Any], dimensions: int) -> Array:

@@ -1,8 +1,10 @@
 """Passes on to a Python caller's own containers what a procedure did to its copies."""
 
 import math
-from collections.abc import MutableMapping, MutableSequence, MutableSet
-from itertools import chain
+import sys
+from array import array
+from collections.abc import Iterable, Mapping, MutableMapping, MutableSequence, MutableSet, Sequence
+from itertools import chain, repeat
 from typing import Any
 
 from pseudo.core.kinds import Kind
@@ -18,6 +20,57 @@ def write_back(original: Any, value: Any, kind: Kind, converter: Converter, rows
     With `rows_move`, the procedure may have changed which container lies at which place inside another.
     """
     _Writer(converter, rows_move).write(original, value, kind)
+
+
+class Twins:
+    """Writes back by which copy is whose, wherever it has been moved to. It is told before the call."""
+
+    def __init__(self, converter: Converter) -> None:
+        self._converter = converter
+        self._pairs: dict[int, tuple[Any, Any, Kind]] = {}
+
+    def note(self, original: Any, copy: Any, kind: Kind) -> None:
+        content = copy.data if isinstance(copy, Array) else copy
+        if type(original) in SCALARS or id(content) in self._pairs:
+            return
+        if can_change(original):
+            self._pairs[id(content)] = original, content, kind
+            self._converter.originals[id(content)] = original
+        if isinstance(content, list | tuple | dict) and not is_view(original):
+            kinds = item_kinds(content, kind) if isinstance(content, tuple) else repeat(element_kind(kind))
+            for triple in zip(inside(original), inside(content), kinds, strict=False):
+                self.note(*triple)
+
+    def write_back(self) -> None:
+        converter = self._converter
+        for original, copy, kind in self._pairs.values():
+            element = element_kind(kind)
+            if isinstance(copy, dict):
+                refill(original, {converter.key(key): converter.plain(copy[key], element) for key in copy})
+            elif isinstance(copy, Set):
+                refill(original, {converter.key(member) for member in copy.members})
+            elif isinstance(copy, list):
+                refill(original, [converter.plain(item, element) for item in copy])
+            else:
+                write_back(original, copy.tolist(), kind, converter)
+
+
+def can_change(value: Any) -> bool:
+    return isinstance(value, MutableSequence | MutableMapping | MutableSet) or is_view(value)
+
+
+def inside(value: Any) -> Iterable[Any]:
+    if isinstance(value, Mapping):
+        return value.values()
+    return value if isinstance(value, Sequence) and not isinstance(value, str) and not is_view(value) else ()
+
+
+def is_view(value: Any) -> bool:
+    """Whether it shows memory that something else could show too. Only NumPy makes such pairs likely."""
+    numpy = sys.modules.get("numpy")
+    if numpy is None:
+        return False
+    return isinstance(value, array | memoryview) or (isinstance(value, numpy.ndarray) and value.ndim > 0)
 
 
 class _Writer:

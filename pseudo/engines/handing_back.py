@@ -15,6 +15,7 @@ from pseudo.core.kinds import (
     NEVER,
     Container,
     Kind,
+    Shape,
     Store,
     Trait,
     TupleKind,
@@ -28,7 +29,7 @@ from pseudo.core.kinds import (
 from pseudo.engines.boundary import SCALARS, types_in
 from pseudo.engines.numbered_lists import NumberedList, first_index_of
 from pseudo.runtime.tables import array_from
-from pseudo.runtime.values import NOTHING, UNSET, Array, Fault, Set, Symbol
+from pseudo.runtime.values import NOTHING, UNSET, Array, Blank, Fault, Set, Symbol
 
 if TYPE_CHECKING:
     import numpy as np
@@ -63,9 +64,13 @@ class Converter:
         if isinstance(value, dict):
             made = self._table(value, kind)
         elif isinstance(value, tuple):
-            made = tuple([self.plain(*pair) for pair in zip(value, item_kinds(value, kind), strict=True)])
+            # A generator or a starred call would use up the C stack on a long chain of pairs.
+            pairs = zip(value, item_kinds(value, kind), strict=True)
+            made = tuple([self.plain(item, item_kind) for item, item_kind in pairs])
         elif isinstance(value, Set):
             made = {self.key(member) for member in value.members}
+        elif isinstance(value, Blank) and isinstance(kind, Container) and kind.shape is Shape.SET:
+            made = {self.key(member) for member in value}
         elif is_ndarray(kind) and (vector := self.as_numpy(value, kind)) is not None:
             made = vector
         elif isinstance(value, list | Array):

@@ -58,6 +58,9 @@ class NumberedArray(np.ndarray):
         made = super().astype(*arguments, **options)
         return numbered_array(made, self.first_indices) if isinstance(made, NumberedArray) else made
 
+    def round(self, *arguments: Any, **options: Any) -> Any:
+        return numbered_array(super().round(*arguments, **options), self.first_indices)
+
     def tolist(self) -> Any:
         return numbered_rows(super().tolist(), *self.first_indices) if self.ndim else super().tolist()
 

@@ -5,8 +5,10 @@ import mmap
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
 from itertools import count
 from random import Random
+from types import CodeType
 from typing import Any
 
 from pseudo import runtime
@@ -14,7 +16,7 @@ from pseudo.core.program import Function, Program
 from pseudo.diagnostics import fault
 from pseudo.engines.allowance import Allowance
 from pseudo.engines.records import record_type
-from pseudo.engines.running import Interrupter, Settings, TimeIsUp, deep_recursion
+from pseudo.engines.running import Interrupter, Settings, TimeIsUp, can_be_woken, deep_recursion
 from pseudo.lowering import module, python
 from pseudo.lowering.linking import Linker
 from pseudo.lowering.quick import QuickLowering
@@ -22,6 +24,7 @@ from pseudo.runtime.display import joined
 from pseudo.transforms.calls import CallGraph
 
 _PER_RUN = ("rng", "draw", "fields", "show", "progress", "probe")
+_IS_SELF_TIMED = "is self-timed"
 _SHALLOW_HELPERS = {
     "math",
     "rng",
@@ -64,8 +67,9 @@ class PythonEngine:
         code = module.definitions(self.linker, lowering)
         code += module.symbol_definitions(self.linker)
         self.helpers = self.linker.settle_helpers()
+        self._module = ast.Module(code, [])
         try:
-            self._code = compile(python.locate(ast.Module(code, []), 1), self.filename, "exec")
+            self._code = compile(python.locate(self._module, 1), self.filename, "exec")
         except (SyntaxError, RecursionError) as error:
             node = self.linker.sites[getattr(error, "lineno", None) or 0].node
             fix = "move the inner part into a procedure"
@@ -91,18 +95,32 @@ class PythonEngine:
         """A fresh copy of the module. `shared` may give the `rng`, `fields` or `probe` to use."""
         if "rng" not in shared and ("rng" in self.helpers or "draw" in self.helpers):
             shared["rng"] = Random(settings.seed)
+        code, constants, text_of = self._code, self._constants, joined
+        if settings.time_limit is not None and not can_be_woken():
+            code, constants, text_of = self._self_timed
         makers: dict[str, Callable[[], Any]] = {
             "draw": lambda: shared["rng"].random,
             "fields": lambda: runtime.find("Fields")(),  # type: ignore[operator]
-            "show": lambda: lambda *values: settings.output(joined(*values)),
+            "show": lambda: lambda *values: settings.output(text_of(*values)),
             "progress": lambda: settings.progress or runtime.find("progress"),
         }
-        namespace = dict(self._constants, __name__="program")
+        namespace = dict(constants, __name__="program")
         for name in _PER_RUN:
             if name in self.helpers:
                 namespace[self.helpers[name]] = shared[name] if name in shared else makers[name]()
-        exec(self._code, namespace)
+        exec(code, namespace)
         return namespace
+
+    @cached_property
+    def _self_timed(self) -> tuple[CodeType, dict[str, Any], Callable[..., str]]:
+        """The code, its constants and `joined`, for where nothing could interrupt them."""
+        from pseudo.engines.self_timing import CLOCK_NAMES, self_timed_helpers, with_clock_checks
+
+        twins = self_timed_helpers()
+        helpers = {alias: twins[name] for name, alias in self.helpers.items() if name in twins}
+        with deep_recursion():
+            code = compile(with_clock_checks(self._module), self.filename, "exec")
+        return code, self._constants | helpers | CLOCK_NAMES | {_IS_SELF_TIMED: True}, twins["joined"]
 
     def run(
         self,
@@ -129,7 +147,7 @@ class PythonEngine:
                     return function(*arguments)
             with deep_recursion(), self._quiet_numpy(), interrupter or Interrupter() as stopper:
                 if (left := settings.seconds_left()) is not None:
-                    stopper.limit(left)
+                    stopper.limit(left, _IS_SELF_TIMED in function.__globals__)
                 return function(*arguments)
         except (Exception, TimeIsUp, KeyboardInterrupt) as error:
             if isinstance(error, MemoryError):

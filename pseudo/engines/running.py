@@ -1,5 +1,6 @@
 """What every engine is given for a run, and how a run is stopped from outside."""
 
+import math
 import os
 import signal
 import sys
@@ -97,6 +98,32 @@ class _Clock:
 _CLOCK = _Clock()
 
 
+class _Deadline(threading.local):
+    """When this thread's self-timed code must stop."""
+
+    at = math.inf
+
+
+DEADLINE = _Deadline()
+
+
+def can_be_woken() -> bool:
+    """Whether a timer or another thread could stop a run that is under way in this thread."""
+    return _is_timer_free() or _CLOCK.set(0, lambda: None) is not None
+
+
+def _is_timer_free() -> bool:
+    # WebAssembly has the functions, but nothing there can deliver a signal to code that is running.
+    if _IS_WEB_ASSEMBLY or threading.current_thread() is not threading.main_thread():
+        return False
+    with suppress(AttributeError, OSError, RuntimeError, ValueError):  # Windows has no such timer.
+        if signal.getsignal(signal.SIGALRM) is signal.SIG_DFL:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, signal.SIG_DFL)
+            return True
+    return False
+
+
 class Interrupter:
     """Lets other threads raise an exception in this one, but only within the `with` block."""
 
@@ -104,6 +131,7 @@ class Interrupter:
         self.lock = threading.RLock()
         self.has_ended = self._has_timer = self._is_tracing = False
         self._tracer_before: Any = None
+        self._deadline_before: float | None = None
         self._alarms: list[object] = []
         self._wanted: list[tuple[float, Callable[[], None]]] = []
         self.raised: type[Stop] | None = None
@@ -120,6 +148,8 @@ class Interrupter:
         """It may be called again, in case the exception came just as the block was ending."""
         with self.lock:
             self.has_ended = True
+            if self._deadline_before is not None:
+                DEADLINE.at, self._deadline_before = self._deadline_before, None
             if self._is_tracing:
                 self._is_tracing = False
                 sys.settrace(self._tracer_before)
@@ -146,37 +176,31 @@ class Interrupter:
         """
         self._wanted.append((seconds, action))
 
-    def limit(self, seconds: float) -> None:
+    def limit(self, seconds: float, is_self_timed: bool = False) -> None:
         """Raises TimeIsUp in the block after so long, by the best means that the platform has."""
-        if self._limit_by_signal(seconds):
-            return
-        if alarm := _CLOCK.set(seconds, lambda: self.interrupt(TimeIsUp)):
+        if is_self_timed:
+            self._deadline_before, DEADLINE.at = DEADLINE.at, time.monotonic() + seconds
+        elif seconds < 1e8 and _is_timer_free():
+            self._limit_by_signal(seconds)
+        elif alarm := _CLOCK.set(seconds, lambda: self.interrupt(TimeIsUp)):
             self._alarms.append(alarm)
         else:
             self._limit_by_tracing(seconds)
 
-    def _limit_by_signal(self, seconds: float) -> bool:
+    def _limit_by_signal(self, seconds: float) -> None:
         """One long multiplication keeps other threads out, but it does see a signal."""
-        # WebAssembly has the functions, but nothing there can deliver a signal to code that is running.
-        if _IS_WEB_ASSEMBLY or seconds >= 1e8:
-            return False
 
         def time_is_up(_: int, frame: FrameType | None) -> None:
             if not (self.has_ended or _is_closing(frame)):
                 raise TimeIsUp
 
-        # Windows has no such timer, and only the main thread may set one.
-        with suppress(AttributeError, OSError, RuntimeError, ValueError):
-            if signal.getsignal(signal.SIGALRM) is signal.SIG_DFL:
-                signal.setitimer(signal.ITIMER_REAL, 0)  # If this fails, no handler is left behind.
-                signal.signal(signal.SIGALRM, time_is_up)
-                self._has_timer = True
-                # Again and again, since a finaliser would swallow it.
-                signal.setitimer(signal.ITIMER_REAL, max(seconds, 1e-3), 0.1)
-        return self._has_timer
+        self._has_timer = True
+        signal.signal(signal.SIGALRM, time_is_up)
+        # Again and again, since a finaliser would swallow it.
+        signal.setitimer(signal.ITIMER_REAL, max(seconds, 1e-3), 0.1)
 
     def _limit_by_tracing(self, seconds: float) -> None:
-        """With nothing to wake it, the run must look at the clock itself, at each line and each call."""
+        """With nothing to wake it, code that is not self-timed is made to look at the clock at each line."""
         now = time.monotonic
         deadline = now() + seconds
 

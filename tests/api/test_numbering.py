@@ -41,6 +41,7 @@ KEEPING_IN_NUMPY = [
     lambda M: M.astype(np.float32),
     lambda M: M[:, :1],
     lambda M: M.tolist(),
+    lambda M: M.round(2),
     np.copy,
 ]
 

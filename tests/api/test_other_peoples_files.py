@@ -130,7 +130,7 @@ def bare_platform(request, monkeypatch):
         raise RuntimeError("this platform has none")
 
     monkeypatch.setattr(threading.Thread, "start", refuse)
-    monkeypatch.setattr("subprocess.Popen", refuse)
+    monkeypatch.setattr("subprocess.Popen.__init__", refuse)
     monkeypatch.setattr("pseudo.engines.running._CLOCK._ticking_in", None)
     if request.param == "no timer":
         monkeypatch.delattr(signal, "setitimer", raising=False)
@@ -156,6 +156,8 @@ def test_a_run_needs_no_thread_or_timer(limit):
         "print Σ_{i=1}^{10^12} i",
         "print 1 << 19000000",
         DOUBLING + "print A",
+        DOUBLING + "B ← copy(A)",
+        "procedure Spin()\n    global n\n    repeat n ← n + 1 until n < 0\nn ← 0\nSpin()",
     ],
 )
 def test_the_time_limit_needs_no_thread_or_timer(text):
@@ -165,3 +167,30 @@ def test_the_time_limit_needs_no_thread_or_timer(text):
     with pytest.raises(pseudo.PseudoError, match=r"case\.pseudo:2:.* time limit"):
         pseudo.load(source(ENDLESS), time_limit=0.01, engine="python").spin()
     assert sys.gettrace() is tracer
+
+
+@pytest.mark.usefixtures("bare_platform")
+def test_handing_back_is_limited_with_no_thread_or_timer():
+    result = pseudo.run(source(DOUBLING), time_limit=0.2)
+    with pytest.raises(pseudo.PseudoError, match="handed back"):
+        result.text("A")
+
+
+def test_a_long_chain_of_pairs_is_handed_back():
+    chain = pseudo.run(source("A ← (nil, 0)\nfor i ← 1 to 30000 do A ← (A, i)\nreturn A"))["A"]
+    last_two = chain[1], chain[0][1]
+    assert last_two == (30000, 29999)
+
+
+@pytest.mark.parametrize(("size", "ending"), [(1000, "return d"), (1000, "print d"), (50, "print d")])
+def test_the_time_limit_covers_what_the_native_engine_sends(size, ending):
+    growing = f"for i ← 1 to {size}\n    Append(b, a)\n    Append(c, b)\n    Append(d, c)\n"
+    text = f"a ← zeros({size})\nb ← []\nc ← []\nd ← []\n{growing}{ending}"
+    with pytest.raises(pseudo.PseudoError, match="time limit"):
+        pseudo.run(source(text), engine="native", time_limit=0.1, output=len)
+
+
+@pytest.mark.usefixtures("bare_platform")
+def test_a_sweep_needs_no_thread_or_process():
+    rows = pseudo.sweep(source("parameter n ← 1\nreturn 2n"), {"n": [1, 2]}, runs=2, workers=2, time_limit=60)
+    assert [row.mean for row in rows] == [2, 4]

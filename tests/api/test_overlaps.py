@@ -29,6 +29,9 @@ procedure Mark(sets)
     Insert(sets[1], 1)
 procedure Put(A, x)
     A[1] ← x
+procedure Raise-And-Swap(M)
+    M[1][1] ← M[1][1] + 1
+    exchange M[1] ↔ M[2]
 function Total()
     s ← 0.0
     for i ← 1 to 300 do s ← s + random()
@@ -86,6 +89,15 @@ def test_one_row_twice_in_vector_arithmetic(library, make):
     matrix = [row, row]
     library.halve_rows(matrix)
     assert list(row) == [2, 1] and matrix[0] is matrix[1] is row
+
+
+@pytest.mark.parametrize("make", [np.array, deque, lambda items: {1: items[0]}])
+def test_rows_that_move_are_still_the_callers_own(library, make):
+    first, second = make([10]), make([20])
+    matrix = [first, second]
+    library.raise_and_swap(matrix)
+    assert matrix[0] is second and matrix[1] is first
+    assert (first, second) == (make([11]), make([20]))
 
 
 def test_views_that_overlap_cannot_grow():
