@@ -9,6 +9,7 @@ from decimal import Decimal
 import pytest
 
 import pseudo
+from pseudo.engines import running
 from pseudo.runtime.display import written
 from tests.cases import source
 
@@ -131,12 +132,12 @@ def bare_platform(request, monkeypatch):
 
     monkeypatch.setattr(threading.Thread, "start", refuse)
     monkeypatch.setattr("subprocess.Popen.__init__", refuse)
-    monkeypatch.setattr("pseudo.engines.running._CLOCK._ticking_in", None)
+    monkeypatch.setattr(running, "_CLOCK", running._Clock())
     if request.param == "no timer":
         monkeypatch.delattr(signal, "setitimer", raising=False)
     else:
         monkeypatch.setattr(signal, "setitimer", lambda *_: (0, 0), raising=False)
-        monkeypatch.setattr("pseudo.engines.running._IS_WEB_ASSEMBLY", True)
+        monkeypatch.setattr(running, "_IS_WEB_ASSEMBLY", True)
 
 
 @pytest.mark.usefixtures("bare_platform")
