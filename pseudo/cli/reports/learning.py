@@ -8,10 +8,12 @@ from pseudo.api.result import Result
 
 # Values this many times the size of any that the run gives reason for have exploded.
 EXPLOSION = 100
+# Action values that differ by less than this share of their size differ only by rounding.
+ROUNDING = 1e-12
 
 
 def numbers(value: Any) -> list[float] | None:
-    """`value` as reals, if it is an array of numbers."""
+    """Returns `value` as reals if it is an array of numbers, and otherwise None."""
     if isinstance(value, list) and all(type(entry) in (int, float) for entry in value):
         return [
             float(entry) if not abs(entry) > 1e308 else math.inf * (1 if entry > 0 else -1) for entry in value
@@ -22,6 +24,12 @@ def numbers(value: Any) -> list[float] | None:
 def _table(value: Any) -> list[list[float]] | None:
     rows = [numbers(row) or [] for row in value] if isinstance(value, list) else [[]]
     return rows if all(row and len(row) == len(rows[0]) for row in rows) else None
+
+
+def _marks(value: Any) -> list[list[bool]] | None:
+    if not isinstance(value, list) or not all(isinstance(row, list) for row in value):
+        return None
+    return value if all(isinstance(entry, bool) for row in value for entry in row) else None
 
 
 def _strings(value: Any) -> list[str] | None:
@@ -36,7 +44,10 @@ def as_lists(value: Any) -> Any:
 
 
 class Learning:
-    """A result that lacks the shape its name suggests is left among the `others`."""
+    """Sorts a run's results by their meaning.
+
+    A result that lacks the shape its name suggests is left among the `others`.
+    """
 
     def __init__(self, result: Result) -> None:
         self.result = result
@@ -48,6 +59,7 @@ class Learning:
         self.values = self.v or [max(row) for row in self.q]
         self.true_v: list[float] = self._take("true_V", numbers, self.states or -1)
         self.policy: list[float] = self._take("policy", numbers, self.states or -1)
+        self.ties: list[list[bool]] = self._take("ties", _marks, len(self.policy) or -1)
         self.returns: list[float] = self._take("returns", numbers)
         self.steps: list[float] = self._take("steps", numbers)
         self.errors: list[float] = self._take("errors", numbers)
@@ -59,14 +71,38 @@ class Learning:
 
     @property
     def applies(self) -> bool:
-        """One name alone may mean anything: V is also a graph's vertices."""
+        """Tells whether the run gets a report.
+
+        One name alone may mean anything: V is also a graph's vertices.
+        """
         known = [name for name in self.result if name not in self.others]
         return len(known) > 1 and bool(self.states or self.returns)
 
     def first_index(self, dimension: int = 0) -> int:
-        """The number of the first state, or with `dimension` 1 of the first action."""
+        """Returns the number of the first state, or with `dimension` 1 of the first action."""
         firsts = self.result.first_indices("V" if self.v and not dimension else "Q")
         return firsts[dimension] if dimension < len(firsts) else 0
+
+    def best_actions(self, state: int) -> list[float]:
+        """Returns the policy's action, and then those that tie with it. `state` counts from 0."""
+        chosen = self.policy[state]
+        tied: list[int] = []
+        if self.ties:
+            first = self._first_action("ties")
+            tied = [action for action, is_tied in enumerate(self.ties[state], first) if is_tied]
+        elif self.q:
+            best = max(self.q[state])
+            tied = [
+                action
+                for action, value in enumerate(self.q[state], self._first_action("Q"))
+                if math.isclose(value, best, rel_tol=ROUNDING)
+            ]
+        # A program's policy need not be greedy, and then nothing is known to tie with it.
+        return [chosen, *(action for action in tied if action != chosen)] if chosen in tied else [chosen]
+
+    def _first_action(self, name: str) -> int:
+        firsts = self.result.first_indices(name)
+        return firsts[1] if len(firsts) > 1 else 0
 
     @property
     def rms_error(self) -> float | None:
