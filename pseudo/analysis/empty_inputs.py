@@ -7,7 +7,7 @@ lines fill would then stay an undecided ∅, or never be made at all.
 from collections.abc import Callable
 
 from pseudo.analysis.inference import Inference
-from pseudo.core.kinds import INTEGER, NEVER, TEXT, Container, Shape, Trait, containers_in, is_array, is_table
+from pseudo.core.kinds import INTEGER, NEVER, TEXT, Container, Shape, containers_in, is_array, is_table
 from pseudo.core.sketches import Holder, Sketch, kind_of
 from pseudo.syntax import nodes
 
@@ -18,7 +18,7 @@ _LIKELY_ENTRIES: tuple[Sketch, ...] = (INTEGER, Holder(Shape.ARRAY, (INTEGER,)),
 def with_entries_assumed(infer: Callable[[], Inference]) -> Inference:
     """`infer` starts afresh each time, since kinds that have been widened cannot be narrowed again."""
     as_given = infer()
-    for entry in _LIKELY_ENTRIES if _empty_inputs(as_given) else ():
+    for entry in _LIKELY_ENTRIES if not as_given.is_too_deep and _empty_inputs(as_given) else ():
         trial = infer()
         for container in _empty_inputs(trial):
             _assume(trial, container, entry)
@@ -38,7 +38,8 @@ def _empty_inputs(inference: Inference) -> list[Container]:
         container
         for binding in bindings
         for container in containers_in(cx.variable(binding).kind)
-        if container.element is NEVER and (container.shape is not Shape.BLANK or container.has(Trait.KEYED))
+        # An ∅ that comes from outside is an empty dict. One that is written in the program stays as it is.
+        if container.element is NEVER and (container.shape is not Shape.BLANK or binding in cx.given)
     ]
 
 

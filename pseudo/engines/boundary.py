@@ -155,7 +155,7 @@ def sketch(value: Any) -> Sketch:
         return Holder(None, tuple(map(sketch, value)))
     if isinstance(value, dict):
         shape = Shape.TABLE if value else Shape.BLANK
-        return Holder(shape, _sorts(value.values()), _sorts(value), Trait.RAGGED | Trait.KEYED)
+        return Holder(shape, _sorts(value.values()), _sorts(value), Trait.RAGGED)
     if isinstance(value, Set):
         return Holder(Shape.SET, _sorts(value.members))
     if not isinstance(value, list):

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from pseudo.analysis.conversions import WRITE_TABLE
 from pseudo.core import tree
 from pseudo.core.build import integer_value
-from pseudo.core.kinds import INTEGER, Container, Store, TextKind, Trait, is_array, is_table
+from pseudo.core.kinds import INTEGER, Container, Store, TextKind, Trait, containers_in, is_array, is_table
 from pseudo.core.program import Function, Program, Variable
 from pseudo.transforms.rewriting import local, rebound
 from pseudo.transforms.sums import Sum, as_sum
@@ -38,7 +38,7 @@ _Box = tuple[_Range, ...]  # The keys that one assignment writes, over all the t
 def dense_tables(program: Program) -> frozenset[Store]:
     additions: dict[Store, set[tree.Expression]] = defaultdict(set)
     makers: dict[Store, list[tuple[Function, Variable]]] = defaultdict(list)
-    spoiled: set[Store] = set()
+    spoiled = {each.store for given in program.main.parameters for each in containers_in(given.kind)}
     for function in program.functions:
         for statement in tree.statements(function.body):
             for place in _new_entries(statement):
@@ -54,7 +54,8 @@ def dense_tables(program: Program) -> frozenset[Store]:
         store
         for store, places in additions.items()
         if store not in spoiled
-        and not store.traits & (Trait.KEYED | Trait.ESCAPED)
+        and Trait.UNDECLARED in store.traits
+        and Trait.ESCAPED not in store.traits
         and places
         == {place for maker in makers[store] for place in _Filling(program, *maker, places).dense_writes()}
     )

@@ -95,7 +95,7 @@ def test_a_table_that_the_program_shows_to_be_dense_is_an_array(program, entries
         "T[1] ← 1\nT[n] ← 1",
         "T[1] ← 1\nfor i ← n to 3 do T[i] ← 1",
         "for i ← 1 to n do T[i * i − 2 * (i − 1)] ← 1",
-        "for i ← 1 to n do T[i] ← 1\nremove(T, 7)",
+        "for i ← 1 to n do T[i, 1] ← 1\nremove(T, (7, 1))",
         "for i ← 1 to n − 1\n  for j ← i to n do T[i, j] ← 1",
         "for i ← 1 to n − 1 do T[i, i] ← 1",
         "for i ← 1 to n do T[i] ← 1\nn ← n − 1\nT[n + 1] ← 1",
