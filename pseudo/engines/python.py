@@ -13,7 +13,7 @@ from typing import Any
 
 from pseudo import runtime
 from pseudo.core.program import Function, Program
-from pseudo.diagnostics import fault
+from pseudo.diagnostics import PseudoError, fault
 from pseudo.engines.allowance import Allowance
 from pseudo.engines.records import record_type
 from pseudo.engines.running import Interrupter, Settings, TimeIsUp, can_be_woken, deep_recursion
@@ -167,7 +167,12 @@ class PythonEngine:
 
         # A fault's message works out values again and shows them, which may be as slow as the run.
         seconds = settings.time_limit if isinstance(error, Exception) else None
-        return Allowance(seconds, "its fault was being described", least=1).spend(message)
+        try:
+            return Allowance(seconds, "its fault was being described", least=1).spend(message)
+        except PseudoError:
+            if seconds is None:
+                raise
+            return self._explain(TimeIsUp().with_traceback(error.__traceback__), settings)
 
     def _quiet_numpy(self) -> AbstractContextManager[Any]:
         """A real that overflows is ∞, and needs no warning."""
