@@ -36,7 +36,7 @@ def overlapping_places(arguments: Sequence[Any], form: Form) -> set[int]:
     held = {k: _containers(arguments[k], _depth(form.sketches[k])) for k in set(form.places)}
     everything = list(chain.from_iterable(held.values()))
     types = types_in(everything)
-    views = [each for each in everything if is_view(each)] if types != {list} else []
+    views = [each for each in everything if is_view(each)] if types - {list, dict, set} else []
     shared = {id(each) for each in _overlapping(views)} | _repeated(everything)
     if not shared:
         return set()

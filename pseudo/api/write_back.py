@@ -88,7 +88,8 @@ class _Writer:
             for triple in zip(original, value, item_kinds(value, kind), strict=True):
                 self.write(*triple)
         elif isinstance(original, MutableMapping) and isinstance(value, dict):
-            keys = [self.converter.key(key) for key in value]
+            are_scalars = types_in(value) <= SCALARS.keys()
+            keys = list(value if are_scalars else map(self.converter.key, value))
             rows = self._own_rows([original.get(key) for key in keys], list(value.values()), element, True)
             refill(original, dict(zip(keys, rows, strict=True)))
         elif isinstance(original, MutableSequence):
@@ -134,8 +135,11 @@ def refill(original: Any, contents: Any) -> None:
         _refill_sequence(original, contents)
     elif isinstance(original, MutableMapping) and (isinstance(contents, dict) or not len(contents)):
         original.clear()
-        for key in contents:
-            original[key] = contents[key]
+        if type(original) is dict:
+            original.update(contents)
+        else:  # A Counter's `update` would add.
+            for key in contents:
+                original[key] = contents[key]
     elif isinstance(original, MutableSet) and isinstance(contents, set):
         original.clear()
         original |= contents
@@ -171,7 +175,7 @@ def _refill_ndarray(original: Any, value: Any) -> None:
     for size in original.shape:
         if not all((isinstance(row, list) or _is_ndarray(row)) and len(row) == size for row in entries):
             raise fault("the procedure changed the length of a NumPy array", fix="pass a list")
-        entries = list(chain.from_iterable(entries))
+        entries = list(entries[0] if len(entries) == 1 else chain.from_iterable(entries))
     new = np.fromiter(entries, dtype=object, count=len(entries)).reshape(original.shape)
     if not new.size or ((new == original) | ((new != new) & (original != original))).all():
         return
