@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from pseudo.analysis.empty_inputs import with_entries_assumed
 from pseudo.analysis.files import File
 from pseudo.analysis.findings import Findings
 from pseudo.analysis.guesses import Guesses
@@ -47,6 +48,9 @@ def analyse(file: File, request: Request) -> Program:
     module = Module(file, supplied)
 
     def infer(findings: Findings, guess: bool = True) -> Inference:
+        return with_entries_assumed(partial(infer_as_given, findings, guess))
+
+    def infer_as_given(findings: Findings, guess: bool) -> Inference:
         inference = Inference(module, findings, request.is_open)
         inference.optional_result = optional_result
         for name, sketch in request.inputs:

@@ -146,6 +146,7 @@ class Form:
         # Without its last line, the main program only gives the shared variables their first values.
         program.main.body.pop()
         self.returned_place = _returned_place(invoke.function)
+        self.result_kind = invoke.kind
         self.engine = engine = self.compilation.python
         self._settings, self._rng = session.settings, Random(session.settings.seed)
         forwarding = session.settings._replace(output=lambda line: self._settings.output(line))

@@ -120,7 +120,7 @@ def _show(script: Script, result: Result, learning: Learning | None, wants_json:
     if wants_json:
         from pseudo.cli.reports.as_json import as_json
 
-        say(as_json(result.raw))
+        say(as_json(result))
         for warning in learning.warnings() if learning else ():
             note(warning)
     elif learning:

@@ -10,9 +10,9 @@ from pseudo.analysis.conversions import AS_ARRAY, EXACT, ONE_OF_TWO
 from pseudo.core import tree
 from pseudo.core.kinds import Container, is_array
 from pseudo.diagnostics import Diagnostic
+from pseudo.engines.abridging import abridged
 from pseudo.engines.running import MOST_CALL_DEPTH
 from pseudo.lowering.linking import Site
-from pseudo.runtime.display import written
 from pseudo.runtime.values import UNSET, Array, Fault, Record, Set
 from pseudo.source import Span
 from pseudo.syntax.names import fold
@@ -54,7 +54,7 @@ def brief(value: Any) -> str:
         return f"a collection of {len(value):,} entries"
     if isinstance(value, int) and value.bit_length() > 3 * VALUE_WIDTH:
         return f"an integer of about {round(value.bit_length() * math.log10(2)):,} digits"
-    text = written(list(value) if isinstance(value, deque) else value)
+    text = abridged(list(value) if isinstance(value, deque) else value)
     return text if len(text) <= VALUE_WIDTH else f"{text[: VALUE_WIDTH - 1]}…"
 
 

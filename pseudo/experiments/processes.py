@@ -33,7 +33,8 @@ def run_locally(batch: Batch, schedule: Schedule, workers: int | None) -> None:
     others = (workers or core_count()) - 1
     try:
         if others and pool.can_ship():
-            threading.Thread(target=pool.start, args=(others, workers is None), daemon=True).start()
+            with suppress(RuntimeError):  # Where there are no threads, this process does it all.
+                threading.Thread(target=pool.start, args=(others, workers is None), daemon=True).start()
         schedule.work(batch.run, PIECE_SECONDS)
     finally:
         schedule.close()

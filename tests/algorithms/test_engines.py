@@ -15,7 +15,7 @@ def assert_same(result, expected):
         if key in ("map", "arrows"):
             assert list(result[key]) == list(expected[key])
         else:
-            assert_close(result[key], expected[key], err_msg=key)
+            assert_close(result[key], expected.plain(key), err_msg=key)
 
 
 @pytest.mark.parametrize("name", FILES)

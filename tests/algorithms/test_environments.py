@@ -77,7 +77,7 @@ def test_tile_coding_shares_more_tiles_between_nearer_states():
     rows, size = tiles["rows"], tiles["size"]
     assert [len(set(rows[0]) & set(row)) for row in rows] == [8, 7, 5, 0, 0, 0]
     assert list(rows[-1]) == list(rows[-2])
-    assert 2 * size < rows.min() <= rows.max() <= 3 * size
+    assert 2 * size < min(map(min, rows)) <= max(map(max, rows)) <= 3 * size
 
 
 def test_tile_coding_keeps_the_right_tiles():

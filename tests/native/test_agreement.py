@@ -140,7 +140,7 @@ def test_results_look_the_same_from_either_engine():
     )
     python, native = (script.run({"s": "a𝛼\ud800"}, engine=engine) for engine in ("python", "native"))
     assert native.raw == python.raw
-    assert (native["A"].dtype, native["A"].tolist(), native["B"]) == (
+    assert (native["A"].dtype, native["A"].tolist(), native["B"].tolist()) == (
         python["A"].dtype,
         [[1, 2], [3, 4]],
         [0.5, None],

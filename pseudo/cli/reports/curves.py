@@ -37,10 +37,8 @@ def array_plots(result: Result) -> list[Plot]:
     """Makes a panel for each of the first few results that are arrays of numbers."""
     plots: list[Plot] = []
     for name in result:
-        if len(plots) < 6 and (entries := numbers(as_lists(result.plain(name)))):
-            first = next(iter(result.first_indices(name)), None)
-            keys = result.raw[name] if isinstance(result.raw[name], dict) else [1]
-            first = int(min(keys)) if first is None else first
+        if len(plots) < 6 and (entries := numbers(as_lists(result.as_lists(name)))):
+            first = next(iter(result.first_indices(name)), 1)
             plots.append(Plot([Series("", range(first, first + len(entries)), entries)], "index", name))
     if not plots:
         raise fault(

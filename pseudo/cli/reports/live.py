@@ -3,6 +3,7 @@
 import sys
 import threading
 import time
+from contextlib import suppress
 from itertools import cycle
 from typing import TextIO
 
@@ -34,7 +35,8 @@ class Live:
 
     def __enter__(self) -> "Live":
         if self.has_bar:
-            threading.Thread(target=self._animate, daemon=True).start()
+            with suppress(RuntimeError):  # Where there are no threads, there is no bar.
+                threading.Thread(target=self._animate, daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -11,6 +11,7 @@ from pseudo.cli.reports.learning import Learning, numbers
 from pseudo.cli.reports.values import grids, value_table
 from pseudo.cli.spelling import spelt
 from pseudo.cli.terminal import Row, is_styled
+from pseudo.engines.abridging import abridged
 from pseudo.plots import draw
 from pseudo.runtime.display import written
 from pseudo.syntax import nodes
@@ -75,7 +76,7 @@ def _brief(name: str, value: Any, width: int) -> str:
         line = f"{name} = [{', '.join(written(float(f'{entry:.4g}')) for entry in entries[:width])}]"
         ending = f", …] ({len(entries):,} entries)"
         return line if len(line) <= width else line[: width - len(ending)].rpartition(",")[0] + ending
-    return _shortened(f"{name} = {written(value)}", width)
+    return _shortened(f"{name} = {abridged(value)}", width)
 
 
 def _shortened(text: str, most: int) -> str:

@@ -27,6 +27,7 @@ from pseudo.engines.export import printing
 from pseudo.engines.export.hints import hint
 from pseudo.engines.export.readable import ReadableLowering
 from pseudo.engines.export.text import BLANK, NOTE, verbatim
+from pseudo.engines.numbered_lists import first_index_of
 from pseudo.engines.running import MOST_CALL_DEPTH
 from pseudo.lowering import python
 from pseudo.lowering.linking import Linker
@@ -117,7 +118,7 @@ class MainLowering(ReadableLowering):
             return ast.Tuple(list(map(self._literal, value, kind.items)), python.LOAD)
         if isinstance(value, list) and isinstance(kind, Container) and kind.element is not ANY:
             items = ast.List([self._literal(item, kind.element) for item in value], python.LOAD)
-            return self.from_list(kind, items)
+            return self.from_list(kind, items, python.constant(first_index_of(value)))
         what = "a set" if isinstance(value, Set) else "this value"
         title = f"{'a Gymnasium environment' if isinstance(kind, HostKind) else what} cannot be exported"
         raise fault(title, fix="make it the input's default in the file")

@@ -18,6 +18,7 @@ from pseudo.core.kinds import (
     Kind,
     Simple,
     TextKind,
+    Trait,
     TupleKind,
     is_array,
     is_table,
@@ -34,6 +35,7 @@ from pseudo.engines.native.control import (
 )
 from pseudo.engines.native.layouts import Layout, layout_of, unsupported
 from pseudo.engines.native.texts import Texts
+from pseudo.engines.numbered_lists import first_index_of
 
 if TYPE_CHECKING:
     import numpy as np
@@ -158,6 +160,8 @@ def _container_encoder(kind: Container, stored: Layout) -> Encoder:
     keys = _run_encoder(kind.store.key)
 
     def encode_list(items: Any, words: "array[int]", texts: Texts, run: Encoder = entries) -> None:
+        if kind.has(Trait.BOUNDED) and first_index_of(items) != 1:
+            raise unsupported("an input that is not numbered from 1, among arrays with other bounds", None)
         words.append(len(items))
         run(items, words, texts)
 

@@ -19,7 +19,7 @@ from pseudo.engines.native.packing import Packed
 from pseudo.engines.native.plan import Plan
 from pseudo.engines.native.reading import Reader
 from pseudo.engines.native.thread import Job
-from pseudo.engines.running import Settings
+from pseudo.engines.running import Interrupter, Settings, TimeIsUp
 from pseudo.runtime.display import joined
 from pseudo.runtime.values import Fault, Symbol
 
@@ -33,6 +33,7 @@ _REGION = np.empty(REGION_BYTES + ALIGNMENT, dtype=np.uint8)
 _REGION_START = _REGION.ctypes.data + -_REGION.ctypes.data % ALIGNMENT
 _OUTPUT = np.empty(1 << 19, dtype=np.int64)
 _OUTPUT_START = _OUTPUT.ctypes.data
+_MANY_WORDS = 100_000
 _current: list["Runs"] = []
 
 
@@ -152,13 +153,26 @@ class Runs:
     def answer(self, request: int, argument: int) -> None:
         words = self._output[: (CONTROL[Word.OUTPUT] - self._output_start) // 8]
         if request == Request.ROOM_FOR_OUTPUT:
+            if CONTROL[Word.STOP]:  # Rows that are shared are sent in full each time, which may never end.
+                raise BeyondNative(Reason.STOPPED)
             self._output = np.empty(2 * len(words) + argument // 8 + len(_OUTPUT), dtype=np.int64)
             self._output[: len(words)], self._output_start = words, self._output.ctypes.data
             CONTROL[Word.OUTPUT] = self._output_start + words.nbytes
             CONTROL[Word.OUTPUT_END] = self._output_start + self._output.nbytes
         else:
             CONTROL[Word.OUTPUT] = self._output_start
-            self._take(argument, words)
+            self._take_in_time(argument, words)
+
+    def _take_in_time(self, site: int, words: np.ndarray) -> None:
+        """Python reads and formats a large value far more slowly than compiled code sent it."""
+        if len(words) < _MANY_WORDS or (left := self.settings.seconds_left()) is None:
+            return self._take(site, words)
+        try:
+            with Interrupter() as interrupter:
+                interrupter.limit(left)
+                return self._take(site, words)
+        except TimeIsUp:
+            raise BeyondNative(Reason.STOPPED) from None
 
     def _take(self, site: int, words: np.ndarray) -> None:
         reader, node = Reader(words, self._texts, self.symbols), self.plan.sites[site].node

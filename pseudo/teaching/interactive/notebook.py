@@ -14,8 +14,11 @@ from pseudo.analysis.files import File
 from pseudo.api.script import choose_seed
 from pseudo.api.write_back import write_back
 from pseudo.core.kinds import ANY
+from pseudo.core.lattice import Lattice
+from pseudo.core.sketches import kind_of
 from pseudo.diagnostics import Interrupted, PseudoError, fault, printable
-from pseudo.engines.boundary import as_numpy, from_program, plain
+from pseudo.engines.boundary import plain, sketch
+from pseudo.engines.handing_back import Converter
 from pseudo.engines.running import deep_recursion
 from pseudo.engines.storing import Storer
 from pseudo.lowering.names import snake_case
@@ -101,13 +104,20 @@ class Notebook:
             is_only_read = not effects.results and name in as_given and value == as_given[name]
             if not is_only_read and not isinstance(value, Routine | Instance):
                 spelling = name if name in as_given else python_name(name)
-                self.namespace[spelling] = as_numpy(from_program(copied(value)))
+                self.namespace[spelling] = _for_python(value)
         for procedure in effects.defined:
             function = _function(workspace, procedure)
             spellings = [snake_case(procedure.name.text), procedure.name.text]
             self.namespace.update(dict.fromkeys(map(python_name, spellings), function))
         if effects.value is not NOTHING:
             _say(display(effects.value))
+
+
+def _for_python(value: Any) -> Any:
+    """A workspace's variable has no kind but that of the value that it holds now."""
+    lists = Converter().plain(copied(value), ANY)
+    array = Converter().as_numpy(lists, kind_of(sketch(lists), Lattice()))
+    return lists if array is None else array
 
 
 def _function(workspace: Workspace, procedure: nodes.Procedure) -> Callable[..., Any]:
@@ -140,9 +150,10 @@ def _function(workspace: Workspace, procedure: nodes.Procedure) -> Callable[...,
                 raise CellError(
                     *(each._replace(stack=each.stack[:-1]) for each in error.diagnostics)
                 ) from None
+            converter = Converter()
             for original, ended in zip(given, portable, strict=True):
-                write_back(original, ended)
-            return from_program(value)
+                write_back(original, ended, ANY, converter)
+            return converter.plain(value, ANY)
 
     call.__name__ = call.__qualname__ = snake_case(title)
     call.__doc__ = f"The pseudocode procedure {title}."
