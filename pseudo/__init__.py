@@ -7,12 +7,13 @@ if TYPE_CHECKING:
     from pseudo.api.functions import check, load, numbered, run, transpile
     from pseudo.api.result import Result
     from pseudo.api.script import Script
-    from pseudo.diagnostics import PseudoError
+    from pseudo.diagnostics import PseudoError, PseudoWarning
     from pseudo.experiments.sweep import sweep
     from pseudo.source import Source
 
 __all__ = [
     "PseudoError",
+    "PseudoWarning",
     "Result",
     "Script",
     "Source",
@@ -27,7 +28,7 @@ __all__ = [
 # Each is imported when first used, so that a command loads only what it needs.
 _HOMES = {
     **dict.fromkeys(("check", "load", "numbered", "run", "transpile"), "pseudo.api.functions"),
-    "PseudoError": "pseudo.diagnostics",
+    **dict.fromkeys(("PseudoError", "PseudoWarning"), "pseudo.diagnostics"),
     "load_ipython_extension": "pseudo.teaching.interactive.notebook",
     "sweep": "pseudo.experiments.sweep",
     "Result": "pseudo.api.result",

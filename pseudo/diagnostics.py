@@ -17,6 +17,7 @@ STACK_ROWS = 12
 Severity = Literal["error", "warning", "note"]
 _STYLES: dict[Severity, str] = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 _LABELS = {"error": words("common.error"), "warning": words("common.warning"), "note": words("common.note")}
+_ANNOUNCED: dict[Any, Any] = {}  # Where the `warnings` module notes what it has shown.
 
 
 class Call(NamedTuple):
@@ -170,7 +171,9 @@ def fault(
 def announce(notices: Iterable[Diagnostic]) -> None:
     """Hands warnings and notes to Python's `warnings` module, which shows each once, on standard error."""
     for notice in notices:
-        warnings.warn(PseudoWarning(notice), stacklevel=2)
+        assert notice.span
+        place = notice.span.source.name, notice.span.line
+        warnings.warn_explicit(PseudoWarning(notice), PseudoWarning, *place, "pseudo", _ANNOUNCED)
 
 
 def did_you_mean(guess: str | None) -> Wording:

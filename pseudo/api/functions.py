@@ -71,9 +71,8 @@ def transpile(program: Program, inputs: Mapping[str, Any] | None = None, *, enco
 def check(
     program: Program, inputs: Mapping[str, Any] | None = None, *, encoding: str = "utf-8"
 ) -> list[Diagnostic]:
-    """The faults that can be found without running."""
+    """The errors that can be found without running; or, if there are none, the warnings and notes."""
     try:
-        Script(program, encoding, inputs or ()).check(inputs)
+        return Script(program, encoding, inputs or ()).check(inputs)
     except PseudoError as error:
         return list(error.diagnostics)
-    return []

@@ -17,6 +17,7 @@ from pseudo.core.kinds import (
     scalar_of,
 )
 from pseudo.core.program import Program
+from pseudo.diagnostics import Diagnostic
 from pseudo.engines.abridging import abridged
 from pseudo.engines.allowance import Allowance
 from pseudo.engines.handing_back import Converter, import_numpy, import_numpy_for
@@ -75,6 +76,7 @@ class Result(Mapping[str, Any]):
         self.engine = engine
         self.is_wanted = True  # False if these are only the final variables of a program that prints.
         self.is_random = False
+        self.notices: list[Diagnostic] = []  # The warnings and notes.
 
     def __getitem__(self, name: str) -> Any:
         converter, kind = Converter(self.dense_tables), self.kinds[key := self._key(name)]

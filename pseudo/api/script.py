@@ -17,7 +17,7 @@ from pseudo.api.result import Result, dense_among
 from pseudo.core import tree
 from pseudo.core.kinds import HostKind, is_array
 from pseudo.core.sketches import Sketch
-from pseudo.diagnostics import PseudoError, fault, nearest
+from pseudo.diagnostics import Diagnostic, PseudoError, announce, fault, nearest
 from pseudo.engines.boundary import holds_objects, sketch
 from pseudo.engines.handing_back import Converter
 from pseudo.engines.running import Settings, deep_recursion
@@ -107,6 +107,7 @@ class Script:
         compilation, values = self.compile(inputs, engine=engine, call=wanted)
         if wanted:
             self._check_that_it_is_called(wanted, compilation)
+        announce(compilation.program.notices)
         data = [value for value in values.values() if not isinstance(value, FileValue)]
         hosts = [value for value in data if isinstance(getattr(value, "pseudo_kind", None), HostKind)]
         for host in hosts:
@@ -127,12 +128,14 @@ class Script:
         dense = dense_among(kinds.values(), compilation.program)
         result = Result(results, kinds, values, settings.seed, used, dense, time_limit)
         result.is_wanted = compilation.program.names_results or not compilation.program.prints
+        result.notices = list(compilation.program.notices)
         result.is_random = bool(hosts) or compilation.program.is_random
         return result
 
-    def check(self, inputs: Mapping[str, Any] | None = None) -> None:
-        """Raises PseudoError with every fault that can be found without running."""
-        self.compile(inputs, every_procedure=True)
+    def check(self, inputs: Mapping[str, Any] | None = None) -> list[Diagnostic]:
+        """Gives the warnings and notes, or raises PseudoError with every fault that shows without running."""
+        compilation, _ = self.compile(inputs, every_procedure=True)
+        return list(compilation.program.notices)
 
     def transpile(self, inputs: Mapping[str, Any] | None = None) -> str:
         """A standalone Python module and script. `inputs` become its defaults."""
@@ -143,6 +146,7 @@ class Script:
         from pseudo.engines.export.module import export
 
         compilation, values = self.compile(inputs, every_procedure=True, always_variables=False)
+        announce(compilation.program.notices)
         with deep_recursion():
             return export(compilation.program, [v for v in values.values() if not isinstance(v, FileValue)])
 

@@ -29,19 +29,25 @@ def execute(arguments: argparse.Namespace) -> int:
         report(*(diagnostic for _, diagnostic in faults))
     else:
         note(f"no faults in {len(names)} file{'s' * (len(names) != 1)}")
-    return int(bool(faults))
+    return int(any(diagnostic.severity == "error" for _, diagnostic in faults))
 
 
 def _record(name: str, diagnostic: Diagnostic) -> dict[str, object]:
-    span = diagnostic.span
-    end = span and Span(span.source, span.end, span.end)
+    span, edit = diagnostic.span, diagnostic.edit
     return {
         "file": span.source.name if span else name,
-        "line": span and span.line,
-        "column": span and span.column,
-        "end_line": end and end.line,
-        "end_column": end and end.column,
+        **_place(span),
+        "severity": diagnostic.severity,
+        "code": diagnostic.code,
         "message": diagnostic.title,
         "detail": diagnostic.detail,
         "fix": diagnostic.fix,
+        "edit": edit and {**_place(edit.span), "text": edit.text},
     }
+
+
+def _place(span: Span | None) -> dict[str, int | None]:
+    if span is None:
+        return dict.fromkeys(("line", "column", "end_line", "end_column"))
+    end = Span(span.source, span.end, span.end)
+    return {"line": span.line, "column": span.column, "end_line": end.line, "end_column": end.column}

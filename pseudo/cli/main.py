@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from pseudo.cli.spelling import prepared
-from pseudo.cli.terminal import note, reader_may_leave, report
+from pseudo.cli.terminal import note, reader_may_leave, report, showing_notices
 from pseudo.cli.usage import Parser, command_meant
 from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError
 
@@ -38,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     sys.stdout, sys.stderr = prepared(sys.stdout), prepared(sys.stderr)
     words = list(sys.argv[1:] if argv is None else argv)
     try:
-        with reader_may_leave():
+        with reader_may_leave(), showing_notices():
             return _dispatch(words)
         return 0
     except PseudoError as error:

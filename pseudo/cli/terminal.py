@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pseudo.cli.spelling import can_show, spelt
-from pseudo.diagnostics import Diagnostic, printable
+from pseudo.diagnostics import Diagnostic, PseudoWarning, printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -50,6 +51,23 @@ def reader_may_leave() -> Iterator[None]:
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def showing_notices() -> Iterator[None]:
+    """Within the block, a program's warnings and notes are shown as its errors are."""
+    with warnings.catch_warnings():
+        show_others = warnings.showwarning
+
+        def show(message: Warning | str, *place: Any, **options: Any) -> None:
+            if isinstance(message, PseudoWarning):
+                report(message.diagnostic)
+            else:
+                show_others(message, *place, **options)
+
+        warnings.showwarning = show
+        warnings.simplefilter("default", PseudoWarning)
+        yield
 
 
 def say(line: str) -> None:

@@ -12,7 +12,7 @@ import pseudo
 def message(program):
     """Every fault that `check` finds, or else the one that stops the run."""
     source = pseudo.Source(program, "mistake.pseudo")
-    if faults := pseudo.check(source):
+    if faults := [each for each in pseudo.check(source) if each.severity == "error"]:
         return "\n\n".join(map(str, faults))
     with pytest.raises(pseudo.PseudoError) as caught:
         pseudo.run(source, engine="python", seed=0, output=len)
