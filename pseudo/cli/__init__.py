@@ -1,1 +1,1 @@
-"""Arguments and the terminal. Nothing below this package prints."""
+"""Reads arguments and writes to the terminal. Nothing below this package prints."""

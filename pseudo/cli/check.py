@@ -1,9 +1,10 @@
-"""`pseudo check`."""
+"""`pseudo check` reports faults, warnings and notes without running anything."""
 
 import argparse
 import json
 
 from pseudo.api.functions import check
+from pseudo.catalogue import words
 from pseudo.cli import options
 from pseudo.cli.terminal import note, report
 from pseudo.diagnostics import Diagnostic
@@ -11,12 +12,8 @@ from pseudo.source import Span
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "files", metavar="FILE", nargs="+", help=".pseudo files, folders, or names of shipped programs"
-    )
-    parser.add_argument(
-        "--json", action="store_true", help="write the faults as a JSON array, for editors and graders"
-    )
+    parser.add_argument("files", metavar="FILE", nargs="+", help="help.check-files")
+    parser.add_argument("--json", action="store_true", help="help.check-json")
     options.add_encoding(parser)
 
 
@@ -28,7 +25,7 @@ def execute(arguments: argparse.Namespace) -> int:
     elif faults:
         report(*(diagnostic for _, diagnostic in faults))
     else:
-        note(f"no faults in {len(names)} file{'s' * (len(names) != 1)}")
+        note(words("commands.no-faults", count=len(names)))
     return int(any(diagnostic.severity == "error" for _, diagnostic in faults))
 
 

@@ -2,26 +2,27 @@
 
 import argparse
 
+from pseudo.catalogue import words
 from pseudo.cli import sweep
 from pseudo.cli.terminal import note, reader_may_leave, say
 from pseudo.plots import save
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME", nargs="?", help="such as 7.2 or example-6.6; none lists them")
+    parser.add_argument("name", metavar="NAME", nargs="?", help="help.figure-name")
     parser.add_argument(
         "--algorithm",
         action="append",
         default=[],
         metavar="[NAME=]FILE",
-        help="run your own file in place of the shipped algorithm NAME; may be repeated",
+        help="help.figure-algorithm",
     )
-    sweep.add_options(parser, "of each setting (default: as in the book)")
+    sweep.add_options(parser, "help.figure-runs")
 
 
 def execute(arguments: argparse.Namespace) -> int:
     if arguments.name is None:
-        from pseudo.experiments.figures.catalogue import FIGURES
+        from pseudo.experiments.figures.book import FIGURES
 
         for name, figure in FIGURES.items():
             say(f"{name:13}{figure.title}")
@@ -35,9 +36,11 @@ def execute(arguments: argparse.Namespace) -> int:
     variants = variants_of(figure, arguments.algorithm, arguments.encoding)
     with sweep.sweep_options(arguments) as chosen:
         drawing, swept = make(figure, variants, **chosen)
-    title = figure.title + "".join(f", with {path.name} for {name}" for name, path in variants.items())
+    title = figure.title
+    for name, path in variants.items():
+        title = words("figures.title-with-variant", title=title, file=path.name, name=name)
     if swept.runs > 1:
-        title += f" ({swept.runs:,} runs)"
+        title = words("figures.title-with-runs", title=title, runs=swept.runs)
     with reader_may_leave():
         if not sweep.is_dash(arguments.csv):
             say(title)
@@ -49,7 +52,8 @@ def execute(arguments: argparse.Namespace) -> int:
     for row in swept:
         if row.diverged:
             setting = described({name: row.inputs[name] for name in swept.varied if name in row.inputs})
-            note(f"{row.diverged:,} of {row.runs:,} runs diverged: {row.program} {setting}".rstrip())
+            which = f"{row.program} {setting}".rstrip()
+            note(words("figures.diverged", count=row.diverged, runs=row.runs, which=which))
     status = sweep.report_trouble(swept)
     if arguments.csv:
         sweep.write_csv(arguments.csv, csv_of(drawing))

@@ -1,4 +1,4 @@
-"""`pseudo fmt`."""
+"""`pseudo fmt` rewrites files in the base notation."""
 
 import argparse
 import sys
@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pseudo.analysis.files import Loader, find_used
+from pseudo.catalogue import words
 from pseudo.cli import options
 from pseudo.cli.terminal import note, report
 from pseudo.diagnostics import PseudoError
@@ -21,11 +22,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "files",
         metavar="FILE",
         nargs="+",
-        help="files or folders; `-` formats standard input to standard output",
+        help="help.fmt-files",
     )
-    parser.add_argument(
-        "--check", action="store_true", help="change nothing; exit with 1 if a file would change"
-    )
+    parser.add_argument("--check", action="store_true", help="help.fmt-check")
     options.add_encoding(parser)
 
 
@@ -54,13 +53,13 @@ def _format(name: str, encoding: str, only_check: bool) -> int:
     changes = text != source.text or encoding.lower().replace("-", "") != "utf8"
     if only_check:
         if changes:
-            note(f"{source.name} would be rewritten")
+            note(words("commands.would-rewrite", name=source.name))
         return int(changes)
     if is_piped:
         print(text, end="")
     elif changes:
         options.write_file(Path(name), text)
-        note(f"rewrote {name}")
+        note(words("commands.rewrote", name=name))
     return 0
 
 

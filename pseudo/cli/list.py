@@ -1,24 +1,25 @@
-"""`pseudo list`."""
+"""`pseudo list` names the shipped programs, family by family."""
 
 import argparse
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
+from pseudo.catalogue import words
 from pseudo.cli import terminal
 from pseudo.folders import ALGORITHMS
 
-# The folders under algorithms/, in the book's order. `support` is no family: it holds what the others share.
+# These folders are in the book's order. `support` is no family: it holds what the others share.
 FAMILIES = {
-    "planning": "Dynamic programming",
-    "monte_carlo": "Monte Carlo",
-    "td": "One-step TD",
-    "n_step": "n-step methods",
-    "traces": "Eligibility traces",
-    "gradients": "Gradient methods",
-    "classic": "Classic algorithms",
-    "environments": "Environments (env=NAME)",
-    "features": "Features (features=NAME)",
+    "planning": words("reports.family-planning"),
+    "monte_carlo": words("reports.family-monte-carlo"),
+    "td": words("reports.family-td"),
+    "n_step": words("reports.family-n-step"),
+    "traces": words("reports.family-traces"),
+    "gradients": words("reports.family-gradients"),
+    "classic": words("reports.family-classic"),
+    "environments": words("reports.family-environments"),
+    "features": words("reports.family-features"),
 }
 NAME_COLUMN = 26
 
@@ -36,10 +37,10 @@ def _rows(width: int) -> Iterator[terminal.Row]:
     others = sorted({path.parent.name for path in ALGORITHMS.glob("*/*.pseudo")} - {*FAMILIES, "support"})
     for folder in (*FAMILIES, *others):
         if paths := sorted((ALGORITHMS / folder).glob("*.pseudo")):
-            yield [(FAMILIES.get(folder, folder.replace("_", " ").capitalize()), "bold")]
+            yield [(str(FAMILIES.get(folder, folder.replace("_", " ").capitalize())), "bold")]
             yield from (row for path in paths for row in _entry(path, width))
             yield []
-    yield [("`pseudo show NAME` gives one's source and inputs; `pseudo run NAME` runs it.", "dim")]
+    yield [(str(words("reports.after-list")), "dim")]
 
 
 def _entry(path: Path, width: int) -> Iterator[terminal.Row]:

@@ -1,106 +1,110 @@
 """The `pseudo` command. Each subcommand is a module with `configure(parser)` and `execute(arguments)`."""
 
-import argparse
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from pseudo.cli.spelling import prepared
+from pseudo.catalogue import lines, words
+from pseudo.catalogue.languages import speaking
+from pseudo.cli.argument_parser import Parser, command_meant, split_language
+from pseudo.cli.console_signs import prepared
 from pseudo.cli.terminal import note, reader_may_leave, report, showing_notices
-from pseudo.cli.usage import Parser, command_meant
 from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError
 
-# Name: what it does, and an example.
+# Each command has the code of what it does, and an example.
 COMMANDS = {
-    "run": ("run a file or a shipped algorithm", "pseudo run td_lambda.pseudo alpha=0.2 --seed 1"),
-    "check": ("report faults without running", "pseudo check submissions --json"),
-    "fmt": ("rewrite files in the base notation", "pseudo fmt listing.pseudo"),
-    "transpile": ("write a standalone Python module", "pseudo transpile insertion_sort -o sort.py"),
-    "list": ("list the shipped algorithms", "pseudo list"),
-    "show": ("show a program's source and inputs, or its Python", "pseudo show q_learning --python"),
+    "run": ("help.run", "pseudo run td_lambda.pseudo alpha=0.2 --seed 1"),
+    "check": ("help.check", "pseudo check submissions --json"),
+    "fmt": ("help.fmt", "pseudo fmt listing.pseudo"),
+    "transpile": ("help.transpile", "pseudo transpile insertion_sort -o sort.py"),
+    "list": ("help.list", "pseudo list"),
+    "show": ("help.show", "pseudo show q_learning --python"),
     "sweep": (
-        "run a grid of inputs many times",
+        "help.sweep",
         "pseudo sweep td_lambda alpha=0.1,0.2 lambda=0:1:0.25 --runs 100",
     ),
-    "figure": ("draw one of the book's figures", "pseudo figure 12.6 -o figure.png"),
-    "learn": ("learn the notation, lesson by lesson", "pseudo learn --lang zh"),
-    "trace": ("show a run as a trace table", "pseudo trace euclid --format markdown"),
-    "step": ("step through a run", "pseudo step insertion_sort"),
-    "repl": ("type pseudocode and see it run", "pseudo repl"),
-    "render": ("typeset a program", "pseudo render td_lambda --to latex -o box.tex"),
+    "figure": ("help.figure", "pseudo figure 12.6 -o figure.png"),
+    "learn": ("help.learn", "pseudo learn --lang zh"),
+    "trace": ("help.trace", "pseudo trace euclid --format markdown"),
+    "step": ("help.step", "pseudo step insertion_sort"),
+    "repl": ("help.repl", "pseudo repl"),
+    "render": ("help.render", "pseudo render td_lambda --to latex -o box.tex"),
 }
 INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     sys.stdout, sys.stderr = prepared(sys.stdout), prepared(sys.stderr)
-    words = list(sys.argv[1:] if argv is None else argv)
+    language, typed = split_language(sys.argv[1:] if argv is None else argv)
+    with speaking(language):
+        return _reporting_faults(typed)
+
+
+def _reporting_faults(typed: list[str]) -> int:
     try:
         with reader_may_leave(), showing_notices():
-            return _dispatch(words)
+            return _dispatch(typed)
         return 0
     except PseudoError as error:
         report(*error.diagnostics)
         _add_notes(error)
     except KeyboardInterrupt as interruption:
         report(
-            interruption.diagnostic if isinstance(interruption, Interrupted) else Diagnostic("interrupted")
+            interruption.diagnostic
+            if isinstance(interruption, Interrupted)
+            else Diagnostic("commands.interrupted")
         )
         _add_notes(interruption)
         return INTERRUPTED
     except OSError as error:
-        report(Diagnostic(f"{error.filename}: {error.strerror}" if error.filename else str(error)))
+        report(_system_fault(error))
     except MemoryError:
-        report(Diagnostic("there is not enough memory for this"))
+        report(Diagnostic("commands.out-of-memory"))
     except Exception as error:
         if os.environ.get("PSEUDO_DEBUG"):
             raise
-        detail = "The fault is in pseudo, not in your program."
-        report(
-            Diagnostic(
-                f"internal fault ({error!r})", None, detail, "set PSEUDO_DEBUG=1 to see where, and report it"
-            )
-        )
+        report(Diagnostic("commands.internal-fault", error=repr(error)))
     return 1
 
 
+def _system_fault(error: OSError) -> Diagnostic:
+    if error.filename:
+        return Diagnostic("commands.file-fault", path=str(error.filename), reason=error.strerror)
+    return Diagnostic("commands.system-fault", reason=str(error))
+
+
 def _add_notes(error: BaseException) -> None:
-    for line in getattr(error, "__notes__", ()):
-        note(line)
+    if hasattr(error, "__notes__"):
+        for line in error.__notes__:
+            note(line)
 
 
-def _dispatch(words: list[str]) -> int:
-    if not words or words[0] == "help":
-        words = [*words[1:2], "--help"]
-    if words[0] not in COMMANDS:
-        _overview(words[0])
-    summary, example = COMMANDS[words[0]]
-    command = import_module(f"pseudo.cli.{words[0]}")
-    parser = Parser(
-        prog=f"pseudo {words[0]}",
-        description=f"{summary[0].upper()}{summary[1:]}.",
-        epilog=f"example:\n  {example}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
+def _dispatch(typed: list[str]) -> int:
+    if not typed or typed[0] == "help":
+        typed = [*typed[1:2], "--help"]
+    name, *rest = typed
+    if name not in COMMANDS:
+        _overview(name)
+    summary, example = COMMANDS[name]
+    command = import_module(f"pseudo.cli.{name}")
+    about = words("help.about-command", summary=words(summary))
+    parser = Parser(f"pseudo {name}", about, words("help.example", example=example))
     command.configure(parser)
-    status: int = command.execute(parser.parse(words[1:]))
+    arguments = parser.parse(rest)
+    with speaking(arguments.lang):  # The option is still here if it was shortened, as in `--la zh`.
+        status: int = command.execute(arguments)
     return status
 
 
 def _overview(word: str) -> NoReturn:
     from importlib.metadata import version
 
-    commands = "".join(f"\n  {name:11}{summary}" for name, (summary, _) in COMMANDS.items())
-    parser = Parser(
-        prog="pseudo",
-        usage="pseudo COMMAND ...",
-        description=f"Runs textbook pseudocode.\n\ncommands:{commands}",
-        epilog="`pseudo COMMAND --help` gives its options and an example.\n"
-        "To begin, try `pseudo run td_lambda` or `pseudo learn`.",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("--version", action="version", version=f"pseudo {version('pseudo-textbook')}")
+    commands = lines(f"  {name:11}{words(summary)}" for name, (summary, _) in COMMANDS.items())
+    about = words("help.overview", commands=commands)
+    parser = Parser("pseudo", about, words("help.where-to-begin"), usage="pseudo COMMAND ...")
+    release = f"pseudo {version('pseudo-textbook')}"
+    parser.add_argument("--version", action="version", version=release, help="help.version")
     parser.parse_known_args([word])
-    parser.error(f"there is no command {word}", command_meant(word, COMMANDS))
+    parser.error(words("usage.no-command", name=word), command_meant(word, COMMANDS))

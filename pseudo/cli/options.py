@@ -1,4 +1,4 @@
-"""The arguments that several commands share."""
+"""Declares and reads the arguments that several commands share."""
 
 import argparse
 import codecs
@@ -10,46 +10,44 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from pseudo.catalogue import words
+from pseudo.cli.terminal import note
 from pseudo.diagnostics import PseudoError, fault
 
 IS_WINDOWS = os.name == "nt"
 
 
 def add_program(parser: argparse.ArgumentParser, inputs: bool = True) -> None:
-    parser.add_argument("file", metavar="FILE", help="a .pseudo file, or the name of a shipped program")
+    parser.add_argument("file", metavar="FILE", help="help.program")
     if inputs:
-        parser.add_argument("inputs", metavar="NAME=VALUE", nargs="*", type=assignment, help="sets an input")
+        parser.add_argument("inputs", metavar="NAME=VALUE", nargs="*", type=assignment, help="help.input")
     add_encoding(parser)
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--encoding", default="utf-8", type=encoding, help="of the source files (default: utf-8)"
-    )
+    parser.add_argument("--encoding", default="utf-8", type=encoding, help="help.encoding")
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--seed", type=seed, metavar="N", help="makes the random draws repeatable")
+    parser.add_argument("--seed", type=seed, metavar="N", help="help.seed")
 
 
 def add_call(parser: argparse.ArgumentParser) -> None:
-    text = "call a procedure in place of the main program"
-    parser.add_argument("--call", type=call, metavar="'P(ARGS)'", help=text)
+    parser.add_argument("--call", type=call, metavar="'P(ARGS)'", help="help.call")
 
 
 def add_engine(parser: argparse.ArgumentParser) -> None:
-    text = "auto (the default) moves a long run to native; native refuses what it cannot compile"
-    parser.add_argument("--engine", choices=("auto", "python", "native"), default="auto", help=text)
+    parser.add_argument("--engine", choices=("auto", "python", "native"), default="auto", help="help.engine")
 
 
 def add_time_limit(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--time-limit", type=seconds, metavar="SECONDS", help="stops a run that takes longer")
+    parser.add_argument("--time-limit", type=seconds, metavar="SECONDS", help="help.time-limit")
 
 
 def assignment(text: str) -> tuple[str, str]:
     name, sign, value = text.replace("＝", "=").partition("=")
     if not (name and sign and value):
-        raise argparse.ArgumentTypeError(f"{text!r} is not of the form NAME=VALUE")
+        raise argparse.ArgumentTypeError(words("usage.not-an-assignment", text=repr(text)))
     # Windows' cmd.exe takes single quotes for text, and leaves them on.
     is_quoted = IS_WINDOWS and re.fullmatch("'[^']*'", value)
     return name.strip(), (value[1:-1] if is_quoted else value).strip()
@@ -60,7 +58,7 @@ def inputs_of(arguments: argparse.Namespace) -> dict[str, str]:
 
     names = [name for name, _ in arguments.inputs]
     if twice := next((name for name in names if names.count(name) > 1), None):
-        arguments.parser.error(f"the input {twice} is given twice")
+        arguments.parser.error(words("usage.input-twice", name=twice))
     return {name: Typed(value) for name, value in arguments.inputs}
 
 
@@ -69,13 +67,13 @@ def encoding(name: str) -> str:
         b"".decode(codecs.lookup(name).name)
         "".encode(name)
     except LookupError:
-        raise argparse.ArgumentTypeError(f"there is no text encoding named {name!r}") from None
+        raise argparse.ArgumentTypeError(words("usage.no-encoding", name=repr(name))) from None
     return name
 
 
 def count(text: str) -> int:
     if not text.isdecimal() or not int(text):
-        raise argparse.ArgumentTypeError("it must be a whole number above 0")
+        raise argparse.ArgumentTypeError(words("usage.not-a-count"))
     return int(text)
 
 
@@ -100,13 +98,16 @@ def _as_wrong_argument() -> Iterator[None]:
         yield
     except PseudoError as error:
         first = error.diagnostics[0]
-        raise argparse.ArgumentTypeError("; ".join(filter(None, (first.title, first.fix)))) from None
+        cause = (
+            words("usage.cause-and-fix", cause=first.title, advice=first.fix) if first.fix else first.title
+        )
+        raise argparse.ArgumentTypeError(cause) from None
 
 
 def call(text: str) -> str:
     """Windows' cmd.exe leaves single quotes on."""
     if not (text := text.strip(" '") if text.startswith("'") else text).strip():
-        raise argparse.ArgumentTypeError("it must be a call, such as 'Sort([3, 1])'")
+        raise argparse.ArgumentTypeError(words("usage.not-a-call"))
     return text
 
 
@@ -114,14 +115,31 @@ def programs(names: Iterable[str]) -> list[str]:
     """A folder stands for the programs under it. Patterns are expanded, since Windows' shells leave them."""
     found = []
     for name in names:
-        pattern = os.path.join(glob.escape(name), "**", "*.pseudo") if os.path.isdir(name) else name
-        found += [name] if os.path.isfile(name) else sorted(glob.glob(pattern, recursive=True)) or [name]
+        if os.path.isfile(name):
+            found.append(name)
+        else:
+            matches = _programs_under(name) if os.path.isdir(name) else glob.glob(name, recursive=True)
+            found += sorted(matches) or [name]
     return found
+
+
+def _programs_under(folder: str) -> Iterator[str]:
+    """The folder may be someone else's, so no link out of it is followed. Hidden files are passed over."""
+    root = os.path.realpath(folder)
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        files = sorted(name for name in files if name.endswith(".pseudo") and not name.startswith("."))
+        for name in (*folders, *files):
+            path = os.path.join(parent, name)
+            if not Path(os.path.realpath(path)).is_relative_to(root):
+                note(words("commands.link-passed-over", path=path, folder=folder))
+            elif not os.path.isdir(path):
+                yield path
 
 
 def seconds(text: str) -> float:
     if not 0 < (value := float(text)) < math.inf:
-        raise argparse.ArgumentTypeError("it must be a number of seconds above 0")
+        raise argparse.ArgumentTypeError(words("usage.not-seconds"))
     return value
 
 
@@ -145,10 +163,10 @@ def write_file(path: Path, content: str | bytes) -> None:
 
 
 def write_output(output: Path | None, text: str, source: Path | None) -> None:
-    """To the file given with -o, or else to standard output."""
+    """Writes to the file given with -o, or else to standard output."""
     if output is None or str(output) == "-":
         print(text, end="")
     elif source and output.exists() and output.samefile(source):
-        raise fault(f"{output} is the program itself, and would be lost", fix="give -o another name")
+        raise fault("commands.output-is-program", path=output)
     else:
         write_file(output, text)

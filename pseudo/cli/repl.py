@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pseudo.analysis.files import Loader, locate
+from pseudo.catalogue import words
 from pseudo.cli import options
 from pseudo.cli.terminal import report, say
 from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError, fault
@@ -17,19 +18,9 @@ from pseudo.teaching.interactive.snippet_boundaries import piped_snippets
 from pseudo.teaching.interactive.workspace import Workspace, display
 from pseudo.teaching.value_text import Describer
 
-HELP = """\
-Type a statement to run it, or an expression to see it.
-An empty line ends a block.
-Tab completes a name, and turns \\alpha into α.
-`x = 1` assigns, as in a file; `x == 1` compares.
-  :vars        list the variables and procedures
-  :load FILE   run a file, and keep what it defines
-  :reset       forget everything
-  :quit        leave (or Ctrl-D)"""
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", nargs="?", help="a program to run first")
+    parser.add_argument("file", metavar="FILE", nargs="?", help="help.repl-file")
     options.add_seed(parser)
     options.add_encoding(parser)
 
@@ -52,7 +43,7 @@ def _piped(encoding: str) -> Iterator[Source]:
             yield _source("\n" * (line - 1) + text, "<input>")
             sys.stdout.flush()
     except UnicodeError:
-        raise fault(f"the input is not {encoding} text", fix="name its encoding with --encoding") from None
+        raise fault("interactive.wrong-encoding", encoding=encoding) from None
 
 
 def _source(text: str, name: str) -> Source:
@@ -62,14 +53,14 @@ def _source(text: str, name: str) -> Source:
 class _Repl:
     def __init__(self, seed: int | None, encoding: str, is_typed: bool) -> None:
         self.seed, self.encoding, self.is_typed = seed, encoding, is_typed
-        self.workspace = Workspace(seed, say, encoding)
+        self.workspace = Workspace(seed, say, encoding, report)
         self.has_failed = False
 
     def typed(self) -> Iterator[Source]:
         from pseudo.cli.prompts import SnippetPrompt
 
         prompt, number = SnippetPrompt(lambda: self.workspace), 0
-        say("Type pseudocode, :help for help, or Ctrl-D to leave.")
+        say(words("interactive.welcome"))
         while True:
             try:
                 text = prompt.read()
@@ -93,7 +84,7 @@ class _Repl:
                 word, _, argument = text.lstrip(":").partition(" ")
                 self.command(word, argument.strip())
             elif re.match(r"pseudo [a-z-]", text) and not self.workspace.knows("pseudo"):
-                raise fault("this is a command for the shell", fix="leave with :quit, or use :load FILE")
+                raise fault("interactive.shell-command")
             else:
                 self.run(source)
         except PseudoError as error:
@@ -103,10 +94,10 @@ class _Repl:
             if not self.is_typed:
                 raise
             is_placed = isinstance(interruption, Interrupted)
-            report(interruption.args[0] if is_placed else Diagnostic("interrupted"))
+            report(interruption.args[0] if is_placed else Diagnostic("commands.interrupted"))
         except MemoryError:
             self.has_failed = True
-            report(Diagnostic("there is not enough memory for this"))
+            report(Diagnostic("commands.out-of-memory"))
         return True
 
     def run(self, source: Source) -> None:
@@ -119,9 +110,9 @@ class _Repl:
     def command(self, word: str, argument: str) -> None:
         workspace = self.workspace
         if word == "help":
-            say(HELP)
+            say(words("interactive.help"))
         elif word == "reset":
-            self.workspace = Workspace(self.seed, say, self.encoding)
+            self.workspace = Workspace(self.seed, say, self.encoding, report)
         elif word == "load" and argument:
             self.run(Loader(self.encoding).read(locate(argument)))
         elif word == "vars":
@@ -132,4 +123,4 @@ class _Repl:
                 names = ", ".join(parameter.name.text for parameter in procedure.parameters)
                 say(f"procedure {procedure.name.text}({names})")
         else:
-            raise fault(f"there is no command :{word}", fix="use :vars, :load FILE, :reset, :help or :quit")
+            raise fault("interactive.no-command", name=word)

@@ -8,17 +8,19 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from pseudo.api.inputs import FileValue
 from pseudo.api.result import Result
 from pseudo.api.script import Script, choose_seed
+from pseudo.catalogue import words
 from pseudo.cli import options, terminal
-from pseudo.cli.blame import blame_environment
-from pseudo.cli.reports.live import Live
+from pseudo.cli.environment_faults import blame_environment
+from pseudo.cli.reports.live_output import Live
 from pseudo.cli.terminal import note, say
-from pseudo.diagnostics import PseudoError
+from pseudo.diagnostics import PseudoError, announce
 from pseudo.syntax import nodes
 
 if TYPE_CHECKING:
-    from pseudo.cli.reports.learning import Learning
+    from pseudo.cli.reports.learning_results import Learning
 
 # Whoever sets a time limit often keeps the output in memory, and an endless loop can print gigabytes.
 MOST_TIMED_OUTPUT = 50_000_000
@@ -29,12 +31,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_seed(parser)
     options.add_engine(parser)
     options.add_call(parser)
-    parser.add_argument(
-        "--json", action="store_true", help="write the results as JSON; printed lines go to standard error"
-    )
-    parser.add_argument(
-        "--plot", type=options.picture, metavar="OUT", help="save a plot as .png, .svg or .pdf"
-    )
+    parser.add_argument("--json", action="store_true", help="help.run-json")
+    parser.add_argument("--plot", type=options.picture, metavar="OUT", help="help.run-plot")
     options.add_time_limit(parser)
 
 
@@ -55,7 +53,7 @@ def execute(arguments: argparse.Namespace) -> int:
     with terminal.reader_may_leave():
         _show(script, result, learning, arguments.json)
     if arguments.plot:
-        from pseudo.cli.reports.curves import array_plots, learning_plots
+        from pseudo.cli.reports.run_plots import array_plots, learning_plots
         from pseudo.plots import save
 
         plots = learning_plots(learning) if learning else []
@@ -82,7 +80,7 @@ def _run(script: Script, inputs: Mapping[str, str], arguments: argparse.Namespac
             blame_environment(error, inputs, arguments.encoding)
             span = error.diagnostics[0].span
             if span and span.text == "," and span.source.text in inputs.values():
-                error.add_note("An array is written in brackets. To try several values, use `pseudo sweep`.")
+                error.add_note(str(words("commands.array-or-sweep")))
         is_in_run = not _is_about_input(script, error)
         if arguments.seed is None and is_in_run and _is_random(script, inputs, bool(arguments.call)):
             error.add_note(_seed_note(seed))
@@ -97,12 +95,13 @@ def _is_about_input(script: Script, error: BaseException) -> bool:
 def _is_random(script: Script, inputs: Mapping[str, str], is_call: bool) -> bool:
     with suppress(PseudoError):  # A program that does not compile has drawn nothing.
         compilation, values = script.compile(inputs, every_procedure=bool(is_call))
-        return compilation.program.is_random or any(getattr(each, "host", None) for each in values.values())
+        has_host = any(isinstance(each, FileValue) and each.host for each in values.values())
+        return compilation.program.is_random or has_host
     return False
 
 
 def _seed_note(seed: int) -> str:
-    return f"repeat this run with --seed {seed}"
+    return str(words("commands.repeat-with-seed", seed=seed))
 
 
 def _learning(script: Script, result: Result) -> Learning | None:
@@ -111,7 +110,7 @@ def _learning(script: Script, result: Result) -> Learning | None:
         isinstance(part, nodes.Return) and part.value for each in top_level for part in each.walk()
     ):
         return None
-    from pseudo.cli.reports.learning import Learning
+    from pseudo.cli.reports.learning_results import Learning
 
     return learning if (learning := Learning(result)).applies else None
 
@@ -124,7 +123,7 @@ def _show(script: Script, result: Result, learning: Learning | None, wants_json:
         for warning in learning.warnings() if learning else ():
             note(warning)
     elif learning:
-        from pseudo.cli.reports.summary import summary
+        from pseudo.cli.reports.learning_report import summary
 
         terminal.say_rows(summary(script, learning, terminal.width()))
     elif result.is_wanted:
@@ -134,7 +133,7 @@ def _show(script: Script, result: Result, learning: Learning | None, wants_json:
 
 
 def _list_procedures(script: Script, inputs: Mapping[str, str], arguments: argparse.Namespace) -> None:
-    from pseudo.cli.reports.procedures import listing, why_no_main_program
+    from pseudo.cli.reports.procedure_listing import listing, why_no_main_program
 
     try:
         script.compile(inputs)
@@ -142,6 +141,8 @@ def _list_procedures(script: Script, inputs: Mapping[str, str], arguments: argpa
         if reason := why_no_main_program(script.file):
             error.add_note(reason)
         raise
+    with suppress(PseudoError):  # A procedure's faults may depend on the arguments that it is yet to get.
+        announce(script.check(inputs))
     for line in listing(script, arguments.file, inputs):
         (note if arguments.json else say)(line)
     if arguments.json:

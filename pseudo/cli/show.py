@@ -1,22 +1,25 @@
-"""`pseudo show`."""
+"""`pseudo show` gives a program's source and its inputs."""
 
 import argparse
 import sys
-import textwrap
 from collections.abc import Iterator
 
+from rich.cells import cell_len
+
 from pseudo.api.script import Script
+from pseudo.catalogue import words
 from pseudo.cli import options, terminal
 from pseudo.diagnostics import printable
 from pseudo.syntax import nodes
 from pseudo.syntax.names import GREEK
+from pseudo.teaching.line_breaks import wrap
 
 MOST_COLUMN_WIDTH = 22
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_program(parser, inputs=False)
-    parser.add_argument("--python", action="store_true", help="show it side by side with its Python")
+    parser.add_argument("--python", action="store_true", help="help.show-python")
 
 
 def execute(arguments: argparse.Namespace) -> int:
@@ -48,13 +51,18 @@ def _show_source(text: str) -> None:
 
 
 def _inputs(parameters: list[nodes.Parameter], width: int) -> Iterator[terminal.Row]:
-    from rich.cells import cell_len
-
     def text(node: nodes.Node | None, otherwise: str) -> str:
         return " ".join(node.span.text.split()) if node else otherwise
 
-    table = [("input", "default", "range", "")] + [
-        (_spelt_out(each.name.text), text(each.default, "(required)"), text(each.allowed, ""), each.comment)
+    table = [
+        (str(words("reports.input")), str(words("reports.default")), str(words("reports.range")), "")
+    ] + [
+        (
+            _spelt_out(each.name.text),
+            text(each.default, str(words("reports.required"))),
+            text(each.allowed, ""),
+            each.comment,
+        )
         for each in parameters
     ]
     sizes = [
@@ -67,7 +75,7 @@ def _inputs(parameters: list[nodes.Parameter], width: int) -> Iterator[terminal.
             cell + " " * max(size - cell_len(cell), 2) for cell, size in zip(cells, sizes, strict=True)
         )
         row = [(name, "cyan" if place else "bold"), ("".join(rest), "" if place else "bold")]
-        lines = textwrap.wrap(meaning, max(width - margin, 12))
+        lines = wrap(meaning, max(width - margin, 12))
         if lines and cell_len(name + "".join(rest)) <= margin:
             row.append((lines.pop(0), "dim"))
         yield from (row, *([(" " * margin + line, "dim")] for line in lines))

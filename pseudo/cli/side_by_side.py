@@ -1,4 +1,4 @@
-"""`pseudo show --python`: each line of a program beside the Python that it becomes."""
+"""`pseudo show --python` sets each line of a program beside the Python that it becomes."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,8 @@ from pygments.lexers.python import PythonLexer
 from rich.text import Text
 
 from pseudo.api.script import Script
-from pseudo.cli.spelling import spelt
+from pseudo.catalogue import words
+from pseudo.cli.console_signs import spelt
 from pseudo.cli.terminal import console, show_lines
 from pseudo.teaching.columns import fitted, highlighted, laid_out, plain_text
 from pseudo.teaching.highlighting import PseudoLexer
@@ -41,13 +42,13 @@ def show(script: Script) -> None:
         for number, lines in listing + again
     ]
     if again:
-        rows.insert(len(listing) + 1, [Text(), Text("\nFor other kinds of arguments", "bold"), Text()])
+        rows.insert(len(listing) + 1, [Text(), Text(f"\n{words('reports.other-forms')}", "bold"), Text()])
     show_lines(laid_out(rows, fitted(rows, console().width, len(_GAP)), numeric=1, gap=_GAP))
-    show_lines([Text(), Text("`pseudo transpile` writes the whole module, with its helpers.", "dim")])
+    show_lines([Text(), Text(str(words("reports.after-python")), "dim")])
 
 
 def _functions(exported: Exported) -> Iterator[list[int]]:
-    """The places of the lines of each function that comes from this file."""
+    """Yields the places of the lines of each function that comes from this file."""
     starts = [place for place, (text, _) in enumerate(exported) if text[:1].strip(" )")]
     for start, stop in zip(starts, [*starts[1:], len(exported)], strict=True):
         places = [place for place in range(start, stop) if exported[place][0].strip()]

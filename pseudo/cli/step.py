@@ -10,43 +10,44 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from pseudo.cli import watched
+from pseudo.catalogue import lines, words
+from pseudo.cli import watched_script
 from pseudo.cli.step_view import View
 from pseudo.cli.terminal import console, report, say, show_lines
-from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError, fault, nearest
+from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError, did_you_mean, fault, nearest
 from pseudo.teaching.columns import fitted, laid_out
 from pseudo.teaching.debugger.stepper import Quit, Stepper
 
 PROMPT = "(step) "
-# Each command's spellings, its argument, and what it does.
+# Each command has its spellings, its argument, and the code of what it does.
 COMMANDS = {
-    "step s": ("[N]", "run one line, or N; go into calls"),
-    "over next o n": ("", "run this line, with its calls"),
-    "out finish": ("", "run until this call returns"),
-    "back": ("[N]", "undo one step, or N"),
-    "continue c run": ("", "run to a breakpoint or the end; Ctrl-C pauses"),
-    "break b": ("[PLACE [if TEST]]", "stop at a line or procedure; alone, list these"),
-    "delete d": ("[LINE]", "remove a breakpoint, or all"),
-    "print p": ("EXPRESSION", "show a value, leaving the run as it is"),
-    "list l": ("", "show the source and variables again"),
-    "restart": ("", "go back to the first step"),
-    "help h ?": ("", "show this"),
-    "quit q exit": ("", "leave"),
+    "step s": ("[N]", "debugger.does-step"),
+    "over next o n": ("", "debugger.does-over"),
+    "out finish": ("", "debugger.does-out"),
+    "back": ("[N]", "debugger.does-back"),
+    "continue c run": ("", "debugger.does-continue"),
+    "break b": ("[PLACE [if TEST]]", "debugger.does-break"),
+    "delete d": ("[LINE]", "debugger.does-delete"),
+    "print p": ("EXPRESSION", "debugger.does-print"),
+    "list l": ("", "debugger.does-list"),
+    "restart": ("", "debugger.does-restart"),
+    "help h ?": ("", "debugger.does-help"),
+    "quit q exit": ("", "debugger.does-quit"),
 }
-_NAMES = {word: words.split()[0] for words in COMMANDS for word in words.split()}
+_NAMES = {word: spellings.split()[0] for spellings in COMMANDS for word in spellings.split()}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    watched.add_script(parser)
+    watched_script.add_script(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    script = watched.script_of(arguments)
+    script = watched_script.script_of(arguments)
     is_typed = sys.stdin.isatty() and sys.stdout.isatty()
     driver = _Driver(_typed_commands() if is_typed else _piped_command)
     stepper = Stepper(script, driver.pause, say, arguments.all_files)
     if is_typed:
-        say("Press Enter to step, or type `help`.")
+        say(words("debugger.welcome"))
     handler = signal.getsignal(signal.SIGINT)
     try:
         stepper.run()
@@ -58,7 +59,7 @@ def execute(arguments: argparse.Namespace) -> int:
 def _typed_commands() -> Callable[[], str]:
     from pseudo.cli.prompts import command_prompt
 
-    return command_prompt(PROMPT, [words.split()[0] for words in COMMANDS])
+    return command_prompt(PROMPT, [spellings.split()[0] for spellings in COMMANDS])
 
 
 def _piped_command() -> str:
@@ -94,7 +95,7 @@ class _Driver:
             report(*error.diagnostics)
         except KeyboardInterrupt as interruption:
             if isinstance(interruption, Interrupted):
-                report(Diagnostic("interrupted"))
+                report(Diagnostic("commands.interrupted"))
             elif not sys.stdin.isatty():
                 raise
         return False
@@ -112,11 +113,11 @@ class _Driver:
             case "delete":
                 doomed = [key for key in stepper.breakpoints if not argument or key[1] == _count(argument)]
                 if argument and not doomed:
-                    raise fault(f"there is no breakpoint at line {argument}")
+                    raise fault("debugger.no-breakpoint", line=argument)
                 for key in doomed:
-                    say(f"Removed the breakpoint at {stepper.breakpoints.pop(key)}.")
+                    say(words("debugger.removed", place=stepper.breakpoints.pop(key)))
             case "print":
-                say(stepper.describe(argument) or "It returns no value.")
+                say(stepper.describe(argument) or words("debugger.no-value"))
             case "list":
                 show_lines(self.view.lines(stepper))
             case "help":
@@ -125,30 +126,32 @@ class _Driver:
                 raise Quit
             case _:
                 guess = nearest(word, [name for name in _NAMES if len(name) > 2])
-                fix = f"did you mean {guess}?" if guess else f"to see a value, type `print {line}`; or `help`"
-                raise fault(f"there is no command {word}", fix=fix)
+                fix = did_you_mean(guess) or words("debugger.print-or-help", text=line)
+                raise fault("usage.no-command", fix=fix, name=word)
         return False
 
 
 def _help() -> None:
     rows = []
-    for words, (operands, effect) in COMMANDS.items():
-        name, *short = words.split()
-        rows.append([Text(f"  {name} {operands}"), Text(min(short, key=len, default="")), Text(effect)])
+    for spellings, (operands, effect) in COMMANDS.items():
+        name, *short = spellings.split()
+        rows.append(
+            [Text(f"  {name} {operands}"), Text(min(short, key=len, default="")), Text(str(words(effect)))]
+        )
     show_lines(laid_out(rows, fitted(rows, console().width)))
-    say("Enter repeats the last move.")
+    say(words("debugger.enter-repeats"))
 
 
 def _count(argument: str) -> int:
     with suppress(ValueError):
         if (number := int(argument or 1)) > 0:
             return number
-    raise fault(f"{argument} is not a whole number above 0")
+    raise fault("debugger.not-a-count", text=argument)
 
 
 def _nothing(command: str, argument: str) -> int:
     if argument:
-        raise fault(f"`{command}` takes nothing after it")
+        raise fault("debugger.takes-nothing", command=command)
     return 0
 
 
@@ -159,7 +162,7 @@ def _move(stepper: Stepper, command: str, steps: int) -> bool:
         stepper.is_interrupted = True
 
     if stepper.has_ended and command not in ("back", "restart"):
-        say("The run is over; `back` and `restart` go back into it.")
+        say(words("debugger.run-is-over"))
         return False
     stepper.is_interrupted = False
     signal.signal(signal.SIGINT, interrupt)
@@ -174,10 +177,9 @@ def _move(stepper: Stepper, command: str, steps: int) -> bool:
 
 def _break(stepper: Stepper, argument: str) -> None:
     if not argument:
-        say(
-            "\n".join(f"Breakpoint at {point}" for point in stepper.breakpoints.values()) or "No breakpoints."
-        )
+        points = [words("debugger.breakpoint-at", place=str(each)) for each in stepper.breakpoints.values()]
+        say(lines(points) if points else words("debugger.no-breakpoints"))
     elif match := re.fullmatch(r"(\S+)(?:\s+(?:if|when)\s+(.+))?", argument):
-        say(f"Breakpoint at {stepper.add_breakpoint(match[1], match[2] or '')}.")
+        say(words("debugger.breakpoint-at", place=stepper.add_breakpoint(match[1], match[2] or "")))
     else:
-        raise fault("this is not a breakpoint", fix="write it as in `break 7` or `break 7 if i = 3`")
+        raise fault("debugger.not-a-breakpoint")

@@ -6,8 +6,10 @@ from typing import Any
 
 from rich.text import Text
 
-from pseudo.cli.spelling import spelt
+from pseudo.catalogue import words
+from pseudo.cli.console_signs import spelt
 from pseudo.cli.terminal import console
+from pseudo.diagnostics import Wording
 from pseudo.runtime.values import Array
 from pseudo.source import Source
 from pseudo.teaching.columns import highlighted, plain_text, wrapped
@@ -40,17 +42,20 @@ class View:
         if calls and not stepper.result:
             parts.append(list(self._source(stepper, calls[-1])))
         if calls and (variables := stepper.variables(calls[-1])):
-            parts += [[self._rule("variables")], list(self._variables(stepper.describer, variables))]
+            parts += [
+                [self._rule(words("debugger.variables"))],
+                list(self._variables(stepper.describer, variables)),
+            ]
         if len(calls) > 1:
-            parts += [[self._rule("calls, innermost first")], list(_calls(calls))]
+            parts += [[self._rule(words("debugger.calls"))], list(_calls(calls))]
         if stepper.result and stepper.script.probed.program.names_results:
             results = [f"  {name} = {stepper.result.text(name)[: 4 * self.width]}" for name in stepper.result]
             if results:
-                parts += [[self._rule("results")], list(map(plain_text, results))]
+                parts += [[self._rule(words("debugger.results"))], list(map(plain_text, results))]
         return (line for each in chain(*parts) for line in wrapped(each, self.width))
 
-    def _rule(self, title: str) -> Text:
-        text = Text("── ", "dim") + plain_text(title, "bold not dim")
+    def _rule(self, title: Wording) -> Text:
+        text = Text("── ", "dim") + plain_text(str(title), "bold not dim")
         return text + Text(" " + "─" * max(0, self.width - text.cell_len - 1), "dim")
 
     def _source(self, stepper: Stepper, activation: Activation) -> Iterator[Text]:
@@ -123,21 +128,30 @@ class View:
         return lines
 
 
-def _title(stepper: Stepper) -> str:
+def _title(stepper: Stepper) -> Wording:
     if stepper.has_ended:
-        steps = "1 step" if stepper.step == 2 else f"{stepper.step - 1:,} steps"
-        return f"{'failed' if stepper.fault else 'finished'} after {steps}"
+        return words("debugger.failed" if stepper.fault else "debugger.finished", steps=stepper.step - 1)
     activation = stepper.calls[-1]
-    parts = [f"step {stepper.step:,}", _where(activation)]
+    parts = [str(words("debugger.step", number=stepper.step)), _where(activation)]
     if isinstance(stepper.stopped_by, Breakpoint):
-        parts.append("breakpoint")
+        parts.append(str(words("debugger.breakpoint")))
     if stepper.last_test:
-        parts.append(f"line {stepper.last_test[0]} was {str(stepper.last_test[1]).lower()}")
+        parts.append(
+            str(
+                words(
+                    "debugger.last-test", line=stepper.last_test[0], outcome=str(stepper.last_test[1]).lower()
+                )
+            )
+        )
     return " · ".join(parts)
 
 
 def _where(activation: Activation) -> str:
-    return f"{activation.name}, line {activation.line.span.line}" if activation.line else activation.name
+    return (
+        str(words("debugger.place", procedure=activation.name, line=activation.line.span.line))
+        if activation.line
+        else activation.name
+    )
 
 
 def _calls(calls: list[Activation]) -> Iterator[Text]:
@@ -145,5 +159,5 @@ def _calls(calls: list[Activation]) -> Iterator[Text]:
     for activation in reversed(calls[-(MOST_CALLS - 1) :] if hidden > 0 else calls):
         yield plain_text(f"  {_where(activation)}")
     if hidden > 0:
-        yield Text(f"  … {hidden:,} more", "dim")
+        yield Text(f"  {words('common.more-calls', count=hidden)}", "dim")
         yield plain_text(f"  {_where(calls[0])}")

@@ -13,11 +13,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pseudo.catalogue import words
 from pseudo.cli import options, terminal
-from pseudo.cli.blame import blame_environment
-from pseudo.cli.reports.live import Live
+from pseudo.cli.environment_faults import blame_environment
+from pseudo.cli.reports.live_output import Live
 from pseudo.cli.terminal import note, say
-from pseudo.diagnostics import PseudoError, fault
+from pseudo.diagnostics import Diagnostic, PseudoError, fault
 from pseudo.plots import Grid, Plot, check_format, draw, save
 
 if TYPE_CHECKING:
@@ -28,61 +29,55 @@ MOST_FAULTS_SHOWN, MOST_LINES_DRAWN = 3, 12
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "words",
+        "typed",
         metavar="FILE|NAME=VALUES",
         nargs="+",
-        help="the programs to compare, and values to try: 0.1,0.2 or FIRST:LAST:STEP",
+        help="help.sweep-grid",
     )
     parser.add_argument(
         "--measure",
         action="append",
         default=[],
         metavar="EXPRESSION",
-        help="a result, or pseudocode such as 'mean(steps)'; may be repeated",
+        help="help.sweep-measure",
     )
-    parser.add_argument("--x", metavar="NAME", help="the input to put on the plot's x axis")
-    parser.add_argument("--json", action="store_true", help="write JSON in place of the table")
-    add_options(parser, "of each setting (default: 100, or 1 if nothing is random)")
+    parser.add_argument("--x", metavar="NAME", help="help.sweep-x")
+    parser.add_argument("--json", action="store_true", help="help.sweep-json")
+    add_options(parser, "help.sweep-runs")
 
 
-def add_options(parser: argparse.ArgumentParser, runs: str) -> None:
+def add_options(parser: argparse.ArgumentParser, runs_help: str) -> None:
     """Adds the options that `figure` takes too."""
-    parser.add_argument("--runs", type=options.count, metavar="N", help=f"how many runs {runs}")
+    parser.add_argument("--runs", type=options.count, metavar="N", help=runs_help)
     parser.add_argument(
-        "-o", "--output", "--plot", type=options.picture, metavar="OUT", help="save a .png, .svg or .pdf"
+        "-o", "--output", "--plot", type=options.picture, metavar="OUT", help="help.sweep-output"
     )
-    parser.add_argument("--csv", type=Path, metavar="OUT", help="save the numbers; - is standard output")
-    parser.add_argument(
-        "--seed", type=options.seed, default=0, metavar="N", help="gives other runs (default: 0)"
-    )
-    parser.add_argument(
-        "--save", type=Path, metavar="FILE", help="keep finished runs here, and resume from it"
-    )
+    parser.add_argument("--csv", type=Path, metavar="OUT", help="help.sweep-csv")
+    parser.add_argument("--seed", type=options.seed, default=0, metavar="N", help="help.sweep-seed")
+    parser.add_argument("--save", type=Path, metavar="FILE", help="help.sweep-save")
     where = parser.add_mutually_exclusive_group()
-    where.add_argument(
-        "--workers", type=options.count, metavar="N", help="processes (default: all cores, if faster)"
-    )
-    where.add_argument("--cluster", metavar="ADDRESS", help="run on the Dask scheduler at this address")
+    where.add_argument("--workers", type=options.count, metavar="N", help="help.sweep-workers")
+    where.add_argument("--cluster", metavar="ADDRESS", help="help.sweep-cluster")
     options.add_engine(parser)
     options.add_time_limit(parser)
     options.add_encoding(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    words: list[str] = []
-    for word in arguments.words:  # The shell splits `α=0.1, 0.2` in two.
-        words.append(words.pop() + word if words and words[-1].endswith(",") and "=" not in word else word)
-    files = [word for word in words if not {"=", "＝"} & set(word) or os.path.isfile(word)]
+    typed: list[str] = []
+    for word in arguments.typed:  # The shell splits `α=0.1, 0.2` in two.
+        typed.append(typed.pop() + word if typed and typed[-1].endswith(",") and "=" not in word else word)
+    files = [word for word in typed if not {"=", "＝"} & set(word) or os.path.isfile(word)]
     try:
-        arguments.inputs = [options.assignment(word) for word in words if word not in files]
+        arguments.inputs = [options.assignment(word) for word in typed if word not in files]
     except argparse.ArgumentTypeError as error:
         arguments.parser.error(str(error))
     if any(re.fullmatch(r"-?[\d.]+,?", word) and not os.path.isfile(word) for word in files):
-        arguments.parser.error("a value stands alone", "join the values with commas, as in alpha=0.1,0.2")
+        arguments.parser.error(words("usage.lone-value"), words("usage.join-values"))
     if not files:
-        arguments.parser.error("name a program to sweep")
+        arguments.parser.error(words("usage.no-program"))
     if arguments.json and is_dash(arguments.csv):
-        arguments.parser.error("--json and --csv - cannot share standard output")
+        arguments.parser.error(words("usage.shared-output"))
     inputs = options.inputs_of(arguments)
     check_outputs(arguments)
     tune_process()
@@ -96,8 +91,8 @@ def execute(arguments: argparse.Namespace) -> int:
             swept = sweep(files, inputs, measure=arguments.measure, **chosen)
     except PseudoError as error:
         blame_environment(error, inputs, arguments.encoding)
-        if "but it is an array" in error.diagnostics[0].title:
-            error.add_note("Values to try are written 0.1,0.2 or FIRST:LAST:STEP, with no brackets.")
+        if _is_array_for_number(error.diagnostics[0]):
+            error.add_note(str(words("sweeps.no-brackets")))
         raise
     plots = plots_of(swept, arguments.x)
     with terminal.reader_may_leave():
@@ -106,13 +101,18 @@ def execute(arguments: argparse.Namespace) -> int:
         elif not is_dash(arguments.csv):
             _show_table(swept, [] if arguments.output else plots)
     status = report_trouble(swept)
-    if not arguments.measure and any(each.message.startswith("<measure>") for each in swept.faults):
-        note("This is the default measure. Choose another, as in --measure 'mean(steps)'.")
+    if not arguments.measure and swept.has_failed_measure:
+        note(words("sweeps.default-measure"))
     if arguments.csv:
         write_csv(arguments.csv, swept.csv())
     if arguments.output:
         save(plots, arguments.output, ", ".join(dict.fromkeys(row.program for row in swept)))
     return status
+
+
+def _is_array_for_number(problem: Diagnostic) -> bool:
+    needs_number = problem.code in ("kinds.input-not-a-number", "kinds.not-whole")
+    return needs_number and problem.arguments["kind"] == words("kinds.array")
 
 
 def _show_table(swept: Sweep, plots: Sequence[Plot]) -> None:
@@ -136,12 +136,12 @@ def check_outputs(arguments: argparse.Namespace) -> None:
         check_format(arguments.output)
     if (path := arguments.csv) and not is_dash(path):
         if path.is_dir() or not path.parent.is_dir():
-            raise fault(f"cannot save the numbers as {path}", fix="name a file in a folder that exists")
+            raise fault("sweeps.cannot-save-numbers", path=path)
         if path.suffix in (".pseudo", ".sweep") and path.exists():
-            raise fault(f"{path} would be lost", fix="give --csv another name")
+            raise fault("sweeps.would-be-lost", path=path)
     paths = [os.path.realpath(each) for each in (arguments.output, arguments.csv, arguments.save) if each]
     if len(set(paths)) < len(paths):
-        raise fault("two outputs have the same name", fix="give -o, --csv and --save a file each")
+        raise fault("sweeps.same-outputs")
 
 
 def tune_process() -> None:
@@ -179,17 +179,19 @@ def report_trouble(swept: Sweep) -> int:
     from pseudo.experiments.results import described
 
     if swept.resumed:
-        note(f"{swept.resumed:,} runs had been saved, and were not run again.")
+        note(words("sweeps.resumed", count=swept.resumed))
     for each in swept.faults[:MOST_FAULTS_SHOWN]:
         varied = described({name: each.inputs[name] for name in swept.varied if name in each.inputs})
-        setting = f"{varied} and " if varied else ""
-        which = f"{each.program} with {setting}--seed {each.seed}"
+        code = "sweeps.run-with-inputs" if varied else "sweeps.run-with-seed"
+        which = words(code, program=each.program, inputs=varied, seed=each.seed)
+        note("")
         note(
-            f"\n{each.runs:,} runs failed here. The first was {which}:"
-            if each.runs > 1
-            else f"\nOne run failed, {which}:"
+            words(
+                "sweeps.many-failed" if each.runs > 1 else "sweeps.one-failed", count=each.runs, which=which
+            )
         )
         note(each.message)
     if others := swept.faults[MOST_FAULTS_SHOWN:]:
-        note(f"\n{sum(each.runs for each in others):,} more failed at {len(others)} other places.")
+        note("")
+        note(words("sweeps.more-failed", count=sum(each.runs for each in others), places=len(others)))
     return int(all(row.failed == row.runs for row in swept))

@@ -1,4 +1,4 @@
-"""Writing to the terminal. Rich is imported only when there is something to style."""
+"""Writes to the terminal. Rich is imported only when there is something to style."""
 
 from __future__ import annotations
 
@@ -9,21 +9,21 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from pseudo.cli.spelling import can_show, spelt
-from pseudo.diagnostics import Diagnostic, PseudoWarning, printable
+from pseudo.cli.console_signs import can_show, spelt
+from pseudo.diagnostics import Diagnostic, PseudoWarning, Wording, printable
 
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
 
 
-# A line as pieces of (text, Rich style). The style "ansi" marks text that we have coloured already.
+# A row is a line in pieces of (text, Rich style). The style "ansi" marks text that we have coloured already.
 Row = list[tuple[str, str]]
 MOST_WIDTH = 80
 
 
 def width() -> int:
-    """The columns that a report may fill."""
+    """Returns the columns that a report may fill."""
     import shutil
 
     return max(min(shutil.get_terminal_size().columns, MOST_WIDTH), 40) if sys.stdout.isatty() else MOST_WIDTH
@@ -35,7 +35,7 @@ def is_styled(stderr: bool = False) -> bool:
 
 
 def console(stderr: bool = False) -> Console:
-    """Plain when piped or with NO_COLOR. It reads no markup, so users' text stays text."""
+    """The console is plain when piped or with NO_COLOR. It reads no markup, so users' text stays text."""
     from rich.console import Console
 
     return Console(
@@ -55,24 +55,29 @@ def reader_may_leave() -> Iterator[None]:
 
 @contextmanager
 def showing_notices() -> Iterator[None]:
-    """Within the block, a program's warnings and notes are shown as its errors are."""
+    """Within the block, a program's warnings and notes are shown as its errors are, once each."""
+    shown: set[tuple[str, str, str]] = set()
     with warnings.catch_warnings():
         show_others = warnings.showwarning
 
         def show(message: Warning | str, *place: Any, **options: Any) -> None:
-            if isinstance(message, PseudoWarning):
-                report(message.diagnostic)
-            else:
+            if not isinstance(message, PseudoWarning):
                 show_others(message, *place, **options)
+                return
+            notice = message.diagnostic
+            # Python's own record of what it has shown is wiped whenever a library changes the filters.
+            if (key := (notice.code, str(notice.span), repr(notice.arguments))) not in shown:
+                shown.add(key)
+                report(notice)
 
         warnings.showwarning = show
-        warnings.simplefilter("default", PseudoWarning)
+        warnings.simplefilter("always", PseudoWarning)
         yield
 
 
-def say(line: str) -> None:
+def say(line: Wording) -> None:
     """Writes a line that may hold users' text."""
-    sys.stdout.write(printable(line) + "\n")
+    sys.stdout.write(printable(str(line)) + "\n")
 
 
 def say_rows(rows: Iterable[Row]) -> None:
@@ -99,10 +104,10 @@ def show_lines(lines: Iterable[Text]) -> None:
             screen.print(line, soft_wrap=True)
 
 
-def note(line: str) -> None:
+def note(line: Wording) -> None:
     """Tells the user something that is no part of the output."""
     sys.stdout.flush()
-    sys.stderr.write(printable(line) + "\n")
+    sys.stderr.write(printable(str(line)) + "\n")
 
 
 def report(*diagnostics: Diagnostic) -> None:

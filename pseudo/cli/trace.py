@@ -9,15 +9,18 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from pseudo.catalogue import Words, words
+from pseudo.catalogue.languages import speaking
 from pseudo.cells import cell
-from pseudo.cli import options, watched
-from pseudo.cli.spelling import spelt
+from pseudo.cli import options, watched_script
+from pseudo.cli.console_signs import spelt
 from pseudo.cli.terminal import console, note, say, show_lines
 from pseudo.diagnostics import printable
 from pseudo.teaching.columns import fitted, highlighted, laid_out, plain_text
 from pseudo.teaching.debugger.line_counts import LineCounter
 from pseudo.teaching.debugger.recorder import MOST_STEPS, Recorder
 from pseudo.teaching.debugger.trace_table import MOST_ROWS, Trace, TraceRow
+from pseudo.teaching.debugger.watcher import WatchedScript
 from pseudo.teaching.highlighting import PseudoLexer
 
 # Calls deeper than this show their depth as a number.
@@ -31,74 +34,89 @@ class Table(NamedTuple):
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    watched.add_script(parser)
-    parser.add_argument("--format", choices=_WRITERS, default="table", help="(default: table)")
-    parser.add_argument("--vars", metavar="A,B", default="", help="a column for each of these variables")
-    parser.add_argument("--count", action="store_true", help="show how often each line ran")
-    for option, most, what in (("--rows", MOST_ROWS, "rows"), ("--steps", MOST_STEPS, "steps, shown or not")):
-        text = f"stop after this many {what} (default: {most:,})"
-        parser.add_argument(option, type=options.count, default=most, metavar="N", help=text)
+    watched_script.add_script(parser)
+    parser.add_argument("--format", choices=_WRITERS, default="table", help="help.trace-format")
+    parser.add_argument("--vars", metavar="A,B", default="", help="help.trace-vars")
+    parser.add_argument("--count", action="store_true", help="help.trace-count")
+    for option, most, code in (
+        ("--rows", MOST_ROWS, "help.trace-rows"),
+        ("--steps", MOST_STEPS, "help.trace-steps"),
+    ):
+        parser.add_argument(option, type=options.count, default=most, metavar="N", help=code)
 
 
 def execute(arguments: argparse.Namespace) -> int:
     if arguments.count and (arguments.vars or arguments.all_files):
-        arguments.parser.error("--count cannot be combined with --vars or --all-files")
-    script = watched.script_of(arguments)
-    recorder: Recorder
-    if arguments.count:
-        recorder = counter = LineCounter(script, arguments.steps)
-        counter.record()
-        table = _counts(counter)
-    else:
-        chosen = re.findall(r"[^,，\s]+", arguments.vars)
-        recorder = trace = Trace(script, chosen, arguments.rows, arguments.all_files, arguments.steps)
-        trace.record()
-        table = _steps(trace, arguments.format == "csv")
+        arguments.parser.error(words("usage.count-alone"))
+    script = watched_script.script_of(arguments)
+    # Programs read CSV, so it is the same in every language.
+    with speaking("en" if arguments.format == "csv" else None):
+        recorder, table = _recorded(script, arguments)
     _WRITERS[arguments.format](table)
     if recorder.fault:
         raise recorder.fault
     if recorder.is_capped:
-        word, most = (
-            ("steps", arguments.steps) if recorder.steps == arguments.steps else ("rows", arguments.rows)
-        )
-        tell = note if arguments.format == "csv" else lambda text: say(f"\n{text}")
-        tell(f"Stopped after {most:,} {word}, before the program ended; --{word} N allows more.")
+        if recorder.steps == arguments.steps:
+            reason = words("debugger.out-of-steps", most=arguments.steps)
+        else:
+            reason = words("debugger.out-of-rows", most=arguments.rows)
+        if arguments.format == "csv":
+            note(reason)
+        else:
+            say(f"\n{reason}")
     elif (result := recorder.result) and arguments.format == "table":
         if script.probed.program.names_results:
             say("".join(f"\n{name} = {result.text(name)}" for name in result))
     return 0
 
 
+def _recorded(script: WatchedScript, arguments: argparse.Namespace) -> tuple[Recorder, Table]:
+    if arguments.count:
+        counter = LineCounter(script, arguments.steps)
+        counter.record()
+        return counter, _counts(counter)
+    chosen = re.findall(r"[^,，\s]+", arguments.vars)
+    trace = Trace(script, chosen, arguments.rows, arguments.all_files, arguments.steps)
+    trace.record()
+    return trace, _steps(trace, arguments.format == "csv")
+
+
 def _counts(counter: LineCounter) -> Table:
     counts, lines = counter.counts(), counter.source.text.rstrip("\n").split("\n")
     rows = [[str(number), str(counts.get(number, "")), line] for number, line in enumerate(lines, 1)]
-    return Table(["Line", "Times", "Source"], rows, 2)
+    headings = words("debugger.line-column"), words("debugger.times-column"), words("debugger.source-column")
+    return Table(list(map(str, headings)), rows, 2)
 
 
 def _steps(trace: Trace, for_machine: bool) -> Table:
     """For a machine, the depth is a number and the columns are always the same."""
     rows = trace.rows
-    columns = {"Step": [str(number) for number in range(1, len(rows) + 1)]}
-    columns["Line"] = [_place(trace, row) for row in rows]
+    columns = {"debugger.step-column": [str(number) for number in range(1, len(rows) + 1)]}
+    columns["debugger.line-column"] = [_place(trace, row) for row in rows]
     if for_machine:
-        columns["Depth"] = [str(row.depth) for row in rows]
+        columns["debugger.depth-column"] = [str(row.depth) for row in rows]
     code = len(columns)
-    columns["Statement"] = [row.code if for_machine else _indented(row) for row in rows]
-    columns["Test"] = ["" if row.outcome is None else str(row.outcome).lower() for row in rows]
+    columns["debugger.statement-column"] = [row.code if for_machine else _indented(row) for row in rows]
+    outcomes = ["" if row.outcome is None else str(row.outcome).lower() for row in rows]
     returned = [row.returned or "" for row in rows]
-    after = {"Returns": returned, "Output": ["\n".join(row.output) for row in rows]}
     changes = {name: [_changes_of(name, row) for row in rows] for name in trace.chosen}
     if not changes:
         told = [[change.text for change in row.changes] for row in rows]
         if not for_machine:
-            for texts, value in zip(told, after.pop("Returns"), strict=True):
-                texts += [f"returns {value}"] if value else []
-        changes = {"Changes": [", ".join(texts) for texts in told]}
+            for texts, value in zip(told, returned, strict=True):
+                texts += [str(words("debugger.returns", value=value))] if value else []
+            returned = []
+        changes = {str(words("debugger.changes-column")): [", ".join(texts) for texts in told]}
+
+    def optional(heading: Words, column: list[str]) -> list[tuple[str, list[str]]]:
+        return [(str(heading), column)] if for_machine or any(column) else []
+
     kept = [
-        (heading, column)
-        for group in (columns, changes, after)
-        for heading, column in group.items()
-        if for_machine or group is changes or any(column) or heading in ("Step", "Line", "Statement")
+        *((str(words(heading)), column) for heading, column in columns.items()),
+        *optional(words("debugger.test-column"), outcomes),
+        *changes.items(),
+        *optional(words("debugger.returns-column"), returned),
+        *optional(words("debugger.output-column"), ["\n".join(row.output) for row in rows]),
     ]
     cells = [list(row) for row in zip(*(column for _, column in kept), strict=True)]
     return Table([heading for heading, _ in kept], cells, code)

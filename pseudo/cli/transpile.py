@@ -1,4 +1,4 @@
-"""`pseudo transpile`."""
+"""`pseudo transpile` writes a program as a standalone Python module."""
 
 import argparse
 from pathlib import Path
@@ -9,7 +9,7 @@ from pseudo.cli import options
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_program(parser)
-    parser.add_argument("-o", "--output", type=Path, metavar="OUT.py", help="default: standard output")
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT.py", help="help.output")
 
 
 def execute(arguments: argparse.Namespace) -> int:

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from pseudo.api.batch import Batch
+from pseudo.catalogue import current_language
+from pseudo.catalogue.languages import speaking
 from pseudo.diagnostics import PseudoError, fault
 from pseudo.experiments.schedule import Schedule
 
@@ -26,14 +28,14 @@ def run_on_cluster(batch: Batch, schedule: Schedule, cluster: Any) -> None:
     try:
         shipped = batch.shipped()
     except (pickle.PicklingError, TypeError, AttributeError) as error:
-        raise fault("an input cannot be copied to the cluster", None, str(error)) from None
+        raise fault("sweeps.input-not-copied", detail=str(error)) from None
     name = hashlib.sha256(shipped).hexdigest()
     with _connected(cluster) as client:
         # A task, unlike scattered data, is made again if the worker that holds it is lost.
         held = client.submit(bytes, shipped, key=f"pseudo-sweep-{name}")
 
         def run(cells: range, seconds: float) -> Any:
-            arguments = name, held, cells.start, cells.stop, seconds
+            arguments = name, held, cells.start, cells.stop, seconds, current_language()
             return pickle.loads(client.submit(_run_piece, *arguments, pure=False).result())
 
         def feed() -> None:
@@ -59,14 +61,13 @@ def _worker_count(client: Any) -> int:
         client.wait_for_workers(1, timeout=NO_WORKER_SECONDS)
         return len(client.nthreads())
     except TimeoutError:
-        raise fault(f"the cluster has had no worker for {NO_WORKER_SECONDS} s") from None
+        raise fault("sweeps.no-worker", seconds=NO_WORKER_SECONDS) from None
     except Exception as error:
         raise _failed(error) from None
 
 
 def _failed(error: BaseException) -> PseudoError:
-    fix = "check that it is up, and that each worker has this release of pseudo and of Python"
-    return fault("the cluster could not run the sweep", None, f"{type(error).__name__}: {error}", fix)
+    return fault("sweeps.cluster-failed", kind=type(error).__name__, reason=str(error))
 
 
 @contextmanager
@@ -74,27 +75,26 @@ def _connected(cluster: Any) -> Iterator[Any]:
     try:
         import distributed
     except ImportError:
-        raise fault("a cluster needs Dask", fix="pip install 'pseudo-textbook[cluster]'") from None
+        raise fault("sweeps.needs-dask") from None
     if isinstance(cluster, distributed.Client):
         yield cluster
         return
     if not cluster:  # Dask would start a cluster of its own.
-        raise fault("the cluster's address is empty")
+        raise fault("sweeps.empty-address")
     connect: Any = distributed.Client
     try:
         client = connect(cluster, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
-        fix = "give the scheduler's address, such as tcp://127.0.0.1:8786"
-        raise fault(f"cannot reach a Dask scheduler at {cluster}", None, str(error), fix) from None
+        raise fault("sweeps.no-scheduler", detail=str(error), address=str(cluster)) from None
     try:
         yield client
     finally:
         client.close()
 
 
-def _run_piece(name: str, shipped: bytes, start: int, stop: int, seconds: float) -> bytes:
+def _run_piece(name: str, shipped: bytes, start: int, stop: int, seconds: float, language: str) -> bytes:
     """Runs on a worker, whose threads take turns, since a batch serves one caller at a time."""
-    with _running:
+    with _running, speaking(language):
         _batches[name] = batch = _batches.pop(name, None) or Batch.received(shipped)
         if len(_batches) > _MOST_BATCHES:
             del _batches[next(iter(_batches))]

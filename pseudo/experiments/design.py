@@ -11,7 +11,7 @@ from pseudo.api.compilation import Compilation
 from pseudo.api.inputs import FileValue, Inputs
 from pseudo.api.script import Script
 from pseudo.core.kinds import Kind
-from pseudo.diagnostics import PseudoError, fault
+from pseudo.diagnostics import PseudoError, announce, fault
 from pseudo.experiments import input_grids, measures
 from pseudo.experiments.input_grids import InputGrid
 from pseudo.runtime.display import written
@@ -40,7 +40,7 @@ class Design:
         self.settings: list[Setting] = []
         self.cases: list[Case] = []
         if not programs:
-            raise fault("there is no program to sweep")
+            raise fault("sweeps.no-program")
         names = list(dict.fromkeys(name for grid in axes for name in grid))
         scripts = [Script(program, encoding, names) for program in programs]
         given = (value for grid in axes for name in grid for value in input_grids.choices(name, grid[name]))
@@ -56,13 +56,13 @@ class Design:
                 elif grid["program"] == program:
                     settings += _settings(script, {name: grid[name] for name in grid if name != "program"})
                 elif grid["program"] not in programs:
-                    raise fault(f"a grid is for {grid['program']}, which is not among the programs")
+                    raise fault("sweeps.stray-grid", program=str(grid["program"]))
                 input_grids.check_count(len(self.settings) + len(settings))
             self._add(script, label, settings, wanted)
 
     def _add(self, script: Script, label: str, settings: list[dict[str, Any]], wanted: Sequence[str]) -> None:
         if not settings:
-            raise fault(f"no grid of inputs is for {label}")
+            raise fault("sweeps.no-grid", program=label)
         texts = list(wanted) or measures.default_measures(script.compile(settings[0])[0])
         measured = _Measured(script, measures.with_measures(script.file, texts))
         checked: set[Compilation] = set()
@@ -74,6 +74,10 @@ class Design:
             if compilation not in checked:
                 measures.check_kinds(compilation, texts)
                 checked.add(compilation)
+                if (
+                    compilation.program.notices
+                ):  # The measures may have caused some, as by leaving a result unread.
+                    announce(script.compile(inputs)[0].program.notices)
             self.settings.append(Setting(label, inputs, texts))
             self.cases.append(Case(compilation, [v for v in values.values() if not isinstance(v, FileValue)]))
 
@@ -135,7 +139,7 @@ def _settings(script: Script, grid: InputGrid) -> Iterator[dict[str, Any]]:
     axes: dict[str, list[Any]] = {}
     for name in grid:
         if (spelling := script.inputs.spelling(name)) in axes:
-            raise fault(f"the input {spelling} is given twice")
+            raise fault("usage.input-twice", name=spelling)
         axes[spelling] = [_resolved(script, spelling, each) for each in input_grids.choices(name, grid[name])]
     return input_grids.combinations(axes)
 

@@ -24,7 +24,7 @@ def typed_values(name: str, text: str) -> list[Typed]:
     values: list[Typed] = []
     for item in _items(text):
         if not item:
-            raise fault(f"{name}={text} has an empty value", fix="remove the extra comma")
+            raise fault("sweeps.empty-value", name=name, text=text)
         ends = _RANGE.fullmatch(item.replace("−", "-").replace("：", ":"))
         values += _steps(f"{name}={item}", *ends.groups("1")) if ends else [Typed(item)]
         check_count(len(values))
@@ -45,10 +45,10 @@ def _items(text: str) -> Iterator[str]:
 def _steps(written: str, *parts: str) -> list[Typed]:
     first, last, step = map(Decimal, parts)  # In decimal, three steps of 0.1 make 0.3.
     if step == 0 or (last - first) / step < 0:
-        raise fault(f"the steps of {written} never reach {last}", fix="write it as FIRST:LAST:STEP")
+        raise fault("sweeps.never-reaches", text=written, last=last)
     check_count(count := int((last - first) / step) + 1)
     if len(re.findall("[:：]", written)) == 1 and (last - first) % 1:
-        raise fault(f"{written} needs a step", fix="write it as FIRST:LAST:STEP")
+        raise fault("sweeps.needs-step", text=written)
     return [Typed(f"{first + place * step:f}") for place in range(count)]
 
 
@@ -62,7 +62,7 @@ def choices(name: str, given: Any) -> list[Any]:
         return [given]
     check_count(len(given[: MOST_SETTINGS + 1]))
     if len(given) == 0:
-        raise fault(f"there are no values to try for {name}", fix="for an empty array, give [[]]")
+        raise fault("sweeps.no-values", name=name)
     return list(given)
 
 
@@ -74,4 +74,4 @@ def combinations(axes: Mapping[str, list[Any]]) -> Iterator[dict[str, Any]]:
 
 def check_count(settings: int) -> None:
     if settings > MOST_SETTINGS:
-        raise fault(f"a sweep can have at most {MOST_SETTINGS:,} settings", fix="try fewer values")
+        raise fault("sweeps.too-many-settings", most=MOST_SETTINGS)

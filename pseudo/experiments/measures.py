@@ -7,8 +7,9 @@ from typing import Any
 from pseudo.analysis.files import File
 from pseudo.analysis.mentions import mentions_in
 from pseudo.api.compilation import Compilation
+from pseudo.catalogue import lines, listed, words
 from pseudo.core.kinds import ANY, BOOLEAN, Kind, describe, is_array, is_number, is_table, levels
-from pseudo.diagnostics import PseudoError, fault, nearest
+from pseudo.diagnostics import PseudoError, did_you_mean, fault, nearest
 from pseudo.engines.running import deep_recursion
 from pseudo.lowering.names import snake_case
 from pseudo.source import Source, Span
@@ -16,6 +17,7 @@ from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 from pseudo.syntax.parser import parse_expression
 
+MEASURE_SOURCE = "<measure>"
 _BLOCKS = ("body", "then", "otherwise")
 
 
@@ -28,17 +30,15 @@ def default_measures(compilation: Compilation) -> list[str]:
     for wanted in (_is_scalar, _is_vector, lambda kind: kind is ANY):
         if names := [name for name, kind in kinds.items() if wanted(kind)]:
             return names
-    detail = f"Its results are {', '.join(kinds)}." if kinds else ""
-    fix = "end it with `return` and a number, or give a measure such as --measure 'length[A]'"
-    raise fault(f"{compilation.file.source.name} has no number among its results", None, detail, fix)
+    detail = words("sweeps.its-results", names=listed(kinds)) if kinds else ""
+    raise fault("sweeps.no-number", detail=detail, file=compilation.file.source.name)
 
 
 def check_kinds(compilation: Compilation, measures: Sequence[str]) -> None:
     for text, kind in zip(measures, compilation.result_kinds.values(), strict=False):
         if not (_is_scalar(kind) or _is_vector(kind) or kind is ANY):
-            fix = f"flatten({text}) is a vector" if len(levels(kind)) > 1 else ""
-            detail = "A measure is a number, or a vector of numbers."
-            raise fault(f"the measure {text} is {describe(kind)}", None, detail, fix)
+            fix = words("sweeps.flatten", measure=text) if len(levels(kind)) > 1 else ""
+            raise fault("sweeps.wrong-measure", fix=fix, measure=text, kind=describe(kind))
 
 
 def _is_scalar(kind: Kind) -> bool:
@@ -102,7 +102,7 @@ def _parts(returned: nodes.Expression | None) -> tuple[nodes.Expression, ...]:
 
 
 def _measure(text: str, results: dict[str, nodes.Expression], known: list[str]) -> nodes.Expression:
-    source = Source(text, "<measure>")
+    source = Source(text, MEASURE_SOURCE)
     if text in results:
         named: nodes.Expression = _copy(results[text], Span(source, 0, len(source.text)))
         return named
@@ -137,9 +137,11 @@ def _rebuilt(value: Any, change: Callable[[Any], Any]) -> Any:
 def with_results_named(error: PseudoError, compilation: Compilation) -> PseudoError:
     """Adds the program's results to a fault in a measure, so that the user sees what there is to measure."""
     first, *others = error.diagnostics
-    if not first.span or first.span.source.name != "<measure>":
+    if not first.span or first.span.source.name != MEASURE_SOURCE:
         return error
     names = list(compilation.result_kinds)
-    detail = f"{first.detail}\nThe results of {compilation.file.source.name} are {', '.join(names)}.".strip()
+    results = words("sweeps.results-of", file=compilation.file.source.name, names=listed(names))
     guess = None if first.span.text in names else nearest(first.span.text, names)
-    return PseudoError(first._replace(detail=detail, fix=f"did you mean {guess}?" if guess else ""), *others)
+    detail = lines(filter(None, (first.detail, results)))
+    fix = did_you_mean(guess) or words("sweeps.measure-a-result")
+    return PseudoError(first.amended(detail=detail, fix=fix), *others)

@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pseudo.catalogue import words
 from pseudo.diagnostics import fault
 from pseudo.experiments.design import Setting
+from pseudo.experiments.measures import MEASURE_SOURCE
 from pseudo.experiments.tally import Tally
 from pseudo.lowering.names import snake_case
 from pseudo.runtime.display import written
@@ -40,9 +42,7 @@ class SweepRow:
             unused = self.index.stop - first - sum(len(each.values) for each in curves.values())
             if unused > MOST_UNUSED_INDICES:
                 raise fault(
-                    f"the runs number {self.measure} too differently for it to be averaged entry by entry",
-                    detail=f"Its indices run from {first:,} to {self.index[-1]:,}.",
-                    fix="measure one number, such as its mean; if a saved sweep has been edited, delete it",
+                    "sweeps.scattered-indices", measure=self.measure, first=first, last=self.index[-1]
                 )
             self.values = np.full((self.runs, len(self.index)), np.nan)
             self._has_value = np.ones(self.values.shape, dtype=bool)
@@ -127,11 +127,12 @@ class Sweep(Sequence[SweepRow]):
         for place, number in tally.places.items():
             first = int(np.argmax(tally.fault_numbers == number))
             run, column = divmod(first, tally.width)
-            message = tally.messages.get(place, (first, f"{place}: error"))[1]
+            message = tally.messages.get(place, (first, f"{place}: {words('common.error')}"))[1]
             self.faults.append(
                 FailureGroup(int(counts[number]), *settings[column][:2], first_seed + run, message)
             )
         self.faults.sort(key=lambda each: (-each.runs, each.message))
+        self.has_failed_measure = any(place.startswith(MEASURE_SOURCE) for place in tally.places)
         self.engines: list[str] = []  # Those that this call used.
         self.workers = 0  # How many processes, or pieces at once on a cluster, had a share.
         self.resumed = 0  # How many runs had been saved before.

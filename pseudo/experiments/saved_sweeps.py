@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import pseudo
+from pseudo.catalogue import Words, lines, listed, words
 from pseudo.core.kinds import Kind
-from pseudo.diagnostics import PseudoError, fault
+from pseudo.diagnostics import PseudoError, Wording, fault
 from pseudo.experiments.saved_lines import Piece, as_line, json_in, line_of, piece_in
 from pseudo.experiments.tally import Tally
 from pseudo.experiments.upgrades import are_same_settings, is_upgrade, may_have_been_corrected
@@ -63,34 +64,35 @@ class SavedSweep:
 
     def _check_header(self, saved: Any) -> None:
         if not isinstance(saved, dict) or saved.get("format") != FORMAT:
-            raise fault(f"{self.path} is not a saved sweep, and would be lost", fix="save under another name")
+            raise fault("sweeps.not-a-sweep", path=self.path)
         if type(saved.get("version")) is int and saved["version"] > VERSION:
-            raise fault(f"{self.path} was saved by a later release of pseudo", fix="upgrade pseudo")
+            raise fault("sweeps.later-release", path=self.path)
         if not _is_sound_header(saved):
-            fix = "save under another name, or delete the file to start again"
-            raise fault(f"cannot resume {self.path}: its first line is damaged", fix=fix)
+            raise fault("sweeps.damaged-header", path=self.path)
         is_upgraded = is_upgrade(saved["files"], self.header["files"])
         self.may_be_outdated = is_upgraded and may_have_been_corrected(self.header)
         if changes := list(self._differences(saved, is_upgraded)):
-            raise self.changed("\n".join(changes))
+            raise self.changed(lines(changes))
 
-    def _differences(self, saved: dict[str, Any], is_upgraded: bool) -> Iterator[str]:
+    def _differences(self, saved: dict[str, Any], is_upgraded: bool) -> Iterator[Words]:
         if saved["files"] != self.header["files"] and not is_upgraded:
             names = [name for name, digest in self.header["files"] if [name, digest] not in saved["files"]]
-            yield f"The program has changed: {', '.join(names) or 'it uses fewer files'}."
+            yield (
+                words("sweeps.program-changed", files=listed(names)) if names else words("sweeps.fewer-files")
+            )
         if not are_same_settings(saved["settings"], self.header["settings"]):
-            yield "The inputs have changed."
+            yield words("sweeps.inputs-changed")
         if saved["measures"] != self.header["measures"]:
-            yield f"The measure was {', '.join(saved['measures'])}."
+            yield words("sweeps.measure-was", measures=listed(saved["measures"]))
         if saved["seed"] != self.header["seed"]:
-            yield f"The seed was {saved['seed']}."
+            yield words("sweeps.seed-was", seed=saved["seed"])
         if saved["time_limit"] != self.header["time_limit"]:
-            yield f"The time limit was {saved['time_limit'] or 'none'}."
+            code = "sweeps.time-limit-was" if saved["time_limit"] else "sweeps.had-no-time-limit"
+            yield words(code, seconds=saved["time_limit"])
 
-    def changed(self, detail: str) -> PseudoError:
+    def changed(self, detail: Wording) -> PseudoError:
         """Returns the fault for a sweep that is no longer the one that was saved."""
-        fix = "undo the change, save under another name, or delete the file to start again"
-        return fault(f"cannot resume {self.path}", None, detail, fix)
+        return fault("sweeps.changed", detail=detail, path=self.path)
 
     def open(self) -> None:
         if not self._has_header:

@@ -7,6 +7,7 @@ from typing import Any
 
 from pseudo.api.batch import TIME_LIMIT, Batch, Failure, Outcome
 from pseudo.api.script import Engine, check_engine
+from pseudo.catalogue import Words, words
 from pseudo.diagnostics import PseudoError, fault
 from pseudo.experiments.design import Design, ProgramSource
 from pseudo.experiments.input_grids import InputGrid
@@ -48,25 +49,20 @@ def sweep(
     design = Design(listed, grids, measures, encoding)
     width = len(design.cases)
     runs = (USUAL_RUNS if design.is_random else 1) if runs is None else runs
-    settings = f"{width:,} settings" if width > 1 else "1 setting"
-    runs = _whole(runs, f"the number of runs of {settings}", 1, MOST_RUNS // width)
-    seed = _whole(seed, "a sweep's seed", 0, 2**SEED_BITS - 1)
-    workers = None if workers is None else _whole(workers, "the number of workers", 1, MOST_WORKERS)
+    runs = _whole(runs, words("sweeps.number-of-runs", settings=width), 1, MOST_RUNS // width)
+    seed = _whole(seed, words("sweeps.seed"), 0, 2**SEED_BITS - 1)
+    workers = None if workers is None else _whole(workers, words("sweeps.number-of-workers"), 1, MOST_WORKERS)
     if time_limit is not None and not time_limit > 0:
-        raise fault(f"a time limit is a number of seconds above 0, but this is {time_limit!r}")
+        raise fault("sweeps.wrong-time-limit", value=repr(time_limit))
     batch = Batch(design.cases, seed << RUN_BITS, check_engine(engine), time_limit)
     tally = Tally(runs, width, max(len(each.measures) for each in design.settings))
     saved = _saved_sweep(design, save, {"seed": seed, "time_limit": time_limit})
     if saved:
         saved.restore(tally, design.measure_kinds)
         if design.has_objects and _runs_differently_now(batch, tally):
-            raise saved.changed("A saved run now gives another result, so a Python object has changed.")
+            raise saved.changed(words("sweeps.object-changed"))
         if saved.may_be_outdated and tally.gaps() and _runs_differently_now(batch, tally):
-            raise fault(
-                f"cannot add runs to {saved.path}",
-                detail="An earlier release saved it, and the algorithm has been corrected since.",
-                fix="save under another name; the saved runs still open if no more are asked for",
-            )
+            raise fault("sweeps.outdated", path=saved.path)
     done = resumed = int(tally.is_done.sum())
 
     def record(first: int, outcomes: Sequence[Outcome]) -> None:
@@ -89,9 +85,7 @@ def sweep(
             _carry_out(batch, schedule, workers, cluster)
     except (KeyboardInterrupt, PseudoError) as error:
         if saved and done:
-            error.add_note(
-                f"{done:,} of {runs * width:,} runs are saved; the same sweep will go on from there."
-            )
+            error.add_note(str(words("sweeps.partly-saved", done=done, total=runs * width)))
         raise
     finally:
         if saved:
@@ -107,7 +101,7 @@ def _saved_sweep(
 ) -> SavedSweep | None:
     if path is not None:
         if not Path(path).parent.is_dir() or Path(path).is_dir():
-            raise fault(f"cannot save the sweep as {path}", fix="name a file in a folder that exists")
+            raise fault("sweeps.cannot-save", path=path)
         return SavedSweep(Path(path), design.identity() | rest)
     # Nothing tells whether a Python object is the one that it was last time.
     return None if design.has_objects else Recovery.of(design.identity() | rest)
@@ -141,8 +135,8 @@ def _carry_out(batch: Batch, schedule: Schedule, workers: int | None, cluster: A
         raise schedule.error
 
 
-def _whole(value: Any, what: str, least: int, most: int) -> int:
+def _whole(value: Any, what: Words, least: int, most: int) -> int:
     if not hasattr(value, "__index__") or not least <= value <= most:
         bound = f"{most:,}" if most <= MOST_RUNS else f"2^{most.bit_length()} − 1"
-        raise fault(f"{what} is a whole number from {least} to {bound}, but this is {value!r}")
+        raise fault("sweeps.not-whole", what=what, least=least, most=bound, value=repr(value))
     return int(value)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from pseudo.catalogue import listed, words
 from pseudo.diagnostics import fault
 from pseudo.experiments.results import Sweep, SweepRow, described, shown
 from pseudo.lowering.names import snake_case
@@ -25,7 +26,7 @@ def plots_of(sweep: Sweep, x: str | None = None) -> list[Plot]:
         rows = [row for row in sweep if row.measure == measure]
         is_vector = any(row.index is not None for row in rows)
         plot = _curves(sweep, rows) if is_vector else _points(sweep, rows, across)
-        runs = f"mean of {sweep.runs:,} runs" if sweep.runs > 1 else ""
+        runs = words("figures.mean-of-runs", runs=sweep.runs) if sweep.runs > 1 else ""
         plots.append(plot._replace(y_label=measure, title=runs, y_limits=_limits(plot)))
     return plots
 
@@ -48,9 +49,8 @@ def input_named(names: Sequence[str], name: str) -> str:
     for each in (name, *(each for each in names if snake_case(plain(each)) == snake_case(plain(name)))):
         if each in names:
             return each
-    raise fault(
-        f"the sweep has no input {name} to put on the x axis", None, f"It has {', '.join(names) or 'none'}."
-    )
+    detail = words("sweeps.has-inputs", names=listed(names)) if names else words("sweeps.has-no-inputs")
+    raise fault("sweeps.no-such-axis", detail=detail, name=name)
 
 
 def _rank(sweep: Sweep, name: str) -> tuple[bool, int]:
@@ -71,7 +71,7 @@ def _label(sweep: Sweep, row: SweepRow, without: str | None) -> str:
 def _curves(sweep: Sweep, rows: list[SweepRow]) -> Plot:
     lines = [Series(_label(sweep, row, None), row.index, row.mean, row.se) for row in rows if row.index]
     is_episodic = any(word in rows[0].measure for word in ("errors", "returns", "steps"))
-    return Plot(lines, "episode" if is_episodic else "index")
+    return Plot(lines, words("figures.episode") if is_episodic else words("figures.index"))
 
 
 def _points(sweep: Sweep, rows: list[SweepRow], across: str | None) -> Plot:
@@ -84,4 +84,4 @@ def _points(sweep: Sweep, rows: list[SweepRow], across: str | None) -> Plot:
     series = [Series(label, *zip(*sorted(points), strict=True)) for label, points in lines.items()]
     xs = [] if names else sorted(set(values))
     is_log = len(xs) > 2 and xs[0] > 0 and xs[-1] > _LOG_SPAN * xs[0] and xs[len(xs) // 2] < xs[-1] / 4
-    return Plot(series, across or "program", x_log=is_log, x_names=names)
+    return Plot(series, across or words("sweeps.program"), x_log=is_log, x_names=names)

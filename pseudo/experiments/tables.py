@@ -4,13 +4,14 @@ import csv
 import io
 import json
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from pseudo.catalogue import Joined, words
 from pseudo.cells import cell
-from pseudo.diagnostics import printable
+from pseudo.diagnostics import Wording, printable
 from pseudo.experiments.results import Sweep, SweepRow, shown
 
 _OWN_COLUMNS = ("program", "measure", "index", "mean", "se", "runs", "failed", "diverged", "mean_of_rest")
@@ -82,25 +83,27 @@ def as_json(sweep: Sweep) -> str:
 
 def table(sweep: Sweep) -> list[str]:
     """Makes a line for each setting, with the columns that tell them apart. A vector shows its last entry."""
-    columns: list[tuple[str, list[str]]] = []
+    columns: list[tuple[Wording, list[str]]] = []
     if len({row.program for row in sweep}) > 1:
-        columns.append(("program", [row.program for row in sweep]))
+        columns.append((words("sweeps.program"), [row.program for row in sweep]))
     for name in sweep.varied:
         columns.append(
             (name, [_brief(shown(row.inputs[name])) if name in row.inputs else "" for row in sweep])
         )
     measures = list(dict.fromkeys(row.measure for row in sweep))
     if len(measures) > 1:
-        columns.append(("measure", [row.measure for row in sweep]))
+        columns.append((words("sweeps.measure"), [row.measure for row in sweep]))
     if any(row.index is not None for row in sweep):
-        columns.append(("at", [str(row.index[-1]) if row.index else "" for row in sweep]))
+        columns.append((words("sweeps.at"), [str(row.index[-1]) if row.index else "" for row in sweep]))
     estimates = [(_last(row, row.mean), _last(row, row.se)) for row in sweep]
-    columns.append((measures[0] if len(measures) == 1 else "mean", [number(*each) for each in estimates]))
-    columns.append(("± se", [error(se) for _, se in estimates]))
+    columns.append(
+        (measures[0] if len(measures) == 1 else words("sweeps.mean"), [number(*each) for each in estimates])
+    )
+    columns.append((words("sweeps.se"), [error(se) for _, se in estimates]))
     troubles = [_trouble(row) for row in sweep]
     if any(troubles):
         columns.append(("", troubles))
-    lines = zip(*([heading, *cells] for heading, cells in columns), strict=True)
+    lines = zip(*([str(heading), *cells] for heading, cells in columns), strict=True)
     return aligned([list(line) for line in lines], last_is_text=any(troubles))
 
 
@@ -109,15 +112,16 @@ def _last(row: SweepRow, summary: Any) -> float:
 
 
 def _trouble(row: SweepRow) -> str:
-    counts = {"failed": row.failed, "diverged": row.diverged}
-    words = " and ".join(f"{count:,} {what}" for what, count in counts.items() if count)
-    if not words and abs(mean := _last(row, row.mean)) > _BLOWN_UP:
+    counts = {"sweeps.failed": row.failed, "sweeps.diverged": row.diverged}
+    lost = [words(code, count=count) for code, count in counts.items() if count]
+    if not lost and abs(mean := _last(row, row.mean)) > _BLOWN_UP:
         median = float(np.nanmedian(row.values.reshape(row.runs, -1)[:, -1]))
         if 0 < _BLOWN_UP * abs(median) < abs(mean):
-            return f"some runs are diverging; the median is {median:.3g}"
-    if not words or row.failed + row.diverged == row.runs:
-        return words
-    return f"{words}; the rest average {number(_last(row, row.mean_of_rest))}"
+            return str(words("sweeps.diverging", median=median))
+    told = Joined(tuple(lost), "sweeps.and")
+    if not lost or row.failed + row.diverged == row.runs:
+        return str(told)
+    return str(words("sweeps.rest-average", lost=told, mean=number(_last(row, row.mean_of_rest))))
 
 
 def number(mean: float, se: float = math.nan) -> str:
@@ -139,10 +143,10 @@ def _brief(text: str) -> str:
     return text if len(text) <= _WIDEST_INPUT else text[: _WIDEST_INPUT - 1] + "…"
 
 
-def aligned(rows: list[list[str]], last_is_text: bool = False) -> list[str]:
+def aligned(table: Sequence[Sequence[Wording]], last_is_text: bool = False) -> list[str]:
     from rich.cells import cell_len
 
-    rows = [[" ".join(printable(text).split()) for text in row] for row in rows]
+    rows = [[" ".join(printable(str(text)).split()) for text in row] for row in table]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     if last_is_text:
         widths[-1] = 0

@@ -3,8 +3,8 @@
 `draw` and `save` take one `Plot` or `Grid`, or several as panels. Each imports its library when it is called.
 """
 
-from pseudo.plots.data import Grid, Panel, Plot, Series
+from pseudo.plots.data import Grid, Label, Panel, Plot, Series
 from pseudo.plots.picture import check_format, format_of, save
 from pseudo.plots.text import draw
 
-__all__ = ["Grid", "Panel", "Plot", "Series", "check_format", "draw", "format_of", "save"]
+__all__ = ["Grid", "Label", "Panel", "Plot", "Series", "check_format", "draw", "format_of", "save"]

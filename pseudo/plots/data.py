@@ -4,18 +4,22 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from pseudo.catalogue import Words
+
 # After Okabe and Ito, without the yellow and the black that vanish on a light or a dark background.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777")
 # Beyond this, an axis's own arithmetic would overflow.
 LARGEST = 1e300
 
+# A label is worded when it is drawn, since a picture or a CSV file may need it in English.
+Label = str | Words
 Limits = tuple[float | None, float | None]
 
 
 class Series(NamedTuple):
     """A series is one line of a plot. NaN, ∞ and None leave gaps."""
 
-    label: str
+    label: Label
     x: Sequence[float]
     y: Sequence[float]
     se: Sequence[float] | None = None  # A band of one standard error either side, in pictures.
@@ -25,9 +29,9 @@ class Plot(NamedTuple):
     """A plot is one panel with axes. A limit of None fits the data."""
 
     series: Sequence[Series]
-    x_label: str = ""
-    y_label: str = ""
-    title: str = ""
+    x_label: Label = ""
+    y_label: Label = ""
+    title: Label = ""
     x_limits: Limits = (None, None)
     y_limits: Limits = (None, None)
     x_log: bool = False
@@ -43,7 +47,7 @@ class Grid(NamedTuple):
 
     cells: Sequence[Sequence[str]]
     shades: Sequence[Sequence[float | None]] | None = None
-    title: str = ""
+    title: Label = ""
 
 
 Panel = Plot | Grid

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pseudo.catalogue.languages import speaking
 from pseudo.diagnostics import fault, printable
-from pseudo.plots.data import COLOURS, Grid, Panel, Plot, Series, panels, with_gaps
+from pseudo.plots.data import COLOURS, Grid, Label, Panel, Plot, Series, panels, with_gaps
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,7 +25,7 @@ _MOST_MARKED_POINTS = 12
 
 def format_of(path: str | os.PathLike[str]) -> str:
     if (suffix := Path(path).suffix.lower()[1:]) not in _METADATA:
-        raise fault(f"cannot save a plot as {path}", fix="end the name with .png, .svg or .pdf")
+        raise fault("figures.wrong-ending", path=path)
     return suffix
 
 
@@ -32,16 +33,20 @@ def check_format(path: str | os.PathLike[str]) -> str:
     """Returns the format to save `path` in. Call it before long work, so that a wrong name costs nothing."""
     path, suffix = Path(path), format_of(path)
     if not path.parent.is_dir():
-        raise fault(f"cannot save a plot as {path}: there is no folder {path.parent}")
+        raise fault("figures.no-folder", path=path, folder=path.parent)
     return suffix
 
 
-def save(plots: Panel | Sequence[Panel], path: str | os.PathLike[str], title: str = "") -> None:
+def save(plots: Panel | Sequence[Panel], path: str | os.PathLike[str], title: Label = "") -> None:
     suffix = check_format(path)
+    with speaking(None if _chinese_fonts() else "en"):
+        Path(path).write_bytes(_picture(panels(plots), str(title), suffix))
+
+
+def _picture(shown: list[Panel], title: str, suffix: str) -> bytes:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    shown = panels(plots)
     if len(shown) == 1 and title and shown[0].title:  # Two titles would have different centres.
         shown, title = [shown[0]._replace(title=f"{title}\n{shown[0].title}")], ""
     columns = len(shown) if len(shown) <= 3 else math.ceil(math.sqrt(len(shown)))
@@ -59,7 +64,7 @@ def save(plots: Panel | Sequence[Panel], path: str | os.PathLike[str], title: st
         if title:
             figure.suptitle(printable(title), **_as_text(title))
         figure.savefig(picture, format=suffix, metadata=_METADATA[suffix])
-    Path(path).write_bytes(picture.getvalue())
+    return picture.getvalue()
 
 
 def _draw_grid(axes: Axes, grid: Grid) -> None:
@@ -70,7 +75,7 @@ def _draw_grid(axes: Axes, grid: Grid) -> None:
     axes.set(aspect="equal", xlim=(0, columns), ylim=(rows, 0), xticks=range(columns), yticks=range(rows))
     axes.tick_params(length=0, labelbottom=False, labelleft=False)
     axes.grid(color="#bbbbbb", linewidth=0.7)
-    axes.set_title(printable(grid.title), **_as_text(grid.title))
+    axes.set_title(printable(str(grid.title)), **_as_text(grid.title))
     longest = max(len(line) for row in grid.cells for cell in row for line in cell.split("\n"))
     size = min(min(400 / columns, 270 / rows) * 1.3 / max(longest, 3), 14)
     for y, row in enumerate(grid.cells):
@@ -85,9 +90,9 @@ def _draw_panel(axes: Axes, plot: Plot) -> None:
     lines = [_draw_series(axes, plot, series, place) for place, series in enumerate(plot.series)]
     axes.set_xlim(*plot.x_limits)
     axes.set_ylim(*plot.y_limits)
-    axes.set_title(printable(plot.title), wrap=False, **_as_text(plot.title))
-    axes.set_xlabel(printable(plot.x_label), **_as_text(plot.x_label))
-    axes.set_ylabel(printable(plot.y_label), **_as_text(plot.y_label))
+    axes.set_title(printable(str(plot.title)), wrap=False, **_as_text(plot.title))
+    axes.set_xlabel(printable(str(plot.x_label)), **_as_text(plot.x_label))
+    axes.set_ylabel(printable(str(plot.y_label)), **_as_text(plot.y_label))
     if names := [printable(name) for name in plot.x_names]:
         axes.set_xticks(range(len(names)), names, **_as_text("".join(names)))
     elif not plot.x_log and all(x % 1 == 0 for series in plot.series for x in with_gaps(series.x)):
@@ -105,7 +110,7 @@ def _draw_panel(axes: Axes, plot: Plot) -> None:
             ncols=math.ceil(len(named) / 18),
         )
         for text, (_, label) in zip(legend.get_texts(), named, strict=True):
-            text.set(text=printable(label), **_as_text(label))
+            text.set(text=printable(str(label)), **_as_text(label))
 
 
 def _draw_series(axes: Axes, plot: Plot, series: Series, place: int) -> Any:
@@ -124,11 +129,14 @@ def _draw_series(axes: Axes, plot: Plot, series: Series, place: int) -> Any:
     return axes.plot(x, y, color=COLOURS[colour], linestyle=style, linewidth=1.6, **marker)[0]
 
 
-def _as_text(text: str) -> dict[str, Any]:
+def _as_text(text: Label) -> dict[str, Any]:
     """These settings show `text` as it is: `$` opens no formula, and Chinese gets an installed font."""
+    fonts = [] if str(text).isascii() else _chinese_fonts()
+    return {"parse_math": False, "family": ["DejaVu Sans", *fonts[:1]]}
+
+
+def _chinese_fonts() -> list[str]:
     from matplotlib.font_manager import fontManager
 
     marks = ("CJK", "YaHei", "PingFang", "Heiti", "WenQuanYi")
-    fonts = [] if text.isascii() else fontManager.ttflist
-    wide = {font.name for font in fonts if any(mark in font.name for mark in marks)}
-    return {"parse_math": False, "family": ["DejaVu Sans", *sorted(wide)[:1]]}
+    return sorted({font.name for font in fontManager.ttflist if any(mark in font.name for mark in marks)})

@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
+from pseudo.catalogue import words
 from pseudo.diagnostics import printable
-from pseudo.plots.data import COLOURS, Grid, Limits, Panel, Plot, panels, with_gaps
+from pseudo.plots.data import COLOURS, Grid, Label, Limits, Panel, Plot, panels, with_gaps
 
 Point = tuple[float, float]
 _MARKS = "●+x○*#□△%@=~"
@@ -65,6 +66,7 @@ class _Axis:
 
 def _panel(plot: Plot, width: int, height: int, colour: bool) -> Iterator[str]:
     import plotext
+    from rich.cells import cell_len
 
     heading = ": ".join(_one_line(part) for part in (plot.title, plot.y_label) if part)
     yield from _wrapped(heading.split(), width, " ")
@@ -74,7 +76,7 @@ def _panel(plot: Plot, width: int, height: int, colour: bool) -> Iterator[str]:
     ]
     points = [point for line in lines for point in line if not _is_gap(point)]
     if not points:
-        yield "(no finite values to plot)"
+        yield str(words("figures.no-finite-values"))
         return
     across = _Axis([*(x for x, _ in points), *range(len(plot.x_names))], plot.x_limits, plot.x_log)
     up = _Axis([y for _, y in points], plot.y_limits, plot.y_log)
@@ -103,7 +105,8 @@ def _panel(plot: Plot, width: int, height: int, colour: bool) -> Iterator[str]:
     canvas = plotext.build()
     yield from (row.rstrip() for row in (canvas if colour else plotext.uncolorize(canvas)).splitlines())
     if plot.x_label:
-        yield _one_line(plot.x_label).center(width).rstrip()
+        label = _one_line(plot.x_label)
+        yield label.center(width - cell_len(label) + len(label)).rstrip()
     yield from _wrapped(keys, width, "   ")
 
 
@@ -156,16 +159,17 @@ def _clipped(start: Point, end: Point) -> list[Point]:
     return inside if enters <= leaves and not any(map(_is_gap, inside)) else []
 
 
-def _one_line(text: str) -> str:
-    return " ".join(printable(text).split())
+def _one_line(text: Label) -> str:
+    return " ".join(printable(str(text)).split())
 
 
 def _wrapped(items: list[str], width: int, gap: str) -> list[str]:
     from plotext import uncolorize
+    from rich.cells import cell_len
 
     rows: list[str] = []
     for item in items:
-        if rows and len(uncolorize(rows[-1] + gap + item)) <= width:
+        if rows and cell_len(uncolorize(rows[-1] + gap + item)) <= width:
             rows[-1] += gap + item
         else:
             rows.append(item)

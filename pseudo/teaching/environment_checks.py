@@ -10,6 +10,7 @@ from typing import Any
 
 from pseudo.api.inputs import Typed
 from pseudo.api.script import Script
+from pseudo.catalogue import words
 from pseudo.diagnostics import Diagnostic, PseudoError
 from pseudo.runtime.display import written
 from pseudo.source import Source, Span
@@ -34,7 +35,7 @@ for step ← 1 to 20000
           then return S, A, outcome
        S ← if terminal then env.Start() else S′
 """
-_RETURNS = "return the reward, the next state, and whether the episode has ended: `return R, S′, terminal`"
+_RETURNS = words("environments.what-step-returns")
 
 
 def breach(env: str, encoding: str = "utf-8") -> Diagnostic | None:
@@ -59,40 +60,45 @@ class _ProtocolCheck:
         states, actions = self._run(_SPACES)
         for word, count in (("states", states), ("actions", actions)):
             if count is not None and not (_is_whole(count) and count > 0):
-                title = f"in {name}, {word} is {_brief(count)}"
-                yield Diagnostic(title, fix=f"make it the number of {word}, which count from 0")
+                code = "environments.wrong-states" if word == "states" else "environments.wrong-actions"
+                yield Diagnostic(code, file=name, value=_brief(count))
         missing = [each for each in ("Start()", "Step(S, A)") if not self._place(each.partition("(")[0])]
         if missing and not self._place("Model"):
-            fix = "define Start(), which returns the first state, and Step(S, A): R, S′, terminal"
-            yield Diagnostic(f"{name} has no function {missing[0]}", fix=fix)
+            yield Diagnostic("environments.no-function", file=name, function=missing[0])
         (state,) = self._run(_START)
-        yield from self._strays(state, states, "Start", f"Start() returns {_brief(state)}")
+        yield from self._strays(state, states, "Start", self._returning("Start", "", state))
         for program in (_STEP, _WALK) if actions else ():
             yield from self._wrong_step(states, *self._run(program))
 
     def _wrong_step(self, states: int | None, state: Any, action: Any, outcome: Any) -> Iterator[Diagnostic]:
-        title = f"Step({_brief(state)}, {action}) returns {_brief(outcome)}"
+        step = self._returning("Step", f"{_brief(state)}, {action}", outcome)
         if not (isinstance(outcome, tuple | list) and len(outcome) == 3):
-            yield Diagnostic(title, self._place("Step"), "It must return three values.", _RETURNS)
+            yield step.amended(detail=words("environments.three-values"), fix=_RETURNS)
         reward, following, terminal = outcome
         if type(reward) not in (int, float):
-            yield Diagnostic(title, self._place("Step"), "The first value must be a number.", _RETURNS)
+            yield step.amended(detail=words("environments.reward-is-number"), fix=_RETURNS)
         if not isinstance(terminal, bool):
-            yield Diagnostic(title, self._place("Step"), "The third value must be true or false.", _RETURNS)
+            yield step.amended(detail=words("environments.terminal-is-boolean"), fix=_RETURNS)
         if not terminal:
-            yield from self._strays(following, states, "Step", title)
+            yield from self._strays(following, states, "Step", step)
 
-    def _strays(self, state: Any, states: int | None, procedure: str, title: str) -> Iterator[Diagnostic]:
+    def _returning(self, procedure: str, arguments: str, value: Any) -> Diagnostic:
+        call = f"{procedure}({arguments})"
+        return Diagnostic("environments.wrong-result", self._place(procedure), call=call, value=_brief(value))
+
+    def _strays(
+        self, state: Any, states: int | None, procedure: str, breach: Diagnostic
+    ) -> Iterator[Diagnostic]:
         if states is None or (_is_whole(state) and 0 <= state < states):
             return
-        detail = f"{_brief(state)} is no state: with states = {states}, they are 0…{states - 1}."
+        detail = words("environments.no-state", value=_brief(state), states=states, last=states - 1)
         if isinstance(state, tuple | list):
-            fix = "give each state one number, such as row * columns + column"
+            fix = words("environments.one-number-each")
         elif _is_whole(state) or procedure == "Start":
-            fix = "number the states from 0, and count them all in `states`"
+            fix = words("environments.number-from-zero")
         else:
             fix = _RETURNS
-        yield Diagnostic(title, self._place(procedure), detail, fix)
+        yield breach.amended(detail=detail, fix=fix)
 
     def _place(self, name: str) -> Span | None:
         procedure = self.script.procedure(name)

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
-# Short pieces of code stay whole.
-_WORD = re.compile(r"(?:`[^`]{1,40}`|\S)+")
-_LEAD = re.compile(r" *(?:fix: )?")
+from pseudo.catalogue import words
+from pseudo.teaching.line_breaks import UNBROKEN
+
 _QUOTED = re.compile(r" *\d* [│|] ")
 
 
@@ -19,9 +19,10 @@ def fitted_message(rows: Iterable[list[tuple[str, str]]], width: int) -> Iterato
         if _QUOTED.match(line.plain):
             yield line
             continue
-        indent = " " * max(len(_LEAD.findall(line.plain)[0]), 2)
+        lead = re.findall(f" *(?:{words('common.fix')}: )?", line.plain)[0]
+        indent = " " * max(cell_len(lead), 2)
         breaks: list[int] = []
-        for word in list(_WORD.finditer(line.plain, len(indent)))[1:]:
+        for word in list(UNBROKEN.finditer(line.plain, len(lead)))[1:]:
             so_far = indent + line.plain[breaks[-1] : word.end()] if breaks else line.plain[: word.end()]
             if cell_len(so_far) > width:
                 breaks.append(word.start())

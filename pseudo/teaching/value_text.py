@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
+from pseudo.catalogue import words
 from pseudo.runtime.display import written
 from pseudo.runtime.dynamic import Fields
 from pseudo.runtime.values import Array, Blank, Record, Set
@@ -81,6 +82,6 @@ class Describer:
             if isinstance(value, dict):
                 items[-1] += f": {self._text(value[item], depth + 1)}"
         if len(items) < len(value):
-            items.append(f"… {len(value) - len(items):,} more")
+            items.append(str(words("debugger.more", count=len(value) - len(items))))
         left, right = "[]" if isinstance(value, Array) else "()" if isinstance(value, tuple) else "{}"
         return left + ", ".join(items) + right

@@ -5,7 +5,7 @@ import io
 import pytest
 
 import pseudo
-from pseudo.cli.spelling import spelt
+from pseudo.cli.console_signs import spelt
 from pseudo.folders import ALGORITHMS
 from tests.teaching.terminal import needs_terminal, spawn, type_in
 

@@ -6,7 +6,7 @@ import io
 import pytest
 
 from pseudo.analysis.files import shipped
-from pseudo.experiments.figures.catalogue import FIGURES
+from pseudo.experiments.figures.book import FIGURES
 from pseudo.experiments.figures.runner import csv_of, figure_named, make, variants_of
 
 

@@ -7,10 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from pseudo.catalogue import LANGUAGES
+from pseudo.catalogue.languages import speaking
 from pseudo.cli.main import main
 from pseudo.source import Source
 from pseudo.teaching.course import trials
-from pseudo.teaching.course.lesson import LANGUAGES, lessons, phrases
+from pseudo.teaching.course.lesson import lessons
 from pseudo.teaching.course.pages import Pages
 from pseudo.teaching.course.progress import Progress
 from pseudo.teaching.course.tutorial import FILES, tutorial
@@ -40,7 +42,7 @@ def learn(monkeypatch, capsys):
 
 
 def judged(key, answer):
-    return check(LESSON[key], Source(answer), "en")
+    return check(LESSON[key], Source(answer))
 
 
 def saved(path):
@@ -49,12 +51,13 @@ def saved(path):
 
 @each_lesson
 @each_language
-def test_the_model_answer_passes_and_each_typical_mistake_gets_its_own_hint(lesson, language):
-    assert check(lesson, Source(lesson.solution), language).passed
+def test_the_model_answer_passes_and_each_typical_mistake_gets_its_own_hint(lesson, language, monkeypatch):
+    monkeypatch.setenv("PSEUDO_LANG", language)
+    assert check(lesson, Source(lesson.solution)).passed
     mistakes = [mistake for mistake in lesson.mistakes if not mistake.endless]
     assert mistakes
     for mistake in mistakes if language == "en" else mistakes[:1]:
-        verdict = check(lesson, Source(mistake.answer), language)
+        verdict = check(lesson, Source(mistake.answer))
         assert (verdict.passed, verdict.hint) == (False, mistake.hints[language])
 
 
@@ -67,7 +70,7 @@ def test_an_answer_can_be_typed_in_ascii(lesson):
     }  # fmt: skip
     answer = re.sub("|".join(spellings), lambda match: spellings[match[0]], lesson.solution)
     assert answer.isascii()
-    assert check(lesson, Source(answer), "en").passed
+    assert check(lesson, Source(answer)).passed
 
 
 @each_lesson
@@ -75,7 +78,8 @@ def test_the_example_runs_and_the_page_fits_80_columns(lesson):
     behaviour = trials.run_example(lesson.example)
     assert behaviour.lines and not behaviour.fault
     for language in LANGUAGES:
-        lines = list(Pages(language, 79).lesson(lesson))
+        with speaking(language):
+            lines = list(Pages(79).lesson(lesson))
         assert max(line.cell_len for line in lines) <= 79
         shown = re.sub(r"\s", "", "".join(line.plain for line in lines))
         for rule in lesson.wordings[language].rules:
@@ -89,8 +93,6 @@ def test_the_chinese_is_complete():
         hints = [mistake.hints["zh"] for mistake in lesson.mistakes]
         for text in (chinese.title, *chinese.rules, chinese.task, chinese.hint, *hints):
             assert re.search("[一-龥]", text)
-    for name, english in phrases("en").items():
-        assert set(re.findall(r"{\w+}", english)) == set(re.findall(r"{\w+}", phrases("zh")[name]))
 
 
 @each_language
@@ -118,7 +120,7 @@ def test_a_mistake_is_known_by_its_behaviour_not_its_text():
 )
 def test_general_hints(key, answer, hint):
     verdict = judged(key, answer)
-    assert not verdict.passed and hint in verdict.hint
+    assert not verdict.passed and hint in str(verdict.hint)
 
 
 def test_an_unforeseen_mistake_shows_the_trial(learn):
@@ -143,7 +145,7 @@ def test_endless_answers_are_stopped(monkeypatch):
     monkeypatch.setattr(trials, "TIME_LIMIT", 0.4)
     for lesson in lessons():
         for mistake in (each for each in lesson.mistakes if each.endless):
-            verdict = check(lesson, Source(mistake.answer), "en")
+            verdict = check(lesson, Source(mistake.answer))
             assert verdict.got.endless and verdict.hint == mistake.hints["en"]
 
 

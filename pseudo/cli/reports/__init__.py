@@ -1,1 +1,1 @@
-"""The ways in which `pseudo run` shows what a run gave."""
+"""These modules show what a run gave, for `pseudo run`."""

@@ -1,4 +1,4 @@
-"""Results as strict JSON."""
+"""Writes results as strict JSON."""
 
 import json
 import math
@@ -23,7 +23,7 @@ Parts = list[Any] | dict[str, Any]
 
 
 class _Pending(NamedTuple):
-    """A container of the document that still holds the program's own values."""
+    """This container of the document still holds the program's own values."""
 
     container: Any
     kinds: Iterable[Kind]
@@ -44,8 +44,7 @@ def _document(result: Result) -> str:
     while pending:
         container, kinds, path, around = pending.popleft()
         if len(path) > MOST_DEPTH:
-            title = f"{path[0]} is nested more than {MOST_DEPTH} deep, which is too deep for JSON"
-            raise fault(title, fix="name the results that you want with a top-level `return`")
+            raise fault("commands.too-deep-for-json", name=path[0], most=MOST_DEPTH)
         if isinstance(container, list) and all(type(x) in (int, float) and abs(x) < 1e300 for x in container):
             continue
         entries = list(container.items() if isinstance(container, dict) else enumerate(container))
@@ -63,7 +62,7 @@ def _document(result: Result) -> str:
 
 
 def _parts(value: Any, kind: Kind, converter: Converter) -> tuple[Parts, Iterable[Kind]] | None:
-    """A new list or dict of what is in `value`, and their kinds. None if it is no container."""
+    """Returns a new list or dict of what is in `value`, and their kinds, or None if it is no container."""
     if isinstance(value, Record):
         return dict(vars(value)), repeat(ANY)
     if isinstance(value, tuple):

@@ -1,1 +1,1 @@
-"""`catalogue` declares Sutton & Barto's experiments, `runner` runs one, and `layouts` arranges its rows."""
+"""`book` declares Sutton & Barto's experiments, `runner` runs one, and `layouts` arranges its rows."""

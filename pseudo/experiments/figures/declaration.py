@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pseudo.plots import Grid, Plot, Series
+from pseudo.plots import Grid, Label, Plot, Series
 
 if TYPE_CHECKING:
     from pseudo.experiments.results import SweepRow
 
 
 class SeriesPlan(NamedTuple):
-    label: str
+    label: Label
     algorithm: str  # A shipped file's name.
     inputs: Mapping[str, Any] = {}
 
@@ -20,15 +20,15 @@ class SeriesPlan(NamedTuple):
 class Drawing(NamedTuple):
     panels: Sequence[Plot | Grid]
     data: Sequence[Series]  # For the CSV file.
-    notes: Sequence[str] = ()
+    notes: Sequence[Label] = ()
 
 
 # Each line's label, with its rows.
-LabelledRows = Sequence[tuple[str, Sequence["SweepRow"]]]
+LabelledRows = Sequence[tuple[Label, Sequence["SweepRow"]]]
 
 
 class Figure(NamedTuple):
-    title: str
+    title: Label
     lines: Sequence[SeriesPlan]
     inputs: Mapping[str, Any]  # For every line.
     measure: str

@@ -7,16 +7,18 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from pseudo.catalogue import words
 from pseudo.diagnostics import fault
 from pseudo.experiments.figures.declaration import Drawing, LabelledRows
 from pseudo.experiments.results import SweepRow, summarise
 from pseudo.experiments.tables import aligned, error, number
-from pseudo.plots import Grid, Plot, Series
+from pseudo.plots import Grid, Label, Plot, Series
 
+Table = list[list[Label]]
 Layout = Callable[[LabelledRows, Plot], Drawing]
 
 
-def _one_panel(lines: Sequence[Series], axes: Plot, table: list[list[str]], *notes: str) -> Drawing:
+def _one_panel(lines: Sequence[Series], axes: Plot, table: Table, *notes: Label) -> Drawing:
     return Drawing([axes._replace(series=lines)], lines, [*aligned(table), *notes])
 
 
@@ -38,7 +40,14 @@ def _estimate(mean: float, se: float) -> str:
 
 def by_step_size(tilings: int = 1) -> Layout:
     def layout(found: LabelledRows, axes: Plot) -> Drawing:
-        lines, table = [], [["", "best α" if tilings == 1 else f"best {tilings}α", "its mean"]]
+        lines = []
+        table: Table = [
+            [
+                "",
+                words("figures.best", step="α" if tilings == 1 else f"{tilings}α"),
+                words("figures.its-mean"),
+            ]
+        ]
         for label, rows in found:
             x = [row.inputs["α"] * tilings for row in rows]
             lines.append(Series(label, x, [row.mean for row in rows], [row.se for row in rows]))
@@ -58,20 +67,24 @@ def curves(*spans: tuple[int, int], collapse: float = -math.inf, window: int = 1
 
     def layout(found: LabelledRows, axes: Plot) -> Drawing:
         heads = [
-            f"episode {last:,}" if first == last else f"episodes {first}–{last:,}" for first, last in spans
+            words("figures.one-episode", number=last)
+            if first == last
+            else words("figures.episode-span", first=first, last=last)
+            for first, last in spans
         ]
-        lines, drawn, table, notes = [], [], [["", *heads]], []
+        lines, drawn, notes = [], [], []
+        table: Table = [["", *heads]]
         for label, (row,) in found:
             values = row.values.reshape(row.runs, -1)
             has_collapsed = (
                 values[:, -10:].mean(axis=1) < collapse if values.size else np.zeros(row.runs, bool)
             )
             if has_collapsed.any():
-                left_out = f"{has_collapsed.sum()} of {row.runs} runs collapsed, and are left out"
-                notes.append(f"{label}: {left_out}. With them it ends at {values[:, -1].mean():.3g}.")
+                count, end = int(has_collapsed.sum()), float(values[:, -1].mean())
+                notes.append(words("figures.collapsed", label=label, count=count, runs=row.runs, end=end))
                 values = values[~has_collapsed]
             lines.append(Series(label, range(1, values.shape[1] + 1), *summarise(values)[:2]))
-            key = f"{label} ({len(values)} runs)" if has_collapsed.any() else label
+            key = words("figures.with-runs", label=label, runs=len(values)) if has_collapsed.any() else label
             drawn.append(_smoothed(lines[-1], window)._replace(label=key))
             table.append([label, *(_over(values, *span) for span in spans)])
         axes = _widened(axes, [y for line in drawn for y in line.y[-1:]])
@@ -100,14 +113,18 @@ def episodes_by_step(found: LabelledRows, axes: Plot) -> Drawing:
     ended = np.array([np.searchsorted(run.cumsum(), times, side="right") for run in steps], dtype=float)
     ended[np.isnan(steps).any(axis=1)] = np.nan
     mean, se, _ = summarise(ended)
-    progress = Series(f"{label}: episodes ended", times.tolist(), mean, se)
-    lengths = Series(f"{label}: steps per episode", range(1, steps.shape[1] + 1), *summarise(steps)[:2])
+    progress = Series(words("figures.episodes-ended", label=label), times.tolist(), mean, se)
+    lengths = Series(
+        words("figures.steps-per-episode", label=label), range(1, steps.shape[1] + 1), *summarise(steps)[:2]
+    )
     panels = [
         axes._replace(series=[progress._replace(label="")]),
-        Plot([lengths._replace(label="")], "episode", "steps", y_limits=(0, 100)),
+        Plot(
+            [lengths._replace(label="")], words("figures.episode"), words("figures.steps"), y_limits=(0, 100)
+        ),
     ]
-    table = [["episodes by step 8,000", _estimate(mean[-1], se[-1])]]
-    table += [["steps in episodes 401–500", _over(steps, 401, 500)]]
+    table: Table = [[words("figures.episodes-by-step"), _estimate(mean[-1], se[-1])]]
+    table += [[words("figures.late-steps"), _over(steps, 401, 500)]]
     return Drawing(panels, [progress, lengths], aligned(table))
 
 
@@ -116,7 +133,7 @@ def _sized(row: SweepRow, size: int) -> np.ndarray:
         return np.full(size, np.nan)
     if np.size(row.mean) != size:
         raise fault(
-            f"the figure needs {size} values of {row.measure}, but {row.program} gives {np.size(row.mean)}"
+            "figures.wrong-size", size=size, measure=row.measure, program=row.program, given=np.size(row.mean)
         )
     return np.asarray(row.mean)
 
@@ -126,7 +143,7 @@ def values_of(*states: str) -> Layout:
         lines = [
             Series(label, range(len(states)), _sized(row, len(states)).tolist()) for label, (row,) in found
         ]
-        table = [["", *(f"V({state})" for state in states)]]
+        table: Table = [["", *(f"V({state})" for state in states)]]
         table += [[line.label, *(f"{value:.4g}" for value in line.y)] for line in lines]
         return _one_panel(lines, axes._replace(x_names=states), table)
 

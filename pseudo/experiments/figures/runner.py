@@ -9,9 +9,11 @@ from typing import Any
 
 from pseudo.analysis.files import locate, shipped
 from pseudo.api.script import Script
-from pseudo.diagnostics import fault, nearest
+from pseudo.catalogue import listed, words
+from pseudo.catalogue.languages import speaking
+from pseudo.diagnostics import did_you_mean, fault, nearest
 from pseudo.experiments import input_grids
-from pseudo.experiments.figures.catalogue import FIGURES
+from pseudo.experiments.figures.book import FIGURES
 from pseudo.experiments.figures.declaration import Drawing, Figure
 from pseudo.experiments.results import Sweep
 from pseudo.experiments.sweep import sweep
@@ -22,8 +24,8 @@ def figure_named(name: str) -> Figure:
     key = re.sub(r"^fig(ure)?[-. ]*", "", re.sub(r"^ex(ample)?[-. ]*", "example-", name.strip().lower()))
     if key not in FIGURES:
         guess = f"example-{key}" if f"example-{key}" in FIGURES else nearest(key, FIGURES)
-        fix = f"did you mean {guess}?" if guess else "`pseudo figure` describes them"
-        raise fault(f"there is no figure named {name}", None, f"There are {', '.join(FIGURES)}.", fix)
+        fix = did_you_mean(guess) or words("figures.see-list")
+        raise fault("figures.unknown", fix=fix, name=name, names=listed(FIGURES))
     return FIGURES[key]
 
 
@@ -34,9 +36,9 @@ def variants_of(figure: Figure, given: Sequence[str], encoding: str = "utf-8") -
         name, _, file = ("", "", text) if Path(text).is_file() else text.rpartition("=")
         name = name.removesuffix(".pseudo") or _original(figure, locate(file), encoding)
         if name not in figure.algorithms:
-            raise fault(f"this figure does not run {name}", None, f"It runs {', '.join(figure.algorithms)}.")
+            raise fault("figures.other-algorithm", name=name, names=listed(figure.algorithms))
         if name in variants:
-            raise fault(f"two files would replace {name}", fix="say which each replaces, as in NAME=FILE")
+            raise fault("figures.replaced-twice", name=name)
         variants[name] = locate(file)
     return variants
 
@@ -69,7 +71,11 @@ def make(figure: Figure, variants: Mapping[str, Path] = {}, **options: Any) -> t
     for line, grid in zip(figure.lines, axes, strict=True):
         count = prod(len(input_grids.choices(name, values)) for name, values in grid.items())
         is_marked = line.algorithm in variants and len(figure.algorithms) > 1
-        label = f"{line.label} ({paths[line.algorithm].name})" if is_marked else line.label
+        label = (
+            words("figures.with-file", label=line.label, file=paths[line.algorithm].name)
+            if is_marked
+            else line.label
+        )
         found.append((label, list(islice(rows[paths[line.algorithm]], count))))
     return figure.layout(found, figure.axes), swept
 
@@ -87,6 +93,7 @@ def csv_of(drawing: Drawing) -> str:
         for line in drawing.data:
             errors = [0] * len(line.x) if line.se is None else line.se
             for x, y, se in zip(line.x, line.y, errors, strict=True):
-                yield {"series": line.label, "x": x, "y": float(y), "se": float(se)}
+                yield {"series": str(line.label), "x": x, "y": float(y), "se": float(se)}
 
-    return as_csv(records()) or "series,x,y,se\r\n"
+    with speaking("en"):  # Programs read it.
+        return as_csv(records()) or "series,x,y,se\r\n"

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-LANGUAGES = ("en", "zh")
+from pseudo.catalogue import LANGUAGES, current_language
+
 _FOLDER = Path(__file__).parent
 
 
@@ -49,6 +50,10 @@ class Lesson:
     needs: Sequence[str] = ()  # Constructs that the task asks for.
     in_place: bool = False  # What counts is the call's first argument as it ends, not the value returned.
 
+    @property
+    def wording(self) -> Wording:
+        return self.wordings[current_language()]
+
 
 @cache
 def lessons() -> tuple[Lesson, ...]:
@@ -56,18 +61,8 @@ def lessons() -> tuple[Lesson, ...]:
     return tuple(_lesson(number, path) for number, path in enumerate(paths, 1))
 
 
-@cache
-def phrases(language: str) -> dict[str, str]:
-    """Returns the interface's own words."""
-    return {name: versions[language] for name, versions in _read(_FOLDER / "phrases.toml").items()}
-
-
-def _read(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text(encoding="utf-8"))
-
-
 def _lesson(number: int, path: Path) -> Lesson:
-    data = _read(path)
+    data = tomllib.loads(path.read_text(encoding="utf-8"))
     wordings = {language: Wording(**data.pop(language)) for language in LANGUAGES}
     trials = [Trial(inputs) for inputs in data.pop("inputs", [])]
     trials += [Trial({}, call) for call in data.pop("calls", [])]

@@ -1,20 +1,21 @@
 """Lays out lessons, verdicts and the list of lessons for a terminal."""
 
 import re
-import textwrap
 from collections.abc import Callable, Iterable, Iterator
 
 from pygments.token import Comment, Keyword, Number, Operator, String
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from pseudo.diagnostics import printable
-from pseudo.teaching.course.lesson import Lesson, lessons, phrases
+from pseudo.catalogue import Words, words
+from pseudo.diagnostics import Diagnostic, Wording, printable
+from pseudo.teaching.course.lesson import Lesson, lessons
 from pseudo.teaching.course.progress import Progress
 from pseudo.teaching.course.trials import Behaviour, run_example
 from pseudo.teaching.course.verdicts import Verdict
 from pseudo.teaching.fault_layout import fitted_message
 from pseudo.teaching.highlighting import PseudoLexer
+from pseudo.teaching.line_breaks import wrap
 
 MOST_SHOWN_LINES = 12
 MOST_SHOWN_WIDTH = 300
@@ -42,16 +43,14 @@ def code(text: str) -> Iterator[Text]:
 class Pages:
     """Each method gives the lines of one page."""
 
-    def __init__(self, language: str, width: int, spell: Callable[[str], str] = str) -> None:
+    def __init__(self, width: int, spell: Callable[[str], str] = str) -> None:
         """`spell` gives text as the console will show it."""
         self.spell = spell
-        self.language = language
-        self.words = phrases(language)
         self.width = width
 
-    def prose(self, text: str, lead: str = "", style: str = "") -> Iterator[Text]:
+    def prose(self, text: Wording, lead: str = "", style: str = "") -> Iterator[Text]:
         line = Text(lead, style)
-        for piece in _UNBROKEN.findall(self.spell(text)):
+        for piece in _UNBROKEN.findall(self.spell(str(text))):
             if line.cell_len + cell_len(piece.replace("`", "").rstrip()) > self.width and len(line) > len(
                 lead
             ):
@@ -63,73 +62,83 @@ class Pages:
         yield line
 
     def lesson(self, lesson: Lesson) -> Iterator[Text]:
-        wording = lesson.wordings[self.language]
-        title = self.words["heading"].format(number=lesson.number, count=len(lessons()), title=wording.title)
+        wording = lesson.wording
+        title = str(words("course.heading", number=lesson.number, count=len(lessons()), title=wording.title))
         yield from (Text(), Text(title, "bold"), Text("─" * self.width, "dim"))
         for rule in wording.rules:
             yield from self.prose(rule, "• ")
-        yield from self._titled("example", code(lesson.example))
+        yield from self._titled(words("course.example"), code(lesson.example))
         yield from self.output(run_example(lesson.example))
-        yield from self._titled("exercise", self.prose(wording.task))
+        yield from self._titled(words("course.exercise"), self.prose(wording.task))
         if lesson.starter:
             yield from code(lesson.starter)
-            yield from self.prose(self.words["recall"])
+            yield from self.prose(words("course.recall"))
         if lesson.given:
-            yield from self.prose(self.words["given"])
+            yield from self.prose(words("course.given"))
             yield from code(lesson.given)
         yield Text()
 
     def output(self, behaviour: Behaviour) -> Iterator[Text]:
-        yield from self._titled("output", (Text(MARGIN + line) for line in self._shortened(behaviour)))
+        yield from self._titled(
+            words("course.output"), (Text(MARGIN + line) for line in self._shortened(behaviour))
+        )
+        yield from self._notices(behaviour)
         yield from self._fault(behaviour)
 
-    def hint(self, hint: str) -> Iterator[Text]:
-        return self.prose(self.words["hint"].format(hint=hint), style="yellow")
+    def hint(self, hint: Wording) -> Iterator[Text]:
+        return self.prose(words("course.hint", hint=hint), style="yellow")
 
     def solution(self, lesson: Lesson) -> Iterator[Text]:
-        return self._titled("solution", code(lesson.solution))
+        return self._titled(words("course.solution"), code(lesson.solution))
 
     def verdict(self, lesson: Lesson, verdict: Verdict) -> Iterator[Text]:
         if verdict.passed:
-            yield Text(self.words["correct"].format(count=len(lesson.trials)), "bold green")
+            yield Text(str(words("course.correct", count=len(lesson.trials))), "bold green")
+            yield from self._notices(verdict.got)
             return
-        yield Text(self.words["wrong"], "bold red")
+        yield Text(str(words("course.wrong")), "bold red")
         if trial := verdict.trial:
             inputs = ", ".join(f"{name} = {value}" for name, value in trial.inputs.items())
-            yield from self._labelled("trial", [trial.call or inputs or self.words["defaults"]])
-            yield from self._labelled("expected", self._shortened(verdict.expected))
+            yield from self._labelled(
+                words("course.trial"), [trial.call or inputs or str(words("course.defaults"))]
+            )
+            yield from self._labelled(words("course.expected"), self._shortened(verdict.expected))
             if not verdict.got.fault:
-                yield from self._labelled("got", self._shortened(verdict.got))
+                yield from self._labelled(words("course.got"), self._shortened(verdict.got))
+        yield from self._notices(verdict.got)
         yield from self._fault(verdict.got)
         if verdict.hint:
             yield from self.hint(verdict.hint)
 
     def contents(self, progress: Progress) -> Iterator[Text]:
-        titles = [lesson.wordings[self.language].title for lesson in lessons()]
+        titles = [lesson.wording.title for lesson in lessons()]
         width, upcoming = max(map(cell_len, titles)), progress.upcoming(lessons())
-        yield Text(self.words["course"], "bold")
+        yield Text(str(words("course.course")), "bold")
         for lesson, title in zip(lessons(), titles, strict=True):
             line = Text(f"{lesson.number:4}  {set_cell_size(title, width)}  ")
             if (state := progress.states.get(lesson.key)) in ("passed", "skipped"):
-                line.append(self.words[str(state)], "green" if state == "passed" else "yellow")
+                code, style = (
+                    ("course.passed", "green") if state == "passed" else ("course.skipped", "yellow")
+                )
+                line.append(str(words(code)), style)
             elif lesson is upcoming:
-                line.append(self.words["upcoming"], "bold")
+                line.append(str(words("course.upcoming")), "bold")
             line.rstrip()
             yield line
         yield self.tally(progress)
 
     def tally(self, progress: Progress) -> Text:
         passed = sum(progress.states.get(lesson.key) == "passed" for lesson in lessons())
-        return Text(self.words["tally"].format(passed=passed, count=len(lessons())))
+        return Text(str(words("course.tally", passed=passed, count=len(lessons()))))
 
-    def _titled(self, name: str, lines: Iterable[Text]) -> Iterator[Text]:
-        yield from (Text(), Text(self.words[name], "bold"))
+    def _titled(self, title: Words, lines: Iterable[Text]) -> Iterator[Text]:
+        yield from (Text(), Text(str(title), "bold"))
         yield from lines
 
-    def _labelled(self, name: str, lines: list[str]) -> Iterator[Text]:
-        label = self.words[name]
+    def _labelled(self, title: Words, lines: list[str]) -> Iterator[Text]:
+        label = str(title)
         room = max(self.width - 2 - cell_len(label), 20)
-        for place, line in enumerate(part for whole in lines for part in textwrap.wrap(whole, room) or [""]):
+        for place, line in enumerate(part for whole in lines for part in wrap(whole, room) or [""]):
             yield Text.assemble("  ", (" " * cell_len(label) if place else label, "dim"), line)
 
     def _shortened(self, behaviour: Behaviour) -> list[str]:
@@ -138,13 +147,18 @@ class Pages:
             for line in behaviour.lines[:MOST_SHOWN_LINES]
         ]
         if not behaviour.lines and not behaviour.fault:
-            return [f"({self.words['nothing']})"]
+            return [str(words("course.nothing"))]
         return [*lines, "…"] if len(behaviour.lines) > MOST_SHOWN_LINES else lines
 
     def _fault(self, behaviour: Behaviour) -> Iterator[Text]:
         if behaviour.endless:
-            yield from self.prose(self.words["endless"], "  ")
+            yield from self.prose(words("course.endless"), "  ")
         elif behaviour.fault:
-            yield from self.prose(self.words["fault"], "  ")
-            rows = behaviour.fault._replace(stack=()).rows()
-            yield from (Text(MARGIN) + line for line in fitted_message(rows, self.width - len(MARGIN)))
+            yield from self.prose(words("course.fault"), "  ")
+            yield from self._message(behaviour.fault.amended(stack=()))
+
+    def _notices(self, behaviour: Behaviour) -> Iterator[Text]:
+        return (line for notice in behaviour.notices for line in self._message(notice))
+
+    def _message(self, diagnostic: Diagnostic) -> Iterator[Text]:
+        return (Text(MARGIN) + line for line in fitted_message(diagnostic.rows(), self.width - len(MARGIN)))

@@ -2,11 +2,14 @@
 
 import math
 import re
+import warnings
 from typing import NamedTuple
 
+from pseudo.analysis.rules import without_command_line
 from pseudo.api.inputs import Typed
 from pseudo.api.script import Script
-from pseudo.diagnostics import Diagnostic, PseudoError, fault, nearest
+from pseudo.catalogue import Words
+from pseudo.diagnostics import Diagnostic, PseudoError, PseudoWarning, did_you_mean, fault, nearest
 from pseudo.source import Source
 from pseudo.teaching.course.lesson import Trial
 
@@ -20,17 +23,21 @@ class Behaviour(NamedTuple):
     lines: tuple[str, ...] = ()
     fault: Diagnostic | None = None
     endless: bool = False
+    notices: tuple[Diagnostic, ...] = ()
 
     def is_like(self, other: "Behaviour") -> bool:
         if self.fault and other.fault:
-            return _without_names(self.fault.title) == _without_names(other.fault.title)
+            return _gist(self.fault) == _gist(other.fault)
         if self.fault or other.fault:
             return False
         return _agree("\n".join(self.lines), "\n".join(other.lines))
 
 
-def _without_names(title: str) -> str:
-    return re.sub(r"`[^`]*`|\S+(?=\[)", "", title)
+def _gist(part: object) -> object:
+    """Reduces a fault to its codes and its numbers, since a learner chooses the names in it."""
+    if isinstance(part, Diagnostic | Words):
+        return part.code, {slot: _gist(value) for slot, value in part.arguments.items()}
+    return re.findall(r"(?<!\w)-?\d+", part) if isinstance(part, str) else part
 
 
 def _agree(first: str, second: str) -> bool:
@@ -53,9 +60,18 @@ def unread_inputs(script: Script, trial: Trial) -> list[str]:
 
 
 def run_trial(script: Script, trial: Trial, in_place: bool = False) -> Behaviour:
+    """Warnings and notes are kept for later, since the learner never sees most of the programs tried."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", PseudoWarning)
+        behaviour = _run(script, trial, in_place)
+    notices = (each.message.diagnostic for each in caught if isinstance(each.message, PseudoWarning))
+    return behaviour._replace(notices=tuple(notices))
+
+
+def _run(script: Script, trial: Trial, in_place: bool) -> Behaviour:
     """A call is judged by its value alone, so a learner may print while working it out."""
     lines: list[str] = []
-    flood = fault(f"the program printed more than {MOST_LINES} lines")
+    flood = fault("course.too-much-output", most=MOST_LINES)
 
     def collect(line: str) -> None:
         if len(lines) >= MOST_LINES:
@@ -71,7 +87,7 @@ def run_trial(script: Script, trial: Trial, in_place: bool = False) -> Behaviour
         )
     except PseudoError as error:
         first = _for_learner(error.diagnostics[0], trial)
-        return Behaviour(tuple(lines), first, error is flood or "its time limit" in first.title)
+        return Behaviour(tuple(lines), first, error is flood or first.code == "run.time-limit")
     if trial.call:
         wanted = [name for name in result if (name != "result") == in_place]
         return Behaviour(tuple(result.text(name) for name in wanted[:1]))
@@ -82,9 +98,10 @@ def run_trial(script: Script, trial: Trial, in_place: bool = False) -> Behaviour
 
 def _for_learner(problem: Diagnostic, trial: Trial) -> Diagnostic:
     """A learner has no command line, and the compiler knows nothing of the inputs that go unread."""
-    fix, offers_input, _ = problem.fix.partition(", or give it on the command line")
-    guess = offers_input and problem.span and nearest(problem.span.text, trial.inputs)
-    return problem._replace(fix=f"did you mean {guess}?" if guess else fix)
+    if problem.code != "names.no-value-or-input":
+        return problem
+    guess = nearest(str(problem.arguments["name"]), trial.inputs)
+    return without_command_line(problem).amended(fix=did_you_mean(guess))
 
 
 def run_example(text: str) -> Behaviour:

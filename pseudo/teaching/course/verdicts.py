@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pseudo.api.script import Script
-from pseudo.diagnostics import PseudoError
+from pseudo.catalogue import current_language, words
+from pseudo.diagnostics import PseudoError, Wording
 from pseudo.source import Source
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 from pseudo.syntax.printer import print_header
-from pseudo.teaching.course.lesson import Lesson, Trial, phrases
+from pseudo.teaching.course.lesson import Lesson, Trial
 from pseudo.teaching.course.trials import Behaviour, run_trial, unread_inputs
 
 CONSTRUCTS: dict[str, tuple[type[nodes.Node], ...]] = {
@@ -26,21 +27,20 @@ class Verdict(NamedTuple):
     """A wrong answer's verdict has a hint if one fits, and the first trial that failed if any was run."""
 
     passed: bool
-    hint: str = ""
+    hint: Wording = ""
     trial: Trial | None = None
     expected: Behaviour = Behaviour()
     got: Behaviour = Behaviour()
 
 
-def check(lesson: Lesson, answer: Source, language: str) -> Verdict:
-    words = phrases(language)
+def check(lesson: Lesson, answer: Source) -> Verdict:
     model = _script(lesson, Source(lesson.solution))
     try:
         script = _script(lesson, answer)
     except PseudoError as error:
         return Verdict(False, got=Behaviour(fault=error.diagnostics[0]))
     written = [node for node in _nodes(script) if node.span.start < len(answer.text)]
-    if lack := _lack(lesson, model, script, written, words):
+    if lack := _lack(lesson, model, script, written):
         return Verdict(False, lack)
     behaviours = list(_behaviours(lesson, script))
     for trial, got in zip(lesson.trials, behaviours, strict=False):
@@ -48,15 +48,15 @@ def check(lesson: Lesson, answer: Source, language: str) -> Verdict:
         if expected.fault:
             raise PseudoError(expected.fault)
         if not got.is_like(expected):
-            hint = _typical_hint(lesson, behaviours, language)
+            hint: Wording = _typical_hint(lesson, behaviours)
             if not hint and (unread := unread_inputs(script, trial)) and not got.fault:
-                hint = words["unread"].format(name=unread[0])
+                hint = words("course.unread", name=unread[0])
             if not hint and (word := _unquoted(got, expected)):
-                hint = words["unquoted"].format(name=word)
+                hint = words("course.unquoted", name=word)
             if not hint and trial.call and not got.lines and not got.fault and _has(written, "print"):
-                hint = words["prints"]
+                hint = words("course.prints")
             return Verdict(False, hint, trial, expected, got)
-    return Verdict(True)
+    return Verdict(True, got=behaviours[0])
 
 
 def _unquoted(got: Behaviour, expected: Behaviour) -> str:
@@ -88,17 +88,15 @@ def _has(written: Sequence[nodes.Node], construct: str) -> bool:
     return any(isinstance(node, CONSTRUCTS[construct]) for node in written)
 
 
-def _lack(
-    lesson: Lesson, model: Script, script: Script, written: Sequence[nodes.Node], words: dict[str, str]
-) -> str:
+def _lack(lesson: Lesson, model: Script, script: Script, written: Sequence[nodes.Node]) -> Wording:
     """Returns what the task asks for that the answer does not even contain."""
     if all(isinstance(node, nodes.Comment) for node in written):
-        return words["empty"]
+        return words("course.empty")
     if lesson.trials[0].call:
         wanted = model.file.procedures[0]
         if fold(wanted.name.text) not in (fold(each.name.text) for each in script.file.procedures):
-            return words["undefined"].format(name=wanted.name.text, header=print_header(wanted))
-    return next((words["needs"].format(name=name) for name in lesson.needs if not _has(written, name)), "")
+            return words("course.undefined", name=wanted.name.text, header=print_header(wanted))
+    return next((words("course.needs", name=name) for name in lesson.needs if not _has(written, name)), "")
 
 
 def _behaviours(lesson: Lesson, script: Script) -> Iterator[Behaviour]:
@@ -108,7 +106,7 @@ def _behaviours(lesson: Lesson, script: Script) -> Iterator[Behaviour]:
             return
 
 
-def _typical_hint(lesson: Lesson, behaviours: Sequence[Behaviour], language: str) -> str:
+def _typical_hint(lesson: Lesson, behaviours: Sequence[Behaviour]) -> str:
     for mistake in lesson.mistakes:
         if mistake.endless or behaviours[-1].endless:
             fits = mistake.endless and behaviours[-1].endless
@@ -116,5 +114,5 @@ def _typical_hint(lesson: Lesson, behaviours: Sequence[Behaviour], language: str
             typical = _behaviours(lesson, _script(lesson, Source(mistake.answer)))
             fits = all(map(Behaviour.is_like, behaviours, typical))
         if fits:
-            return mistake.hints[language]
+            return mistake.hints[current_language()]
     return ""

@@ -6,6 +6,7 @@ from itertools import compress, count, islice
 from operator import is_not
 from typing import Any, NamedTuple
 
+from pseudo.catalogue import words
 from pseudo.runtime.values import Array, Record, Set
 from pseudo.teaching.portable_values import SCALARS, content, first_index, is_flat
 from pseudo.teaching.value_text import Describer
@@ -54,7 +55,7 @@ class Differ:
         within = (Change(name, text) for name, text in self._within(now, whole))
         found += islice(within, MOST_CHANGES)
         if rest := list(within):
-            found.append(Change(rest[0].variable, f"… {len(rest):,} more"))
+            found.append(Change(rest[0].variable, str(words("debugger.more", count=len(rest)))))
         return found
 
     def _within(self, variables: Mapping[str, Any], whole: set[int]) -> Iterator[tuple[str, str]]:

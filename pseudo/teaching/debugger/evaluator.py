@@ -101,7 +101,7 @@ class Evaluator:
                 self._snippets[key], {f"local {name}": v for name, v in local.items()}
             ).value
         except PseudoError as error:
-            raise PseudoError(*(each._replace(stack=()) for each in error.diagnostics)) from None
+            raise PseudoError(*(each.amended(stack=()) for each in error.diagnostics)) from None
 
     def _other_files(self, activation: Activation) -> Live:
         """Returns the global variables of the other files, which a call may read."""

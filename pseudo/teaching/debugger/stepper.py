@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from pseudo.api.result import Result
-from pseudo.diagnostics import PseudoError, fault, nearest
+from pseudo.catalogue import words
+from pseudo.diagnostics import PseudoError, did_you_mean, fault, nearest
 from pseudo.engines.running import Stop
 from pseudo.runtime.display import written
 from pseudo.source import Source
@@ -31,7 +32,11 @@ class Breakpoint:
     condition: str = ""
 
     def __str__(self) -> str:
-        return f"line {self.line} if {self.condition}" if self.condition else f"line {self.line}"
+        return (
+            str(words("debugger.line-if", line=self.line, condition=self.condition))
+            if self.condition
+            else str(words("debugger.line", line=self.line))
+        )
 
 
 class Stepper(Watcher):
@@ -110,13 +115,11 @@ class Stepper(Watcher):
             function = next((f for f in shown if fold(f.name) == fold(plain(place))), None)
             if function is None:
                 guess = nearest(place, [each.name for each in shown])
-                raise fault(
-                    f"this run calls no procedure {place}", fix=f"did you mean {guess}?" if guess else ""
-                )
+                raise fault("debugger.no-procedure", fix=did_you_mean(guess), name=place)
             source, place = function.span.source, str(function.span.line)
         lines = [line for each, line in self._places.values() if each is source and line >= int(place)]
         if not lines:
-            raise fault(f"nothing runs at or after line {place}")
+            raise fault("debugger.nothing-runs", line=place)
         if condition:
             self.evaluator.parse(condition, source)
         point = self.breakpoints[source, min(lines)] = Breakpoint(source, min(lines), condition)
@@ -125,7 +128,7 @@ class Stepper(Watcher):
     def describe(self, text: str) -> str | None:
         """Returns the value of an expression in the innermost call, if it has one."""
         if not self.calls:
-            raise fault("the program has not started")
+            raise fault("debugger.not-started")
         return self.evaluator.describe(text, self.calls[-1])
 
     def printed(self, text: str) -> None:
@@ -162,7 +165,7 @@ class Stepper(Watcher):
         except PseudoError as error:
             return error
         if not isinstance(holds, bool):
-            return fault(f"the condition {point.condition} is {written(holds)}, not true or false")
+            return fault("debugger.not-a-test", condition=point.condition, value=written(holds))
         return point if holds else None
 
     def _pause(self) -> None:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pseudo.analysis.mentions import Role, mentions_in
+from pseudo.catalogue import listed, words
 from pseudo.core import tree
-from pseudo.diagnostics import fault, nearest
+from pseudo.diagnostics import did_you_mean, fault, nearest
 from pseudo.lowering.names import snake_case
 from pseudo.lowering.probes import Line
 from pseudo.runtime.values import NOTHING
@@ -106,7 +107,7 @@ class Trace(Recorder):
             self._close(finished=False)
             self._shown.append(activation)
             if function is self.linker.program.main:
-                self._open(TraceRow(None, 0, "inputs"), optional=True)
+                self._open(TraceRow(None, 0, str(words("debugger.inputs"))), optional=True)
             else:
                 self._open(
                     TraceRow(function.span, len(self._shown) - 1, self._call(activation)), optional=False
@@ -176,6 +177,7 @@ class Trace(Recorder):
             if matches := [each for each in known if spelling(each) == spelling(plain(name))]:
                 return matches
         guess = nearest(name, known)
-        detail = f"Its variables are {', '.join(known)}." if known else ""
-        title = f"{self.source.name} has no variable named {name}"
-        raise fault(title, None, detail, f"did you mean {guess}?" if guess else "")
+        detail = words("debugger.its-variables", names=listed(known)) if known else ""
+        raise fault(
+            "debugger.no-variable", detail=detail, fix=did_you_mean(guess), file=self.source.name, name=name
+        )

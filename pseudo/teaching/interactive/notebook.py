@@ -6,6 +6,7 @@ import argparse
 import builtins
 import inspect
 import keyword
+import sys
 import unicodedata
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -16,7 +17,7 @@ from pseudo.api.write_back import write_back
 from pseudo.core.kinds import ANY
 from pseudo.core.lattice import Lattice
 from pseudo.core.sketches import kind_of
-from pseudo.diagnostics import Interrupted, PseudoError, fault, printable
+from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError, fault, printable
 from pseudo.engines.boundary import plain, sketch
 from pseudo.engines.handing_back import Converter
 from pseudo.engines.running import deep_recursion
@@ -25,6 +26,7 @@ from pseudo.lowering.names import snake_case
 from pseudo.runtime.containers import copied
 from pseudo.runtime.values import NOTHING
 from pseudo.syntax import names, nodes
+from pseudo.teaching.argparse_wording import worded_complaints
 from pseudo.teaching.interactive.snippets import Snippet
 from pseudo.teaching.interactive.workspace import Workspace, display
 from pseudo.teaching.portable_values import Instance, Routine
@@ -49,7 +51,8 @@ class _Options(argparse.ArgumentParser):
         self.add_argument("--reset", action="store_true")
 
     def error(self, message: str) -> NoReturn:
-        raise fault(message, fix=self.format_usage().strip())
+        usage = self.format_usage().partition(" ")[2].strip()
+        raise fault("interactive.wrong-options", cause=message, usage=usage)
 
 
 def python_name(name: str) -> str:
@@ -62,10 +65,14 @@ def _say(line: str) -> None:
     print(printable(line))
 
 
+def _tell(notice: Diagnostic) -> None:
+    print(notice, file=sys.stderr)
+
+
 class Notebook:
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.namespace = namespace
-        self.workspace = Workspace(output=_say)
+        self.workspace = Workspace(output=_say, tell=_tell)
         self.cells = 0
 
     def pseudo(self, line: str, cell: str) -> None:
@@ -77,8 +84,10 @@ class Notebook:
         restarts the random stream, and --reset first forgets the earlier cells.
         """
         try:
+            with worded_complaints():
+                options = _Options().parse_intermixed_args(line.split())
             with deep_recursion():
-                self._run(_Options().parse_intermixed_args(line.split()), cell)
+                self._run(options, cell)
         except PseudoError as error:
             raise CellError(*error.diagnostics) from None
         except Interrupted as interruption:
@@ -86,14 +95,14 @@ class Notebook:
 
     def _run(self, options: argparse.Namespace, cell: str) -> None:
         if options.reset:
-            self.workspace = Workspace(output=_say)
+            self.workspace = Workspace(output=_say, tell=_tell)
         workspace = self.workspace
         if options.seed is not None:
             workspace.rng.seed(choose_seed(options.seed))
         as_given: dict[str, Any] = {}
         for name in options.names:
             if name not in self.namespace:
-                raise fault(f"Python has no variable named {name}", fix="run the cell that assigns it first")
+                raise fault("interactive.no-python-variable", name=name)
             workspace.assign(names.plain(name), Storer(ANY, share=False)(plain(self.namespace[name])))
             as_given[name] = copied(workspace.variables[names.plain(name)])
         self.cells += 1
@@ -148,7 +157,7 @@ def _function(workspace: Workspace, procedure: nodes.Procedure) -> Callable[...,
                 value = workspace.execute(snippet, dict(zip(places, portable, strict=True))).value
             except PseudoError as error:
                 raise CellError(
-                    *(each._replace(stack=each.stack[:-1]) for each in error.diagnostics)
+                    *(each.amended(stack=each.stack[:-1]) for each in error.diagnostics)
                 ) from None
             converter = Converter()
             for original, ended in zip(given, portable, strict=True):

@@ -17,10 +17,11 @@ from pseudo.analysis.files import File, Loader
 from pseudo.analysis.mentions import DECLARING, Role, mentions_in
 from pseudo.analysis.rules import CONSTANTS
 from pseudo.api.script import choose_seed, write_line
+from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, NEVER, Kind
 from pseudo.core.program import Variable
-from pseudo.diagnostics import fault
+from pseudo.diagnostics import Diagnostic, fault
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Settings, deep_recursion
 from pseudo.library import BUILTINS
@@ -59,7 +60,7 @@ def display(value: Any) -> str:
     with deep_recursion():
         text = written(value)
     if len(text) > MOST_SHOWN:
-        return f"{text[:MOST_SHOWN]}…  △ cut short; `print` shows it all"
+        return str(words("interactive.cut-short", text=text[:MOST_SHOWN]))
     return f"{text}  △ {limits}" if (limits := unusual_bounds(value)) else text
 
 
@@ -72,8 +73,14 @@ class Workspace:
     """Holds the variables, procedures and used files that last from one snippet to the next."""
 
     def __init__(
-        self, seed: int | None = None, output: Callable[[str], None] = write_line, encoding: str = "utf-8"
+        self,
+        seed: int | None = None,
+        output: Callable[[str], None] = write_line,
+        encoding: str = "utf-8",
+        tell: Callable[[Diagnostic], None] | None = None,
     ) -> None:
+        """`tell` is given each warning and note, once, before the snippet that has it runs."""
+        self.tell = tell
         self.settings = Settings(choose_seed(seed), output)
         self.rng = Random(self.settings.seed)
         self.encoding = encoding
@@ -223,7 +230,7 @@ class Workspace:
         for function in () if self.may_call_hosts else program.functions:
             for part in tree.expressions(function.body):
                 if isinstance(part, tree.DynamicCall) and part.method:
-                    raise fault("this would call a Python object, and so disturb the run", span)
+                    raise fault("interactive.would-call-host", span)
         return PythonEngine(program, SnippetLowering), inference
 
     def _refuse_other_case(self, inference: SnippetInference) -> None:
@@ -233,9 +240,8 @@ class Workspace:
             if old in self._merely_assigned and _key(new) != _key(old) and fold(new) == fold(old):
                 is_new = new not in self.variables and inference.main.variable(binding).kind is not NEVER
                 if is_new and binding.mentions and not binding.roles & DECLARING:
-                    fix = f"if they are one, spell both {old}\nif they are two, write `let {new} ← …` here"
                     raise fault(
-                        f"are {old} and {new} one variable, or two?", binding.mentions[0].name.span, fix=fix
+                        "interactive.one-variable-or-two", binding.mentions[0].name.span, old=old, new=new
                     )
 
     def _run(

@@ -1,4 +1,4 @@
-"""What `pseudo run` says of a file that has no main program."""
+"""Lists the procedures of a file that has no main program, for `pseudo run`."""
 
 import os
 import shlex
@@ -7,22 +7,23 @@ from contextlib import suppress
 
 from pseudo.analysis.files import File
 from pseudo.api.script import Script
+from pseudo.catalogue import words
 from pseudo.core.kinds import BOOLEAN, Kind, TextKind, is_array, is_number
-from pseudo.diagnostics import PseudoError
+from pseudo.diagnostics import PseudoError, Wording
 from pseudo.syntax import nodes
 
 
-def listing(script: Script, name: str, inputs: Mapping[str, str]) -> Iterator[str]:
+def listing(script: Script, name: str, inputs: Mapping[str, str]) -> Iterator[Wording]:
     """`name` is the file as the user typed it."""
     procedures = script.file.procedures
     if not procedures:
-        yield f"{name} has nothing to run."
+        yield words("reports.nothing-to-run", name=name)
         return
-    yield f"{name} has no main program. Its procedures are:"
+    yield words("reports.no-main-program", name=name)
     for procedure in procedures:
         yield f"  {_call(procedure, [each.span.text for each in procedure.parameters])}"
     quote = shlex.quote if os.name == "posix" else lambda word: f'"{word}"'
-    yield "Call one like this:"
+    yield words("reports.call-one")
     yield f"  pseudo run {quote(name)} --call {quote(_example(script, inputs))}"
     if reason := why_no_main_program(script.file):
         yield f"\n{reason}"
@@ -33,10 +34,7 @@ def why_no_main_program(file: File) -> str:
     if file.has_main_program or not level:
         return ""
     name, first, last = level[-1].name.text, level[-1].body[0].span.line, level[-1].body[-1].span.line
-    return (
-        f"The body of {name} is level with its header, so it takes in lines {first} to {last}.\n"
-        "If some of those are the main program, indent the body, or close it with `end`."
-    )
+    return str(words("reports.level-body", name=name, first=first, last=last))
 
 
 def _call(procedure: nodes.Procedure, arguments: list[str]) -> str:
@@ -44,7 +42,7 @@ def _call(procedure: nodes.Procedure, arguments: list[str]) -> str:
 
 
 def _example(script: Script, inputs: Mapping[str, str]) -> str:
-    """A call of the first procedure, with values where its body shows what it takes."""
+    """Returns a call of the first procedure, with values where its body shows what it takes."""
     procedure = script.file.procedures[0]
     arguments = [each.name.text for each in procedure.parameters]
     with suppress(PseudoError, StopIteration):

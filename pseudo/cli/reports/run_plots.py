@@ -1,15 +1,20 @@
 """Chooses what to plot of one run."""
 
 from pseudo.api.result import Result
-from pseudo.cli.reports.learning import Learning, as_lists, numbers
-from pseudo.cli.reports.values import grid_panels
+from pseudo.catalogue import words
+from pseudo.cli.reports.learning_results import Learning, as_lists, numbers
+from pseudo.cli.reports.value_tables import grid_panels
 from pseudo.diagnostics import fault
 from pseudo.plots import Panel, Plot, Series
 
 
 def learning_curve(learning: Learning, most_points: int) -> Plot | None:
     """Plots the first record that changes from episode to episode, in means over blocks if it is long."""
-    records = {"RMS error": learning.errors, "return": learning.returns, "steps": learning.steps}
+    records = {
+        "figures.rms-error": learning.errors,
+        "figures.return": learning.returns,
+        "figures.steps": learning.steps,
+    }
     changing = (name for name, record in records.items() if len(set(record)) > 1)
     if not (name := next(changing, None) or next((name for name in records if len(records[name]) > 1), None)):
         return None
@@ -18,7 +23,8 @@ def learning_curve(learning: Learning, most_points: int) -> Plot | None:
     blocks = {start: record[start : start + size] for start in range(0, len(record), size)}
     x = [start + len(block) for start, block in blocks.items()]
     series = Series("", x, [sum(block) / len(block) for block in blocks.values()])
-    return Plot([series], "episode", f"{name} (mean of each {size:,} episodes)" if size > 1 else name)
+    label = words("figures.block-means", what=words(name), size=size) if size > 1 else words(name)
+    return Plot([series], words("figures.episode"), label)
 
 
 def learning_plots(learning: Learning) -> list[Panel]:
@@ -28,8 +34,8 @@ def learning_plots(learning: Learning) -> list[Panel]:
     elif learning.states:
         states = range(first := learning.first_index(), first + learning.states)
         series = [Series("V" if learning.v else "max Q", states, learning.values)]
-        series += [Series("true", states, learning.true_v)] if learning.true_v else []
-        plots.append(Plot(series, "state", "value"))
+        series += [Series(words("figures.true"), states, learning.true_v)] if learning.true_v else []
+        plots.append(Plot(series, words("figures.state"), words("figures.value")))
     return plots
 
 
@@ -39,9 +45,9 @@ def array_plots(result: Result) -> list[Plot]:
     for name in result:
         if len(plots) < 6 and (entries := numbers(as_lists(result.as_lists(name)))):
             first = next(iter(result.first_indices(name)), 1)
-            plots.append(Plot([Series("", range(first, first + len(entries)), entries)], "index", name))
+            plots.append(
+                Plot([Series("", range(first, first + len(entries)), entries)], words("figures.index"), name)
+            )
     if not plots:
-        raise fault(
-            "this run has no array of numbers to plot", fix="end the program with `return` and an array"
-        )
+        raise fault("commands.nothing-to-plot")
     return plots

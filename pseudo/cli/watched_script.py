@@ -5,8 +5,10 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING
 
+from pseudo.catalogue import words
 from pseudo.cli import options
 from pseudo.cli.terminal import note
+from pseudo.diagnostics import announce, fault
 
 if TYPE_CHECKING:
     from pseudo.teaching.debugger.watcher import WatchedScript
@@ -16,11 +18,10 @@ def add_script(parser: argparse.ArgumentParser) -> None:
     options.add_program(parser)
     options.add_seed(parser)
     options.add_call(parser)
-    parser.add_argument("--all-files", action="store_true", help="follow the run into used files too")
+    parser.add_argument("--all-files", action="store_true", help="help.all-files")
 
 
 def script_of(arguments: argparse.Namespace) -> WatchedScript:
-    from pseudo.diagnostics import fault
     from pseudo.teaching.debugger.watcher import WatchedScript
 
     inputs = options.inputs_of(arguments)
@@ -32,8 +33,9 @@ def script_of(arguments: argparse.Namespace) -> WatchedScript:
         calls = [
             f"{p.name.text}({', '.join(each.name.text for each in p.parameters)})" for p in file.procedures
         ]
-        fix = f"add --call '{calls[0]}', with values in the brackets" if calls else ""
-        raise fault(f"{file.source.name} has no main program to follow", fix=fix)
+        fix = words("debugger.add-call", call=calls[0]) if calls else ""
+        raise fault("debugger.no-main-program", fix=fix, name=file.source.name)
+    announce(script.probed.program.notices)
     if script.probed.program.is_random and arguments.seed is None:
-        note(f"This run draws random numbers; --seed {script.seed} repeats it.")
+        note(words("debugger.seed", seed=script.seed))
     return script

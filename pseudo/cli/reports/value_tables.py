@@ -4,11 +4,15 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from pseudo.cli.reports.learning import Learning
-from pseudo.cli.spelling import spelt
+from rich.cells import cell_len
+
+from pseudo.catalogue import both, words
+from pseudo.cli.console_signs import spelt
+from pseudo.cli.reports.learning_results import Learning
 from pseudo.cli.terminal import Row
-from pseudo.plots import Grid, draw
+from pseudo.plots import Grid, Label, draw
 from pseudo.runtime.display import written
+from pseudo.teaching.line_breaks import padded
 
 MOST_ROWS = 24
 SAMPLED_ROWS = 16
@@ -31,16 +35,20 @@ def value_table(learning: Learning, width: int) -> Iterator[Row]:
     shown = list(range(count))
     if count > MOST_ROWS:
         shown = [round(place * (count - 1) / (SAMPLED_ROWS - 1)) for place in range(SAMPLED_ROWS)]
-    columns = {"state": [str(state + learning.first_index()) for state in shown]}
+    columns = {str(words("figures.state")): [str(state + learning.first_index()) for state in shown]}
     if learning.v or learning.true_v:
         columns["V" if learning.v else "max Q"] = figures([learning.values[state] for state in shown])
     if learning.true_v:
-        columns["true"] = figures([learning.true_v[state] for state in shown])
-        columns["error"] = figures([learning.values[state] - learning.true_v[state] for state in shown])
-    policy = {"policy": [_actions(learning, state) for state in shown]} if learning.policy else {}
-    if policy:
+        columns[str(words("figures.true"))] = figures([learning.true_v[state] for state in shown])
+        columns[str(words("reports.error-column"))] = figures(
+            [learning.values[state] - learning.true_v[state] for state in shown]
+        )
+    policy = {}
+    if learning.policy:
         room = width - sum(_sizes(columns)) - 2
-        policy["policy"] = [_cut_to(room, spelt(cell)) for cell in policy["policy"]]
+        policy[str(words("figures.policy"))] = [
+            _cut_to(room, spelt(_actions(learning, each))) for each in shown
+        ]
     actions = len(learning.q[0]) if learning.q else 0
     cells = figures([entry for state in shown for entry in learning.q[state]]) if actions else []
     fitted = 0
@@ -52,22 +60,24 @@ def value_table(learning: Learning, width: int) -> Iterator[Row]:
     columns = {name: list(map(spelt, cells)) for name, cells in (columns | policy).items()}
     sizes = _sizes(columns)
     for place, row in enumerate([columns, *zip(*columns.values(), strict=True)]):
-        yield [("".join(map(str.rjust, row, sizes)), "" if place else "bold")]
-    parts = [(len(shown), count, "states"), (fitted, actions, "actions")]
-    if elided := " and ".join(f"{some} of {every:,} {what}" for some, every, what in parts if some < every):
-        yield [(f"This is {elided}; --json gives them all.", "dim")]
+        yield [("".join(map(padded, row, sizes)), "" if place else "bold")]
+    parts = [(len(shown), count, "reports.some-states"), (fitted, actions, "reports.some-actions")]
+    if elided := [words(code, some=some, every=every) for some, every, code in parts if some < every]:
+        yield [(str(words("reports.elided", parts=both(elided))), "dim")]
     yield from _note_on_ties(learning, shown)
 
 
 def _cut_to(room: int, actions: str) -> str:
     if len(actions) <= room or "," not in actions:
         return actions
-    ending = " and more"
-    return (actions[: max(room - len(ending), 0)].rpartition(",")[0] or actions.partition(",")[0]) + ending
+    ending = str(words("reports.and-more"))
+    return (
+        actions[: max(room - cell_len(ending), 0)].rpartition(",")[0] or actions.partition(",")[0]
+    ) + ending
 
 
 def _sizes(columns: dict[str, list[str]]) -> list[int]:
-    return [max(map(len, (name, *cells))) + 2 for name, cells in columns.items()]
+    return [max(map(cell_len, (name, *cells))) + 2 for name, cells in columns.items()]
 
 
 def _is_untaught(learning: Learning, state: int) -> bool:
@@ -97,7 +107,7 @@ def _as_ranges(actions: list[float]) -> Iterator[str]:
 def _note_on_ties(learning: Learning, states: Iterable[int]) -> list[Row]:
     taught = (state for state in states if not _is_untaught(learning, state))
     if learning.policy and any(len(learning.best_actions(state)) > 1 for state in taught):
-        return [[("Of tied actions, the policy's comes first.", "dim")]]
+        return [[(str(words("reports.ties")), "dim")]]
     return []
 
 
@@ -124,18 +134,21 @@ def grid_panels(learning: Learning, digits: int = 3) -> list[Grid]:
     starts = range(0, len(marks), columns)
     closed = _closed_cells(learning)
 
-    def grid(title: str, texts: list[str], values: list[float]) -> Grid:
+    def grid(title: Label, texts: list[str], values: list[float]) -> Grid:
         cells = [marks[state] if state in closed else text for state, text in enumerate(texts)]
         shades = [None if state in closed else value for state, value in enumerate(values)]
         return Grid(
             [cells[k : k + columns] for k in starts], [shades[k : k + columns] for k in starts], title
         )
 
-    estimates = {"V" if learning.v else "max Q": learning.values, "true values": learning.true_v}
-    panels = [grid(title, figures(values, digits), values) for title, values in estimates.items() if values]
+    estimates: list[tuple[Label, list[float]]] = [
+        ("V" if learning.v else "max Q", learning.values),
+        (words("figures.true-values"), learning.true_v),
+    ]
+    panels = [grid(title, figures(values, digits), values) for title, values in estimates if values]
     if learning.policy:
         arrows = [mark.strip(_PLAIN_CELLS) + _actions(learning, state) for state, mark in enumerate(marks)]
-        panels.append(grid("policy", arrows, learning.values))
+        panels.append(grid(words("figures.policy"), arrows, learning.values))
     return panels
 
 
@@ -147,6 +160,6 @@ def grids(learning: Learning, width: int) -> list[Row]:
             cells = [[spelt(cell) for cell in row] for row in panel.cells]
             title, *lines = draw(Grid(cells, title=panel.title)).split("\n")
             rows += [[], [(title, "bold")], *([(line, "")] for line in lines)]
-        if rows and all(len(text) <= width for row in rows for text, _ in row):
+        if rows and all(cell_len(text) <= width for row in rows for text, _ in row):
             return rows[1:] + _note_on_ties(learning, set(range(learning.states)) - _closed_cells(learning))
     return []

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from pseudo.api.result import Result
+from pseudo.catalogue import words
+from pseudo.diagnostics import Wording
 
 # Values this many times the size of any that the run gives reason for have exploded.
 EXPLOSION = 100
@@ -112,17 +114,17 @@ class Learning:
         return math.hypot(*gaps) / math.sqrt(len(gaps))
 
     def warnings(self) -> list[str]:
-        return [warning for warning in (self._divergence(), self._idleness(), self._cut_offs()) if warning]
+        return [
+            str(warning) for warning in (self._divergence(), self._idleness(), self._cut_offs()) if warning
+        ]
 
-    def _divergence(self) -> str:
+    def _divergence(self) -> Wording:
         estimates = {"V": self.v, "Q": [entry for row in self.q for entry in row]}
         weights = {name: _flat(value) for name, value in self.others.items() if name in ("w", "θ")}
-        advice = " Try a smaller α." if "α" in self.result.inputs else ""
+        advice = words("reports.smaller-step") if "α" in self.result.inputs else ""
         for name, entries in (estimates | weights).items():
             if lost := sum(not math.isfinite(entry) for entry in entries):
-                return (
-                    f"The run diverged: {name} is ∞ or NaN in {lost:,} of {len(entries):,} entries.{advice}"
-                )
+                return words("reports.not-finite", name=name, lost=lost, count=len(entries), advice=advice)
         if not (self.true_v or self.returns):
             return ""
         reason = max(map(abs, self.true_v)) if self.true_v else sum(map(abs, self.returns))
@@ -133,26 +135,23 @@ class Learning:
             if (peak := max(entries, key=abs, default=0)) and abs(peak) > bound * (
                 1 if self.states else 1000
             ):
-                return f"The run diverged: {name} has grown to {peak:.3g}.{advice}"
+                return words("reports.grown", name=name, peak=peak, advice=advice)
         return ""
 
-    def _idleness(self) -> str:
+    def _idleness(self) -> Wording:
         """The likely cause is silent: `Q ← Q + …` in a procedure leaves its caller's Q as it was."""
         if not (self.states and any(self.returns)) or any(self.v) or any(map(any, self.q)):
             return ""
         name = "V" if self.v else "Q"
-        return (
-            f"{name} is still 0 everywhere, though there were rewards. "
-            f"If a procedure assigns `{name} ← …`, it must return {name} for its caller to see that."
-        )
+        return words("reports.nothing-learned", name=name)
 
-    def _cut_offs(self) -> str:
+    def _cut_offs(self) -> Wording:
         if not self.cut_off:
             return ""
         limit = numbers([self.result.inputs.get("limit")]) or self.steps
-        count = f"{self.cut_off:,} of {self.episodes:,}" if self.episodes else f"{self.cut_off:,}"
-        where = f" at limit = {max(limit):.0f} steps" if limit else ""
-        return f"{count} episodes {'was' if self.cut_off == 1 else 'were'} cut off{where}."
+        where = words("reports.at-limit", limit=max(limit)) if limit else ""
+        code = "reports.cut-off-among" if self.episodes else "reports.cut-off"
+        return words(code, count=self.cut_off, episodes=self.episodes, where=where)
 
     def _take(self, name: str, read: Callable[[Any], list[Any] | None], length: int = 0) -> list[Any]:
         entries = read(self.others.get(name))

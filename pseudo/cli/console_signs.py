@@ -1,4 +1,4 @@
-"""For a console that lacks `←` and its kin: each is shown as it would be typed."""
+"""Shows `←` and its kin as they would be typed, on a console that lacks them."""
 
 import io
 import re
@@ -8,7 +8,7 @@ from typing import TextIO
 
 from pseudo.runtime.display import use_utf8
 
-# Pairs of a sign and its spelling. Any other that LaTeX has a name for gets that, as in `\alpha`.
+# Each sign is followed by its spelling. Any other gets its name in LaTeX, if it has one, as in `\alpha`.
 _NOTATION = """
     ← <-   ↔ <->  → ->   ↑ ^    ↓ v    △ #    − -    … ..   ′ '    ″ ''   ≠ !=   ≤ <=   ≥ >=
     · *    × *    ² ^2   ³ ^3   ± +-   ∖ \\    ‖ ||   ⟨ [    ⟩ ]    ₀ 0    ₁ 1    ₂ 2    ₃ 3
@@ -25,7 +25,7 @@ def can_show(text: str, stream: TextIO | None = None) -> bool:
 
 
 def spelt(text: str, stream: TextIO | None = None) -> str:
-    """`text` as `stream` will show it, for those who must measure it first."""
+    """Returns `text` as `stream` will show it, for those who must measure it first."""
 
     def respell(match: re.Match[str]) -> str:
         if can_show(match[0], stream):
@@ -37,7 +37,7 @@ def spelt(text: str, stream: TextIO | None = None) -> str:
         # A name must not run into its neighbours.
         lead = word[0].isalpha() and len(word) > 1 and before.isalnum()
         trail = word[-1].isalpha() and len(word) > 1 and after.isascii() and after.isalnum()
-        return " " * lead + word + " " * trail
+        return (" " if lead else "") + word + (" " if trail else "")
 
     return text if can_show(text, stream) else _SIGN.sub(respell, text)
 
@@ -62,7 +62,7 @@ class _Speller(io.TextIOWrapper):
 
 
 def prepared(stream: TextIO) -> TextIO:
-    """The stream to write to in place of this one."""
+    """Returns the stream to write to in place of this one."""
     use_utf8(stream)
     if not isinstance(stream, io.TextIOWrapper) or isinstance(stream, _Speller) or can_show("←−⠒", stream):
         return stream

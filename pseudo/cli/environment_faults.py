@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
+from pseudo.catalogue import lines, words
 from pseudo.diagnostics import Diagnostic, PseudoError
 from pseudo.folders import ALGORITHMS
 
@@ -18,14 +19,19 @@ def _better(first: Diagnostic, inputs: Mapping[str, str], encoding: str) -> Diag
     from pseudo.teaching.environment_checks import breach, script_of
 
     env, span = inputs["env"], first.span
-    if first.title.endswith(f"program named {env}") and re.fullmatch(r"[\w/]+-v\d+", env):
-        return first._replace(fix=f"for a Gymnasium task, write env=gym:{env}")
-    if (name := first.title.partition(" has no input named ")[2]) in inputs:
+    if (
+        first.code == "files.no-program"
+        and first.arguments["name"] == env
+        and re.fullmatch(r"[\w/]+-v\d+", env)
+    ):
+        return first.amended(fix=words("environments.gymnasium-prefix", name=env))
+    if first.code == "inputs.unknown" and (name := str(first.arguments["name"])) in inputs:
         with suppress(PseudoError):
             script = script_of(env, encoding)
             call = f"{script.file.name}({script.inputs.spelling(name)}={inputs[name]})"
-            return first._replace(fix=f'it is an input of the environment, so write env="{call}"')
+            return first.amended(fix=words("environments.own-input", call=call))
     is_in_shipped_file = span and span.source.path and span.source.path.is_relative_to(ALGORITHMS)
     if is_in_shipped_file and (found := breach(env, encoding)):
-        return found._replace(detail=f"{found.detail}\nThe run stopped at {span}: {first.title}.".strip())
+        stop = words("environments.stopped-at", place=str(span), cause=first.title)
+        return found.amended(detail=lines(filter(None, (found.detail, stop))))
     return None

@@ -1,21 +1,25 @@
 """Writes the report on a run of a learning or planning algorithm."""
 
-import textwrap
 from collections.abc import Iterator
 from typing import Any
 
+from rich.cells import cell_len
+
 from pseudo.api.inputs import FileValue
 from pseudo.api.script import Script
-from pseudo.cli.reports.curves import learning_curve
-from pseudo.cli.reports.learning import Learning, numbers
-from pseudo.cli.reports.values import grids, value_table
-from pseudo.cli.spelling import spelt
+from pseudo.catalogue import Words, words
+from pseudo.cli.console_signs import spelt
+from pseudo.cli.reports.learning_results import Learning, numbers
+from pseudo.cli.reports.run_plots import learning_curve
+from pseudo.cli.reports.value_tables import grids, value_table
 from pseudo.cli.terminal import Row, is_styled
+from pseudo.diagnostics import Wording
 from pseudo.engines.abridging import abridged
 from pseudo.plots import draw
 from pseudo.runtime.display import written
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
+from pseudo.teaching.line_breaks import wrap
 
 _UNBROKEN = "\0"  # Stands for a space at which a line may not break.
 
@@ -23,8 +27,8 @@ _UNBROKEN = "\0"  # Stands for a space at which a line may not break.
 def summary(script: Script, learning: Learning, width: int) -> Iterator[Row]:
     """What matters most comes last, where it stays on the screen."""
 
-    def paragraph(text: str, style: str = "") -> list[Row]:
-        lines = textwrap.wrap(spelt(text), width, break_on_hyphens=False)
+    def paragraph(text: Wording, style: str = "") -> list[Row]:
+        lines = wrap(spelt(str(text)), width, break_on_hyphens=False)
         return [[(line.replace(_UNBROKEN, " "), style)] for line in lines]
 
     header = script.file.header
@@ -74,8 +78,8 @@ def _is_news(learning: Learning, name: str) -> bool:
 def _brief(name: str, value: Any, width: int) -> str:
     if entries := numbers(value):
         line = f"{name} = [{', '.join(written(float(f'{entry:.4g}')) for entry in entries[:width])}]"
-        ending = f", …] ({len(entries):,} entries)"
-        return line if len(line) <= width else line[: width - len(ending)].rpartition(",")[0] + ending
+        ending = str(words("reports.entry-count", count=len(entries)))
+        return line if len(line) <= width else line[: width - cell_len(ending)].rpartition(",")[0] + ending
     return _shortened(f"{name} = {abridged(value)}", width)
 
 
@@ -91,18 +95,17 @@ def _curve(learning: Learning, width: int) -> list[Row]:
     return [[(title, "bold")], *([(line, "ansi")] for line in lines)]
 
 
-def _outcome(learning: Learning) -> Iterator[str]:
-    episodes = "1 episode" if learning.episodes == 1 else f"{learning.episodes:,} episodes"
+def _outcome(learning: Learning) -> Iterator[Words]:
     if (error := learning.rms_error) is not None:
-        when = f" after {episodes}" if learning.errors else ""
-        yield f"RMS error{when}: {_figure(error)}"
+        code = "reports.error-after" if learning.errors else "reports.error"
+        yield words(code, episodes=learning.episodes, value=_figure(error))
     elif learning.returns:
         last = learning.returns[-max(len(learning.returns) // 10, 1) :]
-        which = f"Mean return of the last {len(last):,}" if len(last) > 1 else "Return of the last"
-        yield f"{which} of {episodes}: {_figure(sum(last) / len(last))}"
+        code = "reports.mean-return" if len(last) > 1 else "reports.last-return"
+        yield words(code, count=len(last), episodes=learning.episodes, value=_figure(sum(last) / len(last)))
     if learning.steps:
-        ending = " No episode was cut off." if learning.cut_off == 0 else ""
-        yield f"Steps in all: {sum(learning.steps):,.0f}.{ending}"
+        code = "reports.steps-none-cut-off" if learning.cut_off == 0 else "reports.steps"
+        yield words(code, count=sum(learning.steps))
 
 
 def _figure(value: float) -> str:

@@ -6,8 +6,10 @@ import time
 from contextlib import suppress
 from itertools import cycle
 from typing import TextIO
+from unicodedata import east_asian_width
 
-from pseudo.cli.spelling import can_show
+from pseudo.catalogue import words
+from pseudo.cli.console_signs import can_show
 from pseudo.cli.terminal import is_styled
 from pseudo.diagnostics import fault, printable
 
@@ -61,10 +63,7 @@ class Live:
     def _count(self, line: str, most: int) -> None:
         self._characters += len(line) + 1
         if self._characters > most:
-            raise fault(
-                f"the run printed more than {most:,} characters, the most allowed under a time limit",
-                fix="check that its loops can end, or run it without --time-limit",
-            )
+            raise fault("commands.too-much-output", most=most)
 
     def _animate(self) -> None:
         full, empty, spinner = ("█", "░", "⠋⠙⠸⠴⠦⠇") if can_show("█░⠋") else ("#", ".", "|/-\\")
@@ -75,7 +74,7 @@ class Live:
                 now, share = time.monotonic(), _share(*self._reached)
                 if self._ended.is_set() or now - self._last_printed < QUIET_SECONDS:
                     continue
-                bar = f"{frame} running"
+                bar = str(words("reports.running", spinner=frame))
                 if share is not None:
                     bar = f"{full * int(share * BAR_CELLS):{empty}<{BAR_CELLS}} {int(share * 100):3}%"
                 self._draw(f"{bar}  {now - self._started:.0f} s")
@@ -84,7 +83,7 @@ class Live:
         if text or self._drawn:
             sys.stderr.write(f"\r{text:{self._drawn}}\r")
             sys.stderr.flush()
-            self._drawn = len(text)
+            self._drawn = sum(2 if east_asian_width(sign) == "W" else 1 for sign in text)
 
 
 def _share(done: float, total: float) -> float | None:
