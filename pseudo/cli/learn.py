@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rich.text import Text
 
-from pseudo.catalogue import words
+from pseudo.catalogue import Words, words
 from pseudo.cli import options, terminal
 from pseudo.cli.console_signs import spelt
 from pseudo.cli.terminal import show_lines
@@ -75,8 +75,8 @@ class Course:
             code = "course.newer" if reason == "newer" else "course.damaged"
             terminal.note(words(code, path=path, other=self.progress.path.name))
 
-    def say(self, code: str, style: str = "") -> None:
-        show_lines(self.pages.prose(words(code, count=len(lessons())), style=style))
+    def say(self, text: Words, style: str = "") -> None:
+        show_lines(self.pages.prose(text, style=style))
 
     def record(self, lesson: Lesson, state: State) -> None:
         if not self.progress.record(lesson, state) and not self.told_unsaved:
@@ -93,8 +93,8 @@ class Course:
     def take(self, chosen: Lesson | None, reader: AnswerReader) -> None:
         """Goes through every lesson from the chosen one on, or else through those still to be passed."""
         if not self.progress.states:
-            self.say("course.course", "bold")
-            self.say("course.welcome")
+            self.say(words("course.course"), "bold")
+            self.say(words("course.welcome", count=len(lessons())))
         first = chosen or self.progress.upcoming(lessons())
         ahead = lessons()[first.number - 1 :] if first else ()
         ahead = tuple(each for each in ahead if chosen or self.progress.states.get(each.key) != "passed")
@@ -108,12 +108,12 @@ class Course:
                 ):
                     break
         show_lines([Text(), self.pages.tally(self.progress)])
-        self.say("course.goodbye" if self.progress.upcoming(lessons()) else "course.finished")
+        self.say(words("course.goodbye" if self.progress.upcoming(lessons()) else "course.finished"))
 
     def _study(self, lesson: Lesson, reader: AnswerReader) -> bool:
         """Tells whether the lesson was passed rather than skipped. Quitting raises EOFError."""
         show_lines(self.pages.lesson(lesson))
-        self.say("course.how", "dim")
+        self.say(words("course.how"), "dim")
         reader.remember(lesson.starter)
         while True:
             typed = reader.read()
@@ -127,18 +127,18 @@ class Course:
                     show_lines(self.pages.hint(lesson.wording.hint))
                 case "solution":
                     show_lines(self.pages.solution(lesson))
-                    self.say("course.after-solution", "dim")
+                    self.say(words("course.after-solution"), "dim")
                 case "try":
-                    self.say("course.try", "dim")
+                    self.say(words("course.try"), "dim")
                     show_lines(self.pages.output(run_example(reader.read(lesson.example))))
-                    self.say("course.back", "dim")
+                    self.say(words("course.back"), "dim")
                 case "again":
                     show_lines(self.pages.lesson(lesson))
                 case "list":
                     show_lines(self.pages.contents(self.progress))
                 case "help":
-                    self.say("course.how", "dim")
+                    self.say(words("course.how"), "dim")
                 case _ if self.judge(lesson, Source(typed, "answer")):
                     return True
                 case _:
-                    self.say("course.retry", "dim")
+                    self.say(words("course.retry"), "dim")

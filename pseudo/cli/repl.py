@@ -14,6 +14,7 @@ from pseudo.cli.terminal import report, say
 from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError, fault
 from pseudo.runtime.values import NOTHING
 from pseudo.source import Source
+from pseudo.teaching.interactive.sitting import Sitting
 from pseudo.teaching.interactive.snippet_boundaries import piped_snippets
 from pseudo.teaching.interactive.workspace import Workspace, display
 from pseudo.teaching.value_text import Describer
@@ -53,8 +54,15 @@ def _source(text: str, name: str) -> Source:
 class _Repl:
     def __init__(self, seed: int | None, encoding: str, is_typed: bool) -> None:
         self.seed, self.encoding, self.is_typed = seed, encoding, is_typed
-        self.workspace = Workspace(seed, say, encoding, report)
+        self.sitting = self._new_sitting()
         self.has_failed = False
+
+    def _new_sitting(self) -> Sitting:
+        return Sitting(Workspace(self.seed, say, self.encoding, report))
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.sitting.workspace
 
     def typed(self) -> Iterator[Source]:
         from pseudo.cli.prompts import SnippetPrompt
@@ -101,7 +109,7 @@ class _Repl:
         return True
 
     def run(self, source: Source) -> None:
-        effects = self.workspace.run(source)
+        effects = self.sitting.run(source)
         if effects.value is not NOTHING:
             say(display(effects.value))
         for name, value in effects.results.items():
@@ -112,7 +120,7 @@ class _Repl:
         if word == "help":
             say(words("interactive.help"))
         elif word == "reset":
-            self.workspace = Workspace(self.seed, say, self.encoding, report)
+            self.sitting = self._new_sitting()
         elif word == "load" and argument:
             self.run(Loader(self.encoding).read(locate(argument)))
         elif word == "vars":

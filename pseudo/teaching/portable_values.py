@@ -13,11 +13,13 @@ from typing import Any
 
 from pseudo.core.kinds import (
     ANY,
+    DISCIPLINES,
     Container,
     Kind,
     ProcedureKind,
     Shape,
     TextKind,
+    Trait,
     TupleKind,
     UnitKind,
     is_number,
@@ -30,6 +32,10 @@ from pseudo.runtime.values import Array, Blank, Record, Set, Symbol
 from pseudo.source import Source
 
 SCALARS = frozenset({bool, int, float, str, type(None), Symbol})
+# These say how a container was made and used, which decides what later lines mean by it.
+LASTING_TRAITS = (
+    DISCIPLINES | Trait.TWO_ENDED | Trait.ENQUEUED | Trait.DEQUEUED | Trait.PUSHED | Trait.UNDECLARED
+)
 
 
 class NumberedText(str):
@@ -85,6 +91,21 @@ def fields_of(value: Any, fields: Fields) -> Record | None:
     return fields.of_arrays.get(id(content(value)), (None,))[0]
 
 
+class ContainerTraits:
+    """Holds the lasting traits of portable containers, which have no room for them."""
+
+    def __init__(self) -> None:
+        # Holding the container keeps its identity from passing to another.
+        self._known: dict[int, tuple[Trait, Any]] = {}
+
+    def of(self, value: Any) -> Trait:
+        return self._known.get(id(content(value)), (Trait.NONE,))[0]
+
+    def add(self, value: Any, traits: Trait) -> None:
+        if traits := traits & LASTING_TRAITS:
+            self._known[id(content(value))] = self.of(value) | traits, content(value)
+
+
 def _identity(value: Any) -> Hashable:
     if _is_numpy(value) and value.size:
         # NumPy makes a new view of a row each time that it is asked for one.
@@ -102,6 +123,7 @@ class PortableCopier:
         self.field_kinds = {field_name(key): kind for key, kind in field_kinds.items()}
         self.live_fields = live_fields
         self.fields = fields
+        self.traits = ContainerTraits()
         self.has_blanks = False
         # Holding the live value keeps its identity from passing to another.
         self._twins: dict[Hashable, tuple[Any, Any]] = {}
@@ -160,6 +182,8 @@ class PortableCopier:
 
     def _fill(self, value: Any, kind: Kind, twin: Any) -> None:
         element, key = (kind.element, kind.store.key) if isinstance(kind, Container) else (ANY, ANY)
+        if isinstance(kind, Container):
+            self.traits.add(twin, kind.store.traits)
         if isinstance(twin, list):
             items = value.tolist() if _is_numpy(value) and value.ndim == 1 else content(value)
             is_ready = is_number(element) or (is_flat(items) and not isinstance(element, ProcedureKind))

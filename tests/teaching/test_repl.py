@@ -5,8 +5,10 @@ import pytest
 
 import pseudo
 from pseudo.syntax import nodes
+from pseudo.teaching.interactive.sitting import Sitting
 from pseudo.teaching.interactive.snippet_boundaries import is_complete, next_indent, realigned
 from pseudo.teaching.interactive.snippets import Snippet
+from pseudo.teaching.interactive.transcript import MOST_REREAD
 from pseudo.teaching.interactive.workspace import Workspace
 from tests.cases import all_cases, source
 from tests.teaching.terminal import exit_status, needs_terminal, spawn, type_in
@@ -21,23 +23,53 @@ def repl(pseudo_main, monkeypatch):
     return run
 
 
+# These get their meaning from a later line, so a prompt must refuse them.
+MUST_REFUSE = {
+    "base_corners/field-and-table-of-one-name",
+    "base_corners/pointer-moves-before-its-field-is-written",
+    "base_names/one-letter-assigned-in-both-and-read-in-one",
+    "listings_graphs/adjacency-table-handed-to-the-graph",
+    "readings_names/collection-and-number",
+    "readings_operations/shell-gaps",
+    "readings_operations/place-in-a-subarray-with-its-offset",
+    "readings_words/queue-in-a-field-an-array-and-a-result",
+    "readings_words/a-compared-symbol-is-no-request",
+}
+# A file is refused for these, but a prompt knows each value, or waits until a procedure is called.
+MAY_ANSWER = {
+    "readings_operations/early-vector-too-large-for-a-real": "7540113804746346429",
+    "readings_words/one-field-holds-a-queue-and-a-list": "2",
+    "readings_words/queue-of-unknown-kind": "1",
+    "readings_words/reference-parameter-assigned": "",
+    "readings_words/in-out-parameter-assigned": "",
+}
+
+
+def printed_a_statement_at_a_time(program):
+    """Returns None if a statement is refused."""
+    lines = []
+    sitting = Sitting(Workspace(0, lines.append))
+    try:
+        file = pseudo.Script(source(program)).file
+        sitting.enter(Snippet(file.with_body(file.procedures), None))
+        for statement in file.body:
+            if not isinstance(statement, nodes.Procedure):
+                sitting.enter(Snippet(file.with_body([statement]), None))
+    except pseudo.PseudoError:
+        return None
+    return "\n".join(lines).strip()
+
+
 def test_programs_print_the_same_a_statement_at_a_time():
     cases = [case for case in all_cases() if not case.error_line and not case.inputs]
-    refused = []
-    for case in cases:
-        lines = []
-        workspace, file = Workspace(0, lines.append), pseudo.Script(source(case.program)).file
-        try:
-            workspace.execute(Snippet(file.with_body(file.procedures), None))
-            for statement in file.body:
-                if not isinstance(statement, nodes.Procedure | nodes.Comment):
-                    workspace.execute(Snippet(file.with_body([statement]), None))
-        except pseudo.PseudoError:
-            # A few lines get their meaning from later ones. They may be refused, but never misread.
-            refused.append(case.name)
-        else:
-            assert "\n".join(lines).strip() == case.expected, case.name
-    assert len(refused) < len(cases) / 40, refused
+    printed = {case.name: printed_a_statement_at_a_time(case.program) for case in cases}
+    assert printed == {case.name: None if case.name in MUST_REFUSE else case.expected for case in cases}
+
+
+def test_what_a_file_refuses_a_prompt_refuses():
+    cases = [case for case in all_cases() if case.error_line and not case.inputs]
+    printed = {case.name: printed_a_statement_at_a_time(case.program) for case in cases}
+    assert {name: text for name, text in printed.items() if text is not None} == MAY_ANSWER
 
 
 @pytest.mark.parametrize(
@@ -65,6 +97,20 @@ def test_programs_print_the_same_a_statement_at_a_time():
         ("A ← [3, 2] ¶ A.size ← 2 ¶ A.size -= 1 ¶ A.size", "1"),
         ("x ← new node ¶ x.f ← [1, 2] ¶ x.f[2] ← 5 ¶ x.g[1] ← 3 ¶ x.g[2] ← 4 ¶ x.f ¶ x.g", "[1, 5] ¶ [3, 4]"),
         ("A ← [4] ¶ let a ← 1 ¶ A[a]", "4"),
+        ("Q ← ∅ ¶ Enqueue(Q, 1) ¶ Enqueue(Q, 2) ¶ R ← [Q] ¶ Peek(Q) ¶ Peek(R[1])", "1 ¶ 1"),
+        (
+            "Q ← new queue ¶ Push(Q, 1); Push(Q, 2) ¶ Pop(Q) ¶ Q ← new stack ¶ Push(Q, 1); Push(Q, 2); Pop(Q)",
+            "1 ¶ 2",
+        ),
+        ("s ← 4 ¶ Q ← {s} ¶ Enqueue(Q, 4) ¶ Q", "[4, 4]"),
+        ("s ← 4 ¶ S ← {s} ¶ s ← 5 ¶ S", "{4}"),
+        ("L ← new list ¶ L.head ← 3 ¶ L.head", "3"),
+        ("const c = 3 ¶ const c = 4 ¶ c", "4"),
+        ("MSS ← 1460 ¶ let mss ← 500 ¶ mss ← mss + 1 ¶ MSS ← 2; mss ← 3 ¶ mss ← 7 ¶ MSS ¶ mss", "2 ¶ 7"),
+        ("MSS ← 1460; let mss ← 500; print MSS, mss ¶ mss ← 7 ¶ MSS", "1460 500 ¶ 1460"),
+        ("Total ← 1 ¶ total ← 5 ¶ TOTAL", "5"),
+        ("A ← [4, 5] ¶ a ← 1 ¶ A[a]", "4"),
+        ("A ← [5, 6, 7, 8] ¶ m ← 8 / 2 ¶ x ← 0.5 ¶ A[m] ← x ¶ A", "[5, 6, 7, 0.5]"),
         ("x ← 1 ¶ :vars ¶ :reset ¶ :vars ¶ :quit ¶ 5", "x = 1"),
         ("\ufeffx ← 2\r\nx\r\n", "2"),
     ],
@@ -96,10 +142,46 @@ def test_a_file_can_be_run_first(repl):
 
 
 def test_an_entry_that_fails_changes_nothing(repl):
-    run = repl("A ← [1] ¶ A[1] ← 2; B ← 1; print A[5] ¶ A ¶ B ¶ x ← ) ¶ a ← 1 ¶ :oops ¶ A")
+    run = repl("A ← [1] ¶ A[1] ← 2; B ← 1; print A[5] ¶ A ¶ B ¶ x ← ) ¶ a ← A ¶ :oops ¶ A")
     assert (run.stdout, run.returncode) == ("[1]\n[1]\n", 1)
     for message in ("<input>:2:", "B has no value", "<input>:5:", "are A and a one", "no command :oops"):
         assert message in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "shown"),
+    [
+        (
+            "m ← 7 / 2 ¶ for i ← m to 4 do print i ¶ m ← 7 div 2 ¶ for i ← m to 4 do print i",
+            "as `div`",
+            "3 ¶ 4",
+        ),
+        ("T[3] ← 1 ¶ m ← 7 / 2 ¶ k ← m + 1 ¶ T[k] ← 2 ¶ T", "<input>:2:5: error", "[1]"),
+        (
+            "t ← 135 ¶ h ← t / 60 ¶ m ← t mod 60 ¶ h ← t div 60 ¶ m ← t mod 60 ¶ (h, m)",
+            "enter it again",
+            "(2, 15)",
+        ),
+        ("h ← 7 / 2 ¶ integer h ¶ integer h ← 7 / 2 ¶ h", "declared to hold integers", "3"),
+        ("const c = 3 ¶ c ← 4 ¶ c", "constant", "3"),
+        ("MSS ← 9 ¶ mss ← 5 ¶ print MSS, mss ¶ let mss ← 5 ¶ MSS ← 9 ¶ print MSS, mss", "or two", "9 5"),
+        ("Q ← [1, 2] ¶ Peek(Q) ¶ Dequeue(Q) ¶ Dequeue(Q) ¶ Peek(Q)", "proves to be a queue", "2 ¶ 1 ¶ 2"),
+    ],
+)
+def test_a_line_that_changes_an_earlier_one_is_refused_and_there_is_a_way_on(repl, text, message, shown):
+    run = repl(text)
+    assert run.stderr.count("error: ") == 1 and message in run.stderr
+    assert (run.stdout, run.returncode) == (shown.replace(" ¶ ", "\n") + "\n", 1)
+
+
+def test_a_declared_type_lasts_until_the_next(repl):
+    run = repl("integer h ¶ h ← 7 / 2 ¶ h ¶ real h ¶ h ← 7 / 2 ¶ h")
+    assert run.stdout == "3\n3.5\n" and run.stderr.count("read as `div`") == 1
+
+
+def test_a_queue_stays_one_however_long_ago_it_was_made(repl):
+    pushes = " ¶ ".join(f"Push(Q, {number})" for number in range(1, MOST_REREAD + 5))
+    assert repl(f"let Q be a new queue ¶ {pushes} ¶ Pop(Q)").stdout == "1\n"
 
 
 def test_a_long_linked_list_lasts(repl):

@@ -150,3 +150,8 @@ def test_on_a_terminal(tmp_path):
     type_in(child, "restart\r", "step 1 ")
     type_in(child, "quit\r")
     assert exit_status(child) == 0
+
+
+def test_print_knows_a_queue(pseudo_command, tmp_path):
+    (tmp_path / "q.pseudo").write_text("Q ← ∅\nEnqueue(Q, 17)\nEnqueue(Q, 25)\n", encoding="utf-8")
+    assert "print Peek(Q)\n17\n" in pseudo_command("step", "q", input="continue\nprint Peek(Q)\n").stdout

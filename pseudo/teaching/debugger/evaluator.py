@@ -77,6 +77,7 @@ class Evaluator:
         others = self._other_files(activation) if may_call else {}
         memory, local = workspace.memory, dict[str, Any]()
         workspace.variables, memory.shared, memory.fields = {}, {}, portable_copier.fields
+        memory.traits = portable_copier.traits
         for variable, portable in zip(
             [*live, *others], portable_copier.copy_all([*live.values(), *others.values()]), strict=True
         ):

@@ -44,6 +44,7 @@ class LiveCopier:
         self.namespace = namespace
         self.fields = fields
         self.portable_copier = PortableCopier(linker, inference.fields, fields, inference.memory.fields)
+        self.portable_copier.traits = inference.memory.traits
         self.copies: list[tuple[Any, Kind]] = []
         self._live: dict[int, Any] = {}
         self._records: list[Record] = []

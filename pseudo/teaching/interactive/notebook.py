@@ -27,6 +27,7 @@ from pseudo.runtime.containers import copied
 from pseudo.runtime.values import NOTHING
 from pseudo.syntax import names, nodes
 from pseudo.teaching.argparse_wording import worded_complaints
+from pseudo.teaching.interactive.sitting import Sitting
 from pseudo.teaching.interactive.snippets import Snippet
 from pseudo.teaching.interactive.workspace import Workspace, display
 from pseudo.teaching.portable_values import Instance, Routine
@@ -72,7 +73,7 @@ def _tell(notice: Diagnostic) -> None:
 class Notebook:
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.namespace = namespace
-        self.workspace = Workspace(output=_say, tell=_tell)
+        self.sitting = Sitting(Workspace(output=_say, tell=_tell))
         self.cells = 0
 
     def pseudo(self, line: str, cell: str) -> None:
@@ -95,18 +96,18 @@ class Notebook:
 
     def _run(self, options: argparse.Namespace, cell: str) -> None:
         if options.reset:
-            self.workspace = Workspace(output=_say, tell=_tell)
-        workspace = self.workspace
+            self.sitting = Sitting(Workspace(output=_say, tell=_tell))
+        workspace = self.sitting.workspace
         if options.seed is not None:
             workspace.rng.seed(choose_seed(options.seed))
         as_given: dict[str, Any] = {}
         for name in options.names:
             if name not in self.namespace:
                 raise fault("interactive.no-python-variable", name=name)
-            workspace.assign(names.plain(name), Storer(ANY, share=False)(plain(self.namespace[name])))
+            self.sitting.assign(names.plain(name), Storer(ANY, share=False)(plain(self.namespace[name])))
             as_given[name] = copied(workspace.variables[names.plain(name)])
         self.cells += 1
-        effects = workspace.run(cell, f"<cell {self.cells}>")
+        effects = self.sitting.run(cell, f"<cell {self.cells}>")
         touched = {name: workspace.variables[name] for name in effects.touched}
         for name, value in (effects.results or touched).items():
             # What the cell only read stays the object that it was, so a list does not turn into an array.

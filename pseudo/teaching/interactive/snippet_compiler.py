@@ -41,6 +41,7 @@ from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 from pseudo.teaching.portable_values import (
     SCALARS,
+    ContainerTraits,
     Instance,
     NumberedText,
     Routine,
@@ -60,6 +61,7 @@ class WorkspaceMemory:
     symbols: dict[str, Symbol] = field(default_factory=dict)
     field_keys: dict[str, str] = field(default_factory=dict)  # By the name of the Python attribute.
     fields: Fields = field(default_factory=Fields)
+    traits: ContainerTraits = field(default_factory=ContainerTraits)
     # What may hold either an index or false can be compared with both, whichever it holds now.
     mixed_variables: set[str] = field(default_factory=set)
     mixed_fields: set[str] = field(default_factory=set)
@@ -126,6 +128,7 @@ class SnippetInference(Inference):
         )
         self._stores[identity] = Store(Shape.BLANK if isinstance(value, Blank) and not value else shape)
         kind = Container(self._stores[identity], first)
+        self.lattice.mark(kind, self.memory.traits.of(value))
         for item in _samples(_items(value)):
             self.lattice.put(kind, self.kind_of(item))
             if item is UNSET:
@@ -183,10 +186,13 @@ def _samples(items: Any) -> Any:
     return by_type.values() if by_type.keys() <= SCALARS - {Symbol} else items
 
 
-def compile_snippet(
+def analyse_snippet(
     file: File, variables: Mapping[str, Any], memory: WorkspaceMemory, shown: nodes.Expression | None
-) -> tuple[Program, SnippetInference]:
-    """`shown` is a result that may turn out to be a call with no value."""
+) -> tuple[SnippetInference, list[Diagnostic]]:
+    """Returns what inference found, and its messages.
+
+    `shown` is a result that may turn out to be a call with no value.
+    """
     declared = {parameter.name.text for parameter in file.inputs}
     module = Module(file, [name for name in variables if name not in declared])
     module.stored_fields.update({key: key for key in memory.field_keys.values()})
@@ -205,17 +211,23 @@ def compile_snippet(
     idle = (
         set(file.procedures) - {cx.function.procedure for cx in inference.live} if inference.live else set()
     )
-    found = [each for each in found if not any(_is_within(each, procedure) for procedure in idle)]
+    return inference, [each for each in found if not any(is_within(each, procedure) for procedure in idle)]
+
+
+def compile_snippet(
+    file: File, variables: Mapping[str, Any], memory: WorkspaceMemory, shown: nodes.Expression | None
+) -> tuple[Program, SnippetInference]:
+    inference, found = analyse_snippet(file, variables, memory, shown)
     if faults := distinct_faults([each for each in found if each.severity == "error"]):
         raise PseudoError(*map(without_command_line, faults))
     return _prepared(typed_program(inference, Request(), distinct_faults(found)), inference), inference
 
 
-def _is_within(fault: Diagnostic, procedure: nodes.Procedure) -> bool:
+def is_within(fault: Diagnostic, statement: nodes.Statement) -> bool:
     span = fault.span
-    if span is None or span.source is not procedure.span.source:
+    if span is None or span.source is not statement.span.source:
         return False
-    return procedure.span.start <= span.start <= max(node.span.end for node in procedure.walk())
+    return statement.span.start <= span.start < max(node.span.end for node in statement.walk())
 
 
 def _prepared(program: Program, inference: SnippetInference) -> Program:

@@ -28,7 +28,7 @@ from pseudo.library import BUILTINS
 from pseudo.lowering.names import field_name
 from pseudo.runtime.display import written
 from pseudo.runtime.dynamic import Fields
-from pseudo.runtime.values import NOTHING, Array, Symbol
+from pseudo.runtime.values import NOTHING, UNSET, Array, Symbol
 from pseudo.source import Source, Span
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold, plain
@@ -40,6 +40,7 @@ from pseudo.teaching.interactive.snippet_compiler import (
     compile_snippet,
 )
 from pseudo.teaching.interactive.snippets import Snippet, read_snippet
+from pseudo.teaching.interactive.transcript import replaced_by
 from pseudo.teaching.portable_values import SCALARS, fields_of
 from pseudo.teaching.used_files import files_under
 from pseudo.teaching.value_text import unusual_bounds
@@ -64,11 +65,6 @@ def display(value: Any) -> str:
     return f"{text}  △ {limits}" if (limits := unusual_bounds(value)) else text
 
 
-def _key(name: str) -> str:
-    """One-letter names may differ by case alone."""
-    return name if len(name.rstrip("′0123456789₀₁₂₃₄₅₆₇₈₉")) == 1 else fold(name)
-
-
 class Workspace:
     """Holds the variables, procedures and used files that last from one snippet to the next."""
 
@@ -88,16 +84,24 @@ class Workspace:
         self.procedures: dict[str, nodes.Procedure] = {}
         self.inputs: dict[str, nodes.Parameter] = {}
         self.uses: dict[str, File] = {}
+        self.declarations: dict[str, nodes.Declaration] = {}  # The latest type of each variable.
+        self.parted: set[str] = set()  # The folded names whose spellings are each a variable.
         self.memory = WorkspaceMemory()
         self.may_call_hosts = True
         self._has_blanks = False
         self._merely_assigned: set[str] = set()
+        self._told: set[Diagnostic] = set()
         self._compiled: dict[Hashable, tuple[PythonEngine, SnippetInference]] = {}
 
     @property
     def procedure_names(self) -> list[str]:
         used = (procedure for file in self.uses.values() for procedure in file.procedures)
         return [*self.uses, *(each.name.text for each in (*self.procedures.values(), *used))]
+
+    def key(self, name: str) -> str:
+        """Returns what all the spellings of one variable share. One-letter names may differ by case alone."""
+        is_letter = len(name.rstrip("′0123456789₀₁₂₃₄₅₆₇₈₉")) == 1
+        return name if is_letter or fold(name) in self.parted else fold(name)
 
     def knows(self, name: str) -> bool:
         key = fold(plain(name))
@@ -114,36 +118,39 @@ class Workspace:
                 source, Loader(self.encoding), [*self.variables, *fields], self.procedure_names
             )
 
-    def run(self, text: str | Source, name: str = "<entry>") -> Effects:
-        return self.execute(self.read(text, name))
-
     def assign(self, name: str, value: Any) -> None:
         """Gives a variable a portable value."""
-        self.variables = {old: v for old, v in self.variables.items() if _key(old) != _key(name)} | {
+        self.variables = {old: v for old, v in self.variables.items() if self.key(old) != self.key(name)} | {
             name: value
         }
 
     def adopt(self, file: File) -> None:
         """Takes a file's definitions without running it."""
         self.procedures, self.inputs, self.uses = self._definitions(file)
-        self._remember_files(self.uses)
+        self.remember_files(self.uses)
 
     def execute(self, snippet: Snippet, extra: Mapping[str, Any] | None = None) -> Effects:
         """`extra` are variables for this snippet alone."""
         extra = extra or {}
         procedures, inputs, uses = self._definitions(snippet.file)
-        self._remember_files(snippet.file.uses)
+        self.remember_files(snippet.file.uses)
         with deep_recursion():
             names = self._needed(snippet, procedures.values(), uses.values())
             given = {name: self.variables[name] for name in names} | dict(extra)
-            key = snippet, *procedures.values(), *uses.values(), *inputs, self._likeness(given)
+            given = dict.fromkeys(self._new_spellings(snippet, given), UNSET) | given
+            definitions = *procedures.values(), *uses.values(), *inputs, *self.declarations.values()
+            key = snippet, *definitions, self._likeness(given)
             if key[-1] is None or key not in self._compiled:
                 if len(self._compiled) >= MOST_COMPILED:
                     self._compiled.clear()
-                self._compiled[key] = self._compile(snippet, given, procedures.values(), uses)
+                self._compiled[key] = self._compile(snippet, given)
             engine, inference = self._compiled.pop(key) if key[-1] is None else self._compiled[key]
+            self._tell_once(engine.program.notices)
             value, results, variables = self._run(engine, inference, given, snippet)
-        variables = {name: each for name, each in variables.items() if name not in extra}
+        variables = {
+            name: each for name, each in variables.items() if name not in extra and each is not UNSET
+        }
+        self.parted |= inference.main.scope.spellings.parted
         for name in [name for name in variables if name not in self.variables]:
             self.assign(name, variables[name])
             self._merely_assigned.add(name)
@@ -151,17 +158,45 @@ class Workspace:
         self._merely_assigned -= {each.name for each in bindings if each.roles & DECLARING}
         self.variables |= variables
         self.procedures, self.inputs, self.uses = procedures, inputs, uses
+        self.declarations |= self.declarations_in(snippet.file)
         return Effects(value, results, list(variables), snippet.file.procedures)
+
+    def declarations_in(self, file: File) -> dict[str, nodes.Declaration]:
+        """A variable can have a type and be a constant too, so the two are kept under different keys."""
+        main = (each for each in file.body if not isinstance(each, nodes.Procedure))
+        return {
+            f"const {self.key(name)}" if each.type == "const" else self.key(name): replace(
+                each, names=(name,)
+            )
+            for each in nodes.statements(main)
+            if isinstance(each, nodes.Declaration)
+            for name in each.names
+        }
+
+    def _tell_once(self, notices: Iterable[Diagnostic]) -> None:
+        for notice in notices:
+            if self.tell and notice not in self._told:
+                self._told.add(notice)
+                self.tell(notice)
+
+    def _new_spellings(self, snippet: Snippet, given: Mapping[str, Any]) -> list[str]:
+        """Returns the parted names that the snippet starts, which stay apart only if they are given."""
+        if not self.parted:
+            return []
+        written = (
+            each.name.text for each in mentions_in(snippet.file.body) if each.role in (Role.ASSIGN, Role.LET)
+        )
+        return [name for name in written if fold(name) in self.parted and name not in given]
 
     def _definitions(
         self, file: File
     ) -> tuple[dict[str, nodes.Procedure], dict[str, nodes.Parameter], dict[str, File]]:
         """Returns the definitions that the workspace will have once it has taken this file's."""
         procedures = {fold(each.name.text): each for each in file.procedures}
-        inputs = {_key(each.name.text): replace(each, allowed=None, default=None) for each in file.inputs}
+        inputs = {self.key(each.name.text): replace(each, allowed=None, default=None) for each in file.inputs}
         return self.procedures | procedures, self.inputs | inputs, self.uses | file.uses
 
-    def _remember_files(self, uses: Mapping[str, File]) -> None:
+    def remember_files(self, uses: Mapping[str, File]) -> None:
         for file in uses.values():
             self.memory.files |= files_under(file)
 
@@ -172,22 +207,20 @@ class Workspace:
 
         One that it replaces at once is free to change its kind.
         """
-        shared = {fold(name) for procedure in procedures for name in _globals_of(procedure)}
+        shared = {fold(name) for procedure in procedures for name in globals_of(procedure)}
         shared |= {fold(each.name.text) for file in uses for each in file.inputs if each.default is None}
         shared |= set(map(fold, self.inputs))
         mentioned: set[str] = set()
-        replaced = {_key(each.name.text) for each in snippet.file.inputs}
+        replaced = {self.key(each.name.text) for each in snippet.file.inputs}
         last = [nodes.Print(snippet.shown.span, (snippet.shown,))] if snippet.shown else []
         for statement in [*snippet.file.body, *last]:
-            for mention in mentions_in([statement]):
-                is_sure = isinstance(statement, nodes.Assign | nodes.LetArrays)
-                is_whole = mention.role in (Role.ASSIGN, Role.LET)
-                if is_sure and is_whole and fold(mention.name.text) not in mentioned | shared:
-                    replaced.add(_key(mention.name.text))
-                mentioned.add(fold(mention.name.text))
+            mentions = mentions_in([statement])
+            sure = replaced_by(statement, mentions)
+            replaced |= {self.key(name) for name in sure if fold(name) not in mentioned | shared}
+            mentioned |= {fold(mention.name.text) for mention in mentions}
         # Once an ∅ turns out to be a set, everything that points at it must follow.
         wanted = set(map(fold, self.variables)) if self._has_blanks else mentioned | shared
-        return [name for name in self.variables if fold(name) in wanted and _key(name) not in replaced]
+        return [name for name in self.variables if fold(name) in wanted and self.key(name) not in replaced]
 
     def _likeness(self, given: Mapping[str, Any]) -> Hashable:
         """Returns a key that is equal for values that the same compiled code can take, or None where that is
@@ -200,31 +233,38 @@ class Workspace:
             if type(value) is Array and not fields_of(value, self.memory.fields):
                 if not (types := frozenset(map(type, value.data))) <= SCALARS - {Symbol}:
                     return None
-                found.append((arrays.setdefault(id(value.data), len(arrays)), value.first, types))
+                found.append(
+                    (
+                        arrays.setdefault(id(value.data), len(arrays)),
+                        value.first,
+                        types,
+                        self.memory.traits.of(value),
+                    )
+                )
             elif type(value) in SCALARS:
                 found.append(type(value).__name__)
             else:
                 return None
         return tuple(found)
 
-    def _compile(
-        self,
-        snippet: Snippet,
-        given: Mapping[str, Any],
-        procedures: Iterable[nodes.Procedure],
-        uses: dict[str, File],
-    ) -> tuple[PythonEngine, SnippetInference]:
+    def as_file(self, snippet: Snippet, given: Iterable[str], before: Iterable[nodes.Statement] = ()) -> File:
+        """Makes one program of the definitions so far, the statements `before`, and the snippet."""
         own, span = snippet.file, snippet.shown.span if snippet.shown else Span(snippet.file.source, 0, 0)
-        earlier = [
+        procedures, _, uses = self._definitions(own)
+        inputs = [
             replace(parameter, name=nodes.Name(parameter.name.span, name))
             for name in given
-            if (parameter := self.inputs.get(_key(name)))
+            if (parameter := self.inputs.get(self.key(name)))
         ]
+        defined = [each for each in procedures.values() if each not in own.body]
         end = nodes.Return(span, snippet.shown and nodes.Collection(span, "(", (snippet.shown,)))
-        file = own.with_body(
-            [*earlier, *(each for each in procedures if each not in own.body), *own.body, end]
-        )
+        file = own.with_body([*inputs, *defined, *before, *self.declarations.values(), *own.body, end])
         file.uses = uses
+        return file
+
+    def _compile(self, snippet: Snippet, given: Mapping[str, Any]) -> tuple[PythonEngine, SnippetInference]:
+        span = snippet.shown.span if snippet.shown else Span(snippet.file.source, 0, 0)
+        file = self.as_file(snippet, given)
         program, inference = compile_snippet(file, given, self.memory, snippet.shown)
         self._refuse_other_case(inference)
         for function in () if self.may_call_hosts else program.functions:
@@ -237,9 +277,10 @@ class Workspace:
         """Whether `a` and `A` are one variable depends on lines that have not been typed yet."""
         for binding in inference.main.scope.variables.values():
             new, old = binding.name, binding.name.swapcase()
-            if old in self._merely_assigned and _key(new) != _key(old) and fold(new) == fold(old):
+            if old in self._merely_assigned and self.key(new) != self.key(old) and fold(new) == fold(old):
                 is_new = new not in self.variables and inference.main.variable(binding).kind is not NEVER
-                if is_new and binding.mentions and not binding.roles & DECLARING:
+                is_parted = fold(new) in self.parted
+                if is_new and not is_parted and binding.mentions and not binding.roles & DECLARING:
                     raise fault(
                         "interactive.one-variable-or-two", binding.mentions[0].name.span, old=old, new=new
                     )
@@ -306,5 +347,5 @@ def _gives_value(node: tree.Expression) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _globals_of(procedure: nodes.Procedure) -> list[str]:
+def globals_of(procedure: nodes.Procedure) -> list[str]:
     return [name.text for node in procedure.walk() if isinstance(node, nodes.Global) for name in node.names]
