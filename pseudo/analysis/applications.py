@@ -72,7 +72,7 @@ def _lacks_global(cx: Context, name: nodes.Name) -> bool:
     binding, outside = cx.scope.bindings.get(name), cx.module.top.find(name.text)
     if not binding or not outside or outside is binding or binding.has_own_value or not outside.has_own_value:
         return False
-    return binding.mentions[0].name is name and cx.variable(binding).kind is NEVER
+    return binding.mentions[0].role is Role.HEAD and cx.variable(binding).kind is NEVER
 
 
 def head_name(node: nodes.Apply) -> nodes.Name | None:
