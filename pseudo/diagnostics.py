@@ -35,7 +35,7 @@ class Edit(NamedTuple):
 
 
 # Empty where the catalogue's entry has the last word.
-Wording = Words | Joined | str
+Wording = Words | Joined | str | None
 
 
 class Diagnostic:
@@ -73,11 +73,11 @@ class Diagnostic:
 
     @property
     def detail(self) -> str:
-        return str(self._detail) or self._worded("detail")
+        return str(self._detail or "") or self._worded("detail")
 
     @property
     def fix(self) -> str:
-        return str(self._fix) or self._worded("fix")
+        return str(self._fix or "") or self._worded("fix")
 
     def _worded(self, part: str) -> str:
         if not re.fullmatch(r"[a-z_]+\.[a-z0-9-]+", self.code):  # TRANSITIONAL: finished English for a code.

@@ -22,7 +22,7 @@ _REAL_BETWEEN = Form(
 BUILTINS = [
     builtin(
         "random rand",
-        "A real from 0 up to 1; an integer from `a` to `b`, both included; or a real, if a bound is one.",
+        "library.random",
         ("print random(3, 3)", "3"),
         Form("", REAL, "rng.random()", effect=True, draws=True),
         Form(
@@ -37,10 +37,10 @@ BUILTINS = [
         _REAL_BETWEEN._replace(signature="a: number, b: real"),
         Form("a: scalar, b: scalar", NUMBER, "random_between(rng, a, b)", False, effect=True, draws=True),
     ),
-    builtin("uniform", "A real from `a` up to `b`.", ("print uniform(2, 2)", "2"), _REAL_BETWEEN),
+    builtin("uniform", "library.uniform", ("print uniform(2, 2)", "2"), _REAL_BETWEEN),
     builtin(
         "normal",
-        "A draw from the normal distribution with this mean and standard deviation.",
+        "library.normal",
         ("print normal(5, 0)", "5"),
         Form(
             "mean: scalar, deviation: scalar",
@@ -53,7 +53,7 @@ BUILTINS = [
     ),
     builtin(
         "sample",
-        "An index, drawn with the probabilities in an array.",
+        "library.sample",
         ("print sample([0, 1, 0])", "2"),
         Form(
             "p: sequence",
@@ -66,7 +66,7 @@ BUILTINS = [
     ),
     builtin(
         "shuffle",
-        "Puts an array's entries in random order.",
+        "library.shuffle",
         ("A ← [1, 1]\nshuffle(A)\nprint A", "[1, 1]"),
         Form(
             "A: list",

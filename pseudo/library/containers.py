@@ -77,34 +77,32 @@ def _has(owner: object = None, name: object = None, *_: object) -> bool | None:
 BUILTINS = [
     builtin(
         "length len size",
-        "The number of entries; also `length[A]`, `A.length` and `|A|`.",
+        "library.length",
         ("print length([4, 5, 6])", "3"),
         Form("A: sized", INTEGER, "len(A)", derivatives=(None,)),
     ),
     builtin(
         "first_index",
-        "The lowest index of an array.",
+        "library.first-index",
         ("print first_index(zeros(3…5))", "3"),
         Form("A: sized", INTEGER, "first", derivatives=(None,)),
     ),
     builtin(
         "empty is-empty isempty is_empty",
-        "Whether a collection has no entries; also `X = ∅`.",
+        "library.empty",
         ("print is-empty([])", "true"),
         Form("A: sized", BOOLEAN, "len(A) == 0"),
     ),
     builtin(
         "zeros",
-        "An array of zeros, from a size or bounds for each dimension.",
+        "library.zeros",
         ("print zeros(2, 0…1)", "[[0, 0], [0, 0]]"),
     )._replace(fill=0),
-    builtin("ones", "The same, of ones.", ("print ones(2)", "[1, 1]"))._replace(fill=1),
-    builtin("filled", "The same, of the value given first.", ("print filled(∞, 2)", "[∞, ∞]"))._replace(
-        fill="first argument"
-    ),
+    builtin("ones", "library.ones", ("print ones(2)", "[1, 1]"))._replace(fill=1),
+    builtin("filled", "library.filled", ("print filled(∞, 2)", "[∞, ∞]"))._replace(fill="first argument"),
     builtin(
         "copy",
-        "A copy of an array, with its rows; or of a table, set or object.",
+        "library.copy",
         ("A ← [1]\nB ← copy(A)\nB[1] ← 2\nprint A, B", "[1] [2]"),
         Form("A: ndarray", same, "A.copy()", "copied(site, A)", derivatives=("g",), native_takes="copyable"),
         Form("A: flat", same, "A.copy()", "copied(site, A)", derivatives=("g",), native_takes="copyable"),
@@ -112,7 +110,7 @@ BUILTINS = [
     ),
     builtin(
         "append push enqueue",
-        "Adds an entry at the end of an array.",
+        "library.append",
         ("Q ← ∅\nEnqueue(Q, 7)\nprint Q", "[7]"),
         Form(
             "A: list, x: element",
@@ -126,37 +124,37 @@ BUILTINS = [
     ),
     builtin(
         "pop",
-        "Removes the last entry and returns it.",
+        "library.pop",
         ("S ← [1, 2]\nprint Pop(S), S", "2 [1]"),
         Form("A: list", _resize, "A.pop()", "pop(site, A)", effect=True, mutates=True),
     ),
     builtin(
         "dequeue",
-        "Removes the first entry and returns it.",
+        "library.dequeue",
         ("Q ← [1, 2]\nprint Dequeue(Q), Q", "1 [2]"),
         Form("A: list", _resize, "A.pop(0)", "dequeue(site, A)", effect=True, mutates=True),
     ),
     builtin(
         "top peek",
-        "The last entry.",
+        "library.top",
         ("print Top([1, 2])", "2"),
         Form("a: list", _end_of, "a[-1]", "known(site, entry(site, a, len(a) - 1))"),
     ),
     builtin(
         "front",
-        "The first entry.",
+        "library.front",
         ("print Front([1, 2])", "1"),
         Form("a: list", _end_of, "a[0]", "known(site, entry(site, a, 0))"),
     ),
     builtin(
         "insert add",
-        "Puts a member into a set.",
+        "library.insert",
         ("S ← {2}\nInsert(S, 1)\nprint S", "{1, 2}"),
         _change("S: set, x: any", _include, "S.add(x)", "include(site, S, x)", "set key"),
     ),
     builtin(
         "remove delete",
-        "Takes a member out of a set, a key out of a table, or the first such entry out of an array.",
+        "library.remove",
         ("S ← {1, 2}\nRemove(S, 1)\nprint S", "{2}"),
         _change("S: set, x: any", NEVER, "S.members.pop(x, None)", "remove_key(site, S, x)", "set key"),
         _change("A: array, x: any", _resize, "A.remove(x)", "remove_first(site, A, x)", "searchable key"),
@@ -164,7 +162,7 @@ BUILTINS = [
     ),
     builtin(
         "sum",
-        "The sum of the entries.",
+        "library.sum",
         ("print sum([1, 2, 3])", "6"),
         Form("A: ndarray", REAL, "float(A.sum())", "A.sum()", derivatives=("g",), reduces="Σ"),
         Form(
@@ -179,7 +177,7 @@ BUILTINS = [
     ),
     builtin(
         "mean average",
-        "The mean of the entries.",
+        "library.mean",
         ("print mean([1, 2])", "1.5"),
         Form(
             "A: numbers",
@@ -191,7 +189,7 @@ BUILTINS = [
     ),
     builtin(
         "std",
-        "The standard deviation of the entries, dividing by their number.",
+        "library.std",
         ("print std([1, 3])", "1"),
         Form(
             "A: numbers",
@@ -203,7 +201,7 @@ BUILTINS = [
     ),
     builtin(
         "argmax",
-        "The index of the first greatest entry.",
+        "library.argmax",
         ("print argmax([3, 7, 7])", "2"),
         Form(
             "A: sequence",
@@ -215,7 +213,7 @@ BUILTINS = [
     ),
     builtin(
         "argmin",
-        "The index of the first least entry.",
+        "library.argmin",
         ("print argmin([3, 7])", "1"),
         Form(
             "A: sequence",
@@ -227,7 +225,7 @@ BUILTINS = [
     ),
     builtin(
         "sorted",
-        "A new array of the entries, least first.",
+        "library.sorted",
         ("print sorted([2, 1])", "[1, 2]"),
         Form(
             "A: entries",
@@ -240,7 +238,7 @@ BUILTINS = [
     ),
     builtin(
         "reversed",
-        "A new array, or string, in the opposite order.",
+        "library.reversed",
         ("print reversed([1, 2])", "[2, 1]"),
         Form("s: text", TEXT, "s[::-1]", False),
         Form(
@@ -254,7 +252,7 @@ BUILTINS = [
     ),
     builtin(
         "keys",
-        "A table's keys, in order.",
+        "library.keys",
         ('age["Li"] ← 30\nprint keys(age)', '["Li"]'),
         Form(
             "T: table",
@@ -266,7 +264,7 @@ BUILTINS = [
     ),
     builtin(
         "values",
-        "A new array of a table's values, or of a set's members.",
+        "library.values",
         ('age["Li"] ← 30\nprint values(age)', "[30]"),
         Form(
             "T: entries",
@@ -279,37 +277,36 @@ BUILTINS = [
     ),
     builtin(
         "str string",
-        "A value as the string that `print` would show.",
+        "library.str",
         ('print "n = " + str(3)', "n = 3"),
         Form("x: any", TEXT, "joined(x)", False),
     ),
     builtin(
         "ord",
-        "A character's code.",
+        "library.ord",
         ('print ord("A")', "65"),
         Form("c: textual", INTEGER, "ord(c)", "code_of(site, c)"),
     ),
     builtin(
         "chr",
-        "The character with a code.",
+        "library.chr",
         ("print chr(65)", "A"),
         Form("n: whole", TEXT, "chr(n)", "unless(site, not 0 <= n <= 0x10FFFF, n)"),
     ),
     builtin(
         "is-array",
-        "Whether a value is an array or a table. Only the branch that it picks is compiled.",
+        "library.is-array",
         ("print is-array([1]), is-array(1)", "true false"),
         Form("x: any", BOOLEAN, "isinstance(x, Array | list | dict)", False),
     )._replace(decides=lambda x=ANY, *more: None if more or is_vague(x) else is_array(x) or is_table(x)),
     builtin(
         "has",
-        "Whether a file made into an object has a variable or procedure of this name. "
-        "Only the branch that it picks is compiled.",
+        "library.has",
         ('use random_walk\nprint has(random_walk(5), "Step")', "true"),
     )._replace(decides=_has),
     builtin(
         "progress",
-        "Moves the progress bar of a long run: so many done, of so many.",
+        "library.progress",
         ("progress(1, 10)\nprint 1", "1"),
         Form("done: number, total: number", NEVER, "progress(done, total)", effect=True, gives_value=False),
     ),

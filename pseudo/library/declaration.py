@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple, Protocol
 
+from pseudo.catalogue import Words, words
 from pseudo.core.kinds import (
     ANY,
     BOOLEAN,
@@ -140,7 +141,7 @@ def flat(*forms: Form) -> tuple[Form, ...]:
 
 class Builtin(NamedTuple):
     names: tuple[str, ...]
-    doc: str
+    doc: Words | None  # An operator has none.
     example: tuple[str, str]  # A program, and what it prints.
     forms: tuple[Form, ...]
     folds: bool = False  # Any number of arguments, taken two at a time.
@@ -149,8 +150,9 @@ class Builtin(NamedTuple):
 
 
 def builtin(names: str, doc: str, example: tuple[str, str], *forms: Form) -> Builtin:
+    """`doc` is the code of the words that say what it does."""
     spellings = tuple(names.split())
-    return Builtin(spellings, doc, example, named(spellings[0], forms))
+    return Builtin(spellings, words(doc), example, named(spellings[0], forms))
 
 
 def named(name: str, forms: tuple[Form, ...]) -> tuple[Form, ...]:

@@ -53,7 +53,7 @@ _POWER = next(operator for operator in OPERATORS if operator.names == ("^",))
 BUILTINS = [
     builtin(
         "abs",
-        "The size of a number; also written `|x|`.",
+        "library.abs",
         ("print abs(-3)", "3"),
         Form("x: integer", INTEGER, "abs(x)", "max(x, subtract(site, 0, x))", "np.abs(x)", _SIGN),
         Form("x: number", arithmetic, "abs(x)", None, "np.abs(x)", _SIGN),
@@ -61,7 +61,7 @@ BUILTINS = [
     ),
     builtin(
         "sign sgn",
-        "−1, 0 or 1.",
+        "library.sign",
         ("print sign(-2.5)", "-1"),
         Form(
             "x: scalar",
@@ -73,42 +73,38 @@ BUILTINS = [
     ),
     _rounding(
         "floor",
-        "Rounds down; also `⌊x⌋`.",
+        "library.floor",
         ("print floor(2.7)", "2"),
         "math.floor(x)",
         "whole(site, np.floor(x))",
     ),
     _rounding(
         "ceil ceiling",
-        "Rounds up; also `⌈x⌉`.",
+        "library.ceil",
         ("print ceil(2.2)", "3"),
         "math.ceil(x)",
         "whole(site, np.ceil(x))",
     ),
     _rounding(
         "int trunc",
-        "Rounds towards zero.",
+        "library.int",
         ("print int(-2.7)", "-2"),
         "math.trunc(x)",
         "whole(site, np.trunc(x))",
     ),
     _rounding(
         "round",
-        "The nearest integer, or the nearest with so many decimal places. Halves go away from zero.",
+        "library.round",
         ("print round(2.5), round(3.14159, 2)", "3 3.14"),
         "rounded(x)",
         "whole(site, rounded_to(at(site, x), 0))",
         Form("x: scalar, places: whole", REAL, "rounded_to(x, places)", "rounded_to(x, at(site, places))"),
     ),
-    _extreme(
-        "min", "The least of several values, or of a collection.", ("print min(3, 1, 2)", "1"), "≤", ">"
-    ),
-    _extreme(
-        "max", "The greatest of several values, or of a collection.", ("print max([3, 1])", "3"), "≥", "<"
-    ),
+    _extreme("min", "library.min", ("print min(3, 1, 2)", "1"), "≤", ">"),
+    _extreme("max", "library.max", ("print max([3, 1])", "3"), "≥", "<"),
     builtin(
         "clip clamp",
-        "`x`, kept between two bounds.",
+        "library.clip",
         ("print clip(5, 0, 1)", "1"),
         Form(
             "x: scalar, low: scalar, high: scalar",
@@ -124,7 +120,7 @@ BUILTINS = [
     ),
     _real_function(
         "sqrt",
-        "The square root; also `√x`.",
+        "library.sqrt",
         ("print sqrt(9)", "3"),
         "math.sqrt",
         "np.sqrt(not_negative(x))",
@@ -133,14 +129,14 @@ BUILTINS = [
     ),
     builtin(
         "pow power",
-        "The same as `a ^ b`; of a matrix, it raises each entry.",
+        "library.pow",
         ("print pow(2, 10)", "1024"),
         *_POWER.forms,
     ),
-    _real_function("exp", "e to the power `x`.", ("print exp(0)", "1"), "exp", "np.exp(x)", "g * y"),
+    _real_function("exp", "library.exp", ("print exp(0)", "1"), "exp", "np.exp(x)", "g * y"),
     builtin(
         "ln log",
-        "The natural logarithm, or the one to a given base.",
+        "library.ln",
         ("print ln(1), log(1000, 10)", "0 3"),
         *_real_function(
             "ln", "", ("", ""), "math.log", "np.log(positive(x))", "g / positive(x)", _NOT_POSITIVE
@@ -155,7 +151,7 @@ BUILTINS = [
     ),
     _real_function(
         "lg log2 log₂",
-        "The logarithm to base 2.",
+        "library.lg",
         ("print lg(8)", "3"),
         "math.log2",
         "np.log2(positive(x))",
@@ -164,7 +160,7 @@ BUILTINS = [
     ),
     _real_function(
         "log10 log₁₀",
-        "The logarithm to base 10.",
+        "library.log10",
         ("print log10(100)", "2"),
         "math.log10",
         "np.log10(positive(x))",
@@ -173,7 +169,7 @@ BUILTINS = [
     ),
     _real_function(
         "sin",
-        "The sine, in radians.",
+        "library.sin",
         ("print sin(0)", "0"),
         "math.sin",
         "np.sin(x)",
@@ -181,14 +177,14 @@ BUILTINS = [
         _INFINITE,
     ),
     _real_function(
-        "cos", "The cosine.", ("print cos(0)", "1"), "math.cos", "np.cos(x)", "-g * sin(x)", _INFINITE
+        "cos", "library.cos", ("print cos(0)", "1"), "math.cos", "np.cos(x)", "-g * sin(x)", _INFINITE
     ),
     _real_function(
-        "tan", "The tangent.", ("print tan(0)", "0"), "math.tan", "np.tan(x)", "g * (1 + y * y)", _INFINITE
+        "tan", "library.tan", ("print tan(0)", "0"), "math.tan", "np.tan(x)", "g * (1 + y * y)", _INFINITE
     ),
     _real_function(
         "asin arcsin",
-        "The inverse sine.",
+        "library.asin",
         ("print asin(0)", "0"),
         "math.asin",
         None,
@@ -197,7 +193,7 @@ BUILTINS = [
     ),
     _real_function(
         "acos arccos",
-        "The inverse cosine.",
+        "library.acos",
         ("print acos(1)", "0"),
         "math.acos",
         None,
@@ -206,7 +202,7 @@ BUILTINS = [
     ),
     _real_function(
         "atan arctan",
-        "The inverse tangent.",
+        "library.atan",
         ("print atan(0)", "0"),
         "math.atan",
         "np.arctan(x)",
@@ -214,7 +210,7 @@ BUILTINS = [
     ),
     builtin(
         "atan2",
-        "The angle of the point `(b, a)`.",
+        "library.atan2",
         ("print atan2(0, 1)", "0"),
         Form(
             "a: scalar, b: scalar",
@@ -226,7 +222,7 @@ BUILTINS = [
     ),
     _real_function(
         "tanh",
-        "The hyperbolic tangent.",
+        "library.tanh",
         ("print tanh(0)", "0"),
         "math.tanh",
         "np.tanh(x)",
@@ -234,7 +230,7 @@ BUILTINS = [
     ),
     _real_function(
         "sigmoid",
-        "`1 / (1 + exp(−x))`.",
+        "library.sigmoid",
         ("print sigmoid(0)", "0.5"),
         "sigmoid",
         "1 / (1 + np.exp(-x))",
@@ -242,19 +238,19 @@ BUILTINS = [
     ),
     builtin(
         "relu",
-        "`max(x, 0)`.",
+        "library.relu",
         ("print relu(-2)", "0"),
         Form("x: scalar", REAL, "max(x, 0.0)", None, "np.maximum(x, 0.0)", ("g * (y > 0)",)),
     ),
     builtin(
         "gcd",
-        "The greatest common divisor.",
+        "library.gcd",
         ("print gcd(12, 18)", "6"),
         Form("a: whole, b: whole", INTEGER, "math.gcd(a, b)", _GCD),
     ),
     builtin(
         "lcm",
-        "The least common multiple.",
+        "library.lcm",
         ("print lcm(4, 6)", "12"),
         Form(
             "a: whole, b: whole",
@@ -265,22 +261,20 @@ BUILTINS = [
     ),
     builtin(
         "factorial",
-        "`1 × 2 × … × n`.",
+        "library.factorial",
         ("print factorial(5)", "120"),
         Form("n: whole", INTEGER, "factorial(n)", "factorial(at(site, n))"),
     ),
-    builtin(
-        "odd", "Whether an integer is odd.", ("print odd(3)", "true"), Form("n: whole", BOOLEAN, "n % 2 == 1")
-    ),
+    builtin("odd", "library.odd", ("print odd(3)", "true"), Form("n: whole", BOOLEAN, "n % 2 == 1")),
     builtin(
         "even",
-        "Whether an integer is even.",
+        "library.even",
         ("print even(3)", "false"),
         Form("n: whole", BOOLEAN, "n % 2 == 0"),
     ),
     builtin(
         "xor",
-        "Exclusive or, of two conditions or bit by bit.",
+        "library.xor",
         ("print xor(6, 3)", "5"),
         Form("a: boolean, b: boolean", BOOLEAN, "a != b"),
         Form("a: whole, b: whole", INTEGER, "a ^ b"),

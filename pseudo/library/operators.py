@@ -10,7 +10,7 @@ POWERS_ARE_WHOLE = ContextVar("powers are whole", default=False)
 
 
 def operator(name: str, *forms: Form) -> Builtin:
-    return Builtin((name,), "", ("", ""), named(name, forms))
+    return Builtin((name,), None, ("", ""), named(name, forms))
 
 
 def arithmetic(_: Typing, *kinds: Kind) -> Kind:

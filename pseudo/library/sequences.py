@@ -38,7 +38,7 @@ def _range(signature: str, arguments: str) -> Form:
 BUILTINS = [
     builtin(
         "concat concatenate",
-        "A new array, or string, of the entries of each argument in turn.",
+        "library.concat",
         ("print concat([1], [2, 3], [])", "[1, 2, 3]"),
         Form("a: text, b: textual", TEXT, "a + b", False, joins=True),
         Form("a: textual, b: text", TEXT, "a + b", False, joins=True),
@@ -53,14 +53,14 @@ BUILTINS = [
     )._replace(folds=True),
     builtin(
         "first",
-        "The first entry or character.",
+        "library.first",
         ("print first([4, 5])", "4"),
         Form("s: text", TEXT, "not_empty(s)[0]", "character(site, s, 0)"),
         Form("A: sequence", element_of, "not_empty(A)[0]", "entry(site, A, 0)", native_takes="known"),
     ),
     builtin(
         "last",
-        "The last entry or character.",
+        "library.last",
         ("print last([4, 5])", "5"),
         Form("s: text", TEXT, "not_empty(s)[-1]", "character(site, s, len(s) - 1)"),
         Form(
@@ -69,7 +69,7 @@ BUILTINS = [
     ),
     builtin(
         "rest",
-        "A new array, or string, of all but the first entry.",
+        "library.rest",
         ("print rest([4, 5, 6])", "[5, 6]"),
         Form("s: text", TEXT, "not_empty(s)[1:]", False),
         Form(
@@ -83,31 +83,31 @@ BUILTINS = [
     ),
     builtin(
         "contains",
-        "Whether `x ∈ A`.",
+        "library.contains",
         ("print contains([4, 5], 5)", "true"),
         Form("A: sized, x: any", BOOLEAN, "contains(A, x)", False, native_takes="array sought"),
     ),
     builtin(
         "stack-empty queue-empty",
-        "Whether a stack or a queue has no entries, as CLRS asks it.",
+        "library.stack-empty",
         ("print Stack-Empty([4])", "false"),
         Form("A: sized", BOOLEAN, "len(A) == 0"),
     ),
     builtin(
         "sort",
-        "Puts an array's entries in order, least first. `sorted` gives a new array.",
+        "library.sort",
         ("A ← [2, 1]\nsort(A)\nprint A", "[1, 2]"),
         _in_place("sort_in_place(A)", "sort(at(site, A), strings)", "sortable"),
     ),
     builtin(
         "reverse",
-        "Turns an array's entries round. `reversed` gives a new array.",
+        "library.reverse",
         ("A ← [1, 2]\nreverse(A)\nprint A", "[2, 1]"),
         _in_place("reverse_in_place(A)", "reverse(A)", "rearranged"),
     ),
     builtin(
         "range",
-        "As in Python: the integers from 0, or from a start, by an optional step, stopping short of the end.",
+        "library.range",
         ("print range(3), range(5, 1, -2)", "[0, 1, 2] [5, 3]"),
         _range("end: whole", "0, end, 1"),
         _range("start: whole, end: whole", "start, end, 1"),

@@ -34,7 +34,7 @@ _TIMES = next(operator for operator in OPERATORS if operator.names == ("*",))
 BUILTINS = [
     builtin(
         "dot",
-        "The product of vectors and matrices; also `u · v`, `uᵀv` and `W · x`.",
+        "library.dot",
         ("print dot([1, 2], [3, 4])", "11"),
         *(form._replace(vector=None) for form in _TIMES.forms[:2]),
         Form(
@@ -79,7 +79,7 @@ BUILTINS = [
     ),
     builtin(
         "outer",
-        "The matrix of all products of two vectors' entries; also `u vᵀ`.",
+        "library.outer",
         ("print outer([1, 2], [3, 4])", "[[3, 4], [6, 8]]"),
         Form(
             "u: vector, v: vector",
@@ -93,7 +93,7 @@ BUILTINS = [
     ),
     builtin(
         "transpose",
-        "Rows become columns; also `Wᵀ`.",
+        "library.transpose",
         ("print transpose([[1, 2]])", "[[1], [2]]"),
         Form("v: vector", lambda _, v: v, "v", derivatives=("g",)),
         Form(
@@ -108,7 +108,7 @@ BUILTINS = [
     ),
     builtin(
         "inverse",
-        "The inverse of a square matrix; also `A⁻¹`.",
+        "library.inverse",
         ("print inverse([[2, 0], [0, 4]])", "[[0.5, 0], [0, 0.25]]"),
         Form(
             "W: matrix",
@@ -121,7 +121,7 @@ BUILTINS = [
     ),
     builtin(
         "reshape",
-        "A vector's entries as a matrix of so many rows and columns, row after row.",
+        "library.reshape",
         ("print reshape([1, 2, 3, 4], 2, 2)", "[[1, 2], [3, 4]]"),
         Form(
             "v: vector, rows: whole, columns: whole",
@@ -134,7 +134,7 @@ BUILTINS = [
     ),
     builtin(
         "flatten",
-        "A matrix's entries as one vector, row after row.",
+        "library.flatten",
         ("print flatten([[1, 2], [3, 4]])", "[1, 2, 3, 4]"),
         Form(
             "W: matrix",
@@ -147,14 +147,14 @@ BUILTINS = [
     ),
     builtin(
         "norm",
-        "The Euclidean length; also `‖v‖`.",
+        "library.norm",
         ("print norm([3, 4])", "5"),
         Form("v: vector", REAL, "math.sqrt(inner(v, v))", derivatives=("(g / (y + (y = 0))) * v",)),
         Form("v: numbers", REAL, "math.hypot(*v)", False),
     ),
     builtin(
         "softmax",
-        "Probabilities in proportion to the `exp` of each entry.",
+        "library.softmax",
         ("print softmax([0, 0])", "[0.5, 0.5]"),
         Form(
             "h: numbers",

@@ -11,7 +11,10 @@ MISTAKES = {
     "misspelt field": ("x ← new node\nx.value ← 4\nprint x.valeu", "4"),
     "product with no sign": ("a ← 2\nb ← 3\nprint ab", "6"),
     "missing global": ("function Over(n)\n    return n > LIMIT\nLIMIT ← 10\nprint Over(11)", "true"),
-    "table with no global": ("function Up(x)\n    up[x] ← up[up[x]]\n    return up[x]\nup ← [1, 1, 2]\nprint Up(3)", "1"),
+    "table with no global": (
+        "function Up(x)\n    up[x] ← up[up[x]]\n    return up[x]\nup ← [1, 1, 2]\nprint Up(3)",
+        "1",
+    ),
     "bare value after or": ("x ← 2\nprint x = 1 or 2", "true"),
     "sort as a value": ("print sort([2, 1])", "[1, 2]"),
 }

@@ -24,7 +24,12 @@ This page is made from the declarations in `pseudo/library/`, by
 def row(builtin):
     program, printed = builtin.example
     names = ", ".join(f"`{name}`" for name in builtin.names)
-    cells = [names, builtin.doc, "<br>".join(f"`{line}`" for line in program.splitlines()), f"`{printed}`"]
+    cells = [
+        names,
+        str(builtin.doc),
+        "<br>".join(f"`{line}`" for line in program.splitlines()),
+        f"`{printed}`",
+    ]
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |\n"
 
 

@@ -33,7 +33,11 @@ NOTICED = {
         "slips.parameter-assigned",
         3,
     ),
-    "array parameter": ("procedure Reset(A)\n    A ← zeros(2)\nReset([1, 2])", "slips.array-parameter-assigned", 2),
+    "array parameter": (
+        "procedure Reset(A)\n    A ← zeros(2)\nReset([1, 2])",
+        "slips.array-parameter-assigned",
+        2,
+    ),
     "loop variable": ("A ← [1]\nfor each x ∈ A\n    x ← 2x\nprint A", "slips.loop-variable-assigned", 3),
     "dropped result": ("function Next(n)\n    return n + 1\nNext(1)\nprint 1", "slips.result-dropped", 3),
     "dropped copy": (
