@@ -64,8 +64,8 @@ UNNOTICED = {
     "call that changes its argument": "function F(A)\n    A[1] ← 0\n    return 1\nA ← [1]\nF(A)\nprint A",
     "call that prints": "function F()\n    print 1\n    return 1\nF()",
     "call that checks": 'function F(n)\n    if n < 0 then error "negative"\n    return n\nF(1)\nprint 1',
-    "swapped buffers": "a ← [1]\nb ← [2]\nfor i ← 1 to 2\n    b[1] ← a[1] + 1\n    t ← a\n    a ← b\n    b ← t",
-    "a fresh row each turn": "old ← [1]\nfor i ← 1 to 2\n    row ← [0]\n    row[1] ← old[1] + 1\n    old ← row",
+    "swap": "a ← [1]\nb ← [2]\nfor i ← 1 to 2\n    b[1] ← a[1] + 1\n    t ← a\n    a ← b\n    b ← t",
+    "fresh rows": "old ← [1]\nfor i ← 1 to 2\n    row ← [0]\n    row[1] ← old[1] + 1\n    old ← row",
     "real division": "print 7 / 2",
 }
 
