@@ -3,13 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from pseudo.analysis.conversions import AS_ARRAY
 from pseudo.core import tree
-from pseudo.core.kinds import Container, Kind, Store, Trait
+from pseudo.core.kinds import Kind
 from pseudo.core.program import Function, Program
-
-# None stands for every container whose kind has been lost.
-Written = set[Store | None]
+from pseudo.transforms.writes import Writes
 
 
 class CallGraph:
@@ -62,41 +59,9 @@ class CallGraph:
         return {function: group for group in groups for function in group}
 
     @cached_property
-    def _writes(self) -> dict[Function, Written]:
-        writes: dict[Function, Written] = {}
-        for group in self.components:
-            stores: Written = set()
-            for function in group:
-                stores |= _written_directly(function.body)
-                for callee in self.callees[function]:
-                    stores |= writes.get(callee, set())
-            writes |= dict.fromkeys(group, stores)
-        return writes
+    def writes(self) -> Writes:
+        return Writes(self)
 
     def may_write(self, functions: Iterable[Function], kind: Kind) -> bool:
         """Whether a call of one of these may change a container of this kind."""
-        return any(_store_of(kind) in self._writes[function] for function in functions)
-
-    def block_may_write(self, block: tree.Block, kind: Kind) -> bool:
-        return _store_of(kind) in _written_directly(block) or self.may_write(self.called_in(block), kind)
-
-
-def _store_of(kind: Kind) -> Store | None:
-    return kind.store if isinstance(kind, Container) and not kind.has(Trait.ESCAPED) else None
-
-
-def _written_directly(block: tree.Block) -> Written:
-    places = (place for statement in tree.statements(block) for place in tree.written_places(statement))
-    changed = [place for place in places if isinstance(place, tree.Entry | tree.Slice)]
-    calls = [
-        each for each in tree.expressions(block) if isinstance(each, tree.Operation) and each.form.mutates
-    ]
-    # What a call does to its copy of a table's entries is written back.
-    copies = [
-        argument
-        for call in tree.expressions(block)
-        if isinstance(call, tree.Invoke)
-        for argument in call.operands
-        if isinstance(argument, tree.Operation) and argument.form is AS_ARRAY
-    ]
-    return {_store_of(each.operands[0].kind) for each in (*changed, *calls, *copies)}
+        return self.writes.by_calls(functions, kind)

@@ -103,10 +103,3 @@ def altered(block: tree.Block) -> list[Variable]:
     places = (place for statement in tree.statements(block) for place in tree.written_places(statement))
     parts = (base(place) for place in places if isinstance(place, tree.Entry | tree.Slice))
     return [*filter(None, map(local, parts)), *resized(block)]
-
-
-def is_fresh(value: tree.Expression) -> bool:
-    """Whether this makes an array that nothing else points at, rows and all."""
-    if isinstance(value, tree.Operation):
-        return bool(value.form.makes) or value.form.python in ("A.copy()", "copied(A)")
-    return isinstance(value, tree.Allocate | tree.Elementwise)

@@ -28,7 +28,7 @@ class Expander(Hoister):
     def statement(self, statement: tree.Statement, out: tree.Block) -> None:
         if isinstance(statement, tree.For) and is_array(statement.items.kind):
             # A loop walks the entries as they were when it began.
-            if self.graph.block_may_write(statement.body, statement.items.kind):
+            if self.graph.writes.by_block(statement.body, statement.items.kind):
                 statement.items = self.build.operate(statement.span, "snapshot", statement.items)
         super().statement(statement, out)
 

@@ -23,6 +23,7 @@ from pseudo.core.kinds import (
 from pseudo.core.program import Function, Program
 from pseudo.library.declaration import Form
 from pseudo.transforms.calls import CallGraph
+from pseudo.transforms.pointers import only_carries
 from pseudo.transforms.rewriting import rewrite_expressions
 
 _NEW_QUEUE = Form("", ANY, "deque()", False, effect=True)
@@ -38,8 +39,6 @@ _TAKE = "A.pop(0)"
 _QUEUE_USES = {_TAKE, _WRITTEN_OUT, _WALK, _SHOWN, "A.append(x)", "A.pop()", "a[0]", "a[-1]"}
 _QUEUE_USES |= {"len(A)", "len(A) == 0", "len(a) == 0"}
 _ROW_USES = {_PAIR, _WRITTEN_OUT}  # A table is shown in the order that its keys came, which rows forget.
-# These only pass a pointer on.
-_CARRIERS = (tree.Invoke, tree.Pack, tree.Choice, tree.Display, tree.Allocate)
 
 
 def choose_storage(program: Program, called_from_python: Collection[Function]) -> None:
@@ -111,7 +110,7 @@ def _uses_by_expression(part: tree.Expression) -> Iterator[tuple[Kind, str]]:
         yield kinds[0], template
     elif isinstance(part, tree.Allocate):
         yield from ((each, _ENTRY) for each in containers_in(part.kind)[: len(part.dimensions)])
-    elif not isinstance(part, (*_CARRIERS, tree.Read, tree.Member)):
+    elif not (only_carries(part) or isinstance(part, tree.Read | tree.Member)):
         yield from ((kind, _OTHER) for kind in (part.kind, *kinds))
 
 

@@ -19,9 +19,9 @@ from pseudo.core.kinds import (
     is_table,
 )
 from pseudo.core.program import Function, Variable
-from pseudo.engines.optimiser.changes import ANYTHING, Changed, Changes, Field
 from pseudo.engines.optimiser.inlining import OWNER
 from pseudo.transforms.rewriting import local, rebound
+from pseudo.transforms.writes import ANYTHING, Aspect, Changed, Field, Writes
 
 # Each value is tried in a block of its own, and CPython refuses 21 nested blocks.
 _MOST_DEPTH = 16
@@ -30,8 +30,8 @@ _MOST_DEPTH = 16
 class Invariants:
     """A *depth* counts the loops round a place. A value's *home* is the least depth at which it is known."""
 
-    def __init__(self, function: Function, changes: Changes) -> None:
-        self.changes = changes
+    def __init__(self, function: Function, writes: Writes) -> None:
+        self.writes = writes
         self.depths: dict[tree.Expression, int] = {}  # Where each stands. Some have none, and stay put.
         self.homes: dict[tree.Expression, int] = {}
         self.stands_for: dict[tree.Expression, tree.Expression] = {}  # A variable for a value that is moved.
@@ -69,7 +69,7 @@ class Invariants:
         if isinstance(loop, tree.For):
             self._settle(loop.items, floor)
         if len(self._loops) < _MOST_DEPTH:
-            self._loops.append((loop, self.changes.made_by([loop])))
+            self._loops.append((loop, self.writes.made_by([loop])))
             if isinstance(loop, tree.While | tree.Repeat):
                 self._settle(loop.condition, floor)
             self._block(loop.body, floor)
@@ -116,8 +116,9 @@ class Invariants:
             case tree.Attribute():
                 return Field(node.name) in changed or ANYTHING in changed
             case tree.Entry() | tree.Operation() if node.operands:
-                kind, part = node.operands[0].kind, "entries" if isinstance(node, tree.Entry) else "length"
-                return isinstance(kind, Container) and self.changes.affects(changed, kind, part)
+                kind = node.operands[0].kind
+                aspect = Aspect.ENTRIES if isinstance(node, tree.Entry) else Aspect.LENGTH
+                return isinstance(kind, Container) and self.writes.affects(changed, kind, aspect)
         return False
 
 

@@ -7,7 +7,6 @@ from pseudo.core.build import integer_value
 from pseudo.core.kinds import is_list
 from pseudo.core.program import Function
 from pseudo.engines.optimiser.callees import is_steady
-from pseudo.engines.optimiser.changes import Changes
 from pseudo.engines.optimiser.invariants import Invariants
 from pseudo.engines.optimiser.moving import MovingLowering
 from pseudo.engines.optimiser.shifts import (
@@ -24,6 +23,7 @@ from pseudo.lowering.expressions import COMPARISONS
 from pseudo.lowering.linking import Linker
 from pseudo.lowering.statements import Code, squares_itself
 from pseudo.transforms.rewriting import local
+from pseudo.transforms.writes import Writes
 
 # Code, or None, and a constant that has yet to be added.
 Sum = tuple[ast.expr | None, int]
@@ -39,8 +39,8 @@ def _added(code: ast.expr | None, amount: int) -> ast.expr:
 
 
 class OptimisedLowering(MovingLowering):
-    def __init__(self, linker: Linker, function: Function, changes: Changes) -> None:
-        super().__init__(linker, function, Invariants(function, changes))
+    def __init__(self, linker: Linker, function: Function, writes: Writes) -> None:
+        super().__init__(linker, function, Invariants(function, writes))
         self.shifts = choose_shifts(function, self.invariants)
         self.counter_shifts: dict[tree.Expression, int] = {}
 

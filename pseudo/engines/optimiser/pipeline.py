@@ -7,7 +7,6 @@ from typing import NamedTuple
 from pseudo.core import tree
 from pseudo.core.kinds import ProcedureKind
 from pseudo.core.program import Function, Program
-from pseudo.engines.optimiser.changes import Changes
 from pseudo.engines.optimiser.inlining import inline_calls
 from pseudo.engines.optimiser.lowering import OptimisedLowering
 from pseudo.lowering.module import Lowering
@@ -16,6 +15,7 @@ from pseudo.transforms.bounds import annotate_across_calls
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.rewriting import rebuilt, with_operands
 from pseudo.transforms.storage import choose_storage
+from pseudo.transforms.writes import Writes
 
 
 class Optimised(NamedTuple):
@@ -33,8 +33,9 @@ def optimise(original: Program, entry: Function | None) -> Optimised:
     program.functions = _still_needed(program, entries)
     annotate_across_calls(program, entries)
     choose_storage(program, [each for each in program.functions if each.general] + entries)
-    changes = Changes(program, shares_inputs=bool(entry))
-    return Optimised(program, partial(OptimisedLowering, changes=changes), twins)
+    shared_inputs = [parameter.kind for parameter in program.main.parameters] if entry else []
+    writes = Writes(CallGraph(program), shared_inputs)
+    return Optimised(program, partial(OptimisedLowering, writes=writes), twins)
 
 
 def _copied(original: Program) -> tuple[Program, dict[Function, Function]]:

@@ -8,7 +8,8 @@ from pseudo.core.kinds import Container, is_array, levels
 from pseudo.core.program import Variable
 from pseudo.source import Span
 from pseudo.transforms.gradients.algebra import Algebra, entry, not_differentiable
-from pseudo.transforms.rewriting import base, is_fresh, local, with_operands
+from pseudo.transforms.pointers import makes_container
+from pseudo.transforms.rewriting import base, local, with_operands
 
 
 class Adjoints:
@@ -108,7 +109,7 @@ class Adjoints:
             self.started[value.variable] = None
             if not is_array(amount.kind):
                 amount = algebra.filled_like(value, amount)
-            elif not is_fresh(amount):
+            elif not makes_container(amount):
                 amount = algebra.apply(span, "copy", amount)
             out.append(assign(self.of(value), amount))
             return

@@ -1,0 +1,57 @@
+"""A *part* is a subarray, a column, a block of a matrix, or a table that is taken as an array.
+
+A procedure is given a copy of a part, so the passes must know what it was copied from.
+"""
+
+from typing import NamedTuple
+
+from pseudo.analysis.indexing import is_cross_section
+from pseudo.core import tree
+from pseudo.core.kinds import ANY, Container, Kind
+
+
+class Subscript(NamedTuple):
+    """One dimension of `M[i, 2…5, ·]`, whose `ends` are an index, two bounds, or nothing for `·`."""
+
+    ends: list[tree.Expression]
+    indexed: Kind
+
+
+def is_part(value: tree.Expression) -> bool:
+    """Whether it is one. A part of a string does not count, since nothing can change it."""
+    has_source = isinstance(value, tree.Slice) or copies_rows(value)
+    return has_source and (isinstance(value.kind, Container) or value.kind is ANY)
+
+
+def is_table_as_array(value: tree.Expression) -> bool:
+    return tree.is_operation(value, "as array")
+
+
+def copies_rows(value: tree.Expression) -> bool:
+    """Whether it is a part whose rows are copies too. A subarray of a matrix shares the matrix's rows."""
+    return is_cross_section(value) or is_table_as_array(value)
+
+
+def is_whole_row(value: tree.Expression) -> bool:
+    """Whether it is written as `M[i, ·]`, which a procedure that writes is given as the row itself."""
+    return isinstance(value, tree.Slice) and len(value.operands) == 1
+
+
+def source_of(value: tree.Expression) -> tree.Expression:
+    """The array or table that a part is taken from. Any other value is its own source."""
+    while is_part(value):
+        value = value.operands[0]
+    return value
+
+
+def subscripts_of(value: tree.Expression) -> tuple[tree.Expression, list[Subscript]]:
+    """Takes `M[i, 2…5]` apart into M and its subscripts. A subarray of a subarray stops at the inner one."""
+    if is_cross_section(value):
+        (array, outer), (_, inner) = map(subscripts_of, value.operands)
+        return array, outer + inner
+    if not isinstance(value, tree.Entry | tree.Slice):
+        return value, []
+    container, *given = value.operands
+    array, outer = (container, []) if is_part(container) else subscripts_of(container)
+    each_ends = [given] if isinstance(value, tree.Slice) else [[index] for index in given]
+    return array, outer + [Subscript(ends, container.kind) for ends in each_ends]

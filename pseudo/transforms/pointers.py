@@ -1,0 +1,411 @@
+"""Is this value fresh, who else can point at it, and which of its arguments may a call keep or write?
+
+Every pass that changes a container where it lies, or that relies on a copy, asks here. The answers err
+towards sharing. They come in two steps:
+
+- `Pointers.trace` looks at one expression, and names the variables that its value may come from.
+- `_Walk` follows a function from line to line, to learn who else points at what each variable holds. What a
+  caller needs of that is the function's `Summary`.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pseudo.core import tree
+from pseudo.core.kinds import ANY, Container, Kind, TupleKind, is_block, is_set
+from pseudo.core.program import Function, Variable
+from pseudo.transforms.parts import copies_rows, source_of
+from pseudo.transforms.rewriting import local, mentioned
+
+
+class Origin(NamedTuple):
+    """What a variable points at or, with `is_row`, any container inside that."""
+
+    variable: Variable | None
+    is_row: bool = False
+
+
+Origins = frozenset[Origin]
+NOWHERE: Origins = frozenset()
+ANYWHERE = Origin(None)  # A field, a shared variable, an entry or another local variable may point at it.
+SHARED_ROWS = Origin(None, is_row=True)  # Something else may point at a container inside it.
+
+
+class Trace(NamedTuple):
+    may_be: Origins = NOWHERE
+    may_hold: Origins = NOWHERE  # For a new container, such as `[u, v]`, what has been put in it.
+
+    @property
+    def reached(self) -> Origins:
+        return self.may_be | self.may_hold
+
+
+class Summary(NamedTuple):
+    """What a call does with pointers. Each variable here is a parameter, and stands for its argument."""
+
+    returned: Origins = NOWHERE
+    kept: Origins = NOWHERE  # These are stored in a container, a field or a shared variable.
+    written: Origins = NOWHERE
+
+
+def holds_pointers(kind: Kind) -> bool:
+    """Objects do not count, since no pass copies one or changes one in place of a copy."""
+    if isinstance(kind, TupleKind):
+        return any(map(holds_pointers, kind.items))
+    return kind is ANY or isinstance(kind, Container)
+
+
+def makes_container(value: tree.Expression) -> bool:
+    """Whether the node itself builds a new array, table, set or tuple, whatever it puts in it."""
+    match value:
+        case tree.Operation():
+            combines_sets = value.form.name in ("∪", "∩", "-") and is_set(value.kind)
+            return (
+                combines_sets or bool(value.form.makes) or value.form.name in ("copy", "snapshot", "as array")
+            )
+        case tree.Slice():
+            return not value.borrowed
+        case tree.Reduce():
+            return value.operator == "["
+    return isinstance(value, tree.Elementwise | tree.Allocate | tree.Display | tree.Pack)
+
+
+def only_carries(user: tree.Expression) -> bool:
+    """Whether it passes its operands on as they are, and looks into none of them."""
+    return isinstance(user, tree.Invoke | tree.Pack | tree.Choice | tree.Display | tree.Allocate)
+
+
+def variables_of(origins: Iterable[Origin]) -> set[Variable]:
+    return {origin.variable for origin in origins if origin.variable}
+
+
+def only_looks_at(function: Function, parameter: Variable) -> bool:
+    """Whether no call of it can change, keep or return the array that it is given as `parameter`."""
+    summary = Pointers().summary(function)
+    return parameter not in variables_of(summary.returned | summary.kept | summary.written)
+
+
+class Pointers:
+    """A function is followed when it is first asked about, so a pass pays only for what it needs."""
+
+    def __init__(self) -> None:
+        self._summaries: dict[Function, Summary] = {}
+        self._others: dict[tree.Expression, Origins] = {}
+
+    def gives_fresh(self, statement: tree.Statement) -> bool:
+        """Whether it gives one variable a container that nothing else points at. Its rows may be shared."""
+        match statement:
+            case tree.Assign(targets=[tree.Read()], value=value):
+                return holds_pointers(value.kind) and not self.trace(value).may_be
+        return False
+
+    def others(self, read: tree.Expression) -> Origins:
+        """Who else may point at what a variable holds, at this mention of it in lines that were followed."""
+        return self._others.get(read, frozenset([ANYWHERE]))
+
+    def follow(self, block: tree.Block) -> None:
+        """Follows some lines on their own. Whatever they find in a variable may be shared."""
+        _Walk(self, mentioned(block), self._others).block(block)
+
+    def summary(self, function: Function) -> Summary:
+        if function not in self._summaries:
+            callees_first: list[Function] = []
+            is_recursive = self._discover(function, callees_first, set())
+            # A recursion starts from the hope that it shares nothing, and goes round until nothing is added.
+            while self._summarise(callees_first) and is_recursive:
+                pass
+        return self._summaries[function]
+
+    def _discover(self, function: Function, found: list[Function], open_calls: set[Function]) -> bool:
+        """Adds to `found` the functions reached that have no summary yet, and says whether any recurs."""
+        if function in self._summaries:
+            return function in open_calls
+        self._summaries[function] = Summary()
+        open_calls.add(function)
+        calls = (part for part in tree.expressions(function.body) if isinstance(part, tree.Invoke))
+        recurs = [self._discover(call.function, found, open_calls) for call in calls]
+        open_calls.remove(function)
+        found.append(function)
+        return any(recurs)
+
+    def _summarise(self, functions: list[Function]) -> bool:
+        """Follows each once more, and says whether any summary grew."""
+        has_grown = False
+        for function in functions:
+            old, walk = self._summaries[function], _Walk(self, function.parameters, self._others)
+            walk.block(function.body)
+            new = Summary(old.returned | walk.returned, old.kept | walk.kept, old.written | walk.written)
+            self._summaries[function] = new
+            has_grown |= new != old
+        return has_grown
+
+    def trace(self, value: tree.Expression) -> Trace:
+        if not holds_pointers(value.kind):
+            return Trace()
+        if makes_container(value):
+            return Trace(NOWHERE, self._put_in(value))
+        match value:
+            case tree.Read():
+                return Trace(frozenset([Origin(value.variable)]))
+            case tree.Entry():
+                return Trace(self.rows_of(value.operands[0]) or frozenset([ANYWHERE]))
+            case tree.Choice():
+                return self._either(value.operands[1:])
+            case tree.Slice():
+                return self._either(value.operands[:1])
+            case tree.Invoke():
+                return self._result_of(value)
+            case tree.Operation() if value.form.name == "renumber":
+                return self._either(value.operands[:1])
+        # Whatever else gives a pointer, as `Pop` does, may hand on any that it can reach.
+        reached = (self.trace(each).reached | self.rows_of(each) for each in value.operands)
+        return Trace(frozenset([ANYWHERE]).union(*reached))
+
+    def rows_of(self, container: tree.Expression) -> Origins:
+        """The origins of the containers inside this one. A row never counts as fresh."""
+        kind = container.kind
+        if not holds_pointers(kind.element if isinstance(kind, Container) else kind):
+            return NOWHERE
+        trace = self.trace(container)
+        rows = _rows(trace.may_be) | trace.may_hold
+        # Only a rectangle has rows that no other array can hold.
+        return rows if rows and is_block(kind) else rows | {ANYWHERE}
+
+    def _either(self, values: list[tree.Expression]) -> Trace:
+        traces = list(map(self.trace, values))
+        return Trace(NOWHERE.union(*(t.may_be for t in traces)), NOWHERE.union(*(t.may_hold for t in traces)))
+
+    def _put_in(self, made: tree.Expression) -> Origins:
+        """The pointers that a new container holds."""
+        if isinstance(made.kind, Container) and not holds_pointers(made.kind.element):
+            return NOWHERE
+        match made:
+            case tree.Display() | tree.Pack():
+                return self._either(made.operands).reached
+            case tree.Allocate(fill=tree.Expression() as fill) if holds_pointers(fill.kind):
+                return self.trace(fill).reached | {ANYWHERE}  # Every entry points at the one value.
+            case tree.Reduce():
+                return self._outside(made, self.trace(made.operands[1]).reached)
+            case tree.Slice() if len(made.operands) > 1:
+                return self.rows_of(made.operands[0])
+            case tree.Operation() if made.form.name != "copy" and made.form.makes != "ndarray":
+                return NOWHERE.union(*map(self.rows_of, made.operands))
+        return NOWHERE
+
+    def _outside(self, reduce: tree.Reduce, origins: Origins) -> Origins:
+        """The same origins as seen from outside a big operator, whose index runs through some rows."""
+        outer = frozenset(origin for origin in origins if origin.variable is not reduce.index)
+        return outer if outer == origins else outer | self.rows_of(reduce.operands[0])
+
+    def _result_of(self, call: tree.Invoke) -> Trace:
+        returned, kept, _ = self.summary(call.function)
+        may_be = self._in_caller(call, returned)
+        if ANYWHERE in returned or variables_of(returned) & variables_of(kept):
+            may_be |= {ANYWHERE}
+        given = self._either(call.arguments).may_hold if variables_of(returned) else NOWHERE
+        return Trace(may_be, given | {ANYWHERE} if SHARED_ROWS in returned else given)
+
+    def _in_caller(self, call: tree.Invoke, origins: Origins) -> Origins:
+        """Those of a summary's origins that are arguments, in the caller's terms."""
+        found = NOWHERE
+        for parameter, argument in zip(call.function.parameters, call.arguments, strict=True):
+            if Origin(parameter) in origins:
+                found |= self.trace(argument).may_be
+            if Origin(parameter, is_row=True) in origins:
+                found |= self.rows_of(argument)
+        return found
+
+    def bound_by(self, statement: tree.Statement) -> Origins:
+        """What the places that this statement assigns may come to point at, or to hold."""
+        if isinstance(statement, tree.For):
+            return self.rows_of(statement.items)
+        if not isinstance(statement, tree.Assign):
+            return NOWHERE
+        if isinstance(statement.targets[0], tree.Slice):  # Only the entries are copied in.
+            return self.rows_of(statement.value)
+        return self.trace(statement.value).reached
+
+    def kept_by(self, statement: tree.Statement) -> Origins:
+        """What the calls and built-ins in this statement's own expressions may store for later."""
+        parts = [part for expression in statement.expressions() for part in expression.walk()]
+        kept = NOWHERE.union(*(self._kept_by(part) for part in parts if part.operands))
+        for part in reversed(parts) if kept else ():
+            if isinstance(part, tree.Reduce):
+                kept = self._outside(part, kept)
+        return kept
+
+    def _kept_by(self, user: tree.Expression) -> Origins:
+        match user:
+            case tree.Invoke():
+                held = self._either(user.arguments).may_hold
+                return held | self._in_caller(user, self.summary(user.function).kept)
+            case tree.Operation() if user.form.name != "field table":
+                return self._either(user.operands[1:]).reached if user.form.mutates else NOWHERE
+            case tree.Entry():  # A set may serve as a key.
+                return self._either(user.operands[1:]).reached
+            case tree.Compare() | tree.Reduce() | tree.Choice() | tree.Slice():
+                return NOWHERE
+        # The fields of an array are found by its identity, so using one counts as keeping the array.
+        return NOWHERE if makes_container(user) else self._either(user.operands).reached
+
+    def written_by(self, statement: tree.Statement) -> Origins:
+        """The containers whose entries this statement's own expressions may change."""
+        places = tree.written_places(statement)
+        changed = [place.operands[0] for place in places if isinstance(place, tree.Entry | tree.Slice)]
+        if isinstance(statement, tree.Assign) and statement.in_place:
+            changed += places
+        written = NOWHERE
+        for part in (part for expression in statement.expressions() for part in expression.walk()):
+            if isinstance(part, tree.Operation) and part.form.mutates:
+                changed.append(part.operands[0])
+            elif isinstance(part, tree.Invoke):
+                by_callee = self.summary(part.function).written
+                for parameter, argument in zip(part.function.parameters, part.arguments, strict=True):
+                    if Origin(parameter) in by_callee:
+                        changed.append(argument)
+                    if Origin(parameter, is_row=True) in by_callee:
+                        written |= self.rows_of(source_of(argument))
+        # What is written to a copy of a part goes back to its source.
+        for container in changed:
+            written |= self.trace(source_of(container)).may_be
+            written |= self.rows_of(source_of(container)) if copies_rows(container) else NOWHERE
+        return written
+
+
+def _rows(origins: Origins) -> Origins:
+    return frozenset(Origin(each.variable, is_row=True) if each.variable else ANYWHERE for each in origins)
+
+
+# For each local variable, who else may point at its container. One that is missing has it to itself.
+_State = dict[Variable, Origins]
+
+
+def _merged(a: _State, b: _State) -> _State:
+    return a | {variable: origins | a.get(variable, NOWHERE) for variable, origins in b.items()}
+
+
+class _Walk:
+    """Follows some lines in order. The origins that it finds name only the variables that were `given`."""
+
+    def __init__(
+        self, pointers: Pointers, given: Iterable[Variable], others: dict[tree.Expression, Origins]
+    ) -> None:
+        self.pointers = pointers
+        self.others = others
+        self.state: _State = {each: frozenset([Origin(each)]) for each in given if holds_pointers(each.kind)}
+        self.returned = self.kept = self.written = NOWHERE
+        self._at_jumps: _State = {}
+        self._at_heads: dict[tree.Loop, _State] = {}  # An inner loop starts from here when it is met again.
+
+    def block(self, block: tree.Block) -> None:
+        for statement in block:
+            if isinstance(statement, tree.Loop):
+                self._loop(statement)
+            else:
+                self._statement(statement)
+
+    def _statement(self, statement: tree.Statement) -> None:
+        self._evaluate(statement)
+        match statement:
+            case tree.Assign():
+                self._assign(statement)
+            case tree.If():
+                before = self.state.copy()
+                self.block(statement.then)
+                after, self.state = self.state, before
+                self.block(statement.otherwise)
+                self.state = _merged(self.state, after)
+            case tree.Jump():
+                self._at_jumps = _merged(self._at_jumps, self.state)
+            case tree.Return(value=tree.Expression() as value):
+                self.returned |= self._others_of(self.pointers.trace(value))
+
+    def _loop(self, loop: tree.Loop) -> None:
+        outer, self._at_jumps = self._at_jumps, {}
+        head, widened = None, _merged(self._at_heads.get(loop, {}), self.state)
+        while head != widened:
+            head, self.state = widened, widened.copy()
+            self._evaluate(loop)
+            self._bind_all(loop, self.pointers.bound_by(loop))
+            after_test = self.state.copy()
+            self.block(loop.body)
+            widened = _merged(_merged(head, after_test), _merged(self.state, self._at_jumps))
+        self._at_heads[loop], self.state, self._at_jumps = widened, widened.copy(), outer
+
+    def _evaluate(self, statement: tree.Statement) -> None:
+        parts = [part for expression in statement.expressions() for part in expression.walk()]
+        reads = [part for part in parts if isinstance(part, tree.Read) and holds_pointers(part.kind)]
+        if not reads:
+            return
+        for part in parts:
+            if isinstance(part, tree.Reduce):
+                self.state[part.index] = self._resolved(self.pointers.rows_of(part.operands[0]))
+        self._keep(self.pointers.kept_by(statement))
+        self.written |= self._resolved(self.pointers.written_by(statement))
+        for read in reads:
+            self.others[read] = self._resolved([Origin(read.variable)]) | self.others.get(read, NOWHERE)
+        for part in parts:
+            if isinstance(part, tree.Operation) and part.form.mutates:
+                self._store(part.operands[0], any(self.pointers.trace(v).reached for v in part.operands[1:]))
+
+    def _assign(self, statement: tree.Assign) -> None:
+        (target, *more), bound = statement.targets, self.pointers.bound_by(statement)
+        if more or isinstance(target, tree.Pack):
+            self._bind_all(statement, bound | {ANYWHERE})
+        elif variable := local(target):
+            trace = self.pointers.trace(statement.value)
+            self._share(trace.may_be - {Origin(variable)})
+            others = self._others_of(trace)
+            self.state[variable] = (
+                others | self.state.get(variable, NOWHERE) if statement.in_place else others
+            )
+        else:
+            self._bind_all(statement, bound)
+
+    def _bind_all(self, statement: tree.Statement, bound: Origins) -> None:
+        """Gives each place that the statement assigns a value that others may point at."""
+        others, places = self._resolved(bound), tree.written_places(statement)
+        if all(map(local, places)):
+            self._share(bound)
+        else:
+            self._keep(bound)
+        for place in places:
+            if (variable := local(place)) and holds_pointers(variable.kind):
+                self.state[variable] = others | _rows(others) | {ANYWHERE}
+            elif isinstance(place, tree.Entry | tree.Slice):
+                self._store(place.operands[0], bool(bound))
+
+    def _others_of(self, trace: Trace) -> Origins:
+        """Who else may point at a value that is about to be given a name, or to be returned."""
+        self._keep(trace.may_hold)
+        others = self._resolved(trace.may_be)
+        if any(origin.is_row for origin in trace.may_be) and not variables_of(others):
+            others |= {ANYWHERE}
+        return others | {SHARED_ROWS} if trace.may_hold else others
+
+    def _resolved(self, origins: Iterable[Origin]) -> Origins:
+        found = NOWHERE
+        for variable, is_row in origins:
+            if variable is None or variable.unit:
+                found |= {ANYWHERE}
+            else:
+                others = self.state.get(variable, NOWHERE)
+                found |= _rows(others) if is_row else others
+        return found
+
+    def _keep(self, origins: Origins) -> None:
+        self.kept |= self._resolved(origins)
+        self._share(origins)
+
+    def _share(self, origins: Iterable[Origin]) -> None:
+        """Notes that these have another name now. For an argument, its origin says so already."""
+        for variable, is_row in origins:
+            if variable and not variables_of(others := self.state.get(variable, NOWHERE)):
+                # A row of a rectangle is a view of it, so the rectangle itself is shared.
+                is_apart = is_row and not is_block(variable.kind)
+                self.state[variable] = others | {SHARED_ROWS if is_apart else ANYWHERE}
+
+    def _store(self, container: tree.Expression, is_value_shared: bool) -> None:
+        if is_value_shared:
+            for variable in variables_of(self.pointers.trace(container).may_be):
+                self.state[variable] = self.state.get(variable, NOWHERE) | {SHARED_ROWS}
