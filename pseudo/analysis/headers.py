@@ -7,6 +7,7 @@ from pseudo.core.build import assign, clone, literal
 from pseudo.core.kinds import (
     ANY,
     INTEGER,
+    NEVER,
     Container,
     Kind,
     TextKind,
@@ -16,8 +17,10 @@ from pseudo.core.kinds import (
     is_table,
     levels,
 )
-from pseudo.library.declaration import element_of
+from pseudo.library.declaration import Form, element_of
 from pseudo.syntax import nodes
+
+_RENUMBER_ROWS = Form("a: any, b: any", ANY, "with_rows_renumbered(a, *b)", False, name="renumber")
 
 
 def constant(node: nodes.Expression) -> int | float | None:
@@ -56,6 +59,24 @@ def renumbered(parameter: nodes.Declared, kind: Kind) -> Kind:
     return TextKind(numbering[0]) if isinstance(kind, TextKind) else kind
 
 
+def as_bounded(cx: Context, parameter: nodes.Declared, argument: tree.Expression) -> tree.Expression:
+    """A table is taken as an array here. It must be able to hold whatever is written to that array."""
+    array = cx.as_array(argument, len(parameter.bounds))
+    if array is not argument and isinstance(table := argument.kind, Container):
+        dimensions = len(key.items) if isinstance(key := table.store.key, TupleKind) else 1
+        if key is not NEVER and key is not ANY:
+            cx.lattice.put(table, levels(array.kind)[dimensions - 1].element)
+    return array
+
+
+def _renumber(cx: Context, array: tree.Expression, firsts: tree.Pack) -> tree.Expression:
+    """Renumbering rows makes a new list of them, which will not do if the procedure may move one."""
+    may_move_rows = not isinstance(array.kind, Container) or array.kind.has(Trait.RAGGED | Trait.ESCAPED)
+    if may_move_rows and len(firsts.operands) > 1:
+        return tree.Operation(array.span, array.kind, [array, firsts], _RENUMBER_ROWS)
+    return cx.operate(array.span, "renumber", array, firsts)
+
+
 def prologue(cx: Context, procedure: nodes.Procedure) -> tree.Block:
     block: tree.Block = []
     bound = {cx.scope.bindings[parameter.name] for parameter in procedure.parameters}
@@ -89,7 +110,7 @@ def prologue(cx: Context, procedure: nodes.Procedure) -> tree.Block:
             given = tree.Pack(
                 span, TupleKind((INTEGER,) * len(numbering)), [literal(span, k) for k in numbering]
             )
-            block.append(assign(array, cx.operate(span, "renumber", array, given)))
+            block.append(assign(array, _renumber(cx, array, given)))
         for dimension, limits in enumerate(parameter.bounds):
             if is_table(array.kind) and len(parameter.bounds) > 1:
                 fix = "make it an array first, as in `let M[1…m, 1…n] be a new array`"

@@ -383,6 +383,11 @@ def is_operation(expression: Expression, *names: str) -> TypeGuard[Operation]:
     return isinstance(expression, Operation) and expression.form.name in names
 
 
+def is_mutation(expression: Expression) -> TypeGuard[Operation]:
+    """Whether this is a built-in that changes its first argument, as `append` does."""
+    return isinstance(expression, Operation) and expression.form.mutates
+
+
 def has_effects(expression: Expression) -> bool:
     """Whether evaluating it twice might differ from evaluating it once."""
     return any(

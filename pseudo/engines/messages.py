@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sized
 from typing import Any, NamedTuple
 
 from pseudo.analysis.comparisons import interval_fix
-from pseudo.analysis.conversions import AS_ARRAY, EXACT, ONE_OF_TWO
 from pseudo.core import tree
 from pseudo.core.kinds import Container, is_array
 from pseudo.diagnostics import Diagnostic
@@ -14,15 +13,18 @@ from pseudo.engines.running import MOST_CALL_DEPTH
 from pseudo.lowering.linking import Site
 from pseudo.runtime.display import written
 from pseudo.runtime.values import UNSET, Array, Fault, Record, Set
+from pseudo.runtime.windows import PASS_A_COPY, OverlapFault
 from pseudo.source import Span
 from pseudo.syntax.names import fold
 from pseudo.transforms.loops import nothing_to_choose_from
 
 MISSING: Any = object()
 VALUE_WIDTH = 70
-_FIXES: dict[object, str] = {
-    EXACT: "`/` always gives a real; divide with `div` to keep an integer exact",
-    AS_ARRAY: "give every index from the lowest to the highest a value",
+# For a fault that a helper raises, by the name of the operation that called it.
+_FIXES = {
+    "exact": "`/` always gives a real; divide with `div` to keep an integer exact",
+    "as array": "give every index from the lowest to the highest a value",
+    "write back": PASS_A_COPY,
 }
 
 
@@ -71,6 +73,8 @@ def describe_fault(scene: Scene) -> Diagnostic:
         first, _, rest = str(error).partition("\n")
         said = scene.says(first or "the program stopped with an error", rest)
         return said._replace(quotes_line=len(first) < VALUE_WIDTH)  # The line would only say it all again.
+    if isinstance(error, OverlapFault):
+        return scene.says(str(error), fix=error.fix)
     if isinstance(node, tree.Assign) and isinstance(error, Fault):
         return scene.says(str(error))
     if isinstance(node, tree.Assign) and isinstance(node.targets[0], tree.Pack) and "iterable" in str(error):
@@ -251,7 +255,7 @@ def _operation(scene: Scene, node: tree.Expression) -> Diagnostic:
     sizes = [(each.span.text, len(value)) for each in arrays if isinstance(value := scene.value(each), Sized)]
     if isinstance(error, ZeroDivisionError):
         return scene.says("division by zero", values, "test the divisor first")
-    if isinstance(node, tree.Operation) and node.form is ONE_OF_TWO:
+    if tree.is_operation(node, "one of two"):
         return scene.says(str(error), values, interval_fix(node.operands))
     if "different lengths" in str(error) or (len(arrays) > 1 and isinstance(error, ValueError)):
         detail = "\n".join(f"{text} has length {size}." for text, size in sizes)
@@ -259,7 +263,8 @@ def _operation(scene: Scene, node: tree.Expression) -> Diagnostic:
         fix = "`+` adds entry by entry; to join arrays, write `concat(A, B)`" if adds else ""
         return scene.says("these have different lengths, so they cannot be combined", detail, fix)
     if isinstance(error, Fault):
-        return scene.says(str(error), values, _FIXES.get(getattr(node, "form", None), ""))
+        name = node.form.name if isinstance(node, tree.Operation) else ""
+        return scene.says(str(error), values, _FIXES.get(name, ""))
     if nils := [each.span.text for each in node.operands if scene.value(each) is None]:
         text = nils[0]
         return scene.says(f"{text} is nil, so it cannot be used here", fix=f"test `{text} ≠ nil` first")

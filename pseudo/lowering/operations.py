@@ -144,7 +144,7 @@ def _for_plain_lists(node: tree.Operation) -> str | None:
     if node.form.python == "equal(a, b)":
         return "a == b" if len(arrays[0]) == len(arrays[1]) else None
     has_every_row = len(arrays[0]) == 2 and not arrays[0][0].has(Trait.UNSET)
-    return "A.copy()" if len(arrays[0]) == 1 else "list(map(list.copy, A))" if has_every_row else None
+    return "A.copy()" if len(arrays[0]) == 1 else "list(map(list, A))" if has_every_row else None
 
 
 def _is_plain_set(kind: Kind) -> bool:

@@ -26,6 +26,15 @@ class CallGraph:
             return self._general
         return [expression.function] if isinstance(expression, tree.Invoke) else []
 
+    def reached_from(self, functions: Iterable[Function]) -> list[Function]:
+        """These functions, and all that they call, directly or not."""
+        reached = dict.fromkeys(functions)
+        pending = list(reached)
+        for function in pending:
+            pending += [callee for callee in self.callees[function] if callee not in reached]
+            reached |= dict.fromkeys(self.callees[function])
+        return pending
+
     @cached_property
     def components(self) -> list[list[Function]]:
         """Groups of functions that reach each other, callees before callers (Tarjan's algorithm)."""

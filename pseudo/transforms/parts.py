@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pseudo.analysis.indexing import is_cross_section
 from pseudo.core import tree
-from pseudo.core.kinds import ANY, Container, Kind
+from pseudo.core.kinds import ANY, Container, Kind, levels
 
 
 class Subscript(NamedTuple):
@@ -42,6 +42,20 @@ def source_of(value: tree.Expression) -> tree.Expression:
     while is_part(value):
         value = value.operands[0]
     return value
+
+
+def holder_of_entries(part: tree.Expression) -> Kind:
+    """The kind of the containers that the part's entries were copied out of, such as a column's rows."""
+    return part.operands[0].kind if is_table_as_array(part) else subscripts_of(part)[1][-1].indexed
+
+
+def copied_levels(part: tree.Expression) -> list[Container]:
+    """The kinds of the arrays that are made for a part: itself, and any rows that it does not share."""
+    if is_table_as_array(part):
+        table = holder_of_entries(part)
+        shared = levels(table.element) if isinstance(table, Container) else []
+        return levels(part.kind)[: len(levels(part.kind)) - len(shared)]
+    return levels(part.kind)[: sum(len(each.ends) != 1 for each in subscripts_of(part)[1])]
 
 
 def subscripts_of(value: tree.Expression) -> tuple[tree.Expression, list[Subscript]]:

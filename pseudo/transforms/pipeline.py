@@ -5,11 +5,13 @@ from pseudo.core import tree
 from pseudo.core.program import Program
 from pseudo.transforms import flow, ownership
 from pseudo.transforms.calls import CallGraph
+from pseudo.transforms.overlaps import find_overlaps
 from pseudo.transforms.sets import update_sets_in_place
 from pseudo.transforms.statements import Expander
 
 
-def prepare(program: Program) -> Program:
+def prepare(program: Program, is_resumed: bool = False) -> Program:
+    """With `is_resumed`, the main program's variables come from earlier lines, so they may be shared."""
     parts = (part for function in program.functions for part in tree.expressions(function.body))
     if any(isinstance(part, Gradient | Unsettled) for part in parts):
         from pseudo.transforms.gradients import differentiate  # Few programs need it, and start-up counts.
@@ -17,8 +19,9 @@ def prepare(program: Program) -> Program:
         differentiate(program)
     update_sets_in_place(program)
     graph = CallGraph(program)
+    overlaps = find_overlaps(program, graph, is_resumed)
     for function in program.functions:
-        function.body = Expander(function, graph).block(function.body)
+        function.body = Expander(function, graph, overlaps).block(function.body)
     ownership.annotate(program)
     for function in program.functions:
         flow.annotate(function)

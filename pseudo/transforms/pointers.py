@@ -157,9 +157,9 @@ class Pointers:
                 return self._result_of(value)
             case tree.Operation() if value.form.name == "renumber":
                 return self._either(value.operands[:1])
-        # Whatever else gives a pointer, as `Pop` does, may hand on any that it can reach.
-        reached = (self.trace(each).reached | self.rows_of(each) for each in value.operands)
-        return Trace(frozenset([ANYWHERE]).union(*reached))
+        # Whatever else gives a pointer may hand on any that it can reach.
+        whole = [each for place, each in enumerate(value.operands) if not _takes_an_entry(value, place)]
+        return Trace(self._either(whole).reached.union([ANYWHERE], *map(self.rows_of, value.operands)))
 
     def rows_of(self, container: tree.Expression) -> Origins:
         """The origins of the containers inside this one. A row never counts as fresh."""
@@ -256,10 +256,13 @@ class Pointers:
             changed += places
         written = NOWHERE
         for part in (part for expression in statement.expressions() for part in expression.walk()):
-            if isinstance(part, tree.Operation) and part.form.mutates:
+            if tree.is_mutation(part):
                 changed.append(part.operands[0])
+            elif isinstance(part, tree.DynamicCall):
+                written |= {ANYWHERE}
             elif isinstance(part, tree.Invoke):
                 by_callee = self.summary(part.function).written
+                written |= by_callee & {ANYWHERE}
                 for parameter, argument in zip(part.function.parameters, part.arguments, strict=True):
                     if Origin(parameter) in by_callee:
                         changed.append(argument)
@@ -270,6 +273,16 @@ class Pointers:
             written |= self.trace(source_of(container)).may_be
             written |= self.rows_of(source_of(container)) if copies_rows(container) else NOWHERE
         return written
+
+
+def _takes_an_entry(value: tree.Expression, place: int) -> bool:
+    """Whether it gives something from inside that operand, as `Pop` does, and never the operand itself."""
+    is_walked = isinstance(value, tree.Operation) and value.form.patterns[place] in (
+        "list",
+        "sequence",
+        "entries",
+    )
+    return is_walked and (value.kind is ANY or value.kind != value.operands[place].kind)
 
 
 def _rows(origins: Origins) -> Origins:
@@ -334,18 +347,16 @@ class _Walk:
 
     def _evaluate(self, statement: tree.Statement) -> None:
         parts = [part for expression in statement.expressions() for part in expression.walk()]
-        reads = [part for part in parts if isinstance(part, tree.Read) and holds_pointers(part.kind)]
-        if not reads:
-            return
         for part in parts:
             if isinstance(part, tree.Reduce):
                 self.state[part.index] = self._resolved(self.pointers.rows_of(part.operands[0]))
         self._keep(self.pointers.kept_by(statement))
         self.written |= self._resolved(self.pointers.written_by(statement))
-        for read in reads:
-            self.others[read] = self._resolved([Origin(read.variable)]) | self.others.get(read, NOWHERE)
         for part in parts:
-            if isinstance(part, tree.Operation) and part.form.mutates:
+            if isinstance(part, tree.Read) and holds_pointers(part.kind):
+                self.others[part] = self._resolved([Origin(part.variable)]) | self.others.get(part, NOWHERE)
+        for part in parts:
+            if tree.is_mutation(part):
                 self._store(part.operands[0], any(self.pointers.trace(v).reached for v in part.operands[1:]))
 
     def _assign(self, statement: tree.Assign) -> None:
@@ -365,7 +376,7 @@ class _Walk:
     def _bind_all(self, statement: tree.Statement, bound: Origins) -> None:
         """Gives each place that the statement assigns a value that others may point at."""
         others, places = self._resolved(bound), tree.written_places(statement)
-        if all(map(local, places)):
+        if all(map(local, places)) or self._only_moves_rows(others, places):
             self._share(bound)
         else:
             self._keep(bound)
@@ -374,6 +385,13 @@ class _Walk:
                 self.state[variable] = others | _rows(others) | {ANYWHERE}
             elif isinstance(place, tree.Entry | tree.Slice):
                 self._store(place.operands[0], bool(bound))
+
+    def _only_moves_rows(self, others: Origins, places: list[tree.Expression]) -> bool:
+        """Whether rows of an argument go back into that argument, as in `exchange M[i] ↔ M[j]`."""
+        moved = {origin for origin in others if origin.variable}
+        containers = (local(place.operands[0]) if isinstance(place, tree.Entry) else None for place in places)
+        owners = (self.state.get(each, NOWHERE) if each else NOWHERE for each in containers)
+        return len(moved) == 1 and all(_rows(owner - {SHARED_ROWS}) == moved for owner in owners)
 
     def _others_of(self, trace: Trace) -> Origins:
         """Who else may point at a value that is about to be given a name, or to be returned."""

@@ -6,7 +6,9 @@ from typing import TypeVar
 
 from pseudo.core import tree
 from pseudo.core.build import clone
+from pseudo.core.kinds import TupleKind
 from pseudo.core.program import Variable
+from pseudo.source import Span
 
 E = TypeVar("E", bound=tree.Expression)
 S = TypeVar("S", bound=tree.Statement)
@@ -16,6 +18,10 @@ def with_operands(expression: E, operands: Iterable[tree.Expression]) -> E:
     twin = copy(expression)
     twin.operands = list(operands)
     return twin
+
+
+def pack(span: Span, items: list[tree.Expression]) -> tree.Pack:
+    return tree.Pack(span, TupleKind(tuple(item.kind for item in items)), items)
 
 
 def changed(statement: S, **fields: object) -> S:

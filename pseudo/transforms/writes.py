@@ -13,10 +13,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from pseudo.core import tree
 from pseudo.core.kinds import Container, Kind, Store, Trait, containers_in, is_array, levels
 from pseudo.core.program import Function, Variable
-from pseudo.transforms.parts import copies_rows, source_of
+from pseudo.transforms.parts import copied_levels, copies_rows, holder_of_entries
 
 if TYPE_CHECKING:
     from pseudo.transforms.calls import CallGraph
+
+OPEN_WINDOW = "open window"  # The name of the operation that makes one array show the entries of another.
 
 # One Store stands for all whose containers may share entries. None is those whose kind has been lost.
 Family = Store | None
@@ -77,7 +79,7 @@ class Writes:
                 changed |= self._by_calls.get(callee, set())
             if isinstance(part, tree.DynamicCall) or tree.is_operation(part, "field table"):
                 changed.add(ANYTHING)
-            elif isinstance(part, tree.Operation) and part.form.mutates:
+            elif tree.is_mutation(part):
                 changed.update(Contents(self.family(part.operands[0].kind), aspect) for aspect in Aspect)
         return changed
 
@@ -116,11 +118,9 @@ class Writes:
     def _join_parts(self, block: tree.Block) -> None:
         """A column is not stored like its matrix, nor an array like its table, yet they share writes."""
         for user in tree.expressions(block):
-            if isinstance(user, tree.Invoke | tree.DynamicCall) or (
-                isinstance(user, tree.Operation) and user.form.mutates
-            ):
+            if tree.is_operation(user, OPEN_WINDOW):
+                sources = [each.kind for each in user.operands[:2]]
+                self._join([*sources, *(level for kind in (user.kind, *sources) for level in levels(kind))])
+            elif isinstance(user, tree.Invoke | tree.DynamicCall) or tree.is_mutation(user):
                 for part in filter(copies_rows, user.operands):
-                    self._join_levels(part.kind, source_of(part).kind)
-
-    def _join_levels(self, part: Kind, source: Kind) -> None:
-        self._join([part, source, *levels(part), *levels(source)])
+                    self._join([holder_of_entries(part), *copied_levels(part)])

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from pseudo.core import tree
 from pseudo.core.build import assign, literal, temporary
-from pseudo.core.kinds import ANY, INTEGER, REAL, TupleKind, is_array, scalar_of
+from pseudo.core.kinds import ANY, INTEGER, REAL, is_array, scalar_of
 from pseudo.diagnostics import PseudoError, fault
 from pseudo.transforms.gradients.activity import Activity
 from pseudo.transforms.gradients.adjoints import Adjoints
 from pseudo.transforms.gradients.algebra import entry, not_differentiable
-from pseudo.transforms.rewriting import substituted, with_operands
+from pseudo.transforms.rewriting import pack, substituted, with_operands
 
 if TYPE_CHECKING:
     from pseudo.transforms.gradients.functions import GradientFunctions
@@ -142,9 +142,7 @@ class Chain(ABC):
 
 
 def packed(items: list[tree.Expression]) -> tree.Expression:
-    if len(items) == 1:
-        return items[0]
-    return tree.Pack(items[0].span, TupleKind(tuple(item.kind for item in items)), items)
+    return items[0] if len(items) == 1 else pack(items[0].span, items)
 
 
 def no_derivative(value: tree.Expression) -> PseudoError:

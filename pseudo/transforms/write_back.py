@@ -6,6 +6,7 @@ from pseudo.core import tree
 from pseudo.core.build import assign, clone, literal, temporary
 from pseudo.core.kinds import INTEGER, Container, is_table
 from pseudo.transforms.hoisting import Hoister
+from pseudo.transforms.rewriting import local
 
 
 def hold_subscripts(hoister: Hoister, part: tree.Expression, out: tree.Block) -> None:
@@ -14,7 +15,11 @@ def hold_subscripts(hoister: Hoister, part: tree.Expression, out: tree.Block) ->
         for operand in part.operands:
             hold_subscripts(hoister, operand, out)
     elif isinstance(part, tree.Entry | tree.Slice):
-        hold_subscripts(hoister, part.operands[0], out)
+        container = part.operands[0]
+        if isinstance(container, tree.Entry | tree.Slice) or is_cross_section(container):
+            hold_subscripts(hoister, container, out)
+        elif not local(container):
+            part.operands[0] = hoister.hold(hoister.value(container, out), out, "matrix")
         part.operands[1:] = [
             hoister.hold(hoister.value(each, out), out, "index") for each in part.operands[1:]
         ]
