@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+# Between numbers, these operations all multiply.
+PRODUCTS = ("*", "⊙", "dot")
+
 
 @dataclass_transform(eq_default=False, field_specifiers=(field,))
 def node(cls: type[T]) -> type[T]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
 from pseudo.core.kinds import INTEGER
 from pseudo.core.program import Variable
+from pseudo.transforms.rewriting import local
 
 
 class Lookup(NamedTuple):
@@ -36,33 +37,41 @@ class Sum(NamedTuple):
 ZERO, ONE = Sum(frozenset()), Sum(frozenset(), 1)
 
 
+def sum_of(term: Variable | Lookup) -> Sum:
+    return Sum(frozenset([(term, 1)]))
+
+
+def is_linear(value: tree.Expression) -> TypeGuard[tree.Operation]:
+    """Whether the node itself adds, subtracts or multiplies integers, and so may be part of a sum."""
+    return value.kind is INTEGER and tree.is_operation(value, "+", "-", *tree.PRODUCTS)
+
+
+def combined(operation: tree.Operation, left: Sum, right: Sum) -> Sum | None:
+    """The sum for a linear node, from those of its operands. A product needs a constant on its left."""
+    if operation.form.name in tree.PRODUCTS:
+        return None if left.terms else ZERO.plus(right, left.constant)
+    return left.plus(right, 1 if operation.form.name == "+" else -1)
+
+
 def as_sum(value: tree.Expression) -> Sum | None:
     """None unless it is made of literals, local variables and lookups, by +, − and literal factors."""
     if value.kind is not INTEGER:
         return None
     if (number := integer_value(value)) is not None:
         return Sum(frozenset(), number)
-    template = value.form.python if isinstance(value, tree.Operation) else ""
-    if template not in ("a + b", "a - b", "a * b"):
-        term = _term(value, template)
-        return Sum(frozenset([(term, 1)])) if term else None
+    if not is_linear(value):
+        return sum_of(term) if (term := _term(value)) else None
     left, right = map(as_sum, value.operands)
-    if left is None or right is None:
-        return None
-    if template == "a * b":
-        return None if left.terms else ZERO.plus(right, left.constant)
-    return left.plus(right, 1 if template == "a + b" else -1)
+    return combined(value, left, right) if left and right else None
 
 
-def _term(value: tree.Expression, template: str) -> Variable | Lookup | None:
-    is_lookup = template == "len(A)" or (isinstance(value, tree.Entry) and len(value.operands) == 2)
-    named = value.operands[0] if is_lookup else value
-    if not isinstance(named, tree.Read) or named.variable.unit:
-        return None
-    if not isinstance(value, tree.Entry):
-        return Lookup(named.variable, None) if is_lookup else named.variable
-    index = as_sum(value.operands[1]) if is_lookup else None
-    return Lookup(named.variable, index) if index else None
+def _term(value: tree.Expression) -> Variable | Lookup | None:
+    if tree.is_operation(value, "length"):
+        return Lookup(array, None) if (array := local(value.operands[0])) else None
+    if isinstance(value, tree.Entry) and len(value.operands) == 2:
+        array, index = local(value.operands[0]), as_sum(value.operands[1])
+        return Lookup(array, index) if array and index else None
+    return local(value)
 
 
 def sources(terms: Terms) -> set[Hashable]:

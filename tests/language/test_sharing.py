@@ -54,7 +54,7 @@ def test_compiled_code_takes_subarrays_that_overlap():
 
 
 def test_compiled_code_runs_until_columns_do_overlap():
-    program = SWAP + "parameter j ← 2\nM ← [[1, 2], [3, 4]]\nSwap(M[·, 1], M[·, j])\nprint M"
+    program = SWAP + "parameter j ← 2\nW ← [[1, 2], [3, 4]]\nSwap(W[·, 1], W[·, j])\nprint W"
     script, lines = pseudo.Script(source(program)), []
     assert script.run({"j": 2}, engine="native", output=lines.append).engine == "native"
     with pytest.raises(Unsupported):

@@ -8,12 +8,12 @@ from pseudo.core.lattice import Lattice
 from pseudo.core.program import Function, Program
 from pseudo.engines.optimiser.assignments import one_target_each
 from pseudo.engines.optimiser.callees import Callee, Copier, is_steady
-from pseudo.engines.optimiser.returns import Deliver, without_returns
 from pseudo.library.declaration import Form
 from pseudo.lowering.walks import whole_list
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.hoisting import Hoister
 from pseudo.transforms.loops import as_loop
+from pseudo.transforms.returns import Deliver, without_returns
 from pseudo.transforms.rewriting import rewrite_expressions
 
 _MOST_GROWTH = 2000  # In nodes, of one caller.

@@ -25,8 +25,8 @@ from pseudo.lowering.statements import Code, squares_itself
 from pseudo.transforms.rewriting import local
 from pseudo.transforms.writes import Writes
 
-# Code, or None, and a constant that has yet to be added.
-Sum = tuple[ast.expr | None, int]
+# Some code, if there is any, and a constant that has yet to be added to it.
+Offset = tuple[ast.expr | None, int]
 
 
 def _added(code: ast.expr | None, amount: int) -> ast.expr:
@@ -59,16 +59,16 @@ class OptimisedLowering(MovingLowering):
     def operation(self, node: tree.Operation) -> ast.expr:
         return _added(*self._sum(node)) if is_sum(node) else super().operation(node)
 
-    def _sum(self, node: tree.Expression, checked: bool = True) -> Sum:
+    def _sum(self, node: tree.Expression, checked: bool = True) -> Offset:
         """Unless `checked`, the code goes into something that fails by itself on an entry never set."""
         if (value := integer_value(node)) is not None:
             self.linker.code_of[node] = python.constant(value)
             return None, value
         if isinstance(node, tree.Read) and (shift := self.shift_of(node)):
             code, amount = super().read(node), shift
-        elif isinstance(node, tree.Operation) and is_sum(node) and not self.is_moved(node):
+        elif is_sum(node) and not self.is_moved(node):
             left, right = (self._sum(each, checked=False) for each in node.operands)
-            made, amount = _combined(left, node.form.python, right)
+            made, amount = _combined(left, node.form.name, right)
             if made is None:
                 return None, amount
             code = made
@@ -170,11 +170,11 @@ def _filling(loop: tree.For) -> tuple[tree.Expression, tree.Expression] | None:
     return None
 
 
-def _combined(left: Sum, template: str, right: Sum) -> Sum:
+def _combined(left: Offset, name: str, right: Offset) -> Offset:
     (a, low), (b, high) = left, right
-    if template == "a * b":
+    if name in tree.PRODUCTS:
         return b and ast.BinOp(python.constant(low), ast.Mult(), b), low * high
-    if template == "a + b":
+    if name == "+":
         return ast.BinOp(a, ast.Add(), b) if a and b else a or b, low + high
     if b and not a:
         return ast.BinOp(python.constant(low - high), ast.Sub(), b), 0

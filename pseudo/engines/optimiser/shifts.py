@@ -4,7 +4,7 @@ Adding a constant costs CPython about as much as finding the entry does.
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
@@ -13,7 +13,8 @@ from pseudo.core.program import Function, Variable
 from pseudo.engines.optimiser.invariants import Invariants
 from pseudo.lowering.arrays import first_of, may_be_unset
 from pseudo.lowering.statements import squares_itself
-from pseudo.transforms.rewriting import local
+from pseudo.transforms.rewriting import local, variables_in
+from pseudo.transforms.sums import ONE, Sum, combined, is_linear, sum_of
 
 Shifts = dict[Variable, int]
 
@@ -29,17 +30,15 @@ FREE_COMPARISONS = {
 }
 
 
-def is_sum(node: tree.Expression) -> bool:
+def is_sum(node: tree.Expression) -> TypeGuard[tree.Operation]:
     """Whether it adds or subtracts integers, or takes a literal multiple of one."""
-    if not (isinstance(node, tree.Operation) and node.form.python in ("a + b", "a - b", "a * b")):
-        return False
-    if any(each.kind is not INTEGER for each in (node, *node.operands)):
+    if not is_linear(node) or any(each.kind is not INTEGER for each in node.operands):
         return False
     if any(isinstance(each, tree.Entry) and may_be_unset(each.operands[0].kind) for each in node.operands):
         # Arithmetic is what finds an unset entry, so it must not all be folded away.
         if not all(isinstance(each, tree.Read | tree.Entry) for each in node.operands):
             return False
-    return node.form.python != "a * b" or integer_value(node.operands[0]) is not None
+    return node.form.name not in tree.PRODUCTS or integer_value(node.operands[0]) is not None
 
 
 def compares_integers(node: tree.Expression) -> bool:
@@ -58,32 +57,17 @@ def counts_integers(steps: tree.Expression) -> bool:
     return isinstance(steps, tree.Steps) and steps.kind is steps.operands[1].kind is INTEGER
 
 
-class _Sum(NamedTuple):
-    """Its constant part, once each variable is written as what is kept plus its shift."""
-
-    factors: dict[Variable, int]
-    constant: int
-    is_literal: bool = False
-
-    def plus(self, other: "_Sum", sign: int = 1) -> "_Sum":
-        factors = {v: self.factors.get(v, 0) + sign * factor for v, factor in other.factors.items()}
-        return _Sum(
-            self.factors | factors,
-            self.constant + sign * other.constant,
-            self.is_literal and other.is_literal,
-        )
-
-
 class _Use(NamedTuple):
     """A place that costs an addition, unless the constant part of its sum is among the `free`."""
 
-    total: _Sum
+    total: Sum
     weight: float
     free: Iterable[int] = (0,)
 
     def cost(self, shifts: Shifts) -> float:
-        rest = self.total.constant + sum(k * shifts.get(v, 0) for v, k in self.total.factors.items())
-        return 0 if rest in self.free else self.weight
+        """Each variable counts as what is kept plus its shift, and the shifts join the constant."""
+        shifted = (k * shifts.get(term, 0) for term, k in self.total.terms if isinstance(term, Variable))
+        return 0 if self.total.constant + sum(shifted) in self.free else self.weight
 
 
 def choose_shifts(function: Function, invariants: Invariants) -> Shifts:
@@ -91,8 +75,9 @@ def choose_shifts(function: Function, invariants: Invariants) -> Shifts:
     firsts = {v: first for v, first in survey.firsts.items() if v not in survey.fixed}
     uses: dict[Variable, list[_Use]] = {variable: [] for variable in firsts}
     for use in survey.uses:
-        for variable in use.total.factors.keys() & uses.keys():
-            uses[variable].append(use)
+        for term, _ in use.total.terms:
+            if isinstance(term, Variable) and term in uses:
+                uses[term].append(use)
 
     def improved(shifts: Shifts) -> Shifts:
         for _ in range(4):
@@ -117,7 +102,7 @@ class _Survey:
         self.fixed |= {p.index for p in tree.expressions(function.body) if isinstance(p, tree.Reduce)}
         self._weights = [1.0]  # Of the function itself, and then of each loop that is open.
         self._copies: list[tuple[Variable, Iterable[Variable]]] = []
-        self.uses += [_Use(_Sum({parameter: 1}, 0), 1) for parameter in function.parameters]
+        self.uses += [_Use(sum_of(parameter), 1) for parameter in function.parameters]
         self._block(function.body, 1)
         for target, sources in self._copies * 2:
             group = [target, *sources]
@@ -154,9 +139,9 @@ class _Survey:
         variable = _integer(statement.targets[0])
         if variable and len(statement.targets) == 1 and not squares_itself(statement):
             total = self._sum(statement.value, weight)
-            if not total.is_literal:
-                self.uses.append(_Use(total.plus(_Sum({variable: 1}, 0), -1), weight))
-                self._copies.append((variable, list(total.factors)))
+            if total.terms:
+                self.uses.append(_Use(total.plus(sum_of(variable), -1), weight))
+                self._copies.append((variable, _variables_in(total, statement.value)))
         else:
             self._value(statement.value, weight)
             self._places(statement, weight)
@@ -177,14 +162,15 @@ class _Survey:
         elif isinstance(node, tree.Compare) and compares_integers(node):
             sums = [self._sum(each, weight) for each in node.operands]
             for left, operator, right in zip(sums, node.operators, sums[1:], strict=False):
-                if not (left.is_literal or right.is_literal):
+                if left.terms and right.terms:
                     self.uses.append(_Use(right.plus(left, -1), weight, FREE_COMPARISONS[operator]))
         elif indexes_a_list(node):
             self._value(node.operands[0], weight)
             first, weight = first_of(node.operands[0].kind) or 0, self._at_home(node.operands[1], weight)
             total = self._sum(node.operands[1], weight, is_whole=True)
-            self.uses.append(_Use(total.plus(_Sum({}, first), -1), weight))
-            self.firsts = dict.fromkeys(total.factors if first else (), first) | self.firsts
+            self.uses.append(_Use(total.plus(ONE, -first), weight))
+            if first:
+                self.firsts = dict.fromkeys(_variables_in(total, node.operands[1]), first) | self.firsts
         else:
             for operand in node.operands:
                 self._value(operand, weight)
@@ -193,20 +179,26 @@ class _Survey:
         is_moved = self.invariants.moves(node)
         return min(weight, self._weights[self.invariants.homes[node]]) if is_moved else weight
 
-    def _sum(self, node: tree.Expression, weight: float, is_whole: bool = False) -> _Sum:
+    def _sum(self, node: tree.Expression, weight: float, is_whole: bool = False) -> Sum:
+        """Any part that no shift can reach becomes a term of its own."""
         if (value := integer_value(node)) is not None:
-            return _Sum({}, value, True)
+            return Sum(frozenset(), value)
         if variable := _integer(node):
-            return _Sum({variable: 1}, 0)
-        if not is_sum(node) or (not is_whole and self._at_home(node, weight) < weight):
+            return sum_of(variable)
+        if is_sum(node) and (is_whole or self._at_home(node, weight) >= weight):
+            left, right = (self._sum(each, weight) for each in node.operands)
+            # A constant that something is taken from absorbs any shift, at no cost.
+            if (left.terms or node.form.name != "-") and (total := combined(node, left, right)):
+                return total
+        else:
             self._value(node, weight)
-            return _Sum({}, 0)
-        assert isinstance(node, tree.Operation)
-        left, right = (self._sum(each, weight) for each in node.operands)
-        if node.form.python == "a * b":
-            return _Sum({}, 0, True).plus(right, left.constant)
-        total = left.plus(right, 1 if node.form.python == "a + b" else -1)
-        return _Sum({}, 0) if left.is_literal and node.form.python == "a - b" else total
+        return sum_of(Variable("opaque"))
+
+
+def _variables_in(total: Sum, node: tree.Expression) -> list[Variable]:
+    """Those of the node's variables that are terms of `total`, as written, so that ties always fall alike."""
+    terms = {term for term, _ in total.terms}
+    return [variable for variable in reversed(variables_in([node])) if variable in terms]
 
 
 def _integer(node: tree.Expression) -> Variable | None:

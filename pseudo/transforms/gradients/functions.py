@@ -13,11 +13,12 @@ from pseudo.transforms.gradients.activity import Activity, Positions
 from pseudo.transforms.gradients.algebra import Algebra
 from pseudo.transforms.gradients.chain import Seeds, packed
 from pseudo.transforms.gradients.effects import Effects
-from pseudo.transforms.gradients.exits import nested, with_returns_outside_loops
+from pseudo.transforms.gradients.exits import nested
 from pseudo.transforms.gradients.inlining import Inliner
 from pseudo.transforms.gradients.pruning import Pruner
 from pseudo.transforms.gradients.sweep import Sweep
 from pseudo.transforms.gradients.tuples import with_items_apart
+from pseudo.transforms.returns import with_returns_outside_loops
 from pseudo.transforms.rewriting import altered, local, mentioned, rebound, rebuilt
 
 
