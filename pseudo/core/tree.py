@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 # Between numbers, these operations all multiply.
 PRODUCTS = ("*", "⊙", "dot")
+# These ask whether a collection has no entries.
+EMPTINESS_TESTS = ("empty", "stack-empty", "= ∅")
 
 
 @dataclass_transform(eq_default=False, field_specifiers=(field,))
@@ -131,7 +133,7 @@ class Invoke(Expression):
 
     @property
     def arguments(self) -> list[Expression]:
-        return self.operands[self.through :]
+        return self.operands[1:] if self.through else self.operands[:]
 
 
 @node
@@ -330,6 +332,35 @@ class Finish(Output):
     optional: bool = False
 
 
+# Every node that the lowering may meet. A `match` on one of these that leaves a class out is a type error.
+AnyExpression = (
+    Literal
+    | Symbol
+    | Read
+    | This
+    | Member
+    | Attribute
+    | ProcedureValue
+    | Operation
+    | Elementwise
+    | Compare
+    | Logical
+    | Choice
+    | Invoke
+    | DynamicCall
+    | Entry
+    | Slice
+    | Pack
+    | Display
+    | Allocate
+    | NewObject
+    | Steps
+    | Reduce
+)
+AnyLoop = While | Repeat | For
+AnyStatement = Comment | Assign | Evaluate | If | AnyLoop | Jump | Return | Print | Fail | Finish
+
+
 def statements(block: Iterable[Statement]) -> Iterator[Statement]:
     """Every statement in `block`, at any depth, in the order written."""
     pending = list(block)[::-1]
@@ -386,6 +417,16 @@ def is_operation(expression: Expression, *names: str) -> TypeGuard[Operation]:
     return isinstance(expression, Operation) and expression.form.name in names
 
 
+def is_elementwise(expression: Expression, *names: str) -> TypeGuard[Elementwise]:
+    """Whether this applies, entry by entry, an operation that has one of these names."""
+    return isinstance(expression, Elementwise) and expression.form.name in names
+
+
+def is_transposed_vector(expression: Expression) -> bool:
+    """Whether this is `vᵀ`, which is just v, since a vector is neither a row nor a column."""
+    return is_operation(expression, "transpose") and expression.form.patterns == ["vector"]
+
+
 def is_mutation(expression: Expression) -> TypeGuard[Operation]:
     """Whether this is a built-in that changes its first argument, as `append` does."""
     return isinstance(expression, Operation) and expression.form.mutates
@@ -400,10 +441,18 @@ def has_effects(expression: Expression) -> bool:
 
 
 def same_place(a: Expression, b: Expression) -> bool:
-    details = ("variable", "value", "name", "form")
+    """Whether the two are written alike, from variables, entries, fields and operations."""
     if type(a) is not type(b) or len(a.operands) != len(b.operands):
         return False
-    if not isinstance(a, Read | Literal | Entry | Attribute | Member | This | Operation):
-        return False
-    same = all(getattr(a, detail, None) == getattr(b, detail, None) for detail in details)
-    return same and all(map(same_place, a.operands, b.operands))
+    match a, b:
+        case (Read() | Member(), Read() | Member()):
+            is_alike = a.variable is b.variable
+        case Literal(), Literal():
+            is_alike = a.value == b.value
+        case Attribute(), Attribute():
+            is_alike = a.name == b.name
+        case Operation(), Operation():
+            is_alike = a.form == b.form
+        case _:
+            is_alike = isinstance(a, Entry | This)
+    return is_alike and all(map(same_place, a.operands, b.operands))

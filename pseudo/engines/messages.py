@@ -10,8 +10,10 @@ from pseudo.core import tree
 from pseudo.core.kinds import Container, is_array
 from pseudo.diagnostics import Diagnostic
 from pseudo.engines.running import MOST_CALL_DEPTH
+from pseudo.lowering.arrays import first_of
 from pseudo.lowering.linking import Site
 from pseudo.runtime.display import written
+from pseudo.runtime.dynamic import first_index
 from pseudo.runtime.values import UNSET, Array, Fault, Record, Set
 from pseudo.runtime.windows import PASS_A_COPY, OverlapFault
 from pseudo.source import Span
@@ -134,7 +136,7 @@ def _entries_used_by(node: tree.Expression) -> Iterator[tree.Entry]:
     for operand in node.operands:
         if isinstance(operand, tree.Entry):
             yield operand
-        elif isinstance(operand, tree.Operation) and operand.form.python in ("a + b", "a - b"):
+        elif tree.is_operation(operand, "+", "-"):
             yield from _entries_used_by(operand)
 
 
@@ -151,8 +153,8 @@ def _is_whole(value: Any) -> bool:
 
 
 def _first(node: tree.Expression, container: Any) -> int:
-    static = getattr(node.kind, "first", None)
-    return int(static if static is not None else getattr(container, "first", 1))
+    known = first_of(node.kind)
+    return first_index(container) if known is None else known
 
 
 def _spell(scene: Scene, node: tree.Expression, *indices: Any) -> str:
@@ -179,7 +181,7 @@ def _entry(scene: Scene, node: tree.Entry) -> Diagnostic:
             break
         path.append(indices.pop(0))
         container = container[position]
-        first = getattr(container, "first", 1)
+        first = first_index(container)
     index, name = indices[0], _spell(scene, owner, *path)
     if isinstance(container, dict | Set):
         key = indices if len(indices) > 1 else index if isinstance(index, tuple) else [index]
@@ -222,7 +224,8 @@ def _out_of_bounds(
         else:
             fix = f"arrays start at 1; to start at 0, write `let {name}[0…n] be a new array` or `zeros(0…n)`"
     elif index == first + size:
-        fix = f"stop at {first + size - 1}, or " * bool(size) + f"lengthen it with `append({name}, …)`"
+        lengthen = f"lengthen it with `append({name}, …)`"
+        fix = f"stop at {first + size - 1}, or {lengthen}" if size else lengthen
     return scene.says(title, "\n".join(filter(None, [bounds, scene.values(*node.operands[1:])])), fix)
 
 
@@ -259,7 +262,7 @@ def _operation(scene: Scene, node: tree.Expression) -> Diagnostic:
         return scene.says(str(error), values, interval_fix(node.operands))
     if "different lengths" in str(error) or (len(arrays) > 1 and isinstance(error, ValueError)):
         detail = "\n".join(f"{text} has length {size}." for text, size in sizes)
-        adds = isinstance(node, tree.Elementwise) and node.form.python == "a + b"
+        adds = tree.is_elementwise(node, "+")
         fix = "`+` adds entry by entry; to join arrays, write `concat(A, B)`" if adds else ""
         return scene.says("these have different lengths, so they cannot be combined", detail, fix)
     if isinstance(error, Fault):

@@ -13,6 +13,7 @@ from pseudo.core.kinds import (
     Container,
     Kind,
     Shape,
+    TextKind,
     Trait,
     TupleKind,
     is_array,
@@ -24,7 +25,9 @@ from pseudo.lowering.frame import Frame
 
 
 def first_of(kind: Kind) -> int | None:
-    return 1 if isinstance(kind, TupleKind) else getattr(kind, "first", None)
+    if isinstance(kind, Container | TextKind):
+        return kind.first
+    return 1 if isinstance(kind, TupleKind) else None
 
 
 def is_keyed(kind: Kind) -> bool:
@@ -202,6 +205,6 @@ class ArrayLowering(Frame):
 def is_cheap(index: tree.Expression) -> bool:
     """Whether a guard may as well repeat the index."""
     parts = list(index.walk())
-    arithmetic = (p for p in parts if isinstance(p, tree.Operation) and p.form.python in ("a + b", "a - b"))
+    arithmetic = (part for part in parts if tree.is_operation(part, "+", "-"))
     plain = (part for part in parts if isinstance(part, tree.Read | tree.Literal))
     return len(parts) <= 5 and len(parts) == len([*arithmetic, *plain])

@@ -4,6 +4,7 @@ import ast
 import math
 from collections import Counter
 from functools import cached_property
+from typing import assert_never, cast
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
@@ -25,6 +26,7 @@ class ExpressionLowering(OperationLowering):
         return self.located(node, self.unlocated(node))
 
     def unlocated(self, node: tree.Expression) -> ast.expr:
+        node = cast(tree.AnyExpression, node)
         match node:
             case tree.Read():
                 return self.read(node)
@@ -73,7 +75,10 @@ class ExpressionLowering(OperationLowering):
                 return self.dynamic_call(node)
             case tree.Reduce():
                 return self.reduce(node)
-        raise NotImplementedError(type(node))
+            case tree.Steps():
+                raise TypeError("a count is no value: it is lowered by `walked`")
+            case _:
+                assert_never(node)
 
     def read(self, node: tree.Read) -> ast.expr:
         variable = node.variable
@@ -215,7 +220,7 @@ class ExpressionLowering(OperationLowering):
         if isinstance(node, tree.Steps):
             return self.located(node, self.steps(node))
         value = self.expression(node)
-        is_members = isinstance(node, tree.Operation) and node.form.python == "members(a)"
+        is_members = tree.is_operation(node, "members")
         return value if is_members or is_set(node.kind) else self.entries(node.kind, value)
 
     def loop_bound(self, steps: tree.Steps, place: int) -> ast.expr:

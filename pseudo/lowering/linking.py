@@ -102,9 +102,8 @@ class Linker:
     def _name(self, function: Function) -> str:
         unit = function.unit
         if unit.is_object and unit not in self.classes:
-            self.classes[unit] = self.module_names.take(
-                class_name(unit.name) + "File" * _is_taken_class(unit.name)
-            )
+            suffix = "File" if _is_taken_class(unit.name) else ""
+            self.classes[unit] = self.module_names.take(class_name(unit.name) + suffix)
         if function is self.program.main:
             return "main"
         if function.procedure:

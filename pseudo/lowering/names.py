@@ -49,7 +49,7 @@ def snake_case(name: str) -> str:
 def field_name(key: str) -> str:
     """Two fields never share a name, and none starts with an underscore, as Python's own attributes do."""
     if re.fullmatch("[a-z][a-z0-9]*(-[a-z0-9]+)*", key):
-        return key.replace("-", "_") + "_" * keyword.iskeyword(key)
+        return f"{key}_" if keyword.iskeyword(key) else key.replace("-", "_")
     if key.isidentifier() and key[0] != "_" and unicodedata.normalize("NFKC", key) == key:
         return key.replace("_", "__")
     return "F" + "".join(c if c.isascii() and c.isalnum() else f"_{ord(c):x}_" for c in key)

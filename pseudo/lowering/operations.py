@@ -27,9 +27,9 @@ from pseudo.lowering import python
 from pseudo.lowering.arrays import ArrayLowering, first_of, may_be_unset
 from pseudo.lowering.names import field_name
 
-_ARITHMETIC = ("a + b", "a - b", "a * b", "a / b", "a // b", "a % b", "min(a, b)", "max(a, b)")
-_ENDS = ("a[0]", "a[-1]", "A.pop()", "A.pop(0)")
-_ASKS_A_SET = ("len(A)", "len(A) == 0", "len(a) == 0", "a in b", "min(A)", "max(A)")
+ARITHMETIC = ("+", "-", *tree.PRODUCTS, "/", "div", "⌊/⌋", "mod")
+_ENDS = ("front", "top", "pop", "dequeue")
+_ASKS_A_SET = ("length", *tree.EMPTINESS_TESTS, "∈", "min", "max")
 
 
 class OperationLowering(ArrayLowering):
@@ -37,7 +37,7 @@ class OperationLowering(ArrayLowering):
         form = node.form
         if form.makes == "ndarray":
             return self.from_ndarray(node.kind, self.ndarray_operation(node), _firsts_of_result(node))
-        if form.python == "sum(A)" and node.kind is REAL:
+        if form.name == "sum" and form.patterns[0] in ("numbers", "entries") and node.kind is REAL:
             return self.apply_template(node, "sum(A, 0.0)")
         result = self.apply_template(node, _for_plain_lists(node) or form.python)
         match result:
@@ -58,18 +58,27 @@ class OperationLowering(ArrayLowering):
             for name, operand, pattern in zip(form.parameters, node.operands, form.patterns, strict=True)
         }
         if (
-            text in ("a + b", "a - b")
+            form.name in ("+", "-")
             and node.kind is INTEGER
             and (amount := python.integer(values["b"])) is not None
         ):
             if isinstance(values["a"], ast.BinOp) and python.integer(values["a"].right) is not None:
-                return python.offset(values["a"], amount if text == "a + b" else -amount)
+                return python.offset(values["a"], amount if form.name == "+" else -amount)
         if "first" in python.template(text)[1]:
             values["first"] = self.first_index(node.operands[0])
-        result = self.fill(text, **values)
+        result = self.fill_operation(node, text, values)
         return (
-            self.helper("known", result) if text in _ENDS and may_be_unset(node.operands[0].kind) else result
+            self.helper("known", result)
+            if form.name in _ENDS and may_be_unset(node.operands[0].kind)
+            else result
         )
+
+    def fill_operation(self, node: tree.Operation, text: str, values: dict[str, ast.expr]) -> ast.expr:
+        return self.fill(text, **values)
+
+    def extreme(self, name: str, a: ast.expr, b: ast.expr) -> ast.expr:
+        """Gives the `min` or the `max` of two numbers."""
+        return self.fill(f"{name}(a, b)", a=a, b=b)
 
     def first_index(self, array: tree.Expression) -> ast.expr:
         first = first_of(array.kind)
@@ -78,12 +87,12 @@ class OperationLowering(ArrayLowering):
     def argument(self, node: tree.Operation, operand: tree.Expression, pattern: str) -> ast.expr:
         if pattern == "field" and isinstance(operand, tree.Literal):
             return python.constant(field_name(str(operand.value)))
-        if pattern in ("vector", "matrix") and node.form.python != "v":
+        if pattern in ("vector", "matrix") and not tree.is_transposed_vector(node):
             return self.ndarray(operand, all(scalar_of(each.kind) is INTEGER for each in node.operands))
-        if node.form.python in _ARITHMETIC and all(is_number(each.kind) for each in node.operands):
+        if _fails_on_unset_entries(node):
             return self.number(operand)
         value = self.expression(operand)
-        if node.form.python in _ASKS_A_SET and pattern != "any" and _is_plain_set(operand.kind):
+        if node.form.name in _ASKS_A_SET and pattern != "any" and _is_plain_set(operand.kind):
             return python.attribute(value, "members")
         return (
             self.entries(operand.kind, value)
@@ -130,9 +139,17 @@ class OperationLowering(ArrayLowering):
         return self.fill(node.form.vector, **values)
 
 
+def _fails_on_unset_entries(node: tree.Operation) -> bool:
+    """Whether Python's own operator does the work, which refuses an entry that was never set."""
+    kinds = [operand.kind for operand in node.operands]
+    if node.form.name == "⌊/⌋":
+        return all(kind is INTEGER for kind in kinds)
+    return node.form.name in (*ARITHMETIC, "min", "max") and all(map(is_number, kinds))
+
+
 def _for_plain_lists(node: tree.Operation) -> str | None:
     """Python's own way to compare or copy, where the kinds show that it gives the same."""
-    if node.form.python not in ("equal(a, b)", "copied(A)"):
+    if not (node.form.name == "equal" or (node.form.name == "copy" and node.form.patterns == ["any"])):
         return None
     arrays = [levels(operand.kind) for operand in node.operands]
     scalars = [scalar_of(operand.kind) for operand in node.operands]
@@ -141,7 +158,7 @@ def _for_plain_lists(node: tree.Operation) -> str | None:
     sorts = {NUMBER if is_number(kind) else TEXT if isinstance(kind, TextKind) else kind for kind in scalars}
     if len(sorts) > 1 or not sorts <= {NUMBER, TEXT, BOOLEAN}:
         return None
-    if node.form.python == "equal(a, b)":
+    if node.form.name == "equal":
         return "a == b" if len(arrays[0]) == len(arrays[1]) else None
     has_every_row = len(arrays[0]) == 2 and not arrays[0][0].has(Trait.UNSET)
     return "A.copy()" if len(arrays[0]) == 1 else "list(map(list, A))" if has_every_row else None
@@ -152,7 +169,7 @@ def _is_plain_set(kind: Kind) -> bool:
 
 
 def _is_exact(node: tree.Expression) -> bool:
-    if isinstance(node, tree.Elementwise) and node.form.python == "a / b":
+    if tree.is_elementwise(node, "/"):
         return False
     kinds = [scalar_of(operand.kind) for operand in node.operands]
     return all(kind is INTEGER for kind in kinds) and not (

@@ -126,11 +126,9 @@ def substitute(node: ast.expr, value_of: Callable[[str], ast.expr]) -> ast.expr:
         return part
 
     twin = type(node)(**{field: copied(part) for field, part in ast.iter_fields(node)})
-    if (
-        isinstance(twin, ast.BinOp)
-        and isinstance(node, ast.BinOp)
-        and getattr(node.right, "id", "") == "first"
-    ):
-        if (first := integer(twin.right)) is not None:
-            return offset(twin.left, first)
+    match node, twin:
+        case ast.BinOp(right=ast.Name("first")), ast.BinOp(left, _, right) if (
+            first := integer(right)
+        ) is not None:
+            return offset(left, first)
     return twin

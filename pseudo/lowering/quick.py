@@ -12,23 +12,24 @@ from pseudo.lowering import python
 from pseudo.lowering.arrays import first_of, may_be_unset
 from pseudo.lowering.statements import Code, FunctionLowering
 
-# The usual case of each template, with no call.
+_EXTREMES = {"max": "b if a < b else a", "min": "b if a > b else a"}
+# These take the usual case with no call. Each is for an operation's name and the pattern of its first
+# parameter, and calls the operands a and b.
 _QUICKER = {
-    "max(a, b)": "b if a < b else a",
-    "min(a, b)": "b if a > b else a",
-    "max(x, 0.0)": "0.0 if x < 0.0 else x",
-    "S.add(x)": "S.members.setdefault(x)",
-    "rng.random()": "draw()",
-    "truth(a)": "a if type(a) is bool else truth(a)",
-    "floor_quotient(a, b)": "a // b if type(a) is type(b) is int else floor_quotient(a, b)",
-    **{f"{name}(a)": f"a if type(a) is int else {name}(a)" for name in ("whole", "exact")},
-    **{
-        f"{name}(a)": f"a if type(a) is int or type(a) is float else {name}(a)"
-        for name in ("operand", "addend", "comparable", "shallow")
-    },
-    "exp(x)": "math.inf if x > 709.782712893384 else math.exp(x)",
+    ("relu", "scalar"): "0.0 if a < 0.0 else a",
+    ("insert", "set"): "a.members.setdefault(b)",
+    ("random", ""): "draw()",
+    ("truth", "any"): "a if type(a) is bool else truth(a)",
+    ("⌊/⌋", "scalar"): "a // b if type(a) is type(b) is int else floor_quotient(a, b)",
+    ("whole", "scalar"): "a if type(a) is int else whole(a)",
+    ("exact", "number"): "a if type(a) is int else exact(a)",
+    ("operand", "unknown"): "a if type(a) is int or type(a) is float else operand(a)",
+    ("addend", "unknown"): "a if type(a) is int or type(a) is float else addend(a)",
+    ("comparable", "unknown"): "a if type(a) is int or type(a) is float else comparable(a)",
+    ("shallow", "any"): "a if type(a) is int or type(a) is float else shallow(a)",
+    ("exp", "number"): "math.inf if a > 709.782712893384 else math.exp(a)",
 }
-# By name and number of arguments. They evaluate the first out of turn.
+# These are by a helper's name and its number of arguments. They evaluate the first out of turn.
 _QUICKER_HELPERS = {
     ("new_array", 2): "[a] * b if 0 <= b < 0xFFFF else new_array(a, b)",
     ("position", 2): "a - b if type(a) is int and a >= b else position(a, b)",
@@ -37,14 +38,14 @@ _QUICKER_HELPERS = {
 _DRAW_AMONG = "math.floor(draw() * n) if 0 < n < 0x3FFFFFFF else random_integer(rng, 0, n - 1)"
 
 
-def _power(base: tree.Expression, exponent: tree.Expression) -> str:
+def _power(base: tree.Expression, exponent: tree.Expression) -> str | None:
     """Python's own operator serves where the power can be neither complex nor huge."""
     if (known := integer_value(exponent)) is not None and 0 <= known < 10:
         return "a ** b if -1e30 < a < 1e30 else power(a, b)"
     if (known := integer_value(base)) is not None and abs(known) < 2**64 and exponent.kind is INTEGER:
         return "a ** b if 0 <= b < 0xFFFF else power(a, b)"
     is_real = base.kind is REAL
-    return "a ** b if (0 < a <= 1) & (0 <= b < 0x3FFFFFFF) else power(a, b)" if is_real else "power(a, b)"
+    return "a ** b if (0 < a <= 1) & (0 <= b < 0x3FFFFFFF) else power(a, b)" if is_real else None
 
 
 def _grows(kind: Kind) -> bool:
@@ -52,30 +53,44 @@ def _grows(kind: Kind) -> bool:
 
 
 class QuickLowering(FunctionLowering):
-    def fill(self, text: str, **values: ast.expr) -> ast.expr:
-        is_quick = text in _QUICKER and self._may_repeat(values.values())
-        return super().fill(_QUICKER[text] if is_quick else text, **values)
+    def fill_operation(self, node: tree.Operation, text: str, values: dict[str, ast.expr]) -> ast.expr:
+        form, operands = node.form, list(values.values())
+        if form.name in _EXTREMES and len(operands) == 2:
+            return self.extreme(form.name, *operands)
+        quicker = _QUICKER.get((form.name, form.patterns[0] if form.patterns else ""))
+        if quicker and self._may_repeat(operands):
+            return self.fill(quicker, **dict(zip("ab", operands, strict=False)))
+        return super().fill_operation(node, text, values)
+
+    def extreme(self, name: str, a: ast.expr, b: ast.expr) -> ast.expr:
+        return (
+            self.fill(_EXTREMES[name], a=a, b=b) if self._may_repeat([a, b]) else super().extreme(name, a, b)
+        )
 
     def _may_repeat(self, values: Collection[ast.expr]) -> bool:
         """A global or a field is written twice, not named, and so no call may come between the two."""
         simple = (each for each in values if isinstance(each, ast.Name | ast.Attribute))
-        if all(getattr(each, "id", None) in self.names.taken for each in simple):
+        if all(isinstance(each, ast.Name) and each.id in self.names.taken for each in simple):
             return self.may_name_values
         calls = (part.func for value in values for part in ast.walk(value) if isinstance(part, ast.Call))
         return self.may_name_values and all(map(self.linker.is_helper, calls))
 
     def apply_template(self, node: tree.Operation, text: str) -> ast.expr:
-        kinds = [operand.kind for operand in node.operands]
-        if text == "power(a, b)" and all(map(is_number, kinds)) and not tree.has_effects(node):
-            text = _power(*node.operands)
-        elif text == "min(max(x, low), high)" and all(map(is_number, kinds)):
+        name, kinds = node.form.name, [operand.kind for operand in node.operands]
+        if name == "^" and all(map(is_number, kinds)) and not tree.has_effects(node):
+            text = _power(*node.operands) or text
+        elif name == "clip" and all(map(is_number, kinds)):
             x, low, high = map(self.expression, node.operands)
-            return self.fill("min(a, b)", a=self.fill("max(a, b)", a=x, b=low), b=high)
-        elif text == "a ** b" and node.kind is INTEGER and integer_value(node.operands[1]) == 2:
+            return self.extreme("min", self.extreme("max", x, low), high)
+        elif name == "^ a small literal" and node.kind is INTEGER and integer_value(node.operands[1]) == 2:
             return self.fill("a * a", a=self.number(node.operands[0]))
-        elif text.lower() == "len(a) == 0" and (is_table(kinds[0]) or _grows(kinds[0])):
+        elif name in tree.EMPTINESS_TESTS and (is_table(kinds[0]) or _grows(kinds[0])):
             return self.fill("not a", a=self.expression(node.operands[0]))
-        elif text == "random_integer(rng, a, b)" and (first := integer_value(node.operands[0])) is not None:
+        elif (
+            name == "random"
+            and kinds == [INTEGER, INTEGER]
+            and (first := integer_value(node.operands[0])) is not None
+        ):
             choices = python.offset(self.expression(node.operands[1]), 1 - first)
             return python.offset(self.fill(_DRAW_AMONG, n=choices), first)
         return super().apply_template(node, text)

@@ -1,6 +1,7 @@
 """Lowers statements and whole functions."""
 
 import ast
+from typing import assert_never, cast
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value, read
@@ -8,6 +9,7 @@ from pseudo.core.kinds import INTEGER, TupleKind, is_array, is_ndarray, is_numbe
 from pseudo.lowering import python
 from pseudo.lowering.arrays import first_of
 from pseudo.lowering.expressions import ExpressionLowering
+from pseudo.lowering.operations import ARITHMETIC
 
 Code = list[ast.stmt]
 
@@ -17,7 +19,9 @@ class FunctionLowering(ExpressionLowering):
 
     def definition(self) -> ast.FunctionDef:
         function = self.function
-        parameters = ["self"] * function.unit.is_object + [self.local(each) for each in function.parameters]
+        parameters = [self.local(each) for each in function.parameters]
+        if function.unit.is_object:
+            parameters.insert(0, "self")
         self.until: list[tree.Repeat | None] = []
         body = self.body()
         definition = python.function(self.linker.functions[function], parameters, body)
@@ -59,6 +63,7 @@ class FunctionLowering(ExpressionLowering):
         return self.block(block) or [ast.Pass()]
 
     def statement(self, node: tree.Statement) -> Code:
+        node = cast(tree.AnyStatement, node)
         match node:
             case tree.Assign():
                 return self.assign(node)
@@ -68,7 +73,7 @@ class FunctionLowering(ExpressionLowering):
                 return [
                     ast.If(self.test(node, node.condition), self.suite(node.then), self.block(node.otherwise))
                 ]
-            case tree.Loop():
+            case tree.While() | tree.Repeat() | tree.For():
                 self.until.append(node if isinstance(node, tree.Repeat) else None)
                 code = self.loop(node)
                 self.until.pop()
@@ -85,7 +90,10 @@ class FunctionLowering(ExpressionLowering):
                 return self.fail(node)
             case tree.Finish():
                 return self.finish(node)
-        return []
+            case tree.Comment():
+                return []
+            case _:
+                assert_never(node)
 
     def test(self, statement: tree.Statement, condition: tree.Expression) -> ast.expr:
         return self.expression(condition)
@@ -148,11 +156,18 @@ class FunctionLowering(ExpressionLowering):
         )
 
     def loop(self, node: tree.Loop) -> Code:
-        if isinstance(node, tree.While):
-            return [ast.While(self.test(node, node.condition), self.loop_body(node), [])]
-        if isinstance(node, tree.Repeat):
-            return [ast.While(ast.Constant(True), [*self.loop_body(node), *self.leave_if_done(node)], [])]
-        assert isinstance(node, tree.For)
+        node = cast(tree.AnyLoop, node)
+        match node:
+            case tree.While():
+                return [ast.While(self.test(node, node.condition), self.loop_body(node), [])]
+            case tree.Repeat():
+                return [ast.While(ast.Constant(True), [*self.loop_body(node), *self.leave_if_done(node)], [])]
+            case tree.For():
+                return self._for_loop(node)
+            case _:
+                assert_never(node)
+
+    def _for_loop(self, node: tree.For) -> Code:
         before: Code = []
         target, after = self.place(node.target), None
         if node.leaves_counter and isinstance(node.items, tree.Steps):
@@ -182,7 +197,7 @@ class FunctionLowering(ExpressionLowering):
         if steps.kind is last.kind is INTEGER and integer_value(step) in (1, -1) and _keeps_bounds(loop):
             size = integer_value(step) or 0
             first, stop = self.loop_bound(steps, 0), python.offset(self.loop_bound(steps, 1), size)
-            return self.walked(steps), self.fill("max(a, b)" if size > 0 else "min(a, b)", a=first, b=stop)
+            return self.walked(steps), self.extreme("max" if size > 0 else "min", first, stop)
         name = python.name(self.fresh_name("count"))
         if steps.kind is last.kind is INTEGER:
             before.append(python.assign(name, self.walked(steps)))
@@ -197,13 +212,12 @@ class FunctionLowering(ExpressionLowering):
 
 def _keeps_bounds(loop: tree.For) -> bool:
     """Whether the bounds would come out the same after the loop."""
-    written = {
-        getattr(place, "variable", None) for s in tree.statements([loop]) for place in tree.written_places(s)
-    }
+    places = (place for each in tree.statements([loop]) for place in tree.written_places(each))
+    written = {place.variable for place in places if isinstance(place, tree.Read)}
     return all(
         (isinstance(part, tree.Read) and not part.variable.unit and part.variable not in written)
         or isinstance(part, tree.Literal | tree.Steps)
-        or (isinstance(part, tree.Operation) and part.form.python in ("a + b", "a - b"))
+        or tree.is_operation(part, "+", "-")
         for part in loop.items.walk()
     )
 
@@ -216,14 +230,7 @@ def _updates_itself(node: tree.Assign) -> bool:
     if is_array(value.kind):
         if not (node.in_place and is_ndarray(value.kind)):
             return False
-    elif not is_number(value.kind) or value.form.python not in (
-        "a + b",
-        "a - b",
-        "a * b",
-        "a / b",
-        "a // b",
-        "a % b",
-    ):
+    elif not is_number(value.kind) or value.form.name not in ARITHMETIC:
         return False
     return tree.same_place(target, value.operands[0]) and (
         isinstance(target, tree.Read) or not tree.has_effects(value)
@@ -233,7 +240,7 @@ def _updates_itself(node: tree.Assign) -> bool:
 def squares_itself(node: tree.Assign) -> bool:
     """As `x ← x * x + 1` does, which doubles an integer's length each time."""
     target, value = node.targets[0], node.value
-    while isinstance(value, tree.Operation) and value.form.python in ("a + b", "a - b"):
+    while tree.is_operation(value, "+", "-"):
         value = value.operands[0]
     if (
         not isinstance(value, tree.Operation)
@@ -241,7 +248,7 @@ def squares_itself(node: tree.Assign) -> bool:
         or value.inlined != target.inlined
     ):
         return False
-    factors = {"a * b": value.operands, "a ** b": value.operands[:1]}.get(value.form.python, [])
-    return bool(factors) and all(
-        any(tree.same_place(target, part) for part in each.walk()) for each in factors
-    )
+    if not tree.is_operation(value, *tree.PRODUCTS, "^ a small literal"):
+        return False
+    factors = value.operands if value.form.name in tree.PRODUCTS else value.operands[:1]
+    return all(any(tree.same_place(target, part) for part in each.walk()) for each in factors)

@@ -15,17 +15,13 @@ def whole_list(node: tree.Reduce) -> tree.Expression | None:
     kind, (first, last, step) = array.kind, items.operands
     if not is_list(kind) or kind.has(Trait.UNSET) or kind.first is None:
         return None
-    if getattr(index, "variable", None) is not node.index or integer_value(step) != 1:
+    if not (isinstance(index, tree.Read) and index.variable is node.index) or integer_value(step) != 1:
         return None
     return array if integer_value(first) == kind.first and _is_length(last, array, kind.first - 1) else None
 
 
 def _is_length(value: tree.Expression, array: tree.Expression, more: int) -> bool:
     """Whether `value` is the array's length, and so much `more`."""
-    if not isinstance(value, tree.Operation):
-        return False
-    if value.form.python in ("a + b", "a - b") and (amount := integer_value(value.operands[1])) is not None:
-        return _is_length(
-            value.operands[0], array, more - (amount if value.form.python == "a + b" else -amount)
-        )
-    return value.form.python == "len(A)" and not more and tree.same_place(value.operands[0], array)
+    if tree.is_operation(value, "+", "-") and (amount := integer_value(value.operands[1])) is not None:
+        return _is_length(value.operands[0], array, more - (amount if value.form.name == "+" else -amount))
+    return tree.is_operation(value, "length") and not more and tree.same_place(value.operands[0], array)

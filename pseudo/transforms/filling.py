@@ -5,7 +5,7 @@ from itertools import islice
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
-from pseudo.core.kinds import MOST_DIMENSIONS, Container, Store, Trait, is_array, levels
+from pseudo.core.kinds import MOST_DIMENSIONS, Store, TextKind, Trait, is_array, levels
 from pseudo.core.program import Program, Variable
 from pseudo.transforms.rewriting import base, local, mentioned, rebound
 from pseudo.transforms.sums import ONE, Lookup, Sum, as_sum, sources
@@ -54,7 +54,8 @@ def _filled_in(block: tree.Block) -> Iterator[tree.Expression]:
                 if not _keeps(later, bounds) or any(map(_leaves, tree.statements([later]))):
                     break
                 if array in mentioned([later]):
-                    yield from [made] * (_only_writes(later, array) and _fills(later, array, bounds, []))
+                    if _only_writes(later, array) and _fills(later, array, bounds, []):
+                        yield made
                     break
 
 
@@ -66,12 +67,12 @@ def _bounds(made: tree.Allocate) -> Bounds:
 
 def _keeps(statement: tree.Statement, bounds: Bounds) -> bool:
     terms = [term for pair in bounds for bound in pair for term in bound.terms]
-    for term, _ in terms:
-        kind = term.array.kind if isinstance(term, Lookup) else None
-        may_grow = isinstance(kind, Container) and (
-            not is_array(kind) or kind.has(Trait.GROWS | Trait.ESCAPED)
+    for lookup in (term for term, _ in terms if isinstance(term, Lookup)):
+        kind = lookup.array.kind
+        has_one_length = isinstance(kind, TextKind) or (
+            is_array(kind) and not kind.has(Trait.GROWS | Trait.ESCAPED)
         )
-        if isinstance(term, Lookup) and (term.index or may_grow or not hasattr(kind, "first")):
+        if lookup.index or not has_one_length:
             return False
     return sources(frozenset(terms)).isdisjoint(rebound([statement]))
 

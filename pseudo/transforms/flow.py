@@ -11,7 +11,7 @@ from typing import Protocol
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
-from pseudo.core.kinds import INTEGER, is_table
+from pseudo.core.kinds import INTEGER, Container, TextKind, is_table
 from pseudo.core.program import Function, Variable
 from pseudo.transforms.gaps import Gaps, counter_order, subtracted_in
 from pseudo.transforms.sums import Lookup
@@ -20,6 +20,7 @@ from pseudo.transforms.sums import Lookup
 _THRESHOLDS = (2, 1, 0, -1)
 HIGHEST = 1 << 62  # Bounds go no further, or repeated squaring would take for ever.
 _OPPOSITE = {"<": "≥", "≤": ">", ">": "≤", "≥": "<", "=": "≠", "≠": "="}
+_QUOTIENTS = ("div", "⌊/⌋")
 
 Bound = int | None
 
@@ -80,20 +81,21 @@ def _both(combine: Callable[[int, int], Bound]) -> Callable[[Bound, Bound], Boun
     return lambda a, b: None if a is None or b is None else combine(a, b)
 
 
-_RULES: dict[str, Callable[..., Bound]] = {
-    "a + b": _both(lambda a, b: a + b),
-    "a * b": _both(lambda a, b: a * b if min(a, b) >= 0 else None),
-    "a ** b": _both(lambda a, b: (a if b else 1) if a >= 0 else 0 if b % 2 == 0 else None),
-    "a // b": _both(lambda a, b: 0 if min(a, b) >= 0 else None),
-    "a % b": lambda _, b: 0 if b is not None and b >= 0 else None,
-    "min(a, b)": _both(min),
-    "max(a, b)": lambda a, b: max((bound for bound in (a, b) if bound is not None), default=None),
-    "random_integer(rng, a, b)": lambda a, _: a,
-    "a >> b": lambda a, _: 0 if a is not None and a >= 0 else None,
-    "a & b": lambda a, b: 0 if any(each is not None and each >= 0 for each in (a, b)) else None,
-    "ord(c)": lambda _: 0,
-    "len(A)": lambda _: 0,
-    "abs(x)": lambda _: 0,
+# The least that an integer can be, from the least of each operand. By name and number of operands.
+_RULES: dict[tuple[str, int], Callable[..., Bound]] = {
+    ("+", 2): _both(lambda a, b: a + b),
+    **{(name, 2): _both(lambda a, b: a * b if min(a, b) >= 0 else None) for name in tree.PRODUCTS},
+    **{(name, 2): _both(lambda a, b: 0 if min(a, b) >= 0 else None) for name in _QUOTIENTS},
+    ("^ a small literal", 2): _both(lambda a, b: (a if b else 1) if a >= 0 else 0 if b % 2 == 0 else None),
+    ("mod", 2): lambda _, b: 0 if b is not None and b >= 0 else None,
+    ("min", 2): _both(min),
+    ("max", 2): lambda a, b: max((bound for bound in (a, b) if bound is not None), default=None),
+    ("random", 2): lambda a, _: a,
+    (">>", 2): lambda a, _: 0 if a is not None and a >= 0 else None,
+    ("&", 2): lambda a, b: 0 if any(each is not None and each >= 0 for each in (a, b)) else None,
+    ("ord", 1): lambda _: 0,
+    ("length", 1): lambda _: 0,
+    ("abs", 1): lambda _: 0,
 }
 
 
@@ -244,7 +246,7 @@ class _Flow:
             if condition.operator == "and":
                 return second[0], _meet(false, second[1])
             return _meet(true, second[0]), second[1]
-        if isinstance(condition, tree.Operation) and condition.form.python == "not a":
+        if tree.is_operation(condition, "not"):
             return self.test(condition.operands[0], facts)[::-1]
         self.evaluate(condition, facts)
         true = facts.copy()
@@ -272,11 +274,9 @@ class _Flow:
     def learn(self, value: tree.Expression, least: int, facts: Facts) -> None:
         if isinstance(value, tree.Read) and value.variable in self.tracked:
             facts.least[value.variable] = max(least, facts.least.get(value.variable, least))
-        elif isinstance(value, tree.Operation) and value.form.python in ("a + b", "a - b"):
+        elif tree.is_operation(value, "+", "-"):
             if (amount := integer_value(value.operands[1])) is not None:
-                self.learn(
-                    value.operands[0], least + (amount if value.form.python == "a - b" else -amount), facts
-                )
+                self.learn(value.operands[0], least + (amount if value.form.name == "-" else -amount), facts)
 
     def evaluate(self, expression: tree.Expression, facts: Facts) -> None:
         match expression:
@@ -318,7 +318,7 @@ class _Flow:
 
     def index(self, entry: tree.Entry, facts: Facts) -> None:
         container, index = entry.operands[:2]
-        first = getattr(container.kind, "first", None)
+        first = container.kind.first if isinstance(container.kind, Container | TextKind) else None
         if first is not None and index.kind is INTEGER and not is_table(container.kind):
             least = self.least(index, facts)
             entry.above_first = entry.in_bounds or (least is not None and least >= first)
@@ -337,17 +337,18 @@ class _Flow:
             return _both(min)(*(self.least(branch, facts) for branch in value.operands[1:]))
         if not isinstance(value, tree.Operation):
             return integer_value(value)
-        template, bounds = value.form.python, [self.least(operand, facts) for operand in value.operands]
-        if facts.gaps.least and template in ("a + b", "a - b"):
+        name, bounds = value.form.name, [self.least(operand, facts) for operand in value.operands]
+        if facts.gaps.least and name in ("+", "-"):
             if (least := facts.gaps.bound(value, facts.least)) is not None:
                 return least
         amount = integer_value(value.operands[-1]) if value.operands else None
         if amount is not None and bounds[0] is not None:
-            if template == "a - b":
+            if name == "-":
                 return bounds[0] - amount
-            if template == "a // b" and amount > 0:
+            if name in _QUOTIENTS and amount > 0:
                 return bounds[0] // amount
-        return _RULES[template](*bounds) if template in _RULES else None
+        rule = _RULES.get((name, len(bounds)))
+        return rule(*bounds) if rule else None
 
 
 def _index_variables(function: Function, across_calls: bool) -> set[Variable]:

@@ -54,14 +54,15 @@ class Gaps(NamedTuple):
                 rest = total.plus(Sum(terms), -1)
                 known = [(variables.get(t), k) for t, k in rest.terms if k > 0 and isinstance(t, Variable)]
                 parts = [bound * factor for bound, factor in known if bound is not None]
-                found += [least + rest.constant + sum(parts)] * (len(parts) == len(rest.terms))
+                if len(parts) == len(rest.terms):
+                    found.append(least + rest.constant + sum(parts))
         return max(found, default=None)
 
 
 def subtracted_in(function: Function) -> set[Hashable]:
     """The terms that some sum takes away."""
-    parts = (part for part in tree.expressions(function.body) if isinstance(part, tree.Operation))
-    taken = (as_sum(part.operands[1]) for part in parts if part.form.python == "a - b")
+    differences = (part for part in tree.expressions(function.body) if tree.is_operation(part, "-"))
+    taken = (as_sum(part.operands[1]) for part in differences)
     return {term for total in taken if total for term, _ in total.terms}
 
 

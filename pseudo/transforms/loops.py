@@ -3,7 +3,7 @@
 from pseudo.analysis.operations import Builder
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, compare, literal, read, temporary
-from pseudo.core.kinds import BOOLEAN, INTEGER, NUMBER, REAL, is_array, is_number
+from pseudo.core.kinds import BOOLEAN, INTEGER, NUMBER, REAL, Container, is_array, is_number
 from pseudo.transforms.hoisting import Hoister, negated
 
 
@@ -23,7 +23,7 @@ def as_loop(hoister: Hoister, build: Builder, reduce: tree.Reduce, out: tree.Blo
     if operator == "[":
         items = hoister.hold(items, out)
         place = temporary(span, "place", INTEGER)
-        first = literal(span, getattr(reduce.kind, "first", 1))
+        first = literal(span, reduce.kind.first if isinstance(reduce.kind, Container) else 1)
         out.append(
             assign(result, tree.Allocate(span, reduce.kind, [first, _count(build, items), literal(span, 0)]))
         )

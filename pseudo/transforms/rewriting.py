@@ -95,8 +95,11 @@ def rebound(block: tree.Block) -> list[Variable]:
 
 def mutation(statement: tree.Statement) -> tree.Operation | None:
     """The `append(A, x)`, or the like, that this statement is."""
-    value = statement.value if isinstance(statement, tree.Evaluate) else None
-    return value if isinstance(value, tree.Operation) and value.form.mutates else None
+    return (
+        statement.value
+        if isinstance(statement, tree.Evaluate) and tree.is_mutation(statement.value)
+        else None
+    )
 
 
 def resized(block: tree.Block) -> list[Variable]:

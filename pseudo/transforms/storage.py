@@ -26,18 +26,17 @@ from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.pointers import only_carries
 from pseudo.transforms.rewriting import rewrite_expressions
 
-_NEW_QUEUE = Form("", ANY, "deque()", False, effect=True)
-_QUEUE_OF = Form("A: any", ANY, "deque(A)", False, effect=True)
-_DEQUEUE = Form("A: any", ANY, "A.popleft()", False, effect=True, mutates=True)
-_NEW_ROWS = Form("", ANY, "defaultdict(dict)", False, effect=True)
-_HAS_CELL = Form("T: any, i: any, j: any", BOOLEAN, "j in T.get(i, ())", False)
-_AS_LIST = Form("A: any", ANY, "list(A)", False)
+_NEW_QUEUE = Form("", ANY, "deque()", False, effect=True, name="new deque")
+_QUEUE_OF = Form("A: any", ANY, "deque(A)", False, effect=True, name="as deque")
+_DEQUEUE = Form("A: any", ANY, "A.popleft()", False, effect=True, mutates=True, name="take from deque")
+_NEW_ROWS = Form("", ANY, "defaultdict(dict)", False, effect=True, name="new rows")
+_HAS_CELL = Form("T: any, i: any, j: any", BOOLEAN, "j in T.get(i, ())", False, name="has cell")
+_AS_LIST = Form("A: any", ANY, "list(A)", False, name="as list")
 
-# The uses of a container, besides the templates of the built-ins that take it.
+# A use of a container is one of these, or the name of a built-in that takes it.
 _ENTRY, _PAIR, _WRITTEN_OUT, _WALK, _SHOWN, _OTHER = "entry", "pair", "written out", "walk", "shown", "other"
-_TAKE = "A.pop(0)"
-_QUEUE_USES = {_TAKE, _WRITTEN_OUT, _WALK, _SHOWN, "A.append(x)", "A.pop()", "a[0]", "a[-1]"}
-_QUEUE_USES |= {"len(A)", "len(A) == 0", "len(a) == 0"}
+_QUEUE_BUILTINS = ("dequeue", "append", "pop", "front", "top", "length", *tree.EMPTINESS_TESTS)
+_QUEUE_USES = {_WRITTEN_OUT, _WALK, _SHOWN, *_QUEUE_BUILTINS}
 _ROW_USES = {_PAIR, _WRITTEN_OUT}  # A table is shown in the order that its keys came, which rows forget.
 
 
@@ -48,12 +47,12 @@ def choose_storage(program: Program, called_from_python: Collection[Function]) -
             uses[kind.store].add(use)
         # Whatever else takes a container may look at all that it holds.
         if use in (_SHOWN, _OTHER):
-            for inner in containers_in(kind)[isinstance(kind, Container) :]:
+            for inner in containers_in(kind.element if isinstance(kind, Container) else kind):
                 uses[inner.store].add(_OTHER)
     grids = set(_filled_like_grids(program))
     unusual = Trait.ESCAPED | Trait.BOUNDED | Trait.UNSET | Trait.VECTOR
     usual = {store: found for store, found in uses.items() if not store.traits & unusual}
-    queues = {store for store, found in usual.items() if _TAKE in found and found <= _QUEUE_USES}
+    queues = {store for store, found in usual.items() if "dequeue" in found and found <= _QUEUE_USES}
     tables = {
         store: _rows_of(store) for store, found in usual.items() if store in grids and found <= _ROW_USES
     }
@@ -93,21 +92,21 @@ def _uses_by_statement(statement: tree.Statement) -> Iterator[tuple[Kind, str]]:
     elif isinstance(statement, tree.Assign) and any(
         isinstance(each, tree.Pack) for each in statement.targets
     ):
-        yield from [(statement.value.kind, _OTHER)] * (not isinstance(statement.value.kind, TupleKind))
+        if not isinstance(statement.value.kind, TupleKind):
+            yield statement.value.kind, _OTHER
 
 
 def _uses_by_expression(part: tree.Expression) -> Iterator[tuple[Kind, str]]:
     kinds = [operand.kind for operand in part.operands]
-    template = part.form.python if isinstance(part, tree.Operation) else ""
     if isinstance(part, tree.Display):
         yield part.kind, _WRITTEN_OUT
     elif isinstance(part, tree.Entry):
         yield kinds[0], _PAIR if _is_pair(part.operands[1]) else _ENTRY
         yield from ((kind, _OTHER) for kind in kinds[1:])
-    elif template == "a in b" and _is_pair(part.operands[0]) and not tree.has_effects(part):
+    elif tree.is_operation(part, "∈") and _is_pair(part.operands[0]) and not tree.has_effects(part):
         yield kinds[1], _PAIR if isinstance(kinds[1], Container) and kinds[1].shape is Shape.TABLE else _OTHER
-    elif template in _QUEUE_USES:
-        yield kinds[0], template
+    elif tree.is_operation(part, *_QUEUE_BUILTINS):
+        yield kinds[0], part.form.name
     elif isinstance(part, tree.Allocate):
         yield from ((each, _ENTRY) for each in containers_in(part.kind)[: len(part.dimensions)])
     elif not (only_carries(part) or isinstance(part, tree.Read | tree.Member)):
@@ -144,20 +143,20 @@ class _Rewriter:
 
     def _expression(self, node: tree.Expression) -> tree.Expression:
         node.operands = list(map(self._expression, node.operands))
-        stores = [getattr(each.kind, "store", None) for each in (node, *node.operands)]
-        template = node.form.python if isinstance(node, tree.Operation) else ""
+        kinds = (each.kind for each in (node, *node.operands))
+        stores = [kind.store if isinstance(kind, Container) else None for kind in kinds]
         made: tree.Expression
         if isinstance(node, tree.Display) and stores[0] in self.tables:
             made = tree.Operation(node.span, node.kind, [], _NEW_ROWS)
         elif isinstance(node, tree.Display) and stores[0] in self.queues:
             given, form = ([node], _QUEUE_OF) if node.operands else ([], _NEW_QUEUE)
             made = tree.Operation(node.span, node.kind, [*given], form)
-        elif template == _TAKE and stores[1] in self.queues:
+        elif tree.is_operation(node, "dequeue") and stores[1] in self.queues:
             made = tree.Operation(node.span, node.kind, node.operands, _DEQUEUE)
         elif isinstance(node, tree.Entry) and stores[1] in self.tables:
             table, key = node.operands
             made = tree.Cell(node.span, node.kind, [self._row(table, key), key.operands[1]])
-        elif isinstance(node, tree.Operation) and template == "a in b" and stores[2] in self.tables:
+        elif tree.is_operation(node, "∈") and stores[2] in self.tables:
             key, table = node.operands
             made = tree.Operation(node.span, BOOLEAN, [table, *key.operands], _HAS_CELL)
         else:

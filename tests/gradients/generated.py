@@ -181,7 +181,7 @@ class Writer:
         if hole == "i":
             return (self.choose(["1", "2", "3", *counters]),) * 2
         if hole == "exit":
-            word = self.choose(["return <s>", *["break", "continue"] * bool(counters)])
+            word = self.choose(["return <s>", "break", "continue"] if counters else ["return <s>"])
             return self.fill((word, word), 1, counters)
         if hole in "bl":
             return self.block(depth, [*counters, f"n{len(counters) + 1}"] if hole == "l" else counters)

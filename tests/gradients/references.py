@@ -347,7 +347,8 @@ def ppo(
     batch,
 ):
     stream, head = Stream(seed), CategoricalHead() if hasattr(env, "actions") else GaussianHead()
-    actor, critic = Network(env, getattr(env, "actions", 2), hidden), Network(env, 1, hidden)
+    output_count = env.actions if hasattr(env, "actions") else 2
+    actor, critic = Network(env, output_count, hidden), Network(env, 1, hidden)
     theta, w = actor.initial(stream), critic.initial(stream)
     actor_adam, critic_adam, beta, steps = Adam(), Adam(), 1.0, []
 

@@ -244,13 +244,15 @@ class Writer:
         return ["\n".join(spellings) for spellings in zip(*statements, strict=True)]
 
     def statement(self, depth):
-        forms = _SIMPLE + _JUMPS * bool(self.counters) + (_COMPOUND + _LOOPS) * 2 * (depth < 3)
+        jumps = _JUMPS if self.counters else []
+        forms = _SIMPLE + jumps + ((_COMPOUND + _LOOPS) * 2 if depth < 3 else [])
         form = self.random.choice(forms)
         return self.with_blocks(self.fill(form, 2), depth, form in _LOOPS)
 
     def with_blocks(self, texts, depth, is_loop):
         texts = [text.replace("#", str(depth)) for text in texts]
-        self.counters += [f"n{depth}"] * is_loop
+        if is_loop:
+            self.counters.append(f"n{depth}")
         while "@" in texts[0]:
             body = self.block(depth + 1, 3)
             texts = [

@@ -187,9 +187,10 @@ class _Writer(Writer):
         return self.fill(self.random.choice(forms or _LEAVES[sort]), depth - 1)
 
     def statement(self, depth, forms=None):
-        jumps = _JUMPS * bool(self.counters) + _RETURNS * 4 * self.may_return
-        rare = _RARE * (self.random.random() < 0.3)
-        form = self.random.choice(forms or _SIMPLE + rare + jumps + (_BRANCHES * 2 + _LOOPS) * (depth < 3))
+        jumps = (_JUMPS if self.counters else []) + (_RETURNS * 4 if self.may_return else [])
+        rare = _RARE if self.random.random() < 0.3 else []
+        compound = _BRANCHES * 2 + _LOOPS if depth < 3 else []
+        form = self.random.choice(forms or _SIMPLE + rare + jumps + compound)
         return self.with_blocks(self.fill(form, 3), depth, form in _LOOPS)
 
     def variables(self):

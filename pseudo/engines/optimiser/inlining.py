@@ -19,7 +19,7 @@ from pseudo.transforms.rewriting import rewrite_expressions
 _MOST_GROWTH = 2000  # In nodes, of one caller.
 _MOST_LOOPS = 12  # CPython refuses 21 nested ones.
 
-OWNER = Form("a: any", BOOLEAN, "a.__self__", False)
+_OWNER = Form("a: any", BOOLEAN, "a.__self__", False, name="owner")
 
 
 def inline_calls(program: Program) -> None:
@@ -82,7 +82,8 @@ class _Inliner(Hoister):
                 self._chosen(items, depth, is_hot, is_loop),
                 self._chosen(body, depth + 1, True, is_loop),
             ]
-            self._wanted.update([node] * is_loop)
+            if is_loop:
+                self._wanted.add(node)
             return node
         node.operands = [self._chosen(operand, depth, is_hot, may_move) for operand in node.operands]
         if not (is_hot and isinstance(node, tree.Invoke) and (callee := self.callees.get(node.function))):
@@ -140,7 +141,7 @@ class _Inliner(Hoister):
                 route = route.operands[0]
             route = self._held(route, out)
             if isinstance(route.kind, ProcedureKind):
-                route = tree.Operation(route.span, UnitKind(call.function.unit), [route], OWNER)
+                route = tree.Operation(route.span, UnitKind(call.function.unit), [route], _OWNER)
             copier.owner = route
         for parameter, operand in zip(call.function.parameters, call.arguments, strict=True):
             argument = self.value(operand, out)

@@ -19,7 +19,6 @@ from pseudo.core.kinds import (
     is_table,
 )
 from pseudo.core.program import Function, Variable
-from pseudo.engines.optimiser.inlining import OWNER
 from pseudo.transforms.rewriting import local, rebound
 from pseudo.transforms.writes import ANYTHING, Aspect, Changed, Field, Writes
 
@@ -137,9 +136,9 @@ def _is_worth_a_test(node: tree.Expression) -> bool:
         return isinstance(node, tree.Entry | tree.Attribute) and not isinstance(
             node.operands[0].kind, TupleKind
         )
-    if node.form.python == "a * b":
+    if node.form.name in tree.PRODUCTS:
         return node.kind is not REAL and not any(isinstance(each, tree.Literal) for each in node.operands)
-    return node.form is not OWNER and node.form.python not in ("a + b", "a - b", "-a", "not a", "len(A)")
+    return node.form.name not in ("owner", "+", "-", "negate", "not", "length")
 
 
 def _is_plain(node: tree.Expression) -> bool:
@@ -159,8 +158,8 @@ def _is_plain(node: tree.Expression) -> bool:
             return all(map(is_number, kinds))
         case tree.Steps():
             return node.kind is INTEGER and kinds[1] is INTEGER and bool(integer_value(node.operands[2]))
-        case tree.Operation() if node.form.python == "len(A)":
+        case tree.Operation() if node.form.name == "length":
             return isinstance(kinds[0], Container | TextKind)
         case tree.Operation() if not node.form.effect:
-            return node.form is OWNER or all(is_number(k) or k is BOOLEAN for k in (node.kind, *kinds))
+            return node.form.name == "owner" or all(is_number(k) or k is BOOLEAN for k in (node.kind, *kinds))
     return False

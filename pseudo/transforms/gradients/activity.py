@@ -11,7 +11,7 @@ from pseudo.transforms.gradients.algebra import not_differentiable
 from pseudo.transforms.rewriting import base, local, mutation
 
 Positions = tuple[int, ...]
-_SIZES = ("len(A)", "first")
+_SIZES = ("length", "first_index")
 
 
 class Activity:
@@ -79,7 +79,7 @@ class Activity:
                 self.jump = self.jump or inner.jump
                 return inner.has_active_result
             case tree.Operation() | tree.Elementwise() if rules := value.form.derivatives:
-                if not any(rules) and value.form.python not in _SIZES and any(map(self.varies, operands)):
+                if not any(rules) and value.form.name not in _SIZES and any(map(self.varies, operands)):
                     self.jump = self.jump or value
                 operands = [operand for operand, rule in zip(operands, rules, strict=True) if rule]
         return any(map(self.varies, operands))

@@ -156,7 +156,7 @@ def _number(value: tree.Expression) -> Any:
 
 
 def _negated(value: tree.Expression) -> tree.Expression | None:
-    is_negation = isinstance(value, tree.Operation | tree.Elementwise) and value.form.python == "-a"
+    is_negation = tree.is_operation(value, "negate") or tree.is_elementwise(value, "negate")
     return value.operands[0] if is_negation else None
 
 

@@ -98,7 +98,7 @@ class Chain(ABC):
         active = [call.arguments[place] for place in positions]
         outputs = [self.adjoints.view(each, out) for each in active if is_array(each.kind)]
         given = [*call.arguments, *(self.algebra.real(seed) for seed in seeds if seed), *outputs]
-        route = call.operands[: call.through and call.function.unit.is_object]
+        route = call.operands[:1] if call.through and call.function.unit.is_object else []
         function = gradient.function
         operands = [*route, *(given[place] for place in gradient.takes)]
         invoke = tree.Invoke(span, function.result, operands, function, bool(route), function.returns_value)

@@ -35,7 +35,7 @@ class Flattening(Chain):
         """`value` as a constant, a variable or a part of one, which costs little to read again."""
         if isinstance(value, tree.Literal | tree.Read | tree.This):
             return value
-        if isinstance(value, tree.Operation) and value.form.python == "v":
+        if tree.is_transposed_vector(value):
             return self._atom(value.operands[0], trail)
         if isinstance(value, tree.Entry | tree.Slice | tree.Member | tree.ProcedureValue | tree.Steps):
             return self._flat(value, trail)
@@ -51,7 +51,7 @@ class Flattening(Chain):
         if isinstance(value, tree.Reduce):
             value = with_operands(value, [self._atom(value.operands[0], trail), value.operands[1]])
             return self._product(value, trail) if value.operator == "Π" else value
-        if isinstance(value, tree.Operation) and value.form.python == "v":
+        if tree.is_transposed_vector(value):
             return self._atom(value, trail)
         return with_operands(value, [self._atom(operand, trail) for operand in value.operands])
 
@@ -90,8 +90,8 @@ class Flattening(Chain):
         """A variable for each item of a tuple, or each entry of an array."""
         if isinstance(value, tree.Pack):
             return [self._hold(item, trail) for item in value.operands]
-        span, is_tuple = value.span, isinstance(value.kind, TupleKind)
-        kinds = getattr(value.kind, "items", None) or [element_of(self.algebra, value.kind)] * count
+        span, kind, is_tuple = value.span, value.kind, isinstance(value.kind, TupleKind)
+        kinds = kind.items if isinstance(kind, TupleKind) else (element_of(self.algebra, kind),) * count
         items = [temporary(span, "item", kind) for kind in kinds]
         if self.varies(value):
             self.activity.active.update(item.variable for item in items)

@@ -113,7 +113,7 @@ class GradientFunctions:
             for part in tree.expressions(block):
                 if isinstance(part, tree.Invoke) and (count := self._output_counts.get(part.function)):
                     places += part.operands[-count:]
-                elif isinstance(part, tree.Operation) and part.form.mutates:
+                elif tree.is_mutation(part):
                     places.append(part.operands[0])
             return list(filter(None, map(local, places)))
 
@@ -133,7 +133,10 @@ def _description(original: Function, active: list[tree.Read]) -> str:
     arrays = [each.variable.name.removeprefix("given_") for each in active if is_array(each.kind)]
     numbers = [each.variable.name for each in active if not is_array(each.kind)]
     gradient = f"seed times the gradient of {original.name} by"
-    sentences = [
-        f"Adds {gradient} {' and '.join(arrays)} into the last argument{'s' * (len(arrays) > 1)}."
-    ] * bool(arrays)
-    return " ".join(sentences + [f"Returns {gradient} {' and '.join(numbers)}."] * bool(numbers))
+    sentences = []
+    if arrays:
+        last = "last arguments" if len(arrays) > 1 else "last argument"
+        sentences.append(f"Adds {gradient} {' and '.join(arrays)} into the {last}.")
+    if numbers:
+        sentences.append(f"Returns {gradient} {' and '.join(numbers)}.")
+    return " ".join(sentences)

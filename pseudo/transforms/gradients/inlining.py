@@ -37,7 +37,8 @@ class Inliner:
         if not isinstance(statement, tree.Assign) or not isinstance(copy := statement.value, tree.Operation):
             return
         names = variables_in([*statement.targets, copy])
-        if copy.form.python == "A.copy()" and local(copy.operands[0]) and self.mutable.isdisjoint(names):
+        copies_numbers = copy.form.name == "copy" and copy.form.patterns != ["any"]
+        if copies_numbers and local(copy.operands[0]) and self.mutable.isdisjoint(names):
             statement.value = copy.operands[0]
 
     def _block(self, block: tree.Block) -> None:
@@ -82,7 +83,7 @@ class Inliner:
 def _without_ones(value: tree.Expression) -> tree.Expression:
     """A seed of 1 leaves factors of 1 behind it."""
     operands = [_without_ones(operand) for operand in value.operands]
-    if isinstance(value, tree.Operation) and value.form.python == "a * b":
+    if tree.is_operation(value, *tree.PRODUCTS):
         if (
             isinstance(operands[0], tree.Literal)
             and operands[0].value == 1

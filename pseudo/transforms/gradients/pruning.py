@@ -24,7 +24,7 @@ def _whole(variables: Iterable[Variable | None]) -> Needs:
 
 
 def _needs(value: tree.Expression) -> Iterator[Need]:
-    if isinstance(value, tree.Operation) and value.form.python == "len(A)":
+    if tree.is_operation(value, "length"):
         array = value.operands[0]
         while isinstance(array, tree.Entry) and is_block(array.operands[0].kind):
             yield from _needs(array.operands[1])

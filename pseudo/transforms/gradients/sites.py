@@ -163,24 +163,24 @@ class Sites(Hoister):
 
     def _split(self, value: tree.Expression) -> tuple[tree.Expression | None, Term | None]:
         """The e and the c∇f of `e + c∇f`."""
-        if isinstance(value, tree.Elementwise) and value.form.python in ("a + b", "a - b"):
+        if tree.is_elementwise(value, "+", "-"):
             left, right = value.operands
             if is_array(left.kind) and (term := self._term(right)):
-                if value.form.python == "a - b":
+                if value.form.name == "-":
                     term = term._replace(factor=self.algebra.apply(value.span, "negate", term.factor))
                 return left, term
-            if is_array(right.kind) and value.form.python == "a + b":
+            if is_array(right.kind) and value.form.name == "+":
                 return right, self._term(left)
         return None, self._term(value)
 
     def _term(self, value: tree.Expression) -> Term | None:
         if isinstance(value, Gradient):
             return Term(literal(value.span, 1.0), value) if is_array(value.kind) else None
-        if not isinstance(value, tree.Elementwise):
+        if not tree.is_elementwise(value, *tree.PRODUCTS, "/", "negate"):
             return None
-        name = {"a * b": "⊙", "a / b": "/", "-a": "negate"}.get(value.form.python)
+        name = "⊙" if value.form.name in tree.PRODUCTS else value.form.name
         arrays = [operand for operand in value.operands if not is_number(operand.kind)]
-        if not name or len(arrays) > 1 or (name == "/" and arrays[0] is not value.operands[0]):
+        if len(arrays) > 1 or (name == "/" and arrays[0] is not value.operands[0]):
             return None
         if not (term := self._term(arrays[0])):
             return None

@@ -57,7 +57,7 @@ class Sweep(Rewinding):
 
     def _checked(self, value: tree.Expression) -> tree.Expression:
         for part in value.walk():
-            if isinstance(part, tree.Operation) and part.form.mutates:
+            if tree.is_mutation(part):
                 raise no_derivative(part)
         return value
 
@@ -104,7 +104,7 @@ class Sweep(Rewinding):
             self._define(target, value, trail)
 
     def _accumulates(self, target: tree.Read, value: tree.Expression) -> bool:
-        if not isinstance(value, tree.Operation) or value.form.python != "a + b" or not is_number(value.kind):
+        if not tree.is_operation(value, "+") or not is_number(value.kind):
             return False
         old, change = value.operands
         return local(old) is target.variable and target.variable not in variables_in([change])
@@ -139,7 +139,7 @@ class Sweep(Rewinding):
     def _append(self, statement: tree.Statement, call: tree.Operation, trail: Trail) -> None:
         array, *added = call.operands
         if self.varies(array):
-            if call.form.python != "A.append(x)" or not isinstance(array, tree.Read):
+            if call.form.name != "append" or not isinstance(array, tree.Read):
                 raise no_derivative(call)
             held = self._hold(self._checked(added[0]), trail)
             statement = tree.Evaluate(call.span, with_operands(call, [array, held]))
