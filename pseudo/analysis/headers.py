@@ -1,4 +1,4 @@
-"""Bounds in a header, as in `Sort(A[0…n−1])`: they renumber the argument and bind `n`."""
+"""Bounds in a header, as in `Sort(A[0…n−1])`, renumber the argument and bind `n`."""
 
 from pseudo.analysis.context import Context
 from pseudo.analysis.mentions import Role
@@ -35,7 +35,7 @@ def constant(node: nodes.Expression) -> int | float | None:
 
 
 def firsts(parameter: nodes.Declared) -> list[int]:
-    """The literal first index of each dimension, as far as there are any."""
+    """Returns the literal first index of each dimension, as far as there are any."""
     found = []
     for bound in parameter.bounds:
         first = constant(bound.first) if isinstance(bound, nodes.Range) else 1

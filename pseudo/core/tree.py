@@ -1,4 +1,4 @@
-"""The typed tree. Nothing in it is ambiguous any more: a call is a call, and an entry an entry.
+"""This is the typed tree. Nothing in it is ambiguous any more: a call is a call, and an entry an entry.
 
 Every expression keeps its parts in `operands`, in the order that they are evaluated.
 """
@@ -30,7 +30,7 @@ def node(cls: type[T]) -> type[T]:
 
 
 class Inlined(NamedTuple):
-    """A call whose procedure has been written out in its place."""
+    """This notes a call whose procedure has been written out in its place."""
 
     function: Function
     call: Span
@@ -69,44 +69,44 @@ class Read(Expression):
 
 
 class This(Expression):
-    """The object that the running procedure belongs to."""
+    """This is the object that the running procedure belongs to."""
 
 
 @node
 class Member(Expression):
-    """A variable of a file made into an object. Operands: the object."""
+    """This is a variable of a file made into an object. Its operand is the object."""
 
     variable: Variable
 
 
 @node
 class Attribute(Expression):
-    """A field. Operands: its owner."""
+    """This is a field. Its operand is the owner."""
 
     name: str
 
 
 class ProcedureValue(Expression):
-    """The kind says which procedure. Operands: the object that it belongs to, if any."""
+    """The kind says which procedure. Its operand, if it has one, is the object that it belongs to."""
 
 
 @node
 class Operation(Expression):
-    """An operator or a built-in."""
+    """This applies an operator or a built-in."""
 
     form: Form
 
 
 @node
 class Elementwise(Expression):
-    """`form`, which is for numbers, applied entry by entry. Operands: arrays of one shape, and numbers."""
+    """This applies `form`, which is for numbers, entry by entry to arrays of one shape, and to numbers."""
 
     form: Form
 
 
 @node
 class Compare(Expression):
-    """A chain of `= ≠ < ≤ > ≥` between values that Python compares as the notation does."""
+    """This is a chain of `= ≠ < ≤ > ≥` between values that Python compares as the notation does."""
 
     operators: tuple[str, ...]
 
@@ -117,12 +117,12 @@ class Logical(Expression):
 
 
 class Choice(Expression):
-    """Operands: condition, then, otherwise."""
+    """Its operands are a condition, the value if that holds, and the value otherwise."""
 
 
 @node
 class Invoke(Expression):
-    """A call. With `through`, the first operand is the object or procedure value that it goes through.
+    """This is a call. With `through`, the first operand is the object or procedure that it goes through.
 
     Invoking the top level of a file makes a new object.
     """
@@ -138,7 +138,7 @@ class Invoke(Expression):
 
 @node
 class DynamicCall(Expression):
-    """`f(x)` where the kind of `f` is unknown; with a `method`, a call on an input from Python."""
+    """This is `f(x)` where the kind of `f` is unknown or, with a `method`, a call on an input from Python."""
 
     method: str | None = None
     needs_value: bool = True
@@ -146,19 +146,19 @@ class DynamicCall(Expression):
 
 @node
 class Entry(Expression):
-    """Operands: a container and one index; several only where the container's kind is unknown."""
+    """Its operands are a container and one index, or several where the container's kind is unknown."""
 
     above_first: bool = False  # The index is known not to lie below the first.
     in_bounds: bool = False  # It is known to lie within both bounds.
 
 
 class Cell(Entry):
-    """`T[i, j]` in a table that is kept as rows. Operands: the row `T[i]`, which is always there, and `j`."""
+    """This is `T[i, j]` in a table kept as rows. Its operands are the row `T[i]`, which is there, and `j`."""
 
 
 @node
 class Slice(Expression):
-    """Operands: a container, then the first and last index, or neither for `[·]`.
+    """Its operands are a container, then the first and last index, or neither for `[·]`.
 
     A `borrowed` slice is only looked at, so it need not be a copy.
     """
@@ -168,15 +168,15 @@ class Slice(Expression):
 
 
 class Pack(Expression):
-    """A tuple."""
+    """This makes a tuple."""
 
 
 class Display(Expression):
-    """An array or set with its items written out, or an empty table."""
+    """This makes an array or set from items that are written out, or an empty table."""
 
 
 class Allocate(Expression):
-    """Operands: the first index and the size of each dimension, then the fill unless entries start unset."""
+    """Its operands are the first index and size of each dimension, then the fill if there is one."""
 
     @property
     def dimensions(self) -> list[tuple[Expression, Expression]]:
@@ -192,12 +192,12 @@ class NewObject(Expression):
 
 
 class Steps(Expression):
-    """What a `for` loop counts through. Operands: first, last, step."""
+    """This is what a `for` loop counts through. Its operands are the first, the last and the step."""
 
 
 @node
 class Reduce(Expression):
-    """A big operator, or `[` for the array of the body's values. Operands: what to walk over, the body."""
+    """This is a big operator, or `[` for an array of terms. Its operands are what to walk, and the term."""
 
     operator: str
     index: Variable
@@ -211,7 +211,7 @@ class Statement:
     inlined: tuple[Inlined, ...] = field(default=(), kw_only=True)
 
     def expressions(self) -> list[Expression]:
-        """Its own expressions, not those of its blocks."""
+        """Returns its own expressions, not those of its blocks."""
         return []
 
     def blocks(self) -> list[Block]:
@@ -321,18 +321,18 @@ class Print(Output):
 
 
 class Fail(Output):
-    """`error`."""
+    """This is an `error` line."""
 
 
 @node
 class Finish(Output):
-    """The end of the main program, with its named results. Variables among `optional` ones may be unset."""
+    """This ends the main program with its named results. Variables among `optional` ones may be unset."""
 
     names: list[str]
     optional: bool = False
 
 
-# Every node that the lowering may meet. A `match` on one of these that leaves a class out is a type error.
+# The lowering meets only these nodes. A `match` on one of them that leaves a class out is a type error.
 AnyExpression = (
     Literal
     | Symbol
@@ -362,7 +362,7 @@ AnyStatement = Comment | Assign | Evaluate | If | AnyLoop | Jump | Return | Prin
 
 
 def statements(block: Iterable[Statement]) -> Iterator[Statement]:
-    """Every statement in `block`, at any depth, in the order written."""
+    """Yields every statement in `block`, at any depth, in the order written."""
     pending = list(block)[::-1]
     while pending:
         yield (statement := pending.pop())
@@ -371,7 +371,7 @@ def statements(block: Iterable[Statement]) -> Iterator[Statement]:
 
 
 def blocks(body: Block) -> list[Block]:
-    """`body`, and every block within it."""
+    """Returns `body`, and every block within it."""
     return [body, *(inner for statement in statements(body) for inner in statement.blocks())]
 
 
@@ -389,7 +389,7 @@ def expressions(block: Iterable[Statement]) -> Iterator[Expression]:
 
 
 def places(target: Expression) -> list[Expression]:
-    """The places that an assignment to `target` writes."""
+    """Returns the places that an assignment to `target` writes."""
     if isinstance(target, Pack):
         return [place for item in target.operands for place in places(item)]
     return [target]
@@ -402,7 +402,7 @@ def written_places(statement: Statement) -> list[Expression]:
 
 
 def always_reached(expression: Expression) -> list[Expression]:
-    """The parts that are worked out whenever the whole is."""
+    """Returns the parts that are worked out whenever the whole is."""
     is_lazy = isinstance(expression, Choice | Logical | Reduce)
     operands = expression.operands[: 1 if is_lazy else 2 if isinstance(expression, Compare) else None]
     return [expression, *(part for operand in operands for part in always_reached(operand))]
@@ -413,27 +413,27 @@ def may_lack_values(end: Finish) -> bool:
 
 
 def is_operation(expression: Expression, *names: str) -> TypeGuard[Operation]:
-    """Whether this applies an operator or a built-in that has one of these names."""
+    """Says whether this applies an operator or a built-in that has one of these names."""
     return isinstance(expression, Operation) and expression.form.name in names
 
 
 def is_elementwise(expression: Expression, *names: str) -> TypeGuard[Elementwise]:
-    """Whether this applies, entry by entry, an operation that has one of these names."""
+    """Says whether this applies, entry by entry, an operation that has one of these names."""
     return isinstance(expression, Elementwise) and expression.form.name in names
 
 
 def is_transposed_vector(expression: Expression) -> bool:
-    """Whether this is `vᵀ`, which is just v, since a vector is neither a row nor a column."""
+    """Says whether this is `vᵀ`, which is just v, since a vector is neither a row nor a column."""
     return is_operation(expression, "transpose") and expression.form.patterns == ["vector"]
 
 
 def is_mutation(expression: Expression) -> TypeGuard[Operation]:
-    """Whether this is a built-in that changes its first argument, as `append` does."""
+    """Says whether this is a built-in that changes its first argument, as `append` does."""
     return isinstance(expression, Operation) and expression.form.mutates
 
 
 def has_effects(expression: Expression) -> bool:
-    """Whether evaluating it twice might differ from evaluating it once."""
+    """Says whether evaluating it twice might differ from evaluating it once."""
     return any(
         isinstance(part, Invoke | DynamicCall) or (isinstance(part, Operation) and part.form.effect)
         for part in expression.walk()
@@ -441,7 +441,7 @@ def has_effects(expression: Expression) -> bool:
 
 
 def same_place(a: Expression, b: Expression) -> bool:
-    """Whether the two are written alike, from variables, entries, fields and operations."""
+    """Says whether the two are written alike, from variables, entries, fields and operations."""
     if type(a) is not type(b) or len(a.operands) != len(b.operands):
         return False
     match a, b:

@@ -19,7 +19,7 @@ _AGAIN = "<value>"
 
 
 def explain(error: BaseException, linker: Linker, filename: str, settings: Settings) -> BaseException | None:
-    """The exception to raise in place of `error`; None if it did not come from the program."""
+    """Returns the exception to raise in place of `error`, or None if it did not come from the program."""
     if isinstance(error, TimeIsUp) and isinstance(error.__context__, RecursionError):
         error = error.__context__  # Time ran out only while its calls were being unwound.
     visits = [(frame, line) for frame, line in _frames(error) if frame.f_code.co_filename == filename]
@@ -49,7 +49,7 @@ def explain(error: BaseException, linker: Linker, filename: str, settings: Setti
 
 
 def _calls_at(site: Site) -> list[Call]:
-    """The program's calls that one Python frame stands for, innermost first."""
+    """Returns the program's calls that one Python frame stands for, innermost first."""
     inlined = site.node.inlined if site.node else ()
     functions = [*(each.function for each in inlined), site.function]
     spans = [span_of(site), *(each.call for each in inlined)]
@@ -57,7 +57,7 @@ def _calls_at(site: Site) -> list[Call]:
 
 
 def _failure_of(moved: ast.expr, frame: FrameType) -> tuple[BaseException, int]:
-    """Why a value could not be worked out before its loop, and on which line."""
+    """Finds why a value could not be worked out before its loop, and on which line."""
     try:
         _evaluate(moved, frame)
     except Exception as error:

@@ -22,7 +22,7 @@ from pseudo.transforms.loops import nothing_to_choose_from
 
 MISSING: Any = object()
 VALUE_WIDTH = 70
-# For a fault that a helper raises, by the name of the operation that called it.
+# The fix for a helper's fault goes by the name of the operation that called it.
 _FIXES = {
     "exact": "`/` always gives a real; divide with `div` to keep an integer exact",
     "as array": "give every index from the lowest to the highest a value",
@@ -40,7 +40,7 @@ class Scene(NamedTuple):
         return Diagnostic(title, self.span, detail, fix)
 
     def values(self, *nodes: tree.Expression) -> str:
-        """A line for each operand whose value is not plain from the text."""
+        """Returns a line for each operand whose value is not plain from the text."""
         calls = len(self.site.node.inlined) if self.site.node else 0
         # An inlined call's value has the text of another line.
         own = (node for node in nodes if node.span != self.span and len(node.inlined) <= calls)
@@ -113,7 +113,7 @@ def describe_fault(scene: Scene) -> Diagnostic:
 
 
 def _culprit(scene: Scene, statement: tree.Statement) -> tree.Expression | None:
-    """Python blames the statement for some of what its expressions do."""
+    """Finds the expression that failed, since Python blames the statement for some of what they do."""
     parts = [part for expression in statement.expressions() for part in reversed(list(expression.walk()))]
     failing = (part for part in parts if not tree.has_effects(part) and scene.value(part) is MISSING)
     return next(failing, parts[-1] if parts else None)
@@ -132,7 +132,7 @@ def _no_value(scene: Scene, node: tree.Expression) -> Diagnostic:
 
 
 def _entries_used_by(node: tree.Expression) -> Iterator[tree.Entry]:
-    """Through sums too, since their constants may have been folded into `node`."""
+    """Yields the entries among its operands, and in their sums, whose constants may have been folded."""
     for operand in node.operands:
         if isinstance(operand, tree.Entry):
             yield operand
@@ -158,7 +158,7 @@ def _first(node: tree.Expression, container: Any) -> int:
 
 
 def _spell(scene: Scene, node: tree.Expression, *indices: Any) -> str:
-    """`node[indices]` with the values in the brackets, as in M[2, 3]."""
+    """Returns `node[indices]` with the values in the brackets, as in M[2, 3]."""
     if isinstance(node, tree.Entry) and MISSING not in (
         outer := [scene.value(each) for each in node.operands[1:]]
     ):

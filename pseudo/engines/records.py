@@ -1,4 +1,4 @@
-"""A class for one program's objects.
+"""Makes a class for one program's objects.
 
 CPython keeps an object's fields compactly only if it saw their names on the first objects of its class.
 """

@@ -1,1 +1,1 @@
-"""From the typed tree to Python's `ast`. Meaning is decided here, once, for every engine."""
+"""Turns the typed tree into Python's `ast`. Meaning is decided here, once, for every engine."""

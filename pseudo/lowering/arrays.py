@@ -1,4 +1,4 @@
-"""Entries, subarrays and new containers.
+"""Lowers entries, subarrays and new containers.
 
 An array is a plain list, shifted by a first index that is known here; a NumPy array if it is a vector of
 reals; and an `Array`, which carries its first index, only where that cannot be known.
@@ -62,7 +62,7 @@ class ArrayLowering(Frame):
         return ast.Subscript(array, python.sequence(positions), python.LOAD)
 
     def coordinates(self, node: tree.Entry) -> tuple[ast.expr, list[ast.expr]]:
-        """The array and the position in it; several positions for a NumPy matrix."""
+        """Returns the array and the position in it, or several positions for a NumPy matrix."""
         container = node.operands[0]
         if isinstance(container, tree.Entry) and is_ndarray(container.operands[0].kind):
             array, positions = self.coordinates(container)
@@ -91,7 +91,7 @@ class ArrayLowering(Frame):
         return self.number(node) if node.kind is INTEGER else self.expression(node)
 
     def number(self, node: tree.Expression) -> ast.expr:
-        """An operand of arithmetic, or an index, which fails by itself on an entry that was never set."""
+        """Lowers an operand of arithmetic, or an index, which fails by itself on an entry never set."""
         if isinstance(node, tree.Entry):
             return self.located(node, self.entry(node, checked=False))
         return self.expression(node)
@@ -127,7 +127,7 @@ class ArrayLowering(Frame):
         return self.fill(text, source=source, a=array, low=limits[0], high=limits[1])
 
     def entries(self, kind: Kind, value: ast.expr) -> ast.expr:
-        """The values in a collection, each one set, and numbers as Python's own."""
+        """Returns the values in a collection, each one set, and numbers as Python's own."""
         if is_ndarray(kind):
             return self.fill("a.tolist()", a=value) if len(levels(kind)) == 1 else self.helper("list", value)
         if kind is ANY or is_keyed(kind):
@@ -154,7 +154,7 @@ class ArrayLowering(Frame):
         return self.expression(node)
 
     def from_list(self, kind: Kind, items: ast.expr, first: ast.expr | None = None) -> ast.expr:
-        """A fresh list, stored as `kind` requires."""
+        """Returns a fresh list, stored as `kind` requires."""
         if is_ndarray(kind):
             return self.fill("np.array(a, dtype=float)", a=items)
         if not _is_bounded(kind):
@@ -165,7 +165,7 @@ class ArrayLowering(Frame):
         return self.helper("Array", items, *([] if python.integer(first) == 1 else [first]))
 
     def from_ndarray(self, kind: Kind, array: ast.expr, firsts: list[int | None]) -> ast.expr:
-        """A fresh NumPy array, stored as `kind` requires."""
+        """Returns a fresh NumPy array, stored as `kind` requires."""
         if is_ndarray(kind):
             return array
         rows = kind.element if isinstance(kind, Container) else ANY
@@ -203,7 +203,7 @@ class ArrayLowering(Frame):
 
 
 def is_cheap(index: tree.Expression) -> bool:
-    """Whether a guard may as well repeat the index."""
+    """Says whether a guard may as well repeat the index."""
     parts = list(index.walk())
     arithmetic = (part for part in parts if tree.is_operation(part, "+", "-"))
     plain = (part for part in parts if isinstance(part, tree.Read | tree.Literal))

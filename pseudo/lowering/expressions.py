@@ -13,7 +13,7 @@ from pseudo.core.program import Function, Variable
 from pseudo.lowering import python
 from pseudo.lowering.names import field_name, snake_case
 from pseudo.lowering.operations import OperationLowering
-from pseudo.lowering.walks import whole_list
+from pseudo.lowering.whole_lists import whole_list
 
 COMPARISONS = {"=": ast.Eq(), "≠": ast.NotEq(), "<": ast.Lt(), "≤": ast.LtE(), ">": ast.Gt(), "≥": ast.GtE()}
 _IDENTITY = {"=": ast.Is(), "≠": ast.IsNot()}
@@ -130,7 +130,7 @@ class ExpressionLowering(OperationLowering):
 
     @cached_property
     def field_records(self) -> dict[Variable, str]:
-        """The array parameters whose fields are worth finding once, on entry, and a name for each record."""
+        """Names a record for each array parameter whose fields are worth finding once, on entry."""
         body = self.function.body
         places = (place for each in tree.statements(body) for place in tree.written_places(each))
         assigned = {place.variable for place in places if isinstance(place, tree.Read)}
@@ -158,7 +158,7 @@ class ExpressionLowering(OperationLowering):
         )
 
     def own_forms(self, kind: ProcedureKind) -> list[Function]:
-        """Those that are not its gradients, unless there are no others."""
+        """Returns the procedure's functions that are not its gradients, unless there are no others."""
         forms = self.linker.forms[kind]
         return [form for form in forms if form.name == kind.procedure.name.text] or forms
 
@@ -216,7 +216,7 @@ class ExpressionLowering(OperationLowering):
         return self.fill((_REAL_REDUCERS if node.kind is REAL else _REDUCERS)[node.operator], a=terms)
 
     def walked(self, node: tree.Expression) -> ast.expr:
-        """Something that Python can iterate over."""
+        """Returns something that Python can iterate over."""
         if isinstance(node, tree.Steps):
             return self.located(node, self.steps(node))
         value = self.expression(node)

@@ -1,4 +1,4 @@
-"""The state of lowering within one function: its variables' names, and templates filled with operands."""
+"""Keeps the names of one function's variables while it is lowered, and fills templates with operands."""
 
 import ast
 import builtins
@@ -57,14 +57,14 @@ class Frame(ABC):
         return self.variables[variable]
 
     def named(self, value: ast.expr, hint: str) -> tuple[ast.expr, ast.expr]:
-        """`value` for its first use, and for its later ones."""
+        """Returns `value` for its first use, and for its later ones."""
         if python.is_simple(value):
             return value, value
         name = python.name(self.fresh_name(hint))
         return ast.NamedExpr(ast.Name(name.id, python.STORE), value), name
 
     def fill(self, text: str, **values: ast.expr) -> ast.expr:
-        """The template `text` with these values, each evaluated once. Its other names are helpers."""
+        """Returns the template `text` with these values, each evaluated once. Its other names are helpers."""
         parsed, uses = python.template(text)
         repeated = [name for name, value in values.items() if uses[name] > 1 and not python.is_simple(value)]
         if repeated and not self.may_name_values:

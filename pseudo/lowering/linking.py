@@ -1,4 +1,4 @@
-"""What the functions of one lowered module share: module-level names, and the table of sites."""
+"""Keeps what the functions of one lowered module share: module-level names, and the table of sites."""
 
 import ast
 from collections.abc import Hashable, Mapping
@@ -12,7 +12,7 @@ from pseudo.lowering.names import RESERVED, RESERVED_IN_MODULE, Names, class_nam
 
 
 class Site(NamedTuple):
-    """What a Python "line" stands for. Each node gets a line of its own, so a traceback names the node."""
+    """A site is what a Python "line" stands for. Each node gets its own, so a traceback names the node."""
 
     node: tree.Expression | tree.Statement | None
     function: Function
@@ -24,7 +24,7 @@ class Linker:
         self.program = program
         self.sites: list[Site] = [Site(None, program.main)] * 2
         self.code_of: dict[tree.Expression, ast.expr] = {}  # To recover the values at a fault.
-        self.moved: dict[int, ast.expr] = {}  # By the line of the variable that stands for it.
+        self.moved: dict[int, ast.expr] = {}  # The key is the line of the variable that stands for it.
         self.held_in: dict[tree.Expression, str] = {}
         self.locals: dict[Function, dict[Variable, str]] = {}
         self.module_names = Names(RESERVED_IN_MODULE)
@@ -60,7 +60,7 @@ class Linker:
         return len(self.sites) - 1
 
     def variable(self, variable: Variable) -> str:
-        """The name of a shared variable: a global, or an attribute of its object."""
+        """Returns the name of a shared variable: a global, or an attribute of its object."""
         if variable not in self._variables:
             assert variable.unit
             names = self._scope(variable.unit)
@@ -80,7 +80,7 @@ class Linker:
         return use
 
     def is_helper(self, code: ast.expr) -> bool:
-        """Whether `code` names a helper or one of Python's built-ins, and so nothing of the program's."""
+        """Says whether `code` names a helper or one of Python's built-ins, and nothing of the program's."""
         return isinstance(code, ast.Name) and (
             code.id in RESERVED or code in self._helper_uses.get(code.id, ())
         )
@@ -90,7 +90,7 @@ class Linker:
         return f"_{name}" if name in self.module_names.taken or name in self.local_names else name
 
     def settle_helpers(self) -> dict[str, str]:
-        """Each helper that is used, and the name that it goes by."""
+        """Returns each helper that is used, and the name that it goes by."""
         for name, uses in self._helper_uses.items():
             for use in uses:
                 use.id = self.helper_name(name)
@@ -112,6 +112,6 @@ class Linker:
 
 
 def _is_taken_class(name: str) -> bool:
-    """Whether the helpers import a class of this name."""
+    """Says whether the helpers import a class of this name."""
     imported = "Any Callable Collection Decimal Iterable Iterator NoReturn Random Sized UserList"
     return class_name(name) in imported.split()

@@ -1,4 +1,4 @@
-"""Python names for the program's own, without collisions."""
+"""Chooses Python names for the program's own, without collisions."""
 
 import builtins
 import keyword
@@ -60,7 +60,7 @@ def class_name(name: str) -> str:
 
 
 class Names:
-    """The names in one Python scope."""
+    """Hands out the names in one Python scope."""
 
     def __init__(self, reserved: Container[str]) -> None:
         self.reserved = reserved

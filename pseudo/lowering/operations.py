@@ -1,4 +1,4 @@
-"""Operators and built-ins, from their templates; vector arithmetic through NumPy."""
+"""Lowers operators and built-ins from their templates, and vector arithmetic through NumPy."""
 
 import ast
 
@@ -105,7 +105,7 @@ class OperationLowering(ArrayLowering):
         return self.from_ndarray(node.kind, self.ndarray_operation(node), [array.first for array in shape])
 
     def ndarray(self, node: tree.Expression, exact: bool) -> ast.expr:
-        """`node` as a NumPy array; if `exact`, of Python's own integers, which cannot overflow."""
+        """Lowers `node` to a NumPy array. If `exact`, it holds Python's integers, which cannot overflow."""
         if isinstance(node, tree.Elementwise) or (
             isinstance(node, tree.Operation) and node.form.makes == "ndarray"
         ):
@@ -140,7 +140,7 @@ class OperationLowering(ArrayLowering):
 
 
 def _fails_on_unset_entries(node: tree.Operation) -> bool:
-    """Whether Python's own operator does the work, which refuses an entry that was never set."""
+    """Says whether Python's own operator does the work, which refuses an entry that was never set."""
     kinds = [operand.kind for operand in node.operands]
     if node.form.name == "⌊/⌋":
         return all(kind is INTEGER for kind in kinds)
@@ -148,7 +148,7 @@ def _fails_on_unset_entries(node: tree.Operation) -> bool:
 
 
 def _for_plain_lists(node: tree.Operation) -> str | None:
-    """Python's own way to compare or copy, where the kinds show that it gives the same."""
+    """Returns Python's own way to compare or copy, where the kinds show that it gives the same."""
     if not (node.form.name == "equal" or (node.form.name == "copy" and node.form.patterns == ["any"])):
         return None
     arrays = [levels(operand.kind) for operand in node.operands]
@@ -178,7 +178,7 @@ def _is_exact(node: tree.Expression) -> bool:
 
 
 def _plain_leaf(node: tree.Expression) -> tree.Expression | None:
-    """A variable that has the same shape as `node`."""
+    """Returns a variable that has the same shape as `node`."""
     if isinstance(node, tree.Elementwise):
         return next(filter(None, (_plain_leaf(operand) for operand in node.operands)), None)
     return node if isinstance(node, tree.Read) and is_ndarray(node.kind) else None

@@ -1,4 +1,4 @@
-"""The lowering with probes in it, for watching a run line by line.
+"""Lowers a program with probes in it, so that a run can be watched line by line.
 
 Lines and tests are marked before the transforms, which may spread one line over several statements.
 """
@@ -18,7 +18,7 @@ from pseudo.syntax import nodes
 
 
 class Probe(Protocol):
-    """What the lowered code calls. Each `site` is an index into the linker's sites."""
+    """The lowered code calls these methods. Each `site` is an index into the linker's sites."""
 
     def line(self, site: int) -> None:
         """A line is about to run; for a loop, its test is."""
@@ -52,7 +52,7 @@ class Tested(tree.Expression):
 
 @tree.node
 class Counted(tree.For):
-    """A loop of the program's own. Its `header` comes round again after each turn."""
+    """This is a loop of the program's own. Its `header` comes round again after each turn."""
 
     header: Line | None = None
 
@@ -113,7 +113,7 @@ class _Marker:
 
 
 class ProbedLowering(FunctionLowering):
-    """For a program that has been through `add_probes`."""
+    """Lowers a program that has been through `add_probes`."""
 
     def site(self, node: tree.Expression | None) -> ast.expr:
         return python.constant(self.linker.site(node, self.function))

@@ -1,4 +1,4 @@
-"""Small tools for building Python's `ast`."""
+"""These are small tools for building Python's `ast`."""
 
 import ast
 from collections import Counter
@@ -32,7 +32,7 @@ def attribute(owner: ast.expr, field: str) -> ast.Attribute:
 
 
 def sequence(items: list[ast.expr]) -> ast.expr:
-    """One item as itself, and several as a tuple."""
+    """Returns one item as itself, and several as a tuple."""
     return items[0] if len(items) == 1 else ast.Tuple(items, LOAD)
 
 
@@ -41,7 +41,7 @@ def assign(target: ast.expr, value: ast.expr) -> ast.stmt:
 
 
 def stored(place: E) -> E:
-    """`place` as the target of an assignment."""
+    """Returns `place` as the target of an assignment."""
     twin = type(place)(**{field: getattr(place, field) for field in place._fields})
     twin.__dict__.update(place.__dict__, ctx=STORE)
     if isinstance(twin, ast.Tuple):
@@ -64,7 +64,7 @@ def integer(value: ast.expr) -> int | None:
 
 
 def offset(value: ast.expr, amount: int) -> ast.expr:
-    """The integer `value + amount`, with constants folded: `i + 1 - 1` is `i`."""
+    """Returns the integer `value + amount`, with constants folded: `i + 1 - 1` is `i`."""
     if not amount:
         return value
     if (known := integer(value)) is not None:
@@ -77,7 +77,7 @@ def offset(value: ast.expr, amount: int) -> ast.expr:
 
 
 def without_constant(value: ast.expr) -> tuple[ast.expr, int]:
-    """An integer as its code, and the constant that is last added to that."""
+    """Returns an integer as its code, and the constant that is last added to that."""
     if isinstance(value, ast.BinOp) and isinstance(value.op, ast.Add | ast.Sub):
         if (last := integer(value.right)) is not None:
             rest, amount = without_constant(value.left)
@@ -86,7 +86,7 @@ def without_constant(value: ast.expr) -> tuple[ast.expr, int]:
 
 
 def is_simple(value: ast.expr) -> bool:
-    """Whether writing it twice costs next to nothing."""
+    """Says whether writing it twice costs next to nothing."""
     if isinstance(value, ast.Attribute):
         return isinstance(value.value, ast.Name)
     return isinstance(value, ast.Name | ast.Constant) or integer(value) is not None
@@ -106,13 +106,13 @@ def locate(node: N, line: int) -> N:
 
 @cache
 def template(text: str) -> tuple[ast.expr, Counter[str]]:
-    """A parsed template, and how often it uses each name."""
+    """Returns a parsed template, and how often it uses each name."""
     parsed = ast.parse(text, mode="eval").body
     return parsed, Counter(part.id for part in ast.walk(parsed) if isinstance(part, ast.Name))
 
 
 def substitute(node: ast.expr, value_of: Callable[[str], ast.expr]) -> ast.expr:
-    """A copy of a template, with each name replaced, from left to right."""
+    """Returns a copy of a template, with each name replaced, from left to right."""
     if isinstance(node, ast.Name):
         return value_of(node.id)
 

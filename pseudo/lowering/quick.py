@@ -1,4 +1,4 @@
-"""The lowering for code that is run and never read: the commonest helpers are written out in place."""
+"""Lowers code that is run and never read, so the commonest helpers are written out in place."""
 
 import ast
 import math

@@ -15,7 +15,7 @@ Code = list[ast.stmt]
 
 
 class FunctionLowering(ExpressionLowering):
-    """The one lowering. Each engine changes how some values are stored or watched, never what they mean."""
+    """This is the one lowering. Engines change how values are stored or watched, never their meaning."""
 
     def definition(self) -> ast.FunctionDef:
         function = self.function
@@ -45,7 +45,7 @@ class FunctionLowering(ExpressionLowering):
 
     @property
     def marks_no_value(self) -> bool:
-        """Whether a caller may need to tell a missing result from nil."""
+        """Says whether a caller may need to tell a missing result from nil."""
         function = self.function
         return function.may_return_nothing and (function.returns_value or function.general)
 
@@ -192,7 +192,7 @@ class FunctionLowering(ExpressionLowering):
     def count_leaving_counter(
         self, loop: tree.For, steps: tree.Steps, before: Code
     ) -> tuple[ast.expr, ast.expr]:
-        """What to loop over, and the first value that fails the test."""
+        """Returns what to loop over, and the first value that fails the test."""
         _, last, step = steps.operands
         if steps.kind is last.kind is INTEGER and integer_value(step) in (1, -1) and _keeps_bounds(loop):
             size = integer_value(step) or 0
@@ -211,7 +211,7 @@ class FunctionLowering(ExpressionLowering):
 
 
 def _keeps_bounds(loop: tree.For) -> bool:
-    """Whether the bounds would come out the same after the loop."""
+    """Says whether the bounds would come out the same after the loop."""
     places = (place for each in tree.statements([loop]) for place in tree.written_places(each))
     written = {place.variable for place in places if isinstance(place, tree.Read)}
     return all(
@@ -223,7 +223,7 @@ def _keeps_bounds(loop: tree.For) -> bool:
 
 
 def _updates_itself(node: tree.Assign) -> bool:
-    """Whether `x ← x + e` may be written `x += e`."""
+    """Says whether `x ← x + e` may be written `x += e`."""
     target, value = node.targets[0], node.value
     if not isinstance(value, tree.Operation | tree.Elementwise) or len(value.operands) != 2:
         return False
@@ -238,7 +238,7 @@ def _updates_itself(node: tree.Assign) -> bool:
 
 
 def squares_itself(node: tree.Assign) -> bool:
-    """As `x ← x * x + 1` does, which doubles an integer's length each time."""
+    """Says whether it is like `x ← x * x + 1`, which doubles an integer's length each time."""
     target, value = node.targets[0], node.value
     while tree.is_operation(value, "+", "-"):
         value = value.operands[0]

@@ -1,4 +1,4 @@
-"""Arrays as lists: making them, and keeping to their bounds."""
+"""Makes arrays as lists, and keeps to their bounds."""
 
 from typing import Any, NoReturn
 
@@ -14,7 +14,7 @@ def outside() -> NoReturn:
 
 
 def position(index: Any, first: int) -> int:
-    """Where `index` lies in a list numbered from `first`."""
+    """Returns where `index` lies in a list numbered from `first`."""
     offset = whole(index) - first
     return offset if offset >= 0 else outside()
 
@@ -66,7 +66,7 @@ def filled_at_once(array: list[Any], indices: range, first: int, value: Any) -> 
 
 
 def between(array: Any, low: int, high: int, first: int = 1) -> slice:
-    """The positions of `array[low…high]`, which may be empty but must lie within the bounds."""
+    """Returns the positions of `array[low…high]`, which may be empty but must lie within the bounds."""
     if low == high + 1 and first <= low <= first + len(array) + 1:
         return slice(0, 0)
     if not first <= low <= high < first + len(array):
@@ -81,7 +81,7 @@ def subarray(array: Any, low: int, high: int, first: int = 1) -> Any:
 
 
 def overwrite(values: Any, array: Any, places: slice) -> None:
-    """`A[i…j] ← values`, which cannot change the length of A."""
+    """Does `A[i…j] ← values`, which cannot change the length of A."""
     size = len(range(len(array))[places])
     if len(values) != size:
         raise Fault(f"the subarray has {size} entries, but the value has {len(values)}")

@@ -1,4 +1,4 @@
-"""Tables that serve where an array is expected."""
+"""Lets a table serve where an array is expected."""
 
 from collections import defaultdict, deque  # noqa: F401 (lowered code makes these)
 from typing import Any
@@ -8,7 +8,7 @@ from pseudo.runtime.values import Array, Fault
 
 
 def bounded(rows: Any, first: Any, *inner: Any) -> Array:
-    """Fresh (nested) lists as arrays that carry their bounds."""
+    """Returns fresh (nested) lists as arrays that carry their bounds."""
     return Array([bounded(row, *inner) for row in rows] if inner else rows, first)
 
 

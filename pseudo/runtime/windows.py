@@ -1,4 +1,4 @@
-"""Arrays whose entries lie in another array or in a table, for calls that can reach both.
+"""A *window* is an array whose entries lie in another array or in a table.
 
 A procedure is usually given a copy of a subarray, which is written back afterwards. That would lose writes if
 the procedure could also reach the same entries another way, so then it is given a window instead.
@@ -118,7 +118,7 @@ class Window(ClosedWindow):
 
 
 class WatchedCopy(Window):
-    """A part that is only read. Once an entry has changed in `source`, either value might be meant."""
+    """Holds a part that is only read. Once an entry has changed in `source`, either value might be meant."""
 
     def read(self, position: int) -> Any:
         old, new = list.__getitem__(self, position), super().read(position)
@@ -130,7 +130,7 @@ class WatchedCopy(Window):
 
 
 class FixedRows(ClosedWindow):
-    """The rows of a block, each a window."""
+    """Holds the rows of a block, each a window."""
 
     def __setitem__(self, place: Any, value: Any) -> None:
         raise OverlapFault(
@@ -140,7 +140,7 @@ class FixedRows(ClosedWindow):
 
 
 def window_on(copy: Any, source: Any, subscripts: Any, is_watched: bool, path: tuple[Any, ...] = ()) -> Any:
-    """What stands for `copy`, which was taken from `source`. A subscript is its start, and 1 for a range."""
+    """Opens `copy` on `source`. Each subscript is its first index, and whether it is a range."""
     if isinstance(copy, str):
         return copy
     (start, is_range), *inner = subscripts
@@ -175,7 +175,7 @@ def close_window(part: Any) -> None:
 
 
 class TableWindow(Window):
-    """A table whose keys count up from `first`. It never closes, since it is the table itself."""
+    """Shows a table whose keys count up from `first`. It never closes, since it is the table itself."""
 
     def __init__(self, entries: Any, table: dict[Any, Any], first: int) -> None:
         super().__init__(entries, table, [])
@@ -217,7 +217,7 @@ def window_on_table(table: dict[Any, Any]) -> Any:
 
 
 class RenumberedRows(Window):
-    """A matrix whose rows are seen under other indices. A row that is replaced here is replaced there."""
+    """Shows a matrix's rows under other indices. A row that is replaced here is replaced there."""
 
     def __init__(self, rows: list[Any], firsts: tuple[int, ...]) -> None:
         super().__init__(rows, rows, [])
@@ -243,7 +243,7 @@ class RenumberedRows(Window):
 
 
 def with_rows_renumbered(matrix: Any, first: int, *inner: int) -> Any:
-    """Like `renumbered`, for a matrix whose rows may be replaced or moved."""
+    """Works as `renumbered` does, for a matrix whose rows may be replaced or moved."""
     if not inner or isinstance(matrix, dict):
         return renumbered(matrix, first, *inner)
     rows = matrix.data if isinstance(matrix, Array) else matrix

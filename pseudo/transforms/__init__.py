@@ -1,1 +1,1 @@
-"""Passes from the typed tree to the typed tree."""
+"""The passes here each take the typed tree, and leave a typed tree that means the same."""

@@ -13,7 +13,7 @@ from pseudo.transforms.flow import HIGHEST, Bound, lowered
 
 
 def annotate_across_calls(program: Program, open_to: Collection[Function] = ()) -> None:
-    """Those that it is `open_to` may be called with anything."""
+    """Marks the indices that need no guard. Functions that it is `open_to` may be called with anything."""
     entries = (
         part
         for each in program.functions

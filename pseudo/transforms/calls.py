@@ -1,4 +1,4 @@
-"""What follows from who calls whom."""
+"""Works out who calls whom, and which functions are recursive."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -27,7 +27,7 @@ class CallGraph:
         return [expression.function] if isinstance(expression, tree.Invoke) else []
 
     def reached_from(self, functions: Iterable[Function]) -> list[Function]:
-        """These functions, and all that they call, directly or not."""
+        """Returns these functions, and all that they call, directly or not."""
         reached = dict.fromkeys(functions)
         pending = list(reached)
         for function in pending:
@@ -63,7 +63,7 @@ class CallGraph:
 
     @cached_property
     def cycles(self) -> dict[Function, frozenset[Function]]:
-        """For each recursive function, all those that its recursion goes through."""
+        """Maps each recursive function to all those that its recursion goes through."""
         groups = [frozenset(g) for g in self.components if len(g) > 1 or g[0] in self.callees[g[0]]]
         return {function: group for group in groups for function in group}
 
@@ -72,5 +72,5 @@ class CallGraph:
         return Writes(self)
 
     def may_write(self, functions: Iterable[Function], kind: Kind) -> bool:
-        """Whether a call of one of these may change a container of this kind."""
+        """Says whether a call of one of these may change a container of this kind."""
         return self.writes.by_calls(functions, kind)

@@ -13,7 +13,7 @@ from pseudo.core import tree
 from pseudo.core.build import integer_value
 from pseudo.core.kinds import INTEGER, Container, TextKind, is_table
 from pseudo.core.program import Function, Variable
-from pseudo.transforms.gaps import Gaps, counter_order, subtracted_in
+from pseudo.transforms.differences import Differences, counter_order, subtracted_in
 from pseudo.transforms.sums import Lookup
 
 # A bound that keeps falling round a loop stops at each of these, and is then given up.
@@ -31,19 +31,19 @@ class Facts:
         least: dict[Variable, int],
         assigned: int,
         ended: dict[Variable, frozenset[tree.For]],
-        gaps: Gaps,
+        differences: Differences,
     ) -> None:
-        self.gaps = gaps
+        self.differences = differences
         self.least = least
         self.assigned = assigned  # A bit for each variable.
         self.ended = ended  # The loops whose last, failing value a counter may still hold.
 
     def copy(self) -> Facts:
-        return Facts(self.least.copy(), self.assigned, self.ended.copy(), self.gaps)
+        return Facts(self.least.copy(), self.assigned, self.ended.copy(), self.differences)
 
 
 class Calls(Protocol):
-    """What is known, and is to be told, of the bounds that cross between functions."""
+    """Gives and takes the bounds that cross between functions."""
 
     def parameters_of(self, function: Function) -> list[Bound]: ...
 
@@ -55,17 +55,19 @@ class Calls(Protocol):
 
 
 def lowered(old: Bound, new: Bound) -> Bound:
-    """A bound that holds for both, and can be lowered only a few times more."""
+    """Returns a bound that holds for both, and can be lowered only a few times more."""
     if old is None or new is None:
         return None
     return old if old <= new else next((threshold for threshold in _THRESHOLDS if threshold <= new), None)
 
 
 def _meet(a: Facts | None, b: Facts | None, falling: bool = False) -> Facts | None:
-    """What holds on both paths. None is a path that no run takes."""
+    """Returns what holds on both paths. None is a path that no run takes."""
     if a is None or b is None:
         return a or b
-    met = Facts(a.least.copy(), a.assigned & b.assigned, a.ended.copy(), a.gaps.meet(b.gaps, falling))
+    met = Facts(
+        a.least.copy(), a.assigned & b.assigned, a.ended.copy(), a.differences.meet(b.differences, falling)
+    )
     for variable, bound in a.least.items() - b.least.items():
         other = lowered(bound, b.least.get(variable)) if falling else b.least.get(variable)
         if other is None:
@@ -81,7 +83,7 @@ def _both(combine: Callable[[int, int], Bound]) -> Callable[[Bound, Bound], Boun
     return lambda a, b: None if a is None or b is None else combine(a, b)
 
 
-# The least that an integer can be, from the least of each operand. By name and number of operands.
+# A rule gives the least that an integer can be from the least of each operand. It goes by name and arity.
 _RULES: dict[tuple[str, int], Callable[..., Bound]] = {
     ("+", 2): _both(lambda a, b: a + b),
     **{(name, 2): _both(lambda a, b: a * b if min(a, b) >= 0 else None) for name in tree.PRODUCTS},
@@ -101,7 +103,7 @@ _RULES: dict[tuple[str, int], Callable[..., Bound]] = {
 
 def annotate(function: Function, calls: Calls | None = None) -> None:
     flow = _Flow(function, calls)
-    facts = Facts({}, 0, {}, Gaps({}))
+    facts = Facts({}, 0, {}, Differences({}))
     for parameter in function.parameters:
         facts.assigned |= flow.bit(parameter)
     for parameter, least in zip(
@@ -189,7 +191,7 @@ class _Flow:
         return done
 
     def turn(self, loop: tree.Loop, facts: Facts, start: Bound) -> tuple[Facts | None, Facts | None]:
-        """The facts on going round again, and on leaving by the test."""
+        """Returns the facts on going round again, and on leaving by the test."""
         inside: Facts | None = facts
         done: Facts | None = None
         if isinstance(loop, tree.While):
@@ -199,7 +201,7 @@ class _Flow:
             for place in tree.places(loop.target):
                 self.write(place, start, facts)
             for high, low in counter_order(loop) if self.subtracted else ():
-                facts.gaps = facts.gaps.knowing(high, low, 0, self.subtracted)
+                facts.differences = facts.differences.knowing(high, low, 0, self.subtracted)
             if isinstance(loop.items, tree.Steps) and isinstance(loop.target, tree.Read):
                 self.write(loop.target, None, done)
                 done.ended[loop.target.variable] = frozenset([loop])
@@ -225,10 +227,10 @@ class _Flow:
     def write(self, place: tree.Expression, least: Bound, facts: Facts) -> None:
         if not isinstance(place, tree.Read):
             self.evaluate(place, facts)
-            facts.gaps = facts.gaps.without(Lookup)
+            facts.differences = facts.differences.without(Lookup)
             return
         variable = place.variable
-        facts.gaps = facts.gaps.without(variable)
+        facts.differences = facts.differences.without(variable)
         facts.assigned |= self.bit(variable)
         facts.ended.pop(variable, None)
         facts.least.pop(variable, None)
@@ -236,7 +238,7 @@ class _Flow:
             facts.least[variable] = min(least, HIGHEST)
 
     def test(self, condition: tree.Expression, facts: Facts) -> tuple[Facts | None, Facts | None]:
-        """The facts if the condition is true, and if it is false."""
+        """Returns the facts if the condition is true, and if it is false."""
         if isinstance(condition, tree.Literal) and isinstance(condition.value, bool):
             return (facts, None) if condition.value else (None, facts)
         if isinstance(condition, tree.Logical):
@@ -256,14 +258,16 @@ class _Flow:
                 self.assume(left, operator, right, true)
                 if len(operands) == 2:
                     self.assume(left, _OPPOSITE[operator], right, facts)
-            if len(operands) > 2 and true.gaps.least and tree.has_effects(condition):
-                true.gaps = true.gaps.without(Lookup)
+            if len(operands) > 2 and true.differences.least and tree.has_effects(condition):
+                true.differences = true.differences.without(Lookup)
         return true, facts
 
     def assume(self, left: tree.Expression, operator: str, right: tree.Expression, facts: Facts) -> None:
         for high, low, signs in ((left, right, ">≥"), (right, left, "<≤")):
             if self.subtracted and (operator in signs or operator == "="):
-                facts.gaps = facts.gaps.knowing(high, low, operator == signs[0], self.subtracted)
+                facts.differences = facts.differences.knowing(
+                    high, low, operator == signs[0], self.subtracted
+                )
             if (least := self.least(low, facts)) is None or high.kind is not INTEGER:
                 continue
             if operator in signs or operator == "=":
@@ -313,8 +317,8 @@ class _Flow:
                     )
 
     def forget_contents(self, expression: tree.Expression, facts: Facts) -> None:
-        if facts.gaps.least and tree.has_effects(expression):
-            facts.gaps = facts.gaps.without(Lookup)
+        if facts.differences.least and tree.has_effects(expression):
+            facts.differences = facts.differences.without(Lookup)
 
     def index(self, entry: tree.Entry, facts: Facts) -> None:
         container, index = entry.operands[:2]
@@ -324,7 +328,7 @@ class _Flow:
             entry.above_first = entry.in_bounds or (least is not None and least >= first)
             self.learn(index, first, facts)  # Otherwise the run would have stopped.
             if self.subtracted and all(part.kind is INTEGER for part in index.walk()):
-                facts.gaps = facts.gaps.knowing(index, None, first, self.subtracted)
+                facts.differences = facts.differences.knowing(index, None, first, self.subtracted)
 
     def least(self, value: tree.Expression, facts: Facts) -> Bound:
         if value.kind is not INTEGER:
@@ -338,8 +342,8 @@ class _Flow:
         if not isinstance(value, tree.Operation):
             return integer_value(value)
         name, bounds = value.form.name, [self.least(operand, facts) for operand in value.operands]
-        if facts.gaps.least and name in ("+", "-"):
-            if (least := facts.gaps.bound(value, facts.least)) is not None:
+        if facts.differences.least and name in ("+", "-"):
+            if (least := facts.differences.bound(value, facts.least)) is not None:
                 return least
         amount = integer_value(value.operands[-1]) if value.operands else None
         if amount is not None and bounds[0] is not None:
@@ -352,7 +356,7 @@ class _Flow:
 
 
 def _index_variables(function: Function, across_calls: bool) -> set[Variable]:
-    """The local integers whose bounds can matter: those in an index, and those that they come from."""
+    """Returns the local integers whose bounds can matter: those in an index, and their sources."""
 
     def variables(*values: tree.Expression) -> set[Variable]:
         reads = (part for value in values for part in value.walk() if isinstance(part, tree.Read))

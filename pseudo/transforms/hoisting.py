@@ -18,7 +18,7 @@ class Hoister(ABC):
 
     @abstractmethod
     def wants(self, expression: tree.Expression) -> bool:
-        """Whether `expression` itself must become statements."""
+        """Says whether `expression` itself must become statements."""
 
     @abstractmethod
     def expand(self, expression: tree.Expression, out: tree.Block) -> tree.Expression:
@@ -100,7 +100,7 @@ class Hoister(ABC):
                 operands[place] = self.hold(operands[place], out)
 
     def hold(self, value: tree.Expression, out: tree.Block, hint: str = "value") -> tree.Expression:
-        """`value` as something that can be read again and again."""
+        """Returns `value` as something that can be read again and again."""
         if isinstance(value, tree.Literal | tree.This | tree.Symbol):
             return value
         if isinstance(value, tree.Read) and not (value.variable.unit or value.maybe_unset):

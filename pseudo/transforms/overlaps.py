@@ -27,6 +27,7 @@ from pseudo.core.kinds import (
 )
 from pseudo.core.program import Function, Program, Variable
 from pseudo.transforms.calls import CallGraph
+from pseudo.transforms.origins import ANYWHERE, Origin, variables_of
 from pseudo.transforms.parts import (
     copied_levels,
     copies_rows,
@@ -36,12 +37,12 @@ from pseudo.transforms.parts import (
     source_of,
     subscripts_of,
 )
-from pseudo.transforms.pointers import ANYWHERE, Origin, Pointers, variables_of
+from pseudo.transforms.pointers import Pointers
 from pseudo.transforms.rewriting import local, mentioned
 from pseudo.transforms.sums import as_sum
 from pseudo.transforms.writes import Family
 
-# The variables through which a container may be reached. None is any field, entry or shared variable.
+# A container may be reached through these variables. None is any field, entry or shared variable.
 Names = set[Variable | None]
 
 
@@ -63,7 +64,7 @@ class _Call(NamedTuple):
 
 
 def find_overlaps(program: Program, graph: CallGraph, is_resumed: bool) -> dict[tree.Expression, Overlap]:
-    """The parts that need more than a copy. See `prepare` for `is_resumed`."""
+    """Returns the parts that need more than a copy. See `prepare` for `is_resumed`."""
     calls = [call for function in program.functions for call in _calls_in(function, graph)]
     finder = _Finder(program, graph, calls, is_resumed)
     parts = (
@@ -120,7 +121,7 @@ class _Finder:
         return any(each in variables_of(summary.kept | summary.returned) for summary, each in summaries)
 
     def _is_written(self, call: _Call, argument: tree.Expression) -> bool:
-        """Whether the call may write through this argument. A subarray's shared rows do not count."""
+        """Says whether the call may write through this argument. A subarray's shared rows do not count."""
         counts_rows = copies_rows(argument) or not is_part(argument)
         for callee, parameter in call.parameters_for(argument):
             summary = self.pointers.summary(callee)
@@ -150,12 +151,12 @@ class _Finder:
         return True
 
     def _changes_meanwhile(self, call: _Call, part: tree.Expression) -> bool:
-        """Whether working out a later argument may change the source, and leave a copy out of date."""
+        """Says whether working out a later argument may change the source, and leave a copy out of date."""
         later = call.arguments[call.arguments.index(part) + 1 :]
         return self.graph.writes.by_block([tree.Evaluate(each.span, each) for each in later], part.kind)
 
     def _sharing(self, call: _Call, part: tree.Expression) -> list[tree.Expression]:
-        """The other arguments that may lead to the part's source."""
+        """Returns the other arguments that may lead to the part's source."""
         family, names = self.graph.writes.family(part.kind), self._names(call.caller, part)
         return [
             each
@@ -166,14 +167,14 @@ class _Finder:
         ]
 
     def _is_reached_from_outside(self, call: _Call, part: tree.Expression) -> bool:
-        """Whether the call may come upon the part's source in a shared variable or a field."""
+        """Says whether the call may come upon the part's source in a shared variable or a field."""
         family = self.graph.writes.family(part.kind)
         is_loaded = any(family in self._loaded[each] for each in self.graph.reached_from(call.callees))
         return is_loaded and self._may_meet(call.caller, self._names(call.caller, part), {None}, set())
 
     @cached_property
     def _loaded(self) -> dict[Function, set[Family]]:
-        """The families that each function's own lines find in shared variables and fields."""
+        """Maps each function to the families that its own lines find in shared variables and fields."""
         loaded: dict[Function, set[Family]] = {function: set() for function in self.program.functions}
         for function, families in loaded.items():
             for value in tree.expressions(function.body):
@@ -208,7 +209,7 @@ class _Finder:
     def _may_meet(
         self, function: Function, these: Names, those: Names, seen: set[tuple[object, object]]
     ) -> bool:
-        """Whether they may lead to one container, either here or because of what some caller passes."""
+        """Says whether they may lead to one container, either here or because of what some caller passes."""
         if these & those:
             return True
         given = [None, *function.parameters]
@@ -227,7 +228,7 @@ class _Finder:
         return False
 
     def _outlasts_the_call(self, call: _Call, table: tree.Expression) -> bool:
-        """Whether the array that stands for a table may be stored, given fields, or returned and kept."""
+        """Says whether the array that stands for a table may be stored, given fields, or used later."""
         for callee, parameter in call.parameters_for(table):
             summary = self.pointers.summary(callee)
             own = {Origin(parameter), Origin(parameter, is_row=len(copied_levels(table)) > 1)}
@@ -236,7 +237,7 @@ class _Finder:
         return False
 
     def _may_change_later(self, call: _Call, kind: Kind) -> bool:
-        """Whether the result of the call may still be in use when a container of this kind changes."""
+        """Says whether the result of the call may still be in use when a container of this kind changes."""
         body = call.caller.body
         line = next(
             each for each in tree.statements(body) if any(call.node in e.walk() for e in each.expressions())
@@ -251,7 +252,7 @@ class _Finder:
 
 
 def _overlap_tests(call: _Call, a: tree.Expression, b: tree.Expression) -> list[tree.Expression] | None:
-    """What must all be true for two arguments to overlap. None means that they never do."""
+    """Returns what must all be true for two arguments to overlap. None means that they never do."""
     (array, these), (other, those) = subscripts_of(a), subscripts_of(b)
     if not tree.same_place(array, other) or any(map(tree.has_effects, call.node.operands)):
         return []

@@ -33,7 +33,7 @@ _CLOSE_WINDOW = Form(
 
 
 class PartArguments:
-    """It serves one call. What comes before the call goes to `out`."""
+    """Spells out one call. What comes before the call goes to `out`."""
 
     def __init__(self, hoister: Hoister, build: Builder, out: tree.Block) -> None:
         self.hoister = hoister
@@ -61,7 +61,7 @@ class PartArguments:
         return result if gives_value else literal(call.span, None)
 
     def _stand_in(self, part: tree.Expression, overlap: Overlap | None) -> tuple[tree.Expression, tree.Block]:
-        """What stands for `part` in the call, and the statements that then write its changes back."""
+        """Returns what stands for `part` in the call, and the statements that then write its changes back."""
         hoister, out, span, onward = self.hoister, self.out, part.span, tree.Block()
         if is_cross_section(part):
             hold_subscripts(hoister, part, out)
@@ -119,7 +119,7 @@ class PartArguments:
         )
 
     def _start_of(self, subscript: Subscript, part: tree.Expression) -> tree.Expression:
-        """As `window_on` takes it. A plain list does not know its first index, so it is counted from 1."""
+        """Returns a subscript as `window_on` takes it. A plain list is always counted from 1."""
         span, (ends, kind) = part.span, subscript
         first = kind.first if is_array(kind) and not kind.has(Trait.BOUNDED) else None
         if first is None:

@@ -11,14 +11,14 @@ from pseudo.core.kinds import ANY, Container, Kind, levels
 
 
 class Subscript(NamedTuple):
-    """One dimension of `M[i, 2…5, ·]`, whose `ends` are an index, two bounds, or nothing for `·`."""
+    """This is one dimension of `M[i, 2…5, ·]`. Its `ends` are an index, two bounds, or nothing for `·`."""
 
     ends: list[tree.Expression]
     indexed: Kind
 
 
 def is_part(value: tree.Expression) -> bool:
-    """Whether it is one. A part of a string does not count, since nothing can change it."""
+    """Says whether it is one. A part of a string does not count, since nothing can change it."""
     has_source = isinstance(value, tree.Slice) or copies_rows(value)
     return has_source and (isinstance(value.kind, Container) or value.kind is ANY)
 
@@ -28,29 +28,29 @@ def is_table_as_array(value: tree.Expression) -> bool:
 
 
 def copies_rows(value: tree.Expression) -> bool:
-    """Whether it is a part whose rows are copies too. A subarray of a matrix shares the matrix's rows."""
+    """Says whether it is a part whose rows are copies too. A subarray of a matrix shares its rows."""
     return is_cross_section(value) or is_table_as_array(value)
 
 
 def is_whole_row(value: tree.Expression) -> bool:
-    """Whether it is written as `M[i, ·]`, which a procedure that writes is given as the row itself."""
+    """Says whether it is written as `M[i, ·]`, which a procedure that writes is given as the row itself."""
     return isinstance(value, tree.Slice) and len(value.operands) == 1
 
 
 def source_of(value: tree.Expression) -> tree.Expression:
-    """The array or table that a part is taken from. Any other value is its own source."""
+    """Returns the array or table that a part is taken from. Any other value is its own source."""
     while is_part(value):
         value = value.operands[0]
     return value
 
 
 def holder_of_entries(part: tree.Expression) -> Kind:
-    """The kind of the containers that the part's entries were copied out of, such as a column's rows."""
+    """Returns the kind of the containers that the part's entries came from, such as a column's rows."""
     return part.operands[0].kind if is_table_as_array(part) else subscripts_of(part)[1][-1].indexed
 
 
 def copied_levels(part: tree.Expression) -> list[Container]:
-    """The kinds of the arrays that are made for a part: itself, and any rows that it does not share."""
+    """Returns the kinds of the arrays made for a part: itself, and any rows that it does not share."""
     if is_table_as_array(part):
         table = holder_of_entries(part)
         shared = levels(table.element) if isinstance(table, Container) else []

@@ -1,13 +1,13 @@
-"""The passes that every engine needs, in order."""
+"""Runs the passes that every engine needs, in order."""
 
 from pseudo.analysis.gradients import Gradient, Unsettled
 from pseudo.core import tree
 from pseudo.core.program import Program
 from pseudo.transforms import flow, ownership
 from pseudo.transforms.calls import CallGraph
+from pseudo.transforms.expander import Expander
 from pseudo.transforms.overlaps import find_overlaps
 from pseudo.transforms.sets import update_sets_in_place
-from pseudo.transforms.statements import Expander
 
 
 def prepare(program: Program, is_resumed: bool = False) -> Program:

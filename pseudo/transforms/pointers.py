@@ -1,62 +1,35 @@
-"""Is this value fresh, who else can point at it, and which of its arguments may a call keep or write?
+"""Says whether a value is fresh, who else can point at it, and what a call may keep or write.
 
 Every pass that changes a container where it lies, or that relies on a copy, asks here. The answers err
 towards sharing. They come in two steps:
 
 - `Pointers.trace` looks at one expression, and names the variables that its value may come from.
-- `_Walk` follows a function from line to line, to learn who else points at what each variable holds. What a
-  caller needs of that is the function's `Summary`.
+- `PointerFlow` follows a function from line to line, to learn who else points at what each variable holds.
+  What a caller needs of that is the function's `Summary`.
 """
 
-from collections.abc import Iterable
-from typing import NamedTuple
-
 from pseudo.core import tree
-from pseudo.core.kinds import ANY, Container, Kind, TupleKind, is_block, is_set
+from pseudo.core.kinds import ANY, Container, is_block, is_set
 from pseudo.core.program import Function, Variable
+from pseudo.transforms.origins import (
+    ANYWHERE,
+    NOWHERE,
+    SHARED_ROWS,
+    Origin,
+    Origins,
+    Summary,
+    Trace,
+    holds_pointers,
+    rows_in,
+    variables_of,
+)
 from pseudo.transforms.parts import copies_rows, source_of
-from pseudo.transforms.rewriting import local, mentioned
-
-
-class Origin(NamedTuple):
-    """What a variable points at or, with `is_row`, any container inside that."""
-
-    variable: Variable | None
-    is_row: bool = False
-
-
-Origins = frozenset[Origin]
-NOWHERE: Origins = frozenset()
-ANYWHERE = Origin(None)  # A field, a shared variable, an entry or another local variable may point at it.
-SHARED_ROWS = Origin(None, is_row=True)  # Something else may point at a container inside it.
-
-
-class Trace(NamedTuple):
-    may_be: Origins = NOWHERE
-    may_hold: Origins = NOWHERE  # For a new container, such as `[u, v]`, what has been put in it.
-
-    @property
-    def reached(self) -> Origins:
-        return self.may_be | self.may_hold
-
-
-class Summary(NamedTuple):
-    """What a call does with pointers. Each variable here is a parameter, and stands for its argument."""
-
-    returned: Origins = NOWHERE
-    kept: Origins = NOWHERE  # These are stored in a container, a field or a shared variable.
-    written: Origins = NOWHERE
-
-
-def holds_pointers(kind: Kind) -> bool:
-    """Objects do not count, since no pass copies one or changes one in place of a copy."""
-    if isinstance(kind, TupleKind):
-        return any(map(holds_pointers, kind.items))
-    return kind is ANY or isinstance(kind, Container)
+from pseudo.transforms.pointer_flow import PointerFlow
+from pseudo.transforms.rewriting import mentioned
 
 
 def makes_container(value: tree.Expression) -> bool:
-    """Whether the node itself builds a new array, table, set or tuple, whatever it puts in it."""
+    """Says whether the node itself builds a new array, table, set or tuple, whatever it puts in it."""
     match value:
         case tree.Operation():
             combines_sets = value.form.name in ("∪", "∩", "-") and is_set(value.kind)
@@ -71,16 +44,12 @@ def makes_container(value: tree.Expression) -> bool:
 
 
 def only_carries(user: tree.Expression) -> bool:
-    """Whether it passes its operands on as they are, and looks into none of them."""
+    """Says whether it passes its operands on as they are, and looks into none of them."""
     return isinstance(user, tree.Invoke | tree.Pack | tree.Choice | tree.Display | tree.Allocate)
 
 
-def variables_of(origins: Iterable[Origin]) -> set[Variable]:
-    return {origin.variable for origin in origins if origin.variable}
-
-
 def only_looks_at(function: Function, parameter: Variable) -> bool:
-    """Whether no call of it can change, keep or return the array that it is given as `parameter`."""
+    """Says whether no call of it can change, keep or return the array that it is given as `parameter`."""
     summary = Pointers().summary(function)
     return parameter not in variables_of(summary.returned | summary.kept | summary.written)
 
@@ -93,19 +62,19 @@ class Pointers:
         self._others: dict[tree.Expression, Origins] = {}
 
     def gives_fresh(self, statement: tree.Statement) -> bool:
-        """Whether it gives one variable a container that nothing else points at. Its rows may be shared."""
+        """Says whether it gives one variable a container with no other name. Its rows may be shared."""
         match statement:
             case tree.Assign(targets=[tree.Read()], value=value):
                 return holds_pointers(value.kind) and not self.trace(value).may_be
         return False
 
     def others(self, read: tree.Expression) -> Origins:
-        """Who else may point at what a variable holds, at this mention of it in lines that were followed."""
+        """Returns who else may point at what a variable holds, at a mention that has been followed."""
         return self._others.get(read, frozenset([ANYWHERE]))
 
     def follow(self, block: tree.Block) -> None:
         """Follows some lines on their own. Whatever they find in a variable may be shared."""
-        _Walk(self, mentioned(block), self._others).block(block)
+        PointerFlow(self, mentioned(block), self._others).block(block)
 
     def summary(self, function: Function) -> Summary:
         if function not in self._summaries:
@@ -132,7 +101,7 @@ class Pointers:
         """Follows each once more, and says whether any summary grew."""
         has_grown = False
         for function in functions:
-            old, walk = self._summaries[function], _Walk(self, function.parameters, self._others)
+            old, walk = self._summaries[function], PointerFlow(self, function.parameters, self._others)
             walk.block(function.body)
             new = Summary(old.returned | walk.returned, old.kept | walk.kept, old.written | walk.written)
             self._summaries[function] = new
@@ -162,12 +131,12 @@ class Pointers:
         return Trace(self._either(whole).reached.union([ANYWHERE], *map(self.rows_of, value.operands)))
 
     def rows_of(self, container: tree.Expression) -> Origins:
-        """The origins of the containers inside this one. A row never counts as fresh."""
+        """Returns the origins of the containers inside this one. A row never counts as fresh."""
         kind = container.kind
         if not holds_pointers(kind.element if isinstance(kind, Container) else kind):
             return NOWHERE
         trace = self.trace(container)
-        rows = _rows(trace.may_be) | trace.may_hold
+        rows = rows_in(trace.may_be) | trace.may_hold
         # Only a rectangle has rows that no other array can hold.
         return rows if rows and is_block(kind) else rows | {ANYWHERE}
 
@@ -176,7 +145,7 @@ class Pointers:
         return Trace(NOWHERE.union(*(t.may_be for t in traces)), NOWHERE.union(*(t.may_hold for t in traces)))
 
     def _put_in(self, made: tree.Expression) -> Origins:
-        """The pointers that a new container holds."""
+        """Returns the pointers that a new container holds."""
         if isinstance(made.kind, Container) and not holds_pointers(made.kind.element):
             return NOWHERE
         match made:
@@ -193,7 +162,7 @@ class Pointers:
         return NOWHERE
 
     def _outside(self, reduce: tree.Reduce, origins: Origins) -> Origins:
-        """The same origins as seen from outside a big operator, whose index runs through some rows."""
+        """Returns the same origins as seen from outside a big operator, whose index runs through rows."""
         outer = frozenset(origin for origin in origins if origin.variable is not reduce.index)
         return outer if outer == origins else outer | self.rows_of(reduce.operands[0])
 
@@ -206,7 +175,7 @@ class Pointers:
         return Trace(may_be, given | {ANYWHERE} if SHARED_ROWS in returned else given)
 
     def _in_caller(self, call: tree.Invoke, origins: Origins) -> Origins:
-        """Those of a summary's origins that are arguments, in the caller's terms."""
+        """Returns those of a summary's origins that are arguments, in the caller's terms."""
         found = NOWHERE
         for parameter, argument in zip(call.function.parameters, call.arguments, strict=True):
             if Origin(parameter) in origins:
@@ -216,7 +185,7 @@ class Pointers:
         return found
 
     def bound_by(self, statement: tree.Statement) -> Origins:
-        """What the places that this statement assigns may come to point at, or to hold."""
+        """Returns what the places that this statement assigns may come to point at, or to hold."""
         if isinstance(statement, tree.For):
             return self.rows_of(statement.items)
         if not isinstance(statement, tree.Assign):
@@ -226,7 +195,7 @@ class Pointers:
         return self.trace(statement.value).reached
 
     def kept_by(self, statement: tree.Statement) -> Origins:
-        """What the calls and built-ins in this statement's own expressions may store for later."""
+        """Returns what the calls and built-ins in this statement's own expressions may store for later."""
         parts = [part for expression in statement.expressions() for part in expression.walk()]
         kept = NOWHERE.union(*(self._kept_by(part) for part in parts if part.operands))
         for part in reversed(parts) if kept else ():
@@ -249,7 +218,7 @@ class Pointers:
         return NOWHERE if makes_container(user) else self._either(user.operands).reached
 
     def written_by(self, statement: tree.Statement) -> Origins:
-        """The containers whose entries this statement's own expressions may change."""
+        """Returns the containers whose entries this statement's own expressions may change."""
         places = tree.written_places(statement)
         changed = [place.operands[0] for place in places if isinstance(place, tree.Entry | tree.Slice)]
         if isinstance(statement, tree.Assign) and statement.in_place:
@@ -276,154 +245,10 @@ class Pointers:
 
 
 def _takes_an_entry(value: tree.Expression, place: int) -> bool:
-    """Whether it gives something from inside that operand, as `Pop` does, and never the operand itself."""
+    """Says whether it gives something from inside that operand, as `Pop` does, and never all of it."""
     is_walked = isinstance(value, tree.Operation) and value.form.patterns[place] in (
         "list",
         "sequence",
         "entries",
     )
     return is_walked and (value.kind is ANY or value.kind != value.operands[place].kind)
-
-
-def _rows(origins: Origins) -> Origins:
-    return frozenset(Origin(each.variable, is_row=True) if each.variable else ANYWHERE for each in origins)
-
-
-# For each local variable, who else may point at its container. One that is missing has it to itself.
-_State = dict[Variable, Origins]
-
-
-def _merged(a: _State, b: _State) -> _State:
-    return a | {variable: origins | a.get(variable, NOWHERE) for variable, origins in b.items()}
-
-
-class _Walk:
-    """Follows some lines in order. The origins that it finds name only the variables that were `given`."""
-
-    def __init__(
-        self, pointers: Pointers, given: Iterable[Variable], others: dict[tree.Expression, Origins]
-    ) -> None:
-        self.pointers = pointers
-        self.others = others
-        self.state: _State = {each: frozenset([Origin(each)]) for each in given if holds_pointers(each.kind)}
-        self.returned = self.kept = self.written = NOWHERE
-        self._at_jumps: _State = {}
-        self._at_heads: dict[tree.Loop, _State] = {}  # An inner loop starts from here when it is met again.
-
-    def block(self, block: tree.Block) -> None:
-        for statement in block:
-            if isinstance(statement, tree.Loop):
-                self._loop(statement)
-            else:
-                self._statement(statement)
-
-    def _statement(self, statement: tree.Statement) -> None:
-        self._evaluate(statement)
-        match statement:
-            case tree.Assign():
-                self._assign(statement)
-            case tree.If():
-                before = self.state.copy()
-                self.block(statement.then)
-                after, self.state = self.state, before
-                self.block(statement.otherwise)
-                self.state = _merged(self.state, after)
-            case tree.Jump():
-                self._at_jumps = _merged(self._at_jumps, self.state)
-            case tree.Return(value=tree.Expression() as value):
-                self.returned |= self._others_of(self.pointers.trace(value))
-
-    def _loop(self, loop: tree.Loop) -> None:
-        outer, self._at_jumps = self._at_jumps, {}
-        head, widened = None, _merged(self._at_heads.get(loop, {}), self.state)
-        while head != widened:
-            head, self.state = widened, widened.copy()
-            self._evaluate(loop)
-            self._bind_all(loop, self.pointers.bound_by(loop))
-            after_test = self.state.copy()
-            self.block(loop.body)
-            widened = _merged(_merged(head, after_test), _merged(self.state, self._at_jumps))
-        self._at_heads[loop], self.state, self._at_jumps = widened, widened.copy(), outer
-
-    def _evaluate(self, statement: tree.Statement) -> None:
-        parts = [part for expression in statement.expressions() for part in expression.walk()]
-        for part in parts:
-            if isinstance(part, tree.Reduce):
-                self.state[part.index] = self._resolved(self.pointers.rows_of(part.operands[0]))
-        self._keep(self.pointers.kept_by(statement))
-        self.written |= self._resolved(self.pointers.written_by(statement))
-        for part in parts:
-            if isinstance(part, tree.Read) and holds_pointers(part.kind):
-                self.others[part] = self._resolved([Origin(part.variable)]) | self.others.get(part, NOWHERE)
-        for part in parts:
-            if tree.is_mutation(part):
-                self._store(part.operands[0], any(self.pointers.trace(v).reached for v in part.operands[1:]))
-
-    def _assign(self, statement: tree.Assign) -> None:
-        (target, *more), bound = statement.targets, self.pointers.bound_by(statement)
-        if more or isinstance(target, tree.Pack):
-            self._bind_all(statement, bound | {ANYWHERE})
-        elif variable := local(target):
-            trace = self.pointers.trace(statement.value)
-            self._share(trace.may_be - {Origin(variable)})
-            others = self._others_of(trace)
-            self.state[variable] = (
-                others | self.state.get(variable, NOWHERE) if statement.in_place else others
-            )
-        else:
-            self._bind_all(statement, bound)
-
-    def _bind_all(self, statement: tree.Statement, bound: Origins) -> None:
-        """Gives each place that the statement assigns a value that others may point at."""
-        others, places = self._resolved(bound), tree.written_places(statement)
-        if all(map(local, places)) or self._only_moves_rows(others, places):
-            self._share(bound)
-        else:
-            self._keep(bound)
-        for place in places:
-            if (variable := local(place)) and holds_pointers(variable.kind):
-                self.state[variable] = others | _rows(others) | {ANYWHERE}
-            elif isinstance(place, tree.Entry | tree.Slice):
-                self._store(place.operands[0], bool(bound))
-
-    def _only_moves_rows(self, others: Origins, places: list[tree.Expression]) -> bool:
-        """Whether rows of an argument go back into that argument, as in `exchange M[i] ↔ M[j]`."""
-        moved = {origin for origin in others if origin.variable}
-        containers = (local(place.operands[0]) if isinstance(place, tree.Entry) else None for place in places)
-        owners = (self.state.get(each, NOWHERE) if each else NOWHERE for each in containers)
-        return len(moved) == 1 and all(_rows(owner - {SHARED_ROWS}) == moved for owner in owners)
-
-    def _others_of(self, trace: Trace) -> Origins:
-        """Who else may point at a value that is about to be given a name, or to be returned."""
-        self._keep(trace.may_hold)
-        others = self._resolved(trace.may_be)
-        if any(origin.is_row for origin in trace.may_be) and not variables_of(others):
-            others |= {ANYWHERE}
-        return others | {SHARED_ROWS} if trace.may_hold else others
-
-    def _resolved(self, origins: Iterable[Origin]) -> Origins:
-        found = NOWHERE
-        for variable, is_row in origins:
-            if variable is None or variable.unit:
-                found |= {ANYWHERE}
-            else:
-                others = self.state.get(variable, NOWHERE)
-                found |= _rows(others) if is_row else others
-        return found
-
-    def _keep(self, origins: Origins) -> None:
-        self.kept |= self._resolved(origins)
-        self._share(origins)
-
-    def _share(self, origins: Iterable[Origin]) -> None:
-        """Notes that these have another name now. For an argument, its origin says so already."""
-        for variable, is_row in origins:
-            if variable and not variables_of(others := self.state.get(variable, NOWHERE)):
-                # A row of a rectangle is a view of it, so the rectangle itself is shared.
-                is_apart = is_row and not is_block(variable.kind)
-                self.state[variable] = others | {SHARED_ROWS if is_apart else ANYWHERE}
-
-    def _store(self, container: tree.Expression, is_value_shared: bool) -> None:
-        if is_value_shared:
-            for variable in variables_of(self.pointers.trace(container).may_be):
-                self.state[variable] = self.state.get(variable, NOWHERE) | {SHARED_ROWS}

@@ -26,7 +26,7 @@ def without_returns(body: tree.Block, deliver: Deliver, span: Span) -> tree.Bloc
 
 
 def with_returns_outside_loops(function: Function) -> tree.Block:
-    """Its body, in which a loop keeps the result until it has ended. An ending with no result is an error."""
+    """Returns its body, in which a loop keeps the result until it ends. Having no result is an error."""
     span = function.span
     result = temporary(span, "result", function.result)
     no_result = tree.Fail(span, [literal(span, f"{function.name} ended without returning a value")])

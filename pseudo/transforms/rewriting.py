@@ -1,4 +1,4 @@
-"""Small tools for reading and rebuilding the typed tree."""
+"""These are small tools for reading and rebuilding the typed tree."""
 
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
@@ -43,7 +43,7 @@ def substituted(expression: tree.Expression, values: Mapping[Variable, tree.Expr
 def rebuilt(
     statement: tree.Statement, change: Callable[[tree.Expression], tree.Expression]
 ) -> tree.Statement:
-    """A copy with `change` applied to each of its expressions, and those of its blocks."""
+    """Returns a copy with `change` applied to each of its expressions, and those of its blocks."""
 
     def field(value: object) -> object:
         if isinstance(value, list):
@@ -68,7 +68,7 @@ def rewrite_expressions(
 
 
 def base(place: tree.Expression) -> tree.Expression:
-    """The array that an entry or a subarray is part of."""
+    """Returns the array that an entry or a subarray is part of."""
     while isinstance(place, tree.Entry | tree.Slice):
         place = place.operands[0]
     return place
@@ -79,7 +79,7 @@ def local(expression: tree.Expression) -> Variable | None:
 
 
 def variables_in(expressions: Iterable[tree.Expression]) -> list[Variable]:
-    """The local variables mentioned, once for each mention."""
+    """Returns the local variables mentioned, once for each mention."""
     return [variable for each in expressions for part in each.walk() if (variable := local(part))]
 
 
@@ -88,13 +88,13 @@ def mentioned(block: tree.Block) -> list[Variable]:
 
 
 def rebound(block: tree.Block) -> list[Variable]:
-    """The local variables that are given a new value, once for each assignment."""
+    """Returns the local variables that are given a new value, once for each assignment."""
     places = (place for statement in tree.statements(block) for place in tree.written_places(statement))
     return [variable for place in places if (variable := local(place))]
 
 
 def mutation(statement: tree.Statement) -> tree.Operation | None:
-    """The `append(A, x)`, or the like, that this statement is."""
+    """Returns the `append(A, x)`, or the like, that this statement is."""
     return (
         statement.value
         if isinstance(statement, tree.Evaluate) and tree.is_mutation(statement.value)
@@ -108,7 +108,7 @@ def resized(block: tree.Block) -> list[Variable]:
 
 
 def altered(block: tree.Block) -> list[Variable]:
-    """The local variables whose arrays are written into."""
+    """Returns the local variables whose arrays are written into."""
     places = (place for statement in tree.statements(block) for place in tree.written_places(statement))
     parts = (base(place) for place in places if isinstance(place, tree.Entry | tree.Slice))
     return [*filter(None, map(local, parts)), *resized(block)]

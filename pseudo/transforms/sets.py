@@ -8,7 +8,8 @@ from pseudo.core.kinds import NEVER, Shape, Trait, is_set
 from pseudo.core.program import Program, Variable
 from pseudo.library import BUILTINS
 from pseudo.library.declaration import Form
-from pseudo.transforms.pointers import Origins, Pointers
+from pseudo.transforms.origins import Origins
+from pseudo.transforms.pointers import Pointers
 
 
 def _with_all(name: str, helper: str) -> Form:
@@ -16,7 +17,7 @@ def _with_all(name: str, helper: str) -> Form:
     return form._replace(native_takes="set members", effect=True, mutates=True, gives_value=False)
 
 
-# For each operator, what changes a set likewise: by one member, and by many.
+# Each operator has two forms that change a set likewise: by one member, and by many.
 _UPDATES = {
     "∪": (BUILTINS["insert"].forms[0], _with_all("insert all", "include_all")),
     "-": (BUILTINS["remove"].forms[0], _with_all("remove all", "exclude_all")),
@@ -37,7 +38,7 @@ def update_sets_in_place(program: Program) -> None:
 
 
 def _shared_by(statement: tree.Statement, pointers: Pointers) -> Iterator[Variable]:
-    """The variables whose sets something else may point at, because of this statement."""
+    """Yields the variables whose sets something else may point at, because of this statement."""
     yield from _whole(pointers.kept_by(statement) | pointers.bound_by(statement))
     if not pointers.gives_fresh(statement):
         places = tree.written_places(statement)
@@ -47,7 +48,7 @@ def _shared_by(statement: tree.Statement, pointers: Pointers) -> Iterator[Variab
 
 
 def _held_during_calls(statement: tree.Statement) -> Iterator[tree.Expression]:
-    """The values that are in hand while another procedure runs, which may update a shared variable's set."""
+    """Yields the values in hand while another procedure runs, which may update a shared variable's set."""
     values = statement.expressions()
     if isinstance(statement, tree.Return) or (
         isinstance(statement, tree.Output) and any(map(tree.has_effects, values))
@@ -63,7 +64,7 @@ def _whole(origins: Origins) -> list[Variable]:
 
 
 def _update(statement: tree.Statement) -> tuple[tree.Read, tree.Operation] | None:
-    """The variable, and the call that would change its set likewise."""
+    """Returns the variable, and the call that would change its set likewise."""
     if not (isinstance(statement, tree.Assign) and isinstance(value := statement.value, tree.Operation)):
         return None
     target, kind = statement.targets[0], statement.targets[0].kind

@@ -62,7 +62,7 @@ def choose_storage(program: Program, called_from_python: Collection[Function]) -
 
 
 def _filled_like_grids(program: Program) -> Iterator[Store]:
-    """The tables written by pairs in nested loops or by recursion. Others may have a row for each entry."""
+    """Yields the tables written by pairs in nested loops or recursion. Others may have a row per entry."""
     cycles = CallGraph(program).cycles
     for function in program.functions:
         for statement, depth in tree.with_loop_depths(function.body):

@@ -1,4 +1,4 @@
-"""Integer expressions as sums of multiples, so that `n − i + 1` and `1 + (n − i)` are seen to be the same."""
+"""Writes integers as sums of multiples, so that `n − i + 1` and `1 + (n − i)` are seen to be the same."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from pseudo.transforms.rewriting import local
 
 
 class Lookup(NamedTuple):
-    """An entry of a local array; with no `index`, its length."""
+    """A lookup is an entry of a local array or, with no `index`, its length."""
 
     array: Variable
     index: Sum | None  # type: ignore[assignment]
@@ -42,19 +42,19 @@ def sum_of(term: Variable | Lookup) -> Sum:
 
 
 def is_linear(value: tree.Expression) -> TypeGuard[tree.Operation]:
-    """Whether the node itself adds, subtracts or multiplies integers, and so may be part of a sum."""
+    """Says whether the node itself adds, subtracts or multiplies integers, and so may be part of a sum."""
     return value.kind is INTEGER and tree.is_operation(value, "+", "-", *tree.PRODUCTS)
 
 
 def combined(operation: tree.Operation, left: Sum, right: Sum) -> Sum | None:
-    """The sum for a linear node, from those of its operands. A product needs a constant on its left."""
+    """Returns the sum for a linear node, from its operands' sums. A product needs a constant on its left."""
     if operation.form.name in tree.PRODUCTS:
         return None if left.terms else ZERO.plus(right, left.constant)
     return left.plus(right, 1 if operation.form.name == "+" else -1)
 
 
 def as_sum(value: tree.Expression) -> Sum | None:
-    """None unless it is made of literals, local variables and lookups, by +, − and literal factors."""
+    """Returns None unless it is made of literals, locals and lookups, by +, − and literal factors."""
     if value.kind is not INTEGER:
         return None
     if (number := integer_value(value)) is not None:
@@ -75,7 +75,7 @@ def _term(value: tree.Expression) -> Variable | Lookup | None:
 
 
 def sources(terms: Terms) -> set[Hashable]:
-    """The variables that they depend on, and `Lookup` itself if they depend on any array's contents."""
+    """Returns the variables that they depend on, and `Lookup` itself if any array's contents count."""
     found: set[Hashable] = set()
     for term, _ in terms:
         if isinstance(term, Lookup):

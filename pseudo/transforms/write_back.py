@@ -28,7 +28,7 @@ def hold_subscripts(hoister: Hoister, part: tree.Expression, out: tree.Block) ->
 def write_back(
     build: Builder, part: tree.Expression, before: tree.Expression, after: tree.Expression
 ) -> tree.Block:
-    """`before` and `after` are copies of `part`, from either side of the call."""
+    """Writes the lines that pass changes on. `before` and `after` copy `part` at each end of the call."""
     if isinstance(part, tree.Reduce):
         return _write_rows(build, part, before, after)
     span, (array, *ends) = part.span, map(clone, part.operands)

@@ -1,4 +1,4 @@
-"""What running some lines may change, by themselves and through the procedures that they call.
+"""Finds what running some lines may change, by themselves and through the procedures that they call.
 
 The answer goes by kinds: a write to one container counts as a write to all that are stored like it.
 `pointers` tells single containers apart.
@@ -18,7 +18,7 @@ from pseudo.transforms.parts import copied_levels, copies_rows, holder_of_entrie
 if TYPE_CHECKING:
     from pseudo.transforms.calls import CallGraph
 
-OPEN_WINDOW = "open window"  # The name of the operation that makes one array show the entries of another.
+OPEN_WINDOW = "open window"  # This operation makes one array show the entries of another.
 
 # One Store stands for all whose containers may share entries. None is those whose kind has been lost.
 Family = Store | None
@@ -84,7 +84,7 @@ class Writes:
         return changed
 
     def by_calls(self, functions: Iterable[Function], kind: Kind) -> bool:
-        """Whether a call of one of these may change a container of this kind."""
+        """Says whether a call of one of these may change a container of this kind."""
         entries = Contents(self.family(kind), Aspect.ENTRIES)
         return any(entries in self._by_calls[function] for function in functions)
 

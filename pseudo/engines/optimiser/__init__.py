@@ -1,4 +1,4 @@
-"""What the Python engine does to a program with loops or recursion, so that CPython has less to do in them.
+"""Rewrites a program with loops or recursion for the Python engine, so that CPython has less to do.
 
 No pass changes what a run prints, returns or draws, or where it stops at a fault.
 """

@@ -1,4 +1,4 @@
-"""A procedure as something to write out in place of its calls."""
+"""Measures and copies a procedure, so that it can be written out in place of its calls."""
 
 from copy import copy
 from functools import cached_property
@@ -10,7 +10,7 @@ from pseudo.core.program import Function, Variable
 from pseudo.transforms.rewriting import local, rebound, rebuilt, with_operands
 
 _MOST_NODES = 300
-_MOST_HEIGHT = 25  # Of a formula that may become part of another: CPython gives up on very deep ones.
+_MOST_HEIGHT = 25  # A taller formula is not put inside another, since CPython gives up on very deep ones.
 
 
 class Callee:
@@ -34,14 +34,14 @@ class Callee:
 
     @cached_property
     def last_value(self) -> tree.Expression | None:
-        """What it returns, if it does so only on its last line."""
+        """This is what it returns, if it does so only on its last line."""
         returns = [each for each in tree.statements(self.body) if isinstance(each, tree.Return)]
         value = returns[0].value if returns and returns == self.body[-1:] else None
         is_plain = value and value.kind == self.function.result and _height(value) <= _MOST_HEIGHT
         return value if is_plain else None
 
     def takes_as_it_is(self, parameter: Variable, argument: tree.Expression) -> bool:
-        """Whether the argument can stand wherever the parameter does."""
+        """Says whether the argument can stand wherever the parameter does."""
         if parameter in self.assigned:
             return False
         if isinstance(argument, tree.Literal):
@@ -91,7 +91,7 @@ class Copier:
 
 
 def is_steady(value: tree.Expression) -> bool:
-    """Whether reading it cannot fail, and no callee can change it."""
+    """Says whether reading it cannot fail, and no callee can change it."""
     if isinstance(value, tree.ProcedureValue):
         return all(map(is_steady, value.operands))
     is_sure = isinstance(value, tree.Read) and not value.maybe_unset and not value.variable.unit

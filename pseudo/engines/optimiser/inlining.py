@@ -6,17 +6,17 @@ from pseudo.core.build import assign, clone, read, temporary
 from pseudo.core.kinds import BOOLEAN, ProcedureKind, TupleKind, UnitKind, is_number
 from pseudo.core.lattice import Lattice
 from pseudo.core.program import Function, Program
-from pseudo.engines.optimiser.assignments import one_target_each
 from pseudo.engines.optimiser.callees import Callee, Copier, is_steady
+from pseudo.engines.optimiser.parallel_assignments import one_target_each
 from pseudo.library.declaration import Form
-from pseudo.lowering.walks import whole_list
+from pseudo.lowering.whole_lists import whole_list
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.hoisting import Hoister
 from pseudo.transforms.loops import as_loop
 from pseudo.transforms.returns import Deliver, without_returns
 from pseudo.transforms.rewriting import rewrite_expressions
 
-_MOST_GROWTH = 2000  # In nodes, of one caller.
+_MOST_GROWTH = 2000  # One caller may gain this many nodes.
 _MOST_LOOPS = 12  # CPython refuses 21 nested ones.
 
 _OWNER = Form("a: any", BOOLEAN, "a.__self__", False, name="owner")
@@ -159,7 +159,7 @@ class _Inliner(Hoister):
 
 
 def _takes(target: tree.Expression, call: tree.Invoke) -> bool:
-    """Whether `target` is assigned alike, whichever of the values returned it is given."""
+    """Says whether `target` is assigned alike, whichever of the values returned it is given."""
     if isinstance(target, tree.Pack) and not isinstance(call.kind, TupleKind):
         return False
     return not any(isinstance(part, tree.Slice) for part in target.walk()) and not tree.has_effects(target)

@@ -100,7 +100,7 @@ class Invariants:
         return home
 
     def _value_of(self, node: tree.Expression) -> tree.Expression | None:
-        """What a variable was given, if that was earlier in a loop that is still running."""
+        """Returns what a variable was given, if that was earlier in a loop that is still running."""
         if not (isinstance(node, tree.Read) and not node.maybe_unset and node.variable in self._definitions):
             return None
         value, loop = self._definitions[node.variable]
@@ -122,7 +122,7 @@ class Invariants:
 
 
 def _evaluated(statement: tree.Statement) -> Iterator[tree.Expression]:
-    """Its expressions, with a target's parts in place of the target."""
+    """Yields its expressions, with a target's parts in place of the target."""
     if isinstance(statement, tree.Assign):
         yield statement.value
         yield from (part for place in tree.written_places(statement) for part in place.operands)
@@ -131,7 +131,7 @@ def _evaluated(statement: tree.Statement) -> Iterator[tree.Expression]:
 
 
 def _is_worth_a_test(node: tree.Expression) -> bool:
-    """Whether it may fail or take long, so that a program might well put it behind an `if`."""
+    """Says whether it may fail or take long, so that a program might well put it behind an `if`."""
     if not isinstance(node, tree.Operation):
         return isinstance(node, tree.Entry | tree.Attribute) and not isinstance(
             node.operands[0].kind, TupleKind
@@ -142,7 +142,7 @@ def _is_worth_a_test(node: tree.Expression) -> bool:
 
 
 def _is_plain(node: tree.Expression) -> bool:
-    """Whether it has no effect, and makes nothing that could be changed afterwards."""
+    """Says whether it has no effect, and makes nothing that could be changed afterwards."""
     kinds = [operand.kind for operand in node.operands]
     match node:
         case tree.Read() | tree.Literal() | tree.This() | tree.Symbol() | tree.Member():

@@ -7,8 +7,8 @@ from pseudo.core.build import integer_value
 from pseudo.core.kinds import is_list
 from pseudo.core.program import Function
 from pseudo.engines.optimiser.callees import is_steady
+from pseudo.engines.optimiser.invariant_lowering import InvariantLowering
 from pseudo.engines.optimiser.invariants import Invariants
-from pseudo.engines.optimiser.moving import MovingLowering
 from pseudo.engines.optimiser.shifts import (
     FREE_COMPARISONS,
     choose_shifts,
@@ -25,12 +25,12 @@ from pseudo.lowering.statements import Code, squares_itself
 from pseudo.transforms.rewriting import local
 from pseudo.transforms.writes import Writes
 
-# Some code, if there is any, and a constant that has yet to be added to it.
+# This is some code, if there is any, and a constant that has yet to be added to it.
 Offset = tuple[ast.expr | None, int]
 
 
 def _added(code: ast.expr | None, amount: int) -> ast.expr:
-    """Unlike `python.offset`, it takes no arithmetic out of `code`."""
+    """Adds a constant. Unlike `python.offset`, it takes no arithmetic out of `code`."""
     if code is None:
         return python.constant(amount)
     return (
@@ -38,7 +38,7 @@ def _added(code: ast.expr | None, amount: int) -> ast.expr:
     )
 
 
-class OptimisedLowering(MovingLowering):
+class OptimisedLowering(InvariantLowering):
     def __init__(self, linker: Linker, function: Function, writes: Writes) -> None:
         super().__init__(linker, function, Invariants(function, writes))
         self.shifts = choose_shifts(function, self.invariants)
@@ -118,7 +118,7 @@ class OptimisedLowering(MovingLowering):
         return [*code[:start], *entering, *code[start:]]
 
     def _taking_off(self, places: list[tree.Expression]) -> Code:
-        """For variables that have just been given their true values."""
+        """Takes their shifts off variables that have just been given their true values."""
         shifted = {local(place): place for place in places if self.shift_of(place)}
         return [
             python.assign(self.place(place), _added(self.place(place), -self.shift_of(place)))
@@ -156,7 +156,7 @@ class OptimisedLowering(MovingLowering):
 
 
 def _filling(loop: tree.For) -> tuple[tree.Expression, tree.Expression] | None:
-    """The list and the constant, if the loop is `for i ← … do A[i] ← c`."""
+    """Returns the list and the constant, if the loop is `for i ← … do A[i] ← c`."""
     lines = [each for each in loop.body if not isinstance(each, tree.Comment)]
     if not counts_integers(loop.items) or loop.leaves_counter or tree.has_effects(loop.items):
         return None

@@ -1,4 +1,4 @@
-"""The optimiser's passes, in order."""
+"""Runs the optimiser's passes, in order."""
 
 from copy import copy
 from functools import partial
@@ -26,7 +26,7 @@ class Optimised(NamedTuple):
 
 @collection_paused()
 def optimise(original: Program, entry: Function | None) -> Optimised:
-    """`entry` may be called from Python, as well as the main program."""
+    """Optimises a copy of the program. `entry` may be called from Python, as well as the main program."""
     program, twins = _copied(original)
     entries = [twins[entry]] if entry else []
     inline_calls(program)

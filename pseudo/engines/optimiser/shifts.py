@@ -18,7 +18,7 @@ from pseudo.transforms.sums import ONE, Sum, combined, is_linear, sum_of
 
 Shifts = dict[Variable, int]
 
-_TURNS = 6  # That a loop is taken to make.
+_TURNS = 6  # A loop is taken to make this many turns.
 # For `a ? b + k`: each `k` that needs no addition, and the comparison of `a` with `b` that it comes to.
 FREE_COMPARISONS = {
     "=": {0: "="},
@@ -31,7 +31,7 @@ FREE_COMPARISONS = {
 
 
 def is_sum(node: tree.Expression) -> TypeGuard[tree.Operation]:
-    """Whether it adds or subtracts integers, or takes a literal multiple of one."""
+    """Says whether it adds or subtracts integers, or takes a literal multiple of one."""
     if not is_linear(node) or any(each.kind is not INTEGER for each in node.operands):
         return False
     if any(isinstance(each, tree.Entry) and may_be_unset(each.operands[0].kind) for each in node.operands):
@@ -58,7 +58,7 @@ def counts_integers(steps: tree.Expression) -> bool:
 
 
 class _Use(NamedTuple):
-    """A place that costs an addition, unless the constant part of its sum is among the `free`."""
+    """A use costs an addition, unless the constant part of its sum is among the `free`."""
 
     total: Sum
     weight: float
@@ -100,7 +100,7 @@ class _Survey:
         self.firsts: Shifts = {}  # The shift that each variable might gain by.
         self.fixed = {read.variable for read in invariants.stands_for if isinstance(read, tree.Read)}
         self.fixed |= {p.index for p in tree.expressions(function.body) if isinstance(p, tree.Reduce)}
-        self._weights = [1.0]  # Of the function itself, and then of each loop that is open.
+        self._weights = [1.0]  # The function has the first, and each open loop another.
         self._copies: list[tuple[Variable, Iterable[Variable]]] = []
         self.uses += [_Use(sum_of(parameter), 1) for parameter in function.parameters]
         self._block(function.body, 1)
@@ -155,7 +155,7 @@ class _Survey:
             self.fixed.update(filter(None, map(local, places)))
 
     def _value(self, node: tree.Expression, weight: float) -> None:
-        """A place that needs the true value."""
+        """Notes a place that needs the true value."""
         weight = self._at_home(node, weight)
         if _integer(node) or is_sum(node):
             self.uses.append(_Use(self._sum(node, weight, is_whole=True), weight))
@@ -196,7 +196,7 @@ class _Survey:
 
 
 def _variables_in(total: Sum, node: tree.Expression) -> list[Variable]:
-    """Those of the node's variables that are terms of `total`, as written, so that ties always fall alike."""
+    """Returns the variables among the terms in the order written, so that ties always fall alike."""
     terms = {term for term, _ in total.terms}
     return [variable for variable in reversed(variables_in([node])) if variable in terms]
 

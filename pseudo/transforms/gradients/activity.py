@@ -1,4 +1,4 @@
-"""Which values are active: those that change smoothly with what a gradient is taken by."""
+"""Finds the *active* values, which change smoothly with what a gradient is taken by."""
 
 from __future__ import annotations
 

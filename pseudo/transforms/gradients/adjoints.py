@@ -1,4 +1,4 @@
-"""The variables that hold the gradient with respect to each active variable, and how they gain."""
+"""Manages the *adjoints*: the variables that gather the gradient with respect to each active variable."""
 
 from collections.abc import Callable, Iterable
 
@@ -41,14 +41,14 @@ class Adjoints:
                 out.append(assign(self.of(value), self.algebra.filled_like(value)))
 
     def take(self, value: tree.Read) -> tree.Read | None:
-        """The adjoint of a value at the line that made it, before which it counts for nothing."""
+        """Returns the adjoint of a value at the line that made it, before which it counts for nothing."""
         if value.variable not in self.started:
             return None
         del self.started[value.variable]
         return self.of(value)
 
     def branch(self, test: tree.Expression, *sides: Callable[[tree.Block], object]) -> tree.If:
-        """An `if` whose sides these write, and after which the same adjoints have values either way."""
+        """Returns an `if` whose sides these write, after which the same adjoints have values either way."""
         before, blocks, ends = self.started, list[tree.Block](), []
         for side in sides:
             self.started = before.copy()
@@ -63,7 +63,7 @@ class Adjoints:
         return tree.If(test.span, test, *blocks)
 
     def repeated(self, span: Span, turn: Callable[[tree.Block], object], out: tree.Block) -> tree.Block:
-        """The body of a loop that `turn` writes. The adjoints that it gains into are started in `out`."""
+        """Returns the body of a loop that `turn` writes. The adjoints that it adds to start in `out`."""
         while True:
             before, body = self.started.copy(), tree.Block()
             turn(body)
@@ -74,7 +74,7 @@ class Adjoints:
             self.start(span, gained, out)
 
     def place(self, value: tree.Expression, out: tree.Block) -> tree.Expression:
-        """The part of an adjoint that matches a variable, or an entry or subarray of one."""
+        """Returns the part of an adjoint that matches a variable, or an entry or subarray of one."""
         if isinstance(value, tree.Read):
             self.start(value.span, [value.variable], out)
             return self.of(value)
@@ -88,7 +88,7 @@ class Adjoints:
         return tree.Slice(value.span, kind, [whole, *rest], borrowed=True) if rest else whole
 
     def view(self, value: tree.Expression, out: tree.Block) -> tree.Read:
-        """A variable through which to add into the adjoint of an array."""
+        """Returns a variable through which to add into the adjoint of an array."""
         place = self.place(value, out)
         if isinstance(place, tree.Read):
             return place

@@ -65,7 +65,7 @@ class Algebra(Builder):
         return kind
 
     def apply(self, span: Span, name: str, *operands: tree.Expression) -> tree.Expression:
-        """`operate`, which also leaves out factors of 1 and works out what it can."""
+        """Works as `operate` does, but leaves out factors of 1 and works out what it can."""
         numbers = [_number(operand) for operand in operands]
         if name in _FOLDS and None not in numbers:
             return literal(span, _FOLDS[name](*numbers))
@@ -110,13 +110,13 @@ class Algebra(Builder):
         return value_of(_parsed(template, tuple(values)))
 
     def adjoint_kind(self, value: tree.Expression) -> Kind:
-        """The kind of the gradient with respect to `value`."""
+        """Returns the kind of the gradient with respect to `value`."""
         if not is_differentiable(value.kind):
             raise not_differentiable(value)
         return vector_of(self, REAL, *(array.first for array in levels(value.kind)))
 
     def real(self, value: tree.Expression) -> tree.Expression:
-        """`value` as a real, or as a NumPy array of them."""
+        """Returns `value` as a real, or as a NumPy array of them."""
         if value.kind is REAL or is_ndarray(value.kind):
             return value
         if (number := _number(value)) is not None:

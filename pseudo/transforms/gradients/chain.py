@@ -1,4 +1,4 @@
-"""The chain rule: passes the gradient of an expression's value on to its operands."""
+"""Applies the chain rule, which passes the gradient of an expression's value on to its operands."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Chain(ABC):
     def pull(
         self, value: tree.Expression, result: tree.Expression, seed: tree.Expression, out: tree.Block
     ) -> None:
-        """`result` holds `value`, and `seed` is the gradient with respect to it."""
+        """Passes `seed`, the gradient with respect to `value`, on to its operands. `result` holds `value`."""
         match value:
             case _ if not self.varies(value):
                 pass
@@ -109,7 +109,7 @@ class Chain(ABC):
             self.adjoints.gain(number, amount, out)
 
     def indexed(self, reduce: tree.Reduce) -> tuple[tree.Read, tree.Expression, tree.Expression]:
-        """A new index, what it walks over, and the body. An active array is walked by its indices."""
+        """Returns a new index, what it walks over, and the body. An active array is walked by its indices."""
         items, body = reduce.operands
         if not self.varies(items):
             index = temporary(reduce.span, reduce.index.name, reduce.index.kind)

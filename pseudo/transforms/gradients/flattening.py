@@ -16,7 +16,7 @@ from pseudo.transforms.rewriting import (
 
 
 class Trail:
-    """The code of the way forwards, and the steps that will write the way back."""
+    """Holds the code of the way forwards, and the steps that will write the way back."""
 
     def __init__(self, code: tree.Block) -> None:
         self.code = code
@@ -32,7 +32,7 @@ class Flattening(Chain):
     def forward(self, block: tree.Block, trail: Trail) -> None: ...
 
     def _atom(self, value: tree.Expression, trail: Trail) -> tree.Expression:
-        """`value` as a constant, a variable or a part of one, which costs little to read again."""
+        """Returns `value` as a constant, a variable or a part of one, which costs little to read again."""
         if isinstance(value, tree.Literal | tree.Read | tree.This):
             return value
         if tree.is_transposed_vector(value):
@@ -42,7 +42,7 @@ class Flattening(Chain):
         return self._hold(value, trail)
 
     def _flat(self, value: tree.Expression, trail: Trail) -> tree.Expression:
-        """`value` with atoms for operands."""
+        """Returns `value` with atoms for operands."""
         if isinstance(value, tree.Choice):
             return with_operands(value, [self._atom(value.operands[0], trail), *value.operands[1:]])
         if isinstance(value, tree.Entry) and isinstance(kind := value.operands[0].kind, TupleKind):
@@ -56,7 +56,7 @@ class Flattening(Chain):
         return with_operands(value, [self._atom(operand, trail) for operand in value.operands])
 
     def _product(self, reduce: tree.Reduce, trail: Trail) -> tree.Expression:
-        """As a loop, since dividing the whole by each factor would fail where one is zero."""
+        """Writes a product as a loop, since dividing the whole by each factor fails where one is zero."""
         span, (index, items, body) = reduce.span, self.indexed(reduce)
         if not is_number(reduce.kind):
             raise no_derivative(reduce)
@@ -87,7 +87,7 @@ class Flattening(Chain):
         trail.steps.append(back)
 
     def _items(self, value: tree.Expression, count: int, trail: Trail) -> list[tree.Read]:
-        """A variable for each item of a tuple, or each entry of an array."""
+        """Returns a variable for each item of a tuple, or each entry of an array."""
         if isinstance(value, tree.Pack):
             return [self._hold(item, trail) for item in value.operands]
         span, kind, is_tuple = value.span, value.kind, isinstance(value.kind, TupleKind)

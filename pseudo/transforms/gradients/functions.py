@@ -39,7 +39,7 @@ class GradientFunctions:
         self.effects = Effects(self._output_counts)
 
     def gradient(self, call: tree.Invoke, positions: Positions, seeded: tuple[bool, ...]) -> GradientFunction:
-        """`seeded` says which items of the result matter."""
+        """Returns the gradient function for a call. `seeded` says which items of the result matter."""
         original = call.function
         if cycle := self.graph.cycles.get(original):
             calls = (part for part in tree.expressions(original.body) if isinstance(part, tree.Invoke))

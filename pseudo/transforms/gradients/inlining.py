@@ -52,7 +52,7 @@ class Inliner:
             place += 1
 
     def _without(self, statement: tree.Statement, rest: tree.Block) -> tree.Block | None:
-        """`rest`, with the value that `statement` assigns in place of its variable, if that is safe."""
+        """Returns `rest` with what `statement` assigns in place of its variable, if that is safe."""
         if not isinstance(statement, tree.Assign) or len(statement.targets) > 1:
             return None
         variable, value = local(statement.targets[0]), statement.value
@@ -81,7 +81,7 @@ class Inliner:
 
 
 def _without_ones(value: tree.Expression) -> tree.Expression:
-    """A seed of 1 leaves factors of 1 behind it."""
+    """Removes the factors of 1 that a seed of 1 leaves behind it."""
     operands = [_without_ones(operand) for operand in value.operands]
     if tree.is_operation(value, *tree.PRODUCTS):
         if (
@@ -99,7 +99,7 @@ def _alike(variable: Variable, value: tree.Expression) -> bool:
 
 
 def _repeats(statement: tree.Statement, variable: Variable) -> bool:
-    """Whether `statement` may read `variable` many times, or needs it to be a variable."""
+    """Says whether `statement` may read `variable` many times, or needs it to be a variable."""
     for each in tree.statements([statement]):
         if isinstance(each, tree.Loop):
             if variable in mentioned(each.body if isinstance(each, tree.For) else [each]):

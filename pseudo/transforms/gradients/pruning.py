@@ -56,7 +56,7 @@ class Pruner:
         return self.block(block, self.always)[0]
 
     def block(self, block: tree.Block, needs: Needs) -> tuple[tree.Block, Needs]:
-        """What is left of `block`, and what that needs, given what is needed after it."""
+        """Returns what is left of `block`, and what that needs, given what is needed after it."""
         kept: tree.Block = []
         for statement in reversed(block):
             if outcome := self.statement(statement, needs | self.always):

@@ -61,7 +61,7 @@ class Rewinding(Flattening):
             trail.steps.append(partial(self._restore, variable, old, keeps_shape))
 
     def _overwritten(self, statement: tree.Statement) -> dict[Variable, tuple[tree.Expression, bool]]:
-        """How to keep each variable that `statement` changes, and whether only its entries change."""
+        """Says how to keep each variable that `statement` changes, and whether only its entries change."""
         span, parts = statement.span, altered([statement])
         reshaped = [*rebound([statement]), *resized([statement])]
         reads = {variable: read(span, variable) for variable in (*reshaped, *parts)}
@@ -119,7 +119,7 @@ class Rewinding(Flattening):
         trail.steps.append(back)
 
     def _with_fixed_items(self, loop: tree.For, trail: Trail) -> tree.For:
-        """The same loop, as a count between bounds that it cannot change if it walks over anything active."""
+        """Returns the same loop, as a count between fixed bounds if it walks over anything active."""
         if self.varies(loop.items):
             items = (
                 loop.items if isinstance(loop.items, tree.Steps) else self._hold(loop.items, trail, "items")
@@ -140,7 +140,7 @@ class Rewinding(Flattening):
 
 
 def _reversed_count(loop: tree.Loop) -> tuple[tree.Expression, tree.Steps] | None:
-    """The counter and the way back, if the bounds alone tell which turns were taken."""
+    """Returns the counter and the way back, if the bounds alone tell which turns were taken."""
     if not isinstance(loop, tree.For) or not isinstance(loop.items, tree.Steps):
         return None
     first, last, step = loop.items.operands

@@ -20,7 +20,7 @@ _UNSETTLED = "this ∇ was left out, since nothing in the file calls it with arg
 
 
 class Term(NamedTuple):
-    """A number times a gradient."""
+    """A term is a number times a gradient."""
 
     factor: tree.Expression
     gradient: Gradient
@@ -85,7 +85,7 @@ class Sites(Hoister):
         return clone(zeros)
 
     def _code(self, term: Term, result: tree.Read, out: tree.Block, *fixed: Variable) -> tree.Block:
-        """What adds `term` into the array `result`, or assigns it to the number."""
+        """Writes the code that adds `term` into the array `result`, or assigns it to the number."""
         gradient, functions = term.gradient, self.functions
         span, variable = gradient.span, gradient.variable
         activity = Activity([variable], functions.activities)
@@ -162,7 +162,7 @@ class Sites(Hoister):
         return tree.If(span, compare(first, "≠", second), [tree.Fail(span, list(message))], [])
 
     def _split(self, value: tree.Expression) -> tuple[tree.Expression | None, Term | None]:
-        """The e and the c∇f of `e + c∇f`."""
+        """Returns the e and the c∇f of `e + c∇f`."""
         if tree.is_elementwise(value, "+", "-"):
             left, right = value.operands
             if is_array(left.kind) and (term := self._term(right)):

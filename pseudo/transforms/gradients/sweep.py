@@ -1,4 +1,4 @@
-"""Statements, forwards and then backwards."""
+"""Runs through statements forwards, and then writes the way back through them."""
 
 from functools import partial
 

@@ -88,7 +88,7 @@ def _only_writes(statement: tree.Statement, array: Variable) -> bool:
 
 
 def _fills(statement: tree.Statement, array: Variable, bounds: Bounds, counters: list[Variable]) -> bool:
-    """Whether it writes every entry whose first indices are the `counters`."""
+    """Says whether it writes every entry whose first indices are the `counters`."""
     if isinstance(statement, tree.If):
         return all(any(_fills(each, array, bounds, counters) for each in b) for b in statement.blocks())
     if len(counters) == len(bounds):

@@ -14,7 +14,7 @@ from pseudo.lowering.statements import Code
 _FREE = (tree.Read, tree.Literal, tree.This, tree.Symbol)
 
 
-class MovingLowering(QuickLowering):
+class InvariantLowering(QuickLowering):
     """A value that cannot be had leaves its variable unbound, so the fault comes only if the run needs it.
 
     `engines.faults` then finds in `Linker.moved` what the variable stood for.
@@ -24,7 +24,7 @@ class MovingLowering(QuickLowering):
         super().__init__(linker, function)
         self.invariants = invariants
         self.depth = 0  # Where the code that is being made will stand.
-        self._before: list[dict[str, tuple[str, ast.expr]]] = []  # For each open loop.
+        self._before: list[dict[str, tuple[str, ast.expr]]] = []  # Each open loop has one.
 
     def is_known_earlier(self, node: tree.Expression) -> bool:
         return self.invariants.homes.get(node, self.depth) < self.depth
@@ -35,7 +35,7 @@ class MovingLowering(QuickLowering):
     def earlier(
         self, source: tree.Expression, blamed: tree.Expression, make: Callable[[], ast.expr]
     ) -> ast.expr:
-        """The code from `make`, which depends on `source` alone, moved as far out as that can be."""
+        """Returns the code from `make`, which depends on `source` alone, moved as far out as that can be."""
         if not self.is_known_earlier(source):
             return make()
         depth, self.depth = self.depth, self.invariants.homes[source]

@@ -1,4 +1,4 @@
-"""Lower bounds on differences, such as `i − gap ≥ 1` after the test `i > gap`."""
+"""Keeps lower bounds on differences, such as `i − gap ≥ 1` after the test `i > gap`."""
 
 from __future__ import annotations
 
@@ -14,28 +14,30 @@ from pseudo.transforms.sums import ZERO, Lookup, Sum, Terms, as_sum, sources
 _MOST_KNOWN = 24
 
 
-class Gaps(NamedTuple):
-    """It is never changed, so branches can share one."""
+class Differences(NamedTuple):
+    """Holds the least value of some sums. It is never changed, so branches can share one."""
 
     least: Mapping[Terms, int]
 
-    def meet(self, other: Gaps, falling: bool) -> Gaps:
-        """With `falling`, a bound that `other` lowers is given up, so that a loop's facts settle."""
+    def meet(self, other: Differences, falling: bool) -> Differences:
+        """Keeps what both know. With `falling`, it drops a bound that `other` lowers, so loops settle."""
         if self.least is other.least:
             return self
         shared = (terms for terms in self.least if terms in other.least)
         kept = (terms for terms in shared if not falling or other.least[terms] >= self.least[terms])
-        return Gaps({terms: min(self.least[terms], other.least[terms]) for terms in kept})
+        return Differences({terms: min(self.least[terms], other.least[terms]) for terms in kept})
 
-    def without(self, source: Hashable) -> Gaps:
+    def without(self, source: Hashable) -> Differences:
         if not self.least:
             return self
-        return Gaps({terms: least for terms, least in self.least.items() if source not in sources(terms)})
+        return Differences(
+            {terms: least for terms, least in self.least.items() if source not in sources(terms)}
+        )
 
     def knowing(
         self, high: tree.Expression, low: tree.Expression | None, least: int, wanted: set[Hashable]
-    ) -> Gaps:
-        """With `high − low ≥ least` too, if that subtracts something that is `wanted`."""
+    ) -> Differences:
+        """Adds the fact that `high − low ≥ least`, if that subtracts something that is `wanted`."""
         if not wanted or len(self.least) >= _MOST_KNOWN:
             return self
         above, below = as_sum(high), as_sum(low) if low else ZERO
@@ -44,10 +46,12 @@ class Gaps(NamedTuple):
         terms, constant = above.plus(below, -1)
         if not any(factor < 0 and term in wanted for term, factor in terms):
             return self
-        return Gaps({**self.least, terms: max(least - constant, self.least.get(terms, least - constant))})
+        return Differences(
+            {**self.least, terms: max(least - constant, self.least.get(terms, least - constant))}
+        )
 
     def bound(self, value: tree.Expression, variables: Mapping[Variable, int]) -> int | None:
-        """From one known difference, and the bounds of the `variables` that are left over."""
+        """Finds a lower bound from one known difference, and the bounds of the `variables` left over."""
         total, found = as_sum(value), []
         if total and any(factor < 0 for _, factor in total.terms):
             for terms, least in self.least.items():
@@ -60,14 +64,14 @@ class Gaps(NamedTuple):
 
 
 def subtracted_in(function: Function) -> set[Hashable]:
-    """The terms that some sum takes away."""
+    """Returns the terms that some sum takes away."""
     differences = (part for part in tree.expressions(function.body) if tree.is_operation(part, "-"))
     taken = (as_sum(part.operands[1]) for part in differences)
     return {term for total in taken if total for term, _ in total.terms}
 
 
 def counter_order(loop: tree.For) -> Iterator[tuple[tree.Expression, tree.Expression]]:
-    """The pairs of a loop's counter and a bound, greater first, that are in order at each turn."""
+    """Yields the pairs of a loop's counter and a bound, greater first, that are in order at each turn."""
     if not (isinstance(loop.items, tree.Steps) and local(loop.target)):
         return
     first, last, step = loop.items.operands

@@ -21,7 +21,7 @@ def whole_list(node: tree.Reduce) -> tree.Expression | None:
 
 
 def _is_length(value: tree.Expression, array: tree.Expression, more: int) -> bool:
-    """Whether `value` is the array's length, and so much `more`."""
+    """Says whether `value` is the array's length, and so much `more`."""
     if tree.is_operation(value, "+", "-") and (amount := integer_value(value.operands[1])) is not None:
         return _is_length(value.operands[0], array, more - (amount if value.form.name == "+" else -amount))
     return tree.is_operation(value, "length") and not more and tree.same_place(value.operands[0], array)

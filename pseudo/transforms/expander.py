@@ -63,7 +63,7 @@ class Expander(Hoister):
         )
 
     def _changed_parts(self, call: tree.Expression) -> dict[tree.Expression, Overlap | None]:
-        """The parts that `call` is given for which a mere copy would not do."""
+        """Returns the parts that `call` is given for which a mere copy would not do."""
         if tree.is_mutation(call):
             return dict.fromkeys(filter(is_part, call.operands[:1]))
         callees = self.graph.called_by(call)

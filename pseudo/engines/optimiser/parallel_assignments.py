@@ -12,7 +12,7 @@ from pseudo.transforms.rewriting import (
 
 
 def one_target_each(block: tree.Block) -> Iterator[tree.Statement]:
-    """`a, b ← x, y` and `a ← b ← 0` as a line for each variable, where that comes to the same."""
+    """Rewrites `a, b ← x, y` and `a ← b ← 0` as a line for each variable, where that comes to the same."""
     for statement in block:
         for inner in statement.blocks():
             inner[:] = one_target_each(inner)
