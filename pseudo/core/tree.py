@@ -384,8 +384,11 @@ def with_loop_depths(block: Block, depth: int = 0) -> Iterator[tuple[Statement, 
 
 def expressions(block: Iterable[Statement]) -> Iterator[Expression]:
     for statement in statements(block):
-        for expression in statement.expressions():
-            yield from expression.walk()
+        # Every pass comes through here, so it does the work of `walk` itself, to save a generator.
+        pending = statement.expressions()[::-1]
+        while pending:
+            yield (current := pending.pop())
+            pending += current.operands
 
 
 def places(target: Expression) -> list[Expression]:

@@ -82,6 +82,10 @@ class PointerFlow:
 
     def _evaluate(self, statement: tree.Statement) -> None:
         parts = [part for expression in statement.expressions() for part in expression.walk()]
+        if not any(
+            holds_pointers(part.kind) or isinstance(part, tree.Invoke | tree.DynamicCall) for part in parts
+        ):
+            return
         for part in parts:
             if isinstance(part, tree.Reduce):
                 self.state[part.index] = self._resolved(self.pointers.rows_of(part.operands[0]))

@@ -197,7 +197,8 @@ class Pointers:
     def kept_by(self, statement: tree.Statement) -> Origins:
         """Returns what the calls and built-ins in this statement's own expressions may store for later."""
         parts = [part for expression in statement.expressions() for part in expression.walk()]
-        kept = NOWHERE.union(*(self._kept_by(part) for part in parts if part.operands))
+        users = [part for part in parts for each in part.operands if holds_pointers(each.kind)]
+        kept = NOWHERE.union(*map(self._kept_by, dict.fromkeys(users)))
         for part in reversed(parts) if kept else ():
             if isinstance(part, tree.Reduce):
                 kept = self._outside(part, kept)

@@ -75,6 +75,8 @@ class Writes:
                     if not is_array(container):  # The write may add a key.
                         changed.add(Contents(self.family(container), Aspect.LENGTH))
         for part in tree.expressions(block):
+            if not isinstance(part, tree.Invoke | tree.DynamicCall | tree.Operation):
+                continue
             for callee in self._graph.called_by(part):
                 changed |= self._by_calls.get(callee, set())
             if isinstance(part, tree.DynamicCall) or tree.is_operation(part, "field table"):
@@ -118,6 +120,8 @@ class Writes:
     def _join_parts(self, block: tree.Block) -> None:
         """A column is not stored like its matrix, nor an array like its table, yet they share writes."""
         for user in tree.expressions(block):
+            if not isinstance(user, tree.Invoke | tree.DynamicCall | tree.Operation):
+                continue
             if tree.is_operation(user, OPEN_WINDOW):
                 sources = [each.kind for each in user.operands[:2]]
                 self._join([*sources, *(level for kind in (user.kind, *sources) for level in levels(kind))])
