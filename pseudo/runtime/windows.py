@@ -216,6 +216,20 @@ def window_on_table(table: dict[Any, Any]) -> Any:
     return matrix
 
 
+def table_behind(value: Any) -> Any:
+    """Returns the table that an array, or a row, is a window on, or None."""
+    entries = value.data if isinstance(value, Array) else value
+    return entries.source if isinstance(entries, Window) and isinstance(entries.source, dict) else None
+
+
+def reopened(array: Any, table: dict[Any, Any], first: int) -> Array:
+    """Returns the same window on a copy of its table, which may yet have to be filled."""
+    window = array.data if isinstance(array, Array) else array
+    if isinstance(window, TableWindow):
+        return Array(TableWindow([], table, window.first_key), first)
+    return Array(Window([None] * len(window), table, window.paths), first)
+
+
 class RenumberedRows(Window):
     """Shows a matrix's rows under other indices. A row that is replaced here is replaced there."""
 

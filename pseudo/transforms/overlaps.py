@@ -245,7 +245,7 @@ class _Finder:
         is_last_call = sum(map(tree.has_effects, line.expressions())) == 1 and call.node in line.expressions()
         if is_last_call and isinstance(line, tree.Evaluate | tree.Output):
             return False
-        if is_last_call and call.caller is self.program.main and line in body:
+        if is_last_call and call.caller is self.program.main and line in body and not self.is_resumed:
             is_named = isinstance(line, tree.Assign) and all(map(local, line.targets))
             return not is_named or self.graph.writes.by_block(body[body.index(line) + 1 :], kind)
         return True
