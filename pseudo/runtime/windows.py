@@ -224,7 +224,7 @@ def table_behind(value: Any) -> Any:
 
 def reopened(array: Any, table: dict[Any, Any], first: int) -> Array:
     """Returns the same window on a copy of its table, which may yet have to be filled."""
-    window = array.data if isinstance(array, Array) else array
+    window: Any = array.data if isinstance(array, Array) else array
     if isinstance(window, TableWindow):
         return Array(TableWindow([], table, window.first_key), first)
     return Array(Window([None] * len(window), table, window.paths), first)
