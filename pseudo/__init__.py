@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from pseudo.api.result import Result
     from pseudo.api.script import Script
     from pseudo.diagnostics import PseudoError
-    from pseudo.experiments.sweeping import sweep
+    from pseudo.experiments.sweep import sweep
     from pseudo.source import Source
 
 __all__ = ["PseudoError", "Result", "Script", "Source", "check", "load", "run", "sweep", "transpile"]
@@ -17,8 +17,8 @@ __all__ = ["PseudoError", "Result", "Script", "Source", "check", "load", "run", 
 _HOMES = {
     **dict.fromkeys(("check", "load", "run", "transpile"), "pseudo.api.functions"),
     "PseudoError": "pseudo.diagnostics",
-    "load_ipython_extension": "pseudo.teaching.magic",
-    "sweep": "pseudo.experiments.sweeping",
+    "load_ipython_extension": "pseudo.teaching.interactive.notebook",
+    "sweep": "pseudo.experiments.sweep",
     "Result": "pseudo.api.result",
     "Script": "pseudo.api.script",
     "Source": "pseudo.source",

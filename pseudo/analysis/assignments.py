@@ -1,10 +1,12 @@
 """Assignments, and the places that they write to."""
 
-from pseudo.analysis import applications, collections, fields, indexing
+from pseudo.analysis import applications, arithmetic, collections, fields, indexing
 from pseudo.analysis.context import Context
 from pseudo.analysis.mentions import READING, Role
 from pseudo.analysis.operations import stuck
+from pseudo.analysis.readings import exactness, types
 from pseudo.analysis.scopes import Binding
+from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, literal
 from pseudo.core.kinds import (
@@ -16,6 +18,7 @@ from pseudo.core.kinds import (
     Container,
     Kind,
     Shape,
+    Trait,
     TupleKind,
     describe,
     is_array,
@@ -31,10 +34,12 @@ def assignment(
     cx: Context, span: Span, targets: list[nodes.Expression], value: tree.Expression
 ) -> tree.Block:
     """Assigns `value` to each target in turn."""
+    for target in targets:
+        value = types.for_target(cx, target, value)
     if value.kind is NEVER:
         return [tree.Evaluate(span, value)]
     if len(targets) == 1 and isinstance(target := targets[0], nodes.Apply):
-        if any(isinstance(argument, nodes.Range) for argument in target.arguments):
+        if any(isinstance(argument, nodes.Range | nodes.Whole) for argument in target.arguments):
             return _assign_part(cx, span, target, value)
     pins = cx.pins = []
     places = [place(cx, target, value.kind) for target in targets]
@@ -42,7 +47,7 @@ def assignment(
     for parts in map(tree.places, places):
         for position, part in enumerate(parts[1:], 1):
             _pin(cx, part, parts[:position], pins)
-    return pins + _write_all(cx, span, places, value)
+    return pins + _write_all(cx, span, places, value) + exactness.guard(cx, targets[0], places[0], value)
 
 
 def _assign_part(cx: Context, span: Span, target: nodes.Apply, value: tree.Expression) -> tree.Block:
@@ -56,8 +61,9 @@ def _assign_part(cx: Context, span: Span, target: nodes.Apply, value: tree.Expre
         return block + _write_all(cx, span, [place(cx, target, value.kind)], value)
     held = cx.temporary(span, "value", value.kind)
     block.append(assign(held, value))
-    body, given = block, []
+    body, given = block, list[indexing.Subscript]()
     for argument, subscript in zip(target.arguments, indexing.subscripts(cx, target.arguments), strict=True):
+        subscript = subscript or _whole_dimension(cx, target, given)
         if waiting := stuck(subscript):
             return [tree.Evaluate(span, waiting)]
         if len(subscript) == 2:
@@ -69,6 +75,16 @@ def _assign_part(cx: Context, span: Span, target: nodes.Apply, value: tree.Expre
     entry = _store(cx, indexing.index(cx, target.span, cx.expression(name), given), value.kind)
     body += _write(cx, entry, held)
     return block
+
+
+def _whole_dimension(cx: Context, target: nodes.Apply, given: list[indexing.Subscript]) -> indexing.Subscript:
+    """The bounds of the dimension that follows the `given` subscripts."""
+    before = [[clone(part) for part in subscript] for subscript in given]
+    if any(tree.has_effects(part) for subscript in before for part in subscript):
+        return [cx.refuse("kinds.index-called-twice", target.span)]
+    array = indexing.index(cx, target.span, cx.expression(target.head), before)
+    first, length = cx.first_index(clone(array)), cx.operate(target.span, "length", array)
+    return [first, cx.operate(target.span, "+", length, cx.plus(clone(first), -1))]
 
 
 def _write_all(cx: Context, span: Span, places: list[tree.Expression], value: tree.Expression) -> tree.Block:
@@ -158,9 +174,7 @@ def place(cx: Context, target: nodes.Expression, value: Kind) -> tree.Expression
             return fields.write(cx, span, cx.expression(target.owner), target.name, value)
         case nodes.Apply():
             return _bracketed_place(cx, target, value)
-    return cx.refuse(
-        "this cannot be assigned to", span, fix="put a variable, an entry or a field on the left"
-    )
+    return cx.refuse("kinds.not-a-place", span)
 
 
 def _item_kinds(cx: Context, span: Span, value: Kind, count: int) -> list[Kind]:
@@ -168,7 +182,7 @@ def _item_kinds(cx: Context, span: Span, value: Kind, count: int) -> list[Kind]:
         return list(value.items)
     if value in (ANY, NEVER) or is_array(value):
         return [element_of(cx, value)] * count
-    cx.refuse(f"there are {count} places to assign, but the value is {describe(value)}", span)
+    cx.refuse("kinds.wrong-number-of-places", span, count=count, kind=describe(value))
     return [NEVER] * count
 
 
@@ -194,9 +208,7 @@ def _bracketed_place(cx: Context, node: nodes.Apply, value: Kind) -> tree.Expres
                 cx.pins.append(assign(pinned := cx.temporary(owner.span, "owner", ANY), owner))
                 owner = given[0][0] = pinned
             elif tree.has_effects(owner):
-                return cx.refuse(
-                    "this may be a field or an entry", span, fix="assign what is in the brackets first"
-                )
+                return cx.refuse("readings.field-or-entry", span)
             field = fields.write(cx, span, clone(owner), name, value)
             _make_table(cx, span, binding, surely=False)
             entry = _store(cx, indexing.index(cx, span, cx.place(name.span, binding), given), value)
@@ -227,7 +239,7 @@ def _store(cx: Context, target: tree.Expression, value: Kind) -> tree.Expression
         return target
     if isinstance(target, tree.Entry | tree.Slice):
         return indexing.store(cx, target, value)
-    return target if target.kind is NEVER else cx.refuse("this cannot be assigned to", target.span)
+    return target if target.kind is NEVER else cx.refuse("kinds.not-assignable", target.span)
 
 
 def _make_table(cx: Context, span: Span, binding: Binding, surely: bool) -> None:
@@ -239,16 +251,10 @@ def _make_table(cx: Context, span: Span, binding: Binding, surely: bool) -> None
         cx.hold(cx.variable(binding), cx.at(first, "table").fresh(Shape.TABLE, NEVER))
     if not surely or first != span:
         return
-    if binding.clash:
-        cx.faults.append(binding.clash)
     shown = cx.function.procedure is None and (cx.function.unit.is_object or not cx.inference.has_output)
     if not binding.roles & {*READING, Role.GLOBAL} and not shown:
-        name = binding.name
-        fix = f"if {name} belongs to the main program, write `global {name}` in this procedure"
-        detail = f"{name} has no value here, so this line would make a new table."
-        cx.refuse(
-            f"the table {name} is filled but never used", span, detail, fix if cx.function.procedure else ""
-        )
+        fix = words("names.declare-it-global", name=binding.name) if cx.function.procedure else ""
+        cx.refuse("names.table-never-used", span, name=binding.name, fix=fix)
 
 
 def new_tables(cx: Context) -> tree.Block:
@@ -256,6 +262,7 @@ def new_tables(cx: Context) -> tree.Block:
     block: tree.Block = []
     for binding, span in cx.tables.items():
         kind = cx.at(span, "new table").fresh(Shape.TABLE, NEVER)
+        cx.lattice.mark(kind, Trait.UNDECLARED)
         cx.hold(cx.variable(binding), kind)
         block.append(assign(cx.place(span, binding), tree.Display(span, kind, [])))
     return block
@@ -276,10 +283,10 @@ def update(cx: Context, node: nodes.Update) -> tree.Block:
     span, old = node.span, cx.expression(node.target)
     amount = cx.expression(node.value)
     if not tree.has_effects(old):
-        return assignment(cx, span, [node.target], cx.operate(span, node.operator, old, amount))
+        return assignment(cx, span, [node.target], arithmetic.combine(cx, span, node.operator, old, amount))
     block: tree.Block = []
     _pin(cx, old, [], block)
-    value = cx.operate(span, node.operator, clone(old), amount)
+    value = types.for_target(cx, node.target, arithmetic.combine(cx, span, node.operator, clone(old), amount))
     place(cx, node.target, value.kind)
     return block + _write(cx, old, value)
 

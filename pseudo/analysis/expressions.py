@@ -4,7 +4,9 @@ import math
 
 from pseudo.analysis import (
     applications,
+    arithmetic,
     calls,
+    collections,
     comparisons,
     conversions,
     fields,
@@ -14,6 +16,7 @@ from pseudo.analysis import (
 )
 from pseudo.analysis.context import Context
 from pseudo.analysis.operations import stuck
+from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.build import literal
 from pseudo.core.kinds import (
@@ -22,7 +25,6 @@ from pseudo.core.kinds import (
     INTEGER,
     NEVER,
     NUMBER,
-    OBJECT,
     REAL,
     Container,
     Kind,
@@ -30,10 +32,12 @@ from pseudo.core.kinds import (
     TextKind,
     Trait,
     TupleKind,
+    describe,
     is_array,
     is_number,
     is_table,
 )
+from pseudo.diagnostics import Edit
 from pseudo.syntax import nodes
 
 _CONSTANTS = {"true": True, "false": False, "nil": None, "∞": math.inf}
@@ -67,12 +71,12 @@ def elaborate(cx: Context, node: nodes.Expression) -> tree.Expression:
         case nodes.Range():
             return reductions.array_of(cx, span, reductions.items(cx, node))
         case nodes.New():
-            return tree.NewObject(span, OBJECT, [])
+            return collections.new(cx, node)
         case nodes.BigOperator():
             return reductions.big_operator(cx, node)
         case nodes.Gradient():
             return gradients.gradient(cx, node)
-    return cx.refuse(f"`{span.text}` has no value here", span)
+    return cx.refuse("kinds.no-value-here", span, text=span.text)
 
 
 def _unary(cx: Context, node: nodes.Unary) -> tree.Expression:
@@ -114,16 +118,36 @@ def _binary(cx: Context, node: nodes.Binary) -> tree.Expression:
     if node.operator == "and" and isinstance(left.kind, Container) and isinstance(right.kind, Container):
         return tree.Pack(node.span, TupleKind((left.kind, right.kind)), [left, right])  # `return m and s`
     if node.operator in ("and", "or"):
+        if (
+            isinstance(node.left, nodes.Comparison)
+            and isinstance(right, tree.Literal)
+            and right.kind not in (BOOLEAN, NEVER)
+        ):
+            return _refuse_bare_value(cx, node, node.left, right)
         return comparisons.logical(node.span, node.operator, cx.condition(left), cx.condition(right))
     if node.operator in ("/", "div", "mod") and (refusal := products.ambiguous(cx, node, node.right)):
         return refusal
     if node.operator == "mod" and left.kind in (REAL, NUMBER) and right.kind is INTEGER:
         left = conversions.applied(conversions.EXACT, left.kind, left)
-    if node.operator == "+" and is_array(left.kind) and is_array(right.kind):
-        if any(isinstance(each, tree.Display) and len(each.operands) < 2 for each in (left, right)):
-            fix = f"to join them, write `concat({left.span.text}, {right.span.text})`"
-            return cx.refuse("`+` adds arrays entry by entry, and does not join them", node.span, fix=fix)
-    return cx.operate(node.span, node.operator, left, right)
+    return arithmetic.combine(cx, node.span, node.operator, left, right)
+
+
+def _refuse_bare_value(
+    cx: Context, node: nodes.Binary, test: nodes.Comparison, value: tree.Expression
+) -> tree.Expression:
+    """`x = 1 or 2` leaves out the start of its second comparison."""
+    start, text = f"{test.operands[0].span.text} {test.operators[0]} ", value.span.text
+    fix = words("kinds.repeat-the-comparison", whole=f"{test.span.text} {node.operator} {start}{text}")
+    edit = Edit(value.span, start + text)
+    return cx.refuse(
+        "kinds.not-a-condition",
+        value.span,
+        kind=describe(value.kind),
+        text=text,
+        other="0",
+        fix=fix,
+        edit=edit,
+    )
 
 
 def _conditional(cx: Context, node: nodes.Conditional) -> tree.Expression:
@@ -140,9 +164,13 @@ def _collection(cx: Context, node: nodes.Collection) -> tree.Expression:
     span = node.span
     if steps := reductions.progression(cx, node):
         array = reductions.array_of(cx, span, steps)
-        return cx.operate(span, "∪", array, empty(cx, node, Shape.BLANK)) if node.bracket == "{" else array
+        return (
+            cx.operate(span, "∪", array, collections.empty(cx, node, Shape.BLANK))
+            if node.bracket == "{"
+            else array
+        )
     if node.bracket == "{" and not node.items:
-        return empty(cx, node, Shape.BLANK)
+        return collections.empty(cx, node, Shape.BLANK)
     items = [cx.expression(item) for item in node.items]
     if waiting := stuck(items):
         return waiting
@@ -150,20 +178,18 @@ def _collection(cx: Context, node: nodes.Collection) -> tree.Expression:
         return tree.Pack(span, cx.lattice.tuple_of(item.kind for item in items), items)
     element = cx.lattice.join_all(item.kind for item in items)
     if node.bracket == "{" and is_array(element):
-        return cx.refuse(
-            "a set cannot hold arrays, since they can change", span, fix="use tuples, as in (1, 2)"
-        )
+        return cx.refuse("kinds.set-of-arrays", span)
     if node.bracket == "{":
-        items = [conversions.shallow(cx.lattice, item) for item in items]
+        if any(conversions.mixes_truth_and_numbers(item.kind, element) for item in items):
+            return cx.refuse("kinds.truth-among-keys", span)
+        items = [conversions.for_hashing(cx.lattice, item) for item in items]
     kind = cx.at(span, "items").fresh(Shape.ARRAY if node.bracket == "[" else Shape.SET, element)
     display = tree.Display(span, kind, items)
+    if not items:
+        cx.lattice.mark(kind, Trait.STARTS_EMPTY)
     if _extent(display) is None:
         cx.lattice.mark(kind, Trait.RAGGED)
     return display
-
-
-def empty(cx: Context, node: nodes.Node, shape: Shape) -> tree.Expression:
-    return tree.Display(node.span, cx.at(node.span, "empty").fresh(shape, NEVER), [])
 
 
 def _extent(value: tree.Expression) -> tuple[int, ...] | None:

@@ -13,6 +13,11 @@ from pseudo.diagnostics import Diagnostic
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
+# In `Input: a policy π` the letter follows a noun. In `from 0 to π` and `the constant π` it is the number.
+_INPUT_HEADING = re.compile(r"(algorithm )?(inputs?|requires?|data|parameters?|输入)\s*[:：]", re.IGNORECASE)
+_PI_AFTER_WORD = re.compile(r"([^\W\d]+,?|[:：])\s*(?:π|(?<![a-z])\\?pi)\b(?!\s*[*/≈])")
+_BEFORE_THE_NUMBER = ("to", "than", "and", "with", "of", "constant", "number", "below", "most")
+
 
 class Module:
     def __init__(self, file: File, supplied: Iterable[str] = ()) -> None:
@@ -23,9 +28,14 @@ class Module:
         self.procedures: dict[str, nodes.Procedure] = {}
         for procedure in file.procedures:
             if (first := self.procedures.setdefault(fold(procedure.name.text), procedure)) is not procedure:
-                title = f"{procedure.name.text} is defined twice"
-                detail = f"The first definition is on line {first.span.line}."
-                self.faults.append(Diagnostic(title, procedure.name.span, detail, "rename or remove one"))
+                self.faults.append(
+                    Diagnostic(
+                        "names.defined-twice",
+                        procedure.name.span,
+                        name=procedure.name.text,
+                        line=first.span.line,
+                    )
+                )
         inside = {
             procedure: mentions_in(procedure.body, procedure.parameters) for procedure in file.procedures
         }
@@ -44,6 +54,21 @@ class Module:
             if mention.name not in self.top.bindings and (late := self.top.find(mention.name.text)):
                 self.top.bindings[mention.name] = late
                 late.add(mention)
+        self._declare_types(self.top, [each for each in file.body if not isinstance(each, nodes.Procedure)])
+        for procedure, scope in self.scopes.items():
+            self._declare_types(scope, procedure.body)
+            for parameter in procedure.parameters:
+                scope.bindings[parameter.name].type = parameter.type
+
+    def _declare_types(self, scope: Scope, block: Iterable[nodes.Statement]) -> None:
+        for statement in nodes.statements(block):
+            if not isinstance(statement, nodes.Declaration):
+                continue
+            for binding in filter(None, map(scope.find, statement.names)):
+                if statement.type == "const":
+                    binding.is_constant = True
+                else:
+                    binding.type = statement.type
 
     @property
     def all_scopes(self) -> list[Scope]:
@@ -75,9 +100,24 @@ class Module:
                 m.name.text for m in mentions if re.fullmatch("[A-Z][A-Z0-9_-]*[A-Z][0-9]*", m.name.text)
             ]
             assigned = (top := self.top.find(key)) and top.has_own_value
-            if capitals and not assigned and not self.defines(key) and _used_as_symbol(mentions, self):
+            if (
+                capitals
+                and key != "pi"
+                and not assigned
+                and not self.defines(key)
+                and _used_as_symbol(mentions, self)
+            ):
                 symbols[key] = capitals[0]
         return symbols
+
+    @cached_property
+    def takes_pi_as_input(self) -> bool:
+        """Whether a line such as `Input: a policy π` gives the letter a meaning of its own."""
+        comments = (node.comment for node in nodes.statements(self.file.body))
+        headings = filter(_INPUT_HEADING.match, comments)
+        return any(
+            word not in _BEFORE_THE_NUMBER for each in headings for word in _PI_AFTER_WORD.findall(each)
+        )
 
     @cached_property
     def stored_fields(self) -> dict[str, str]:

@@ -6,9 +6,13 @@ from pseudo.analysis import indexing
 from pseudo.analysis.context import Context
 from pseudo.analysis.operations import stuck
 from pseudo.core import tree
+from pseudo.core.build import integer_value
 from pseudo.core.kinds import ANY, INTEGER, Container, is_array, is_number, levels
 from pseudo.source import Span
 from pseudo.syntax import nodes
+from pseudo.syntax.scanner import SUPERSCRIPTS
+
+_LOWERED = str.maketrans(SUPERSCRIPTS)
 
 
 def product(cx: Context, node: nodes.Binary) -> tree.Expression:
@@ -58,15 +62,13 @@ def times(
         if sign == "*" and count.kind is INTEGER and isinstance(array, tree.Display) and is_array(array.kind):
             if len(array.operands) == 1:
                 item = array.operands[0].span.text
-                fix = f"for an array of copies, write `filled({item}, {count.span.text})`"
-                return cx.refuse("`*` multiplies an array's entries, and does not repeat them", span, fix=fix)
+                return cx.refuse("readings.scaled-or-repeated", span, item=item, count=count.span.text)
     if isinstance(left.kind, Container) and isinstance(right.kind, Container):
         left, right = cx.as_array(left), cx.as_array(right)
     if is_array(left.kind) and is_array(right.kind):
         if sign == "*" or (not sign and len(levels(left.kind)) == 1):
             a, b = left.span.text, right.span.text
-            fix = f"write `{a} · {b}` for the dot or matrix product, or `{a} ⊙ {b}` to go entry by entry"
-            return cx.refuse("there are two ways to multiply these", span, fix=fix)
+            return cx.refuse("readings.two-products", span, a=a, b=b)
         if _is_transposed_matrix(left) and len(levels(right.kind)) == 1:
             left, right = right, left.operands[0]
         return cx.operate(span, "dot", left, right)
@@ -89,10 +91,23 @@ def power(cx: Context, node: nodes.Binary) -> tree.Expression:
     exponent, *after = cx.factors.get(node.right, [exponent])
     if waiting := stuck([base, exponent]):
         return waiting
-    factors = [*before, cx.power(node.span, base, exponent), *after]
+    factors = [*before, _raised(cx, node.span, base, exponent), *after]
     if len(factors) > 1:
         cx.factors[node] = factors
     return reduce(lambda left, right: times(cx, node.span, "", left, right), factors)
+
+
+def _raised(cx: Context, span: Span, base: tree.Expression, exponent: tree.Expression) -> tree.Expression:
+    name, rank = base.span.text, len(levels(base.kind))
+    if rank and exponent.span.text == "T":
+        return cx.refuse("readings.transpose-or-power", span, name=name)
+    if rank == 2 and integer_value(exponent) == -1:
+        return cx.operate(span, "inverse", base)
+    if rank == 2:
+        return cx.refuse(
+            "readings.power-of-matrix", span, name=name, exponent=exponent.span.text.translate(_LOWERED)
+        )
+    return cx.power(span, base, exponent)
 
 
 def ambiguous(cx: Context, node: nodes.Expression, operand: nodes.Expression) -> tree.Expression | None:
@@ -106,8 +121,7 @@ def ambiguous(cx: Context, node: nodes.Expression, operand: nodes.Expression) ->
         text[operand.span.start : split],
         text[split : operand.span.end],
     )
-    fix = f"write `{sign}({first}{rest})` or `({sign}{first}){rest}`"
-    return cx.refuse("this product has two readings", node.span, fix=fix)
+    return cx.refuse("readings.product-after-sign", node.span, sign=sign, first=first, rest=rest)
 
 
 def _is_index(cx: Context, bracket: nodes.Collection, before: tree.Expression, is_transposed: bool) -> bool:

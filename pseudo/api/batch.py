@@ -22,9 +22,8 @@ from pseudo.api.compilation import Compilation
 from pseudo.api.result import Result
 from pseudo.core.kinds import HostKind
 from pseudo.diagnostics import PseudoError
-from pseudo.engines.boundary import sketch
+from pseudo.engines.boundary import sketch, types_in
 from pseudo.engines.running import Settings, deep_recursion
-from pseudo.runtime.display import table_as_array
 
 # About how many seconds pass before machine code can run: with Numba imported, without, and with no cache.
 LOADING_MORE, LOADING, COMPILING = 0.1, 0.5, 3.0
@@ -193,7 +192,7 @@ class Batch:
             return self._failure(cell, error)
 
     def _failure(self, cell: int, error: PseudoError) -> Failure:
-        title, span = error.diagnostics[0][:2]
+        title, span = error.diagnostics[0].title, error.diagnostics[0].span
         # Without its folder, since a saved sweep may be resumed from another.
         place = os.path.basename(str(span)) if span else title
         if title.startswith("the run reached its time limit"):
@@ -251,9 +250,11 @@ def _numbers(name: str, value: Any, compilation: Compilation) -> float | Curve:
     if isinstance(value, int | float):
         return float(value)
     result = Result({name: value}, compilation.result_kinds, {}, 0, "")
-    vector = np.array(result.plain(name))
+    entries = result.as_lists(name)
+    # NumPy would unfold rows that hold each other without end.
+    if isinstance(entries, tuple | list) and not types_in(entries) <= {int, float, bool}:
+        raise TypeError
+    vector = np.array(entries)
     if vector.ndim != 1 or vector.dtype.kind not in "biuf":
         raise TypeError
-    if isinstance(value, dict) and isinstance(table_as_array(value), list):
-        return Curve(int(min(value)), vector.astype(float))
-    return Curve([*result.first_indices(name), getattr(value, "first", 1)][0], vector.astype(float))
+    return Curve(next(iter(result.first_indices(name)), 1), vector.astype(float))

@@ -15,7 +15,7 @@ def blame_environment(error: PseudoError, inputs: Mapping[str, str], encoding: s
 
 
 def _better(first: Diagnostic, inputs: Mapping[str, str], encoding: str) -> Diagnostic | None:
-    from pseudo.teaching.environments import breach, script_of
+    from pseudo.teaching.environment_checks import breach, script_of
 
     env, span = inputs["env"], first.span
     if first.title.endswith(f"program named {env}") and re.fullmatch(r"[\w/]+-v\d+", env):

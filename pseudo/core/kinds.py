@@ -5,31 +5,35 @@ from __future__ import annotations
 from enum import Enum, Flag, auto
 from typing import TYPE_CHECKING, NamedTuple, TypeGuard
 
+from pseudo.catalogue import Words, words
+
 if TYPE_CHECKING:
     from pseudo.core.program import Unit
     from pseudo.syntax.nodes import Procedure
 
 
 class Simple(Enum):
-    NEVER = "no value"
-    BOOLEAN = "true or false"
-    INTEGER = "an integer"
-    REAL = "a real number"
-    NUMBER = "a number"  # An integer at some times and a real at others.
-    NIL = "nil"
-    OBJECT = "an object"  # Or nil.
-    SYMBOL = "a symbol"
-    ANY = "a value of any kind"
+    """Each value is the code of the words for it."""
+
+    NEVER = "kinds.never"
+    BOOLEAN = "kinds.boolean"
+    INTEGER = "kinds.integer"
+    REAL = "kinds.real"
+    NUMBER = "kinds.number"  # An integer at some times and a real at others.
+    NIL = "kinds.nil"
+    OBJECT = "kinds.object"  # Or nil.
+    SYMBOL = "kinds.symbol"
+    ANY = "kinds.any"
 
 
 NEVER, BOOLEAN, INTEGER, REAL, NUMBER, NIL, OBJECT, SYMBOL, ANY = Simple
 
 
 class Shape(Enum):
-    BLANK = "∅"
-    ARRAY = "an array"
-    TABLE = "a table"
-    SET = "a set"
+    BLANK = "kinds.blank"
+    ARRAY = "kinds.array"
+    TABLE = "kinds.table"
+    SET = "kinds.set"
 
 
 class Trait(Flag):
@@ -42,7 +46,19 @@ class Trait(Flag):
     RAGGED = auto()  # Its rows are arrays in their own right, not parts of one block.
     BOUNDED = auto()  # It must carry its first index at run time.
     ESCAPED = auto()  # It reaches a place whose kind is ANY.
-    KEYED = auto()  # The program calls it a table, so its keys are data and not just positions.
+    UNDECLARED = auto()  # It is a table that no line calls one, so its author may think of it as an array.
+    STARTS_EMPTY = auto()
+    QUEUE = auto()  # It was made as a queue.
+    STACK = auto()  # It was made as a stack.
+    PRIORITISED = auto()  # It was made as a priority queue or a heap.
+    TWO_ENDED = auto()  # It was made as a deque, or it is a queue at some times only.
+    ENQUEUED = auto()
+    DEQUEUED = auto()
+    PUSHED = auto()  # Or popped.
+
+
+# The traits that say which entry leaves first.
+DISCIPLINES = Trait.QUEUE | Trait.STACK | Trait.PRIORITISED
 
 
 class Store:
@@ -207,18 +223,34 @@ def is_list(kind: Kind) -> TypeGuard[Container]:
     return is_array(kind) and not is_ndarray(kind) and not kind.has(Trait.BOUNDED)
 
 
-def describe(kind: Kind) -> str:
+def may_be_equal(a: Kind, b: Kind, depth: int = 3) -> bool:
+    """False only if no value of one kind equals a value of the other. Any variable may be tested for nil."""
+    if is_vague(a) or is_vague(b) or NIL in (a, b) or not depth:
+        return True
+    if isinstance(a, TupleKind) and isinstance(b, TupleKind):
+        pairs = zip(a.items, b.items, strict=False)
+        return len(a.items) == len(b.items) and all(may_be_equal(*pair, depth - 1) for pair in pairs)
+    if isinstance(a, Container) and isinstance(b, Container):
+        if NEVER in (a.element, b.element) or Shape.TABLE in (a.shape, b.shape):
+            return True
+        return a.shape is b.shape and may_be_equal(a.element, b.element, depth - 1)
+    if isinstance(a, Simple) and isinstance(b, Simple):
+        return a is b or (is_number(a) and is_number(b))
+    return type(a) is type(b)
+
+
+def describe(kind: Kind) -> Words:
     match kind:
         case Simple():
-            return kind.value
+            return words(kind.value)
         case Container():
-            return "a matrix" if len(levels(kind)) > 1 else kind.shape.value
+            return words("kinds.matrix" if len(levels(kind)) > 1 else kind.shape.value)
         case TupleKind(items):
-            return f"a tuple of {len(items)} values"
+            return words("kinds.tuple", count=len(items))
         case ProcedureKind(procedure):
-            return f"the procedure {procedure.name.text}"
+            return words("kinds.procedure", name=procedure.name.text)
         case UnitKind(unit):
-            return unit.name
+            return words("kinds.named", name=unit.name)
         case HostKind(name):
-            return name
-    return "a string"
+            return words("kinds.named", name=name)
+    return words("kinds.string")

@@ -10,11 +10,11 @@ import pytest
 from pseudo.cli.main import main
 from pseudo.source import Source
 from pseudo.teaching.course import trials
-from pseudo.teaching.course.checking import check
 from pseudo.teaching.course.lesson import LANGUAGES, lessons, phrases
 from pseudo.teaching.course.pages import Pages
 from pseudo.teaching.course.progress import Progress
 from pseudo.teaching.course.tutorial import FILES, tutorial
+from pseudo.teaching.course.verdicts import check
 
 LESSON = {lesson.key: lesson for lesson in lessons()}
 each_lesson = pytest.mark.parametrize("lesson", lessons(), ids=LESSON)
@@ -72,8 +72,8 @@ def test_an_answer_can_be_typed_in_ascii(lesson):
 
 @each_lesson
 def test_the_example_runs_and_the_page_fits_80_columns(lesson):
-    outcome = trials.run_example(lesson.example)
-    assert outcome.lines and not outcome.fault
+    behaviour = trials.run_example(lesson.example)
+    assert behaviour.lines and not behaviour.fault
     for language in LANGUAGES:
         lines = list(Pages(language, 79).lesson(lesson))
         assert max(line.cell_len for line in lines) <= 79
@@ -180,6 +180,10 @@ def test_a_wrong_command_line(learn, words):
         (b'{"version": 1, "less', "cannot be read"),
         (b"\xff\x00\xfe", "cannot be read"),
         (b'{"version": 1, "lessons": 3}', "cannot be read"),
+        (b'{"version": -5, "lessons": {"statements": "passed"}}', "cannot be read"),
+        (b'{"version": true, "lessons": {"statements": "passed"}}', "cannot be read"),
+        (b'{"version": NaN, "lessons": {}}', "cannot be read"),
+        pytest.param(b"[" * 100_000, "cannot be read", id="brackets"),
         (b'{"version": 2, "lessons": {}}', "newer version"),
     ],
 )
@@ -189,6 +193,24 @@ def test_progress_that_cannot_be_understood_is_left_alone(learn, home, content, 
     assert told in learn(typed=FIRST_ANSWER)
     assert (home / "progress.json").read_bytes() == content
     assert "Lesson 2 of" in learn()
+
+
+@pytest.mark.parametrize(
+    "state", ["5", "null", "NaN", '"done"', '["passed"]', "[" * 500 + "]" * 500], ids=len
+)
+def test_a_senseless_state_is_a_lesson_not_yet_tried(learn, home, state):
+    home.mkdir()
+    states = f'{{"statements": {state}, "numbers": "passed"}}'
+    (home / "progress.json").write_text(f'{{"version": 1, "lessons": {states}}}')
+    assert "Lesson 1 of" in learn(typed=FIRST_ANSWER)
+    assert saved(home / "progress.json") == {"statements": "passed", "numbers": "passed"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pipes among its files")
+def test_a_pipe_in_place_of_the_progress_hangs_nothing(learn, home):
+    home.mkdir()
+    os.mkfifo(home / "progress.json")
+    assert "cannot be read" in learn("--list")
 
 
 def test_two_sittings_keep_each_others_progress(home):

@@ -1,0 +1,49 @@
+"""Refuses a `for each` whose words ask for other items than those that it would walk."""
+
+from pseudo.analysis.context import Context
+from pseudo.analysis.mentions import READING
+from pseudo.core import tree
+from pseudo.core.build import integer_value
+from pseudo.core.kinds import INTEGER, TextKind, is_array, is_number, levels, scalar_of
+from pseudo.syntax import nodes
+from pseudo.syntax.names import fold
+
+_GRIDS = ("grid", "board", "matrix", "maze", "table", "m")
+_SCALARS = ("element", "entry", "number", "integer", "value", "cell")
+
+
+def refusal(cx: Context, loop: nodes.ForEach, items: tree.Expression) -> tree.Expression | None:
+    span = items.span
+    if isinstance(items, tree.Display) and is_array(items.kind) and len(items.operands) == 2:
+        low, high = items.operands
+        if integer_value(low) in (0, 1) and high.kind is INTEGER and integer_value(high) is None:
+            a, b = low.span.text, high.span.text
+            return cx.refuse("readings.loop-over-interval", span, a=a, b=b)
+    noun, name = loop.noun or fold(loop.target.span.text), loop.items.span.text
+    if noun == "value" and tree.is_operation(items, "keys") and span == items.operands[0].span:
+        return cx.refuse("readings.loop-over-keys", span, name=name)
+    if noun in ("word", "line", "sentence") and isinstance(items.kind, TextKind):
+        return cx.refuse("readings.loop-over-characters", span, name=name, noun=noun)
+    rank = len(levels(items.kind))
+    if loop.noun in ("pair", "triple", "tuple") and rank == 1 and is_number(scalar_of(items.kind)):
+        return cx.refuse("readings.loop-over-numbers", span, name=name, noun=noun)
+    if rank == 2 and (
+        _may_be_grid(name, noun) or (loop.noun in _SCALARS and _is_never_opened(cx, loop.target))
+    ):
+        return cx.refuse("readings.loop-over-rows", span, name=name, noun=noun)
+    return None
+
+
+def _may_be_grid(name: str, noun: str) -> bool:
+    """`cells` may well be an array of pairs, and `transpose(M)` has the columns for its rows."""
+    is_part = noun in ("column", "col") or (noun == "cell" and name.lower() in _GRIDS)
+    return is_part and name.isidentifier() and noun not in name.lower()
+
+
+def _is_never_opened(cx: Context, target: nodes.Expression) -> bool:
+    """Whether nothing shows that the loop's variable holds an array."""
+    mentions = cx.scope.bindings[target].mentions if isinstance(target, nodes.Name) else None
+    opening = nodes.Apply | nodes.ForEach | nodes.Field | nodes.BigOperator
+    return mentions is not None and not any(
+        isinstance(m.parent, opening) for m in mentions if m.role in READING
+    )

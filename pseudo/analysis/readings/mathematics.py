@@ -1,0 +1,120 @@
+"""Refuses the mathematical forms that books and programs read differently, unless their uses show which."""
+
+from collections.abc import Iterator
+
+from pseudo.analysis.readings.quotients import ROUNDINGS
+from pseudo.analysis.uses import Use, Uses
+from pseudo.core import tree
+from pseudo.core.build import integer_value
+from pseudo.core.kinds import INTEGER, Trait, is_array, is_number, levels, scalar_of
+from pseudo.diagnostics import Diagnostic
+from pseudo.syntax.names import fold
+
+
+def check(uses: Uses) -> Iterator[Diagnostic]:
+    yield from _bare_logarithms(uses)
+    yield from _places_in_subarrays(uses)
+    yield from _bars(uses)
+
+
+def _is_logarithm(value: tree.Expression) -> bool:
+    return any(tree.is_operation(part, "ln") for part in value.walk())
+
+
+def _bare_logarithms(uses: Uses) -> Iterator[Diagnostic]:
+    """Whoever rounds a logarithm, or counts up to it, may well mean base 2 or 10."""
+
+    def carries(use: Use) -> bool:
+        if isinstance(use.user, tree.Operation) and use.is_operation("/"):
+            return not all(map(_is_logarithm, use.user.operands)) and use.is_operand(0)
+        return use.is_operation("+", "-", "*")
+
+    for found in uses.operations("ln"):
+        call = found.value
+        if len(call.operands) > 1 or not fold(call.span.text).lstrip("\\").startswith("log"):
+            continue
+        for use in uses.of(found, carries):
+            is_counted = isinstance(use.user, tree.Steps) or use.is_operation("whole")
+            is_rounded = isinstance(use.user, tree.Operation) and _rounds_to_whole(use.user)
+            if (
+                is_counted
+                or is_rounded
+                or (isinstance(use.user, tree.Print) and _is_round_number(call.operands[0]))
+            ):
+                x = call.operands[0].span.text
+                yield Diagnostic("readings.log-without-base", call.span, x=x)
+                break
+
+
+def _is_round_number(value: tree.Expression) -> bool:
+    """Whether this is a power of 2 or of 10, other than the first."""
+    number = integer_value(value) or 0
+    return (number > 2 and number.bit_count() == 1) or (
+        10 < number < 10**30 and str(number).rstrip("0") == "1"
+    )
+
+
+def _rounds_to_whole(operation: tree.Operation) -> bool:
+    return operation.form.name in ROUNDINGS and len(operation.operands) == 1
+
+
+def _places_in_subarrays(uses: Uses) -> Iterator[Diagnostic]:
+    """A subarray is numbered from 1, but `argmin(A[i…j])` is often meant as an index of A."""
+    for found in uses.operations("argmin", "argmax", "sample"):
+        part = found.value.operands[0]
+        if not isinstance(part, tree.Slice) or len(part.operands) < 3 or integer_value(part.operands[1]) == 1:
+            continue
+        if not any(map(_adds_offset, uses.of(found, _is_sum))):
+            assert isinstance(found.value, tree.Operation)
+            array, first, last = (operand.span.text for operand in part.operands)
+            name, call = found.value.form.name, found.value.span.text
+            yield Diagnostic(
+                "readings.place-in-subarray",
+                found.value.span,
+                name=name,
+                array=array,
+                call=call,
+                first=first,
+                last=last,
+            )
+
+
+def _is_sum(use: Use) -> bool:
+    return use.is_operation("+", "-")
+
+
+def _adds_offset(use: Use) -> bool:
+    return use.is_operation("+")
+
+
+def _bars(uses: Uses) -> Iterator[Diagnostic]:
+    """Bars count entries, but in mathematics they also give a vector's norm and a matrix's determinant."""
+    for found in uses.operations("length"):
+        bars, (array,) = found.value, found.value.operands
+        if not (bars.span.text.startswith("|") and is_array(array.kind) and is_number(scalar_of(array.kind))):
+            continue
+        text, all_uses = array.span.text, list(uses.of(found, _is_sum))
+        if len(levels(array.kind)) == 2 and not array.kind.has(Trait.GROWS | Trait.RAGGED):
+            if not any(map(_counts, all_uses)):
+                yield Diagnostic("readings.size-or-determinant", bars.span, name=text)
+        elif _may_be_norm(array, all_uses):
+            yield Diagnostic("readings.norm-or-length", bars.span, name=text)
+
+
+def _counts(use: Use) -> bool:
+    """Whether the value serves as a number of entries."""
+    if isinstance(use.user, tree.Compare):
+        return all(each.kind is INTEGER for each in use.user.operands)
+    is_divisor = use.is_operation("/") and use.is_operand(1)
+    return is_divisor or isinstance(use.user, tree.Steps | tree.Entry | tree.Slice | tree.Allocate)
+
+
+def _may_be_norm(array: tree.Expression, all_uses: list[Use]) -> bool:
+    """As in `|u − v|` and `v / |v|`, or round a vector where nothing shows that its size is meant."""
+    if isinstance(array, tree.Elementwise):
+        return True
+    quotients = (use.user for use in all_uses if isinstance(use.user, tree.Elementwise))
+    if any(each.form.name == "/" and tree.same_place(each.operands[0], array) for each in quotients):
+        return True
+    is_vector = is_array(array.kind) and array.kind.has(Trait.VECTOR) and not array.kind.has(Trait.GROWS)
+    return is_vector and not any(_counts(use) or isinstance(use.user, tree.Elementwise) for use in all_uses)

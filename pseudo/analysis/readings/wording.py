@@ -1,0 +1,128 @@
+"""The forms with two readings that show without knowing any kinds."""
+
+import re
+from collections.abc import Iterator
+
+from pseudo.analysis.headers import constant
+from pseudo.analysis.mentions import Mention, Role
+from pseudo.analysis.modules import Module
+from pseudo.analysis.readings import directions, subscripts
+from pseudo.analysis.scopes import Binding, Scope
+from pseudo.diagnostics import Diagnostic
+from pseudo.syntax import nodes
+from pseudo.syntax.names import fold
+
+_REQUEST = re.compile(r".*input.*|read-?_?(line|ln|int|char|key)?|keyboard|stdin|now|today")
+_DRAWS = ("random", "rand", "rnd")
+_EXTREME = re.compile(r"(max|min)[-_]?(int|integer|value|float)|(int|integer|float)[-_]?(max|min)")
+_TOTALS = ("sum", "mean", "average", "std")
+
+
+def check(module: Module) -> Iterator[Diagnostic]:
+    yield from _false_symbols(module)
+    main = [statement for statement in module.file.body if not isinstance(statement, nodes.Procedure)]
+    for scope, block in ((module.top, main), *((s, p.body) for p, s in module.scopes.items())):
+        statements = list(nodes.statements(block))
+        yield from directions.check(statements)
+        yield from _sets_with_repeats(statements, scope)
+        yield from subscripts.check(statements, scope)
+        yield from filter(None, map(_floor_in_brackets, statements))
+        yield from _constants(scope)
+    for procedure, scope in module.scopes.items():
+        yield from _references(procedure, scope)
+
+
+def _false_symbols(module: Module) -> Iterator[Diagnostic]:
+    """A symbol that is never compared, and is named like a value or a source of values, is no symbol."""
+    for key in module.symbols:
+        if not (code := _refusal_of_symbol(key)):
+            continue
+        found = [m for scope in module.all_scopes for m in scope.mentions if fold(m.name.text) == key]
+        if not any(isinstance(mention.parent, nodes.Comparison) for mention in found):
+            name = found[0].name
+            yield Diagnostic(code, name.span, name=name.text)
+
+
+def _refusal_of_symbol(key: str) -> str | None:
+    if key in _DRAWS:
+        return "readings.asks-for-draw"
+    if _EXTREME.fullmatch(key):
+        return "readings.extreme-integer"
+    return "readings.asks-for-input" if _REQUEST.fullmatch(key) else None
+
+
+def _floor_in_brackets(statement: nodes.Statement) -> Diagnostic | None:
+    """A floor that is copied from a PDF often comes out as `[n/2]`."""
+    match statement:
+        case nodes.Assign(value=nodes.Collection(bracket="[", items=(nodes.Binary(operator="/") as inside,))):
+            if isinstance(constant(inside.right), int) and constant(inside.left) is None:
+                return Diagnostic("readings.floor-or-array", statement.value.span, inside=inside.span.text)
+    return None
+
+
+def _sets_with_repeats(statements: list[nodes.Statement], scope: Scope) -> Iterator[Diagnostic]:
+    for statement in statements:
+        if isinstance(statement, nodes.Assign):
+            target, values = statement.targets[0], [statement.value]
+            if isinstance(target, nodes.Name) and any(map(_is_set_operand, scope.bindings[target].mentions)):
+                continue
+            if isinstance(target, nodes.Name) and _is_totalled(statement.value, scope.bindings[target]):
+                yield Diagnostic("readings.set-or-array", statement.value.span)
+        elif isinstance(statement, nodes.ForEach):
+            values = [statement.items]
+        elif isinstance(statement, nodes.Call | nodes.Print | nodes.Return | nodes.Parameter):
+            values = [part for part in statement.children() if isinstance(part, nodes.Expression)]
+            values = [part for part in values if isinstance(part, nodes.Apply)]
+        else:
+            continue
+        while values:
+            match values.pop():
+                case nodes.Apply(
+                    head=nodes.Name(text=name), arguments=(nodes.Collection(bracket="{") as braces,)
+                ) if fold(name) in _TOTALS and _may_repeat(braces):
+                    yield Diagnostic("readings.set-or-array", braces.span)
+                case nodes.Apply(arguments=parts):
+                    values += parts
+                case nodes.Collection(bracket="{") as braces if _has_repeat(braces):
+                    yield Diagnostic("readings.set-or-array", braces.span)
+                case nodes.Collection(items=parts):
+                    values += parts
+
+
+def _is_set_operand(mention: Mention) -> bool:
+    parent = mention.parent
+    return isinstance(parent, nodes.Binary) and parent.operator in ("∪", "∩")
+
+
+def _is_totalled(value: nodes.Expression, binding: Binding) -> bool:
+    if not (isinstance(value, nodes.Collection) and value.bracket == "{" and _may_repeat(value)):
+        return False
+    calls = (mention.parent for mention in binding.mentions if isinstance(mention.parent, nodes.Apply))
+    return any(fold(call.head.span.text) in _TOTALS for call in calls)
+
+
+def _may_repeat(braces: nodes.Collection) -> bool:
+    is_counted = any(isinstance(item, nodes.Range | nodes.Ellipsis) for item in braces.items)
+    return len(braces.items) > 1 and not is_counted and None in map(constant, braces.items)
+
+
+def _has_repeat(braces: nodes.Collection) -> bool:
+    numbers = [value for item in braces.items if (value := constant(item)) is not None]
+    values = [*numbers, *(item.value for item in braces.items if isinstance(item, nodes.Text))]
+    return len(set(values)) < len(values)
+
+
+def _constants(scope: Scope) -> Iterator[Diagnostic]:
+    for binding in scope.variables.values():
+        writes = [m.name for m in binding.mentions if m.role is Role.ASSIGN] if binding.is_constant else []
+        if len(writes) > 1:
+            yield Diagnostic("names.constant-assigned", writes[1].span, name=binding.name)
+
+
+def _references(procedure: nodes.Procedure, scope: Scope) -> Iterator[Diagnostic]:
+    """Marking a parameter as a reference changes nothing, until a line assigns it."""
+    for parameter in procedure.parameters:
+        mentions = scope.bindings[parameter.name].mentions if parameter.by_reference else []
+        if write := next((m.name for m in mentions if m.role in (Role.ASSIGN, Role.LET, Role.COUNTER)), None):
+            name = parameter.name.text
+            yield Diagnostic("readings.by-reference", write.span, name=name)
