@@ -9,10 +9,10 @@ from pseudo.analysis.comparisons import interval_fix
 from pseudo.core import tree
 from pseudo.core.kinds import Container, is_array
 from pseudo.diagnostics import Diagnostic
+from pseudo.engines.abridging import abridged
 from pseudo.engines.running import MOST_CALL_DEPTH
 from pseudo.lowering.arrays import first_of
 from pseudo.lowering.linking import Site
-from pseudo.runtime.display import written
 from pseudo.runtime.dynamic import first_index
 from pseudo.runtime.values import UNSET, Array, Fault, Record, Set
 from pseudo.runtime.windows import PASS_A_COPY, OverlapFault
@@ -58,7 +58,7 @@ def brief(value: Any) -> str:
         return f"a collection of {len(value):,} entries"
     if isinstance(value, int) and value.bit_length() > 3 * VALUE_WIDTH:
         return f"an integer of about {round(value.bit_length() * math.log10(2)):,} digits"
-    text = written(list(value) if isinstance(value, deque) else value)
+    text = abridged(list(value) if isinstance(value, deque) else value)
     return text if len(text) <= VALUE_WIDTH else f"{text[: VALUE_WIDTH - 1]}…"
 
 
