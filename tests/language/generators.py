@@ -192,7 +192,7 @@ function Last(X[0…n−1])
     return X[n − 1] + n
 i ← 1; j ← 2; k ← 0; x ← 1.5; y ← 0; p ← (1, 2)
 A ← [3, 1, 4, 1]; B ← zeros(0…3); C ← ones(−2…2); M ← [[1, 2], [3, 4]]
-T[1] ← 5; T[2] ← 6
+T ← new table; T[1] ← 5; T[2] ← 6
 let U[0…2] be a new array
 U[1] ← 7
 """,
@@ -205,7 +205,7 @@ Algorithm Last(X[0..n-1])
     return X[n-1] + n  // one past its last index
 i = 1; j = 2; k = 0; x = 1.5; y = 0; p = (1, 2)
 A = ⟨3, 1, 4, 1⟩; B = zeros(0..3); C = ones(-2..2); M = [[1, 2], [3, 4]]
-T[1] = 5; T[2] = 6
+T = new table; T[1] = 5; T[2] = 6
 U = new array[0..2]
 U[1] = 7
 """,
