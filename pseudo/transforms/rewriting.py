@@ -1,4 +1,4 @@
-"""Small tools for reading and rebuilding the typed tree."""
+"""These are small tools for reading and rebuilding the typed tree."""
 
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
@@ -6,7 +6,9 @@ from typing import TypeVar
 
 from pseudo.core import tree
 from pseudo.core.build import clone
+from pseudo.core.kinds import TupleKind
 from pseudo.core.program import Variable
+from pseudo.source import Span
 
 E = TypeVar("E", bound=tree.Expression)
 S = TypeVar("S", bound=tree.Statement)
@@ -16,6 +18,10 @@ def with_operands(expression: E, operands: Iterable[tree.Expression]) -> E:
     twin = copy(expression)
     twin.operands = list(operands)
     return twin
+
+
+def pack(span: Span, items: list[tree.Expression]) -> tree.Pack:
+    return tree.Pack(span, TupleKind(tuple(item.kind for item in items)), items)
 
 
 def changed(statement: S, **fields: object) -> S:
@@ -37,7 +43,7 @@ def substituted(expression: tree.Expression, values: Mapping[Variable, tree.Expr
 def rebuilt(
     statement: tree.Statement, change: Callable[[tree.Expression], tree.Expression]
 ) -> tree.Statement:
-    """A copy with `change` applied to each of its expressions, and those of its blocks."""
+    """Returns a copy with `change` applied to each of its expressions, and those of its blocks."""
 
     def field(value: object) -> object:
         if isinstance(value, list):
@@ -62,7 +68,7 @@ def rewrite_expressions(
 
 
 def base(place: tree.Expression) -> tree.Expression:
-    """The array that an entry or a subarray is part of."""
+    """Returns the array that an entry or a subarray is part of."""
     while isinstance(place, tree.Entry | tree.Slice):
         place = place.operands[0]
     return place
@@ -73,7 +79,7 @@ def local(expression: tree.Expression) -> Variable | None:
 
 
 def variables_in(expressions: Iterable[tree.Expression]) -> list[Variable]:
-    """The local variables mentioned, once for each mention."""
+    """Returns the local variables mentioned, once for each mention."""
     return [variable for each in expressions for part in each.walk() if (variable := local(part))]
 
 
@@ -82,15 +88,18 @@ def mentioned(block: tree.Block) -> list[Variable]:
 
 
 def rebound(block: tree.Block) -> list[Variable]:
-    """The local variables that are given a new value, once for each assignment."""
+    """Returns the local variables that are given a new value, once for each assignment."""
     places = (place for statement in tree.statements(block) for place in tree.written_places(statement))
     return [variable for place in places if (variable := local(place))]
 
 
 def mutation(statement: tree.Statement) -> tree.Operation | None:
-    """The `append(A, x)`, or the like, that this statement is."""
-    value = statement.value if isinstance(statement, tree.Evaluate) else None
-    return value if isinstance(value, tree.Operation) and value.form.mutates else None
+    """Returns the `append(A, x)`, or the like, that this statement is."""
+    return (
+        statement.value
+        if isinstance(statement, tree.Evaluate) and tree.is_mutation(statement.value)
+        else None
+    )
 
 
 def resized(block: tree.Block) -> list[Variable]:
@@ -99,14 +108,7 @@ def resized(block: tree.Block) -> list[Variable]:
 
 
 def altered(block: tree.Block) -> list[Variable]:
-    """The local variables whose arrays are written into."""
+    """Returns the local variables whose arrays are written into."""
     places = (place for statement in tree.statements(block) for place in tree.written_places(statement))
     parts = (base(place) for place in places if isinstance(place, tree.Entry | tree.Slice))
     return [*filter(None, map(local, parts)), *resized(block)]
-
-
-def is_fresh(value: tree.Expression) -> bool:
-    """Whether this makes an array that nothing else points at, rows and all."""
-    if isinstance(value, tree.Operation):
-        return bool(value.form.makes) or value.form.python in ("A.copy()", "copied(A)")
-    return isinstance(value, tree.Allocate | tree.Elementwise)

@@ -192,7 +192,7 @@ function Last(X[0…n−1])
     return X[n − 1] + n
 i ← 1; j ← 2; k ← 0; x ← 1.5; y ← 0; p ← (1, 2)
 A ← [3, 1, 4, 1]; B ← zeros(0…3); C ← ones(−2…2); M ← [[1, 2], [3, 4]]
-T[1] ← 5; T[2] ← 6
+T ← new table; T[1] ← 5; T[2] ← 6
 let U[0…2] be a new array
 U[1] ← 7
 """,
@@ -205,7 +205,7 @@ Algorithm Last(X[0..n-1])
     return X[n-1] + n  // one past its last index
 i = 1; j = 2; k = 0; x = 1.5; y = 0; p = (1, 2)
 A = ⟨3, 1, 4, 1⟩; B = zeros(0..3); C = ones(-2..2); M = [[1, 2], [3, 4]]
-T[1] = 5; T[2] = 6
+T = new table; T[1] = 5; T[2] = 6
 U = new array[0..2]
 U[1] = 7
 """,
@@ -244,13 +244,15 @@ class Writer:
         return ["\n".join(spellings) for spellings in zip(*statements, strict=True)]
 
     def statement(self, depth):
-        forms = _SIMPLE + _JUMPS * bool(self.counters) + (_COMPOUND + _LOOPS) * 2 * (depth < 3)
+        jumps = _JUMPS if self.counters else []
+        forms = _SIMPLE + jumps + ((_COMPOUND + _LOOPS) * 2 if depth < 3 else [])
         form = self.random.choice(forms)
         return self.with_blocks(self.fill(form, 2), depth, form in _LOOPS)
 
     def with_blocks(self, texts, depth, is_loop):
         texts = [text.replace("#", str(depth)) for text in texts]
-        self.counters += [f"n{depth}"] * is_loop
+        if is_loop:
+            self.counters.append(f"n{depth}")
         while "@" in texts[0]:
             body = self.block(depth + 1, 3)
             texts = [

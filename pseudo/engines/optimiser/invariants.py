@@ -19,9 +19,8 @@ from pseudo.core.kinds import (
     is_table,
 )
 from pseudo.core.program import Function, Variable
-from pseudo.engines.optimiser.changes import ANYTHING, Changed, Changes, Field
-from pseudo.engines.optimiser.inlining import OWNER
 from pseudo.transforms.rewriting import local, rebound
+from pseudo.transforms.writes import ANYTHING, Aspect, Changed, Field, Writes
 
 # Each value is tried in a block of its own, and CPython refuses 21 nested blocks.
 _MOST_DEPTH = 16
@@ -30,8 +29,8 @@ _MOST_DEPTH = 16
 class Invariants:
     """A *depth* counts the loops round a place. A value's *home* is the least depth at which it is known."""
 
-    def __init__(self, function: Function, changes: Changes) -> None:
-        self.changes = changes
+    def __init__(self, function: Function, writes: Writes) -> None:
+        self.writes = writes
         self.depths: dict[tree.Expression, int] = {}  # Where each stands. Some have none, and stay put.
         self.homes: dict[tree.Expression, int] = {}
         self.stands_for: dict[tree.Expression, tree.Expression] = {}  # A variable for a value that is moved.
@@ -69,7 +68,7 @@ class Invariants:
         if isinstance(loop, tree.For):
             self._settle(loop.items, floor)
         if len(self._loops) < _MOST_DEPTH:
-            self._loops.append((loop, self.changes.made_by([loop])))
+            self._loops.append((loop, self.writes.made_by([loop])))
             if isinstance(loop, tree.While | tree.Repeat):
                 self._settle(loop.condition, floor)
             self._block(loop.body, floor)
@@ -101,7 +100,7 @@ class Invariants:
         return home
 
     def _value_of(self, node: tree.Expression) -> tree.Expression | None:
-        """What a variable was given, if that was earlier in a loop that is still running."""
+        """Returns what a variable was given, if that was earlier in a loop that is still running."""
         if not (isinstance(node, tree.Read) and not node.maybe_unset and node.variable in self._definitions):
             return None
         value, loop = self._definitions[node.variable]
@@ -116,13 +115,14 @@ class Invariants:
             case tree.Attribute():
                 return Field(node.name) in changed or ANYTHING in changed
             case tree.Entry() | tree.Operation() if node.operands:
-                kind, part = node.operands[0].kind, "entries" if isinstance(node, tree.Entry) else "length"
-                return isinstance(kind, Container) and self.changes.affects(changed, kind, part)
+                kind = node.operands[0].kind
+                aspect = Aspect.ENTRIES if isinstance(node, tree.Entry) else Aspect.LENGTH
+                return isinstance(kind, Container) and self.writes.affects(changed, kind, aspect)
         return False
 
 
 def _evaluated(statement: tree.Statement) -> Iterator[tree.Expression]:
-    """Its expressions, with a target's parts in place of the target."""
+    """Yields its expressions, with a target's parts in place of the target."""
     if isinstance(statement, tree.Assign):
         yield statement.value
         yield from (part for place in tree.written_places(statement) for part in place.operands)
@@ -131,18 +131,18 @@ def _evaluated(statement: tree.Statement) -> Iterator[tree.Expression]:
 
 
 def _is_worth_a_test(node: tree.Expression) -> bool:
-    """Whether it may fail or take long, so that a program might well put it behind an `if`."""
+    """Says whether it may fail or take long, so that a program might well put it behind an `if`."""
     if not isinstance(node, tree.Operation):
         return isinstance(node, tree.Entry | tree.Attribute) and not isinstance(
             node.operands[0].kind, TupleKind
         )
-    if node.form.python == "a * b":
+    if node.form.name in tree.PRODUCTS:
         return node.kind is not REAL and not any(isinstance(each, tree.Literal) for each in node.operands)
-    return node.form is not OWNER and node.form.python not in ("a + b", "a - b", "-a", "not a", "len(A)")
+    return node.form.name not in ("owner", "+", "-", "negate", "not", "length")
 
 
 def _is_plain(node: tree.Expression) -> bool:
-    """Whether it has no effect, and makes nothing that could be changed afterwards."""
+    """Says whether it has no effect, and makes nothing that could be changed afterwards."""
     kinds = [operand.kind for operand in node.operands]
     match node:
         case tree.Read() | tree.Literal() | tree.This() | tree.Symbol() | tree.Member():
@@ -158,8 +158,8 @@ def _is_plain(node: tree.Expression) -> bool:
             return all(map(is_number, kinds))
         case tree.Steps():
             return node.kind is INTEGER and kinds[1] is INTEGER and bool(integer_value(node.operands[2]))
-        case tree.Operation() if node.form.python == "len(A)":
+        case tree.Operation() if node.form.name == "length":
             return isinstance(kinds[0], Container | TextKind)
         case tree.Operation() if not node.form.effect:
-            return node.form is OWNER or all(is_number(k) or k is BOOLEAN for k in (node.kind, *kinds))
+            return node.form.name == "owner" or all(is_number(k) or k is BOOLEAN for k in (node.kind, *kinds))
     return False

@@ -1,4 +1,4 @@
-"""The chain rule: passes the gradient of an expression's value on to its operands."""
+"""Applies the chain rule, which passes the gradient of an expression's value on to its operands."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from pseudo.core import tree
 from pseudo.core.build import assign, literal, temporary
-from pseudo.core.kinds import ANY, INTEGER, REAL, TupleKind, is_array, scalar_of
+from pseudo.core.kinds import ANY, INTEGER, REAL, is_array, scalar_of
 from pseudo.diagnostics import PseudoError, fault
 from pseudo.transforms.gradients.activity import Activity
 from pseudo.transforms.gradients.adjoints import Adjoints
 from pseudo.transforms.gradients.algebra import entry, not_differentiable
-from pseudo.transforms.rewriting import substituted, with_operands
+from pseudo.transforms.rewriting import pack, substituted, with_operands
 
 if TYPE_CHECKING:
     from pseudo.transforms.gradients.functions import GradientFunctions
@@ -41,7 +41,7 @@ class Chain(ABC):
     def pull(
         self, value: tree.Expression, result: tree.Expression, seed: tree.Expression, out: tree.Block
     ) -> None:
-        """`result` holds `value`, and `seed` is the gradient with respect to it."""
+        """Passes `seed`, the gradient with respect to `value`, on to its operands. `result` holds `value`."""
         match value:
             case _ if not self.varies(value):
                 pass
@@ -98,7 +98,7 @@ class Chain(ABC):
         active = [call.arguments[place] for place in positions]
         outputs = [self.adjoints.view(each, out) for each in active if is_array(each.kind)]
         given = [*call.arguments, *(self.algebra.real(seed) for seed in seeds if seed), *outputs]
-        route = call.operands[: call.through and call.function.unit.is_object]
+        route = call.operands[:1] if call.through and call.function.unit.is_object else []
         function = gradient.function
         operands = [*route, *(given[place] for place in gradient.takes)]
         invoke = tree.Invoke(span, function.result, operands, function, bool(route), function.returns_value)
@@ -109,7 +109,7 @@ class Chain(ABC):
             self.adjoints.gain(number, amount, out)
 
     def indexed(self, reduce: tree.Reduce) -> tuple[tree.Read, tree.Expression, tree.Expression]:
-        """A new index, what it walks over, and the body. An active array is walked by its indices."""
+        """Returns a new index, what it walks over, and the body. An active array is walked by its indices."""
         items, body = reduce.operands
         if not self.varies(items):
             index = temporary(reduce.span, reduce.index.name, reduce.index.kind)
@@ -142,9 +142,7 @@ class Chain(ABC):
 
 
 def packed(items: list[tree.Expression]) -> tree.Expression:
-    if len(items) == 1:
-        return items[0]
-    return tree.Pack(items[0].span, TupleKind(tuple(item.kind for item in items)), items)
+    return items[0] if len(items) == 1 else pack(items[0].span, items)
 
 
 def no_derivative(value: tree.Expression) -> PseudoError:
