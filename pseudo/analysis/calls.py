@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pseudo.analysis import fields
 from pseudo.analysis.context import Context
 from pseudo.analysis.files import File
-from pseudo.analysis.headers import keeps_numbering
+from pseudo.analysis.headers import as_bounded, keeps_numbering
 from pseudo.analysis.indexing import is_cross_section
 from pseudo.analysis.mentions import setting
 from pseudo.analysis.operations import stuck
@@ -95,7 +95,7 @@ def invoke(
                 argument.kind = Container(argument.kind.store, None)
     for place, parameter in enumerate(procedure.parameters):
         if parameter.bounds:
-            arguments[place] = cx.as_array(arguments[place], len(parameter.bounds))
+            arguments[place] = as_bounded(cx, parameter, arguments[place])
     function = cx.inference.specialise(callee, [argument.kind for argument in arguments])
     if needs_value and not function.returns_value:
         return cx.refuse("kinds.procedure-returns-no-value", span, name=name)

@@ -17,7 +17,7 @@ from pseudo.engines.running import Interrupter, Settings, deep_recursion
 from pseudo.engines.storing import Storer
 from pseudo.transforms.bounds import annotate_across_calls
 from pseudo.transforms.calls import CallGraph
-from pseudo.transforms.filling import mark_filled_arrays
+from pseudo.transforms.filled_arrays import mark_filled_arrays
 from pseudo.transforms.pipeline import prepare
 
 if TYPE_CHECKING:

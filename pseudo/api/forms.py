@@ -42,7 +42,7 @@ from pseudo.lowering.names import field_name
 from pseudo.runtime.dynamic import Fields
 from pseudo.syntax import nodes
 from pseudo.transforms.calls import CallGraph
-from pseudo.transforms.looking import only_looks_at
+from pseudo.transforms.pointers import only_looks_at
 
 if TYPE_CHECKING:
     from pseudo.engines.native.engine import NativeEngine

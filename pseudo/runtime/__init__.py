@@ -9,7 +9,18 @@ from importlib import import_module
 from types import ModuleType
 
 # `vectors` is last, so that NumPy is imported only for a name that the others lack.
-MODULES = ("values", "display", "numbers", "arrays", "containers", "tables", "dynamic", "chance", "vectors")
+MODULES = (
+    "values",
+    "display",
+    "numbers",
+    "arrays",
+    "containers",
+    "tables",
+    "dynamic",
+    "windows",
+    "chance",
+    "vectors",
+)
 
 
 def modules() -> Iterator[ModuleType]:

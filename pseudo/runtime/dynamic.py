@@ -205,7 +205,7 @@ class Fields:
         if owner is None or callable(owner) or isinstance(owner, int | float | str | tuple | Symbol):
             raise Fault(f"{written(owner)} has no fields")
         if isinstance(owner, Array):
-            return self.find(owner.data)
+            return self.find(owner.data.fields_owner if hasattr(owner.data, "fields_owner") else owner.data)
         if not isinstance(owner, Sized):
             return owner
         # Holding the array keeps its id from being given to another.

@@ -27,6 +27,7 @@ from pseudo.lowering.linking import Linker
 from pseudo.lowering.names import field_name
 from pseudo.runtime.dynamic import Fields
 from pseudo.runtime.values import Array, Blank, Record, Set, Symbol
+from pseudo.runtime.windows import reopened, table_behind
 from pseudo.source import Source
 
 SCALARS = frozenset({bool, int, float, str, type(None), Symbol})
@@ -145,7 +146,10 @@ class PortableCopier:
         if isinstance(value, dict | Set | Record):
             return self._twin(value, kind, type(value)())
         known_first = kind.first if isinstance(kind, Container) else None
-        return Array(self._twin(value, kind, []), first_index(value) if known_first is None else known_first)
+        first = first_index(value) if known_first is None else known_first
+        if (table := table_behind(value)) is not None:
+            return reopened(value, self._twin(table, ANY, {}), first)
+        return Array(self._twin(value, kind, []), first)
 
     def _twin(self, value: Any, kind: Kind, empty: Any) -> Any:
         identity = _identity(value)

@@ -16,6 +16,7 @@ from pseudo.core.kinds import (
 from pseudo.lowering.linking import Linker
 from pseudo.runtime.dynamic import Fields
 from pseudo.runtime.values import Array, Blank, Record, Set, Symbol
+from pseudo.runtime.windows import reopened, table_behind
 from pseudo.teaching.interactive.snippet_compiler import SnippetInference
 from pseudo.teaching.portable_values import (
     Instance,
@@ -67,6 +68,8 @@ class LiveCopier:
             return str(value)
         if not isinstance(value, Array | dict | Set | Record | Instance):
             return value
+        if (table := table_behind(value)) is not None and not is_ndarray(kind):
+            return reopened(value, self._copy(table, self.inference.kind_of(table)), first_index(value))
         if id(content(value)) not in self._live:
             self._make(value, kind)
         live = self._live[id(content(value))]

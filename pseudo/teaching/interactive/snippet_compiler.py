@@ -228,7 +228,7 @@ def _prepared(program: Program, inference: SnippetInference) -> Program:
     program.main.body = [statement for statement in program.main.body if not sets_up_again(statement)]
     statements = [each for function in program.functions for each in tree.statements(function.body)]
     ordinary = [each for each in statements if isinstance(each, tree.Assign) and not each.in_place]
-    prepare(program)
+    prepare(program, is_resumed=True)
     # The passes cannot see what points at a vector from earlier lines, or what later lines will read.
     for assignment in ordinary:
         assignment.in_place = False
