@@ -6,23 +6,27 @@ from collections.abc import Callable, Iterator, Sized
 from typing import Any, NamedTuple
 
 from pseudo.analysis.comparisons import interval_fix
-from pseudo.analysis.conversions import AS_ARRAY, EXACT, ONE_OF_TWO
 from pseudo.core import tree
 from pseudo.core.kinds import Container, is_array
 from pseudo.diagnostics import Diagnostic
 from pseudo.engines.abridging import abridged
 from pseudo.engines.running import MOST_CALL_DEPTH
+from pseudo.lowering.arrays import first_of
 from pseudo.lowering.linking import Site
+from pseudo.runtime.dynamic import first_index
 from pseudo.runtime.values import UNSET, Array, Fault, Record, Set
+from pseudo.runtime.windows import PASS_A_COPY, OverlapFault
 from pseudo.source import Span
 from pseudo.syntax.names import fold
 from pseudo.transforms.loops import nothing_to_choose_from
 
 MISSING: Any = object()
 VALUE_WIDTH = 70
-_FIXES: dict[object, str] = {
-    EXACT: "`/` always gives a real; divide with `div` to keep an integer exact",
-    AS_ARRAY: "give every index from the lowest to the highest a value",
+# The fix for a helper's fault goes by the name of the operation that called it.
+_FIXES = {
+    "exact": "`/` always gives a real; divide with `div` to keep an integer exact",
+    "as array": "give every index from the lowest to the highest a value",
+    "write back": PASS_A_COPY,
 }
 
 
@@ -36,7 +40,7 @@ class Scene(NamedTuple):
         return Diagnostic(title, self.span, detail, fix)
 
     def values(self, *nodes: tree.Expression) -> str:
-        """A line for each operand whose value is not plain from the text."""
+        """Returns a line for each operand whose value is not plain from the text."""
         calls = len(self.site.node.inlined) if self.site.node else 0
         # An inlined call's value has the text of another line.
         own = (node for node in nodes if node.span != self.span and len(node.inlined) <= calls)
@@ -71,6 +75,8 @@ def describe_fault(scene: Scene) -> Diagnostic:
         first, _, rest = str(error).partition("\n")
         said = scene.says(first or "the program stopped with an error", rest)
         return said._replace(quotes_line=len(first) < VALUE_WIDTH)  # The line would only say it all again.
+    if isinstance(error, OverlapFault):
+        return scene.says(str(error), fix=error.fix)
     if isinstance(node, tree.Assign) and isinstance(error, Fault):
         return scene.says(str(error))
     if isinstance(node, tree.Assign) and isinstance(node.targets[0], tree.Pack) and "iterable" in str(error):
@@ -107,7 +113,7 @@ def describe_fault(scene: Scene) -> Diagnostic:
 
 
 def _culprit(scene: Scene, statement: tree.Statement) -> tree.Expression | None:
-    """Python blames the statement for some of what its expressions do."""
+    """Finds the expression that failed, since Python blames the statement for some of what they do."""
     parts = [part for expression in statement.expressions() for part in reversed(list(expression.walk()))]
     failing = (part for part in parts if not tree.has_effects(part) and scene.value(part) is MISSING)
     return next(failing, parts[-1] if parts else None)
@@ -126,11 +132,11 @@ def _no_value(scene: Scene, node: tree.Expression) -> Diagnostic:
 
 
 def _entries_used_by(node: tree.Expression) -> Iterator[tree.Entry]:
-    """Through sums too, since their constants may have been folded into `node`."""
+    """Yields the entries among its operands, and in their sums, whose constants may have been folded."""
     for operand in node.operands:
         if isinstance(operand, tree.Entry):
             yield operand
-        elif isinstance(operand, tree.Operation) and operand.form.python in ("a + b", "a - b"):
+        elif tree.is_operation(operand, "+", "-"):
             yield from _entries_used_by(operand)
 
 
@@ -147,12 +153,12 @@ def _is_whole(value: Any) -> bool:
 
 
 def _first(node: tree.Expression, container: Any) -> int:
-    static = getattr(node.kind, "first", None)
-    return int(static if static is not None else getattr(container, "first", 1))
+    known = first_of(node.kind)
+    return first_index(container) if known is None else known
 
 
 def _spell(scene: Scene, node: tree.Expression, *indices: Any) -> str:
-    """`node[indices]` with the values in the brackets, as in M[2, 3]."""
+    """Returns `node[indices]` with the values in the brackets, as in M[2, 3]."""
     if isinstance(node, tree.Entry) and MISSING not in (
         outer := [scene.value(each) for each in node.operands[1:]]
     ):
@@ -175,7 +181,7 @@ def _entry(scene: Scene, node: tree.Entry) -> Diagnostic:
             break
         path.append(indices.pop(0))
         container = container[position]
-        first = getattr(container, "first", 1)
+        first = first_index(container)
     index, name = indices[0], _spell(scene, owner, *path)
     if isinstance(container, dict | Set):
         key = indices if len(indices) > 1 else index if isinstance(index, tuple) else [index]
@@ -218,7 +224,8 @@ def _out_of_bounds(
         else:
             fix = f"arrays start at 1; to start at 0, write `let {name}[0…n] be a new array` or `zeros(0…n)`"
     elif index == first + size:
-        fix = f"stop at {first + size - 1}, or " * bool(size) + f"lengthen it with `append({name}, …)`"
+        lengthen = f"lengthen it with `append({name}, …)`"
+        fix = f"stop at {first + size - 1}, or {lengthen}" if size else lengthen
     return scene.says(title, "\n".join(filter(None, [bounds, scene.values(*node.operands[1:])])), fix)
 
 
@@ -251,15 +258,16 @@ def _operation(scene: Scene, node: tree.Expression) -> Diagnostic:
     sizes = [(each.span.text, len(value)) for each in arrays if isinstance(value := scene.value(each), Sized)]
     if isinstance(error, ZeroDivisionError):
         return scene.says("division by zero", values, "test the divisor first")
-    if isinstance(node, tree.Operation) and node.form is ONE_OF_TWO:
+    if tree.is_operation(node, "one of two"):
         return scene.says(str(error), values, str(interval_fix(node.operands)))
     if "different lengths" in str(error) or (len(arrays) > 1 and isinstance(error, ValueError)):
         detail = "\n".join(f"{text} has length {size}." for text, size in sizes)
-        adds = isinstance(node, tree.Elementwise) and node.form.python == "a + b"
+        adds = tree.is_elementwise(node, "+")
         fix = "`+` adds entry by entry; to join arrays, write `concat(A, B)`" if adds else ""
         return scene.says("these have different lengths, so they cannot be combined", detail, fix)
     if isinstance(error, Fault):
-        return scene.says(str(error), values, _FIXES.get(getattr(node, "form", None), ""))
+        name = node.form.name if isinstance(node, tree.Operation) else ""
+        return scene.says(str(error), values, _FIXES.get(name, ""))
     if nils := [each.span.text for each in node.operands if scene.value(each) is None]:
         text = nils[0]
         return scene.says(f"{text} is nil, so it cannot be used here", fix=f"test `{text} ≠ nil` first")

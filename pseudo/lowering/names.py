@@ -1,4 +1,4 @@
-"""Python names for the program's own, without collisions."""
+"""Chooses Python names for the program's own, without collisions."""
 
 import builtins
 import keyword
@@ -49,7 +49,7 @@ def snake_case(name: str) -> str:
 def field_name(key: str) -> str:
     """Two fields never share a name, and none starts with an underscore, as Python's own attributes do."""
     if re.fullmatch("[a-z][a-z0-9]*(-[a-z0-9]+)*", key):
-        return key.replace("-", "_") + "_" * keyword.iskeyword(key)
+        return f"{key}_" if keyword.iskeyword(key) else key.replace("-", "_")
     if key.isidentifier() and key[0] != "_" and unicodedata.normalize("NFKC", key) == key:
         return key.replace("_", "__")
     return "F" + "".join(c if c.isascii() and c.isalnum() else f"_{ord(c):x}_" for c in key)
@@ -60,7 +60,7 @@ def class_name(name: str) -> str:
 
 
 class Names:
-    """The names in one Python scope."""
+    """Hands out the names in one Python scope."""
 
     def __init__(self, reserved: Container[str]) -> None:
         self.reserved = reserved

@@ -6,20 +6,20 @@ from pseudo.core.build import assign, clone, read, temporary
 from pseudo.core.kinds import BOOLEAN, ProcedureKind, TupleKind, UnitKind, is_number
 from pseudo.core.lattice import Lattice
 from pseudo.core.program import Function, Program
-from pseudo.engines.optimiser.assignments import one_target_each
 from pseudo.engines.optimiser.callees import Callee, Copier, is_steady
-from pseudo.engines.optimiser.returns import Deliver, without_returns
+from pseudo.engines.optimiser.parallel_assignments import one_target_each
 from pseudo.library.declaration import Form
-from pseudo.lowering.walks import whole_list
+from pseudo.lowering.whole_lists import whole_list
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.hoisting import Hoister
 from pseudo.transforms.loops import as_loop
+from pseudo.transforms.returns import Deliver, without_returns
 from pseudo.transforms.rewriting import rewrite_expressions
 
-_MOST_GROWTH = 2000  # In nodes, of one caller.
+_MOST_GROWTH = 2000  # One caller may gain this many nodes.
 _MOST_LOOPS = 12  # CPython refuses 21 nested ones.
 
-OWNER = Form("a: any", BOOLEAN, "a.__self__", False)
+_OWNER = Form("a: any", BOOLEAN, "a.__self__", False, name="owner")
 
 
 def inline_calls(program: Program) -> None:
@@ -82,7 +82,8 @@ class _Inliner(Hoister):
                 self._chosen(items, depth, is_hot, is_loop),
                 self._chosen(body, depth + 1, True, is_loop),
             ]
-            self._wanted.update([node] * is_loop)
+            if is_loop:
+                self._wanted.add(node)
             return node
         node.operands = [self._chosen(operand, depth, is_hot, may_move) for operand in node.operands]
         if not (is_hot and isinstance(node, tree.Invoke) and (callee := self.callees.get(node.function))):
@@ -140,7 +141,7 @@ class _Inliner(Hoister):
                 route = route.operands[0]
             route = self._held(route, out)
             if isinstance(route.kind, ProcedureKind):
-                route = tree.Operation(route.span, UnitKind(call.function.unit), [route], OWNER)
+                route = tree.Operation(route.span, UnitKind(call.function.unit), [route], _OWNER)
             copier.owner = route
         for parameter, operand in zip(call.function.parameters, call.arguments, strict=True):
             argument = self.value(operand, out)
@@ -158,7 +159,7 @@ class _Inliner(Hoister):
 
 
 def _takes(target: tree.Expression, call: tree.Invoke) -> bool:
-    """Whether `target` is assigned alike, whichever of the values returned it is given."""
+    """Says whether `target` is assigned alike, whichever of the values returned it is given."""
     if isinstance(target, tree.Pack) and not isinstance(call.kind, TupleKind):
         return False
     return not any(isinstance(part, tree.Slice) for part in target.walk()) and not tree.has_effects(target)

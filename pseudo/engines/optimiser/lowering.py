@@ -7,9 +7,8 @@ from pseudo.core.build import integer_value
 from pseudo.core.kinds import is_list
 from pseudo.core.program import Function
 from pseudo.engines.optimiser.callees import is_steady
-from pseudo.engines.optimiser.changes import Changes
+from pseudo.engines.optimiser.invariant_lowering import InvariantLowering
 from pseudo.engines.optimiser.invariants import Invariants
-from pseudo.engines.optimiser.moving import MovingLowering
 from pseudo.engines.optimiser.shifts import (
     FREE_COMPARISONS,
     choose_shifts,
@@ -24,13 +23,14 @@ from pseudo.lowering.expressions import COMPARISONS
 from pseudo.lowering.linking import Linker
 from pseudo.lowering.statements import Code, squares_itself
 from pseudo.transforms.rewriting import local
+from pseudo.transforms.writes import Writes
 
-# Code, or None, and a constant that has yet to be added.
-Sum = tuple[ast.expr | None, int]
+# This is some code, if there is any, and a constant that has yet to be added to it.
+Offset = tuple[ast.expr | None, int]
 
 
 def _added(code: ast.expr | None, amount: int) -> ast.expr:
-    """Unlike `python.offset`, it takes no arithmetic out of `code`."""
+    """Adds a constant. Unlike `python.offset`, it takes no arithmetic out of `code`."""
     if code is None:
         return python.constant(amount)
     return (
@@ -38,9 +38,9 @@ def _added(code: ast.expr | None, amount: int) -> ast.expr:
     )
 
 
-class OptimisedLowering(MovingLowering):
-    def __init__(self, linker: Linker, function: Function, changes: Changes) -> None:
-        super().__init__(linker, function, Invariants(function, changes))
+class OptimisedLowering(InvariantLowering):
+    def __init__(self, linker: Linker, function: Function, writes: Writes) -> None:
+        super().__init__(linker, function, Invariants(function, writes))
         self.shifts = choose_shifts(function, self.invariants)
         self.counter_shifts: dict[tree.Expression, int] = {}
 
@@ -59,16 +59,16 @@ class OptimisedLowering(MovingLowering):
     def operation(self, node: tree.Operation) -> ast.expr:
         return _added(*self._sum(node)) if is_sum(node) else super().operation(node)
 
-    def _sum(self, node: tree.Expression, checked: bool = True) -> Sum:
+    def _sum(self, node: tree.Expression, checked: bool = True) -> Offset:
         """Unless `checked`, the code goes into something that fails by itself on an entry never set."""
         if (value := integer_value(node)) is not None:
             self.linker.code_of[node] = python.constant(value)
             return None, value
         if isinstance(node, tree.Read) and (shift := self.shift_of(node)):
             code, amount = super().read(node), shift
-        elif isinstance(node, tree.Operation) and is_sum(node) and not self.is_moved(node):
+        elif is_sum(node) and not self.is_moved(node):
             left, right = (self._sum(each, checked=False) for each in node.operands)
-            made, amount = _combined(left, node.form.python, right)
+            made, amount = _combined(left, node.form.name, right)
             if made is None:
                 return None, amount
             code = made
@@ -118,7 +118,7 @@ class OptimisedLowering(MovingLowering):
         return [*code[:start], *entering, *code[start:]]
 
     def _taking_off(self, places: list[tree.Expression]) -> Code:
-        """For variables that have just been given their true values."""
+        """Takes their shifts off variables that have just been given their true values."""
         shifted = {local(place): place for place in places if self.shift_of(place)}
         return [
             python.assign(self.place(place), _added(self.place(place), -self.shift_of(place)))
@@ -156,7 +156,7 @@ class OptimisedLowering(MovingLowering):
 
 
 def _filling(loop: tree.For) -> tuple[tree.Expression, tree.Expression] | None:
-    """The list and the constant, if the loop is `for i ← … do A[i] ← c`."""
+    """Returns the list and the constant, if the loop is `for i ← … do A[i] ← c`."""
     lines = [each for each in loop.body if not isinstance(each, tree.Comment)]
     if not counts_integers(loop.items) or loop.leaves_counter or tree.has_effects(loop.items):
         return None
@@ -170,11 +170,11 @@ def _filling(loop: tree.For) -> tuple[tree.Expression, tree.Expression] | None:
     return None
 
 
-def _combined(left: Sum, template: str, right: Sum) -> Sum:
+def _combined(left: Offset, name: str, right: Offset) -> Offset:
     (a, low), (b, high) = left, right
-    if template == "a * b":
+    if name in tree.PRODUCTS:
         return b and ast.BinOp(python.constant(low), ast.Mult(), b), low * high
-    if template == "a + b":
+    if name == "+":
         return ast.BinOp(a, ast.Add(), b) if a and b else a or b, low + high
     if b and not a:
         return ast.BinOp(python.constant(low - high), ast.Sub(), b), 0

@@ -13,11 +13,12 @@ from pseudo.transforms.gradients.activity import Activity, Positions
 from pseudo.transforms.gradients.algebra import Algebra
 from pseudo.transforms.gradients.chain import Seeds, packed
 from pseudo.transforms.gradients.effects import Effects
-from pseudo.transforms.gradients.exits import nested, with_returns_outside_loops
+from pseudo.transforms.gradients.exits import nested
 from pseudo.transforms.gradients.inlining import Inliner
 from pseudo.transforms.gradients.pruning import Pruner
 from pseudo.transforms.gradients.sweep import Sweep
 from pseudo.transforms.gradients.tuples import with_items_apart
+from pseudo.transforms.returns import with_returns_outside_loops
 from pseudo.transforms.rewriting import altered, local, mentioned, rebound, rebuilt
 
 
@@ -38,7 +39,7 @@ class GradientFunctions:
         self.effects = Effects(self._output_counts)
 
     def gradient(self, call: tree.Invoke, positions: Positions, seeded: tuple[bool, ...]) -> GradientFunction:
-        """`seeded` says which items of the result matter."""
+        """Returns the gradient function for a call. `seeded` says which items of the result matter."""
         original = call.function
         if cycle := self.graph.cycles.get(original):
             calls = (part for part in tree.expressions(original.body) if isinstance(part, tree.Invoke))
@@ -112,7 +113,7 @@ class GradientFunctions:
             for part in tree.expressions(block):
                 if isinstance(part, tree.Invoke) and (count := self._output_counts.get(part.function)):
                     places += part.operands[-count:]
-                elif isinstance(part, tree.Operation) and part.form.mutates:
+                elif tree.is_mutation(part):
                     places.append(part.operands[0])
             return list(filter(None, map(local, places)))
 
@@ -132,7 +133,10 @@ def _description(original: Function, active: list[tree.Read]) -> str:
     arrays = [each.variable.name.removeprefix("given_") for each in active if is_array(each.kind)]
     numbers = [each.variable.name for each in active if not is_array(each.kind)]
     gradient = f"seed times the gradient of {original.name} by"
-    sentences = [
-        f"Adds {gradient} {' and '.join(arrays)} into the last argument{'s' * (len(arrays) > 1)}."
-    ] * bool(arrays)
-    return " ".join(sentences + [f"Returns {gradient} {' and '.join(numbers)}."] * bool(numbers))
+    sentences = []
+    if arrays:
+        last = "last arguments" if len(arrays) > 1 else "last argument"
+        sentences.append(f"Adds {gradient} {' and '.join(arrays)} into the {last}.")
+    if numbers:
+        sentences.append(f"Returns {gradient} {' and '.join(numbers)}.")
+    return " ".join(sentences)

@@ -24,7 +24,7 @@ def _whole(variables: Iterable[Variable | None]) -> Needs:
 
 
 def _needs(value: tree.Expression) -> Iterator[Need]:
-    if isinstance(value, tree.Operation) and value.form.python == "len(A)":
+    if tree.is_operation(value, "length"):
         array = value.operands[0]
         while isinstance(array, tree.Entry) and is_block(array.operands[0].kind):
             yield from _needs(array.operands[1])
@@ -56,7 +56,7 @@ class Pruner:
         return self.block(block, self.always)[0]
 
     def block(self, block: tree.Block, needs: Needs) -> tuple[tree.Block, Needs]:
-        """What is left of `block`, and what that needs, given what is needed after it."""
+        """Returns what is left of `block`, and what that needs, given what is needed after it."""
         kept: tree.Block = []
         for statement in reversed(block):
             if outcome := self.statement(statement, needs | self.always):
