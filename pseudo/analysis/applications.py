@@ -32,7 +32,6 @@ from pseudo.core.kinds import (
     describe,
     is_array,
     is_number,
-    is_set,
     is_table,
 )
 from pseudo.diagnostics import Edit
@@ -231,13 +230,6 @@ def _call_builtin(
         return waiting
     if key == "add" and values and is_array(values[0].kind):
         key = "append"
-    if (
-        key in ("append", "push", "enqueue")
-        and values
-        and is_set(kind := values[0].kind)
-        and kind.shape is Shape.SET
-    ):
-        key = "insert"
     if key in ("add", "insert") and len(values) == 2 and values[0].kind is ANY and not needs_value:
         cx.escape(values)
         return tree.Operation(span, NEVER, values, conversions.ADD_TO)

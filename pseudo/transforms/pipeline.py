@@ -5,6 +5,7 @@ from pseudo.core import tree
 from pseudo.core.program import Program
 from pseudo.transforms import flow, ownership
 from pseudo.transforms.calls import CallGraph
+from pseudo.transforms.dropped_results import dropped_results
 from pseudo.transforms.expander import Expander
 from pseudo.transforms.overlaps import find_overlaps
 from pseudo.transforms.sets import update_sets_in_place
@@ -19,6 +20,7 @@ def prepare(program: Program, is_resumed: bool = False) -> Program:
         differentiate(program)
     update_sets_in_place(program)
     graph = CallGraph(program)
+    program.notices += dropped_results(graph)
     overlaps = find_overlaps(program, graph, is_resumed)
     for function in program.functions:
         function.body = Expander(function, graph, overlaps).block(function.body)

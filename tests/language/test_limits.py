@@ -50,7 +50,7 @@ def test_a_long_sum_is_exported():
 @pytest.mark.parametrize(
     "program",
     [
-        *(CYCLES + f"print {value}" for value in ("A + A", "sorted([A, B])", "max([A, B])", "sum([A, B])")),
+        *(CYCLES + f"print {value}" for value in ("A + A", "sorted([A, B])", "max((A, B))", "sum([A, B])")),
         CYCLES + "Remove([B], A)",
         *(CHAINS + f"print {value}" for value in ("{L}", "L < M")),
         CHAINS + "T[L] ← 1\nprint T",
