@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from pseudo.analysis import calls, collections, conversions, fields, indexing, products, reductions
+from pseudo.analysis import calls, collections, fields, indexing, products, reductions
 from pseudo.analysis.context import Context
 from pseudo.analysis.indexing import Subscript
 from pseudo.analysis.mentions import Role
-from pseudo.analysis.operations import stuck
 from pseudo.analysis.readings import queues
 from pseudo.analysis.rules import CONSTANTS, unknown_name
 from pseudo.analysis.scopes import Binding
+from pseudo.building import conversions
+from pseudo.building.builder import stuck
 from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.build import clone, integer_value, literal
@@ -32,7 +33,6 @@ from pseudo.core.kinds import (
     describe,
     is_array,
     is_number,
-    is_set,
     is_table,
 )
 from pseudo.diagnostics import Edit
@@ -231,13 +231,6 @@ def _call_builtin(
         return waiting
     if key == "add" and values and is_array(values[0].kind):
         key = "append"
-    if (
-        key in ("append", "push", "enqueue")
-        and values
-        and is_set(kind := values[0].kind)
-        and kind.shape is Shape.SET
-    ):
-        key = "insert"
     if key in ("add", "insert") and len(values) == 2 and values[0].kind is ANY and not needs_value:
         cx.escape(values)
         return tree.Operation(span, NEVER, values, conversions.ADD_TO)
