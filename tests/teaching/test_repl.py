@@ -99,7 +99,7 @@ def test_what_a_file_refuses_a_prompt_refuses():
         ("A ← [4] ¶ let a ← 1 ¶ A[a]", "4"),
         ("Q ← ∅ ¶ Enqueue(Q, 1) ¶ Enqueue(Q, 2) ¶ R ← [Q] ¶ Peek(Q) ¶ Peek(R[1])", "1 ¶ 1"),
         (
-            "Q ← new queue ¶ Push(Q, 1); Push(Q, 2) ¶ Pop(Q) ¶ Q ← new stack ¶ Push(Q, 1); Push(Q, 2); Pop(Q)",
+            "Q ← new queue ¶ Q.push(1); Q.push(2) ¶ Pop(Q) ¶ Q ← new stack ¶ Q.push(3); Q.push(2) ¶ Pop(Q)",
             "1 ¶ 2",
         ),
         ("s ← 4 ¶ Q ← {s} ¶ Enqueue(Q, 4) ¶ Q", "[4, 4]"),

@@ -34,7 +34,9 @@ class Behaviour(NamedTuple):
 
 
 def _gist(part: object) -> object:
-    """Reduces a fault to its codes and its numbers, since a learner chooses the names in it."""
+    """Reduces a fault to its codes and its numbers, unless the fault lies in a name itself."""
+    if isinstance(part, Diagnostic) and part.code.startswith("names."):
+        return part.code, part.arguments
     if isinstance(part, Diagnostic | Words):
         return part.code, {slot: _gist(value) for slot, value in part.arguments.items()}
     return re.findall(r"(?<!\w)-?\d+", part) if isinstance(part, str) else part
