@@ -33,19 +33,22 @@ class Rereading(NamedTuple):
         """Gives the keys whose spellings are each a variable."""
         return self.inference.main.scope.spellings.parted
 
-    def blamed(self, fault: Diagnostic) -> list[Past]:
-        return [each for each in self.earlier if is_within(fault, each.statement)]
+    def blamed(self, *faults: Diagnostic) -> list[Past]:
+        return [each for each in self.earlier if any(is_within(fault, each.statement) for fault in faults)]
 
     def ambiguities(self) -> list[Diagnostic]:
         """A snippet's other faults are left to its own compilation, which knows the values."""
         errors = (each for each in self.messages if each.severity == "error")
         found = [each for each in errors if each.code.startswith("readings.") or each.code in _ACROSS_LINES]
-        return [
-            each.amended(fix=lines(filter(None, (each.fix, words("interactive.enter-again")))))
-            if self.blamed(each)
-            else each
-            for each in distinct_faults(found)
-        ]
+        return [self._with_way_on(each) for each in distinct_faults(found)]
+
+    def _with_way_on(self, fault: Diagnostic) -> Diagnostic:
+        if not (blamed := self.blamed(fault)):
+            return fault
+        way_on = words(
+            "interactive.enter-again" if blamed[0].is_replaceable else "interactive.repeat-to-go-on"
+        )
+        return fault.amended(fix=lines(filter(None, (fault.fix, way_on))))
 
     def merged_spellings(self, parted_before: set[str]) -> Iterator[Diagnostic]:
         """Finds spellings that have been run as one variable, and now prove to be two."""

@@ -48,8 +48,8 @@ class Sitting:
             except BaseException:
                 workspace.parted, workspace.variables = parted, variables
                 raise
-            if isinstance(snippet.shown, nodes.Apply) and effects.value is NOTHING:
-                new[-1] = new[-1]._replace(statement=nodes.Call(snippet.shown.span, snippet.shown))
+            if snippet.shown:
+                new[-1] = new[-1]._replace(statement=self._as_statement(snippet.shown, new[-1], effects))
             self._remember(new)
         return effects
 
@@ -68,6 +68,13 @@ class Sitting:
         reached += [name for procedure in procedures for name in globals_of(procedure)]
         return self._transcript.describe(statements, workspace.variables, lasting, set(map(fold, reached)))
 
+    def _as_statement(self, shown: nodes.Expression, past: Past, effects: Effects) -> nodes.Statement:
+        """Trying `a / 2` and then `a mod 2` says nothing of either, so a formula counts only as reads."""
+        if isinstance(shown, nodes.Apply) and shown.bracket == "(":
+            return nodes.Call(shown.span, shown) if effects.value is NOTHING else past.statement
+        variables = set(map(fold, self.workspace.variables))
+        return nodes.Print(shown.span, tuple(m.name for m in past.mentions if fold(m.name.text) in variables))
+
     def _part_by_let(self, new: list[Past]) -> None:
         workspace = self.workspace
         for name in (m.name.text for each in new for m in each.mentions if m.role is Role.LET):
@@ -85,7 +92,11 @@ class Sitting:
         workspace = self.workspace
         if not (rereading := self._rereading(snippet, new)):
             return
-        _refuse(rereading.ambiguities())
+        if faults := rereading.ambiguities():
+            # What cannot be entered anew would block its variables for good, so it is complained of once.
+            blamed = rereading.blamed(*faults)
+            self._transcript.forget([each for each in blamed if not each.is_replaceable])
+            _refuse(faults)
         _refuse(rereading.merged_spellings(workspace.parted))
         read = keys_read_by(new)
         _refuse(rereading.kept_fractions({n: v for n, v in workspace.variables.items() if fold(n) in read}))
@@ -106,11 +117,7 @@ class Sitting:
             file = workspace.as_file(snippet, given, [each.statement for each in earlier])
             rereading = Rereading(earlier, *analyse_snippet(file, given, workspace.memory, snippet.shown))
             # A prompt allows more than a file does, and a fault in an old line would hide all else.
-            unfit = [
-                each
-                for each in earlier
-                if any(each in rereading.blamed(f) for f in rereading.inference.faults)
-            ]
+            unfit = rereading.blamed(*rereading.inference.faults)
             if rereading.ambiguities() or not unfit:
                 return rereading
             self._transcript.forget(unfit)

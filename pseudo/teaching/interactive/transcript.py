@@ -23,6 +23,13 @@ class Past(NamedTuple):
     keys: frozenset[str]
     starts: frozenset[str]  # Nothing that these held before matters from here on.
 
+    @property
+    def is_replaceable(self) -> bool:
+        """Tells whether it only assigns a variable, so that assigning that again undoes it."""
+        return (
+            isinstance(self.statement, nodes.Assign) and len(replaced_by(self.statement, self.mentions)) == 1
+        )
+
 
 def replaced_by(statement: nodes.Statement, mentions: Iterable[Mention]) -> list[str]:
     """Returns the names that the statement surely gives a whole new value, without reading them first."""
@@ -100,7 +107,7 @@ class Transcript:
             for key in each.starts:
                 # An assignment that is entered again, mended, takes the place of the first attempt.
                 latest = next((old for old in reversed(self._past) if key in old.keys), None)
-                if latest and isinstance(latest.statement, nodes.Assign) and latest.starts == {key}:
+                if latest and latest.is_replaceable and key in latest.starts:
                     self._past.remove(latest)
             if not any(isinstance(node, nodes.Return) for node in each.statement.walk()):
                 self._past.append(each)
