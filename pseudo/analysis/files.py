@@ -96,7 +96,7 @@ def locate(name: str | os.PathLike[str]) -> Path:
     neighbours = [str(file) for file in path.parent.glob("*.pseudo")] if os.path.isdir(path.parent) else []
     guess = nearest(str(name), [*neighbours, *shipped(), *(f"{stem}.pseudo" for stem in shipped())])
     fix = f"did you mean {guess}?" if guess else "`pseudo list` shows the shipped programs"
-    raise fault(f"there is no file or shipped program named {name}", fix=fix)
+    raise fault("files.no-program", fix=fix, name=str(name))
 
 
 class Loader:

@@ -192,10 +192,10 @@ class Batch:
             return self._failure(cell, error)
 
     def _failure(self, cell: int, error: PseudoError) -> Failure:
-        title, span = error.diagnostics[0].title, error.diagnostics[0].span
+        code, span = error.diagnostics[0].code, error.diagnostics[0].span
         # Without its folder, since a saved sweep may be resumed from another.
-        place = os.path.basename(str(span)) if span else title
-        if title.startswith("the run reached its time limit"):
+        place = os.path.basename(str(span)) if span else code
+        if code == "run.time-limit":
             place = TIME_LIMIT
         if self._first_failures.get(place, cell) < cell:
             return Failure(place)

@@ -83,7 +83,7 @@ class Inputs:
         guess = nearest(name, [*known, *map(snake_case, known)])
         detail = f"Its inputs are {', '.join(known)}." if known else "It has no inputs."
         fix = f"did you mean {guess}?" if guess else f"declare it in the file, as in `parameter {name} ← 1`"
-        raise fault(f"{self.file.source.name} has no input named {name}", None, detail, fix)
+        raise fault("inputs.unknown", detail=detail, fix=fix, file=self.file.source.name, name=name)
 
     @cached_property
     def literal_defaults(self) -> dict[str, Any]:

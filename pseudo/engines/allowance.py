@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
+from pseudo.catalogue import words
 from pseudo.diagnostics import fault
 from pseudo.engines.running import Interrupter, TimeIsUp, deep_recursion
 
@@ -31,9 +32,9 @@ class Allowance:
                     interrupter.limit(self._left)
                 return work()
         except TimeIsUp:
-            title = f"the run reached its time limit of {self._time_limit:g} s"
             detail = f"Time ran out while {self._activity}."
-            raise fault(title, None, detail, "make the value smaller, or allow more time") from None
+            fix = words("run.smaller-value")
+            raise fault("run.time-limit", detail=detail, fix=fix, seconds=self._time_limit) from None
         except RecursionError:
             detail = f"It was met while {self._activity}."
             raise fault("a value of this run is nested too deeply for Python", None, detail) from None

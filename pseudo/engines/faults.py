@@ -70,8 +70,7 @@ def stopped(by_user: bool, settings: Settings, stack: tuple[Call, ...]) -> BaseE
     span = stack[0].span if stack else None
     if by_user:
         return Interrupted(Diagnostic("the run was interrupted here", span, stack=stack))
-    title = f"the run reached its time limit of {settings.time_limit:g} s"
-    return PseudoError(Diagnostic(title, span, "", "check that this loop can end, or allow more time", stack))
+    return PseudoError(Diagnostic("run.time-limit", span, stack=stack, seconds=settings.time_limit))
 
 
 def name_of(site: Site) -> str:

@@ -121,3 +121,11 @@ def test_commands_speak_chinese(pseudo_main, monkeypatch, tmp_path, words, typed
     run = pseudo_main(*words.split(), "--lang", "zh")
     for phrase in phrases:
         assert phrase in run.stdout + run.stderr
+
+
+def test_a_sweep_has_its_failures_told_in_chinese(pseudo_main, tmp_path):
+    (tmp_path / "p.pseudo").write_text("x ← 0\nwhile true do x ← x + random()\nreturn x\n", encoding="utf-8")
+    run = pseudo_main(
+        "sweep", "p", "--runs", 4, "--workers", 2, "--engine", "python", "--time-limit", 0.2, "--lang", "zh"
+    )
+    assert "4 次失败" in run.stdout and run.stderr.count("0.2 秒的时间限制") == 1
