@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from pseudo.analysis import calls, collections, conversions, fields, indexing, products, reductions
+from pseudo.analysis import calls, collections, fields, indexing, products, reductions
 from pseudo.analysis.context import Context
 from pseudo.analysis.indexing import Subscript
 from pseudo.analysis.mentions import Role
-from pseudo.analysis.operations import stuck
 from pseudo.analysis.readings import queues
 from pseudo.analysis.rules import CONSTANTS, unknown_name
 from pseudo.analysis.scopes import Binding
+from pseudo.building import conversions
+from pseudo.building.builder import stuck
 from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.build import clone, integer_value, literal

@@ -3,9 +3,9 @@
 from pseudo.analysis import applications, arithmetic, collections, fields, indexing
 from pseudo.analysis.context import Context
 from pseudo.analysis.mentions import READING, Role
-from pseudo.analysis.operations import stuck
 from pseudo.analysis.readings import exactness, types
 from pseudo.analysis.scopes import Binding
+from pseudo.building.builder import stuck
 from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, literal

@@ -7,15 +7,15 @@ from pseudo.analysis import fields
 from pseudo.analysis.context import Context
 from pseudo.analysis.files import File
 from pseudo.analysis.headers import as_bounded, keeps_numbering
-from pseudo.analysis.indexing import is_cross_section
 from pseudo.analysis.mentions import setting
-from pseudo.analysis.operations import stuck
 from pseudo.analysis.readings import types
 from pseudo.analysis.rules import CONSTANTS, unknown_name
+from pseudo.building.builder import stuck
 from pseudo.catalogue import listed, words
 from pseudo.core import tree
 from pseudo.core.build import literal
 from pseudo.core.kinds import NEVER, SYMBOL, Container, HostKind, ProcedureKind, Trait, UnitKind, is_array
+from pseudo.core.queries import is_cross_section
 from pseudo.diagnostics import nearest, respelling
 from pseudo.library import BUILTINS
 from pseudo.library.declaration import element_of

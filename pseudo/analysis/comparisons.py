@@ -2,10 +2,10 @@
 
 from functools import reduce
 
-from pseudo.analysis import conversions, reductions
+from pseudo.analysis import reductions
 from pseudo.analysis.context import Context
-from pseudo.analysis.operations import stuck
-from pseudo.catalogue import Words, words
+from pseudo.building import conversions
+from pseudo.building.builder import stuck
 from pseudo.core import tree
 from pseudo.core.build import clone, compare, integer_value, literal, number_value
 from pseudo.core.kinds import (
@@ -56,7 +56,7 @@ def membership(
         if collection.bracket == "[":
             return tree.Operation(span, BOOLEAN, [item, *members.operands], conversions.ONE_OF_TWO)
         if collection.bracket == "(":
-            fix = interval_fix([item, *members.operands], "<")
+            fix = conversions.interval_fix([item, *members.operands], "<")
             return cx.refuse("readings.interval-or-pair", span, fix=fix)
     if isinstance(members, tree.Steps):
         first, last, step = members.operands
@@ -79,11 +79,6 @@ def membership(
             tests = [_link(cx, span, clone(item), "=", member) for member in members.operands]
             return stuck([item]) or reduce(lambda left, right: logical(span, "or", left, right), tests)
     return cx.operate(span, "∈", item, members)
-
-
-def interval_fix(operands: list[tree.Expression], sign: str = "≤") -> Words:
-    x, low, high = (operand.span.text for operand in operands)
-    return words("readings.interval-or-values", x=x, low=low, high=high, sign=sign)
 
 
 def _may_be_interval(item: tree.Expression, members: tree.Expression) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from pseudo.analysis.modules import Module
-from pseudo.analysis.operations import Builder
 from pseudo.analysis.scopes import Binding
+from pseudo.building.builder import TreeBuilder
 from pseudo.catalogue import Words
 from pseudo.core import tree
 from pseudo.core.build import read
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from pseudo.analysis.inference import Inference
 
 
-class Context(Builder):
+class Context(TreeBuilder):
     def __init__(self, inference: Inference, module: Module, function: Function) -> None:
         super().__init__(inference.lattice, inference.faults)
         self.inference = inference

@@ -8,14 +8,14 @@ from pseudo.analysis import (
     calls,
     collections,
     comparisons,
-    conversions,
     fields,
     gradients,
     products,
     reductions,
 )
 from pseudo.analysis.context import Context
-from pseudo.analysis.operations import stuck
+from pseudo.building import conversions
+from pseudo.building.builder import stuck
 from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.build import literal

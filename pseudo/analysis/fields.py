@@ -1,7 +1,7 @@
 """Fields of objects and arrays, and the members of files made into objects."""
 
-from pseudo.analysis import conversions
 from pseudo.analysis.context import Context
+from pseudo.building import conversions
 from pseudo.catalogue import listed, words
 from pseudo.core import tree
 from pseudo.core.build import literal

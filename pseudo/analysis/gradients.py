@@ -6,29 +6,11 @@ from pseudo.analysis import indexing
 from pseudo.analysis.context import Context
 from pseudo.core import tree
 from pseudo.core.build import clone, read
-from pseudo.core.kinds import ANY, NEVER, REAL, Kind, Trait, describe, is_number, levels, scalar_of
+from pseudo.core.gradients import Gradient, Unsettled, is_differentiable
+from pseudo.core.kinds import ANY, NEVER, REAL, describe, is_number, levels, scalar_of
 from pseudo.core.program import Variable
 from pseudo.library.vectors import vector_of
 from pseudo.syntax import nodes
-
-
-@tree.node
-class Gradient(tree.Expression):
-    """Operands: the point, and a number in which `variable` stands for it. No engine ever sees one."""
-
-    variable: Variable
-    is_named: bool
-
-
-class Unsettled(tree.Expression):
-    """A ∇ in a procedure that nothing calls, so that the kinds of its arguments are not known."""
-
-
-def is_differentiable(kind: Kind) -> bool:
-    """Whether this is a number, or a rectangle of numbers whose first indices are known."""
-    arrays = levels(kind)
-    is_ragged = len(arrays) > 2 and any(array.has(Trait.RAGGED) for array in arrays[:-1])
-    return is_number(scalar_of(kind)) and not is_ragged and all(array.first is not None for array in arrays)
 
 
 def gradient(cx: Context, node: nodes.Gradient) -> tree.Expression:

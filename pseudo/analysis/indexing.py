@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from pseudo.analysis import conversions, reductions
+from pseudo.analysis import reductions
 from pseudo.analysis.context import Context
-from pseudo.analysis.operations import stuck
+from pseudo.building import conversions
+from pseudo.building.builder import stuck
 from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.build import clone, integer_value, literal
@@ -84,16 +85,6 @@ def index(cx: Context, span: Span, container: tree.Expression, given: list[Subsc
     else:
         element = element_of(cx, kind)
     return index(cx, span, tree.Entry(span, element, [container, position]), rest)
-
-
-def is_cross_section(value: tree.Expression) -> bool:
-    """Whether this is a column or a block, such as `M[·, j]` or `M[1…2, 3…4]`."""
-    if not (isinstance(value, tree.Reduce) and value.operator == "["):
-        return False
-    rows, section = value.operands
-    if not (isinstance(rows, tree.Slice) and isinstance(section, tree.Entry | tree.Slice)):
-        return isinstance(rows, tree.Slice) and is_cross_section(section)
-    return is_array(section.operands[0].kind) or section.operands[0].kind is ANY
 
 
 def store(cx: Context, place: tree.Expression, value: Kind) -> tree.Expression:

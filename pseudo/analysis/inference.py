@@ -15,6 +15,7 @@ from pseudo.core.build import assign, read
 from pseudo.core.kinds import ANY, NEVER, NIL, REAL, Kind, ProcedureKind, Trait, describe
 from pseudo.core.lattice import Lattice, signature
 from pseudo.core.program import Function, Unit, Variable
+from pseudo.core.queries import falls_through
 from pseudo.diagnostics import Diagnostic
 from pseudo.library import BUILTINS
 from pseudo.source import Source, Span
@@ -233,9 +234,7 @@ class Inference:
         body = assignments.new_tables(cx)
         if function.procedure:
             body += headers.prologue(cx, function.procedure) + statements.block(cx, function.procedure.body)
-            returns_nothing = statements.falls_through(body) or any(
-                map(_returns_nothing, tree.statements(body))
-            )
+            returns_nothing = falls_through(body) or any(map(_returns_nothing, tree.statements(body)))
             self.lattice.changed |= returns_nothing and not function.may_return_nothing
             function.may_return_nothing |= returns_nothing
         elif cx is self.main or function.unit.is_object:

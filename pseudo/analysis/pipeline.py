@@ -13,12 +13,12 @@ from pseudo.analysis.mentions import Role, mentions_in
 from pseudo.analysis.modules import Module
 from pseudo.analysis.readings import quotients, review
 from pseudo.analysis.rules import MOST_FAULTS
-from pseudo.analysis.statements import falls_through
 from pseudo.analysis.uses import Uses
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, NEVER, Kind, ProcedureKind, UnitKind
 from pseudo.core.lattice import Blurred
 from pseudo.core.program import Program
+from pseudo.core.queries import falls_through
 from pseudo.core.sketches import Sketch, kind_of
 from pseudo.diagnostics import Diagnostic, PseudoError
 from pseudo.syntax import nodes

@@ -4,7 +4,7 @@ from functools import reduce
 
 from pseudo.analysis import indexing
 from pseudo.analysis.context import Context
-from pseudo.analysis.operations import stuck
+from pseudo.building.builder import stuck
 from pseudo.core import tree
 from pseudo.core.build import integer_value
 from pseudo.core.kinds import ANY, INTEGER, Container, is_array, is_number, levels

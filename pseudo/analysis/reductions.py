@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable
 
-from pseudo.analysis import conversions
 from pseudo.analysis.context import Context
-from pseudo.analysis.operations import stuck
+from pseudo.building import conversions
+from pseudo.building.builder import stuck
 from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.build import clone, integer_value, literal, number_value

@@ -1,6 +1,5 @@
 """Gives each statement its typed form."""
 
-import math
 from contextlib import nullcontext
 
 from pseudo.analysis import applications, assignments, collections, inputs, reductions
@@ -10,6 +9,7 @@ from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.build import literal
 from pseudo.core.kinds import BOOLEAN, NEVER, Shape, Trait
+from pseudo.core.queries import falls_through
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
@@ -26,36 +26,6 @@ def block(cx: Context, body: nodes.Block | list[nodes.Statement]) -> tree.Block:
         if isinstance(node, nodes.If) and _asks_for_a_decision(node) and not falls_through(made):
             break  # What follows is for values of another kind.
     return result
-
-
-def falls_through(body: tree.Block) -> bool:
-    """Whether a run can reach the end of `body`."""
-    for statement in body:
-        if isinstance(statement, tree.Return | tree.Fail | tree.Finish | tree.Jump):
-            return False
-        if isinstance(statement, tree.If) and not any(map(falls_through, statement.blocks())):
-            return False
-        if isinstance(statement, tree.Loop) and _is_endless(statement) and not _breaks(statement.body):
-            return False
-    return True
-
-
-def _is_endless(loop: tree.Loop) -> bool:
-    if isinstance(loop, tree.For):
-        last = loop.items.operands[1] if isinstance(loop.items, tree.Steps) else None
-        return isinstance(last, tree.Literal) and last.value == math.inf
-    (condition,) = loop.expressions()
-    return isinstance(condition, tree.Literal) and condition.value is isinstance(loop, tree.While)
-
-
-def _breaks(body: tree.Block) -> bool:
-    return any(
-        statement.word == "break"
-        if isinstance(statement, tree.Jump)
-        else any(map(_breaks, statement.blocks()))
-        for statement in body
-        if not isinstance(statement, tree.Loop)
-    )
 
 
 def _statement(cx: Context, node: nodes.Statement) -> tree.Block:

@@ -9,12 +9,12 @@ from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from pseudo.analysis.conversions import AS_ARRAY
 from pseudo.analysis.pipeline import Request
 from pseudo.api.compilation import Compilation
 from pseudo.api.inputs import FileValue
 from pseudo.api.promotion import Promotion
 from pseudo.api.script import Script
+from pseudo.building.conversions import AS_ARRAY
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, literal, temporary
 from pseudo.core.kinds import (

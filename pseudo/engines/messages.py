@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sized
 from typing import Any, NamedTuple
 
-from pseudo.analysis.comparisons import interval_fix
+from pseudo.building.conversions import interval_fix
 from pseudo.core import tree
 from pseudo.core.kinds import Container, is_array
 from pseudo.diagnostics import Diagnostic

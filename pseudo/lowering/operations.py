@@ -2,7 +2,7 @@
 
 import ast
 
-from pseudo.analysis.operations import Builder
+from pseudo.building.builder import TreeBuilder
 from pseudo.core import tree
 from pseudo.core.kinds import (
     BOOLEAN,
@@ -188,5 +188,5 @@ def _firsts_of_result(node: tree.Operation) -> list[int | None]:
     """The node's own kind may have forgotten its rows, so ask the rule again."""
     kind: Kind = node.kind
     if callable(node.form.kind):
-        kind = node.form.kind(Builder(Lattice(), []), *(operand.kind for operand in node.operands))
+        kind = node.form.kind(TreeBuilder(Lattice(), []), *(operand.kind for operand in node.operands))
     return [array.first for array in levels(kind)]

@@ -11,7 +11,7 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from pseudo.analysis.conversions import WRITE_TABLE
+from pseudo.building.conversions import WRITE_TABLE
 from pseudo.core import tree
 from pseudo.core.build import integer_value
 from pseudo.core.kinds import INTEGER, Container, Store, TextKind, Trait, containers_in, is_array, is_table

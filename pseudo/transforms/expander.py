@@ -1,6 +1,6 @@
 """Turns into statements what Python cannot, or should not, do within an expression."""
 
-from pseudo.analysis.operations import Builder
+from pseudo.building.builder import TreeBuilder
 from pseudo.core import tree
 from pseudo.core.kinds import is_array
 from pseudo.core.lattice import Lattice
@@ -24,7 +24,7 @@ class Expander(Hoister):
         self.function = function
         self.graph = graph
         self.overlaps = overlaps
-        self.build = Builder(Lattice(), [])
+        self.build = TreeBuilder(Lattice(), [])
         self._depths: dict[tree.Expression, int] = {}
 
     def statement(self, statement: tree.Statement, out: tree.Block) -> None:

@@ -1,6 +1,6 @@
 """Writes a big operator out as the loop that it stands for."""
 
-from pseudo.analysis.operations import Builder
+from pseudo.building.builder import TreeBuilder
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, compare, literal, read, temporary
 from pseudo.core.kinds import BOOLEAN, INTEGER, NUMBER, REAL, Container, is_array, is_number
@@ -11,7 +11,7 @@ def nothing_to_choose_from(operator: str) -> str:
     return f"there is nothing for `{operator}` to choose from"
 
 
-def as_loop(hoister: Hoister, build: Builder, reduce: tree.Reduce, out: tree.Block) -> tree.Expression:
+def as_loop(hoister: Hoister, build: TreeBuilder, reduce: tree.Reduce, out: tree.Block) -> tree.Expression:
     span, operator, (items, body) = reduce.span, reduce.operator, reduce.operands
     items = hoister.value(items, out)
     index = read(span, reduce.index)
@@ -76,7 +76,7 @@ def _fail_unless(found: tree.Expression, message: str) -> tree.Statement:
     )
 
 
-def _count(build: Builder, items: tree.Expression) -> tree.Expression:
+def _count(build: TreeBuilder, items: tree.Expression) -> tree.Expression:
     span = items.span
     if not isinstance(items, tree.Steps):
         return build.operate(span, "length", clone(items))

@@ -1,11 +1,11 @@
 """Spells out a call that may write to a part: it makes a copy or opens a window, calls, and writes back."""
 
-from pseudo.analysis.conversions import WRITE_TABLE, applied
-from pseudo.analysis.indexing import is_cross_section
-from pseudo.analysis.operations import Builder
+from pseudo.building.builder import TreeBuilder
+from pseudo.building.conversions import WRITE_TABLE, applied
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, literal, temporary
 from pseudo.core.kinds import ANY, NEVER, Trait, is_array, is_block, is_ndarray, levels
+from pseudo.core.queries import is_cross_section
 from pseudo.library.declaration import Form
 from pseudo.transforms.hoisting import Hoister, negated
 from pseudo.transforms.overlaps import Overlap
@@ -35,7 +35,7 @@ _CLOSE_WINDOW = Form(
 class PartArguments:
     """Spells out one call. What comes before the call goes to `out`."""
 
-    def __init__(self, hoister: Hoister, build: Builder, out: tree.Block) -> None:
+    def __init__(self, hoister: Hoister, build: TreeBuilder, out: tree.Block) -> None:
         self.hoister = hoister
         self.build = build
         self.out = out

@@ -5,9 +5,9 @@ A procedure is given a copy of a part, so the passes must know what it was copie
 
 from typing import NamedTuple
 
-from pseudo.analysis.indexing import is_cross_section
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, Container, Kind, levels
+from pseudo.core.queries import is_cross_section
 
 
 class Subscript(NamedTuple):

@@ -1,7 +1,7 @@
 """Runs the passes that every engine needs, in order."""
 
-from pseudo.analysis.gradients import Gradient, Unsettled
 from pseudo.core import tree
+from pseudo.core.gradients import Gradient, Unsettled
 from pseudo.core.program import Program
 from pseudo.transforms import flow, ownership
 from pseudo.transforms.calls import CallGraph

@@ -6,11 +6,11 @@ have none at all. In both, a `return` in a loop hands over its value, sets a fla
 
 from collections.abc import Callable
 
-from pseudo.analysis.statements import falls_through
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, literal, temporary
 from pseudo.core.kinds import BOOLEAN
 from pseudo.core.program import Function
+from pseudo.core.queries import falls_through
 from pseudo.source import Span
 from pseudo.transforms.hoisting import negated
 from pseudo.transforms.rewriting import changed

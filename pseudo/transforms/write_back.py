@@ -1,10 +1,10 @@
 """Writes back what a procedure has changed in its copy of a subarray, a column or a block of a matrix."""
 
-from pseudo.analysis.indexing import is_cross_section
-from pseudo.analysis.operations import Builder
+from pseudo.building.builder import TreeBuilder
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, literal, temporary
 from pseudo.core.kinds import INTEGER, Container, is_table
+from pseudo.core.queries import is_cross_section
 from pseudo.transforms.hoisting import Hoister
 from pseudo.transforms.rewriting import local
 
@@ -26,7 +26,7 @@ def hold_subscripts(hoister: Hoister, part: tree.Expression, out: tree.Block) ->
 
 
 def write_back(
-    build: Builder, part: tree.Expression, before: tree.Expression, after: tree.Expression
+    build: TreeBuilder, part: tree.Expression, before: tree.Expression, after: tree.Expression
 ) -> tree.Block:
     """Writes the lines that pass changes on. `before` and `after` copy `part` at each end of the call."""
     if isinstance(part, tree.Reduce):
@@ -38,7 +38,7 @@ def write_back(
     return [tree.Evaluate(span, build.operate(span, "write back", array, start, before, after))]
 
 
-def _write_rows(build: Builder, part: tree.Reduce, *copies: tree.Expression) -> tree.Block:
+def _write_rows(build: TreeBuilder, part: tree.Reduce, *copies: tree.Expression) -> tree.Block:
     span, (rows, section) = part.span, map(clone, part.operands)
     place = temporary(span, "place", INTEGER)
 

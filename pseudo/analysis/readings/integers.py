@@ -8,7 +8,7 @@ only integers. What those lines read is turned back into integers, and what they
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pseudo.analysis import conversions
+from pseudo.building import conversions
 from pseudo.core import tree
 from pseudo.core.kinds import INTEGER, NUMBER, REAL, Kind, is_array, scalar_of
 from pseudo.core.program import Function

@@ -2,8 +2,8 @@
 
 import math
 
-from pseudo.analysis import conversions
 from pseudo.analysis.context import Context
+from pseudo.building import conversions
 from pseudo.catalogue import Words, words
 from pseudo.core import tree
 from pseudo.core.build import integer_value, number_value

@@ -3,7 +3,7 @@
 import ast
 from functools import cached_property
 
-from pseudo.analysis.operations import Builder
+from pseudo.building.builder import TreeBuilder
 from pseudo.core import tree
 from pseudo.core.build import temporary
 from pseudo.core.kinds import NUMBER, REAL, Kind, Trait, is_array, levels, scalar_of
@@ -115,7 +115,7 @@ class _Loop:
             operands = [self.scalar(operand) for operand in node.operands]
             rule = node.form.kind
             kind = _real(
-                rule(Builder(Lattice(), []), *(_real(each.kind) for each in operands))
+                rule(TreeBuilder(Lattice(), []), *(_real(each.kind) for each in operands))
                 if callable(rule)
                 else rule
             )

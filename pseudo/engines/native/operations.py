@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Callable
 
-from pseudo.analysis.conversions import FIELD_TABLE
-from pseudo.analysis.operations import Builder
+from pseudo.building.builder import TreeBuilder
+from pseudo.building.conversions import FIELD_TABLE
 from pseudo.core import tree
 from pseudo.core.kinds import (
     ANY,
@@ -165,6 +165,6 @@ def _on_numbers(node: tree.Operation) -> tree.Expression | None:
     if ANY not in kinds or not all(kind is ANY or is_number(kind) for kind in kinds):
         return None
     name = next((name for name, each in (OPERATORS | BUILTINS).items() if node.form in each.forms), "")
-    build = Builder(Lattice(), [])
+    build = TreeBuilder(Lattice(), [])
     result = build.operate(node.span, name, *map(as_number, node.operands)) if name else None
     return result if result and is_number(result.kind) and not build.faults else None

@@ -3,7 +3,7 @@
 import ast
 from functools import cached_property
 
-from pseudo.analysis.conversions import FIELD_TABLE
+from pseudo.building.conversions import FIELD_TABLE
 from pseudo.core import tree
 from pseudo.core.kinds import Kind, ProcedureKind
 from pseudo.core.program import Function, Program, Unit, Variable

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pseudo.analysis.operations import Builder
+from pseudo.building.builder import TreeBuilder
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, compare, literal, temporary
 from pseudo.core.kinds import (
@@ -61,7 +61,7 @@ class _Flattener(Hoister):
     def __init__(self, graph: CallGraph) -> None:
         super().__init__()
         self.graph = graph
-        self.build = Builder(Lattice(), [])
+        self.build = TreeBuilder(Lattice(), [])
         self._settled: set[tree.Expression] = set()
 
     def copy_what_python_would(self, block: tree.Block) -> None:

@@ -1,6 +1,6 @@
 """Writes small procedures and big operators out where they are run again and again."""
 
-from pseudo.analysis.operations import Builder
+from pseudo.building.builder import TreeBuilder
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, read, temporary
 from pseudo.core.kinds import BOOLEAN, ProcedureKind, TupleKind, UnitKind, is_number
@@ -50,7 +50,7 @@ class _Inliner(Hoister):
     def __init__(self, callees: dict[Function, Callee]) -> None:
         super().__init__()
         self.callees = callees
-        self.build = Builder(Lattice(), [])
+        self.build = TreeBuilder(Lattice(), [])
         self._wanted: set[tree.Expression] = set()
         self._room = _MOST_GROWTH
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
-from pseudo.analysis.gradients import is_differentiable
-from pseudo.analysis.operations import Builder
+from pseudo.building.builder import TreeBuilder
 from pseudo.core import tree
 from pseudo.core.build import literal
+from pseudo.core.gradients import is_differentiable
 from pseudo.core.kinds import (
     ANY,
     REAL,
@@ -53,7 +53,7 @@ class _SettledLattice(Lattice):
             super().mark(container, traits)
 
 
-class Algebra(Builder):
+class Algebra(TreeBuilder):
     def __init__(self) -> None:
         self.new: set[Store] = set()
         super().__init__(_SettledLattice(self.new), [])

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from pseudo.analysis.gradients import Gradient, Unsettled
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, compare, literal, read, temporary
+from pseudo.core.gradients import Gradient, Unsettled
 from pseudo.core.kinds import REAL, Trait, is_array, is_ndarray, is_number, levels
 from pseudo.core.program import Function, Variable
 from pseudo.diagnostics import fault

@@ -1,5 +1,6 @@
 """The checks and conversions that analysis puts in where Python would be more lenient than the notation."""
 
+from pseudo.catalogue import Words, words
 from pseudo.core import tree
 from pseudo.core.kinds import (
     ANY,
@@ -177,3 +178,8 @@ def as_array(typing: Typing, table: tree.Expression, dimensions: int = 1) -> tre
 def _key_parts(table: Container) -> tuple[Kind, ...]:
     key = table.store.key
     return key.items if isinstance(key, TupleKind) else (key,)
+
+
+def interval_fix(operands: list[tree.Expression], sign: str = "≤") -> Words:
+    x, low, high = (operand.span.text for operand in operands)
+    return words("readings.interval-or-values", x=x, low=low, high=high, sign=sign)

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from functools import reduce
 from typing import Any
 
-from pseudo.analysis import conversions
+from pseudo.building import conversions
 from pseudo.catalogue import both, either, lines, words
 from pseudo.core import tree
 from pseudo.core.build import integer_value, literal
@@ -65,7 +65,7 @@ def stuck(operands: Iterable[tree.Expression]) -> tree.Expression | None:
     return failing
 
 
-class Builder:
+class TreeBuilder:
     """Makes typed nodes within one function. It is also the `Typing` that kind rules are given."""
 
     def __init__(self, lattice: Lattice, faults: list[Diagnostic]) -> None:
@@ -81,7 +81,7 @@ class Builder:
         self._made.clear()
         self.has_faults = False
 
-    def at(self, span: Span, role: str) -> "Builder":
+    def at(self, span: Span, role: str) -> "TreeBuilder":
         self._site = span, role
         return self
 
