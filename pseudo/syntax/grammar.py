@@ -5,10 +5,8 @@ is imported only when there is no cached copy.
 """
 
 import json
-import os
 import zlib
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -21,7 +19,7 @@ if TYPE_CHECKING:
 
 GRAMMAR = folders.GRAMMARS / "pseudo.lark"
 STARTS = ["clause", "expression"]
-_FORMAT = 1
+_FORMAT = 2
 
 
 class Tables(NamedTuple):
@@ -86,14 +84,11 @@ def load_tables() -> Tables:
     folder = folders.cache_folder()
     if folder is None:
         return _build_tables()
-    path = folder / f"grammar-{_FORMAT}-{zlib.crc32(GRAMMAR.read_bytes()):08x}.json"
-    with suppress(OSError, ValueError, TypeError):
-        return Tables(*json.loads(path.read_bytes()))
+    path = folder / f"grammar-{_FORMAT}-{zlib.crc32(GRAMMAR.read_bytes()):08x}"
+    if cached := folders.read_cached(path):
+        return Tables(*json.loads(cached))
     tables = _build_tables()
-    draft = path.with_suffix(f".{os.urandom(8).hex()}.tmp")
-    with suppress(OSError):
-        draft.write_text(json.dumps(tables), encoding="ascii")
-        draft.replace(path)
+    folders.write_cached(path, json.dumps(tables).encode())
     return tables
 
 

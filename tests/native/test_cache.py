@@ -1,14 +1,19 @@
 """Compiled programs are kept safely, and never mistaken for one another."""
 
 import os
+import shutil
 import stat
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from random import Random
+from unittest import mock
 
 import pytest
 
 import pseudo
 from pseudo.engines.native import cache
+from pseudo.folders import read_cached, write_cached
 from tests import cases
 
 # It recurses both ways, since calls between procedures must survive being stored.
@@ -35,7 +40,7 @@ def run(pseudo_command, tmp_path):
 
 
 def compiled_files(tmp_path):
-    return {path: path.stat().st_mtime_ns for path in (tmp_path / "cache").rglob("*.nb[ci]")}
+    return {path: path.stat().st_ino for path in (tmp_path / "cache").rglob("program_*")}
 
 
 def test_an_entry_is_shared_reused_mended_and_replaced(run, tmp_path):
@@ -50,6 +55,56 @@ def test_an_entry_is_shared_reused_mended_and_replaced(run, tmp_path):
     assert run() == "105\n"
     (tmp_path / "helper.pseudo").write_text("Base() ≐ 200\n", encoding="utf-8")
     assert run() == "205\n"
+
+
+def flip(path, place):
+    contents = bytearray(path.read_bytes())
+    contents[place] ^= 1
+    path.write_bytes(contents)
+
+
+DAMAGE = {
+    "cut short": lambda path: path.write_bytes(path.read_bytes()[:-1]),
+    "empty": lambda path: path.write_bytes(b""),
+    "garbage": lambda path: path.write_bytes(Random(1).randbytes(5000)),
+    "a flipped bit": lambda path: flip(path, path.stat().st_size // 3),
+    "a folder": lambda path: (path.unlink(), (path / "inner").mkdir(parents=True)),
+    "a link to nothing": lambda path: (path.unlink(), path.symlink_to("gone")),
+    "a pipe": lambda path: (path.unlink(), os.mkfifo(path)),
+    "a file for its folder": lambda path: (shutil.rmtree(path.parent), path.parent.touch()),
+}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="makes a link and a pipe")
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_file_is_not_read_and_is_replaced(damage, tmp_path):
+    path = tmp_path / "folder" / "entry"
+    write_cached(path, b"the contents")
+    assert read_cached(path) == b"the contents"
+    DAMAGE[damage](path)
+    assert read_cached(path) is None
+    write_cached(path, b"the contents")
+    assert (read_cached(path), list(path.parent.iterdir())) == (b"the contents", [path])
+
+
+def test_a_file_that_cannot_be_read_or_is_under_another_name_is_missing(tmp_path):
+    write_cached(tmp_path / "one", b"1")
+    shutil.copy(tmp_path / "one", tmp_path / "two")
+    assert read_cached(tmp_path / "two") is None
+    with mock.patch.object(Path, "read_bytes", side_effect=PermissionError):
+        assert read_cached(tmp_path / "one") is None
+
+
+def test_flipped_bits_in_machine_code_and_in_the_grammar_cost_one_compile(run, tmp_path):
+    assert run() == "105\n"
+    ((program, _),), (grammar,) = compiled_files(tmp_path).items(), (tmp_path / "cache").glob("grammar-*")
+    code = program.read_bytes().index(b"ELF" if sys.platform == "linux" else b"program_")
+    for place in range(code + 70, code + 700, 7):
+        flip(program, place)
+    # The tables are still sound JSON, of the right shape.
+    grammar.write_bytes(grammar.read_bytes().replace(b": 1", b": 2"))
+    assert run() == "105\n"
+    assert read_cached(program) and read_cached(grammar)
 
 
 def test_it_runs_with_nowhere_to_write(run, tmp_path):

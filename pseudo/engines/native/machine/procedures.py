@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import callconv, cgutils
 from numba.core.compiler import Flags, compile_extra
 from numba.core.registry import cpu_target
@@ -119,14 +119,6 @@ def _assembled(code: Code, wanted: Any, scalars: Iterator[Raw]) -> Raw:
     for k, part in enumerate(wanted.elements):
         whole = code.insert_value(whole, _assembled(code, part, scalars), k)
     return whole
-
-
-def entry_point(function: Callable[[bool], None], cache: bool) -> Callable[[bool], None]:
-    """Compiles the whole program, or loads it."""
-    compiled: Callable[[bool], None] = njit(
-        types.none(BOOLEAN), cache=cache, nogil=True, no_cfunc_wrapper=True
-    )(function)
-    return compiled
 
 
 EXPORTS["Procedure"] = Procedure
