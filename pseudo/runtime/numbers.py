@@ -74,15 +74,45 @@ def logarithm(x: float, base: float) -> float:
 
 
 def rounded(x: float) -> int:
-    """Halves go away from zero."""
-    below = math.floor(abs(x))
-    nearest = below + 1 if abs(x) - below >= 0.5 else below
+    """Halves go away from zero, and so does whatever prints as a half."""
+    size = abs(x)
+    nearest = math.floor(size)
+    rest = size - nearest
+    if rest >= 0.5 or (rest > 0.4 and prints_as_half(size, size, 0)):
+        nearest += 1
     return -nearest if x < 0 else nearest
 
 
 def rounded_to(x: float, places: int) -> float:
-    scale = 10.0**places
-    return rounded(x * scale) / scale if math.isfinite(x * scale) else x
+    """Rounds the number as it prints: 1.005 goes up, though the real is just below it."""
+    if places < -308:
+        return 0.0 if math.isfinite(x) else x
+    if isinstance(x, int) and places < 0:
+        unit = 10**-places
+        return float((abs(x) + unit // 2) // unit * (unit if x > 0 else -unit))
+    scale = 10.0 ** min(abs(places), 308)
+    size = abs(x) * scale if places >= 0 else abs(x) / scale
+    if places > 308 or not size < 2**52:  # The real has no digits in that place.
+        return float(x)
+    nearest = math.floor(size)
+    if size - nearest >= 0.5 or prints_as_half(abs(x), size, places):
+        nearest += 1
+    nearest = -nearest if x < 0 else nearest
+    return nearest / scale if places >= 0 else nearest * scale
+
+
+def prints_as_half(x: float, size: float, places: int) -> bool:
+    """Whether `x`, which is `size` units of this decimal place, prints as ending in half a unit."""
+    if size >= 1e13 or abs(size % 1 - 0.5) > size * 1e-13:
+        return False
+    return float(f"{x:.14g}") == float(f"{math.floor(size)}.5e{-places}")
+
+
+def add_up(terms: Iterable[Any], empty: float = 0) -> Any:
+    """Adds the terms one by one, on every version of Python."""
+    # From 3.12, `sum` makes up for rounding, unless it starts from a bool.
+    total = sum(terms, False)
+    return empty if total is False else total
 
 
 def floor_quotient(a: Any, b: Any) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from functools import cached_property
 
 from pseudo.core import tree
-from pseudo.core.kinds import ANY, INTEGER, NEVER, ProcedureKind, TextKind, is_number
+from pseudo.core.kinds import ANY, INTEGER, NEVER, Kind, ProcedureKind, TextKind, is_number, scalar_of
 from pseudo.core.program import Function, Program, Variable
 from pseudo.diagnostics import printable
 from pseudo.engines.export.guards import BelowFirst
@@ -109,6 +109,25 @@ class ReadableLowering(FunctionLowering):
         if index.kind is INTEGER:
             return self.helper("checked", python.offset(value, -first))
         return self.helper("position", value, python.constant(first))
+
+    def operation(self, node: tree.Operation) -> ast.expr:
+        code = super().operation(node)
+        if tree.is_operation(node, "sum", "mean"):
+            total = code.left if isinstance(code, ast.BinOp) else code
+            self._add_in_order(total, scalar_of(node.operands[0].kind))
+        return code
+
+    def reduce(self, node: tree.Reduce) -> ast.expr:
+        code = super().reduce(node)
+        if node.operator == "Σ":
+            self._add_in_order(code, node.kind)
+        return code
+
+    def _add_in_order(self, total: ast.expr, term: Kind) -> None:
+        """Python's own `sum` is kept only for integers, where every version of it gives the same."""
+        match total:
+            case ast.Call(func=ast.Name("sum")) if term is not INTEGER:
+                total.func = self.linker.helper("add_up")
 
     def callee(self, node: tree.Invoke) -> ast.expr:
         """A procedure passed as a value is called as it is, unless the call needs another of its forms."""

@@ -162,7 +162,21 @@ def power(code: Code, site: Value, base: Value, exponent: Value) -> Raw:
         code.halt_if(code.or_(has_none, is_endless), site, Reason.FAULT)
         if exponent.type == INTEGER:
             unrounded(code, site, exponent)  # The sign depends on its last digit.
-    return _real_function(code, "pow", a, b)
+    return real_power(code, Value(REAL, a), Value(REAL, b))
+
+
+@primitive(REAL)
+def real_power(code: Code, base: Value, exponent: Value) -> Raw:
+    """The C library's, as in Python. LLVM would write `x ^ 0.5` as a root, which rounds differently."""
+    power = code.external("pow", DOUBLE, base.raw, exponent.raw)
+    power.callee.attributes.add("nobuiltin")
+    return power
+
+
+@primitive(REAL)
+def product_plus(code: Code, a: Value, b: Value, c: Value) -> Raw:
+    """`a × b + c`, rounded only once, so that its sign is exact."""
+    return code.fma(a.raw, b.raw, c.raw)
 
 
 @primitive(INTEGER)

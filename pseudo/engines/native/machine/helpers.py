@@ -8,7 +8,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from pseudo.engines.native.control import Reason
-from pseudo.engines.native.machine import blocks, comparisons, sequences, subarrays  # noqa: F401
+from pseudo.engines.native.machine import arithmetic, blocks, comparisons, sequences, subarrays  # noqa: F401
 from pseudo.engines.native.machine.code import EXPORTS
 from pseudo.runtime import chance, numbers, vectors
 from pseudo.runtime.arrays import MOST_ENTRIES
@@ -18,7 +18,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Within a helper, a primitive is called through its export.
 stop, new_block, take, put = (EXPORTS[name] for name in ("stop", "new_block", "take", "put"))
-exchange, length = EXPORTS["exchange"], EXPORTS["len"]
+exchange, length, real_power = EXPORTS["exchange"], EXPORTS["len"], EXPORTS["real_power"]
 
 
 def compiled(function: F, **options: Any) -> F:
@@ -34,7 +34,6 @@ EXPORTS.update(math=math, np=np)
 for shared in (
     numbers.exp,
     numbers.sigmoid,
-    numbers.rounded,
     chance.random_real,
     chance.normal,
     chance.sample,
@@ -101,24 +100,12 @@ def softmax(preferences: np.ndarray) -> np.ndarray:
 
 
 @compiled
-def rounded_to(x: float, places: int) -> float:
-    scale = 10.0 ** float(places)
-    if scale == 0 or scale == math.inf:
-        raise Fault("a real cannot be rounded to so many places")
-    size = abs(x * scale)
-    if not math.isfinite(size):
-        return float(x)
-    below = np.floor(size)
-    return float((math.copysign(below + (size - below >= 0.5), x) + 0.0) / scale)
-
-
-@compiled
 def logarithm(x: float, base: float) -> float:
     if x <= 0 or base <= 0 or base == 1:
         raise Fault("this logarithm is undefined")
     estimate = math.log(x) / math.log(base)
     nearest = float(np.rint(estimate))
-    is_power = math.isfinite(estimate) and float(base) ** nearest == x
+    is_power = math.isfinite(estimate) and real_power(float(base), nearest) == x
     if is_power and nearest != estimate and x > 2.0**53:
         stop(Reason.INEXACT)
     return nearest + 0.0 if is_power else estimate
