@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from operator import is_not
 from typing import TYPE_CHECKING, Any
 
 from pseudo.api.choosing import BRIEF, Attempts
 from pseudo.api.forms import Ending, Form
+from pseudo.api.identities import Reunion
 from pseudo.api.promotion import Promotion
+from pseudo.api.settling import Settler
 from pseudo.api.snapshots import Snapshot, containers_in, has_rows_held_elsewhere
-from pseudo.engines.boundary import types_in
+from pseudo.engines.boundary import SCALARS
 from pseudo.engines.running import Interrupter, Settings
 
 if TYPE_CHECKING:
@@ -31,31 +34,47 @@ def call(form: Form, values: Sequence[Any], examine: Examiner | None) -> Ending:
     )
     if session.engine == "native":
         return _Call(form, values, settings, None).run("native")
-    if session.engine == "python" or form.is_open or not form.may_be_long:
-        return form.in_python(values, settings, None, examine is not None)
+    if session.engine == "python" or form.obstacle or not form.may_be_long:
+        return _in_python(form, values, settings, None, examine is not None)
     size = sum(
         len(value)
         for value, written in zip(values, form.is_written, strict=True)
         if written and isinstance(value, list | dict)
     )
-    if 1000 < size <= 2 * form.brief_size:
+    if 1000 < size <= 2 * form.brief_size and not form.depends_on_engine:
         # A restart needs a copy of the arrays, which would cost more than calls like this one do.
-        return form.in_python(values, settings, None, examine is not None)
+        return _in_python(form, values, settings, None, examine is not None)
     ending = _Call(form, values, settings, examine).run("auto")
     form.brief_size = size if form.promotion.last_run < BRIEF * (1 + size / 20_000) else -1
     return ending
+
+
+def _in_python(
+    form: Form, values: Sequence[Any], settings: Settings, stopper: Interrupter | None, as_given: bool
+) -> Ending:
+    outline = form.outlines[0]
+    if not outline or (
+        as_given and form.takes_containers
+    ):  # Entries that nobody has looked at keep their types.
+        return form.in_python(values, settings, stopper, as_given)
+    settler = Settler([outline], [*form.session.inputs.values(), *values], keeps_counts=True)
+    result, ended = form.in_python(values, settings, stopper, as_given)
+    if type(result) not in SCALARS:
+        settler.leave(each for each, is_sent in zip(ended, form.is_sent_back, strict=True) if is_sent)
+    return settler.settled(result, outline, is_native=False), ended
 
 
 class _Call(Attempts[Ending]):
     def __init__(
         self, form: Form, values: Sequence[Any], settings: Settings, examine: Examiner | None
     ) -> None:
-        super().__init__(settings)
+        super().__init__(settings, form.depends_on_engine)
         self.form = form
         self.given = values
         self.examine = examine
         self.before: Snapshot | None = None  # Taken when Python begins to change the arguments.
         self._exact: tuple[Form, Sequence[Any]] | None = None
+        self._has_foreign_entries = False  # Such as fractions, which cross only as something else.
         written = (each for each, is_written in zip(values, form.is_written, strict=True) if is_written)
         self.holds_rows = (bool(examine) or bool(form.moved_rows)) and any(
             map(has_rows_held_elsewhere, written)
@@ -67,11 +86,17 @@ class _Call(Attempts[Ending]):
         if not self._exact:
             values = self.before.as_it_was(list(self.given)) if self.before else self.given
             self._exact = self.examine(values) if self.examine else (self.form, values)
+            self._has_foreign_entries = any(map(is_not, values, self._exact[1]))
         return self._exact
 
     @property
     def promotion(self) -> Promotion:
         return self.form.promotion
+
+    @property
+    def is_repeatable(self) -> bool:
+        """A form has only one Python engine, so there is nothing to gain."""
+        return False
 
     def make_engine(self) -> NativeEngine:
         return self.exact()[0].native
@@ -85,7 +110,7 @@ class _Call(Attempts[Ending]):
             ]
             # A form that has not looked inside the lists changes nothing inside them.
             self.before = Snapshot(changed if self.examine else containers_in(changed))
-        return self.form.in_python(self.given, settings, interrupter, self.examine is not None)
+        return _in_python(self.form, self.given, settings, interrupter, self.examine is not None)
 
     def _undo(self) -> None:
         if self.before:
@@ -100,11 +125,10 @@ class _Call(Attempts[Ending]):
 
         form, values = self.exact()
         deep = {place for place in form.places if not form.is_flat[place]}
-        written = (values[place] for place in deep if form.is_written[place])
-        if form.session.engine == "auto" and any(map(_mixes_whole_reals, containers_in(written))):
-            raise unsupported("2.0 among integers, which it would give back as 2", form.procedure.span)
-        # Rows come back by their places, so nothing may tell one from another by more than that.
-        if form.moved_rows and (self.holds_rows or any(kind in form.moved_rows for kind in form.kinds)):
+        if self._has_foreign_entries:
+            raise unsupported("entries that are not of Python's own types", form.procedure.span)
+        # Rows that may have moved come back as new lists, so nothing else may hold the old ones.
+        if form.moved_rows and self.holds_rows:
             raise unsupported("moving rows that Python also holds elsewhere", form.procedure.span)
         if form.writes_arrays:
             flat = [values[place] for place in set(form.places) - deep]
@@ -118,20 +142,29 @@ class _Call(Attempts[Ending]):
 
     def from_native(self, results: dict[str, Any]) -> Ending:
         form, count = self.exact()[0], len(self.given) + 1
-        result, *ended = list(results.values())[:count]
+        result, *copies = list(results.values())[:count]
         self._undo()
+        sent = [place for place, is_sent in enumerate(form.is_sent_back) if is_sent]
+        written = [place for place in sent if form.is_written[place]]
+
+        outlines = [form.outlines[0], *(form.outlines[1 + place] for place in written)]
+        settler = Settler(outlines, [*form.session.inputs.values(), *self.given], keeps_counts=True)
+        for place in written:
+            outline = form.outlines[1 + place]
+            copies[place] = settler.settled(copies[place], outline, is_native=True, as_python=True)
+        if type(result) not in SCALARS:
+            settler.leave(copies)
+        is_unexamined = bool(self.examine) and form.takes_containers
+        result = settler.settled(result, form.outlines[0], is_native=True, as_python=is_unexamined)
+
         for name in list(results)[count:]:
             owner, field = name.split()
             setattr(form.session.fields(self.given[int(owner)]), field, results[name])
-        for place, (new, old) in enumerate(zip(ended, self.given, strict=True)):
-            if form.is_flat[place] and type(old) is type(new) is list:
-                old[:], ended[place] = new, old
-            elif not form.is_written[place]:
-                ended[place] = old
-        return result if form.returned_place is None else ended[form.returned_place], ended
-
-
-def _mixes_whole_reals(container: list[Any] | dict[Any, Any]) -> bool:
-    items = container.values() if isinstance(container, dict) else container
-    types = types_in(items)
-    return float in types and len(types) > 1 and any(type(x) is float and x.is_integer() for x in items)
+        originals = self.given if self.examine or not sent else form.stored(self.given)
+        reunion = Reunion(form.changed_stores)
+        for place in sent:
+            reunion.pair(copies[place], originals[place], form.kinds[place], form.is_written[place])
+        ended = list(self.given)
+        for place in sent:
+            ended[place] = reunion.restored(copies[place], form.kinds[place])
+        return reunion.restored(result, form.result_kind), ended

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 from pseudo.analysis.files import File
 from pseudo.analysis.pipeline import Request, analyse
 from pseudo.api.promotion import Promotion
+from pseudo.api.settling import Outline, Outliner
 from pseudo.core import tree
 from pseudo.core.kinds import Kind
 from pseudo.core.program import Program
+from pseudo.engines.agreement import may_round_differently
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Interrupter, Settings, deep_recursion
 from pseudo.engines.storing import Storer
@@ -35,7 +37,7 @@ class Compilation:
             mark_filled_arrays(self.program)
             if not request.every_procedure and len(self.program.functions) > 1:
                 annotate_across_calls(self.program)
-        self.promotion = Promotion(at_once=_magnifies_rounding(self.program))
+        self.promotion = Promotion()
 
     def fresh_program(self) -> Program:
         """Passes change the tree, so an engine with passes of its own starts from a tree of its own."""
@@ -50,6 +52,18 @@ class Compilation:
             from pseudo.engines.optimiser.pipeline import optimise  # Start-up counts.
 
             return PythonEngine(*optimise(self.program, self._entry))
+
+    @cached_property
+    def metered(self) -> PythonEngine:
+        from pseudo.engines.metering import MeteredEngine
+
+        with deep_recursion():
+            return MeteredEngine(self.program, self._entry)
+
+    @cached_property
+    def depends_on_engine(self) -> bool:
+        """Whether a long run of it may come out differently on the two engines."""
+        return self.repeats and may_round_differently(self.program)
 
     @cached_property
     def repeats(self) -> bool:
@@ -74,6 +88,21 @@ class Compilation:
         return {name: value.kind for end in ends for name, value in zip(end.names, end.values, strict=True)}
 
     @cached_property
+    def outliner(self) -> Outliner:
+        return Outliner(self.program, [sketch for _, sketch in self.request.inputs])
+
+    @cached_property
+    def result_outlines(self) -> dict[str, Outline]:
+        """For those of the results whose types need settling."""
+        values: dict[str, list[tree.Expression]] = {}
+        for end in tree.statements(self.program.main.body):
+            if isinstance(end, tree.Finish):
+                for name, value in zip(end.names, end.values, strict=True):
+                    values.setdefault(name, []).append(value)
+        outlines = {name: self.outliner.outline(each) for name, each in values.items()}
+        return {name: outline for name, outline in outlines.items() if outline}
+
+    @cached_property
     def _storers(self) -> list[Storer]:
         return [Storer(parameter.kind, share=False) for parameter in self.program.main.parameters]
 
@@ -85,10 +114,3 @@ class Compilation:
         self, values: Sequence[Any], settings: Settings, interrupter: Interrupter | None = None
     ) -> dict[str, Any]:
         return self.python.run(self.arguments(values), settings, interrupter)
-
-
-def _magnifies_rounding(program: Program) -> bool:
-    """Whether it may train a network, where the engines' different last digits grow into different runs."""
-    parts = (part for function in program.functions for part in tree.expressions(function.body))
-    forms = (part.form for part in parts if isinstance(part, tree.Operation))
-    return program.is_random and any(form.sums_products and form.makes for form in forms)

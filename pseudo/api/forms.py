@@ -13,6 +13,7 @@ from pseudo.analysis.conversions import AS_ARRAY
 from pseudo.analysis.pipeline import Request
 from pseudo.api.compilation import Compilation
 from pseudo.api.inputs import FileValue
+from pseudo.api.obstacles import obstacle, stores_in
 from pseudo.api.promotion import Promotion
 from pseudo.api.script import Script
 from pseudo.core import tree
@@ -40,6 +41,7 @@ from pseudo.engines.running import Interrupter, Settings
 from pseudo.engines.storing import Storer
 from pseudo.lowering.names import field_name
 from pseudo.runtime.dynamic import Fields
+from pseudo.runtime.values import Symbol
 from pseudo.syntax import nodes
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.looking import only_looks_at
@@ -52,7 +54,7 @@ Ending = tuple[Any, Sequence[Any]]  # The value returned, and the arguments as t
 
 
 class Session:
-    """What lasts from one call to the next: the seeds, arrays' fields and global variables."""
+    """What lasts from one call to the next: the seeds, symbols, arrays' fields and global variables."""
 
     def __init__(self, script: Script, inputs: Mapping[str, Any], engine: str, settings: Settings) -> None:
         values = script.inputs.values(inputs)
@@ -63,6 +65,7 @@ class Session:
         self.settings = settings
         self.fields = Fields()
         self.globals: dict[tuple[str, str], Any] = {}
+        self.symbols: dict[str, Symbol] = {}
         self._seeds = Random(settings.seed)
         self._calls = 0
         self._tidy_at = 8
@@ -137,6 +140,23 @@ class Form:
         self.may_be_long = bool(
             graph.cycles or any(loops) or any(isinstance(p, tree.Reduce) for p in self.parts)
         )
+        self.changed_stores = {
+            each.store
+            for kind in self.kinds
+            for each in containers_in(kind)
+            if graph.may_write(program.functions, each)
+        }
+        self.obstacle = (
+            "a call from Python whose objects or globals outlive it"
+            if self.is_open
+            else obstacle(program, graph, _returned_place(invoke.function) is not None)
+        )
+        # Those of the value and of each argument. Types need no settling where only Python can run.
+        self.outlines = [
+            None if self.obstacle else self.compilation.outliner.outline([value])
+            for value in program.main.body[-1].expressions()
+        ]
+        self.depends_on_engine = not self.obstacle and self.compilation.depends_on_engine
         self.promotion = Promotion()
         self.brief_size = -1  # Of the arrays in its last call, if that was over at once.
         self._load(invoke)
@@ -145,11 +165,14 @@ class Form:
         session, program = self.session, self.program
         # Without its last line, the main program only gives the shared variables their first values.
         program.main.body.pop()
-        self.returned_place = _returned_place(invoke.function)
-        self.engine = engine = self.compilation.python
+        self.result_kind = invoke.kind
+        is_metered = session.engine == "auto" and self.depends_on_engine
+        self.engine = engine = self.compilation.metered if is_metered else self.compilation.python
         self._settings, self._rng = session.settings, Random(session.settings.seed)
         forwarding = session.settings._replace(output=lambda line: self._settings.output(line))
         self._namespace = engine.namespace(forwarding, rng=self._rng, fields=session.fields)
+        for word, name in engine.linker.symbols.items():
+            self._namespace[name] = session.symbols.setdefault(word, self._namespace[name])
         given = self.compilation.arguments([*session.inputs.values(), *[None] * len(self.kinds)])
         engine.call(self._namespace["main"], given, session.settings)
         self._function = self._namespace[engine.name_of(invoke.function)]
@@ -193,14 +216,25 @@ class Form:
     def native(self) -> NativeEngine:
         """Its results are the value, the arguments, and then their fields, each named `place field`.
 
-        An argument that it cannot change comes back as nil.
+        An argument that need not be sent back comes back as nil.
         """
         from pseudo.engines.native.engine import NativeEngine
         from pseudo.engines.native.layouts import unsupported
 
-        if self.is_open:
-            raise unsupported("a call from Python whose objects or globals outlive it", self.procedure.span)
-        return NativeEngine(self._program_with_fields)
+        if self.obstacle:
+            raise unsupported(self.obstacle, self.procedure.span)
+        return NativeEngine(self._program_with_fields, self.session.symbols)
+
+    @cached_property
+    def is_sent_back(self) -> list[bool]:
+        """For each argument: whether the call may change it, or hand back a part of it elsewhere."""
+        written = (kind for kind, is_written in zip(self.kinds, self.is_written, strict=True) if is_written)
+        rows = (each.element for kind in written for each in containers_in(kind))
+        stores = stores_in([self.result_kind, *rows])
+        return [
+            is_written or not stores.isdisjoint(stores_in([kind]))
+            for kind, is_written in zip(self.kinds, self.is_written, strict=True)
+        ]
 
     @cached_property
     def given_fields(self) -> dict[tuple[int, str], str]:
@@ -227,17 +261,21 @@ class Form:
             main.body.insert(-1, tree.If(span, is_set, [assign(field, value)], []))
             finish.names.append(f"{place} {python_name}")
             finish.values.append(field)
-        for place, is_written in enumerate(self.is_written, 1):
-            if not is_written:
+        for place, is_sent_back in enumerate(self.is_sent_back, 1):
+            if not is_sent_back:
                 finish.values[place] = literal(span, None)
         return program
+
+    def stored(self, values: Sequence[Any]) -> Sequence[Any]:
+        """The arguments as the Python engine works on them."""
+        stored = {k: self._storers[k](values[k]) for k in set(self.places)}
+        return [stored[place] for place in self.places]
 
     def in_python(
         self, values: Sequence[Any], settings: Settings, stopper: Interrupter | None, as_given: bool
     ) -> Ending:
         if self.takes_containers and not as_given:
-            stored = {k: self._storers[k](values[k]) for k in set(self.places)}
-            values = [stored[place] for place in self.places]
+            values = self.stored(values)
         self._settings = settings
         if self.program.is_random:
             self._rng.seed(settings.seed)

@@ -1,19 +1,20 @@
-"""Gets a program ready for the native engine, in the background."""
+"""Gets a program ready for the native engine while it runs in Python. No process outlasts the run."""
 
 from __future__ import annotations
 
-import atexit
-import os
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from pseudo.engines.native.compiler import Compiler
     from pseudo.engines.native.engine import NativeEngine
 
+# Seconds in Python before the native engine is worth preparing, and before a compile is worth waiting for.
+PATIENCE, PATIENCE_FOR_COMPILING = 0.3, 3.0
 # Many runs of at least this many seconds add up to one long one.
 _COUNTS_FROM = 0.002
 _QUICK_TURN = 5e-5
@@ -21,46 +22,90 @@ _turns_lock = threading.Lock()
 
 
 class Promotion:
-    def __init__(self, at_once: bool = False) -> None:
-        """With `at_once`, a long run waits for the compile, so that it ends natively whatever is cached."""
-        self._at_once = at_once
-        self._lock = threading.Lock()
-        self._has_started = False
-        self._waiting: list[Callable[[], None]] = []
+    """What the runs of one program have found out about moving it to the native engine."""
+
+    def __init__(self) -> None:
         self.is_ready = False
-        self.last_run = self.long_runs = 0.0
+        self.is_refused = False
+        self.last_run = 0.0
+        self._time_in_python = 0.0
+        self._next_look = 0.0
 
-    def note_run(self, seconds: float) -> None:
+    def note_run(self, seconds: float, has_finished: bool) -> None:
         self.last_run = seconds
-        self.long_runs += seconds if seconds > _COUNTS_FROM else 0
+        if has_finished and seconds > _COUNTS_FROM:
+            self._time_in_python += seconds
 
-    def prepare(self, make_engine: Callable[[], NativeEngine], action: Callable[[], None]) -> None:
-        """Calls `action` once the engine is ready: never, for a program that it cannot take."""
-        with self._lock:
-            self._waiting = [*self._waiting[-15:], action]
-            starts, self._has_started = not self._has_started, True
-        if starts:
+    def catch_up(self, make_engine: Callable[[], NativeEngine]) -> None:
+        """For runs that each end before a compile could, but add up. It is called before each run.
+
+        They move once the cache has the program, or once they have taken as long as a compile would.
+        """
+        if self.is_ready or self.is_refused or self._time_in_python <= max(PATIENCE, self._next_look):
+            return
+        try:
+            engine = make_engine()
+            if self._time_in_python > PATIENCE_FOR_COMPILING or engine.entry.is_compiled:
+                engine.load()
+                self.is_ready = True
+            self._next_look = PATIENCE_FOR_COMPILING
+        except Exception:  # Whatever is wrong, the runs in Python are none the worse.
+            self.is_refused = True
+
+
+class Preparation:
+    """The work in the background for one run. It calls `action` once the run could move."""
+
+    def __init__(
+        self, promotion: Promotion, make_engine: Callable[[], NativeEngine], action: Callable[[], None]
+    ) -> None:
+        self._promotion = promotion
+        self._make_engine = make_engine
+        self._action = action
+        self._lock = threading.Lock()
+        self._is_cancelled = False
+        self._compiler: Compiler | None = None
+
+    def start(self) -> None:
+        if self._promotion.is_ready:
+            self._action()
+        elif not self._promotion.is_refused:
             with suppress(RuntimeError):  # No room for a thread.
-                threading.Thread(target=self._prepare, args=(make_engine,), daemon=True).start()
-        elif self.is_ready:
-            action()
+                threading.Thread(target=self._prepare, daemon=True).start()
 
-    def _prepare(self, make_engine: Callable[[], NativeEngine]) -> None:
+    def cancel(self) -> None:
+        """When it returns, the compiler's process has gone, and no other will start."""
+        with self._lock:
+            self._is_cancelled = True
+            if self._compiler:
+                self._compiler.stop()
+
+    def _prepare(self) -> None:
         try:
             with _taking_turns_quickly():
-                engine = make_engine()
-            if not (self._at_once or engine.entry.is_compiled):
-                if not (path := engine.entry.write()):
-                    engine.load()
-                elif not _compile_elsewhere(path):
-                    return
+                engine = self._make_engine()
+            is_ready = engine.entry.is_compiled or self._compile(engine)
         except Exception:  # Whatever is wrong, the run in Python is none the worse.
-            return
-        with self._lock:
-            self.is_ready = True
+            is_ready = False
+        if is_ready:
+            self._promotion.is_ready = True
+            with _taking_turns_quickly():
+                self._action()
+        elif not self._is_cancelled:
+            self._promotion.is_refused = True
+
+    def _compile(self, engine: NativeEngine) -> bool:
+        """With no cache or no other process to be had, the run itself will compile, once that is worth it."""
         with _taking_turns_quickly():
-            for action in self._waiting:
-                action()
+            from pseudo.engines.native.compiler import Compiler
+
+        with self._lock, suppress(OSError):
+            if engine.entry.path and not self._is_cancelled:
+                self._compiler = Compiler(engine.entry)
+        if self._compiler:
+            return self._compiler.compile()
+        time.sleep(PATIENCE_FOR_COMPILING)
+        return not self._is_cancelled
 
 
 @contextmanager
@@ -73,20 +118,3 @@ def _taking_turns_quickly() -> Iterator[None]:
             yield
         finally:
             sys.setswitchinterval(usual)
-
-
-def _compile_elsewhere(path: Path) -> bool:
-    """In another process, so that the run in this one keeps its speed."""
-    import subprocess
-
-    # It imports from where this process does. The current folder stays off the path (-P), since a
-    # `numpy.py` among submissions must not be imported.
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    command = [sys.executable, "-P", "-m", "pseudo.engines.native.cache", str(path)]
-    quiet = subprocess.DEVNULL
-    process = subprocess.Popen(command, env=environment, stdin=quiet, stdout=quiet, stderr=quiet)
-    atexit.register(process.kill)
-    try:
-        return process.wait() == 0
-    finally:
-        atexit.unregister(process.kill)

@@ -8,10 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pseudo
+from pseudo.engines.agreement import may_round_differently
 from pseudo.engines.native.layouts import Unsupported
 from tests import cases
 from tests.language.generators import programs
 from tests.language.loop_programs import write_program
+from tests.native.exactly import results_of
 
 OWN = re.findall(
     r"^=== (.*)\n((?:(?!===).*\n)*)", (Path(__file__).parent / "programs.txt").read_text("utf-8"), re.M
@@ -19,15 +21,19 @@ OWN = re.findall(
 
 
 def outcome(program, engine, inputs=None):
+    """Where the engines are held to agree to the last bit, it has the results' types and sharing too."""
     lines = []
     try:
-        result = pseudo.run(cases.source(program), inputs, engine=engine, seed=7, output=lines.append)
+        script = pseudo.Script(cases.source(program), input_names=inputs or ())
+        result = script.run(inputs, engine=engine, seed=7, output=lines.append)
     except Unsupported:
         raise
     except pseudo.PseudoError as error:
         return [*lines, str(error)]
     assert result.engine == engine
-    return lines + [f"{name} = {result.text(name)}" for name in result]
+    if may_round_differently(script.compile(inputs)[0].program):
+        return lines + [f"{name} = {result.text(name)}" for name in result]
+    return [*lines, results_of(result)]
 
 
 @pytest.mark.parametrize(("name", "program"), OWN, ids=[name for name, _ in OWN])

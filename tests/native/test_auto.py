@@ -141,17 +141,16 @@ def test_the_time_limit_stops_a_loop_that_only_seems_bounded_by_an_array():
         cases.run(program, engine="native", time_limit=0.1)
 
 
-def test_a_python_function_is_not_called_again_by_a_move(monkeypatch):
+def test_a_python_function_is_not_called_again_by_a_move():
     script, calls = pseudo.Script(cases.source("parameter f\nfor i ← 1 to 20 do x ← f(i)")), []
     inputs = {"f": lambda i: calls.append(i) or time.sleep(0.01) or i}
-    script.compile(inputs)[0].promotion.prepare = lambda make_engine, action: action()
-    monkeypatch.setattr("pseudo.api.choosing.PATIENCE", 0)
+    script.compile(inputs)[0].promotion.is_ready = True
     script.run(inputs)
     assert calls == list(range(1, 21))
 
 
 def test_a_run_may_start_within_the_output_of_a_native_one():
-    inner, engines = pseudo.Script(cases.source("x ← 1")), []
+    inner, engines = pseudo.Script(cases.source("for i ← 1 to 2 do x ← i")), []
     promotion = inner.compile()[0].promotion
     promotion.is_ready, promotion.last_run = True, 1.0
     pseudo.run(cases.source("print 1"), engine="native", output=lambda _: engines.append(inner.run().engine))
@@ -163,13 +162,6 @@ def test_the_time_limit_still_holds_when_a_printing_run_moves():
     script.compile()[0].native.load()
     for _ in range(5):
         promotion = script.compile()[0].promotion
-        promotion.is_ready, promotion._has_started, promotion.last_run = True, True, 0
+        promotion.is_ready, promotion.last_run = True, 0
         with pytest.raises(pseudo.PseudoError, match="time limit"):
             script.run(time_limit=0.1, output=lambda _: None)
-
-
-def test_a_run_that_could_magnify_rounding_ends_natively_though_nothing_is_cached(monkeypatch):
-    monkeypatch.setattr("pseudo.api.choosing.PATIENCE", 0)
-    monkeypatch.setattr("pseudo.api.promotion._compile_elsewhere", lambda path: False)
-    program = "x ← [random(), 0.25]\nW ← [[0.5, 0.5], [0.5, 0.5]]\nfor i ← 1 to 1000000 do x ← W · x"
-    assert pseudo.run(cases.source(program)).engine == "native"

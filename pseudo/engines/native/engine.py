@@ -20,6 +20,7 @@ from pseudo.engines.native.thread import call_on_native_thread, is_native_thread
 from pseudo.engines.running import Settings, deep_recursion
 from pseudo.library.operators import INTEGER_POWER, POWERS_ARE_WHOLE
 from pseudo.lowering import python
+from pseudo.runtime.values import Symbol
 
 if TYPE_CHECKING:
     from pseudo.engines.native.packing import Encoder, Packed
@@ -32,8 +33,10 @@ MOST_LINES = 4000
 class NativeEngine:
     """Making one imports neither Numba nor NumPy. It raises Unsupported, naming the line, where it must."""
 
-    def __init__(self, make_program: Callable[[], Program]) -> None:
+    def __init__(self, make_program: Callable[[], Program], symbols: dict[str, Symbol] | None = None) -> None:
+        """`symbols` has, by name, those that earlier results have held. It gains any that it lacks."""
         self._make_program = make_program
+        self._symbols = {} if symbols is None else symbols
         with deep_recursion():
             self._write_module(make_program())
 
@@ -72,7 +75,7 @@ class NativeEngine:
             return None
         token = POWERS_ARE_WHOLE.set(True)
         try:
-            return NativeEngine(self._make_program)
+            return NativeEngine(self._make_program, self._symbols)
         except PseudoError:
             return None
         finally:
@@ -112,7 +115,8 @@ class NativeEngine:
         self.load()
         from pseudo.engines.native.run import Runs
 
-        return Runs(self.plan, self.entry.load(), settings).go(inputs, seeds)
+        symbols = [self._symbols.setdefault(name, Symbol(name)) for name in self.plan.symbol_numbers]
+        return Runs(self.plan, self.entry.load(), symbols, settings).go(inputs, seeds)
 
     def run(self, values: Sequence[Any], settings: Settings) -> Outcome:
         return self.run_all([self.pack(values)], [settings.seed], settings)[0]

@@ -1,11 +1,12 @@
 """What is settled for the whole program before any function is lowered: names, types, offsets and strings."""
 
 import ast
+from collections import Counter
 from functools import cached_property
 
 from pseudo.analysis.conversions import FIELD_TABLE
 from pseudo.core import tree
-from pseudo.core.kinds import Kind, ProcedureKind
+from pseudo.core.kinds import Kind, ProcedureKind, Store, containers_in, is_block
 from pseudo.core.program import Function, Program, Unit, Variable
 from pseudo.engines.native.control import BUCKETS, WORDS, Word
 from pseudo.engines.native.layouts import NOTHING, WORD, Layout, layout_of, unsupported
@@ -106,6 +107,19 @@ class Plan(Linker):
     @cached_property
     def buckets(self) -> int:
         return self.globals.field("buckets", Layout("Tuple", (WORD,) * BUCKETS)).dimensions
+
+    @cached_property
+    def shared_in_results(self) -> set[Store]:
+        """The stores whose containers may be found in two places among the results."""
+        shared: set[Store] = set()
+        for end in tree.statements(self.program.main.body):
+            if isinstance(end, tree.Finish):
+                found = [each for value in end.values for each in containers_in(value.kind)]
+                counts = Counter(each.store for each in found)
+                shared.update(store for store, count in counts.items() if count > 1)
+                holders = (each for each in found if not (is_block(each) and is_block(each.element)))
+                shared.update(row.store for each in holders for row in containers_in(each.element))
+        return shared
 
     def procedure_number(self, procedure: ProcedureKind) -> int:
         return list(self.forms).index(procedure)

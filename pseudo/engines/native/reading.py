@@ -2,6 +2,7 @@
 
 import math
 import struct
+from collections.abc import Collection, Hashable
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from pseudo.core.kinds import (
     Container,
     Kind,
     ProcedureKind,
+    Store,
     TextKind,
     Trait,
     TupleKind,
@@ -38,7 +40,7 @@ from pseudo.engines.native.control import (
     Box,
     Reason,
 )
-from pseudo.engines.native.layouts import BYTE, DOUBLE, Layout
+from pseudo.engines.native.layouts import BYTE, DOUBLE, FLAG, Layout
 from pseudo.engines.native.texts import Texts
 from pseudo.runtime.values import UNSET, Array, Set, Symbol
 
@@ -75,14 +77,24 @@ def _array_of(kind: Kind, words: np.ndarray, as_array: bool) -> Any:
 
 
 class Reader:
-    """Reads values in the form that the Python engine stores them in."""
+    """Reads values in the form that the Python engine stores them in. What was one array is read as one."""
 
-    def __init__(self, words: np.ndarray, texts: Texts, symbols: list[Symbol]) -> None:
+    def __init__(
+        self,
+        words: np.ndarray,
+        texts: Texts,
+        symbols: list[Symbol],
+        shared: Collection[Store],
+        known: dict[Hashable, Any],
+    ) -> None:
+        """Only containers of the `shared` stores can turn up twice. `known` has those read, by address."""
         self.words = words
         self.reals = words.view(float)
         self.place = 0
         self.texts = texts
         self.symbols = symbols
+        self.shared = shared
+        self.known = known
 
     def word(self) -> int:
         self.place += 1
@@ -95,18 +107,40 @@ class Reader:
         if not isinstance(kind, Container):
             self.place += 1
             return self._scalar(kind, (self.reals if stored == DOUBLE else self.words).item(self.place - 1))
+        # Lists keep track of which rows are the same, as NumPy arrays could not.
+        as_array = as_array and not any(each.store in self.shared for each in levels(kind))
+        address = self.word()
         if stored.sort == "Block":
-            return self._block(kind, stored, as_array)
+            return self._one_block(kind, stored, address, self._block(kind, stored, as_array))
         if stored.sort == "Table":
-            keys, values = (
-                self._list(kind.store.key, stored.parts[0])[0],
-                self._list(kind.element, stored.parts[1])[0],
-            )
-            return dict(zip(keys, values, strict=True))
+            keys = self._list(kind.store.key, stored.parts[0])[0]
+            self.word()  # The values have an address too.
+            values = self._list(kind.element, stored.parts[1])[0]
+            return self._one(kind, address, dict(zip(keys, values, strict=True)))
         if stored.sort == "Set":
-            return Set(self._list(kind.element, stored.parts[0])[0])
+            return self._one(kind, address, Set(self._list(kind.element, stored.parts[0])[0]))
         items, first = self._list(kind.element, stored.parts[0], as_array and not kind.has(Trait.BOUNDED))
-        return Array(items, first) if kind.has(Trait.BOUNDED) else items
+        items = self._one(kind, address, items)
+        return self._one(kind, (address, first), Array(items, first)) if kind.has(Trait.BOUNDED) else items
+
+    def _one(self, kind: Container, address: Hashable, container: Any) -> Any:
+        """The first container that was read from this address."""
+        if kind.store not in self.shared:
+            return container
+        return self.known.setdefault((kind.store, address), container)
+
+    def _one_block(self, kind: Container, stored: Layout, address: int, block: Any) -> Any:
+        """A row of a block lies within it, and may be sent on its own too."""
+        rows = levels(kind)[1 : stored.dimensions]
+        if isinstance(block, list) and any(each.store in self.shared for each in rows):
+            row_bytes, part = 1 if stored.parts[0] in (BYTE, FLAG) else 8, block
+            for _ in rows:
+                part = part[0] if part else []
+                row_bytes *= len(part)
+            inner = stored._replace(dimensions=stored.dimensions - 1)
+            for k, row in enumerate(block if row_bytes else ()):
+                block[k] = self._one_block(rows[0], inner, address + k * row_bytes, row)
+        return self._one(kind, address, block)
 
     def _next(self, *shape: int) -> np.ndarray:
         start, self.place = self.place, self.place + math.prod(shape)

@@ -4,7 +4,7 @@ import ctypes
 import struct
 import time
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from random import Random
 from typing import Any
 
@@ -51,11 +51,13 @@ _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)(_an
 class Runs:
     """Each of the inputs, with each of the seeds, in one hand-over to the native thread."""
 
-    def __init__(self, plan: Plan, compiled: Callable[[bool], None], settings: Settings) -> None:
+    def __init__(
+        self, plan: Plan, compiled: Callable[[bool], None], symbols: list[Symbol], settings: Settings
+    ) -> None:
         self.plan = plan
         self.compiled = compiled
         self.settings = settings
-        self.symbols = [Symbol(name) for name in plan.symbol_numbers]
+        self.symbols = symbols
         self.failure: BaseException | None = None
         self._is_cancelled = False
         self._began = time.monotonic()
@@ -120,6 +122,7 @@ class Runs:
         self._began, self._texts, self._message = time.monotonic(), packed.texts, ""
         self._finish: tree.Finish | None = None
         self._values: dict[tree.Expression, Any] = {}
+        self._containers: dict[Hashable, Any] = {}
         self._output, self._output_start = _OUTPUT, _OUTPUT_START
         self._start[Word.INPUTS], self._start[Word.TEXTS] = (
             packed.addresses.buffer_info()[0],
@@ -161,8 +164,10 @@ class Runs:
             self._take(argument, words)
 
     def _take(self, site: int, words: np.ndarray) -> None:
-        reader, node = Reader(words, self._texts, self.symbols), self.plan.sites[site].node
+        node = self.plan.sites[site].node
         assert node
+        shared = () if isinstance(node, tree.Print | tree.Fail) else self.plan.shared_in_results
+        reader = Reader(words, self._texts, self.symbols, shared, self._containers)
         as_arrays = self.settings.wants_arrays and isinstance(node, tree.Finish)
         values = {
             value: reader.value(value.kind, stored, as_arrays) for value, stored in self.plan.sent[node]

@@ -31,9 +31,11 @@ def _claim_input(code: Code, words: Raw) -> Raw:
 
 
 def _send(code: Code, value: Value) -> None:
-    """An array is its shape and then its entries; an entry that may be unset is led by whether it is set."""
+    """An array is its address, shape and entries. An entry that may be unset is led by whether it is set."""
     if is_array(value.type):
         array = Array(code, value)
+        pointer = array.parts.data if is_block(value.type) else code.extract_value(value.raw, 0)
+        _send(code, Value(INTEGER, code.ptrtoint(pointer, WORD)))
         for size in array.shape if is_block(value.type) else [array.length, array.first]:
             _send(code, Value(INTEGER, size))
         if words := _words_in(value.type.dtype):

@@ -1,0 +1,68 @@
+"""Finds what a call from Python would lose on the native engine, which starts each call afresh."""
+
+from collections.abc import Iterable
+
+from pseudo.core import tree
+from pseudo.core.kinds import ANY, Container, Kind, ProcedureKind, Store, TupleKind, UnitKind, containers_in
+from pseudo.core.program import Function, Program
+from pseudo.engines.native.layouts import scalars_in
+from pseudo.transforms.calls import CallGraph
+
+
+def stores_in(kinds: Iterable[Kind]) -> set[Store]:
+    return {each.store for kind in kinds for each in containers_in(kind)}
+
+
+def obstacle(program: Program, graph: CallGraph, returns_an_argument: bool) -> str | None:
+    """What the native engine cannot take, in words. The main program's last line must be the call."""
+    *start, end = program.main.body
+    result, *arguments = (value.kind for value in end.expressions())
+    called = _reached_from(graph, [end])
+    lines = [statement for function in called for statement in function.body]
+    parts = list(tree.expressions(lines))
+
+    set_up = [*start, *(line for function in _reached_from(graph, start) for line in function.body)]
+    draws = (part.form.draws for part in tree.expressions(set_up) if isinstance(part, tree.Operation))
+    if any(draws) or any(isinstance(each, tree.Print) for each in tree.statements(set_up)):
+        return "a call from Python, in a file whose inputs draw or print as they are set up"
+
+    inputs = [each.kind for each in parts if isinstance(each, tree.Read | tree.Member) and each.variable.unit]
+    written = (place for each in tree.statements(lines) for place in tree.written_places(each))
+    if (
+        any(isinstance(place, tree.Read | tree.Member) and place.variable.unit for place in written)
+        or any(graph.may_write(called, each) for kind in inputs for each in containers_in(kind))
+        or not stores_in(inputs).isdisjoint(stores_in([result, *arguments]))
+    ):
+        return "a call from Python that may change or hand back an input of its file"
+
+    owners = (part.operands[0].kind for part in parts if isinstance(part, tree.Attribute))
+    rows = [each.element for kind in arguments for each in containers_in(kind)]
+    rows += [kind for kind in arguments if isinstance(kind, TupleKind)]
+    others = stores_in(rows if returns_an_argument else [*rows, result])
+    if any(isinstance(owner, Container) and owner.store in others for owner in owners):
+        return "a call from Python that gives fields to a row, or to an array that it returns"
+
+    has_procedures = any(isinstance(part, tree.ProcedureValue) for part in parts)
+    if any(
+        isinstance(each, ProcedureKind | UnitKind) or (each is ANY and has_procedures)
+        for each in _scalars(result)
+    ):
+        return "a call from Python that may return a procedure"
+    return None
+
+
+def _reached_from(graph: CallGraph, block: tree.Block) -> set[Function]:
+    reached: set[Function] = set()
+    pending = list(graph.called_in(block))
+    while pending:
+        if (function := pending.pop()) not in reached:
+            reached.add(function)
+            pending += graph.callees[function]
+    return reached
+
+
+def _scalars(kind: Kind) -> list[Kind]:
+    """The kinds of all that a value may hold, and its own."""
+    return [
+        each for part in (kind, *(held.element for held in containers_in(kind))) for each in scalars_in(part)
+    ]

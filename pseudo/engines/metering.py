@@ -1,0 +1,190 @@
+"""A Python engine that counts its work, so that a run is found to be long with no look at the clock.
+
+A unit of work is one operation on numbers. The count depends only on the program, its inputs and its seed.
+"""
+
+import math
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import Any
+
+from pseudo.core import tree
+from pseudo.core.build import clone, integer_value, literal
+from pseudo.core.kinds import ANY, INTEGER, NEVER, Kind, is_array
+from pseudo.core.program import Function, Program
+from pseudo.engines.optimiser.pipeline import optimise
+from pseudo.engines.python import PythonEngine
+from pseudo.engines.running import Settings
+from pseudo.library.declaration import Form
+from pseudo.lowering.walks import whole_list
+
+# Python does about so much work in half a second.
+LONG_RUN = 40_000_000
+# Once this share of its allowance has gone, the turns of a loop so far may stand for those to come.
+_SAMPLE = 0.04
+# Early turns are often the longest, so a forecast must pass the allowance by this factor.
+_MARGIN = 2
+_CALL_OF_NUMPY = 40
+_CALL_OF_THE_METER = 8
+
+_SPEND = Form("a: integer", NEVER, "probe.spend(a)", effect=True, gives_value=False, name="spend")
+_TURN = Form("a: integer, b: integer", NEVER, "probe.turn(a, b)", effect=True, gives_value=False, name="turn")
+_TERM = Form("a: integer, b: any", ANY, "probe.spend(a) or b", effect=True, name="term")
+_PREPAY = Form(
+    "a: integer, b: integer, c: integer", INTEGER, "probe.prepay(a, b, c)", effect=True, name="prepay"
+)
+_LAST = Form("a: integer, b: integer, c: integer", INTEGER, "probe.last(a, b, c)", effect=True, name="last")
+
+
+class Meter:
+    """It calls `when_long`, once, when the work passes the allowance or is set to."""
+
+    def __init__(self, allowance: float = math.inf, when_long: Callable[[], None] = lambda: None) -> None:
+        self.allowance = allowance
+        self.when_long = when_long
+        self.spent = 0
+        # For each counted loop: the work before it began, its number of turns, and how many have begun.
+        self.loops: dict[int, tuple[int, int, Iterator[int]]] = {}
+
+    def declare_long(self) -> None:
+        self.allowance = math.inf
+        self.when_long()
+
+
+class _Probe(threading.local):
+    """What metered code calls. Each thread has a meter of its own."""
+
+    def __init__(self) -> None:
+        self.meter = Meter()
+
+    def spend(self, work: int) -> None:
+        meter = self.meter
+        meter.spent += work
+        if meter.spent > meter.allowance:
+            meter.declare_long()
+
+    def prepay(self, work: int, first: int, last: int) -> int:
+        """Pays for every turn of a counted loop as it begins, and hands on its last value."""
+        self.spend(work * max(last - first + 1, 0))
+        return last
+
+    def last(self, loop: int, first: int, last: int) -> int:
+        """Notes that a counted loop begins, and hands on its last value."""
+        self.meter.loops[loop] = self.meter.spent, last - first + 1, count()
+        return last
+
+    def turn(self, loop: int, work: int) -> None:
+        meter = self.meter
+        before, turns, begun = meter.loops[loop]
+        done = next(begun)
+        if done and meter.spent > _SAMPLE * meter.allowance:
+            if (meter.spent - before) * turns > _MARGIN * meter.allowance * done:
+                meter.declare_long()
+        self.spend(work)
+
+
+_PROBE = _Probe()
+
+
+@contextmanager
+def counted_by(meter: Meter) -> Iterator[None]:
+    """Within the block, `meter` counts what metered engines do on this thread."""
+    usual, _PROBE.meter = _PROBE.meter, meter
+    try:
+        yield
+    finally:
+        _PROBE.meter = usual
+
+
+class MeteredEngine(PythonEngine):
+    def __init__(self, original: Program, entry: Function | None) -> None:
+        program, lowering, twins = optimise(original, entry)
+        loop_numbers = count()
+        for function in program.functions:
+            _put_in_meters(function, loop_numbers)
+        super().__init__(program, lowering, twins)
+
+    def namespace(self, settings: Settings, **shared: Any) -> dict[str, Any]:
+        return super().namespace(settings, probe=_PROBE, **shared)
+
+
+def _put_in_meters(function: Function, loop_numbers: Iterator[int]) -> None:
+    """Each call, each turn of a loop and each term of a big operator first pays for its work."""
+    reductions = [part for part in tree.expressions(function.body) if isinstance(part, tree.Reduce)]
+    for loop, depth in list(tree.with_loop_depths(function.body)):
+        if isinstance(loop, tree.Loop):
+            _meter_loop(loop, next(loop_numbers), is_outermost=depth == 0)
+    for reduction in reductions:
+        if not whole_list(reduction):
+            term = reduction.operands[1]
+            reduction.operands[1] = _applied(_TERM, term.kind, _CALL_OF_THE_METER + _work_of([term]), term)
+    if function.procedure and function.body:
+        work = _CALL_OF_THE_METER + _work_in(function.body)
+        function.body.insert(0, _payment(_SPEND, function.body[0], work))
+
+
+def _meter_loop(loop: tree.Loop, number: int, is_outermost: bool) -> None:
+    work = _work_in(loop.body) + (1 if isinstance(loop, tree.For) else _work_of(loop.expressions()))
+    bounds = loop.items.operands if isinstance(loop, tree.For) and _has_known_turns(loop) else None
+    if bounds and not _may_vary(loop.body):
+        bounds[1] = _applied(_PREPAY, INTEGER, work, clone(bounds[0]), bounds[1])
+    elif bounds and is_outermost:
+        bounds[1] = _applied(_LAST, INTEGER, number, clone(bounds[0]), bounds[1])
+        loop.body.insert(0, _payment(_TURN, loop, number, work + 2 * _CALL_OF_THE_METER))
+    else:
+        loop.body.insert(0, _payment(_SPEND, loop, work + _CALL_OF_THE_METER))
+
+
+def _applied(form: Form, kind: Kind, number: int, *values: tree.Expression) -> tree.Operation:
+    span = values[-1].span
+    return tree.Operation(span, kind, [literal(span, number), *values], form, inlined=values[-1].inlined)
+
+
+def _payment(form: Form, beside: tree.Statement, *numbers: int) -> tree.Statement:
+    """A run that is stopped during the payment is said to be where `beside` is."""
+    span, inlined = beside.span, beside.inlined
+    call = tree.Operation(span, NEVER, [literal(span, each) for each in numbers], form, inlined=inlined)
+    return tree.Evaluate(span, call, inlined=inlined)
+
+
+def _has_known_turns(loop: tree.For) -> bool:
+    """Whether it counts up by ones, and is never left early."""
+    if not isinstance(loop.items, tree.Steps) or _may_leave(loop.body):
+        return False
+    first, last, step = loop.items.operands
+    return first.kind is last.kind is INTEGER and integer_value(step) == 1 and not tree.has_effects(first)
+
+
+def _may_vary(body: tree.Block) -> bool:
+    """Whether a turn may do more work than its own lines show."""
+    return any(isinstance(each, tree.Loop) for each in tree.statements(body)) or any(
+        isinstance(part, tree.Invoke | tree.DynamicCall | tree.Reduce) for part in tree.expressions(body)
+    )
+
+
+def _may_leave(body: tree.Block) -> bool:
+    return any(
+        isinstance(each, tree.Return | tree.Finish)
+        or (isinstance(each, tree.Jump) and each.word == "break" and depth == 0)
+        for each, depth in tree.with_loop_depths(body)
+    )
+
+
+def _work_in(block: tree.Block) -> int:
+    """Of one pass through `block`, less its loops, which pay for their own turns."""
+    lines = (statement for statement, depth in tree.with_loop_depths(block) if depth == 0)
+    return sum(_work_of(statement.expressions()) for statement in lines)
+
+
+def _work_of(expressions: list[tree.Expression]) -> int:
+    parts = (part for expression in expressions for part in expression.walk() if part.operands)
+    return sum(_CALL_OF_NUMPY if _calls_numpy(part) else 1 for part in parts)
+
+
+def _calls_numpy(part: tree.Expression) -> bool:
+    is_operation = isinstance(part, tree.Operation | tree.Elementwise) and not tree.is_operation(
+        part, "length"
+    )
+    return is_operation and any(is_array(each.kind) for each in (part, *part.operands))
