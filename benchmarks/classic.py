@@ -17,7 +17,7 @@ FROM_THE_FILE = "pseudo.run"
 AUTO = "load, auto"
 FASTER = ("Native", "load, native", AUTO)
 SMALL_CALLS = 20
-LONGEST_COMPILE = 6  # Seconds.
+LONGEST_COMPILE = 10  # Seconds.
 
 
 def calling(
@@ -60,7 +60,7 @@ def routes(program: Program, size: int) -> dict[str, Trial]:
 
 
 def until_native(trial: Trial) -> None:
-    """Under `auto`, calls stay in Python until a compile in the background has ended."""
+    """Under `auto`, calls stay in Python until they have taken as long as a compile would."""
     deadline, first = time.monotonic() + LONGEST_COMPILE, None
     while time.monotonic() < deadline:
         call, began = trial(), time.monotonic()

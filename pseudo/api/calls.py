@@ -103,7 +103,7 @@ class _Call(Attempts[Ending]):
 
     def in_python(self, settings: Settings, interrupter: Interrupter) -> Ending:
         if self.before:
-            self._undo()
+            self.undo()
         else:
             changed = [
                 each for each, written in zip(self.given, self.form.is_written, strict=True) if written
@@ -112,7 +112,7 @@ class _Call(Attempts[Ending]):
             self.before = Snapshot(changed if self.examine else containers_in(changed))
         return _in_python(self.form, self.given, settings, interrupter, self.examine is not None)
 
-    def _undo(self) -> None:
+    def undo(self) -> None:
         if self.before:
             self.before.restore()
         records = self.form.session.fields.of_arrays
@@ -143,7 +143,7 @@ class _Call(Attempts[Ending]):
     def from_native(self, results: dict[str, Any]) -> Ending:
         form, count = self.exact()[0], len(self.given) + 1
         result, *copies = list(results.values())[:count]
-        self._undo()
+        self.undo()
         sent = [place for place, is_sent in enumerate(form.is_sent_back) if is_sent]
         written = [place for place in sent if form.is_written[place]]
 

@@ -94,6 +94,9 @@ class Attempts(ABC, Generic[T]):
     def from_native(self, results: dict[str, Any]) -> T:
         """It may raise Unsettled, but only before it has changed anything."""
 
+    def undo(self) -> None:  # noqa: B027 (most runs change nothing of their caller's)
+        """Takes back what an attempt in Python did before it was abandoned."""
+
     def run(self, engine: str) -> T:
         if engine == "native":
             return self._native(insist=True)
@@ -233,6 +236,7 @@ class Attempts(ABC, Generic[T]):
                     outcome = outcome._replace(reason=Reason.DOUBTED)
             except _Abandon:
                 pass
+        self.undo()
         raise explain(outcome, engine.plan, self.settings)
 
     def _run_natively(self, engine: NativeEngine, inputs: Packed) -> Outcome:

@@ -84,28 +84,26 @@ class Preparation:
         try:
             with _taking_turns_quickly():
                 engine = self._make_engine()
-            is_ready = engine.entry.is_compiled or self._compile(engine)
+            is_compiled = engine.entry.is_compiled or self._compile_elsewhere(engine)
         except Exception:  # Whatever is wrong, the run in Python is none the worse.
-            is_ready = False
-        if is_ready:
+            self._promotion.is_refused = True
+            return
+        # With no cache or no other process to be had, the run itself compiles, once that is worth its while.
+        if not (is_compiled or self._is_cancelled):
+            time.sleep(PATIENCE_FOR_COMPILING)
+        if is_compiled or not self._is_cancelled:
             self._promotion.is_ready = True
             with _taking_turns_quickly():
                 self._action()
-        elif not self._is_cancelled:
-            self._promotion.is_refused = True
 
-    def _compile(self, engine: NativeEngine) -> bool:
-        """With no cache or no other process to be had, the run itself will compile, once that is worth it."""
+    def _compile_elsewhere(self, engine: NativeEngine) -> bool:
         with _taking_turns_quickly():
             from pseudo.engines.native.compiler import Compiler
 
         with self._lock, suppress(OSError):
             if engine.entry.path and not self._is_cancelled:
                 self._compiler = Compiler(engine.entry)
-        if self._compiler:
-            return self._compiler.compile()
-        time.sleep(PATIENCE_FOR_COMPILING)
-        return not self._is_cancelled
+        return self._compiler is not None and self._compiler.compile()
 
 
 @contextmanager

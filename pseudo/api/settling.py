@@ -3,19 +3,22 @@
 Natively an integer among reals is a real, so a whole number in such a *mixed* place could be 2 or 2.0. Where
 the numbers of the place come from decides which:
 
-- Where reals are worked out, and integers only start them off, as in `total ← 0`, it is a float.
-- Where the only reals would be negative powers, it is an int.
-- Elsewhere, and in a caller's own lists, it is as the Python engine has it. If its origins allow both
-  types, the native engine gives up.
+- Where no real could be whole, it is an int. A power of integers counts as an integer.
+- Where numbers are only moved about, and none is both an integer and a real, each keeps its type.
+- Elsewhere it is a float, as for `total ← 0` followed by `total ← total + 0.5`.
+
+A caller's own list is never changed to fit, and nor is a count that a loaded procedure returns. There the
+native engine gives up if it cannot tell which type the Python engine would have.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, reduce
+from itertools import chain, repeat
 from types import FunctionType, MethodType
-from typing import Any, NamedTuple
+from typing import Any
 
 from pseudo.core import tree
 from pseudo.core.kinds import (
@@ -40,32 +43,47 @@ from pseudo.runtime.display import written
 from pseudo.runtime.values import Array, Set, Symbol
 
 Rule = Callable[[Any], Any]  # What one scalar becomes.
+_CONTAINERS = (list, tuple, dict, Set, Array)
 
 
 class Unsettled(Exception):
     """The native engine has given a value whose like on the Python engine is not known. It says what."""
 
 
-class Outline(NamedTuple):
+class Outline:
     """The parts of a value that need settling. None stands for a part that needs none."""
 
-    origins: Origins | None  # If it may be a number in a mixed place.
-    unsigns_zero: bool
-    may_be_code: bool  # A procedure or a file's object, which has no use outside the run.
-    items: list[Outline | None]
-    entries: Outline | None
-    keys: Outline | None
+    def __init__(self, items: list[Outline | None], entries: Outline | None, keys: Outline | None) -> None:
+        self.items, self.entries, self.keys = items, entries, keys
+        self.origins: Origins | None = None  # If it may be a number in a mixed place.
+        self.unsigns_zero = False
+        self.may_be_code = False  # A procedure or a file's object, which has no use outside the run.
+        # The rules for it and its parts, by the way that they are asked for, where no input affects them.
+        self.known_rules: dict[tuple[bool, bool, bool], Rules] = {}
 
-    def walk(self) -> Iterator[Outline]:
-        yield self
-        for part in filter(None, [*self.items, self.entries, self.keys]):
-            yield from part.walk()
+    @cached_property
+    def parts(self) -> list[Outline]:
+        """Itself, and all within it."""
+        within = filter(None, [*self.items, self.entries, self.keys])
+        return [self, *(part for each in within for part in each.parts)]
+
+    @cached_property
+    def inputs(self) -> set[int]:
+        """Those whose numbers must be looked at."""
+        origins = [part.origins for part in self.parts if part.origins]
+        return {number for each in origins for number in each.moved_inputs | each.operand_inputs}
+
+
+Rules = dict[Outline, Rule]  # For the parts that may change.
 
 
 class Outliner:
     def __init__(self, program: Program, inputs: Sequence[Sketch]) -> None:
         self._program, self._inputs = program, inputs
-        self._unsigns_zeros = may_sign_zeros_differently(program)
+
+    @cached_property
+    def _unsigns_zeros(self) -> bool:
+        return may_sign_zeros_differently(self._program)
 
     @cached_property
     def _tracer(self) -> Tracer:
@@ -93,15 +111,16 @@ class Outliner:
         # Only the Python engine takes a container that has escaped.
         holders = [kind for kind in kinds if isinstance(kind, Container) and not kind.has(Trait.ESCAPED)]
         found = Outline(
-            self._tracer.origins([(source, path) for source, path, _ in places]) if is_mixed else None,
-            self._unsigns_zeros and (is_mixed or REAL in kinds),
-            any(kind is ANY or isinstance(kind, ProcedureKind | UnitKind) for kind in kinds)
-            and self._has_code,
-            items if any(items) else [],
+            items,
             self._outline([(Contents(each.store), (), each.element) for each in holders], depth - 1),
             self._outline([(Contents(each.store, True), (), each.store.key) for each in holders], depth - 1),
         )
-        return found if any(found) else None
+        if is_mixed:
+            found.origins = self._tracer.origins([(source, path) for source, path, _ in places])
+        found.unsigns_zero = (is_mixed or REAL in kinds) and self._unsigns_zeros
+        if any(kind is ANY or isinstance(kind, ProcedureKind | UnitKind) for kind in kinds):
+            found.may_be_code = self._has_code
+        return found if is_mixed or found.unsigns_zero or found.may_be_code or found.parts[1:] else None
 
 
 class Settler:
@@ -111,17 +130,18 @@ class Settler:
         """With `keeps_counts`, an index or a count stays an int, even where reals are worked out."""
         self._inputs = inputs
         self._keeps_counts = keeps_counts
-        origins = [part.origins for each in outlines if each for part in each.walk() if part.origins]
-        numbers = {number for each in origins for number in each.moved_inputs | each.operand_inputs}
-        self._given_reals = {
-            number: set(filter(math.isfinite, _scalars_of_type(float, inputs[number]))) for number in numbers
-        }
+        self._given_reals: dict[int, set[float]] = {}
+        for outline in filter(None, outlines):
+            for number in outline.inputs:
+                self._given_reals[number] = set(
+                    filter(math.isfinite, _scalars_of_type(float, inputs[number]))
+                )
         self._done: dict[int, Any] = {}
 
     def leave(self, values: Iterable[Any]) -> None:
         """The containers in these values, at any depth, are to stay as they are wherever they turn up."""
         for value in values:
-            if isinstance(value, list | tuple | dict | Set | Array):
+            if isinstance(value, _CONTAINERS):
                 self._done[id(value)] = value
                 inside = (
                     [value.data]
@@ -137,8 +157,12 @@ class Settler:
         """Containers are changed in place. With `as_python`, each type is to be just the Python engine's."""
         if not outline:
             return value
-        rules = {id(part): self._rule(part, is_native, as_python) for part in outline.walk()}
-        return self._applied(value, outline, rules) if any(rules.values()) else value
+        way = self._keeps_counts, is_native, as_python
+        if (rules := outline.known_rules.get(way)) is None:
+            rules = {part: rule for part in outline.parts if (rule := self._rule(part, is_native, as_python))}
+            if not outline.inputs:
+                outline.known_rules[way] = rules
+        return self._applied(value, outline, rules) if rules else value
 
     def _rule(self, outline: Outline, is_native: bool, as_python: bool) -> Rule | None:
         steps = [
@@ -155,18 +179,22 @@ class Settler:
         has_any_real = origins.has_any_real or any(self._given_reals[k] for k in origins.operand_inputs)
         moved = origins.moved_reals.union(*(self._given_reals[k] for k in origins.moved_inputs))
         whole_reals = set(filter(float.is_integer, moved))
-        if not as_python:
-            is_kept = self._keeps_counts and origins.moves_any_integer
-            if not is_kept and (has_any_real or not whole_reals.isdisjoint(origins.moved_reals)):
-                return _as_float
-            if origins.has_powers and not (has_any_real or whole_reals):
+        if not (has_any_real or whole_reals):
+            if not origins.has_powers:
+                return None  # Every whole number is an integer, as the native engine takes it to be.
+            if not as_python:
                 return None if is_native else _as_int
         has_any_real |= origins.has_powers
-        if not (is_native and (has_any_real or whole_reals)):
-            return None
         has_any_integer = origins.has_arithmetic or origins.moves_any_integer
+        must_keep = as_python or (self._keeps_counts and origins.moves_any_integer)
+        if not must_keep and (has_any_real or has_any_integer):
+            return _as_float
+        if must_keep and not is_native:
+            return None
         given = (_scalars_of_type(int, self._inputs[k]) for k in origins.moved_inputs)
         integers = origins.moved_integers.union(*given)
+        if not must_keep and not whole_reals.isdisjoint(integers):
+            return _as_float
 
         def as_the_python_engine_has_it(value: Any) -> Any:
             if type(value) is not int or not (has_any_real or value in whole_reals):
@@ -175,19 +203,18 @@ class Settler:
                 raise Unsettled(f"a result of {value} that might be an integer or a real")
             return float(value)
 
-        return as_the_python_engine_has_it
+        return as_the_python_engine_has_it if is_native else None
 
-    def _applied(self, value: Any, outline: Outline | None, rules: dict[int, Rule | None]) -> Any:
+    def _applied(self, value: Any, outline: Outline | None, rules: Rules) -> Any:
         if not outline or id(value) in self._done:
             return value
+        if type(value) in SCALARS or not (isinstance(value, _CONTAINERS) or hasattr(type(value), "tolist")):
+            return rules[outline](value) if outline in rules else value
         if isinstance(value, tuple):
-            outlines = [*outline.items, *[None for _ in value]]
+            outlines = chain(outline.items, repeat(None))
             return tuple([self._applied(*pair, rules) for pair in zip(value, outlines, strict=False)])
-        if hasattr(type(value), "tolist"):
+        if not isinstance(value, _CONTAINERS):
             return self._applied_to_numpy(value, outline, rules)
-        if not isinstance(value, list | Array | dict | Set):
-            rule = rules[id(outline)]
-            return rule(value) if rule else value
         self._done[id(value)] = value
         if isinstance(value, Array):
             self._applied(value.data, outline, rules)
@@ -198,21 +225,21 @@ class Settler:
             entries = self._each(list(value.values()), outline.entries, rules)
             value.clear()
             value.update(zip(keys, entries, strict=True))
-        else:
+        elif isinstance(value, list):
             value[:] = self._each(value, outline.entries, rules)
         return value
 
-    def _each(self, items: list[Any], outline: Outline | None, rules: dict[int, Rule | None]) -> list[Any]:
+    def _each(self, items: list[Any], outline: Outline | None, rules: Rules) -> list[Any]:
         if not outline:
             return items
         if not types_in(items) <= SCALARS.keys():
             return [self._applied(item, outline, rules) for item in items]
-        rule = rules[id(outline)]
+        rule = rules.get(outline)
         return items if rule is None or (rule is _unsigned and 0 not in items) else list(map(rule, items))
 
-    def _applied_to_numpy(self, array: Any, outline: Outline, rules: dict[int, Rule | None]) -> Any:
+    def _applied_to_numpy(self, array: Any, outline: Outline, rules: Rules) -> Any:
         """It is a vector of reals, or else the native engine's way to give a rectangle."""
-        if not any(part.origins for part in outline.walk()):
+        if not any(part.origins for part in outline.parts):
             array += 0  # −0 + 0 is 0.
             return array
         from pseudo.engines.native.reading import with_integers

@@ -154,6 +154,15 @@ def test_an_input_that_was_drawn_is_not_drawn_again(monkeypatch):
     assert library.get() == library.get() == pseudo.load(program, seed=1, engine="python").get()
 
 
+def test_a_late_fault_leaves_the_callers_list_as_it_was_given(monkeypatch):
+    monkeypatch.setattr("pseudo.api.choosing.REPLAY_SECONDS", 0.05)
+    program = "procedure Fill(A)\n    for i ← 1 to 300000000 do A[1 + i div 100000000] ← i"
+    numbers = [0, 0, 0]
+    with pytest.raises(pseudo.PseudoError, match="out of bounds"):
+        pseudo.load(cases.source(program), engine="native").fill(numbers)
+    assert numbers == [0, 0, 0]
+
+
 RESULTS = """
 total ← 0
 for i ← 1 to 4 do total ← total + 0.5

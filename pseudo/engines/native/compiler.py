@@ -12,7 +12,10 @@ import threading
 from contextlib import suppress
 
 from pseudo.engines.native.cache import Entry
+from pseudo.engines.native.layouts import unsupported
 from pseudo.engines.native.thread import call_on_native_thread
+
+_REFUSED = 3  # An exit status that Python itself does not use.
 
 
 class Compiler:
@@ -31,13 +34,15 @@ class Compiler:
         )
 
     def compile(self) -> bool:
-        """Gives the process its program, waits for it to end, and says whether it succeeded."""
+        """Gives the process its program, and waits for it to end. False if it was stopped, or never began."""
         assert self._process.stdin
         with suppress(OSError), self._process.stdin as pipe:
             pickle.dump(self._entry.source, pipe)
             pipe.flush()
             self._process.wait()
-        return self._process.wait() == 0
+        if self._process.wait() == _REFUSED:
+            raise unsupported("this program: Numba would not compile it", None)
+        return self._process.returncode == 0
 
     def stop(self) -> None:
         self._process.kill()
@@ -56,5 +61,7 @@ if __name__ == "__main__":
     try:
         call_on_native_thread(wanted.load)
         status = 0
+    except Exception:
+        status = _REFUSED
     finally:
         os._exit(status)  # An ordinary exit would wait for the lock that the other thread has on the input.
