@@ -94,7 +94,7 @@ class Attempts(ABC, Generic[T]):
     def from_native(self, results: dict[str, Any]) -> T:
         """It may raise Unsettled, but only before it has changed anything."""
 
-    def undo(self) -> None:  # noqa: B027 (most runs change nothing of their caller's)
+    def undo(self) -> None:
         """Takes back what an attempt in Python did before it was abandoned."""
 
     def run(self, engine: str) -> T:

@@ -28,9 +28,11 @@ Path = tuple[int | None, ...]
 # These hand on a number as it is, and those make an integer from integers. Any other may make a real.
 _MOVING = (
     *("min", "max", "clip", "first", "last", "top", "front", "pop", "dequeue", "copy"),
-    *("operand", "addend", "comparable", "shallow", "exact", "positive"),
+    *("operand", "addend", "comparable", "shallow", "as key", "exact", "positive"),
 )
-_ARITHMETIC = ("+", "-", "*", "⊙", "div", "mod", "^", "²", "negate", "abs", "sum", "dot", "|")
+_ARITHMETIC = ("+", "-", "*", "⊙", "div", "div if whole", "mod", "^", "²", "negate", "abs", "sum", "dot", "|")
+# These turn a whole real into an integer. The second lets a fraction through.
+_MAKING_INTEGERS = ("no fraction", "integer again")
 
 
 class Contents(NamedTuple):
@@ -160,6 +162,9 @@ class Tracer:
             onward, path = [each for k, each in enumerate(source.operands) if path[0] in (None, k)], path[1:]
         elif isinstance(source, tree.Literal):
             _note_literal(None if path else number_value(source), is_operand, found)
+        elif isinstance(source, tree.Expression) and tree.is_operation(source, *_MAKING_INTEGERS):
+            found.moves_any_integer |= not is_operand
+            found.has_any_real |= is_operand and source.form.name == "integer again"
         elif (kind := _kind_at(source, path)) is INTEGER:
             if path and not isinstance(source, Contents):
                 onward = self._feeding(source)  # It may yet prove to be written in the program.
