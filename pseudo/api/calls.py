@@ -33,7 +33,7 @@ def call(form: Form, values: Sequence[Any], examine: Examiner | None) -> Ending:
         session.settings._replace(seed=session.next_seed()) if form.program.is_random else session.settings
     )
     if session.engine == "native":
-        return _Call(form, values, settings, None).run("native")
+        return _Call(form, values, settings, examine).run("native")
     if session.engine == "python" or form.obstacle or not form.may_be_long:
         return _in_python(form, values, settings, None, examine is not None)
     size = sum(

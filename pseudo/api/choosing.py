@@ -50,15 +50,6 @@ class _WentFurther(Stop):
     """Python has passed the place where the native engine stopped."""
 
 
-class _Patient(Interrupter):
-    """Where no thread can be started to watch the clock, the run simply stays in Python."""
-
-    def __enter__(self) -> Interrupter:
-        with suppress(RuntimeError):
-            super().__enter__()
-        return self
-
-
 class Attempts(ABC, Generic[T]):
     """One run, which may be started more than once, and prints each line only once."""
 
@@ -115,7 +106,7 @@ class Attempts(ABC, Generic[T]):
             promotion.note_run(time.monotonic() - self.began, has_finished)
 
     def _python_until_ready(self) -> T:
-        interrupter = _Patient()
+        interrupter = Interrupter()
         preparation = Preparation(self.promotion, self.make_engine, lambda: self._move(interrupter))
         interrupter.after(PATIENCE_ONCE_READY if self.promotion.is_ready else PATIENCE, preparation.start)
         try:

@@ -113,6 +113,8 @@ def test_a_type_that_native_code_cannot_tell_is_refused():
     with pytest.raises(Unsupported, match="a result of 2 that might be an integer or a real"):
         load("native").halve_first(numbers)
     assert repr(numbers) == "[4, 6]"
+    with pytest.raises(Unsupported, match="entries that are not of Python's own types"):
+        load("native").sort([Fraction(1, 2), Fraction(1, 3)])
 
 
 @both_engines
