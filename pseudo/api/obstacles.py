@@ -26,10 +26,17 @@ def obstacle(program: Program, graph: CallGraph, returns_an_argument: bool) -> s
     if any(draws) or any(isinstance(each, tree.Print) for each in tree.statements(set_up)):
         return "a call from Python, in a file whose inputs draw or print as they are set up"
 
-    inputs = [each.kind for each in parts if isinstance(each, tree.Read | tree.Member) and each.variable.unit]
+    made_at_start = {function.unit for function in _reached_from(graph, start)}
+
+    def lasts(part: tree.Expression) -> bool:
+        """The variables of an object that the call makes for itself end with the call."""
+        unit = part.variable.unit if isinstance(part, tree.Read | tree.Member) else None
+        return unit is not None and (not unit.is_object or unit in made_at_start)
+
+    inputs = [each.kind for each in parts if lasts(each)]
     written = (place for each in tree.statements(lines) for place in tree.written_places(each))
     if (
-        any(isinstance(place, tree.Read | tree.Member) and place.variable.unit for place in written)
+        any(map(lasts, written))
         or any(graph.may_write(called, each) for kind in inputs for each in containers_in(kind))
         or not stores_in(inputs).isdisjoint(stores_in([result, *arguments]))
     ):
