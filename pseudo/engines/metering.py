@@ -18,7 +18,6 @@ from pseudo.engines.optimiser.pipeline import optimise
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Settings
 from pseudo.library.declaration import Form
-from pseudo.lowering.walks import whole_list
 
 # Python does about so much work in half a second.
 LONG_RUN = 40_000_000
@@ -117,9 +116,7 @@ def _put_in_meters(function: Function, loop_numbers: Iterator[int]) -> None:
         if isinstance(loop, tree.Loop):
             _meter_loop(loop, next(loop_numbers), is_outermost=depth == 0)
     for reduction in reductions:
-        if not whole_list(reduction):
-            term = reduction.operands[1]
-            reduction.operands[1] = _applied(_TERM, term.kind, _CALL_OF_THE_METER + _work_of([term]), term)
+        _meter_reduction(reduction)
     if function.procedure and function.body:
         work = _CALL_OF_THE_METER + _work_in(function.body)
         function.body.insert(0, _payment(_SPEND, function.body[0], work))
@@ -127,7 +124,9 @@ def _put_in_meters(function: Function, loop_numbers: Iterator[int]) -> None:
 
 def _meter_loop(loop: tree.Loop, number: int, is_outermost: bool) -> None:
     work = _work_in(loop.body) + (1 if isinstance(loop, tree.For) else _work_of(loop.expressions()))
-    bounds = loop.items.operands if isinstance(loop, tree.For) and _has_known_turns(loop) else None
+    bounds = None
+    if isinstance(loop, tree.For) and _counts_up(loop.items) and not _may_leave(loop.body):
+        bounds = loop.items.operands
     if bounds and not _may_vary(loop.body):
         bounds[1] = _applied(_PREPAY, INTEGER, work, clone(bounds[0]), bounds[1])
     elif bounds and is_outermost:
@@ -135,6 +134,15 @@ def _meter_loop(loop: tree.Loop, number: int, is_outermost: bool) -> None:
         loop.body.insert(0, _payment(_TURN, loop, number, work + 2 * _CALL_OF_THE_METER))
     else:
         loop.body.insert(0, _payment(_SPEND, loop, work + _CALL_OF_THE_METER))
+
+
+def _meter_reduction(reduction: tree.Reduce) -> None:
+    items, term = reduction.operands
+    if _counts_up(items):
+        first, last, _ = items.operands
+        items.operands[1] = _applied(_PREPAY, INTEGER, 1 + _work_of([term]), clone(first), last)
+    else:
+        reduction.operands[1] = _applied(_TERM, term.kind, _CALL_OF_THE_METER + _work_of([term]), term)
 
 
 def _applied(form: Form, kind: Kind, number: int, *values: tree.Expression) -> tree.Operation:
@@ -149,11 +157,11 @@ def _payment(form: Form, beside: tree.Statement, *numbers: int) -> tree.Statemen
     return tree.Evaluate(span, call, inlined=inlined)
 
 
-def _has_known_turns(loop: tree.For) -> bool:
-    """Whether it counts up by ones, and is never left early."""
-    if not isinstance(loop.items, tree.Steps) or _may_leave(loop.body):
+def _counts_up(items: tree.Expression) -> bool:
+    """Whether a walk over these goes by ones between integers, so that its bounds tell its length."""
+    if not isinstance(items, tree.Steps):
         return False
-    first, last, step = loop.items.operands
+    first, last, step = items.operands
     return first.kind is last.kind is INTEGER and integer_value(step) == 1 and not tree.has_effects(first)
 
 
