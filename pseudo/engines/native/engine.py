@@ -71,7 +71,8 @@ class NativeEngine:
             each.form.sums_products for each in operations
         ):
             return None
-        if not any(each.form is INTEGER_POWER and each.kind is NUMBER for each in operations):
+        powers = (each for each in operations if each.form.name == "^" and each.kind is NUMBER)
+        if not any(each.form.signature == INTEGER_POWER.signature for each in powers):
             return None
         token = POWERS_ARE_WHOLE.set(True)
         try:

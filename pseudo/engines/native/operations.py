@@ -36,7 +36,6 @@ from pseudo.engines.native.layouts import (
 from pseudo.engines.native.patterns import are_members, fits
 from pseudo.engines.native.plan import table_field
 from pseudo.library import BUILTINS, OPERATORS
-from pseudo.library.operators import INTEGER_POWER
 from pseudo.lowering import python
 from pseudo.lowering.arrays import first_of, may_be_unset
 
@@ -47,7 +46,7 @@ def template_of(node: tree.Operation) -> str:
     text = form.python if form.native is None else form.native or ""
     if node.kind is NUMBER and form.outgrows:
         return f"exact(site, {text}, {', '.join(form.parameters)})"
-    return "integer_power(site, a, b)" if form is INTEGER_POWER and node.kind is INTEGER else text
+    return "integer_power(site, a, b)" if form.name == "^" and node.kind is INTEGER else text
 
 
 class OperationLowering(ComparisonLowering):
