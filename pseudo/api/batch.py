@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pseudo.analysis.pipeline import Request
-from pseudo.api.choosing import run_on
+from pseudo.api.choosing import are_short, run_on
 from pseudo.api.compilation import Compilation
 from pseudo.api.result import Result
 from pseudo.core.kinds import HostKind
@@ -73,7 +73,12 @@ class Batch:
         for compilation, columns in self.groups.items():
             loading = LOADING_MORE if self.native or "numba" in sys.modules else LOADING
             is_auto = self.engine == "auto"
-            if self.engine == "python" or (is_auto and self._ends_within(loading, columns, runs)):
+            is_by_work = is_auto and compilation.depends_on_engine
+            if self.engine == "python" or (
+                self._is_little_work(columns, runs)
+                if is_by_work
+                else is_auto and self._ends_within(loading, columns, runs)
+            ):
                 continue
             try:
                 is_compiled = compilation.native.entry.is_compiled
@@ -81,9 +86,15 @@ class Batch:
                 if not is_auto:
                     raise
                 continue
-            if is_compiled or not (is_auto and self._ends_within(COMPILING, columns, runs)):
+            if is_compiled or is_by_work or not (is_auto and self._ends_within(COMPILING, columns, runs)):
                 self.native.add(compilation)
         self._first_failures.clear()
+
+    def _is_little_work(self, columns: list[int], runs: int) -> bool:
+        """For a program whose results may depend on the engine. It goes by the work in the first runs."""
+        cases = [self.cases[column] for column in columns]
+        settings = self.settings._replace(seed=self.first_seed)
+        return are_short(cases[0].compilation, [case.values for case in cases], settings, runs)
 
     def _ends_within(self, budget: float, columns: list[int], runs: int) -> bool:
         """Whether the Python engine would make all these runs in `budget` seconds, to judge by the first."""

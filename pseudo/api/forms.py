@@ -35,7 +35,7 @@ from pseudo.core.kinds import (
 )
 from pseudo.core.program import Function, Program
 from pseudo.core.sketches import Holder, Sketch
-from pseudo.diagnostics import PseudoError, fault
+from pseudo.diagnostics import PseudoError, announce, fault
 from pseudo.engines.boundary import SCALARS, holds_objects, sketch
 from pseudo.engines.running import Interrupter, Settings
 from pseudo.engines.storing import Storer
@@ -110,6 +110,7 @@ class Form:
         self.compilation = closed or Compilation(session.file, request._replace(is_open=True))
         self.is_open = closed is None
         self.program = program = self.compilation.program
+        announce(program.notices)
         self.kinds = [program.main.parameters[len(inputs) + place].kind for place in places]
         self._storers = [Storer(kind, share=True) for kind in self.kinds]
         self.takes_containers = any(isinstance(each, Holder) for each in sketches)

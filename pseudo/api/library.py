@@ -215,7 +215,7 @@ class _Procedure:
 
     def _form_for_types(self, types: tuple[type, ...]) -> Form | None:
         """A form that needs no look inside the lists, so that a binary search does not take linear time."""
-        if self.session.engine == "native" or not all(each is list or each in SCALARS for each in types):
+        if not all(each is list or each in SCALARS for each in types):
             return None
         try:
             form = self._form(

@@ -3,7 +3,7 @@
 import ast
 import mmap
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from itertools import count
@@ -21,6 +21,7 @@ from pseudo.lowering import module, python
 from pseudo.lowering.linking import Linker
 from pseudo.lowering.quick import QuickLowering
 from pseudo.runtime.display import joined
+from pseudo.runtime.numbers import add_up
 from pseudo.transforms.calls import CallGraph
 
 _PER_RUN = ("rng", "draw", "fields", "show", "progress", "probe")
@@ -44,12 +45,6 @@ _SHALLOW_HELPERS = {
 # Untouched, so it costs nothing; it is given up to leave room for saying that memory has run out.
 _RESERVE = mmap.mmap(-1, 64 << 20)
 _serial_numbers = count()
-
-
-def _sum_in_order(terms: Iterable[Any], empty: float = 0) -> Any:
-    """From 3.12, `sum` makes up for rounding, as the native engine does not, unless it starts from a bool."""
-    total = sum(terms, False)
-    return empty if total is False else total
 
 
 class PythonEngine:
@@ -82,7 +77,7 @@ class PythonEngine:
         if twins and "Record" in self.helpers:
             self._constants[self.helpers["Record"]] = record_type(program)
         if sys.version_info >= (3, 12):
-            self._constants["sum"] = _sum_in_order
+            self._constants["sum"] = add_up
         self._uses_numpy = not self.helpers.keys().isdisjoint(("np", "new_vector", "like"))
         # Most of the cost of a short call is in guarding against what this code cannot do.
         is_shallow = len(program.functions) < 100 and not CallGraph(program).cycles

@@ -240,7 +240,8 @@ BUILTINS = [
         "relu",
         "library.relu",
         ("print relu(-2)", "0"),
-        Form("x: scalar", REAL, "max(x, 0.0)", None, "np.maximum(x, 0.0)", ("g * (y > 0)",)),
+        Form("x: real", REAL, "max(x, 0.0)", None, "np.maximum(x, 0.0)", ("g * (y > 0)",)),
+        Form("x: scalar", REAL, "float(max(x, 0.0))", None, "np.maximum(x, 0.0)", ("g * (y > 0)",)),
     ),
     builtin(
         "gcd",

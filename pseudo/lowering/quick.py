@@ -16,7 +16,7 @@ _EXTREMES = {"max": "b if a < b else a", "min": "b if a > b else a"}
 # These take the usual case with no call. Each is for an operation's name and the pattern of its first
 # parameter, and calls the operands a and b.
 _QUICKER = {
-    ("relu", "scalar"): "0.0 if a < 0.0 else a",
+    ("relu", "real"): "0.0 if a < 0.0 else a",
     ("insert", "set"): "a.members.setdefault(b)",
     ("random", ""): "draw()",
     ("truth", "any"): "a if type(a) is bool else truth(a)",

@@ -6,6 +6,7 @@ from typing import Any
 
 from pseudo.runtime.arrays import all_known, checked_sizes
 from pseudo.runtime.display import table_as_array
+from pseudo.runtime.numbers import add_up
 from pseudo.runtime.values import Array, Fault, Record, Set
 
 
@@ -99,14 +100,14 @@ def place_of_min(values: Any) -> int:
 
 
 def deviation(values: Any) -> float:
-    centre = sum(values) / len(values)
-    return math.sqrt(sum([(value - centre) * (value - centre) for value in values]) / len(values))
+    centre = add_up(values) / len(values)
+    return math.sqrt(add_up([(value - centre) * (value - centre) for value in values]) / len(values))
 
 
 def softmax(preferences: Any) -> list[float]:
     top = max(preferences)
     weights = [math.exp(preference - top) for preference in preferences]
-    whole_weight = sum(weights)
+    whole_weight = add_up(weights)
     return [weight / whole_weight for weight in weights]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from pseudo.runtime.arrays import between, known, overwrite, position
 from pseudo.runtime.display import written
-from pseudo.runtime.numbers import whole
+from pseudo.runtime.numbers import add_up, whole
 from pseudo.runtime.values import Array, Blank, Fault, Record, Set, Symbol
 
 
@@ -175,7 +175,7 @@ def dot(a: Any, b: Any) -> Any:
         return Array([dot(row, b) for row in a], first_index(a))
     if (first_index(a), len(a)) != (first_index(b), len(b)):
         raise Fault("these vectors have different bounds")
-    return sum(dot(x, y) for x, y in zip(a, b, strict=True))
+    return add_up(dot(x, y) for x, y in zip(a, b, strict=True))
 
 
 def transposed(matrix: Any) -> Any:

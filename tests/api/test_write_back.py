@@ -141,9 +141,8 @@ def test_rows_move_natively_only_where_nothing_could_tell_them_apart():
     library, matrix = pseudo.load(pseudo.Source(INDIRECT), engine="native"), [[1, 2], [3]]
     library.swap_rows(matrix)
     assert matrix == [[3], [1, 2]]
-    with pytest.raises(pseudo.PseudoError, match="moving rows"):
-        library.put_row(matrix, [7])
-    row = matrix[0]
+    library.put_row(matrix, row := [3])
+    assert matrix[0] is row
     with pytest.raises(pseudo.PseudoError, match="moving rows"):
         library.swap_rows(matrix)
     assert row == [3]
