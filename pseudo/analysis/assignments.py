@@ -21,6 +21,7 @@ from pseudo.core.kinds import (
     Trait,
     TupleKind,
     describe,
+    first_index_of,
     is_array,
     is_table,
 )
@@ -105,7 +106,7 @@ def _write_all(cx: Context, span: Span, places: list[tree.Expression], value: tr
 def _needs_statements(target: tree.Expression) -> bool:
     """Whether Python has no assignment target for it."""
     if isinstance(target, tree.Entry | tree.Slice):
-        return getattr(target.operands[0].kind, "first", None) is None or isinstance(target, tree.Slice)
+        return first_index_of(target.operands[0].kind) is None or isinstance(target, tree.Slice)
     return isinstance(target, tree.Choice | tree.Reduce)
 
 
@@ -317,7 +318,7 @@ def _pin(cx: Context, target: tree.Expression, written: list[tree.Expression], b
             return part.operands[0].kind.store in stores
         if isinstance(part, tree.Entry | tree.Attribute):
             return not all(isinstance(each, tree.Read | tree.Member) for each in written)
-        return getattr(part, "variable", None) in variables
+        return isinstance(part, tree.Read | tree.Member) and part.variable in variables
 
     if isinstance(target, tree.Reduce):
         return

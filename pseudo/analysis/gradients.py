@@ -16,7 +16,8 @@ from pseudo.syntax import nodes
 def gradient(cx: Context, node: nodes.Gradient) -> tree.Expression:
     body = cx.expression(node.body)
     call, *brackets = cx.factors.get(node.body, [body])
-    if len(brackets) == 1 and getattr(node.body, "bracket", "") == "[" and isinstance(call, tree.Invoke):
+    is_indexed = isinstance(node.body, nodes.Apply) and node.body.bracket == "["
+    if len(brackets) == 1 and is_indexed and isinstance(call, tree.Invoke):
         # f(w) is a number, so `∇f(w)[i]` is an entry of its gradient.
         return indexing.index(cx, node.span, _gradient(cx, node, call), [brackets])
     return _gradient(cx, node, body)

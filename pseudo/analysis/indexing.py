@@ -20,6 +20,7 @@ from pseudo.core.kinds import (
     Trait,
     TupleKind,
     describe,
+    first_index_of,
     is_array,
     is_number,
     is_table,
@@ -154,4 +155,4 @@ def _part(
     body = index(cx, span, row, rest)
     if row.kind is NEVER or body.kind is NEVER:
         return body
-    return reductions.collect(cx, span, row, part, body, getattr(kind, "first", 1))
+    return reductions.collect(cx, span, row, part, body, first_index_of(kind))

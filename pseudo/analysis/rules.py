@@ -132,7 +132,8 @@ def _check_mention(mention: Mention, scope: Scope, module: Module) -> Diagnostic
         known = known or (key in BUILTINS and _may_be_builtin(mention, module))
         if known or mention.may_be_field:
             return None
-        called = mention.role is Role.HEAD and getattr(mention.parent, "bracket", "(") != "["
+        is_indexed = isinstance(mention.parent, nodes.Apply) and mention.parent.bracket == "["
+        called = mention.role is Role.HEAD and not is_indexed
         return unknown_name(name, scope, module, called)
     if Role.INPUT in binding.roles and mention.role in (Role.ASSIGN, Role.LET, Role.COUNTER):
         return Diagnostic("names.input-assigned", name.span, name=binding.name)

@@ -23,6 +23,7 @@ from pseudo.core.kinds import (
     Trait,
     TupleKind,
     describe,
+    first_index_of,
     is_array,
     is_number,
     is_table,
@@ -199,7 +200,7 @@ class TreeBuilder:
         return self.operate(value.span, "whole", value)
 
     def first_index(self, array: tree.Expression) -> tree.Expression:
-        if (first := getattr(array.kind, "first", None)) is not None:
+        if (first := first_index_of(array.kind)) is not None:
             return literal(array.span, first)
         return self.operate(array.span, "first_index", array)
 

@@ -178,6 +178,11 @@ def is_set(kind: Kind) -> TypeGuard[Container]:
     return isinstance(kind, Container) and kind.shape in (Shape.SET, Shape.BLANK)
 
 
+def first_index_of(kind: Kind) -> int | None:
+    """Where an array or a string starts, if that is known before the run."""
+    return kind.first if isinstance(kind, Container | TextKind) else None
+
+
 def levels(kind: Kind) -> list[Container]:
     """An array, then its rows, then theirs."""
     found: list[Container] = []
