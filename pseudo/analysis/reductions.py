@@ -39,7 +39,11 @@ def steps(
     operands = [first, last, step]
     for operand in operands:
         if not is_number(operand.kind) and operand.kind not in (ANY, NEVER):
-            return cx.refuse("kinds.count-needs-numbers", operand.span, kind=describe(operand.kind))
+            is_sized = isinstance(operand.kind, Container | TextKind) and not isinstance(
+                operand, tree.Literal
+            )
+            fix = words("kinds.use-its-length", name=operand.span.text) if is_sized else None
+            return cx.refuse("kinds.count-needs-numbers", operand.span, kind=describe(operand.kind), fix=fix)
     if isinstance(step, tree.Literal) and step.value == 0:
         return cx.refuse("kinds.zero-step", step.span)
     kind = (

@@ -73,9 +73,23 @@ def unknown_name(name: nodes.Name, scope: Scope, module: Module, called: bool = 
         return Diagnostic("names.no-value", name.span, name=text, **respelling(name.span, guess))
     if any(mention.name is name and mention.role is Role.HEAD for mention in scope.mentions):
         return Diagnostic("names.no-value", name.span, name=text, fix=words("names.make-it", name=text))
+    if _may_be_text(name, scope):
+        return Diagnostic("names.no-value", name.span, name=text, fix=words("names.quote-it", name=text))
     if scope is module.top:
         return Diagnostic("names.no-value-or-input", name.span, name=text)
     return Diagnostic("names.no-value", name.span, name=text)
+
+
+def _may_be_text(name: nodes.Name, scope: Scope) -> bool:
+    """Whether a whole word is only ever assigned or tested for, as in `if answer = yes`."""
+    for mention in scope.mentions:
+        match mention.parent if mention.name.text == name.text else None:
+            case None | nodes.Assign(value=nodes.Name()):
+                continue
+            case nodes.Comparison(operators=("=" | "≠",), operands=(_, right)) if right is mention.name:
+                continue
+        return False
+    return len(name.text) > 2 and name.text.isalpha()
 
 
 def without_command_line(fault: Diagnostic) -> Diagnostic:

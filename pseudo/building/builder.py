@@ -5,7 +5,7 @@ from functools import reduce
 from typing import Any
 
 from pseudo.building import conversions
-from pseudo.catalogue import both, either, lines, words
+from pseudo.catalogue import Words, both, either, lines, words
 from pseudo.core import tree
 from pseudo.core.build import integer_value, literal
 from pseudo.core.kinds import (
@@ -290,8 +290,8 @@ class TreeBuilder:
         details = [words("kinds.is", name=each.span.text, kind=describe(each.kind)) for each in named]
         if builtin.doc:
             details.append(words("kinds.builtin-does", name=name, doc=builtin.doc))
-        if name == "+" and any(isinstance(operand.kind, TextKind) for operand in operands):
-            fix = words("kinds.use-str")
+        if text := next((each for each in operands if isinstance(each.kind, TextKind)), None):
+            fix = _fix_for_text(name, text, operands) or fix
         kinds = both(describe(operand.kind) for operand in operands)
         return self.refuse(
             "kinds.does-not-apply",
@@ -301,3 +301,13 @@ class TreeBuilder:
             detail=lines(details),
             fix=fix,
         )
+
+
+def _fix_for_text(sign: str, text: tree.Expression, operands: tuple[tree.Expression, ...]) -> Words | None:
+    if sign == "&":
+        return words("kinds.join-with-plus")
+    if sign != "+":
+        return None
+    if isinstance(text, tree.Read) and any(integer_value(each) is not None for each in operands):
+        return words("kinds.unquote-or-use-str", name=text.span.text)
+    return words("kinds.use-str")

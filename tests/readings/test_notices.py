@@ -54,6 +54,7 @@ NOTICED = {
     "chained lists": ("a ← b ← []\nappend(a, 1)\nappend(b, 2)\nprint a", "slips.chained-array", 1),
     "growing while walked": ("A ← [1]\nfor each x ∈ A\n    append(A, x)", "slips.walked-as-it-was", 2),
     "braces in a string": ('name ← "Ann"\nprint "Hello {name}"', "slips.braces-in-string", 2),
+    "procedure not called": ("Twice(n) ≐ 2n\nprint Twice", "slips.procedure-printed", 2),
     "index by division": (HALVED, "readings.read-as-div", 2),
     "declared integer": ("int h = 7 / 2\nprint h", "readings.read-as-div", 1),
 }

@@ -22,7 +22,7 @@ def check(cx: Context, uses: Uses) -> Iterator[Diagnostic]:
     bindings = {variable: key for key, variable in cx.locals.items() if isinstance(key, Binding)}
     for statement in tree.statements(cx.function.body):
         if isinstance(statement, tree.Print):
-            yield from _braces_in_strings(cx, statement)
+            yield from _misprints(cx, statement)
         elif isinstance(statement, tree.For) and _lengthens_its_items(statement):
             yield warning("slips.walked-as-it-was", statement.items.span, name=statement.items.span.text)
         elif isinstance(statement, tree.Assign):
@@ -51,8 +51,10 @@ def _lost_writes(
         yield from slips
 
 
-def _braces_in_strings(cx: Context, line: tree.Print) -> Iterator[Diagnostic]:
+def _misprints(cx: Context, line: tree.Print) -> Iterator[Diagnostic]:
     for value in line.values:
+        if isinstance(value, tree.ProcedureValue):
+            yield warning("slips.procedure-printed", value.span, name=value.span.text)
         text = value.value if isinstance(value, tree.Literal) and isinstance(value.value, str) else ""
         if name := next(filter(cx.scope.find, re.findall(r"\{(\w+)\}", text)), None):
             yield warning("slips.braces-in-string", value.span, name=name)
