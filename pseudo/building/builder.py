@@ -5,7 +5,7 @@ from functools import reduce
 from typing import Any
 
 from pseudo.building import conversions
-from pseudo.catalogue import both, either, lines, words
+from pseudo.catalogue import Words, both, either, lines, words
 from pseudo.core import tree
 from pseudo.core.build import integer_value, literal
 from pseudo.core.kinds import (
@@ -23,6 +23,7 @@ from pseudo.core.kinds import (
     Trait,
     TupleKind,
     describe,
+    first_index_of,
     is_array,
     is_number,
     is_table,
@@ -199,7 +200,7 @@ class TreeBuilder:
         return self.operate(value.span, "whole", value)
 
     def first_index(self, array: tree.Expression) -> tree.Expression:
-        if (first := getattr(array.kind, "first", None)) is not None:
+        if (first := first_index_of(array.kind)) is not None:
             return literal(array.span, first)
         return self.operate(array.span, "first_index", array)
 
@@ -289,8 +290,8 @@ class TreeBuilder:
         details = [words("kinds.is", name=each.span.text, kind=describe(each.kind)) for each in named]
         if builtin.doc:
             details.append(words("kinds.builtin-does", name=name, doc=builtin.doc))
-        if name == "+" and any(isinstance(operand.kind, TextKind) for operand in operands):
-            fix = words("kinds.use-str")
+        if text := next((each for each in operands if isinstance(each.kind, TextKind)), None):
+            fix = _fix_for_text(name, text, operands) or fix
         kinds = both(describe(operand.kind) for operand in operands)
         return self.refuse(
             "kinds.does-not-apply",
@@ -300,3 +301,13 @@ class TreeBuilder:
             detail=lines(details),
             fix=fix,
         )
+
+
+def _fix_for_text(sign: str, text: tree.Expression, operands: tuple[tree.Expression, ...]) -> Words | None:
+    if sign == "&":
+        return words("kinds.join-with-plus")
+    if sign != "+":
+        return None
+    if isinstance(text, tree.Read) and any(integer_value(each) is not None for each in operands):
+        return words("kinds.unquote-or-use-str", name=text.span.text)
+    return words("kinds.use-str")
