@@ -7,7 +7,7 @@ at a prompt. Where a new line changes what an earlier one meant, that has run al
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from pseudo.analysis.mentions import READING
+from pseudo.analysis.mentions import READING, Role
 from pseudo.analysis.pipeline import distinct_faults
 from pseudo.catalogue import lines, words
 from pseudo.core import tree
@@ -53,10 +53,10 @@ class Rereading(NamedTuple):
     def merged_spellings(self, parted_before: set[str]) -> Iterator[Diagnostic]:
         """Finds spellings that have been run as one variable, and now prove to be two."""
         first_mentions = {m.name.text: m for each in self.earlier[::-1] for m in each.mentions[::-1]}
+        # A spelling whose entries alone are written may be a field, as in `p[x] ← 3`, and no variable.
+        assigned = [m.name for m in first_mentions.values() if m.role not in (*READING, Role.ASSIGN_ENTRY)]
         for key in sorted(self.parted - parted_before):
-            names = [
-                m.name for m in first_mentions.values() if fold(m.name.text) == key and m.role not in READING
-            ]
+            names = [name for name in assigned if fold(name.text) == key]
             if len(names) > 1:
                 new, old = names[:2]
                 yield Diagnostic("interactive.were-one-variable", new.span, old=old.text, new=new.text)
