@@ -26,6 +26,10 @@ class Spelling(NamedTuple):
         return self.is_declared or (bool(self.mentions) and self.mentions[0].role not in READING)
 
     @property
+    def has_let(self) -> bool:
+        return any(mention.role is Role.LET for mention in self.mentions)
+
+    @property
     def counts(self) -> bool:
         return any(mention.role is Role.COUNTER for mention in self.mentions)
 
@@ -110,11 +114,11 @@ class Spellings:
             if not (first.looks_like_number or second.looks_like_number):
                 return  # The entries are those of the other spelling's array.
         are_read = first.is_read and second.is_read
-        has_let = any(mention.role is Role.LET for spelling in pair for mention in spelling.mentions)
+        is_let_apart = second.has_let or (first.has_let and are_read)
         # Two loops may well spell one counter in two ways.
         declarations = sum(each.is_declared and (is_letter or not each.counts) for each in pair)
         differ = any(a.looks_like_collection and b.looks_like_number for a, b in (pair, pair[::-1]))
-        if declarations > (0 if is_letter else 1) or (has_let and are_read) or differ:
+        if declarations > (0 if is_letter else 1) or is_let_apart or differ:
             self.parted.add(key)
         elif are_read:
             self.parted.add(key)
