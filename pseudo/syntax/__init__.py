@@ -1,1 +1,1 @@
-"""From text to a syntax tree."""
+"""Turns text into a syntax tree, and a tree back into text."""

@@ -1,5 +1,7 @@
 """Cuts a logical line into clauses: `else if a then x ← 1; y ← 2` has five."""
 
+from typing import NamedTuple
+
 from pseudo.syntax import keywords
 from pseudo.syntax.lines import Line
 from pseudo.syntax.tokens import (
@@ -13,14 +15,23 @@ from pseudo.syntax.tokens import (
     key_at,
     outermost,
 )
+from pseudo.syntax.wordings import WORDINGS
 
 BLOCK_HEADERS = frozenset({"if", "elseif", "else", "while", "for", "loop", "repeat", "procedure"})
 _ASSIGNING = ARROWS | keywords.UPDATES.keys() | {"++", "--", "≐"}
 _COMPARING = frozenset({"=", "==", "≠", "<", "≤", ">", "≥", "∈", "∉", "and", "or", "not"})
-_BODY_WORDS = frozenset(
-    {"return", "print", "break", "continue", "exchange", "swap", "call", "error", "output"}
-)
+_BODY_WORDS = WORDINGS.words("body-start")
 _FILLER_PAIRS = frozenset({(",", "then"), (",", "do"), ("loop", "for"), ("loop", "while"), ("loop", "until")})
+
+
+class Indent(NamedTuple):
+    """Says how far in a clause stands. A deeper level of an outline is further in, whatever its column."""
+
+    level: int
+    column: int
+
+    def moved(self, columns: int = 0, levels: int = 0) -> "Indent":
+        return Indent(self.level + levels, self.column + columns)
 
 
 class Clause:
@@ -31,7 +42,7 @@ class Clause:
         self.tokens = tokens
         self.line = line
         self.first = first
-        self.column = tokens[0].column
+        self.indent = Indent(0, tokens[0].column)
         self.comments: list[Token] = []
 
 
@@ -47,11 +58,11 @@ def cut(line: Line) -> list[Clause]:
             continue
         kind, end = _next_clause(tokens, start, clauses[-1].kind if clauses else "")
         clauses.append(Clause(kind, tokens[start:end], line, not clauses))
-        if start and tokens[start - 1].text == ",":
+        if len(clauses) > 1 and tokens[start - 1].text == ",":
             _share_type(*clauses[-2:])
         start = end
     if clauses and tokens[0].key == "loop":
-        clauses[0].column = tokens[0].column
+        clauses[0].indent = Indent(0, tokens[0].column)
     return clauses
 
 
@@ -67,13 +78,13 @@ def _share_type(earlier: Clause, clause: Clause) -> None:
 
 
 def _is_filler(tokens: list[Token], index: int) -> bool:
-    """A `;`, the comma of `if c, then`, or the first word of `loop for`, `loop while` and `loop until`."""
+    """A filler is a `;`, the comma of `if c, then`, or the first word of `loop for` and the like."""
     pair = tokens[index].key, key_at(tokens, index + 1)
     return pair[0] == ";" or pair in _FILLER_PAIRS
 
 
 def is_assigned(tokens: list[Token], start: int) -> bool:
-    """Whether the word at `start` is being used as a variable, whatever else it can mean."""
+    """Tells whether the word at `start` is being used as a variable, whatever else it can mean."""
     following = key_at(tokens, start + 1)
     if following in ("[", "(") and tokens[start].key in keywords.RESERVED:
         return False
@@ -128,7 +139,7 @@ def _definition_end(tokens: list[Token], start: int) -> int:
 
 
 def _header_end(tokens: list[Token], start: int, kind: str) -> int:
-    """Where the body starts, even with no word before it: `if n = 0 return 1`, `if a < b min ← a`."""
+    """Finds where the body starts, even with no word before it, as in `if n = 0 return 1`."""
     conditionals, has_compared = 0, False
     bracketed = after_bracket(tokens, start + 1) if key_at(tokens, start + 1) == "(" else None
     for index in outermost(tokens, start + 1):
@@ -173,7 +184,7 @@ def _assigns(tokens: list[Token], start: int) -> bool:
 
 
 def _sets_apart(tokens: list[Token], start: int) -> bool:
-    """Whether `x = …` starts here, as in `if a < b x = a`, rather than the factor of a product."""
+    """Tells whether `x = …` starts here, as in `if a < b x = a`, rather than the factor of a product."""
     before, word = tokens[start - 1], tokens[start]
     is_apart = before.end < word.start and before.key not in keywords.BRACKETLESS and before.key != "|"
     is_factor = not (before.text + word.text).isascii()

@@ -1,10 +1,10 @@
-"""The words that give a variable, a parameter or a result its type.
+"""Reads the words that give a variable, a parameter or a result its type.
 
 Most types say nothing that inference would not find, and are dropped. The rest are kept in the tree.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from pseudo.source import Source
 from pseudo.syntax import keywords
@@ -21,31 +21,19 @@ from pseudo.syntax.tokens import (
     span_of,
     split,
 )
+from pseudo.syntax.wordings import WORDINGS
 
-_KEPT: dict[n.TypeWord, str] = {
-    "integer": "int ints integer integers long natural nat",
-    "real": "real reals float floats double doubles",
-    "const": "const",
-    "queue": "queue",
-    "stack": "stack",
+_TYPE_WORDS: dict[str, n.TypeWord] = {
+    spelling: word for word in get_args(n.TypeWord) for spelling in WORDINGS.lists[f"kept-type.{word}"]
 }
-_TYPE_WORDS = {spelling: word for word, spellings in _KEPT.items() for spelling in spellings.split()}
-# In `x : int or real` and `f : function of int`, no one type is the value's own.
-_MIXING = frozenset({"or", "|", ".", "function", "procedure", "pair", "pairs", "tuple", "tuples", ",", "to"})
-_REFERENCE = frozenset(
-    {"var", "ref", "byref", "by-ref", "reference", "out", "inout", "in-out", "in_out", "&"}
-)
-_DECLARING = (keywords.TYPES - {"const", "initialize", "initialise"}) | {"declare", "char"}
-_BEFORE_PARAMETERS = keywords.TYPES.union(
-    keywords.ARRAY_NOUNS,
-    keywords.COLLECTION_NOUNS,
-    _REFERENCE,
-    ("graph", "node", "vertex", "edge", "tree", "char", "byval", "in"),
-)
+_MIXING = WORDINGS.words("type-joint")
+_REFERENCE = WORDINGS.words("reference")
+_DECLARING = WORDINGS.words("declaring")
+_BEFORE_PARAMETERS = WORDINGS.words("before-parameter")
 
 
 class Formal(NamedTuple):
-    """One parameter of a header. Its `tokens` are its name and any bounds."""
+    """A formal is one parameter of a header. Its `tokens` are its name and any bounds."""
 
     tokens: list[Token]
     type: n.TypeWord | None
@@ -53,7 +41,7 @@ class Formal(NamedTuple):
 
 
 def type_among(words: Sequence[Token]) -> n.TypeWord | None:
-    """The type that a description such as `array of positive integers` gives to a value or its entries."""
+    """Finds the type that words such as `array of positive integers` give to a value or its entries."""
     spellings = [word.text.lower() for word in words]
     if _MIXING.intersection(spellings):
         return None
@@ -61,7 +49,7 @@ def type_among(words: Sequence[Token]) -> n.TypeWord | None:
 
 
 def is_declaration(clause: Clause) -> bool:
-    """Whether this only gives variables a type, as `integer i, j` and `DECLARE n : INTEGER` do."""
+    """Tells whether this only gives variables a type, as `integer i, j` and `DECLARE n : INTEGER` do."""
     tokens = clause.tokens
     if clause.kind != "statement" or len(clause.line.tokens) > len(tokens) + 1:
         return False
@@ -71,21 +59,21 @@ def is_declaration(clause: Clause) -> bool:
 
 
 def _parts(tokens: list[Token]) -> tuple[list[Token], list[Token], list[Token]]:
-    """The word before the names, the names, and the words after their colon."""
+    """Gives the word before the names, the names, and the words after their colon."""
     start = int(tokens[0].key in _DECLARING and is_word(tokens, 1))
     colon = find(tokens, (":", "as"), start)
     return tokens[:start], tokens[start:colon], [] if colon is None else tokens[colon + 1 :] or tokens[-1:]
 
 
 def of_line(tokens: list[Token], source: Source) -> n.Declaration | None:
-    """What a line that `is_declaration` declares, if its type is one that is kept."""
+    """Gives what a line that `is_declaration` declares, if its type is one that is kept."""
     before, names, after = _parts(tokens)
     word = type_among(before + after)
     return _declaration(word, names[::2], tokens, source) if word else None
 
 
 def of_statement(tokens: list[Token], source: Source) -> list[n.Declaration]:
-    """What `const int n ← 3` and `let A[1…n] be a new array of integers` declare."""
+    """Gives what `const int n ← 3` and `let A[1…n] be a new array of integers` declare."""
     words, rest = without_types(tokens)
     names = [name[0] for name in split(rest[: after_target(rest, 0)]) if name]
     if not words and key_at(tokens, len(tokens) - 2) == "of" and type_among(tokens[-1:]) == "integer":
@@ -102,7 +90,7 @@ def _declaration(word: n.TypeWord, names: list[Token], line: list[Token], source
 
 
 def without_types(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
-    """The types in `int n ← 0` or `n : integer ← 0`, and the assignment that is left."""
+    """Gives the types in `int n ← 0` or `n : integer ← 0`, and the assignment that is left."""
     start = 0
     while key_at(tokens, start) in keywords.TYPES and is_word(tokens, start + 1):
         start += 1

@@ -1,16 +1,18 @@
-"""An expression as base-notation text. It keeps a work list, as a long sum is too deep for recursion."""
+"""Prints an expression in the base notation, by a work list, as a long sum is too deep for recursion."""
 
 import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
+from typing import assert_never
 
 from pseudo.syntax import nodes as n
 from pseudo.syntax.keywords import BRACKETS
 from pseudo.syntax.scanner import SUPERSCRIPTS
 
-# Text, or a node and the loosest binding that it may have without brackets.
-Piece = str | tuple[n.Node, int]
+Printable = n.Expression | n.Declared | n.Interval
+# A piece is text, or a node and the loosest binding that it may have without brackets.
+Piece = str | tuple[Printable, int]
 
 CONDITIONAL, OR, AND, NOT, COMPARISON, RANGE, BITS, SHIFT, SUM, BIG, PRODUCT, FACTOR, POSTFIX = range(13)
 _BINDING = {
@@ -28,7 +30,7 @@ _PAIRS = {"⌊": "⌋", "⌈": "⌉", "|": "|", "‖": "‖"}
 
 
 def binding(node: n.Node) -> int:
-    """How tightly a node holds together. Whatever ends in a big operator would swallow a factor after it."""
+    """Says how tightly a node holds together. What ends in a big operator would swallow a later factor."""
     own = _own_binding(node)
     while own in (PRODUCT, FACTOR) and (last := _last_operand(node)):
         node = last
@@ -62,7 +64,7 @@ def _own_binding(node: n.Node) -> int:
 
 
 def _between(left: n.Node, right: n.Node) -> str | None:
-    """What was typed between two nodes, if they were typed in that order."""
+    """Gives what was typed between two nodes, if they were typed in that order."""
     a, b = left.span, right.span
     return a.source.text[a.end : b.start] if a.source is b.source and 0 <= b.start - a.end < 1000 else None
 
@@ -110,6 +112,7 @@ class ExpressionPrinter:
             piece = pending.pop()
             if not isinstance(piece, str):
                 node = self.substitutes.get(piece[0], piece[0])
+                assert isinstance(node, Printable)
                 parts = self._pieces(node)
                 is_loose = (binding(node) if piece[1] == PRODUCT else _own_binding(node)) < piece[1]
                 pending += reversed(["(", *parts, ")"] if is_loose else parts)
@@ -129,7 +132,7 @@ class ExpressionPrinter:
     def _gap(self, left: n.Node, right: n.Node) -> str:
         return "\n" if self.breaks and "\n" in (_between(left, right) or "") else " "
 
-    def listed(self, items: Sequence[n.Node], bar: int | None = None) -> list[Piece]:
+    def listed(self, items: Sequence[Printable], bar: int | None = None) -> list[Piece]:
         pieces: list[Piece] = []
         for index, item in enumerate(items):
             if index:
@@ -137,7 +140,7 @@ class ExpressionPrinter:
             pieces.append((item, 0))
         return pieces
 
-    def _pieces(self, node: n.Node) -> list[Piece]:
+    def _pieces(self, node: Printable) -> list[Piece]:
         match node:
             case n.Name():
                 return [node.text]
@@ -181,11 +184,11 @@ class ExpressionPrinter:
                 return [f"{'empty' if node.is_empty else 'new'} {node.word}"]
             case n.BigOperator():
                 return [f"{node.operator}_", *self._limits(node), " ", (node.body, BIG)]
-            case n.Gradient(variable=None):
-                gap = " " if _own_binding(node.body) < POSTFIX else ""
-                return ["∇", gap, (node.body, _operand_binding(node.body))]
             case n.Gradient(variable=n.Name(text=variable)):
                 return [f"∇_{variable} ", (node.body, BIG)]
+            case n.Gradient():
+                gap = " " if _own_binding(node.body) < POSTFIX else ""
+                return ["∇", gap, (node.body, _operand_binding(node.body))]
             case n.Declared():
                 bounds: list[Piece] = ["[", *self.listed(node.bounds), "]"] if node.bounds else []
                 words = ["var" if node.by_reference else None, node.type, node.name.text]
@@ -193,7 +196,8 @@ class ExpressionPrinter:
             case n.Interval():
                 opening, closing = "[" if node.includes_low else "(", "]" if node.includes_high else ")"
                 return [opening, *self.listed((node.low, node.high)), closing]
-        raise TypeError(f"{type(node).__name__} is no expression")
+            case _:
+                assert_never(node)
 
     @staticmethod
     def _limits(node: n.BigOperator) -> list[Piece]:

@@ -1,9 +1,26 @@
-"""The syntax faults of one file, gathered so that all are reported at once."""
+"""Gathers the syntax faults of one file, so that all are reported at once."""
+
+from typing import Any, NoReturn
 
 from pseudo.diagnostics import Diagnostic, PseudoError
 from pseudo.source import Source, Span
 from pseudo.syntax import limits
 from pseudo.syntax.tokens import Token
+
+# A word that goes on with a block has one of these faults if the block's header was not recognised.
+_ORPHANS = (
+    "layout.else-after-its-if-ended",
+    "layout.no-header",
+    "layout.stray-closer",
+    "layout.stray-do",
+    "layout.stray-else",
+    "layout.stray-until",
+    "layout.wrong-closer",
+)
+
+
+class GivenUp(Exception):
+    """The file is past a limit, or is no listing at all, so reading on would only waste time."""
 
 
 class Faults:
@@ -11,7 +28,8 @@ class Faults:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.by_line: dict[int, Diagnostic] = {}
+        self.is_layout_lost = False  # Once it is, where a block seems to end says nothing worth reporting.
+        self._by_line: dict[int, Diagnostic] = {}
 
     def span(self, token: Token) -> Span:
         return Span(self.source, token.start, token.end)
@@ -19,14 +37,29 @@ class Faults:
     def line(self, token: Token) -> int:
         return self.span(token).line
 
-    def add(self, title: str, token: Token, detail: str = "", fix: str = "") -> None:
-        self.keep(Diagnostic(title, self.span(token), detail, fix))
+    def add(self, code: str, token: Token, /, **arguments: Any) -> None:
+        if not (self.is_layout_lost and code.startswith("layout.")):
+            self.keep(Diagnostic(code, self.span(token), **arguments))
 
-    def keep(self, diagnostic: Diagnostic) -> None:
-        self.by_line.setdefault(diagnostic.span.line if diagnostic.span else 0, diagnostic)
-        if len(self.by_line) >= limits.FAULTS:
-            self.raise_any()
+    def keep(self, *diagnostics: Diagnostic) -> None:
+        for diagnostic in diagnostics:
+            self._by_line.setdefault(diagnostic.span.line if diagnostic.span else 0, diagnostic)
+            if len(self._by_line) >= limits.FAULTS:
+                self.give_up()
 
-    def raise_any(self) -> None:
-        if self.by_line:
-            raise PseudoError(*(self.by_line[line] for line in sorted(self.by_line)))
+    def give_up(self) -> NoReturn:
+        raise GivenUp
+
+    def in_order(self) -> tuple[Diagnostic, ...]:
+        """Leaves out each word that has lost its header, below a line that may have been that header."""
+        found: list[Diagnostic] = []
+        has_misspelling = False
+        for line, diagnostic in sorted(self._by_line.items()):
+            if diagnostic.code not in _ORPHANS or not (has_misspelling or line - 1 in self._by_line):
+                found.append(diagnostic)
+            has_misspelling |= diagnostic.code == "syntax.misspelt-keyword"
+        return tuple(found)
+
+
+class Unreadable(PseudoError):
+    """A clause is no statement of the notation, and the checks in `mistakes` may say what was meant."""

@@ -1,27 +1,27 @@
 """Rewrites any accepted spelling into the base notation."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import zip_longest
 
 from pseudo.diagnostics import PseudoError, fault
 from pseudo.source import Source
 from pseudo.syntax import nodes as n
 from pseudo.syntax import respelling
+from pseudo.syntax.clause_parser import Known
 from pseudo.syntax.expression_printer import ExpressionPrinter
-from pseudo.syntax.parser import Known, parse
+from pseudo.syntax.parser import parse
 from pseudo.syntax.printer import Printer
 
 
 def format_source(source: Source, known: Known | None = None) -> tuple[str, list[str]]:
-    """The formatted text, which reads back to the same tree, and notes on any choice that was made."""
+    """Gives the formatted text, which reads back to the same tree, and notes on any choice that was made."""
     missing: list[n.Name] = []
 
     def procedures(name: n.Name) -> list[str]:
-        try:
-            if known:
+        if known:
+            with suppress(PseudoError):
                 return list(known(name))
-        except PseudoError:
-            pass
         missing.append(name)
         return []
 
@@ -36,11 +36,7 @@ def format_source(source: Source, known: Known | None = None) -> tuple[str, list
         if changed is None:
             return text, notes
         place = changed.span
-    raise fault(
-        "this can't be rewritten without changing its meaning, so nothing was changed",
-        place,
-        fix="rename any variable here that is spelt like a keyword, or put brackets around the part in doubt",
-    )
+    raise fault("syntax.cannot-format", place)
 
 
 def _first_change(
@@ -57,7 +53,7 @@ def _first_change(
 
 
 def outline(root: n.Node, substitutes: Mapping[n.Node, n.Node]) -> Iterator[tuple[n.Node, list[object]]]:
-    """Each node, parents first, with all that it holds apart from its children and its place in the text."""
+    """Yields each node, parents first, with all that it holds but its children and its place in the text."""
     pending = [root]
     while pending:
         node = substitutes.get(pending[-1], pending[-1])

@@ -8,16 +8,19 @@ from pseudo.syntax.faults import Faults
 from pseudo.syntax.lines import Line
 from pseudo.syntax.scanner import HEADING
 from pseudo.syntax.tokens import Token
+from pseudo.syntax.wordings import WORDINGS
 
-_READS = re.compile(r"(?:inputs?|输入)\b", re.IGNORECASE)
-_WRITES = re.compile(r"(?:outputs?|result|输出)\b\s*[:：]?\s*(.*)", re.IGNORECASE)
+_READS = re.compile(rf"(?:{'|'.join(WORDINGS.lists['input-heading'])})\b", re.IGNORECASE)
+_WRITES = re.compile(
+    rf"(?:{'|'.join(WORDINGS.lists['output-heading'])}|result)\b\s*[:：]?\s*(.*)", re.IGNORECASE
+)
 _QUOTED = re.compile("[\"'“‘][^\"'”’]*[\"'”’]")
 
 
 def refuse_steps(lines: list[tuple[Line, list[Clause]]], faults: Faults) -> None:
     """A heading is a comment only above a listing's first step, or above a procedure's header."""
     groups = [[*group] for _, group in groupby(lines, key=lambda pair: bool(pair[1]))]
-    steps: list[Clause] = []  # Those of the procedure or the main program that is being read.
+    steps: list[Clause] = []  # These belong to the procedure or the main program that is being read.
     header: Clause | None = None
     for place, group in enumerate(groups):
         for clause in (clause for _, clauses in group for clause in clauses):
@@ -30,9 +33,9 @@ def refuse_steps(lines: list[tuple[Line, list[Clause]]], faults: Faults) -> None
         if not headings or _is_description(headings, following):
             continue
         is_past_body = header and all(
-            step.column > header.column or step.kind == "end" for step in steps if step.first
+            step.indent > header.indent or step.kind == "end" for step in steps if step.first
         )
-        starts_main = following and header and is_past_body and following.column <= header.column
+        starts_main = following and header and is_past_body and following.indent <= header.indent
         for heading in headings:
             writes = _WRITES.match(heading.text)
             if (steps and not starts_main) or (writes and _QUOTED.fullmatch(writes[1])):
@@ -49,14 +52,6 @@ def _is_description(headings: list[Token], following: Clause | None) -> bool:
 
 def _refuse(heading: Token, faults: Faults) -> None:
     if writes := _WRITES.match(heading.text):
-        step = f"to show a value, write `print {writes[1] or '…'}`"
+        faults.add("syntax.output-among-steps", heading, value=writes[1] or "…")
     elif _READS.match(heading.text):
-        step = "nothing waits for input: write `parameter n`, and give it on the command line, as in n=3"
-    else:
-        return
-    faults.add(
-        "this line could be a step, or a remark",
-        heading,
-        "Above a listing's first step it is a comment, but here it stands among the steps.",
-        f"{step}\nfor a remark, start the line with `△`",
-    )
+        faults.add("syntax.input-among-steps", heading)

@@ -1,24 +1,24 @@
-"""Margin numbers and outline labels: corrects each clause's column for them."""
+"""Corrects each clause's indent for the numbers in the margin, and for the labels of an outline."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
+from pseudo.catalogue import words
 from pseudo.syntax import limits
-from pseudo.syntax.clauses import Clause
+from pseudo.syntax.clauses import Clause, Indent
 from pseudo.syntax.faults import Faults
 from pseudo.syntax.lines import Line
 from pseudo.syntax.signatures import is_signature
 from pseudo.syntax.tokens import Token
 
 Cut = tuple[Line, list[Clause]]
-# Each open level of an outline: its last label, and the kind of clause that began that line.
+# For each open level of an outline, this holds its last label, and the kind of clause that began that line.
 Levels = tuple[tuple[str, str], ...]
 
 _FIRST_LABELS = frozenset({"1", "a", "A", "i"})
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 _CLOSED = frozenset({"statement", "end", "until"})
-_LEVEL_WIDTH = 1000
-_READINGS_KEPT = 64
+_NESTINGS_KEPT = 64
 
 
 def align(lines: list[Cut], faults: Faults, notes: list[str] | None) -> None:
@@ -27,7 +27,13 @@ def align(lines: list[Cut], faults: Faults, notes: list[str] | None) -> None:
         run[0][0].restarts = True
         coded = [(line, clauses) for line, clauses in run if clauses]
         is_flat = (
-            len({(_label(line).column, clauses[0].column - _label_end(line)) for line, clauses in coded}) == 1
+            len(
+                {
+                    (_label(line).column, clauses[0].indent.column - _label_end(line))
+                    for line, clauses in coded
+                }
+            )
+            == 1
         )
         if is_flat and any("." in _label(line).key for line, _ in run):
             _indent(run, [_label(line).key.count(".") for line, _ in run])
@@ -51,10 +57,10 @@ def _deepen_outlines(lines: list[Cut]) -> None:
             if not margins or (is_inner and line.label.key in _FIRST_LABELS):
                 margins.append(line.label)
         elif clauses:
-            while margins and clauses[0].column < margins[-1].column + len(margins[-1].text):
+            while margins and clauses[0].indent.column < margins[-1].column + len(margins[-1].text):
                 margins.pop()
-        for clause in clauses:
-            clause.column += max(len(margins) - 1, 0) * _LEVEL_WIDTH
+        for clause in clauses if len(margins) > 1 else ():
+            clause.indent = clause.indent.moved(levels=len(margins) - 1)
 
 
 def _label(line: Line) -> Token:
@@ -67,7 +73,7 @@ def _label_end(line: Line) -> int:
 
 
 def _runs(lines: list[Cut]) -> Iterator[list[Cut]]:
-    """The labelled lines, parted wherever a new listing begins."""
+    """Yields the labelled lines, parted wherever a new listing begins."""
     run: list[Cut] = []
     for line, clauses in lines:
         if line.label:
@@ -76,7 +82,7 @@ def _runs(lines: list[Cut]) -> Iterator[list[Cut]]:
                 yield run
                 run = []
             run.append((line, clauses))
-        elif run and clauses and clauses[0].column < _label_end(run[0][0]):
+        elif run and clauses and clauses[0].indent.column < _label_end(run[0][0]):
             yield run
             run = []
     if run:
@@ -84,7 +90,7 @@ def _runs(lines: list[Cut]) -> Iterator[list[Cut]]:
 
 
 def _opens(above: list[Clause], clauses: list[Clause]) -> bool:
-    """Whether a new block can start between two lines."""
+    """Tells whether a new block can start between two lines."""
     if clauses and clauses[0].kind in ("do", "then", "else"):
         return True
     if not above or above[-1].kind not in _CLOSED:
@@ -100,56 +106,60 @@ def _straighten(run: list[Cut]) -> None:
     narrowest = min(len(_label(line).text) for line, _ in run)
     pushes = [len(_label(line).text) - narrowest for line, _ in run]
     # A margin lined up by hand still pushes the lines that have no space to give up.
-    used = {clauses[0].column for (_, clauses), push in zip(run, pushes, strict=True) if not push}
+    used = {clauses[0].indent.column for (_, clauses), push in zip(run, pushes, strict=True) if not push}
     cramped = [
-        push if clauses[0].column == _label_end(line) + 1 and clauses[0].column not in used else 0
+        push
+        if clauses[0].indent.column == _label_end(line) + 1 and clauses[0].indent.column not in used
+        else 0
         for (line, clauses), push in zip(run, pushes, strict=True)
     ]
     best = min([0] * len(run), pushes, cramped, key=lambda each: _misfits(run, each))
     for (_, clauses), push in zip(run, best, strict=True):
         for clause in clauses:
-            clause.column -= push
+            clause.indent = clause.indent.moved(-push)
 
 
 def _misfits(run: list[Cut], pushes: list[int]) -> tuple[int, int]:
-    """How many lines start no block yet are level with nothing above, and how many columns are used."""
-    count, columns = 0, [run[0][1][0].column - pushes[0]]
+    """Counts the lines that start no block yet are level with nothing above, and the columns in use."""
+    count, columns = 0, [run[0][1][0].indent.column - pushes[0]]
     above: list[Clause] = []
     above_column = 0
     for (_, clauses), push in zip(run, pushes, strict=True):
-        column = clauses[0].column - push
+        column = clauses[0].indent.column - push
         starts_block = bool(above) and (above[-1].kind not in _CLOSED or above[0].kind == "else")
         starts_block = starts_block and column > above_column and clauses[0].kind != "else"
         while columns and columns[-1] > column:
             columns.pop()
         count += not starts_block and columns[-1:] != [column]
-        columns += (clause.column - push for clause in clauses)
+        columns += (clause.indent.column - push for clause in clauses)
         above, above_column = clauses, column
-    return count, len({clauses[0].column - push for (_, clauses), push in zip(run, pushes, strict=True)})
+    return count, len(
+        {clauses[0].indent.column - push for (_, clauses), push in zip(run, pushes, strict=True)}
+    )
 
 
 def _indent(run: list[Cut], depths: list[int]) -> None:
     for (_, clauses), depth in zip(run, depths, strict=True):
-        shift = (depth + 1) * _LEVEL_WIDTH - clauses[0].column if clauses else 0
+        margin = clauses[0].indent.column if clauses else 0
         for clause in clauses:
-            clause.column += shift
+            clause.indent = Indent(depth + 1, clause.indent.column - margin)
 
 
 def _depths(run: list[Cut], faults: Faults, notes: list[str] | None) -> list[int]:
-    """The depth of each line of an outline with no indentation, from every way that its labels can nest."""
+    """Finds the depth of each line of an unindented outline, from every way that its labels can nest."""
     steps: list[dict[Levels, list[Levels]]] = []
     start: Levels = ((_label(run[0][0]).key, _role(run[0][1])),)
-    readings = [start]
+    nestings = [start]
     for (_, above), (line, clauses) in pairwise(run):
-        steps.append({levels: _placements(levels, _label(line).key, above, clauses) for levels in readings})
-        readings = sorted({after for options in steps[-1].values() for after in options}, key=len)[
-            :_READINGS_KEPT
+        steps.append({levels: _placements(levels, _label(line).key, above, clauses) for levels in nestings})
+        nestings = sorted({after for options in steps[-1].values() for after in options}, key=len)[
+            :_NESTINGS_KEPT
         ]
-        if not readings:
-            detail = "With no indentation, the labels are all that shows where a block ends."
-            faults.add("this label follows none of the labels above it", _label(line), detail, "renumber it")
-            faults.raise_any()
-    viable = set(readings)
+        if not nestings:
+            faults.add("layout.label-out-of-turn", _label(line))
+            faults.is_layout_lost = True
+            return [0] * len(run)
+    viable = set(nestings)
     for step in reversed(steps):
         for options in step.values():
             options[:] = [after for after in options if after in viable]
@@ -169,7 +179,7 @@ def _role(clauses: list[Clause]) -> str:
 
 
 def _placements(levels: Levels, label: str, above: list[Clause], clauses: list[Clause]) -> list[Levels]:
-    """Where a line can go, outermost first."""
+    """Lists where a line can go, outermost first."""
     entry = (label, _role(clauses))
     depths = [depth for depth, (last, _) in enumerate(levels) if _follows(label, last)]
     if clauses and clauses[0].kind in ("until", "else", "elseif"):
@@ -191,14 +201,7 @@ def _follows(label: str, last: str) -> bool:
 def _report_two_nestings(line: Line, faults: Faults, notes: list[str] | None) -> None:
     label = _label(line)
     if notes is not None:
-        notes.append(
-            f"line {faults.line(label)}: step {label.key} could be in two blocks; took the outer one"
-        )
-        return
-    faults.add(
-        "this step could belong to two blocks",
-        label,
-        f"With no indentation, `{label.text}` comes next both in an inner block and in one around it.",
-        "indent the outline, or run `pseudo fmt`, which indents it and takes the outer block",
-    )
-    faults.raise_any()
+        notes.append(str(words("layout.took-outer-block", line=faults.line(label), label=label.key)))
+    else:
+        faults.add("layout.two-nestings", label, label=label.text)
+        faults.is_layout_lost = True

@@ -1,4 +1,4 @@
-"""How large a program may be. Each limit is far above real use."""
+"""Says how large a program may be. Each limit is far above real use."""
 
 FILE_BYTES = 5_000_000
 BLOCK_DEPTH = 100

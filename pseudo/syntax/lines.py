@@ -1,12 +1,15 @@
-"""Physical rows to logical lines: a line goes on inside brackets, and across an operator or comma."""
+"""Joins physical rows into logical lines. A line goes on inside brackets, and across an operator or comma."""
 
 from itertools import pairwise
 
+from pseudo.catalogue import words
+from pseudo.diagnostics import Edit
 from pseudo.syntax import keywords, limits
 from pseudo.syntax.faults import Faults
 from pseudo.syntax.keywords import BRACKETS
 from pseudo.syntax.scanner import Row
 from pseudo.syntax.tokens import CLOSING, Token, ends_operand, is_word, key_at
+from pseudo.syntax.wordings import WORDINGS
 
 _LEADING = frozenset({"+", "-", "*", "/", "·", "and", "or", "||", "∪", "∩"})
 _TRAILING = _LEADING - {"||"} | {
@@ -27,21 +30,19 @@ _TRAILING = _LEADING - {"||"} | {
     "⊙",
     "∈",
 }
-_STATEMENT_WORDS = frozenset(
-    {"while", "for", "repeat", "until", "return", "print", "do", "procedure", "function"}
-)
+_STATEMENT_WORDS = WORDINGS.words("line-start")
 
 
 class Line:
-    """A logical line. One that is `broken` has had its fault reported, and serves only for the layout."""
+    """A line is one row, and any that carry it on. If it `is_broken`, its fault has been reported."""
 
     def __init__(self, row: Row, after_blank: bool) -> None:
         self.label = row.label
         self.tokens = list(row.tokens)
         self.comments = list(row.comments)
         self.after_blank = after_blank
-        self.broken = False
-        self.restarts = False  # Whether a new run of labels begins here.
+        self.is_broken = False
+        self.restarts = False  # A new run of labels begins here.
 
 
 def join_rows(rows: list[Row], faults: Faults) -> list[Line]:
@@ -65,9 +66,11 @@ def _extend(line: Line, rows: list[Row], first: int, faults: Faults) -> int:
     last, tokens = first, rows[first].tokens
     while True:
         _refuse_colour_codes(tokens, faults)
-        _refuse_braces(tokens, opened, faults)
+        if _has_block_brace(tokens, opened, faults):
+            line.is_broken = True
+            return last
         if not _match_brackets(line, tokens, opened, faults):
-            line.broken = True
+            line.is_broken = True
             return last
         following = next((n for n in range(last + 1, len(rows)) if rows[n].tokens or rows[n].label), None)
         if following is None:
@@ -89,7 +92,7 @@ def _extend(line: Line, rows: list[Row], first: int, faults: Faults) -> int:
 
 
 def _continuation(line: Line, row: Row) -> list[Token]:
-    """The row's tokens, with the number put back that was taken for a label but is part of a list."""
+    """Gives the row's tokens, and puts back a number that was taken for a label but is part of a list."""
     label = row.label
     if label is None or " " in label.text or (line.label and label.column <= line.label.column + 1):
         return row.tokens
@@ -116,7 +119,7 @@ def _goes_on(line: Line, tokens: list[Token]) -> bool:
 
 
 def _stands_apart(line: Line, tokens: list[Token]) -> bool:
-    """Whether a row after an open bracket is a statement of its own, so that the bracket was left open."""
+    """Tells whether a row after an open bracket is a new statement, so that the bracket was left open."""
     if not ends_operand(line.tokens[-1]) or not is_word(tokens, 0):
         return False
     if tokens[0].key in ("else", "then"):
@@ -126,63 +129,66 @@ def _stands_apart(line: Line, tokens: list[Token]) -> bool:
 
 def _match_brackets(line: Line, tokens: list[Token], opened: list[Token], faults: Faults) -> bool:
     if len(line.tokens) > limits.STATEMENT_TOKENS:
-        detail = f"The limit is {limits.STATEMENT_TOKENS:,} words and signs."
-        faults.add("this statement is too long", line.tokens[0], detail, "split it into several")
-        faults.raise_any()
+        faults.add("syntax.long-statement", line.tokens[0], limit=limits.STATEMENT_TOKENS)
+        faults.give_up()
     for token in tokens:
         if token.key in BRACKETS:
             opened.append(token)
             if len(opened) > limits.BRACKET_DEPTH:
-                detail = f"The limit is {limits.BRACKET_DEPTH} levels."
-                faults.add("these brackets nest too deeply", token, detail, "give an inner part a name")
-                faults.raise_any()
+                faults.add("syntax.deep-brackets", token, limit=limits.BRACKET_DEPTH)
+                faults.give_up()
         elif token.key in CLOSING:
             if not opened:
-                faults.add(
-                    f"this `{token.key}` closes nothing", token, fix="remove it, or open a bracket before it"
-                )
+                if token.key != "}" or not faults.is_layout_lost:
+                    faults.add(
+                        "syntax.closes-nothing", token, edit=Edit(faults.span(token), ""), sign=token.key
+                    )
                 return False
             opening = opened.pop()
             half_open = line.tokens[0].key == "parameter" and opening.key + token.key in ("(]", "[)")
             if BRACKETS[opening.key] != token.key and not half_open:
-                title = f"this `{opening.key}` is closed by `{token.key}`"
-                fix = f"close it with `{BRACKETS[opening.key]}`"
-                if any(before.key in ("∈", "∉") and after is opening for before, after in pairwise(tokens)):
-                    fix = "to test an interval, compare with its ends, as in `0 < x ≤ 1`"
-                faults.add(title, opening, fix=fix)
+                _report_mismatch(opening, token, tokens, faults)
                 return False
     return True
 
 
+def _report_mismatch(opening: Token, closing: Token, tokens: list[Token], faults: Faults) -> None:
+    wanted = BRACKETS[opening.key]
+    is_interval = any(before.key in ("∈", "∉") and after is opening for before, after in pairwise(tokens))
+    # If the line is a bracket short, this one may be right, and the wanted one missing before it.
+    is_short = sum((token.key in BRACKETS) - (token.key in CLOSING) for token in tokens) > 0
+    faults.add(
+        "syntax.wrong-closing-bracket",
+        opening,
+        fix=words("syntax.compare-with-ends") if is_interval else "",
+        edit=None if is_interval or is_short else Edit(faults.span(closing), wanted),
+        opening=opening.key,
+        closing=closing.key,
+        wanted=wanted,
+    )
+
+
 def _report_unclosed(line: Line, opening: Token, faults: Faults) -> None:
-    line.broken = True
+    line.is_broken = True
     closer = BRACKETS[opening.key]
     for comment in line.comments:
         if comment.key == "//" and closer in comment.text:
-            report_slashes(comment, faults)
+            faults.add("syntax.slashes", comment)
             return
     if not any(token.kind == "unclosed" for token in line.tokens):
-        faults.add(f"this `{opening.key}` is never closed", opening, fix=f"add the `{closer}` that ends it")
+        faults.add("syntax.open-bracket", opening, opening=opening.key, wanted=closer)
     else:
-        line.broken = False  # The open quote swallowed the bracket, and is the fault to report.
-
-
-def report_slashes(comment: Token, faults: Faults) -> None:
-    faults.add(
-        "`//` starts a comment, but here it looks like division",
-        comment,
-        fix="to divide and round down, write `div`, as in `n div 2`\nfor a comment, write `△`",
-    )
+        line.is_broken = False  # The open quote swallowed the bracket, and is the fault to report.
 
 
 def _refuse_colour_codes(tokens: list[Token], faults: Faults) -> None:
     if escape := next((token for token in tokens if token.kind == "unknown" and token.text == "\x1b"), None):
-        fix = "copy the listing again as plain text"
-        faults.add("this file holds a terminal's colour codes", escape, fix=fix)
-        faults.raise_any()
+        faults.add("syntax.colour-codes", escape)
+        faults.give_up()
 
 
-def _refuse_braces(tokens: list[Token], opened: list[Token], faults: Faults) -> None:
+def _has_block_brace(tokens: list[Token], opened: list[Token], faults: Faults) -> bool:
+    """Only the first such brace of a file is reported, since one fix serves for all."""
     for index, token in enumerate(tokens):
         if token.key != "{" or opened:
             continue
@@ -196,6 +202,7 @@ def _refuse_braces(tokens: list[Token], opened: list[Token], faults: Faults) -> 
             is_block = is_header and (before.key in (")", "]") or before.kind == "number")
             is_block = is_block or (index == len(tokens) - 1 and ends_operand(before))
         if is_block:
-            fix = "remove the braces, and indent each block's lines under its header"
-            faults.add("braces don't make a block here", token, "Blocks are shown by indentation.", fix)
-            faults.raise_any()
+            faults.add("layout.braces", token)
+            faults.is_layout_lost = True
+            return True
+    return False

@@ -1,4 +1,4 @@
-"""The spelling of names."""
+"""Says which spellings are one name."""
 
 import re
 import unicodedata
@@ -28,7 +28,7 @@ _VARIANTS = str.maketrans(
 
 @lru_cache(maxsize=4096)
 def plain(text: str) -> str:
-    """A name with its symbols in their plain form: `\\alpha'` is `α′`, and `\\hat{v}` is `v̂`."""
+    """Puts a name's symbols in their plain form: `\\alpha'` is `α′`, and `\\hat{v}` is `v̂`."""
     if "\\" in text:
         text = re.sub(r"\\([A-Za-z]+)", lambda match: BACKSLASH_LETTERS.get(match[1], match[0]), text)
         text = re.sub(r"\\(hat|bar|tilde)\{(\w)\}", lambda match: match[2] + ACCENTS[match[1]], text)
@@ -40,7 +40,7 @@ def is_greek(letter: str) -> bool:
 
 
 def is_bold_or_italic(character: str) -> bool:
-    """Whether this is a letter in another weight or slant. `𝒮`, `𝔖` and `𝕊` are letters of their own."""
+    """Tells whether a letter is in another weight or slant. `𝒮`, `𝔖` and `𝕊` are letters of their own."""
     if not "\U0001d400" <= character <= "\U0001d7ff":
         return character == "ℎ"
     return not re.search("(SCRIPT|FRAKTUR|STRUCK) (CAPITAL|SMALL)", unicodedata.name(character, ""))
@@ -51,7 +51,7 @@ def unstyled(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """The key of a name. Case, bold and italic are ignored, but a Greek letter keeps its case."""
+    """Gives the key of a name. Case, bold and italic are ignored, but a Greek letter keeps its case."""
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFD", unstyled(text))
@@ -59,7 +59,7 @@ def fold(text: str) -> str:
 
 
 def contrasting_letters(text: str) -> frozenset[str]:
-    """The bold or italic letters that stand alone in `text`, where it has them in another style too."""
+    """Finds the bold or italic letters that stand alone in `text`, where it has them in another style too."""
     if text.isascii():
         return frozenset()
     alone = set(re.findall(r"(?<![A-Za-z\U0001d400-\U0001d6a3])\w(?![A-Za-z\U0001d400-\U0001d6a3])", text))

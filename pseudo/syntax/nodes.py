@@ -1,4 +1,4 @@
-"""The syntax tree: one language, whichever way the listing was spelt.
+"""The syntax tree holds one language, whichever way the listing was spelt.
 
 Nodes compare by identity, so later passes can use them as keys. What a node means may depend on kinds
 (`f[x]` is a field or an entry, `α(x)` a call or a product); the tree records only what was written.
@@ -13,7 +13,7 @@ from typing import Literal, TypeVar, dataclass_transform
 from pseudo.source import Span
 
 T = TypeVar("T")
-# The types that bear on a result. All their spellings are in `syntax/declarations.py`.
+# These types bear on a result. Their spellings are in `grammars/wordings.phrases`.
 TypeWord = Literal["integer", "real", "const", "queue", "stack"]
 
 
@@ -34,7 +34,7 @@ class Node:
                 yield from (item for item in value if isinstance(item, Node))
 
     def walk(self) -> Iterator[Node]:
-        """This node and all below it, parents first."""
+        """Yields this node and all below it, parents first."""
         pending: list[Node] = [self]
         while pending:
             yield (current := pending.pop())
@@ -45,50 +45,50 @@ class Node:
         return f"{type(self).__name__}({', '.join(parts)})"
 
 
-class Expression(Node):
-    pass
+class ExpressionNode(Node):
+    """Every subclass belongs in the union `Expression`."""
 
 
 @node
-class Number(Expression):
+class Number(ExpressionNode):
     value: int | float
 
 
 @node
-class Text(Expression):
+class Text(ExpressionNode):
     value: str
 
 
 @node
-class Constant(Expression):
+class Constant(ExpressionNode):
     value: Literal["true", "false", "nil", "∞"]
 
 
 @node
-class Name(Expression):
+class Name(ExpressionNode):
     """`text` keeps its case, with symbols in their plain form: `\\alpha` is `α`, `S'` is `S′`."""
 
     text: str
 
 
 @node
-class Group(Expression):
-    """`(e)`, or the braces of `γ^{e}`."""
+class Group(ExpressionNode):
+    """This is `(e)`, or the braces of `γ^{e}`."""
 
     inner: Expression
 
 
 @node
-class Unary(Expression):
-    """`−x`, `+x`, `not c`, `√x`, `Wᵀ`, and the paired signs `⌊x⌋`, `⌈x⌉`, `|x|`, `‖v‖`."""
+class Unary(ExpressionNode):
+    """This is `−x`, `+x`, `not c`, `√x` or `Wᵀ`, or one of the paired signs `⌊x⌋`, `⌈x⌉`, `|x|`, `‖v‖`."""
 
     operator: Literal["-", "+", "not", "√", "ᵀ", "⌊", "⌈", "|", "‖"]
     operand: Expression
 
 
 @node
-class Binary(Expression):
-    """One of `+ - * / div mod ^ · ⊙ ∪ ∩ << >> & and or`, or `""` for factors side by side.
+class Binary(ExpressionNode):
+    """The operator is one of `+ - * / div mod ^ · ⊙ ∪ ∩ << >> & and or`, or `""` for factors side by side.
 
     `x²` is `x ^ 2`, and `uᵀv` is `Unary("ᵀ", u)` side by side with `v`.
     """
@@ -99,23 +99,23 @@ class Binary(Expression):
 
 
 @node
-class Comparison(Expression):
-    """A chain of `= ≠ < ≤ > ≥ ∈ ∉ ⊆`, with one operand more than it has operators."""
+class Comparison(ExpressionNode):
+    """This is a chain of `= ≠ < ≤ > ≥ ∈ ∉ ⊆`, with one operand more than it has operators."""
 
     operators: tuple[str, ...]
     operands: tuple[Expression, ...]
 
 
 @node
-class Conditional(Expression):
+class Conditional(ExpressionNode):
     condition: Expression
     then: Expression
     otherwise: Expression
 
 
 @node
-class Apply(Expression):
-    """`f(a, b)` or `f[a, b]`; the bracket is `""` in `lg n`. In `π(a | s)`, `bar` is 1."""
+class Apply(ExpressionNode):
+    """This is `f(a, b)` or `f[a, b]`; the bracket is `""` in `lg n`. In `π(a | s)`, `bar` is 1."""
 
     head: Expression
     arguments: tuple[Expression, ...]
@@ -124,49 +124,49 @@ class Apply(Expression):
 
 
 @node
-class Field(Expression):
-    """`x.f` or `x->f`."""
+class Field(ExpressionNode):
+    """This is `x.f` or `x->f`."""
 
     owner: Expression
     name: Name
 
 
 @node
-class Range(Expression):
-    """`a…b`."""
+class Range(ExpressionNode):
+    """This is `a…b`."""
 
     first: Expression
     last: Expression
 
 
 @node
-class Whole(Expression):
-    """The `·` of `Q[s, ·]`."""
+class Whole(ExpressionNode):
+    """This is the `·` of `Q[s, ·]`."""
 
 
 @node
-class Ellipsis(Expression):
-    """The `…` among the items of `{1, 2, …}` or `for t ← 0, 1, 2, …, n`."""
+class Ellipsis(ExpressionNode):
+    """This is the `…` among the items of `{1, 2, …}` or `for t ← 0, 1, 2, …, n`."""
 
 
 @node
-class Collection(Expression):
-    """An array `[1, 2]` (also `⟨1, 2⟩`), a tuple `(1, 2)` (also bare, `a, b`), or a set `{1, 2}` or `∅`."""
+class Collection(ExpressionNode):
+    """This is an array `[1, 2]` or `⟨1, 2⟩`, a tuple `(1, 2)` or `a, b`, or a set `{1, 2}` or `∅`."""
 
     bracket: Literal["[", "(", "{"]
     items: tuple[Expression, ...]
 
 
 @node
-class New(Expression):
-    """`new node`, or `new priority queue`. An `empty queue` is a collection, however it is used."""
+class New(ExpressionNode):
+    """This is `new node` or `new priority queue`. An `empty queue` is a collection, however it is used."""
 
     word: str
     is_empty: bool = False
 
 
 @node
-class BigOperator(Expression):
+class BigOperator(ExpressionNode):
     """`Σ_{i=1}^{n} e` has a Range for its domain, and `max_a e` has none."""
 
     operator: Literal["Σ", "Π", "max", "min", "argmax", "argmin"]
@@ -176,46 +176,59 @@ class BigOperator(Expression):
 
 
 @node
-class Gradient(Expression):
+class Gradient(ExpressionNode):
     variable: Name | None
     body: Expression
 
 
+Expression = (
+    Number | Text | Constant | Name | Group | Unary | Binary | Comparison | Conditional | Apply | Field
+    | Range | Whole | Ellipsis | Collection | New | BigOperator | Gradient
+)  # fmt: skip
+
+
 @node
-class Statement(Node):
-    """A block statement's span is its header. `comment` is what trails that line, without its `△`."""
+class StatementNode(Node):
+    """A block statement's span is its header. `comment` is what trails that line, without its `△`.
+
+    Every subclass belongs in the union `Statement`.
+    """
 
     comment: str = field(default="", kw_only=True)
 
 
-Block = tuple[Statement, ...]
+class Command(StatementNode):
+    """A command is written as a keyword and a list of values, which is all that printing it needs."""
+
+    def as_written(self) -> tuple[str, tuple[Expression, ...]]:
+        raise NotImplementedError
 
 
 @node
-class Comment(Statement):
-    """A line with nothing but `comment` on it."""
+class Comment(StatementNode):
+    """This is a line with nothing but `comment` on it."""
 
 
 @node
 class Declaration(Comment):
-    """`integer i, j`, which runs nothing. `integer h ← e` is one of these and then an assignment."""
+    """This is `integer i, j`, which runs nothing. `integer h ← e` is one of these and then an assignment."""
 
     type: TypeWord
     names: tuple[str, ...]
 
 
 @node
-class Assign(Statement):
-    """`i ← j ← e`. A target is a Name, Apply, Field, or a tuple Collection of those."""
+class Assign(StatementNode):
+    """This is `i ← j ← e`. A target is a Name, Apply, Field, or a tuple Collection of those."""
 
     targets: tuple[Expression, ...]
     value: Expression
-    declares: bool = False  # let v ← e
+    declares: bool = False  # It is written `let v ← e`.
 
 
 @node
-class Update(Statement):
-    """`x += e`; `x++` has the Number 1 for its value."""
+class Update(StatementNode):
+    """This is `x += e`; `x++` has the Number 1 for its value."""
 
     operator: str
     target: Expression
@@ -224,7 +237,7 @@ class Update(Statement):
 
 @node
 class Declared(Node):
-    """A name with any bounds after it, each a Range or a size: `A[0…n−1]` in a header or after `let`."""
+    """This is a name in a header or after `let`, with any bounds, each a Range or a size: `A[0…n−1]`."""
 
     name: Name
     bounds: tuple[Expression, ...] = ()
@@ -233,28 +246,28 @@ class Declared(Node):
 
 
 @node
-class LetArrays(Statement):
-    """`let L[1…m] and R[1…n] be new arrays`; with no bounds, `let T be a new table`."""
+class LetArrays(StatementNode):
+    """This is `let L[1…m] and R[1…n] be new arrays` or, with no bounds, `let T be a new table`."""
 
     arrays: tuple[Declared, ...]
-    word: str = "array"  # in the singular
+    word: str = "array"  # This is in the singular.
 
 
 @node
-class Exchange(Statement):
+class Exchange(StatementNode):
     left: Expression
     right: Expression
 
 
 @node
-class Call(Statement):
-    """`call P(x)`, `P(x)` or `call P`: an Apply, Name or Field."""
+class Call(StatementNode):
+    """This is `call P(x)`, `P(x)` or `call P`. What it holds is an Apply, Name or Field."""
 
     call: Expression
 
 
 @node
-class If(Statement):
+class If(StatementNode):
     """An `else if` is an `otherwise` that holds one If."""
 
     condition: Expression
@@ -263,7 +276,7 @@ class If(Statement):
 
 
 @node
-class While(Statement):
+class While(StatementNode):
     """`loop` has the Constant true for its condition."""
 
     condition: Expression
@@ -271,14 +284,14 @@ class While(Statement):
 
 
 @node
-class Repeat(Statement):
+class Repeat(StatementNode):
     body: Block
     condition: Expression
     until_comment: str = ""
 
 
 @node
-class For(Statement):
+class For(StatementNode):
     """`for t ← 0, 1, 2, …` has the Constant ∞ for `last`."""
 
     counter: Name
@@ -290,48 +303,60 @@ class For(Statement):
 
 
 @node
-class ForEach(Statement):
+class ForEach(StatementNode):
     """The target is a Name or a tuple Collection; `for x in 1..n` has a Range for its items."""
 
     target: Expression
     items: Expression
     body: Block
-    noun: str = ""  # The `vertex` of `for each vertex u`.
+    noun: str = ""  # This is the `vertex` of `for each vertex u`.
 
 
 LOOPS = While | Repeat | For | ForEach
 
 
 @node
-class Jump(Statement):
+class Jump(Command):
     word: Literal["break", "continue"]
+
+    def as_written(self) -> tuple[str, tuple[Expression, ...]]:
+        return self.word, ()
 
 
 @node
-class Return(Statement):
+class Return(StatementNode):
     value: Expression | None
 
 
 @node
-class Print(Statement):
+class Print(Command):
     values: tuple[Expression, ...]
+
+    def as_written(self) -> tuple[str, tuple[Expression, ...]]:
+        return "print", self.values
 
 
 @node
-class Error(Statement):
-    """`error "text"`; several values are joined as `print` joins them."""
+class Error(Command):
+    """This is `error "text"`. Several values are joined as `print` joins them."""
 
     values: tuple[Expression, ...]
 
+    def as_written(self) -> tuple[str, tuple[Expression, ...]]:
+        return "error", self.values
+
 
 @node
-class Global(Statement):
+class Global(Command):
     names: tuple[Name, ...]
+
+    def as_written(self) -> tuple[str, tuple[Expression, ...]]:
+        return "global", self.names
 
 
 @node
 class Interval(Node):
-    """`(0, 1]` as the range of an input."""
+    """This is `(0, 1]` as the range of an input."""
 
     low: Expression
     high: Expression
@@ -340,8 +365,8 @@ class Interval(Node):
 
 
 @node
-class Parameter(Statement):
-    """`parameter α ∈ (0, 1] ← 0.1`. The range may be a set, `{"a", "b"}` or `{1, 2, …}`, or a Range."""
+class Parameter(StatementNode):
+    """This is `parameter α ∈ (0, 1] ← 0.1`. The range may also be a set such as `{1, 2, …}`, or a Range."""
 
     name: Name
     allowed: Interval | Expression | None
@@ -349,15 +374,18 @@ class Parameter(Statement):
 
 
 @node
-class Use(Statement):
-    """`use a, b`."""
+class Use(Command):
+    """This is `use a, b`."""
 
     names: tuple[Name, ...]
 
+    def as_written(self) -> tuple[str, tuple[Expression, ...]]:
+        return "use", self.names
+
 
 @node
-class Procedure(Statement):
-    """Any definition. `f(x) ≐ e` has the keyword `≐` and one Return for its body."""
+class Procedure(StatementNode):
+    """This is any definition. `f(x) ≐ e` has the keyword `≐` and one Return for its body."""
 
     name: Name
     parameters: tuple[Declared, ...]
@@ -369,16 +397,36 @@ class Procedure(Statement):
 
 
 @node
+class Broken(StatementNode):
+    """This stands for a line that did not parse, and whose fault has been reported. It keeps any body.
+
+    `names` are what the line seems to assign or define, so that their uses need not be reported too.
+    With `hides_names`, there is no telling what it defines, as when a used file can't be found.
+    """
+
+    names: tuple[Name, ...] = ()
+    body: Block = ()
+    hides_names: bool = False
+
+
+Statement = (
+    Comment | Assign | Update | LetArrays | Exchange | Call | If | While | Repeat | For | ForEach | Jump
+    | Return | Print | Error | Global | Parameter | Use | Procedure | Broken
+)  # fmt: skip
+Block = tuple[Statement, ...]
+
+
+@node
 class Program(Node):
     body: Block
 
 
 def statements(block: Iterable[Statement]) -> Iterator[Statement]:
-    """Every statement in `block`, at any depth, in the order written."""
+    """Yields every statement in `block`, at any depth, in the order written."""
     pending = list(block)[::-1]
     while pending:
         yield (statement := pending.pop())
         if isinstance(statement, If):
             pending += reversed((*statement.then, *statement.otherwise))
-        elif isinstance(statement, LOOPS | Procedure):
+        elif isinstance(statement, LOOPS | Procedure | Broken):
             pending += reversed(statement.body)

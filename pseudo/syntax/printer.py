@@ -1,8 +1,8 @@
-"""The syntax tree as base-notation text, with hanging `do`, `then` and `else`."""
+"""Prints the syntax tree as base-notation text, with hanging `do`, `then` and `else`."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from pseudo.syntax import nodes as n
 from pseudo.syntax.expression_printer import ExpressionPrinter, Piece
@@ -12,12 +12,12 @@ THEN_INDENT = 3
 _PLURALS = {"matrix": "matrices", "dictionary": "dictionaries"}
 
 
-def print_expression(expression: n.Node) -> str:
+def print_expression(expression: n.Expression) -> str:
     return ExpressionPrinter().text([(expression, 0)])
 
 
 def print_header(statement: n.Statement) -> str:
-    """A simple statement, or the first line of a block, with no comment."""
+    """Prints a simple statement, or the first line of a block, with no comment."""
     printer = Printer(ExpressionPrinter())
     return printer.expressions.text(printer.pieces(statement))
 
@@ -27,12 +27,12 @@ def print_program(program: n.Program) -> str:
 
 
 class _Step(NamedTuple):
-    """A statement still to print. `lead` is all that comes before it on its line."""
+    """A step is a statement that is still to print. `lead` is all that comes before it on its line."""
 
     statement: n.Statement
     lead: str
     previous: n.Statement | None = None
-    chain_column: int | None = None  # For an `else if` in a flat chain, the column of the first `if`.
+    chain_column: int | None = None  # An `else if` in a flat chain stands at its first `if`'s column.
 
 
 class Printer:
@@ -47,7 +47,7 @@ class Printer:
             if isinstance(step, str):
                 lines.append(step)
                 continue
-            if step.previous and _starts_paragraph(step.statement, step.previous):
+            if step.previous and starts_paragraph(step.statement, step.previous):
                 lines.append("")
             statement = self.expressions.substitutes.get(step.statement, step.statement)
             assert isinstance(statement, n.Statement)
@@ -77,7 +77,7 @@ class Printer:
         """The first statement hangs after `word`, and any comments before it stand above."""
         previous, types = None, ""
         for statement, following in zip_longest(body, body[1:]):
-            if isinstance(statement, n.Declaration) and _starts_line_of(statement, following):
+            if isinstance(statement, n.Declaration) and starts_line_of(statement, following):
                 types = f"{statement.type} "
                 continue
             hanging = "" if isinstance(statement, n.Comment) else word
@@ -90,10 +90,14 @@ class Printer:
     def _below(self, statement: n.Statement, step: _Step) -> Iterator[_Step | str]:
         column = len(step.lead) if step.chain_column is None else step.chain_column
         match statement:
+            case n.Command():
+                pass  # Whatever it stands for, it is written on one line.
+            case n.Broken():
+                yield from self._block(statement.body, column + INDENT)
             case n.If():
                 yield from self._block(statement.then, column + THEN_INDENT, "then ")
-                inner = _only_if(statement.otherwise)
-                if inner and (step.chain_column is not None or _only_if(inner.otherwise)):
+                inner = only_if(statement.otherwise)
+                if inner and (step.chain_column is not None or only_if(inner.otherwise)):
                     yield _Step(inner, " " * column + "else ", None, column)
                 else:
                     yield from self._block(statement.otherwise, column + THEN_INDENT, "else ")
@@ -115,6 +119,15 @@ class Printer:
     def pieces(self, statement: n.Statement) -> list[Piece]:
         listed = self.expressions.listed
         match statement:
+            case n.Command():
+                word, values = statement.as_written()
+                if len(values) == 1 and (isinstance(values[0], n.Group) or _is_tuple(values[0])):
+                    return [word, "(", *listed(values), ")"]
+                return [word, " " if values else "", *listed(values)]
+            case n.Comment():
+                return []
+            case n.Broken():
+                return [statement.span.text]
             case n.Assign(declares=True, targets=(n.Name() as name,), value=n.New(is_empty=True, word=word)):
                 return [f"let {name.text} be a new {word}"]
             case n.Assign():
@@ -127,7 +140,8 @@ class Printer:
                 return [(statement.target, 0), f" {sign}= ", (statement.value, 0)]
             case n.LetArrays(arrays=(only,)):
                 return ["let ", (only, 0), f" be a new {statement.word}"]
-            case n.LetArrays(arrays=(*first, last), word=word):
+            case n.LetArrays(word=word):
+                *first, last = statement.arrays
                 return [
                     "let ",
                     *listed(first),
@@ -156,17 +170,8 @@ class Printer:
                     " ∈ ",
                     (statement.items, 0),
                 ]
-            case n.Jump():
-                return [statement.word]
             case n.Return(value=value):
                 return ["return ", *self._values(value)] if value else ["return"]
-            case n.Print(values=values) | n.Error(values=values):
-                word = "print" if isinstance(statement, n.Print) else "error"
-                if len(values) == 1 and (isinstance(values[0], n.Group) or _is_tuple(values[0])):
-                    return [word, "(", *listed(values), ")"]
-                return [word, " " if values else "", *listed(values)]
-            case n.Global() | n.Use():
-                return ["global " if isinstance(statement, n.Global) else "use ", *listed(statement.names)]
             case n.Parameter(allowed=allowed, default=default):
                 pieces = [f"parameter {statement.name.text}"]
                 pieces += [" ∈ ", (allowed, 0)] if allowed else []
@@ -180,11 +185,12 @@ class Printer:
                     *pieces,
                     f" : {statement.result_type}" if statement.result_type else "",
                 ]
-        return []
+            case _:
+                assert_never(statement)
 
 
-def _starts_line_of(declaration: n.Declaration, following: n.Statement | None) -> bool:
-    """Whether the two were one line, such as `integer h ← 0`."""
+def starts_line_of(declaration: n.Declaration, following: n.Statement | None) -> bool:
+    """Tells whether the two were one line, such as `integer h ← 0`."""
     return isinstance(following, n.Assign) and not following.declares and following.span == declaration.span
 
 
@@ -192,8 +198,11 @@ def _is_tuple(value: n.Node) -> bool:
     return isinstance(value, n.Collection) and value.bracket == "("
 
 
-def _only_if(block: n.Block) -> n.If | None:
-    return block[0] if len(block) == 1 and isinstance(block[0], n.If) else None
+def only_if(block: n.Block) -> n.If | None:
+    """Gives the `if` of an `else if`, which is an `else` that holds nothing more."""
+    if len(block) != 1 or isinstance(block[0], n.Command):
+        return None
+    return block[0] if isinstance(block[0], n.If) else None
 
 
 def _counting(loop: n.For) -> list[Piece]:
@@ -205,7 +214,7 @@ def _counting(loop: n.For) -> list[Piece]:
     return [*pieces, " by ", (loop.step, 0)] if loop.step else pieces
 
 
-def _starts_paragraph(statement: n.Statement, previous: n.Statement) -> bool:
+def starts_paragraph(statement: n.Statement, previous: n.Statement) -> bool:
     if isinstance(previous, n.Procedure) and previous.keyword != "≐":
         return True
     line = statement.span.line

@@ -10,7 +10,7 @@ from pseudo.syntax.names import fold
 
 
 def updates(program: n.Program) -> Iterator[tuple[n.Node, n.Node]]:
-    """`x += e` as `x ← x + e`, unless finding `x` twice would call something twice."""
+    """Rewrites `x += e` as `x ← x + e`, unless finding `x` twice would call something twice."""
     procedures = (statement for statement in program.body if isinstance(statement, n.Procedure))
     kept = {update for procedure in procedures for update in _may_be_in_place(procedure)}
     for node in program.walk():
@@ -41,7 +41,7 @@ def _may_call(node: n.Node) -> bool:
 
 
 def fields(program: n.Program) -> Iterator[tuple[n.Node, n.Node]]:
-    """`x.f` and `length(A)` as `f[x]` and `length[A]`, wherever those can only mean a field."""
+    """Rewrites `x.f` and `length(A)` as `f[x]` and `length[A]`, wherever those can only mean a field."""
     assigned = {"length", *(_field_key(target) for target in _targets(program))}
     procedures = [statement for statement in program.body if isinstance(statement, n.Procedure)]
     shared = {fold(s.name.text) for s in program.body if isinstance(s, n.Procedure | n.Parameter)}
@@ -85,7 +85,7 @@ def _targets(scope: n.Node) -> Iterator[n.Expression]:
 
 
 def _variables(scope: n.Node) -> set[str]:
-    """The names that stand alone somewhere, or have an entry assigned."""
+    """Gives the names that stand alone somewhere, or have an entry assigned."""
     attached = {
         node.head
         for node in scope.walk()
@@ -97,7 +97,7 @@ def _variables(scope: n.Node) -> set[str]:
 
 
 def doubtful_hyphens(program: n.Program, has_missing_file: bool) -> set[n.Node]:
-    """The subtractions that may be part of a name from a missing file or helper, as in `Time(Merge-Sort)`."""
+    """Finds the subtractions that may be part of a name from a missing file, as in `Time(Merge-Sort)`."""
     names = [node.name for node in program.walk() if isinstance(node, n.Declared | n.Parameter)]
     names += (node.counter for node in program.walk() if isinstance(node, n.For))
     patterns = [*_targets(program), *(node.target for node in program.walk() if isinstance(node, n.ForEach))]

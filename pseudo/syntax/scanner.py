@@ -1,20 +1,20 @@
-"""Characters to tokens, a physical line at a time."""
+"""Turns characters into tokens, a physical line at a time. This is the only lexer."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pseudo.source import Source
 from pseudo.syntax import keywords, limits
-from pseudo.syntax.names import MARKS, fold, is_bold_or_italic, plain
+from pseudo.syntax.names import MARKS, fold, plain
 from pseudo.syntax.tokens import Token
+from pseudo.syntax.wordings import WORDINGS
 
 SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵏᵗʲ", "0123456789+-niktj", strict=True))
 FRACTIONS = {"½": "0.5", "¼": "0.25", "¾": "0.75"}
 ESCAPES = {"n": "\n", "t": "\t", "\\": "\\", '"': '"', "'": "'"}
 TAB_WIDTH = 4
-HEADING = "<heading>"  # The key of a comment that is an `Input: …` line or the like.
+HEADING = "<heading>"  # This is the key of a comment that is an `Input: …` line or the like.
 
 _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff\u00ad"
 _LETTER = rf"[^\W\d{''.join(SUPERSCRIPTS)}ᵀØ½¼¾]"
@@ -45,9 +45,6 @@ _HEADING = re.compile(r"[ \t]*(\w+|(?i:algorithm[ ]+\w+))[ ]?:(?!=)[ \t]*")
 
 
 _CODE = re.compile(r"←|<-|=|↔|\+\+|^\s*\S+\(")
-_STATEMENT_WORDS = keywords.OPENERS.union(
-    keywords.DEFINITIONS, keywords.HEADERS, keywords.CLOSERS, keywords.COMMANDS
-)
 
 
 def _indent(line: str) -> int:
@@ -57,40 +54,22 @@ def _indent(line: str) -> int:
 def _is_heading(words: str) -> bool:
     first, *rest = words.split()
     if rest:
-        return rest[0].lower() in keywords.ALGORITHM_HEADINGS
-    return first.lower() in keywords.COMMENT_HEADINGS or first in keywords.CAPITAL_HEADINGS
+        return rest[0].lower() in WORDINGS.lists["algorithm-heading"]
+    return first.lower() in WORDINGS.lists["heading"] or first in WORDINGS.lists["capital-heading"]
 
 
 class Row(NamedTuple):
-    """One physical line. Its comments are kept apart from its code."""
+    """A row is one physical line. Its comments are kept apart from its code."""
 
     label: Token | None
     tokens: list[Token]
     comments: list[Token]
 
 
-class _PlainCharacters(dict[int, str]):
-    """A table for `str.translate` that gives one character for each, so that offsets hold."""
-
-    def __missing__(self, code: int) -> str:
-        character = chr(code)
-        if character.isspace() and character not in "\n\t":
-            character = " "
-        elif character in "＂＇＼":
-            pass  # Inside a string these must not end it.
-        elif 0xFF01 <= code <= 0xFF5E or is_bold_or_italic(character):
-            character = unicodedata.normalize("NFKC", character)
-        self[code] = keywords.LOOKALIKES.get(character, character)
-        return self[code]
-
-
-_PLAIN = _PlainCharacters()
-
-
 class Scanner:
     def __init__(self, source: Source) -> None:
         self.typed = source.text
-        self.text = source.text.translate(_PLAIN)
+        self.text = source.text.translate(keywords.PLAIN_FORMS)
         self.offsets: Sequence[int] = range(len(self.text) + 1)
         if any(character in self.text for character in _INVISIBLE):
             self.offsets = [n for n, character in enumerate(self.text + "\n") if character not in _INVISIBLE]
@@ -173,7 +152,7 @@ class Scanner:
         if self.heading_column is None or not (words := line.split()):
             return False
         indent = _indent(line)
-        if words[0].lower() in _STATEMENT_WORDS or _CODE.search(line):
+        if words[0].lower() in keywords.STATEMENT_WORDS or _CODE.search(line):
             return False
         if indent == self.heading_column:
             return True

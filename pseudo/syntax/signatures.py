@@ -1,4 +1,4 @@
-"""Procedure headers: finding those with no keyword, and reducing each to `procedure Name(a, b)`."""
+"""Finds the procedure headers that have no keyword, and reduces each header to `procedure Name(a, b)`."""
 
 import re
 from itertools import pairwise, zip_longest
@@ -9,6 +9,7 @@ from pseudo.syntax.clauses import Clause
 from pseudo.syntax.declarations import Formal, formal, type_among
 from pseudo.syntax.nodes import TypeWord
 from pseudo.syntax.tokens import ARROWS, Token, after_bracket, find, is_word, key_at, outermost, split
+from pseudo.syntax.wordings import WORDINGS
 
 
 def mark_definitions(clauses: list[Clause]) -> None:
@@ -23,9 +24,9 @@ def mark_definitions(clauses: list[Clause]) -> None:
             or not is_signature(clause.tokens)
         ):
             continue
-        is_outermost = clause.column <= clauses[0].column
+        is_outermost = clause.indent <= clauses[0].indent
         starts_numbering = not clause.line.label and following.line.restarts
-        is_indented = following.column > clause.column and following.kind not in (
+        is_indented = following.indent > clause.indent and following.kind not in (
             "else",
             "elseif",
             "until",
@@ -62,14 +63,12 @@ def _has_bounds(tokens: list[Token]) -> bool:
 
 
 def is_caption(clause: Clause) -> bool:
-    """Whether this is a title such as `Algorithm 2: Binary search`, which defines nothing."""
+    """Tells whether this is a title such as `Algorithm 2: Binary search`, which defines nothing."""
     tokens = clause.tokens
-    if re.fullmatch(r"算法\d+", tokens[0].key) or [token.key for token in tokens] in (
-        ["algorithm"],
-        ["算法"],
-    ):
+    is_caption_word = tokens[0].key in WORDINGS.lists["caption"]
+    if re.fullmatch(r"算法\d+", tokens[0].key) or (is_caption_word and len(tokens) == 1):
         return find(tokens, ("(", "[", *ARROWS)) is None
-    is_titled = tokens[0].key in ("algorithm", "算法") and key_at(tokens, 1) in ("<number>", ":")
+    is_titled = is_caption_word and key_at(tokens, 1) in ("<number>", ":")
     return clause.kind == "procedure" and is_titled and key_at(tokens, _name_index(tokens) + 1) != "("
 
 
@@ -92,13 +91,13 @@ def may_have_level_body(clause: Clause) -> bool:
 
 
 class Header(NamedTuple):
-    tokens: list[Token]  # In base form.
+    tokens: list[Token]  # These are in base form.
     formals: list[Formal]
-    remark: list[Token]  # Such as `returns a solution`.
+    remark: list[Token]  # An example is `returns a solution`.
 
     @property
     def result_type(self) -> TypeWord | None:
-        """The type in a remark that is nothing else, such as `: integer` or `returns an integer`."""
+        """Gives the type in a remark that is nothing else, such as `: integer` or `returns an integer`."""
         words = [word for word in self.remark if word.key not in ("returns", "a", "an")]
         word = type_among(words) if len(words) == 1 else None
         return word if word in ("integer", "real") else None

@@ -6,6 +6,7 @@ from pseudo.syntax.names import fold
 from pseudo.syntax.scanner import Scanner
 from pseudo.syntax.tokens import CLOSING, Token, ends_operand, key_at
 from pseudo.syntax.vocabulary import Vocabulary
+from pseudo.syntax.wordings import WORDINGS
 
 _ARITHMETIC = frozenset(
     {"+", "-", "*", "/", "^", "·", "mod", "div", ",", "to", "downto", "by", "…", "<<", ">>"}
@@ -14,7 +15,7 @@ _LOGIC = frozenset({"=", "==", "≠", "<", "≤", ">", "≥", "and", "or"})
 
 
 def divides(clause: Clause, comment: Token, names: Vocabulary) -> bool:
-    """Whether the comment would continue the clause's expression, using only numbers and variables."""
+    """Tells whether the comment would continue the clause's expression, using only numbers and variables."""
     before = [token for token in clause.tokens if token.start < comment.start]
     if comment.key != "//" or len(before) < 2 or not ends_operand(before[-1]) or before[-1].kind == "text":
         return False
@@ -47,7 +48,7 @@ def divides(clause: Clause, comment: Token, names: Vocabulary) -> bool:
 def _is_value(token: Token, following: str, names: Vocabulary) -> bool:
     if token.kind != "word":
         return False
-    if following in ("(", "[") and token.key in ("length", "len", "abs", "min", "max", "gcd"):
+    if following in ("(", "[") and token.key in WORDINGS.lists["numeric-function"]:
         return True
     return names.is_value(token.key) or all(
         part.isdecimal() or names.is_value(fold(part)) for part in token.text.split("-")

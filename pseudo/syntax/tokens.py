@@ -1,12 +1,13 @@
-"""Tokens, and questions about a row of them that need no knowledge of the file's names."""
+"""Defines tokens, and answers the questions about a row of them that need none of the file's names."""
 
 from collections.abc import Collection, Iterator, Sequence
 
 from pseudo.source import Source, Span
 from pseudo.syntax.keywords import BRACKETS, RESERVED
+from pseudo.syntax.wordings import WORDINGS
 
 CLOSING = frozenset(BRACKETS.values())
-ARROWS = frozenset({"←", "<-", "="})
+ARROWS = WORDINGS.words("arrow")
 
 
 class Token:
@@ -26,7 +27,7 @@ class Token:
         return Token("sign", sign, sign, self.start, self.end, self.column)
 
     def as_terminal(self, terminal: str, text: str | None = None) -> "Token":
-        """This token as one of the grammar's named terminals, which the lexer passes on untouched."""
+        """Makes this token one of the grammar's named terminals, which no later step changes."""
         return Token("terminal", self.text if text is None else text, terminal, self.start, self.end)
 
 
@@ -49,7 +50,7 @@ def ends_operand(token: Token) -> bool:
 
 
 def outermost(tokens: Sequence[Token], start: int = 0) -> Iterator[int]:
-    """The index of each token that no bracket encloses. Opening brackets count, and closing ones don't."""
+    """Yields the index of each token that no bracket encloses. An opening bracket counts as one."""
     depth = 0
     for index in range(start, len(tokens)):
         key = tokens[index].key
@@ -71,7 +72,7 @@ def split(tokens: list[Token], keys: Collection[str] = (",",)) -> list[list[Toke
 
 
 def after_bracket(tokens: Sequence[Token], opening: int) -> int:
-    """The index just past the bracket that closes the one at `opening`."""
+    """Gives the index just past the bracket that closes the one at `opening`."""
     depth = 0
     for index in range(opening, len(tokens)):
         depth += (tokens[index].key in BRACKETS) - (tokens[index].key in CLOSING)
@@ -81,7 +82,7 @@ def after_bracket(tokens: Sequence[Token], opening: int) -> int:
 
 
 def after_place(tokens: Sequence[Token], start: int) -> int:
-    """The index just past a place to assign to, such as `A[i].key`; `start` if there is none."""
+    """Gives the index just past a place to assign to, such as `A[i].key`; `start` if there is none."""
     if not is_word(tokens, start) or (
         tokens[start].key in RESERVED and key_at(tokens, start + 1) not in ARROWS
     ):
@@ -96,13 +97,13 @@ def _after_suffixes(tokens: Sequence[Token], index: int) -> int:
 
 
 def after_target(tokens: Sequence[Token], start: int) -> int:
-    """As `after_place`, for any left side of an assignment: `x`, `a, b` or `(q, r)`."""
+    """Does as `after_place` does, for any left side of an assignment: `x`, `a, b` or `(q, r)`."""
     index = start
     while True:
         end = after_bracket(tokens, index) if key_at(tokens, index) == "(" else after_place(tokens, index)
         if end == index:
             return start
-        if key_at(tokens, end) == ".":  # `(u, v).f`
+        if key_at(tokens, end) == ".":  # A tuple may have a field, as in `(u, v).f`.
             end = _after_suffixes(tokens, end)
         if key_at(tokens, end) != ",":
             return end

@@ -1,4 +1,4 @@
-"""The names that a file defines, from a first look at its clauses, and how they divide runs of letters."""
+"""Learns the names that a file defines, from a first look at its clauses, and divides letters by them."""
 
 import re
 from collections.abc import Iterable
@@ -12,10 +12,10 @@ _ALWAYS_VALUES = frozenset({"π", "inf", "infinity"})
 
 
 class Vocabulary(NamedTuple):
-    """Folded names. `variables` are those of one procedure, and the rest are the whole file's."""
+    """Holds folded names. `variables` are those of one procedure, and the rest are the whole file's."""
 
     variables: set[str]
-    shared: set[str]  # The variables that every procedure sees.
+    shared: set[str]  # Every procedure sees these variables.
     procedures: set[str]
     fields: set[str]
     everything: set[str]
@@ -32,7 +32,7 @@ class Vocabulary(NamedTuple):
         return key in self.variables or key in self.shared
 
     def is_value(self, key: str) -> bool:
-        """Whether a run of letters is a variable, or a product of variables such as `γλ`."""
+        """Tells whether a run of letters is a variable, or a product of variables such as `γλ`."""
         if self.is_variable(key) or key in _ALWAYS_VALUES:
             return True
         return not key.isascii() and all(map(self.is_variable, self.factors(key)))
@@ -121,7 +121,7 @@ class Vocabulary(NamedTuple):
         return joined
 
     def longest(self, parts: list[str], joint: str) -> int:
-        """How many of the parts make the longest name that the file defines; 1 if none does."""
+        """Counts the parts that make the longest name that the file defines, or gives 1 if none does."""
         counts = range(min(len(parts), 12), 1, -1)
         return next((count for count in counts if fold(joint.join(parts[:count])) in self.everything), 1)
 

@@ -47,6 +47,14 @@ def test_the_entry_point_leads_to_the_lexer():
         ("12. print x", "print", Keyword),
         ("输入：一个数组", "输入：一个数组", Comment.Special),
         ("/* a\nb */ x", "/* a\nb */", Comment),
+        ("x ← 1 /* a\nb", "/* a\nb", Comment),
+        ("append x to L", "to", Keyword),
+        ("if Q is empty then x ← 1", "empty", Keyword),
+        ("heap-size ← 1", "heap-size", Name),
+        ("n ← 2\nx ← n-1", "-", Operator),
+        ("x ← (1\nwhile x", "while", Keyword),
+        ("x ← 1\r\nprint x", "print", Keyword),
+        ("procedure Swap(a, b)\n    return\nSwap(1, 2)", "Swap", Name.Function),
     ],
 )
 def test_a_word_is_coloured_by_its_place(text, part, kind):
@@ -66,6 +74,6 @@ def test_shipped_programs_have_no_unknown_characters():
 
 
 @settings(derandomize=True, max_examples=100, deadline=None, database=None)
-@given(st.text("for x1.-'\"\\/*△αv̂′²_{(\n\t←输"))
+@given(st.text("for x1.-'\"\\/*△αv̂′²_{(\n\r\u200b\t←输"))
 def test_no_text_is_lost(text):
     assert "".join(part for _, part in tokens(text)) == text

@@ -4,34 +4,27 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
-from pygments.token import Comment, Keyword, Name, Operator, Punctuation, is_token_subtype
-
 from pseudo.diagnostics import PseudoError
 from pseudo.source import Source
 from pseudo.syntax import keywords
-from pseudo.syntax.parser import parse, parse_expression
-from pseudo.teaching.highlighting import PseudoLexer
+from pseudo.syntax.parser import Listing, parse_expression
+from pseudo.syntax.roles import Lexeme
+from pseudo.teaching.highlighting import tokens_of
 
 INDENT = "    "
-_LEXER = PseudoLexer()
 _ENDINGS = {"|", "‖", "ᵀ", "…", "++", "--", "||"}
 _GOES_ON = {"else", "elseif", "until"}
 _BARE_HEADER = re.compile(r"\s*([^\W\d][^\s(←=.]*)\s*\((?:\s*[^\W\d][^\s,()\[]*(?:\[[^\]]*\])?\s*,?)*\)\s*")
 
 
-def _tokens(text: str) -> list[tuple[object, str]]:
-    found = _LEXER.get_tokens_unprocessed(text)
-    return [
-        (t, piece)
-        for _, t, piece in found
-        if piece.strip() and not is_token_subtype(t, Comment) and t is not Name.Label
-    ]
+def _tokens(text: str) -> list[Lexeme]:
+    return [token for token in tokens_of(text) if token.role not in ("comment", "heading", "label")]
 
 
 def first_word(line: str) -> str:
     """Returns the keyword that starts a line, in its base spelling."""
     tokens = _tokens(line)
-    word = tokens[0][1].lower() if tokens and tokens[0][0] is Keyword else ""
+    word = tokens[0].key if tokens and tokens[0].role == "keyword" else ""
     if word in keywords.CLOSERS:
         return "end"
     return "procedure" if word in keywords.DEFINITIONS else keywords.HEADERS.get(word, word)
@@ -40,22 +33,26 @@ def first_word(line: str) -> str:
 def is_unfinished(text: str) -> bool:
     """Tells whether a bracket is open, or the last line ends with an operator or a comma."""
     tokens = _tokens(text)
-    signs = [keywords.SIGNS.get(piece, piece) for token, piece in tokens if token is Punctuation]
-    if sum((sign in keywords.BRACKETS) - (sign in keywords.BRACKETS.values()) for sign in signs) > 0:
+    if (
+        sum((token.key in keywords.BRACKETS) - (token.key in keywords.BRACKETS.values()) for token in tokens)
+        > 0
+    ):
         return True
-    token, piece = tokens[-1] if tokens else (None, "")
-    return piece == "," or (token in (Operator, Operator.Word) and keywords.SIGNS.get(piece) not in _ENDINGS)
+    if not tokens:
+        return False
+    last = tokens[-1]
+    return last.key == "," or (last.role in ("operator", "word operator") and last.key not in _ENDINGS)
 
 
 def _parses(text: str) -> bool:
-    with suppress(PseudoError):
-        return bool(parse(Source(text)))
+    if not Listing(Source(text)).faults:
+        return True
     return first_word(text) not in ("repeat", "loop", "procedure") and _parses_as_value(text)
 
 
 def opens_block(line: str, is_known: Callable[[str], bool]) -> bool:
     """`Sort(A)` is a header if nothing has that name yet."""
-    tokens = [piece for _, piece in _tokens(line)]
+    tokens = [line[token.start : token.end] for token in _tokens(line)]
     if header := _BARE_HEADER.fullmatch(" ".join(tokens)):
         return not first_word(line) and not is_known(header[1])
     if first_word(line) in ("procedure", *keywords.HEADERS.values()):

@@ -1,12 +1,12 @@
 """Turns a file's statements into the rows of a box."""
 
 import re
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from pseudo.analysis.files import File
 from pseudo.engines.running import deep_recursion
 from pseudo.syntax import nodes as n
-from pseudo.syntax.printer import print_header
+from pseudo.syntax.printer import only_if, print_header, starts_line_of, starts_paragraph
 from pseudo.teaching.typesetting.formulas import Formulas
 from pseudo.teaching.typesetting.markup import Box, BoxRow, Construct, Markup
 
@@ -17,8 +17,8 @@ _TITLED = re.compile(rf"(?!(?i:{_NO_TITLES})[:：])(.{{1,70}}?)(?:: |：)\s*(.+)
 
 def make_box(file: File, markup: Markup) -> Box:
     """The opening comments give the title, and the opening `use` and `parameter` lines go above the code."""
-    header = file.header
-    if not header and file.body and isinstance(first := file.body[0], n.Comment):
+    header = list(takewhile(_is_remark, file.header))
+    if not header and file.body and isinstance(first := file.body[0], n.Comment) and _is_remark(first):
         # A title counts even with no blank line between it and a procedure.
         header = [first] if _TITLED.fullmatch(first.comment) else []
     description = [each.comment for each in header if not each.span.text.startswith("#!")]
@@ -27,7 +27,7 @@ def make_box(file: File, markup: Markup) -> Box:
         title, rest = match.groups()
         description[0] = rest[0].upper() + rest[1:] if re.match("a |[a-z]{2,}[- ]", rest) else rest
     body = file.body[len(header) :]
-    opening = list(takewhile(lambda each: isinstance(each, n.Use | n.Parameter | n.Comment), body))
+    opening = list(takewhile(lambda each: isinstance(each, n.Use | n.Parameter) or _is_remark(each), body))
     while opening and isinstance(opening[-1], n.Comment):
         opening.pop()
     uses = [each for each in opening if isinstance(each, n.Use) and not each.comment]
@@ -36,6 +36,16 @@ def make_box(file: File, markup: Markup) -> Box:
         inputs = [walk.declaration(each) for each in opening if each not in uses]
         walk.block(body[len(opening) :], 0)
     return Box(title, description, [name.text for each in uses for name in each.names], inputs, walk.rows)
+
+
+def _is_remark(statement: n.Statement) -> bool:
+    return isinstance(statement, n.Comment) and not isinstance(statement, n.Declaration)
+
+
+def _leads_its_line(declaration: n.Declaration, following: n.Statement | None) -> bool:
+    """Tells whether this is a type in `integer h ← 0`, or in `const integer h ← 0`."""
+    is_first_of_two = isinstance(following, n.Declaration) and following.span == declaration.span
+    return is_first_of_two or starts_line_of(declaration, following)
 
 
 class _Walk:
@@ -51,10 +61,20 @@ class _Walk:
         return BoxRow("statement", 0, code, statement.comment)
 
     def block(self, body: n.Block, depth: int) -> None:
-        for place, statement in enumerate(body):
-            if place and _starts_paragraph(statement, body[place - 1]):
+        previous: n.Statement | None = None
+        types: list[str] = []  # These belong at the front of the next statement's row.
+        for statement, following in zip_longest(body, body[1:]):
+            if previous and starts_paragraph(statement, previous):
                 self.rows.append(BoxRow("gap", depth))
-            self._statement(statement, depth)
+            previous = statement
+            if isinstance(statement, n.Declaration) and _leads_its_line(statement, following):
+                types.append(self.formulas.keyword(statement.type))
+            elif types:
+                code = self.formulas.phrase(*types, self._simple(statement))
+                self.rows.append(BoxRow("statement", depth, code, statement.comment))
+                types = []
+            else:
+                self._statement(statement, depth)
 
     def _statement(self, statement: n.Statement, depth: int) -> None:
         of = self.formulas.of
@@ -65,6 +85,10 @@ class _Walk:
             self.rows.append(BoxRow("end", depth, construct))
 
         match statement:
+            case n.Command():
+                self.rows.append(BoxRow("statement", depth, self._simple(statement), statement.comment))
+            case n.Declaration():
+                self.rows.append(BoxRow("statement", depth, self._simple(statement)))
             case n.Comment():
                 self.rows.append(BoxRow("note", depth, comment=statement.comment))
             case n.If():
@@ -75,7 +99,8 @@ class _Walk:
                 whole_block("for", self._counting(statement), statement.body)
             case n.ForEach():
                 code = of(statement.target) + self.markup.infix("∈") + of(statement.items)
-                whole_block("for each", code, statement.body)
+                noun = statement.noun and self.markup.word(statement.noun, "builtin")
+                whole_block("for each", self.formulas.phrase(noun, code), statement.body)
             case n.Repeat():
                 self.rows.append(BoxRow("repeat", depth, "", statement.comment))
                 self.block(statement.body, depth + 1)
@@ -88,7 +113,7 @@ class _Walk:
     def _branches(self, statement: n.If, depth: int) -> None:
         construct: Construct = "if"
         rest: n.Block = (statement,)
-        while len(rest) == 1 and isinstance(branch := rest[0], n.If):
+        while branch := only_if(rest):
             self.rows.append(BoxRow(construct, depth, self.formulas.of(branch.condition), branch.comment))
             self.block(branch.then, depth + 1)
             construct, rest = "else if", branch.otherwise
@@ -110,7 +135,8 @@ class _Walk:
     def _signature(self, procedure: n.Procedure) -> str:
         formulas = self.formulas
         parameters = formulas.bracketed("(", formulas.listed(procedure.parameters, procedure.bar))
-        return formulas.name(procedure.name.text, "procedure") + parameters
+        result = procedure.result_type and self.markup.infix(":") + formulas.keyword(procedure.result_type)
+        return formulas.name(procedure.name.text, "procedure") + parameters + (result or "")
 
     def _input(self, parameter: n.Parameter) -> str:
         of, infix = self.formulas.of, self.markup.infix
@@ -123,6 +149,12 @@ class _Walk:
         formulas, markup = self.formulas, self.markup
         of, listed, phrase, keyword = formulas.of, formulas.listed, formulas.phrase, formulas.keyword
         match statement:
+            case n.Command():
+                word, values = statement.as_written()
+                return phrase(keyword(word), listed(values))
+            case n.Declaration():
+                names = markup.infix(",").join(map(formulas.name, statement.names))
+                return phrase(keyword(statement.type), names)
             case n.Assign():
                 chain = markup.infix("←").join([of(part) for part in (*statement.targets, statement.value)])
                 return phrase(keyword("let") if statement.declares else "", chain)
@@ -140,24 +172,10 @@ class _Walk:
             case n.Call(call=call):
                 is_bare = isinstance(call, n.Apply) and call.span.start == statement.span.start
                 return phrase("" if is_bare else keyword("call"), formulas.callee(call))
-            case n.Jump():
-                return keyword(statement.word)
             case n.Return(value=value):
                 return phrase(keyword("return"), of(value) if value else "")
-            case n.Print() | n.Error():
-                word = "print" if isinstance(statement, n.Print) else "error"
-                return phrase(keyword(word), listed(statement.values))
-            case n.Global() | n.Use():
-                word = "global" if isinstance(statement, n.Global) else "use"
-                return phrase(keyword(word), listed(statement.names))
             case n.Parameter():
                 return phrase(keyword("parameter"), self._input(statement))
-            case n.Procedure(body=(n.Return(value=n.Expression() as value),)):
+            case n.Procedure(body=(n.Return(value=value),)) if value:
                 return self._signature(statement) + markup.infix("≐") + of(value)
         raise TypeError(f"{type(statement).__name__} is no simple statement")
-
-
-def _starts_paragraph(statement: n.Statement, previous: n.Statement) -> bool:
-    span = statement.span
-    follows_blank = span.line > previous.span.line and not span.source.lines[span.line - 2].strip()
-    return follows_blank or (isinstance(previous, n.Procedure) and previous.keyword != "≐")

@@ -8,7 +8,7 @@ from pseudo.analysis.files import File
 from pseudo.library import BUILTINS
 from pseudo.syntax import nodes as n
 from pseudo.syntax.keywords import BRACKETS
-from pseudo.syntax.names import MARKS, fold
+from pseudo.syntax.names import MARKS, fold, unstyled
 from pseudo.syntax.printer import print_expression
 from pseudo.teaching.typesetting.markup import Markup, Role
 
@@ -66,7 +66,9 @@ class Formulas:
                 if text not in self.variables and fold(text) in self.procedures:
                     return self.name(text, "procedure")
                 is_symbol = text not in self.variables and re.fullmatch("[A-Z]{2,}", text)
-                return self.name(text.lower(), "procedure") if is_symbol else self.name(text)
+                return (
+                    self.name(text.lower(), "procedure") if is_symbol else self.name(_in_bold_as_typed(node))
+                )
             case n.Number():
                 return markup.word(print_expression(node), "number")
             case n.Text():
@@ -107,7 +109,9 @@ class Formulas:
             case n.Collection():
                 return self.bracketed(node.bracket, self.listed(node.items))
             case n.New():
-                return self.phrase(self.keyword("new"), markup.word(node.word, "builtin"))
+                return self.phrase(
+                    self.keyword("empty" if node.is_empty else "new"), markup.word(node.word, "builtin")
+                )
             case n.BigOperator():
                 return markup.big_operator(node.operator, *self._limits(node)) + self.of(node.body)
             case n.Gradient(variable=variable):
@@ -117,7 +121,8 @@ class Formulas:
                 return markup.scripts(markup.sign("∇"), below) + gap + self.of(node.body)
             case n.Declared():
                 bounds = self.bracketed("[", self.listed(node.bounds)) if node.bounds else ""
-                return self.name(node.name.text) + bounds
+                types = map(self.keyword, filter(None, ["var" if node.by_reference else None, node.type]))
+                return self.phrase(*types, self.name(_in_bold_as_typed(node.name)) + bounds)
             case n.Interval():
                 opening, closing = "[" if node.includes_low else "(", "]" if node.includes_high else ")"
                 return markup.sign(opening) + self.listed((node.low, node.high)) + markup.sign(closing)
@@ -187,6 +192,13 @@ class Formulas:
         if isinstance(domain, n.Range):
             return index + self.markup.infix("=") + self.of(domain.first), self._bare(domain.last)
         return index + (self.markup.infix("∈") + self.of(domain) if domain else ""), ""
+
+
+def _in_bold_as_typed(name: n.Name) -> str:
+    """The tree keeps a letter's weight only where it tells two names apart, but a page shows it always."""
+    letter = name.span.text[:1]
+    is_bold = bool(letter) and "BOLD" in unicodedata.name(letter, "") and unstyled(letter) == name.text[0]
+    return letter + name.text[1:] if is_bold and not name.text[1:2].isalpha() else name.text
 
 
 def _bound_by(node: n.Node) -> list[n.Name]:

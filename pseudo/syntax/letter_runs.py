@@ -45,8 +45,7 @@ def _piece(text: str, start: int, end: int) -> Token:
 def _run(token: Token, following: str, leads: bool, names: Vocabulary, source: Source) -> Iterator[Token]:
     span = Span(source, token.start, token.end)
     if len(token.text) > limits.NAME_LENGTH:
-        detail = f"The limit is {limits.NAME_LENGTH} characters."
-        raise fault("this name is too long", span, detail, "put spaces around the signs in it")
+        raise fault("syntax.long-name", span, limit=limits.NAME_LENGTH)
     is_field = token.kind == "field"
     pieces: list[str] = []
     for name in names.hyphenated(token.text.split("-"), following, is_field, leads):
@@ -73,9 +72,5 @@ def _run(token: Token, following: str, leads: bool, names: Vocabulary, source: S
 def _refuse_two_readings(name: str, names: Vocabulary, span: Span) -> None:
     parts = name.split("-")
     if names.is_variable(fold(name)) and all(names.is_variable(fold(part)) for part in parts):
-        raise fault(
-            f"`{name}` could be one name or a subtraction",
-            span,
-            f"`{name}` is a variable, and so is each of its parts.",
-            f"to subtract, write `{' - '.join(parts)}`\nfor the variable, rename it `{'_'.join(parts)}`",
-        )
+        subtraction, renamed = " - ".join(parts), "_".join(parts)
+        raise fault("syntax.name-or-subtraction", span, name=name, subtraction=subtraction, renamed=renamed)

@@ -1,4 +1,4 @@
-"""The postlexer: turns a clause's tokens into the grammar's terminals.
+"""Turns a clause's tokens into the grammar's terminals.
 
 It knows the file's names and whether an operand comes next, which settles soft keywords, bars and products.
 """
@@ -7,23 +7,32 @@ import re
 import unicodedata
 from itertools import takewhile
 
-from pseudo.diagnostics import Diagnostic, PseudoError, fault
+from pseudo.catalogue import words
+from pseudo.diagnostics import Diagnostic, Edit, fault
 from pseudo.source import Source, Span
-from pseudo.syntax import keywords, limits
+from pseudo.syntax import keywords, letter_runs, limits
+from pseudo.syntax.faults import Unreadable
 from pseudo.syntax.names import fold
 from pseudo.syntax.nouns import ORDERED, STRUCTURES, structure_named
+from pseudo.syntax.rewording import base_form, phrasebook
 from pseudo.syntax.tokens import CLOSING, Token, after_bracket, find, is_word, key_at
 from pseudo.syntax.vocabulary import Vocabulary
+from pseudo.syntax.wordings import WORDINGS
 
 _STARTS = frozenset({"(", "[", "{", "⟨", "⌊", "⌈", "√", "∇", "∞", "∅", "|", "‖", "<number>"})
 _BIG = re.compile(r"(\w+?)_([^\W\d_]′*)?")
 _NEVER_FACTORS = frozenset({"NUMBER", "TEXT", "CONSTANT", "new", "∅ as", "{", "∅", "⟨"})
 _EXTREMA = ("max", "min")
 _COMPARISONS = {"==": "=", "/=": "≠"}
-_VALUE_ENDS = frozenset({"NAME", "NUMBER", "TEXT", "CONSTANT", "NOUN", "PARITY"})
+_VALUE_ENDS = frozenset({"NAME", "NUMBER", "TEXT", "CONSTANT", "NOUN"})
+_NO_VALUES = WORDINGS.words("no-value")
 
 
-class Lexer:
+def terminals_of(tokens: list[Token], names: Vocabulary, source: Source, is_statement: bool) -> list[Token]:
+    return _TerminalMaker(letter_runs.divide(tokens, names, source, is_statement), names, source).terminals()
+
+
+class _TerminalMaker:
     """Each terminal is a Token whose key is the terminal's name, or the sign itself."""
 
     def __init__(self, tokens: list[Token], names: Vocabulary, source: Source) -> None:
@@ -33,8 +42,8 @@ class Lexer:
         self.output: list[Token] = []
         self.index = 0
         self.after_operand = False
-        self.appliable = False  # Whether a bracket here would be a call or an index.
-        self.open: list[str] = []  # What each open bracket is: `apply`, `limit`, or its own sign.
+        self.appliable = False  # A bracket here would be a call or an index.
+        self.open: list[str] = []  # Each open bracket is `apply`, `limit`, or its own sign.
         self.bars_left = _count_bars(tokens)
 
     def terminals(self) -> list[Token]:
@@ -43,27 +52,30 @@ class Lexer:
             self.index += 1
             if len(self.open) > 2 * limits.BRACKET_DEPTH:
                 span = Span(self.source, token.start, token.end)
-                raise fault("these bars nest too deeply", span, fix="give an inner part a name")
-            if token.kind == "word":
-                self._word(token)
-            elif token.kind == "sign":
-                self._sign(token)
-            elif token.kind == "number":
-                self._refuse_thousands(token)
-                self._operand(token.as_terminal("NUMBER"))
-            elif token.kind == "text":
-                self._operand(token.as_terminal("TEXT"), appliable=True)
-            elif token.kind == "field":
-                self._operand(token.as_terminal("NAME"), appliable=True)
-            else:
-                self._emit(token, ends=token.key in _VALUE_ENDS, appliable=token.key == "NAME")
+                raise fault("syntax.deep-bars", span)
+            self._take(token)
         return self.output
+
+    def _take(self, token: Token) -> None:
+        if token.kind == "word":
+            self._word(token)
+        elif token.kind == "sign":
+            self._sign(token)
+        elif token.kind == "number":
+            self._refuse_thousands(token)
+            self._operand(token.as_terminal("NUMBER"))
+        elif token.kind == "text":
+            self._operand(token.as_terminal("TEXT"), appliable=True)
+        elif token.kind == "field":
+            self._operand(token.as_terminal("NAME"), appliable=True)
+        else:
+            self._emit(token, ends=token.key in _VALUE_ENDS, appliable=token.key == "NAME")
 
     def _peek(self, offset: int = 0) -> str:
         return key_at(self.tokens, self.index + offset)
 
     def _gaps(self) -> tuple[bool, bool]:
-        """Whether there is space before the current token, and after it."""
+        """Tells whether there is space before the current token, and after it."""
         before, token = self.tokens[max(0, self.index - 2)], self.tokens[self.index - 1]
         return before.end < token.start, self.index == len(self.tokens) or token.end < self.tokens[
             self.index
@@ -76,7 +88,7 @@ class Lexer:
             return
         if re.fullmatch(r"0\d\d", number.text) and before[0].end + 1 == number.start:
             span = Span(self.source, before[0].start, number.end)
-            raise fault("a comma can't be part of a number", span, fix="leave it out, as in `1000`")
+            raise fault("syntax.comma-in-number", span)
 
     def _operand_follows(self) -> bool:
         if is_word(self.tokens, self.index):
@@ -102,18 +114,20 @@ class Lexer:
         left = self.output[-1]
         span = Span(self.source, left.start, right.end)
         if "Δ" in (left.text, right.text) and not self.names.is_variable("Δ") and left.end < right.start:
-            raise delta_fault(span)
+            delta = left if left.text == "Δ" else right
+            raise fault("syntax.delta", span, edit=Edit(Span(self.source, delta.start, delta.end), "△"))
         if self._is_product(left, right):
             return
         a, b = (Span(self.source, token.start, token.end).text for token in (left, right))
-        fix = f"for two values, put a comma between them: `{a}, {b}`"
         if b == "{":
-            fix = f"for an entry, write `{a.rstrip('_')}[i]`; for a block, indent its lines and use no braces"
+            fix = words("syntax.entry-or-block", name=a.rstrip("_"))
         elif left.key in CLOSING or right.key in keywords.BRACKETS:
-            fix = "put a comma or an operator between them"
-        elif "TEXT" not in (left.key, right.key):
-            fix += f"\nto multiply, write `{a} * {b}`"
-        raise Juxtaposition(Diagnostic(f"nothing joins `{a}` to `{b}`", span, fix=fix))
+            fix = words("syntax.comma-or-operator")
+        elif "TEXT" in (left.key, right.key):
+            fix = words("syntax.comma-between", left=a, right=b)
+        else:
+            fix = words("syntax.comma-or-product", left=a, right=b)
+        raise Unreadable(Diagnostic("syntax.nothing-joins", span, fix=fix, left=a, right=b))
 
     def _is_product(self, left: Token, right: Token) -> bool:
         if left.key in ("TEXT", "CONSTANT", "NOUN") or right.key in _NEVER_FACTORS:
@@ -134,17 +148,11 @@ class Lexer:
         key = token.key
         if self.after_operand and key in keywords.WORD_OPERATORS:
             self._sign(token.as_sign(keywords.WORD_OPERATORS[key]))
-        elif self.after_operand and key == "is":
-            self._is(token)
-        elif self.after_operand and key == "not" and self._peek() in ("in", "∈"):
-            self.index += 1
-            self._emit(token.as_sign("∉"))
-        elif self.after_operand and key == "not" and self._peek() == "empty":
-            self.index -= 1
-            self._is(token)
+        elif self.after_operand and self._worded_comparison():
+            return
         elif key in ("if", "then", "else", "not") or (self.after_operand and key in keywords.RESERVED):
             self._emit(token.as_sign(key))
-        elif key in ("and", "or", "while", "for", "return", "until", "do") and not self._is_defined(key):
+        elif key in _NO_VALUES and not self._is_defined(key):
             self._emit(token)
         elif not self._special_word(token):
             self._operand(token.as_terminal("NAME"), appliable=True)
@@ -180,28 +188,30 @@ class Lexer:
         return "_" in key and key not in self.names.everything and self._big(token)
 
     def _braces_as_brackets(self) -> None:
-        """`max {a, b}` as `max(a, b)`, unless the braces hold a condition."""
+        """Reads `max {a, b}` as `max(a, b)`, unless the braces hold a condition."""
         last = after_bracket(self.tokens, self.index) - 1
         if find(self.tokens[self.index + 1 : last], (":",)) is not None:
-            raise set_builder_fault(Span(self.source, self.tokens[self.index].start, self.tokens[last].end))
+            raise fault(
+                "syntax.set-builder", Span(self.source, self.tokens[self.index].start, self.tokens[last].end)
+            )
         for index, sign in ((self.index, "("), (last, ")")):
             self.tokens[index] = self.tokens[index].as_sign(sign)
 
     def _new(self, token: Token) -> bool:
-        """`new object`, `a new node`, `an empty set`."""
+        """Takes `new object`, `a new node` or `an empty set`."""
         skip = int(token.key in ("a", "an"))
         adjective = self._peek() if skip else token.key
         if adjective not in ("new", "empty") or not is_word(self.tokens, self.index + skip):
             return False
-        words = self._noun_phrase(self.index + skip)
-        noun = Token("terminal", structure_named(words), "NOUN", token.start, words[-1].end)
+        described = self._noun_phrase(self.index + skip)
+        noun = Token("terminal", structure_named(described), "NOUN", token.start, described[-1].end)
         last = noun.text.split()[-1]
-        is_empty = adjective == "empty" or any(word.key == "empty" for word in words[:-1])
-        if words[0].key in keywords.RESERVED or (
+        is_empty = adjective == "empty" or any(word.key == "empty" for word in described[:-1])
+        if described[0].key in keywords.RESERVED or (
             is_empty and last not in keywords.COLLECTION_NOUNS | ORDERED
         ):
             return False
-        self.index += skip + len(words)
+        self.index += skip + len(described)
         if is_empty and noun.text == "set":
             self._operand(noun.as_sign("∅"))
             return True
@@ -214,23 +224,20 @@ class Lexer:
         if self._peek() == "(" and self._peek(1) == ")":
             self.index += 2
         elif self._peek() in ("(", "[", "of"):
-            fix = "for an array, write `let A[1…n] be a new array`\nfor an object, write `new object`"
-            raise fault(
-                "`new` takes one word and nothing more", Span(self.source, token.start, noun.end), fix=fix
-            )
+            raise fault("syntax.new-with-more", Span(self.source, token.start, noun.end))
         return True
 
     def _noun_phrase(self, start: int) -> list[Token]:
-        """The word at `start`; or all the words from there, if they end as `priority queue` does."""
-        words = [
+        """Gives the word at `start`, or all the words from there, if they end as `priority queue` does."""
+        run = [
             *takewhile(
                 lambda word: word.kind == "word" and word.key not in keywords.RESERVED, self.tokens[start:]
             )
         ]
-        return words if words and words[-1].key in STRUCTURES else self.tokens[start : start + 1]
+        return run if run and run[-1].key in STRUCTURES else self.tokens[start : start + 1]
 
     def _big(self, token: Token) -> bool:
-        """`max_a`, `Σ_{…}` and `grad_w`."""
+        """Takes `max_a`, `Σ_{…}` or `grad_w`."""
         match = _BIG.fullmatch(token.text)
         if not match or not self._operand_follows() or bool(match[2]) == (self._peek() == "{"):
             return False
@@ -289,23 +296,15 @@ class Lexer:
             self._emit(self.tokens[self.index + 1].as_terminal("NAME"))
             self.index += 3
 
-    def _is(self, token: Token) -> None:
-        negated = self._peek() == "not"
-        self.index += negated
-        key = self._peek()
-        if key == "in":
-            self.index += 1
-            self._emit(token.as_sign("∉" if negated else "∈"))
-        elif key in ("even", "odd"):
-            parity = "1" if (key == "odd") != negated else "0"
-            self._emit(self.tokens[self.index].as_terminal("PARITY", parity), ends=True)
-            self.index += 1
-        elif key in keywords.CONSTANTS or key in ("empty", "∅", "∞"):
-            self._emit(token.as_sign("≠" if negated else "="))
-            if key == "empty":
-                self.tokens[self.index] = self.tokens[self.index].as_sign("∅")
-        else:
-            self._emit(token)
+    def _worded_comparison(self) -> bool:
+        """Takes words such as `is not empty`, if they start at the current token."""
+        fit = phrasebook("comparisons").fit_within(self.tokens, self.index - 1)
+        if fit is None:
+            return False
+        self.index = fit.end
+        for token in base_form(fit):
+            self._take(token)
+        return True
 
     def _sign(self, token: Token) -> None:
         key = token.key
@@ -329,17 +328,17 @@ class Lexer:
         elif key in ("√", "∇"):
             self._start(token)
         elif key == "++" or (key == "--" and not (self.after_operand and self._gaps() == (False, False))):
-            fix = "put the step on a line of its own, as in `i ← i + 1`; for a comment, write `△`"
-            raise fault(
-                f"`{key}` can't be part of a value", Span(self.source, token.start, token.end), fix=fix
-            )
+            raise fault("syntax.step-in-value", Span(self.source, token.start, token.end), sign=key)
         elif key in ("<-", "--"):
             self._emit(token.as_sign(key[0]))
             self._emit(token.as_sign(key[1]))
         elif key in ("·", ":", "*") and not self.after_operand and self._peek() in (",", "]", ")", "|"):
             self._emit(token.as_sign("·"), ends=True)
         else:
-            self._emit(token.as_sign(_COMPARISONS[key]) if key in _COMPARISONS else token, ends=key == "ᵀ")
+            self._emit(
+                token.as_sign(_COMPARISONS[key]) if key in _COMPARISONS else token,
+                ends=key in ("ᵀ", "even", "odd"),
+            )
 
     def _refuse_remark(self, bracket: Token) -> None:
         """A bracket that is set off by a wide gap may be a label in the margin."""
@@ -350,8 +349,7 @@ class Lexer:
         end = after_bracket(self.tokens, self.index - 1)
         if len(gap) > 3 or end == len(self.tokens):
             span = Span(self.source, bracket.start, self.tokens[end - 1].end)
-            fix = "for a remark, put `△` before it\nfor a factor or an index, close the gap"
-            raise fault("this bracket could be a remark, or part of the value", span, fix=fix)
+            raise fault("syntax.remark-or-factor", span)
 
     def _opening(self, token: Token) -> None:
         if token.key in "([" and self.after_operand:
@@ -370,7 +368,7 @@ class Lexer:
     def _closing(self, token: Token) -> None:
         if self.open and self.open[-1] in ("|", "‖"):
             span = Span(self.source, token.start, token.end)
-            raise fault(f"a `{self.open[-1]}` is still open at this bracket", span, fix="close it first")
+            raise fault("syntax.bar-still-open", span, sign=self.open[-1])
         role = self.open.pop() if self.open else ""
         if role in ("limit", "upper"):
             self._emit(token)
@@ -388,7 +386,8 @@ class Lexer:
             following = next(
                 (t.key for t in self.tokens[self.index : self.index + 200] if t.key in ("|", "||")), ""
             )
-            joins_sizes = inner == "|" and self._gaps() == (False, False)  # `|A||B|`
+            # In `|A||B|`, one size ends and another begins.
+            joins_sizes = inner == "|" and self._gaps() == (False, False)
             if self.open[-2:] == ["|", "|"] or (following == "|" and (joins_sizes or not self.after_operand)):
                 self._bar(token.as_sign("|"))
                 self._bar(token.as_sign("|"))
@@ -410,30 +409,13 @@ class Lexer:
             self._start(token.as_terminal("OPEN", key))
 
 
-class Juxtaposition(PseudoError):
-    """Two operands with nothing between them, which is also how prose looks."""
-
-
-def delta_fault(span: Span) -> PseudoError:
-    return fault(
-        "`Δ` is the Greek letter delta, and doesn't start a comment",
-        span,
-        fix="write the triangle `△`, or `#`",
-    )
-
-
-def set_builder_fault(span: Span) -> PseudoError:
-    fix = "start with `S ← ∅`, and in a loop write `S ← S ∪ {x}` for each member"
-    return fault("a set can't be built from a condition", span, fix=fix)
-
-
 def _is_plain(name: str) -> bool:
-    """Whether a name has no Greek letter or accent to mark it as a symbol."""
+    """Tells whether a name has no Greek letter or accent to mark it as a symbol."""
     return name.isascii() or not any("\u0300" <= c <= "\u03ff" for c in unicodedata.normalize("NFD", name))
 
 
 def _count_bars(tokens: list[Token]) -> dict[int, int]:
-    """For each `|`, how many there are from it to the end of its bracket."""
+    """Counts, for each `|`, how many there are from it to the end of its bracket."""
     counts, result = [0], {}
     for index in reversed(range(len(tokens))):
         key = tokens[index].key

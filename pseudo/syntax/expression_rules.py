@@ -12,7 +12,7 @@ from pseudo.syntax.tokens import Token
 
 
 class Separated(NamedTuple):
-    """Arguments or parameters, and how many stand before any bar."""
+    """Holds arguments or parameters, and how many stand before any bar."""
 
     items: tuple[Any, ...]
     bar: int | None
@@ -21,7 +21,7 @@ class Separated(NamedTuple):
 def separated(span: Span, *parts: Any) -> Separated:
     bars = [position + 1 for position, sign in enumerate(parts[1::2]) if sign.key == "GIVEN"]
     if len(bars) > 1:
-        raise fault("only one `|` can stand among arguments", span, fix="separate the others with commas")
+        raise fault("syntax.two-bars", span)
     return Separated(parts[::2], bars[0] if bars else None)
 
 
@@ -37,7 +37,9 @@ def _operator(token: Token) -> Any:
     return token.text if token.kind == "terminal" else token.key
 
 
-class ExpressionBuilder:
+class ExpressionRules:
+    """Has a method for each rule of the grammar, which takes the span and the children of its match."""
+
     def __init__(self, contrasting: Collection[str] = ()) -> None:
         """A name keeps its bold or italic only if its letter is among the `contrasting` ones."""
         self.contrasting = contrasting
@@ -103,11 +105,7 @@ class ExpressionBuilder:
 
     def square_apply(self, span: Span, head: n.Expression, arguments: Separated) -> n.Apply:
         if not arguments.items:
-            raise fault(
-                "these brackets hold no index",
-                span,
-                fix="give one, or for the whole array write its name alone",
-            )
+            raise fault("syntax.no-index", span)
         return n.Apply(span, head, arguments.items, "[", arguments.bar)
 
     def field(self, span: Span, owner: n.Expression, name: n.Name) -> n.Field:
@@ -148,25 +146,24 @@ class ExpressionBuilder:
         if isinstance(left, n.Binary) and left.operator in ("/", "div", "mod"):
             sign = "/" if left.operator == "/" else f" {left.operator} "
             both = left.right.span.to(right.span).text
-            readings = f"`{left.left.span.text}{sign}({both})` or `({left.span.text}){right.span.text}`"
-            raise fault("this product has two readings", span, fix=f"add brackets: {readings}")
+            inner, outer = f"{left.left.span.text}{sign}({both})", f"({left.span.text}){right.span.text}"
+            raise fault("syntax.two-products", span, inner=inner, outer=outer)
         last = left.right if isinstance(left, n.Binary) and left.operator in ("", "*") else left
         if isinstance(last, n.Apply) and not last.bracket and last.span.end == right.span.start:
             both = last.arguments[0].span.to(right.span).text
-            readings = f"`{last.head.span.text}({both})` or `({last.span.text}){right.span.text}`"
-            raise fault("this product has two readings", span, fix=f"add brackets: {readings}")
+            inner, outer = f"{last.head.span.text}({both})", f"({last.span.text}){right.span.text}"
+            raise fault("syntax.two-products", span, inner=inner, outer=outer)
 
     def compare(self, span: Span, *parts: Any) -> n.Comparison:
         operands = parts[::2]
         for operand in operands[1:-1]:
             if isinstance(operand, n.Binary) and operand.operator == "&":
-                fix = "to join the comparisons, write `and`\nto combine bits, put brackets around `a & b`"
-                raise fault("`&` between two comparisons has two readings", operand.span, fix=fix)
+                raise fault("syntax.ampersand", operand.span)
         return n.Comparison(span, tuple(sign.key for sign in parts[1::2]), operands)
 
     def parity(self, span: Span, value: n.Expression, word: Token) -> n.Comparison:
         remainder = n.Binary(span, "mod", grouped(value), n.Number(span, 2))
-        return n.Comparison(span, ("=",), (remainder, n.Number(span, int(word.text))))
+        return n.Comparison(span, ("=",), (remainder, n.Number(span, 1 if word.key == "odd" else 0)))
 
     def conditional(self, span: Span, *parts: n.Expression) -> n.Conditional:
         return n.Conditional(span, *parts)
@@ -186,7 +183,7 @@ class ExpressionBuilder:
         return self.big_over(span, sign, index, n.Range(first.span.to(last.span), first, last), body)
 
     def big_bounded(self, span: Span, sign: Token, *parts: Any) -> n.BigOperator:
-        """`max_{0 ≤ i < n} e`."""
+        """Builds `max_{0 ≤ i < n} e`."""
         first, lower, index, upper, last, body = parts
         if lower.text == "<":
             first = n.Binary(first.span, "+", first, n.Number(first.span, 1))
@@ -196,7 +193,7 @@ class ExpressionBuilder:
 
 
 def grouped(value: n.Expression) -> n.Expression:
-    """`value`, in brackets unless it is safe beside any operator."""
+    """Puts `value` in brackets, unless it is safe beside any operator."""
     is_single = isinstance(value, n.Name | n.Number | n.Text | n.Constant | n.Group | n.Field | n.Collection)
     is_single = is_single or (isinstance(value, n.Apply) and bool(value.bracket))
     return value if is_single else n.Group(value.span, value)

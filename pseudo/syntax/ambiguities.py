@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from pseudo.catalogue import words
 from pseudo.diagnostics import Diagnostic
 from pseudo.source import Span
 from pseudo.syntax import nodes as n
@@ -45,14 +46,12 @@ def _decimal_comma(node: n.Node) -> Diagnostic | None:
     if not commas:
         return None
     whole, rest = commas[0].text.split(",")
-    fix = f"for a decimal, write `{whole}.{rest}`\nfor two values, write `{whole}, {rest}`"
-    if len(rest) == 3:
-        fix += f"\nfor thousands, write `{whole}{rest}`"
-    return Diagnostic(f"`{commas[0].text}` could be one number, or two", commas[0], fix=fix)
+    fix = words("syntax.decimal-pair-or-thousands", whole=whole, rest=rest) if len(rest) == 3 else ""
+    return Diagnostic("syntax.decimal-comma", commas[0], fix=fix, whole=whole, rest=rest)
 
 
 def _tight_commas(items: tuple[n.Expression, ...]) -> list[Span]:
-    """Each pair of whole numbers that only a comma parts."""
+    """Finds each pair of whole numbers that only a comma parts."""
     spans = []
     for left, right in pairwise(items):
         whole = re.search(r"(?<![\w.])\d+$", left.span.text[-40:])
@@ -84,13 +83,14 @@ def _chains(nodes: list[n.Node]) -> Iterator[Diagnostic]:
         has_value = starts.get(_label(second), node.span.start) < node.span.start
         if has_value and _label(first) not in {_label(second), *untruths}:
             place, *others = (part.span.text for part in (*node.targets, node.value))
-            fix = f"to compare, write `{place} ← ({' = '.join(others)})`\n"
-            fix += f"to assign, write `{place} ← {' ← '.join(others)}`"
-            yield Diagnostic("the second `=` could compare two values, or assign one", node.span, fix=fix)
+            compared, assigned = " = ".join(others), " ← ".join(others)
+            yield Diagnostic(
+                "syntax.chained-equals", node.span, place=place, compared=compared, assigned=assigned
+            )
 
 
 def _label(place: n.Expression) -> str:
-    """The name of the variable, the array or the field."""
+    """Gives the name of the variable, the array or the field."""
     while isinstance(place, n.Apply):
         place = place.head
     name = place.name if isinstance(place, n.Field) else place
@@ -98,7 +98,7 @@ def _label(place: n.Expression) -> str:
 
 
 def _untruths(node: n.Node) -> tuple[n.Expression, ...]:
-    """The parts of `node` that cannot be true or false."""
+    """Gives the parts of `node` that cannot be true or false."""
     match node:
         case n.Binary() if node.operator not in ("and", "or", "&"):
             return node.left, node.right

@@ -2,17 +2,15 @@
 
 from typing import Any, Literal
 
-from pseudo.diagnostics import PseudoError, fault
+from pseudo.catalogue import words
+from pseudo.diagnostics import Diagnostic, fault
 from pseudo.source import Span
 from pseudo.syntax import keywords
 from pseudo.syntax import nodes as n
-from pseudo.syntax.expressions import ExpressionBuilder, Separated, separated
+from pseudo.syntax.expression_rules import ExpressionRules, Separated, separated
+from pseudo.syntax.faults import Unreadable
 from pseudo.syntax.nouns import ORDERED
 from pseudo.syntax.tokens import Token
-
-
-class NoStatement(PseudoError):
-    """A line that parses as an expression, but does nothing."""
 
 
 def _target(target: n.Expression) -> n.Expression:
@@ -20,8 +18,7 @@ def _target(target: n.Expression) -> n.Expression:
         for item in target.items:
             _target(item)
     elif not isinstance(target, n.Name | n.Field) and not (isinstance(target, n.Apply) and target.bracket):
-        fix = "put a variable, an entry such as `A[i]` or a field on the left of `←`"
-        raise fault(f"`{target.span.text}` can't be given a value", target.span, fix=fix)
+        raise Unreadable(Diagnostic("syntax.not-a-place", target.span, target=target.span.text))
     return target
 
 
@@ -32,7 +29,7 @@ def _literal(value: n.Expression) -> int | float | None:
 
 
 def _offset(value: n.Expression) -> tuple[str, int | float]:
-    """`n − 1` as the text of `n`, and −1."""
+    """Parts `n − 1` into the text of `n`, and −1."""
     if (number := _literal(value)) is not None:
         return "", number
     if isinstance(value, n.Binary) and value.operator in ("+", "-") and isinstance(value.right, n.Number):
@@ -50,7 +47,7 @@ def _made(span: Span, noun: str) -> n.Expression:
 
 
 def _named_step(shown: tuple[n.Expression, ...]) -> n.Expression | None:
-    """The `k` of `a, a + k, a + 2k, …`."""
+    """Finds the `k` of `a, a + k, a + 2k, …`."""
     if len(shown) < 2 or not isinstance(second := shown[1], n.Binary) or _literal(second.right) is not None:
         return None
     first, step, *rest = ("".join(part.span.text.split()) for part in (shown[0], second.right, *shown[1:]))
@@ -58,7 +55,7 @@ def _named_step(shown: tuple[n.Expression, ...]) -> n.Expression | None:
     return second.right if rest == expected else None
 
 
-class Builder(ExpressionBuilder):
+class StatementRules(ExpressionRules):
     def declared(self, span: Span, name: n.Name, *bounds: n.Expression) -> n.Declared:
         return n.Declared(span, name, bounds)
 
@@ -79,8 +76,7 @@ class Builder(ExpressionBuilder):
             return n.Assign(span, (_target(head),), value)
         names = [part for part in (head.head, *head.arguments) if isinstance(part, n.Name)]
         if len(names) <= len(head.arguments):
-            fix = "write a name and its parameters, as in `f(x, y) ≐ x + y`; to store a value, write `←`"
-            raise fault("the left of `≐` must name a function and its parameters", head.span, fix=fix)
+            raise fault("syntax.not-a-signature", head.span)
         formals = tuple(n.Declared(name.span, name) for name in names[1:])
         return n.Procedure(span, names[0], formals, (n.Return(value.span, value),), "≐", head.bar)
 
@@ -111,25 +107,19 @@ class Builder(ExpressionBuilder):
         return n.For(span, counter, first, last, step, downward, ())
 
     def for_listed(self, span: Span, counter: n.Name, items: tuple[n.Expression, ...]) -> n.For:
-        """`for t ← 0, 1, 2, …, n` and `for i ← 1…n`."""
+        """Builds `for t ← 0, 1, 2, …, n` and `for i ← 1…n`."""
         if len(items) == 1 and isinstance(items[0], n.Range):
             items = (items[0].first, n.Ellipsis(span), items[0].last)
         gap = next((index for index, item in enumerate(items) if isinstance(item, n.Ellipsis)), 0)
         shown, after = items[:gap], items[gap + 1 :]
         if not gap or any(isinstance(item, n.Ellipsis) for item in after):
-            fix = f"write `for {counter.text} ← first to last`, or `for each {counter.text} ∈ S`"
-            raise fault("this `for` doesn't say where to stop", span, fix=fix)
+            raise fault("syntax.no-last-value", span, counter=counter.text)
         if after and (named := _named_step(shown)):
             return n.For(span, counter, shown[0], after[-1], named, False, ())
         bases, numbers = zip(*map(_offset, shown), strict=True)
         steps = {numbers[index + 1] - numbers[index] for index in range(len(numbers) - 1)}
         if len(set(bases)) > 1 or len(steps) > 1 or 0 in steps:
-            fix = f"write `for {counter.text} ← first to last by step`"
-            raise fault(
-                "these values don't go up or down by one fixed step",
-                shown[0].span.to(shown[-1].span),
-                fix=fix,
-            )
+            raise fault("syntax.uneven-steps", shown[0].span.to(shown[-1].span), counter=counter.text)
         step = steps.pop() if steps else 1
         if (
             len(shown) == 1
@@ -137,11 +127,8 @@ class Builder(ExpressionBuilder):
             and not _offset(after[-1])[0]
             and (bases[0] or numbers[0] > _offset(after[-1])[1])
         ):
-            readings = [
-                f"`for {counter.text} ← {shown[0].span.text} {word} {after[-1].span.text}`"
-                for word in ("to", "downto")
-            ]
-            raise fault("this `for` could count up or down", span, fix=f"write {' or '.join(readings)}")
+            start, stop = shown[0].span.text, after[-1].span.text
+            raise fault("syntax.up-or-down", span, counter=counter.text, first=start, last=stop)
         endless: n.Expression = n.Constant(items[gap].span, "∞")
         last = after[-1] if after else endless if step > 0 else n.Unary(endless.span, "-", endless)
         by = None if abs(step) == 1 else n.Number(shown[-1].span, abs(step))
@@ -170,28 +157,23 @@ class Builder(ExpressionBuilder):
     ) -> n.Statement | list[n.Statement]:
         if sizes:
             if any(item.bounds for item in declared):
-                raise fault(
-                    "the size is given twice",
-                    sizes[0].span,
-                    fix="keep the bounds in brackets, and drop `of size`",
-                )
+                raise fault("syntax.size-twice", sizes[0].span)
             declared = tuple(n.Declared(item.span, item.name, sizes) for item in declared)
-        if noun.text == "zeros":
-            if not all(item.bounds for item in declared):
-                raise fault("an array of zeros needs bounds", span, fix="write `A ← zeros(1…n)`")
-            zeros = (n.Apply(item.span, n.Name(item.span, "zeros"), item.bounds, "(") for item in declared)
-            return [
-                n.Assign(span, (item.name,), value, True) for item, value in zip(declared, zeros, strict=True)
-            ]
         if noun.text in keywords.ARRAY_NOUNS or any(item.bounds for item in declared):
             return n.LetArrays(span, declared, noun.text if noun.text in keywords.ARRAY_NOUNS else "array")
         return [n.Assign(span, (item.name,), _made(span, noun.text), True) for item in declared]
 
+    def let_zeros(self, span: Span, declared: tuple[n.Declared, ...]) -> list[n.Statement]:
+        if not all(item.bounds for item in declared):
+            raise fault("syntax.zeros-without-bounds", span)
+        zeros = (n.Apply(item.span, n.Name(item.span, "zeros"), item.bounds, "(") for item in declared)
+        return [
+            n.Assign(span, (item.name,), value, True) for item, value in zip(declared, zeros, strict=True)
+        ]
+
     def update(self, span: Span, target: n.Expression, sign: Token, value: n.Expression) -> n.Update:
         if isinstance(target, n.Collection):
-            raise fault(
-                "only one place can be updated at a time", target.span, fix="write a statement for each"
-            )
+            raise fault("syntax.several-updates", target.span)
         return n.Update(span, sign.text, _target(target), value)
 
     def exchange(self, span: Span, left: n.Expression, right: n.Expression) -> n.Exchange:
@@ -201,13 +183,8 @@ class Builder(ExpressionBuilder):
         if isinstance(call, n.Name) or (isinstance(call, n.Apply) and call.bracket == "("):
             return n.Call(span, call)
         is_equation = isinstance(call, n.Comparison) and call.operators == ("=",)
-        fix = (
-            "to assign, write a variable and `←`"
-            if is_equation
-            else "assign it with `←`, `print` it, or `return` it"
-        )
-        raise NoStatement(
-            *fault("this line works out a value, but does nothing with it", span, fix=fix).diagnostics
+        raise Unreadable(
+            Diagnostic("syntax.unused-value", span, fix=words("syntax.to-assign") if is_equation else "")
         )
 
     def call(self, span: Span, call: n.Expression) -> n.Call:
@@ -217,15 +194,19 @@ class Builder(ExpressionBuilder):
         is_empty = isinstance(value, n.Collection) and value.bracket == "(" and not value.items
         return n.Return(span, None if is_empty else value)
 
-    def print_(self, span: Span, items: tuple[n.Expression, ...] = ()) -> n.Print:
-        if len(items) == 1 and isinstance(only := items[0], n.Group):
-            return n.Print(span, (only.inner,))
-        if len(items) == 1 and isinstance(only := items[0], n.Collection) and only.bracket == "(":
-            return n.Print(span, only.items)
-        return n.Print(span, items)
-
-    def error(self, span: Span, items: tuple[n.Expression, ...] = ()) -> n.Error:
-        return n.Error(span, self.print_(span, items).values)
+    def command(self, span: Span, word: Token, items: tuple[n.Expression, ...] = ()) -> n.Statement:
+        """Builds a statement that is a keyword and its values, which may share one pair of brackets."""
+        match items:
+            case (n.Group(inner=inner),):
+                items = (inner,)
+            case (n.Collection(bracket="(", items=inside),):
+                items = inside
+        match word.text:
+            case "print":
+                return n.Print(span, items)
+            case "error":
+                return n.Error(span, items)
+        raise ValueError(f"no node is built for the command {word.text}")
 
     def jump(self, span: Span, token: Token) -> n.Jump:
         word: Literal["break", "continue"] = "break" if token.text == "break" else "continue"

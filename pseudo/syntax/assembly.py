@@ -1,0 +1,112 @@
+"""Puts the parsed clauses together as a tree, with a `Broken` statement for each that did not parse."""
+
+from dataclasses import replace
+
+from pseudo.source import Span
+from pseudo.syntax import keywords
+from pseudo.syntax import nodes as n
+from pseudo.syntax.clause_parser import ClauseParser, comment_of
+from pseudo.syntax.clauses import Clause, Indent
+from pseudo.syntax.expression_rules import grouped
+from pseudo.syntax.layout import Block
+from pseudo.syntax.tokens import ARROWS, Token, find, key_at, outermost, span_of
+
+# A statement that starts with one of these only reads its names.
+_READING_COMMANDS = ("print", "error", "return", "break", "continue")
+
+
+class Assembly:
+    def __init__(self, parser: ClauseParser, declared: dict[Token, n.Declaration]) -> None:
+        """`declared` gives the declaration that a comment stands for."""
+        self.parser = parser
+        self.source = parser.source
+        self.declared = declared
+        self._bodies: dict[Block, n.Block] = {}
+
+    def body(self, blocks: list[Block]) -> n.Block:
+        # The innermost come first, so that no depth of blocks needs recursion.
+        for block in reversed(blocks):
+            self._bodies[block] = self._statements(block.items)
+        return self._bodies[blocks[0]]
+
+    def _statements(self, items: list[Block | Clause | Token]) -> n.Block:
+        """A broken line may be a misspelt header, so it takes the deeper lines after it for its body."""
+        body: list[n.Statement] = []
+        broken: list[tuple[Clause, int]] = []  # Each is still taking lines, from its index in `body`.
+
+        def end_broken(indent: Indent | None) -> None:
+            while broken and (indent is None or indent <= broken[-1][0].indent):
+                clause, start = broken.pop()
+                body[start:] = [self._broken(clause, tuple(body[start:]))]
+
+        for item in items:
+            if isinstance(item, Token):
+                span = Span(self.source, item.start, item.end)
+                body.append(self.declared.get(item) or n.Comment(span, comment=item.text))
+                continue
+            clause = item if isinstance(item, Clause) else item.header
+            assert clause
+            if broken:
+                end_broken(clause.indent if clause.first else None)
+            if isinstance(item, Block):
+                body.append(self._compound(item, clause))
+            elif (statements := self.parser.statements.get(item)) is not None:
+                body += statements
+            else:
+                broken.append((item, len(body)))
+        end_broken(None)
+        return tuple(body)
+
+    def _compound(self, block: Block, header: Clause) -> n.Statement:
+        body = self._bodies[block]
+        otherwise = self._bodies[block.otherwise] if block.otherwise else ()
+        parsed = self.parser.statements.get(block.until or header, [None])[0]
+        match parsed:
+            case n.While() | n.Repeat() if block.until:
+                condition = parsed.condition
+                if isinstance(parsed, n.While):
+                    condition = n.Unary(condition.span, "not", grouped(condition))
+                span = span_of(self.source, header.tokens)
+                return n.Repeat(span, body, condition, parsed.comment, comment=comment_of(header))
+            case n.If():
+                return replace(parsed, then=body, otherwise=otherwise)
+            case n.Procedure() if block.depth == 1:
+                return replace(parsed, body=body, level_body=block.has_level_body)
+            case n.While() | n.For() | n.ForEach():
+                return replace(parsed, body=body)
+        return self._broken(header, (*body, *otherwise))
+
+    def _broken(self, clause: Clause, body: n.Block) -> n.Broken:
+        names: list[n.Name] = []
+        for token in _seemingly_assigned(clause):
+            is_keyword = token.key in keywords.RESERVED or token.key in keywords.STATEMENT_WORDS
+            if token.kind == "field" or (token.kind == "word" and not is_keyword):
+                span = Span(self.source, token.start, token.end)
+                names += (n.Name(span, text) for text in dict.fromkeys([token.text, *token.text.split("-")]))
+        if clause.kind == "procedure" or find(clause.tokens, ARROWS) == 1:
+            # Here even a keyword is a name, as in `procedure Swap(` and `end ← (`.
+            named = (token for token in clause.tokens[:2] if token.key in keywords.STATEMENT_WORDS)
+            names += (n.Name(span_of(self.source, [token]), token.text) for token in named)
+        is_use = key_at(self.parser.base_forms.get(clause, []), 0) == "use"
+        return n.Broken(span_of(self.source, clause.tokens), tuple(names), body, hides_names=is_use)
+
+
+def _seemingly_assigned(clause: Clause) -> list[Token]:
+    """Gives the tokens among which are the names that a broken clause was meant to assign or define."""
+    tokens = clause.tokens
+    if clause.kind in ("if", "elseif", "while", "until"):
+        # A body on the same line may have been swallowed.
+        return tokens if any(token.key == "←" for token in tokens) else []
+    if clause.kind == "for":
+        return tokens[: find(tokens, ("∈", "in", "from", "of", *ARROWS))]
+    if clause.kind == "procedure":
+        return tokens
+    if clause.line.is_broken and any(token.key == ";" for token in tokens):
+        return tokens  # An open bracket hides where one statement ends and the next begins.
+    arrows = [index for index in outermost(tokens) if tokens[index].key in ARROWS]
+    if keywords.COMMANDS.get(tokens[0].key) in _READING_COMMANDS and not arrows:
+        return []
+    before = tokens[: arrows[-1]] if arrows else []
+    # With no plain target, the line may be prose, or an assignment that is turned round.
+    has_target = bool(before) and all(before[index].key not in "+-*/" for index in outermost(before))
+    return before if has_target and before[0].kind == "word" else tokens

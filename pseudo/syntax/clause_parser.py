@@ -1,0 +1,173 @@
+"""Learns the names in a file's clauses, and then parses each clause by itself."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from pseudo.diagnostics import Diagnostic, PseudoError, fault
+from pseudo.source import Source
+from pseudo.syntax import declarations, grammar, signatures, slashes
+from pseudo.syntax import nodes as n
+from pseudo.syntax.clauses import Clause
+from pseudo.syntax.faults import Faults, Unreadable
+from pseudo.syntax.layout import Block
+from pseudo.syntax.names import contrasting_letters
+from pseudo.syntax.rewording import reword
+from pseudo.syntax.statement_rules import StatementRules
+from pseudo.syntax.terminals import terminals_of
+from pseudo.syntax.tokens import Token, find, key_at, span_of
+from pseudo.syntax.vocabulary import Vocabulary
+
+Known = Callable[[n.Name], Iterable[str]]
+
+
+def run_grammar(start: str, terminals: list[Token], source: Source, rules: StatementRules) -> Any:
+    try:
+        return grammar.run(start, terminals, source, rules)
+    except grammar.Unexpected as error:
+        from pseudo.syntax.mistakes.unexpected import unexpected  # A sound program need not wait for it.
+
+        raise Unreadable(unexpected(terminals, error.index, error.expected, source)) from None
+
+
+class ClauseParser:
+    """Keeps what each step made of each clause. A clause with a fault is missing from the later steps."""
+
+    def __init__(self, faults: Faults, known: Known | None, inputs: Iterable[str]) -> None:
+        self.faults = faults
+        self.source = faults.source
+        self.names = Vocabulary.of(inputs)
+        self.base_forms: dict[Clause, list[Token]] = {}
+        self.terminals: dict[Clause, list[Token]] = {}
+        self.statements: dict[Clause, list[n.Statement]] = {}  # A header's statement has no body yet.
+        self._known = known
+        self._scopes: dict[Clause, Vocabulary] = {}
+        self._after_else: dict[
+            Clause, Block
+        ] = {}  # This gives the `if` of each clause on the line of an `else`.
+        self._rules = StatementRules(contrasting_letters(self.source.text))
+        self._made = {word.lower() for word in re.findall(r"\bnew (\w+)", self.source.text, re.IGNORECASE)}
+        self._spaced_names: list[str] = []
+
+    def parse_all(self, blocks: list[Block]) -> None:
+        for block in blocks:
+            if block.kind == "procedure" and block.header:
+                self.names.add_procedure(signatures.name_of(block.header))
+            elif (otherwise := block.otherwise) and otherwise.header and otherwise.items:
+                if isinstance(first := otherwise.items[0], Clause) and first.line is otherwise.header.line:
+                    self._after_else[first] = block
+        scopes: dict[Block | None, Vocabulary] = {None: self.names}
+        for block in blocks:
+            scope = self.names.for_procedure() if block.kind == "procedure" else scopes[block.parent]
+            scopes[block] = scope
+            for clause in _clauses(block):
+                defines = key_at(clause.tokens, 1) == "(" and find(clause.tokens, ("≐",)) is not None
+                if defines and block.parent:
+                    self.faults.add("layout.nested-procedure", clause.tokens[0])
+                self._learn(clause, scope.for_procedure() if defines else scope)
+        for clause in sorted(self._scopes, key=lambda clause: clause.tokens[0].start):
+            self._parse(clause, self._scopes[clause])
+
+    def _learn(self, clause: Clause, names: Vocabulary) -> None:
+        try:
+            tokens = self.base_forms[clause] = reword(clause, self.source, names.procedures, self._made)
+            names.learn(tokens)
+            is_use = tokens[0].key == "use" and all(token.key in ("NAME", ",") for token in tokens[1:])
+            if self._known and is_use and not clause.line.is_broken:
+                for token in tokens[1::2]:
+                    for procedure in self._known(n.Name(self.faults.span(token), token.text)):
+                        names.add_procedure(procedure)
+        except PseudoError as error:
+            self.faults.keep(*error.diagnostics)
+        else:
+            if not clause.line.is_broken:
+                self._scopes[clause] = names
+
+    def _parse(self, clause: Clause, names: Vocabulary) -> None:
+        tokens = self.base_forms[clause]
+        try:
+            terminals = self.terminals[clause] = terminals_of(tokens, names, self.source, is_statement=True)
+            result = run_grammar("clause", terminals, self.source, self._rules)
+            is_header = isinstance(result, n.If | n.LOOPS) and not isinstance(result, n.Command)
+            if clause.kind == "statement" and is_header:
+                raise fault("syntax.keyword-runs-on", result.span)
+            if isinstance(result, n.Call) and len(tokens) == 1 and tokens[0].key not in names.procedures:
+                raise Unreadable(Diagnostic("syntax.prose", result.span))
+            if clause in self._after_else and _may_be_condition(clause, self._after_else[clause]):
+                raise Unreadable(Diagnostic("syntax.unused-value", result.span))
+        except Unreadable as error:
+            self._check_slashes(clause, names)
+            self._explain(clause, names, error.diagnostics[0])
+            return
+        except PseudoError as error:
+            self.faults.keep(*error.diagnostics)
+            return
+        is_definition = isinstance(result, n.Procedure) and result.keyword == "≐"
+        if is_definition or not isinstance(result, n.Call | n.Procedure | n.LetArrays):
+            self._check_slashes(clause, names)
+        self.statements[clause] = self._completed(clause, result if isinstance(result, list) else [result])
+
+    def _explain(self, clause: Clause, names: Vocabulary, found: Diagnostic) -> None:
+        # A sound program need not wait for these.
+        from pseudo.syntax.mistakes.attempt import Attempt
+        from pseudo.syntax.mistakes.explaining import explain
+
+        written = " ".join(token.key for token in clause.tokens)
+        if any(f" {name} " in f" {written} " for name in self._spaced_names):
+            return  # The name has been reported where it was first assigned.
+        account = explain(Attempt(clause, names, found, clause in self._after_else))
+        if account.code == "syntax.spaced-variable" and account.span:
+            self._spaced_names.append(" ".join(account.span.text.lower().split()))
+        self.faults.keep(account)
+
+    def _completed(self, clause: Clause, statements: list[n.Statement]) -> list[n.Statement]:
+        """Adds what the grammar did not see: the types, the comment, and the whole of the clause's span."""
+        *others, last = statements
+        comment = comment_of(clause)
+        if isinstance(last, n.Procedure) and clause.kind == "procedure":
+            header = signatures.reduce(clause.tokens)
+            last = _with_types(last, header)
+            if header.remark and not header.result_type:
+                comment = f"{span_of(self.source, header.remark).text} {comment}".replace("\n", " ").strip()
+        elif clause.kind == "statement":
+            others[:0] = declarations.of_statement(clause.tokens, self.source)
+        span = span_of(self.source, clause.tokens)
+        return [*others, replace(last, span=span, comment=comment) if comment or last.span != span else last]
+
+    def _check_slashes(self, clause: Clause, names: Vocabulary) -> None:
+        for comment in clause.comments:
+            ends_line = clause.line.tokens[-1].key not in ("do", "then", ":")
+            if ends_line and slashes.divides(clause, comment, names):
+                self.faults.add("syntax.slashes", comment)
+
+
+def _clauses(block: Block) -> Iterator[Clause]:
+    if block.header and block.kind not in ("else", "repeat", "do"):
+        yield block.header
+    yield from (item for item in block.items if isinstance(item, Clause))
+    if block.until:
+        yield block.until
+
+
+def _may_be_condition(clause: Clause, owner: Block) -> bool:
+    """Tells whether `else x = 2` heads the lines under it, and follows an `if` that compares `x` too."""
+    assert owner.header and owner.otherwise
+    start = [token.key for token in clause.tokens[:2]]
+    if start[1:] != ["="] or [token.key for token in owner.header.tokens[1:3]] != start:
+        return False
+    below = (item.header if isinstance(item, Block) else item for item in owner.otherwise.items[1:])
+    following = next((item for item in below if isinstance(item, Clause)), None)
+    return following is not None and following.first and following.indent != clause.indent
+
+
+def _with_types(procedure: n.Procedure, header: signatures.Header) -> n.Procedure:
+    parameters = tuple(
+        replace(parameter, type=formal.type, by_reference=formal.by_reference)
+        for parameter, formal in zip(procedure.parameters, header.formals, strict=True)
+    )
+    return replace(procedure, parameters=parameters, result_type=header.result_type)
+
+
+def comment_of(clause: Clause) -> str:
+    return " ".join(comment.text for comment in clause.comments if comment.text)

@@ -1,0 +1,1 @@
+"""Says, in a learner's words, what a clause that did not parse was probably meant to be."""

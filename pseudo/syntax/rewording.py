@@ -1,0 +1,123 @@
+"""Rewrites a clause into the base form that the grammar reads, by the phrases of `wordings.phrases`.
+
+Keywords come out as signs, so that the same word elsewhere in the clause can still be a name.
+"""
+
+from collections.abc import Collection, Mapping
+from functools import cache
+
+from pseudo.diagnostics import fault
+from pseudo.source import Source
+from pseudo.syntax import declarations, keywords, signatures
+from pseudo.syntax.arrows import with_arrows_settled
+from pseudo.syntax.clauses import Clause, is_assigned
+from pseudo.syntax.nouns import loop_noun
+from pseudo.syntax.phrasebook import Fit, Phrase, Phrasebook
+from pseudo.syntax.scanner import Scanner
+from pseudo.syntax.slots import SLOT_TYPES
+from pseudo.syntax.tokens import CLOSING, Token, after_bracket, ends_operand, find, key_at, outermost, span_of
+from pseudo.syntax.wordings import WORDINGS
+
+_GRAMMAR_WORDS = WORDINGS.words("grammar-word")
+
+
+@cache
+def phrasebook(section: str) -> Phrasebook:
+    """Compiles one section of the notation's own phrases, when a program first needs it."""
+    return Phrasebook(Phrase(text, SLOT_TYPES, WORDINGS.lists) for text in WORDINGS.sections[section])
+
+
+def reword(clause: Clause, source: Source, procedures: Collection[str], made: Collection[str]) -> list[Token]:
+    """`made` are the words that follow `new` anywhere in the file."""
+    tokens, kind = list(clause.tokens), clause.kind
+    if kind == "procedure":
+        return signatures.reduce(tokens).tokens
+    if kind == "loop":
+        return [tokens[0].as_sign(kind)]
+    if kind == "for":
+        return _loop(tokens[0].as_sign(kind), tokens[1:], source, made)
+    if kind != "statement":
+        return [tokens[0].as_sign("if" if kind == "elseif" else kind), *tokens[1:]]
+    _, tokens = declarations.without_types(tokens)
+    fit = phrasebook("steps").first_fit(tokens)
+    starts_with_slot = fit and any(start == 0 for start, _ in fit.extents.values())
+    if fit and (starts_with_slot or not starts_with_name(tokens, procedures)):
+        return base_form(fit)
+    return with_arrows_settled(tokens)
+
+
+def starts_with_name(tokens: list[Token], procedures: Collection[str]) -> bool:
+    """Tells whether a statement's first word is the program's own variable or procedure, and so no verb."""
+    word, following = tokens[0].key, key_at(tokens, 1)
+    if word in procedures and word != "return" and (following == "(" or word not in keywords.COMMANDS):
+        return True
+    return following == "." or is_assigned(tokens, 0)
+
+
+def base_form(fit: Fit, replaced: Mapping[str, list[Token]] | None = None) -> list[Token]:
+    """Fills in the phrase's meaning. `replaced` gives some slots other tokens than those that they took.
+
+    Each word of the meaning is placed at a token that was written, so that messages point into the line.
+    """
+    slots, meaning = fit.phrase.pattern.slots, _meaning(fit.phrase)
+    tokens: list[Token] = []
+    opened: list[int] = []
+    written, last = fit.row[fit.start], fit.row[fit.end - 1]
+    for part in meaning:
+        if part.kind == "slot":
+            if part.text in fit.extents:
+                taken = replaced[part.text] if replaced and part.text in replaced else fit.slot(part.text)
+                tokens += slots[part.text].in_base_form(taken)
+                written = fit.row[min(fit.extents[part.text][1], fit.end - 1)]
+            continue
+        place = last if part is meaning[-1] else written
+        if part.key in keywords.BRACKETS:
+            opened.append(len(tokens))
+        elif part.key in CLOSING:
+            place = max(tokens[opened.pop() + 1 :], key=lambda token: token.end, default=place)
+        # A verb keeps the case in which it was written, as a message may name it.
+        text = place.text if part.kind == "word" and part.key == place.key else part.text
+        tokens.append(Token(part.kind, text, part.key, place.start, place.end))
+    return tokens
+
+
+@cache
+def _meaning(phrase: Phrase) -> list[Token]:
+    """Scans the base form of a phrase, and marks its slots and keywords."""
+    tokens = next(Scanner(Source(phrase.meaning)).rows(listing=False)).tokens
+    if key_at(tokens, 0) == "exchange":
+        del tokens[0]  # The grammar knows an exchange by its sign.
+    for index, token in enumerate(tokens):
+        if token.kind == "word" and token.text in phrase.pattern.slots:
+            token.kind = "slot"
+        elif token.key in keywords.UPDATES:
+            tokens[index] = token.as_terminal("UPDATE", keywords.UPDATES[token.key])
+        elif token.key in _GRAMMAR_WORDS and (index == 0 or key_at(tokens, index + 1) != "("):
+            tokens[index] = token.as_sign(token.key)
+        elif index == 0 and token.key in keywords.COMMANDS:
+            tokens[index] = token.as_terminal("JUMP" if token.key in ("break", "continue") else "COMMAND")
+    return tokens
+
+
+def _loop(word: Token, rest: list[Token], source: Source, made: Collection[str]) -> list[Token]:
+    if key_at(rest, 0) == "(" and after_bracket(rest, 0) == len(rest):
+        if find(rest[1:-1], (";",)) is not None:
+            raise fault("syntax.c-for", span_of(source, rest))
+        rest = rest[1:-1]
+    fit = phrasebook("loops").first_fit([word, *rest])
+    if fit is None:
+        return [word, *rest]
+    name, (start, end) = next(iter(fit.extents.items()))
+    if fit.phrase.pattern.slots[name] is not SLOT_TYPES["loop-variable"]:
+        return base_form(fit)
+    noun, variable = loop_noun(fit.row[start:], end - start, made, source)
+    tokens = base_form(fit, {name: variable})
+    tail = len(variable) + 2
+    # A loop word that the phrase had no use for is still no name, so the grammar refuses it.
+    for index in outermost(tokens, tail):
+        meaning = keywords.LOOP_WORDS.get(tokens[index].key)
+        if meaning and index > tail and tokens[index - 1].key != "by" and ends_operand(tokens[index - 1]):
+            tokens[index] = tokens[index].as_sign(meaning)
+    if noun and tokens[tail - 1].key == "∈":
+        tokens.insert(1, noun.as_terminal("ITEM_NOUN", noun.key))
+    return tokens
