@@ -20,6 +20,7 @@ from pseudo.syntax.tokens import Token, find, key_at, span_of
 from pseudo.syntax.vocabulary import Vocabulary
 
 Known = Callable[[n.Name], Iterable[str]]
+_HEADERS = n.If | n.LOOPS
 
 
 def run_grammar(start: str, terminals: list[Token], source: Source, rules: StatementRules) -> Any:
@@ -65,7 +66,8 @@ class ClauseParser:
                 defines = key_at(clause.tokens, 1) == "(" and find(clause.tokens, ("≐",)) is not None
                 if defines and block.parent:
                     self.faults.add("layout.nested-procedure", clause.tokens[0])
-                self._learn(clause, scope.for_procedure() if defines else scope)
+                else:
+                    self._learn(clause, scope.for_procedure() if defines else scope)
         for clause in sorted(self._scopes, key=lambda clause: clause.tokens[0].start):
             self._parse(clause, self._scopes[clause])
 
@@ -89,8 +91,11 @@ class ClauseParser:
         try:
             terminals = self.terminals[clause] = terminals_of(tokens, names, self.source, is_statement=True)
             result = run_grammar("clause", terminals, self.source, self._rules)
-            is_header = isinstance(result, n.If | n.LOOPS) and not isinstance(result, n.Command)
-            if clause.kind == "statement" and is_header:
+            if (
+                clause.kind == "statement"
+                and isinstance(result, _HEADERS)
+                and not isinstance(result, n.Command)
+            ):
                 raise fault("syntax.keyword-runs-on", result.span)
             if isinstance(result, n.Call) and len(tokens) == 1 and tokens[0].key not in names.procedures:
                 raise Unreadable(Diagnostic("syntax.prose", result.span))

@@ -75,8 +75,10 @@ def of_line(tokens: list[Token], source: Source) -> n.Declaration | None:
 def of_statement(tokens: list[Token], source: Source) -> list[n.Declaration]:
     """Gives what `const int n ← 3` and `let A[1…n] be a new array of integers` declare."""
     words, rest = without_types(tokens)
+    if not words and key_at(tokens, len(tokens) - 2) != "of":
+        return []
     names = [name[0] for name in split(rest[: after_target(rest, 0)]) if name]
-    if not words and key_at(tokens, len(tokens) - 2) == "of" and type_among(tokens[-1:]) == "integer":
+    if not words and type_among(tokens[-1:]) == "integer":
         end = find(tokens, ("be", "of")) or 0
         made = (name for name in split(tokens[1:end], (",", "and")) if name)
         words, names = tokens[-1:], [name[(find(name, ("[",)) or 0) - 1] for name in made]

@@ -10,11 +10,10 @@ from pseudo.syntax.scanner import HEADING
 from pseudo.syntax.tokens import Token
 from pseudo.syntax.wordings import WORDINGS
 
-_READS = re.compile(rf"(?:{'|'.join(WORDINGS.lists['input-heading'])})\b", re.IGNORECASE)
-_WRITES = re.compile(
-    rf"(?:{'|'.join(WORDINGS.lists['output-heading'])}|result)\b\s*[:：]?\s*(.*)", re.IGNORECASE
-)
-_QUOTED = re.compile("[\"'“‘][^\"'”’]*[\"'”’]")
+# These are left for `re` to compile when a file first has a heading.
+_READS = rf"(?i)(?:{'|'.join(WORDINGS.lists['input-heading'])})\b"
+_WRITES = rf"(?i)(?:{'|'.join(WORDINGS.lists['output-heading'])}|result)\b\s*[:：]?\s*(.*)"
+_QUOTED = "[\"'“‘][^\"'”’]*[\"'”’]"
 
 
 def refuse_steps(lines: list[tuple[Line, list[Clause]]], faults: Faults) -> None:
@@ -37,8 +36,8 @@ def refuse_steps(lines: list[tuple[Line, list[Clause]]], faults: Faults) -> None
         )
         starts_main = following and header and is_past_body and following.indent <= header.indent
         for heading in headings:
-            writes = _WRITES.match(heading.text)
-            if (steps and not starts_main) or (writes and _QUOTED.fullmatch(writes[1])):
+            writes = re.match(_WRITES, heading.text)
+            if (steps and not starts_main) or (writes and re.fullmatch(_QUOTED, writes[1])):
                 _refuse(heading, faults)
 
 
@@ -47,11 +46,11 @@ def _is_description(headings: list[Token], following: Clause | None) -> bool:
         return False
     if following.kind == "procedure" and not following.line.after_blank:
         return True
-    return bool(_READS.match(headings[0].text)) and any(_WRITES.match(each.text) for each in headings)
+    return bool(re.match(_READS, headings[0].text)) and any(re.match(_WRITES, each.text) for each in headings)
 
 
 def _refuse(heading: Token, faults: Faults) -> None:
-    if writes := _WRITES.match(heading.text):
+    if writes := re.match(_WRITES, heading.text):
         faults.add("syntax.output-among-steps", heading, value=writes[1] or "…")
-    elif _READS.match(heading.text):
+    elif re.match(_READS, heading.text):
         faults.add("syntax.input-among-steps", heading)

@@ -19,7 +19,8 @@ TypeWord = Literal["integer", "real", "const", "queue", "stack"]
 
 @dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
 def node(cls: type[T]) -> type[T]:
-    return dataclass(frozen=True, eq=False, repr=False)(cls)
+    """Makes a node class. mypy holds it to be frozen; freezing it at run time too would slow every start."""
+    return dataclass(eq=False, repr=False)(cls)
 
 
 @node

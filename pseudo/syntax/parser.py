@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from pseudo.diagnostics import Diagnostic, PseudoError, fault
 from pseudo.source import Source, Span
@@ -17,12 +18,14 @@ from pseudo.syntax.indentation import IndentationReader
 from pseudo.syntax.layout import Layout
 from pseudo.syntax.lines import Line, join_rows
 from pseudo.syntax.reading import too_large
-from pseudo.syntax.roles import Lexeme, lexemes
 from pseudo.syntax.scanner import Row, Scanner
 from pseudo.syntax.statement_rules import StatementRules
 from pseudo.syntax.terminals import terminals_of
 from pseudo.syntax.tokens import Token, span_of
 from pseudo.syntax.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from pseudo.syntax.roles import Lexeme
 
 _COMMENTED = frozenset({"statement", "if", "elseif", "while", "for", "loop", "repeat", "until", "procedure"})
 
@@ -60,8 +63,10 @@ class Listing:
         self.faults: tuple[Diagnostic, ...] = self._faults.in_order()
 
     @cached_property
-    def tokens(self) -> list[Lexeme]:
+    def tokens(self) -> list["Lexeme"]:
         """Gives each piece of the text but its spaces, in order, with the part that it plays."""
+        from pseudo.syntax.roles import lexemes  # A run need not wait for it.
+
         clauses = [clause for _, clauses in self._lines for clause in clauses]
         return lexemes(self.source, self._rows, clauses, self._parser)
 
@@ -82,6 +87,7 @@ class Listing:
         return body
 
 
+@collection_paused()
 def parse(
     source: Source, known: Known | None = None, inputs: Iterable[str] = (), *, notes: list[str] | None = None
 ) -> n.Program:

@@ -12,18 +12,15 @@ proportional to the length of the line.
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
+from unicodedata import combining
 
 from pseudo.syntax import keywords
 from pseudo.syntax.names import fold, plain
-from pseudo.syntax.tokens import CLOSING, Token, after_bracket, ends_operand, key_at
+from pseudo.syntax.tokens import CLOSING, Token, after_bracket, ends_operand
 
-CHINESE = "\u3400-\u9fff"
-_PART = re.compile(
-    rf"""<[^\W\d][\w′-]*(?::\ *[\w-]+)?>|@[\w.-]+|"[^"]+"|[{CHINESE}]|\d+(?:\.\d+)?
-    |(?:(?![{CHINESE}])[\w′'\u0300-\u036f]|(?<=\w)-(?=\w))+|[<>!:+*/=-]=|<-|\S""",
-    re.VERBOSE,
-)
+_PART = re.compile(r"""<\w[^\s<>:]*(?:: *[\w-]+)?>|@[\w.-]+|"[^"]+"|[<>!:+*/=-]=|<-|\d+\.\d+|\w[\w'-]*|\S""")
 
 # The tokens `row[start:end]` that each slot took, by the slot's name.
 Extents = dict[str, tuple[int, int]]
@@ -66,7 +63,7 @@ class _State:
     __slots__ = ("exits", "keys", "slot")
 
     def __init__(self, keys: Sequence[str] = (), slot: str = "") -> None:
-        self.keys = keys
+        self.keys = frozenset(keys)
         self.slot = slot
         self.exits: list[_State] = []
 
@@ -84,19 +81,24 @@ class Pattern:
         self.required: list[Sequence[str]] = []  # A line that matches has a key from each of these.
         self.keys: set[str] = set()
         self._types, self._lists = types, lists
-        self._pending = _PART.findall(text)[::-1]
+        self._pending = _parts(text)[::-1]
         while self._pending[:1] in (["."], [":"], ["。"], ["："]):
             del self._pending[0]
         self._start = _State()
-        self._end = self._sequence(self._start, is_required=True).then(_State())
+        self._end = self._sequence(self._start, self.required).then(_State())
+        self._needed = [frozenset(keys) for keys in self.required]
         if self._pending:
             raise ValueError(f"`{self._pending[-1]}` is outside any brackets in the pattern {text}")
 
-    def _sequence(self, last: _State, is_required: bool) -> _State:
+    def may_match(self, keys: set[str]) -> bool:
+        """Tells quickly whether a line with these keys has every word that the pattern needs."""
+        return not any(map(keys.isdisjoint, self._needed))
+
+    def _sequence(self, last: _State, required: list[Sequence[str]]) -> _State:
         while self._pending and self._pending[-1] not in ("|", "]", "}"):
             part = self._pending.pop()
             if part in ("[", "{"):
-                last = self._choice(last, part)
+                last = self._choice(last, part, required)
             elif part.startswith("<") and part.endswith(">"):
                 last = last.then(self._slot(part[1:-1]))
             elif re.fullmatch(r"\w[^-]*(-[^-]+)+", part):
@@ -104,18 +106,22 @@ class Pattern:
             else:
                 keys = self._list(part[1:]) if part[0] == "@" and part[1:] else [_key(part)]
                 self.keys.update(keys)
-                if is_required:
-                    self.required.append(keys)
+                if not keys[0][0].isdigit():
+                    required.append(keys)
                 last = last.then(_State(keys))
         return last
 
-    def _choice(self, before: _State, opening: str) -> _State:
+    def _choice(self, before: _State, opening: str, required: list[Sequence[str]]) -> _State:
         fork, join, mark = before.then(_State()), _State(), "|"
+        needs: list[list[Sequence[str]]] = []
         while mark == "|":
-            self._sequence(fork.then(_State()), is_required=False).then(join)
+            needs.append([])
+            self._sequence(fork.then(_State()), needs[-1]).then(join)
             mark = self._pending.pop() if self._pending else ""
         if mark != keywords.BRACKETS[opening]:
             raise ValueError(f"a `{opening}` is never closed in the pattern {self.text}")
+        if opening == "{" and all(needs):
+            required.append([key for need in needs for key in need[0]])
         if self._pending[-1:] == ["…"]:
             self._pending.pop()
             join.then(fork)
@@ -147,75 +153,90 @@ class Pattern:
     def match(self, row: list[Token], start: int = 0, whole: bool = True) -> tuple[Extents, int] | None:
         """Gives what each slot took and where the match ends. Unless it is `whole`, the row may go on."""
         tried: set[tuple[_State, int]] = set()
-        passed: set[tuple[_State, int]] = set()
-        pending: list[Iterator[tuple[_State, int, Extents]]] = [iter([(self._start, start, {})])]
+        # Each entry is a way still to try. Where its slot has an `opening`, that slot may yet take more.
+        pending: list[tuple[_State, int, Extents, int | None]] = [(self._start, start, {}, None)]
         while pending:
-            if (step := next(pending[-1], None)) is None:
-                pending.pop()
-                continue
-            state, index, extents = step
-            # Most states have only one way on, and need no record.
-            while len(state.exits) == 1 and not state.slot:
-                if state.keys and _key_of(row, index) not in state.keys:
+            state, index, extents, opening = pending.pop()
+            while True:
+                if state.keys:
+                    if index == len(row) or _key_of(row[index]) not in state.keys:
+                        break
+                    index += 1
+                elif state.slot:
+                    type_, opening = self.slots[state.slot], index if opening is None else opening
+                    end, may_grow = _next_end(row, opening, index, type_)
+                    if end == index or (state, end) in tried:
+                        break
+                    if may_grow:
+                        pending.append((state, end, extents, opening))
+                    if type_.allows and not type_.allows(row[opening:end]):
+                        break
+                    tried.add((state, end))
+                    extents, index, opening = {**extents, state.slot: (opening, end)}, end, None
+                elif state is self._end:
+                    if index == len(row) or not whole:
+                        return extents, index
                     break
-                state, index = state.exits[0], index + bool(state.keys)
-            else:
-                if state is self._end and (index == len(row) or not whole):
-                    return extents, index
-                if (state, index) not in tried:
+                elif len(state.exits) > 1:
+                    if (state, index) in tried:
+                        break
                     tried.add((state, index))
-                    pending.append(self._ways_on(state, row, index, extents, passed))
+                    pending += [(other, index, extents, None) for other in state.exits[:0:-1]]
+                state = state.exits[0]
         return None
-
-    def _ways_on(
-        self, state: _State, row: list[Token], index: int, extents: Extents, passed: set[tuple[_State, int]]
-    ) -> Iterator[tuple[_State, int, Extents]]:
-        if not state.slot:
-            yield from ((following, index, extents) for following in state.exits)
-            return
-        type_ = self.slots[state.slot]
-        for end in _ends_of_slot(row, index, type_, state, passed):
-            if end > index and (type_.allows is None or type_.allows(row[index:end])):
-                yield state.exits[0], end, {**extents, state.slot: (index, end)}
 
 
 _UNTYPED = SlotType()
 
 
-def _ends_of_slot(
-    row: list[Token], index: int, type_: SlotType, state: _State, passed: set[tuple[_State, int]]
-) -> Iterator[int]:
+def is_chinese(character: str) -> bool:
+    # A regular expression for so many characters would take longer to compile than most programs take to run.
+    return "\u3400" <= character <= "\u9fff"
+
+
+def _parts(text: str) -> list[str]:
+    """Splits a pattern into its words, signs and slots. Each Chinese character is a word."""
+    parts: list[str] = []
+    last_end = -1
+    for match in _PART.finditer(text):
+        part = match[0]
+        if part[0] not in '<"@' and any(map(is_chinese, part)):
+            parts += (
+                piece
+                for chinese, run in groupby(part, is_chinese)
+                for piece in (run if chinese else ["".join(run)])
+            )
+        elif match.start() == last_end and parts[-1][0].isalpha() and (part in "′″’" or combining(part[0])):
+            parts[-1] += part  # A prime or an accent belongs to the name before it.
+        else:
+            parts.append(part)
+        last_end = match.end()
+    return parts
+
+
+def _next_end(row: list[Token], opening: int, index: int, type_: SlotType) -> tuple[int, bool]:
+    """Gives the next place past `index` where a slot may end, or else `index`, and whether it can go on."""
     if type_.end is None:
-        yield from _ends_of_value(row, index, type_, state, passed)
-        return
+        return _end_of_operand(row, index, index > opening, type_.stops), True
     # A Chinese name is a piece for each character, and may end after any of them.
-    last = index
-    while True:
-        if (end := type_.end(row, last)) > last:
-            yield end
-        following = row[last + 1] if last + 1 < len(row) else None
-        if not (
-            isinstance(following, Piece) and following.continues(row[last]) and row[index].kind == "word"
-        ):
-            return
-        last += 1
+    end = type_.end(row, index)
+    following = row[end] if end < len(row) else None
+    return end, isinstance(following, Piece) and end == index + 1 and following.continues(row[index])
 
 
-def _ends_of_value(
-    row: list[Token], index: int, type_: SlotType, state: _State, passed: set[tuple[_State, int]]
-) -> Iterator[int]:
-    """Yields each place where a slot may end. Past a token that it has `passed` before, all have failed."""
-    is_whole = False
-    while index < len(row) and (state, index) not in passed:
+def _end_of_operand(row: list[Token], start: int, is_whole: bool, stops: frozenset[str]) -> int:
+    """`is_whole` says that an operand ends just before `start`."""
+    index = start
+    while index < len(row):
         key = row[index].key
-        if key in CLOSING or key in type_.stops:
-            return
-        passed.add((state, index))
+        if key in CLOSING or key in stops:
+            return start
         index = after_bracket(row, index) if key in keywords.BRACKETS else index + 1
         # A reserved word is an operator after a value, and may be a variable anywhere else.
         is_whole = ends_operand(row[index - 1]) or (row[index - 1].kind == "word" and not is_whole)
-        if is_whole or index == len(row):
-            yield index
+        if is_whole:
+            break
+    return index
 
 
 def _key(part: str) -> str:
@@ -223,7 +244,6 @@ def _key(part: str) -> str:
     return keywords.SIGNS.get(text) or fold(text)
 
 
-def _key_of(row: list[Token], index: int) -> str:
+def _key_of(token: Token) -> str:
     """A number in a pattern matches by its digits."""
-    key = key_at(row, index)
-    return row[index].text if key == "<number>" else key
+    return token.text if token.kind == "number" else token.key

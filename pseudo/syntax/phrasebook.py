@@ -5,11 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from pseudo.syntax.names import fold
-from pseudo.syntax.patterns import CHINESE, Extents, Pattern, Piece, SlotType
+from pseudo.syntax.patterns import Extents, Pattern, Piece, SlotType, is_chinese
 from pseudo.syntax.tokens import Token
 
-_CHINESE_PIECE = re.compile(rf"[{CHINESE}]|-|\d+|[^{CHINESE}-]+")
-_HAS_CHINESE = re.compile(f"[{CHINESE}]").search
 _LEAST_LIKENESS = 0.5
 
 
@@ -20,7 +18,7 @@ class Phrase:
         pattern, _, meaning = text.partition("≐")
         self.pattern = Pattern(pattern.strip(), types, lists)
         self.meaning = meaning.strip()
-        self.is_chinese = not pattern.isascii() and bool(_HAS_CHINESE(pattern))
+        self.is_chinese = not pattern.isascii() and any(map(is_chinese, pattern))
         self._lists = lists
 
     def __str__(self) -> str:
@@ -73,12 +71,13 @@ class Phrasebook:
         return next(self._fits(line), None)
 
     def _fits(self, line: list[Token]) -> Iterator[Fit]:
-        numbers = set(self._unfiled)
-        for token in line:
-            if token.key in self._filed:
-                numbers.update(self._filed[token.key])
+        keys, numbers = {token.key for token in line}, set(self._unfiled)
+        for key in keys.intersection(self._filed):
+            numbers.update(self._filed[key])
         for number in sorted(numbers):
             phrase = self.phrases[number]
+            if not (phrase.is_chinese or phrase.pattern.may_match(keys)):
+                continue
             row = _parted(line) if phrase.is_chinese else line
             if found := phrase.pattern.match(row):
                 yield Fit(phrase, row, 0, *found)
@@ -116,10 +115,10 @@ def _parted(line: list[Token]) -> list[Token]:
     """Chinese has no spaces, so each of its characters is matched as a word."""
     row: list[Token] = []
     for token in line:
-        if token.kind not in ("word", "field") or not _HAS_CHINESE(token.text):
+        if token.kind not in ("word", "field") or not any(map(is_chinese, token.text)):
             row.append(token)
             continue
-        for part in _CHINESE_PIECE.finditer(token.text):
+        for part in re.finditer(r"[\u3400-\u9fff]|-|\d+|[^\u3400-\u9fff-]+", token.text):
             start, end = (min(token.start + offset, token.end) for offset in part.span())
             kind = "field" if token.kind == "field" and not part.start() else ""
             piece = Piece(*_classified(part[0], kind), start, end)

@@ -94,7 +94,7 @@ def _words_of(clause: Clause, parser: ClauseParser) -> Iterator[tuple[Token, lis
         first, parser.names.procedures
     )
     for index, token in enumerate(clause.tokens):
-        if token.kind != "word":
+        if token.kind != "word" or token.start == token.end:  # A type that two clauses share is written once.
             continue
         role: Role = "keyword"
         if token.key in keywords.WORD_OPERATORS or token.key == "not":

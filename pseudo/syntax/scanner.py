@@ -74,6 +74,7 @@ class Scanner:
         if any(character in self.text for character in _INVISIBLE):
             self.offsets = [n for n, character in enumerate(self.text + "\n") if character not in _INVISIBLE]
             self.text = self.text.translate(dict.fromkeys(map(ord, _INVISIBLE)))
+        self.has_tabs = "\t" in self.text
         self.position = 0
         self.margin = 0  # A token's column is its position less this.
         self.labels_seen: set[str] = set()
@@ -102,7 +103,7 @@ class Scanner:
         return Token(kind, text, key, self.offsets[start], self.offsets[end - 1] + 1, column)
 
     def _skip(self, end: int) -> None:
-        tab = self.text.find("\t", self.position, end)
+        tab = self.text.find("\t", self.position, end) if self.has_tabs else -1
         while tab >= 0:
             self.margin -= TAB_WIDTH - 1 - (tab - self.margin) % TAB_WIDTH
             tab = self.text.find("\t", tab + 1, end)

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pseudo.syntax.names import MARKS, fold, is_greek
-from pseudo.syntax.tokens import Token, after_target, is_word, key_at, outermost, split
+from pseudo.syntax.tokens import Token, after_target, find, is_word, key_at, outermost, split
 
 _SUFFIX = re.compile(rf"[{MARKS}\d₀-ₜᵢ-ᵪⱼ′]*(?:_[^′]*′*)?")
+_ASSIGNING = ("←", "be", "UPDATE")
 _ALWAYS_VALUES = frozenset({"π", "inf", "infinity"})
 
 
@@ -43,6 +44,7 @@ class Vocabulary(NamedTuple):
 
     def learn(self, tokens: list[Token]) -> None:
         """Notes the names that a clause, in its base spelling, gives a value to."""
+        keys = {token.key for token in tokens}
         command = tokens[0].key if tokens[0].kind == "sign" else ""
         if command in ("procedure", "function"):
             self.add_procedure(tokens[1].text)
@@ -54,13 +56,13 @@ class Vocabulary(NamedTuple):
         elif command == "for":
             start = 2 if key_at(tokens, 1) == "ITEM_NOUN" else 1
             self._add_all(tokens[start : after_target(tokens, start)])
-        elif any(tokens[index].key == "≐" for index in outermost(tokens)):
+        elif "≐" in keys and find(tokens, ("≐",)) is not None:
             self._learn_definition(tokens)
-        else:
-            parts = split(tokens[1:] if command in ("let", "create") else tokens, ("←", "be", "UPDATE"))
+        elif not keys.isdisjoint(_ASSIGNING):
+            parts = split(tokens[1:] if command in ("let", "create") else tokens, _ASSIGNING)
             for targets in parts[:-1]:
                 self._learn_targets(targets)
-        for index, token in enumerate(tokens):
+        for index, token in enumerate(tokens) if "{" in keys else ():
             if token.text.endswith("_") and key_at(tokens, index + 1) == "{":
                 self._add_all(tokens[index + 2 : index + 3])
 

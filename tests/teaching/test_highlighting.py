@@ -50,6 +50,7 @@ def test_the_entry_point_leads_to_the_lexer():
         ("x ← 1 /* a\nb", "/* a\nb", Comment),
         ("append x to L", "to", Keyword),
         ("if Q is empty then x ← 1", "empty", Keyword),
+        ("int i = 1, j = 2", "int", Keyword),
         ("heap-size ← 1", "heap-size", Name),
         ("n ← 2\nx ← n-1", "-", Operator),
         ("x ← (1\nwhile x", "while", Keyword),
