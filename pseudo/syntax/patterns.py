@@ -31,7 +31,8 @@ class SlotType:
 
     `end` gives the index just past what the slot takes from a given index, or that same index if it can take
     nothing. With no `end`, the slot takes the fewest tokens that let the rest of the line match: it keeps
-    brackets whole, stops only after an operand, and passes no sign in `stops`. `allows` may then refuse them.
+    brackets whole, stops only after an operand, and goes no further if one of `stops` comes next.
+    `allows` may then refuse them.
     """
 
     def __init__(
@@ -229,7 +230,7 @@ def _end_of_operand(row: list[Token], start: int, is_whole: bool, stops: frozens
     index = start
     while index < len(row):
         key = row[index].key
-        if key in CLOSING or key in stops:
+        if key in CLOSING or (is_whole and key in stops):
             return start
         index = after_bracket(row, index) if key in keywords.BRACKETS else index + 1
         # A reserved word is an operator after a value, and may be a variable anywhere else.

@@ -21,6 +21,7 @@ from pseudo.syntax.tokens import (
 from pseudo.syntax.wordings import WORDINGS
 
 _FILLING = WORDINGS.words("filling")
+_LONGEST_SIZE = 100  # Looking no further keeps the search of a long line quick.
 _LOOP_JOINTS = WORDINGS.words("loop-joint")
 
 
@@ -55,7 +56,8 @@ def _after_structure(row: Sequence[Token], start: int) -> int:
 
 def _after_dimensions(row: Sequence[Token], start: int) -> int:
     """The `m × n` of `an m × n matrix` runs up to the line's last word."""
-    return len(row) - 1 if any(token.text == "×" for token in row[start:-1]) else start
+    first_size = row[start : min(start + _LONGEST_SIZE, len(row) - 1)]
+    return len(row) - 1 if any(token.text == "×" for token in first_size) else start
 
 
 def _after_loop_variable(row: Sequence[Token], start: int) -> int:
@@ -142,7 +144,7 @@ SLOT_TYPES = {
         _after_line, allows=lambda tokens: tokens[0].key == "[" and any(each.key == "…" for each in tokens)
     ),
     # These describe what a statement makes.
-    "declared": SlotType(in_base_form=_as_declared),
+    "declared": SlotType(stops=frozenset({"be"}), in_base_form=_as_declared),
     "dimensions": SlotType(_after_dimensions, in_base_form=_as_sizes),
     "array-noun": SlotType(
         _after_word, allows=lambda words: words[0].key in keywords.ARRAY_NOUNS, in_base_form=_as_noun
