@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from pathlib import Path
 
-from pseudo.diagnostics import PseudoError, fault, nearest
+from pseudo.diagnostics import Diagnostic, PseudoError, fault, nearest
 from pseudo.folders import ALGORITHMS
 from pseudo.source import Source, Span
 from pseudo.syntax import nodes
+from pseudo.syntax.garbage import collection_paused
 from pseudo.syntax.names import fold
-from pseudo.syntax.parser import parse
+from pseudo.syntax.parser import Listing
 from pseudo.syntax.reading import read_source
 
 MOST_USE_DEPTH = 50
@@ -25,6 +26,7 @@ class File:
         self.name = Path(source.name).stem
         self.body: nodes.Block = ()
         self.uses: dict[str, File] = {}
+        self.faults: tuple[Diagnostic, ...] = ()  # These are its syntax faults.
 
     @property
     def procedures(self) -> list[nodes.Procedure]:
@@ -69,7 +71,7 @@ class File:
 
     def with_body(self, body: Iterable[nodes.Statement]) -> File:
         twin = File(self.source)
-        twin.body, twin.uses = tuple(body), dict(self.uses)
+        twin.body, twin.uses, twin.faults = tuple(body), dict(self.uses), self.faults
         return twin
 
 
@@ -133,6 +135,13 @@ class Loader:
         return self.files.get(path.resolve()) or self.parse(self.read(path))
 
     def parse(self, source: Source, inputs: Iterable[str] = ()) -> File:
+        file = self.parse_despite_faults(source, inputs)
+        if file.faults:
+            raise PseudoError(*file.faults)
+        return file
+
+    @collection_paused()
+    def parse_despite_faults(self, source: Source, inputs: Iterable[str] = ()) -> File:
         file = File(source)
         if source.path:
             self.files[source.path.resolve()] = file
@@ -141,11 +150,10 @@ class Loader:
             used = file.uses[fold(name.text)] = self._used(name, source)
             return [name.text, *(procedure.name.text for procedure in used.procedures)]
 
-        try:
-            file.body = parse(source, procedures_of, inputs).body
-        except PseudoError:
+        listing = Listing(source, procedures_of, inputs)
+        file.body, file.faults = listing.program.body, listing.faults
+        if file.faults:
             self.files = {path: each for path, each in self.files.items() if each is not file}
-            raise
         return file
 
     def _used(self, name: nodes.Name, user: Source) -> File:

@@ -117,6 +117,10 @@ class _Lister:
             case nodes.Parameter():
                 self.each([node.default, node.allowed], node)
                 self.note(node.name, Role.INPUT, node)
+            case nodes.Broken():
+                for name in node.names:
+                    self.note(name, Role.ASSIGN, node)
+                self.each(node.body, node)
             case nodes.Procedure() | nodes.Use():
                 pass
             case _:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from pseudo.analysis import broken_lines
 from pseudo.analysis.files import File
 from pseudo.analysis.findings import Findings
 from pseudo.analysis.guesses import Guesses
@@ -39,6 +40,8 @@ class Request(NamedTuple):
 
 @collection_paused()
 def analyse(file: File, request: Request) -> Program:
+    if broken_lines.hide_names(file):
+        raise PseudoError(*file.faults)
     declared = {parameter.name.text for parameter in file.inputs}
     supplied = [name for name, _ in request.inputs if name not in declared]
     optional_result = None
@@ -59,6 +62,10 @@ def analyse(file: File, request: Request) -> Program:
                 _add_uncalled(inference, module, guess)
         return inference
 
+    if file.faults:
+        partly = infer(Findings(), guess=False)
+        by_names, by_kinds = distinct_faults(partly.rule_faults), distinct_faults(partly.faults)
+        raise PseudoError(*broken_lines.with_syntax_faults(file, by_names, by_kinds))
     first = infer(Findings())
     if first.faults and first.entries:
         # The faults may come from a wrong guess at what an uncalled procedure takes.

@@ -168,7 +168,7 @@ def _check_block(
             yield from _check_block(statement.otherwise, scope, loops)
         elif isinstance(statement, nodes.LOOPS) and len(loops) == MOST_NESTED_LOOPS:
             yield Diagnostic(TOO_DEEP, statement.span, fix="move the inner loops into a procedure")
-        elif isinstance(statement, nodes.LOOPS):
+        elif isinstance(statement, nodes.LOOPS | nodes.Broken):  # A broken header may be a loop's.
             yield from _check_block(statement.body, scope, (*loops, statement))
 
 

@@ -8,7 +8,7 @@ from pseudo.analysis.context import Context
 from pseudo.analysis.readings import loops, types
 from pseudo.core import tree
 from pseudo.core.build import literal
-from pseudo.core.kinds import BOOLEAN, NEVER, Shape, Trait
+from pseudo.core.kinds import ANY, BOOLEAN, NEVER, Shape, Trait
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
@@ -114,6 +114,12 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
             return made
         case nodes.Parameter():
             return inputs.declaration(cx, node)
+        case nodes.Broken():
+            for name in node.names:
+                cx.hold(cx.variable(cx.scope.bindings[name]), ANY)
+            cx.function.result = cx.lattice.widen(cx.function.result, ANY)  # It may have been a `return`.
+            block(cx, node.body)  # It may have faults of its own to report.
+            return []
     return []
 
 

@@ -5,17 +5,18 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any, Literal
 
 from pseudo.analysis.files import File, Loader, locate
-from pseudo.analysis.pipeline import Request
+from pseudo.analysis.pipeline import Request, analyse
 from pseudo.api.choosing import run_on
 from pseudo.api.compilation import Compilation
 from pseudo.api.inputs import FileValue, Inputs
 from pseudo.api.result import Result
-from pseudo.core.kinds import HostKind
+from pseudo.core.kinds import ANY, HostKind
 from pseudo.core.sketches import Sketch
-from pseudo.diagnostics import fault
+from pseudo.diagnostics import PseudoError, fault
 from pseudo.engines.boundary import holds_objects, sketch
 from pseudo.engines.running import Settings, deep_recursion
 from pseudo.runtime.values import NOTHING
@@ -49,6 +50,16 @@ def choose_seed(seed: int | None) -> int:
     return int(seed)
 
 
+def _raise_every_fault(file: File, given: list[str]) -> None:
+    """A file with syntax faults is analysed for its other faults, with inputs that may hold anything."""
+    inputs = Inputs(file)
+    unknown = {name for name, parameter in inputs.declared.items() if not parameter.default}
+    for name in given:
+        with suppress(PseudoError):  # Only a broken line may read it.
+            unknown |= {inputs.spelling(name)} - inputs.declared.keys()
+    analyse(file, Request(tuple((name, ANY) for name in sorted(unknown)), every_procedure=True))
+
+
 class Script:
     """It compiles once for each kind of inputs, not for each value."""
 
@@ -61,8 +72,11 @@ class Script:
         """`program` is a path, a shipped name, or a Source. `input_names` help to split `αβ` or `a-b`."""
         self.loader = Loader(encoding)
         source = program if isinstance(program, Source) else self.loader.read(locate(program))
+        given = [plain(name) for name in input_names]
         with deep_recursion():
-            self.file: File = self.loader.parse(source, [plain(name) for name in input_names])
+            self.file: File = self.loader.parse_despite_faults(source, given)
+            if self.file.faults:
+                _raise_every_fault(self.file, given)
         self.inputs = Inputs(self.file)
         self._compilations: dict[object, Compilation] = {}
 
