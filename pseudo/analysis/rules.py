@@ -208,7 +208,7 @@ def _check_block(
             yield from _check_block(statement.otherwise, scope, loops)
         elif isinstance(statement, nodes.LOOPS) and len(loops) == MOST_NESTED_LOOPS:
             yield Diagnostic("names.loops-too-deep", statement.span, limit=MOST_NESTED_LOOPS)
-        elif isinstance(statement, nodes.LOOPS):
+        elif isinstance(statement, nodes.LOOPS | nodes.Broken):  # A broken header may be a loop's.
             yield from _check_block(statement.body, scope, (*loops, statement))
 
 

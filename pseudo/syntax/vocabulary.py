@@ -1,21 +1,22 @@
-"""The names that a file defines, from a first look at its clauses, and how they divide runs of letters."""
+"""Learns the names that a file defines, from a first look at its clauses, and divides letters by them."""
 
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from pseudo.syntax.names import MARKS, fold, is_greek
-from pseudo.syntax.tokens import Token, after_target, is_word, key_at, outermost, split
+from pseudo.syntax.tokens import Token, after_target, find, is_word, key_at, outermost, split
 
 _SUFFIX = re.compile(rf"[{MARKS}\d₀-ₜᵢ-ᵪⱼ′]*(?:_[^′]*′*)?")
+_ASSIGNING = ("←", "be", "UPDATE")
 _ALWAYS_VALUES = frozenset({"π", "inf", "infinity"})
 
 
 class Vocabulary(NamedTuple):
-    """Folded names. `variables` are those of one procedure, and the rest are the whole file's."""
+    """Holds folded names. `variables` are those of one procedure, and the rest are the whole file's."""
 
     variables: set[str]
-    shared: set[str]  # The variables that every procedure sees.
+    shared: set[str]  # Every procedure sees these variables.
     procedures: set[str]
     fields: set[str]
     everything: set[str]
@@ -32,7 +33,7 @@ class Vocabulary(NamedTuple):
         return key in self.variables or key in self.shared
 
     def is_value(self, key: str) -> bool:
-        """Whether a run of letters is a variable, or a product of variables such as `γλ`."""
+        """Tells whether a run of letters is a variable, or a product of variables such as `γλ`."""
         if self.is_variable(key) or key in _ALWAYS_VALUES:
             return True
         return not key.isascii() and all(map(self.is_variable, self.factors(key)))
@@ -43,6 +44,7 @@ class Vocabulary(NamedTuple):
 
     def learn(self, tokens: list[Token]) -> None:
         """Notes the names that a clause, in its base spelling, gives a value to."""
+        keys = {token.key for token in tokens}
         command = tokens[0].key if tokens[0].kind == "sign" else ""
         if command in ("procedure", "function"):
             self.add_procedure(tokens[1].text)
@@ -54,13 +56,13 @@ class Vocabulary(NamedTuple):
         elif command == "for":
             start = 2 if key_at(tokens, 1) == "ITEM_NOUN" else 1
             self._add_all(tokens[start : after_target(tokens, start)])
-        elif any(tokens[index].key == "≐" for index in outermost(tokens)):
+        elif "≐" in keys and find(tokens, ("≐",)) is not None:
             self._learn_definition(tokens)
-        else:
-            parts = split(tokens[1:] if command in ("let", "create") else tokens, ("←", "be", "UPDATE"))
+        elif not keys.isdisjoint(_ASSIGNING):
+            parts = split(tokens[1:] if command in ("let", "create") else tokens, _ASSIGNING)
             for targets in parts[:-1]:
                 self._learn_targets(targets)
-        for index, token in enumerate(tokens):
+        for index, token in enumerate(tokens) if "{" in keys else ():
             if token.text.endswith("_") and key_at(tokens, index + 1) == "{":
                 self._add_all(tokens[index + 2 : index + 3])
 
@@ -121,7 +123,7 @@ class Vocabulary(NamedTuple):
         return joined
 
     def longest(self, parts: list[str], joint: str) -> int:
-        """How many of the parts make the longest name that the file defines; 1 if none does."""
+        """Counts the parts that make the longest name that the file defines, or gives 1 if none does."""
         counts = range(min(len(parts), 12), 1, -1)
         return next((count for count in counts if fold(joint.join(parts[:count])) in self.everything), 1)
 

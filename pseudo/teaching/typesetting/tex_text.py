@@ -57,12 +57,26 @@ def characters(text: str) -> list[str]:
 def as_symbol(character: str) -> str | None:
     """Sets a letter or sign, with any accent, in math mode, or returns None if it cannot."""
     base, *marks = list(character if character in MATHEMATICS else unicodedata.normalize("NFD", character))
-    symbol = base if base.isascii() and base.isalpha() else MATHEMATICS.get(base)
+    symbol = base if base.isascii() and base.isalpha() else MATHEMATICS.get(base) or _styled(base)
     if symbol is None or not all(mark in _MATH_ACCENTS for mark in marks) or len(marks) > 2:
         return None
     for mark in marks:
         symbol = f"\\{_MATH_ACCENTS[mark]}{{{symbol}}}"
     return symbol
+
+
+def _styled(letter: str) -> str | None:
+    """Sets a script, bold or double-struck letter, such as `𝒮` or `𝐱`, in the font that LaTeX has for it."""
+    style, twin = unicodedata.name(letter, ""), plain(unicodedata.normalize("NFKC", letter))
+    if not unicodedata.decomposition(letter).startswith("<font>") or not twin.isalpha():
+        return None
+    if twin.isascii() and twin.isupper() and ("SCRIPT" in style or "DOUBLE-STRUCK" in style):
+        return f"\\mathcal{{{twin}}}" if "SCRIPT" in style else f"\\mathbb{{{twin}}}"
+    if twin.isascii() and ("FRAKTUR" in style or "BLACK-LETTER" in style):
+        return f"\\mathfrak{{{twin}}}"
+    if "BOLD" in style and twin.isascii():
+        return f"\\boldsymbol{{{twin}}}" if "ITALIC" in style else f"\\mathbf{{{twin}}}"
+    return f"\\boldsymbol{{{MATHEMATICS[twin]}}}" if "BOLD" in style and twin in MATHEMATICS else None
 
 
 class Escaper:

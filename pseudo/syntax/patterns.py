@@ -1,0 +1,250 @@
+"""Patterns of words and slots, and how one is matched against a row of tokens.
+
+    move <amount> to <x: place>    Words and signs match themselves, in any case and with any spacing.
+    [the]  [up | down]             Square brackets hold what may be left out.
+    {onto | on top of}             Braces hold a choice.
+    [very]…                        Dots repeat the part before them.
+    @article                       This matches any word of a list.
+    "["  "|"  "…"                  Quotes make one of these marks an ordinary sign.
+
+A pattern is compiled to a graph of states. A search never tries a state twice at one token, so its time is
+proportional to the length of the line.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
+from unicodedata import combining
+
+from pseudo.syntax import keywords
+from pseudo.syntax.names import fold, plain
+from pseudo.syntax.tokens import CLOSING, Token, after_bracket, ends_operand
+
+_PART = re.compile(r"""<\w[^\s<>:]*(?:: *[\w-]+)?>|@[\w.-]+|"[^"]+"|[<>!:+*/=-]=|<-|\d+\.\d+|\w[\w'-]*|\S""")
+
+# The tokens `row[start:end]` that each slot took, by the slot's name.
+Extents = dict[str, tuple[int, int]]
+
+
+class SlotType:
+    """Says what a slot may take, and how that is written in the base notation.
+
+    `end` gives the index just past what the slot takes from a given index, or that same index if it can take
+    nothing. With no `end`, the slot takes the fewest tokens that let the rest of the line match: it keeps
+    brackets whole, stops only after an operand, and goes no further if one of `stops` comes next.
+    `allows` may then refuse them.
+    """
+
+    def __init__(
+        self,
+        end: Callable[[Sequence[Token], int], int] | None = None,
+        stops: frozenset[str] = frozenset(),
+        allows: Callable[[list[Token]], bool] | None = None,
+        in_base_form: Callable[[list[Token]], list[Token]] = list,
+    ) -> None:
+        self.end = end
+        self.stops = stops
+        self.allows = allows
+        self.in_base_form = in_base_form
+
+
+class Piece(Token):
+    """A piece is part of a run of letters that holds Chinese, and knows the `whole` that it came from."""
+
+    __slots__ = ("whole",)
+    whole: Token
+
+    def continues(self, before: Token) -> bool:
+        return isinstance(before, Piece) and before.whole is self.whole
+
+
+class _State:
+    """A state takes one of `keys`, or fills `slot`, or takes nothing. Its `exits` are tried in order."""
+
+    __slots__ = ("exits", "keys", "slot")
+
+    def __init__(self, keys: Sequence[str] = (), slot: str = "") -> None:
+        self.keys = frozenset(keys)
+        self.slot = slot
+        self.exits: list[_State] = []
+
+    def then(self, state: "_State") -> "_State":
+        self.exits.append(state)
+        return state
+
+
+class Pattern:
+    """Compiles a pattern, and raises ValueError if it is malformed."""
+
+    def __init__(self, text: str, types: Mapping[str, SlotType], lists: Mapping[str, Sequence[str]]) -> None:
+        self.text = text
+        self.slots: dict[str, SlotType] = {}
+        self.required: list[Sequence[str]] = []  # A line that matches has a key from each of these.
+        self.keys: set[str] = set()
+        self._types, self._lists = types, lists
+        self._pending = _parts(text)[::-1]
+        while self._pending[:1] in (["."], [":"], ["。"], ["："]):
+            del self._pending[0]
+        self._start = _State()
+        self._end = self._sequence(self._start, self.required).then(_State())
+        self._needed = [frozenset(keys) for keys in self.required]
+        if self._pending:
+            raise ValueError(f"`{self._pending[-1]}` is outside any brackets in the pattern {text}")
+
+    def may_match(self, keys: set[str]) -> bool:
+        """Tells quickly whether a line with these keys has every word that the pattern needs."""
+        return not any(map(keys.isdisjoint, self._needed))
+
+    def _sequence(self, last: _State, required: list[Sequence[str]]) -> _State:
+        while self._pending and self._pending[-1] not in ("|", "]", "}"):
+            part = self._pending.pop()
+            if part in ("[", "{"):
+                last = self._choice(last, part, required)
+            elif part.startswith("<") and part.endswith(">"):
+                last = last.then(self._slot(part[1:-1]))
+            elif re.fullmatch(r"\w[^-]*(-[^-]+)+", part):
+                last = self._hyphenated(last, part)
+            else:
+                keys = self._list(part[1:]) if part[0] == "@" and part[1:] else [_key(part)]
+                self.keys.update(keys)
+                if not keys[0][0].isdigit():
+                    required.append(keys)
+                last = last.then(_State(keys))
+        return last
+
+    def _choice(self, before: _State, opening: str, required: list[Sequence[str]]) -> _State:
+        fork, join, mark = before.then(_State()), _State(), "|"
+        needs: list[list[Sequence[str]]] = []
+        while mark == "|":
+            needs.append([])
+            self._sequence(fork.then(_State()), needs[-1]).then(join)
+            mark = self._pending.pop() if self._pending else ""
+        if mark != keywords.BRACKETS[opening]:
+            raise ValueError(f"a `{opening}` is never closed in the pattern {self.text}")
+        if opening == "{" and all(needs):
+            required.append([key for need in needs for key in need[0]])
+        if self._pending[-1:] == ["…"]:
+            self._pending.pop()
+            join.then(fork)
+        after = join.then(_State())
+        return fork.then(after) if opening == "[" else after
+
+    def _hyphenated(self, before: _State, word: str) -> _State:
+        """The scanner gives `ε-greedy` as one word or as three tokens, by how it is spaced and typed."""
+        fork, join = before.then(_State()), _State()
+        fork.then(_State([_key(word)])).then(join)
+        last = fork
+        for part in re.split("(-)", word):
+            last = last.then(_State([_key(part)]))
+        self.keys.add(_key(word))
+        return last.then(join)
+
+    def _slot(self, text: str) -> _State:
+        name, _, type_name = (part.strip() for part in text.partition(":"))
+        if type_name and type_name not in self._types:
+            raise ValueError(f"there is no slot type {type_name}, as in the pattern {self.text}")
+        self.slots[name] = self._types[type_name] if type_name else _UNTYPED
+        return _State(slot=name)
+
+    def _list(self, name: str) -> Sequence[str]:
+        if name not in self._lists:
+            raise ValueError(f"there is no word list {name}, as in the pattern {self.text}")
+        return self._lists[name]
+
+    def match(self, row: list[Token], start: int = 0, whole: bool = True) -> tuple[Extents, int] | None:
+        """Gives what each slot took and where the match ends. Unless it is `whole`, the row may go on."""
+        tried: set[tuple[_State, int]] = set()
+        # Each entry is a way still to try. Where its slot has an `opening`, that slot may yet take more.
+        pending: list[tuple[_State, int, Extents, int | None]] = [(self._start, start, {}, None)]
+        while pending:
+            state, index, extents, opening = pending.pop()
+            while True:
+                if state.keys:
+                    if index == len(row) or _key_of(row[index]) not in state.keys:
+                        break
+                    index += 1
+                elif state.slot:
+                    type_, opening = self.slots[state.slot], index if opening is None else opening
+                    end, may_grow = _next_end(row, opening, index, type_)
+                    if end == index or (state, end) in tried:
+                        break
+                    if may_grow:
+                        pending.append((state, end, extents, opening))
+                    if type_.allows and not type_.allows(row[opening:end]):
+                        break
+                    tried.add((state, end))
+                    extents, index, opening = {**extents, state.slot: (opening, end)}, end, None
+                elif state is self._end:
+                    if index == len(row) or not whole:
+                        return extents, index
+                    break
+                elif len(state.exits) > 1:
+                    if (state, index) in tried:
+                        break
+                    tried.add((state, index))
+                    pending += [(other, index, extents, None) for other in state.exits[:0:-1]]
+                state = state.exits[0]
+        return None
+
+
+_UNTYPED = SlotType()
+
+
+def is_chinese(character: str) -> bool:
+    # A regular expression for so many characters would take longer to compile than most programs take to run.
+    return "\u3400" <= character <= "\u9fff"
+
+
+def _parts(text: str) -> list[str]:
+    """Splits a pattern into its words, signs and slots. Each Chinese character is a word."""
+    parts: list[str] = []
+    last_end = -1
+    for match in _PART.finditer(text):
+        part = match[0]
+        if part[0] not in '<"@' and any(map(is_chinese, part)):
+            parts += (
+                piece
+                for chinese, run in groupby(part, is_chinese)
+                for piece in (run if chinese else ["".join(run)])
+            )
+        elif match.start() == last_end and parts[-1][0].isalpha() and (part in "′″’" or combining(part[0])):
+            parts[-1] += part  # A prime or an accent belongs to the name before it.
+        else:
+            parts.append(part)
+        last_end = match.end()
+    return parts
+
+
+def _next_end(row: list[Token], opening: int, index: int, type_: SlotType) -> tuple[int, bool]:
+    """Gives the next place past `index` where a slot may end, or else `index`, and whether it can go on."""
+    if type_.end is None:
+        return _end_of_operand(row, index, index > opening, type_.stops), True
+    # A Chinese name is a piece for each character, and may end after any of them.
+    end = type_.end(row, index)
+    following = row[end] if end < len(row) else None
+    return end, isinstance(following, Piece) and end == index + 1 and following.continues(row[index])
+
+
+def _end_of_operand(row: list[Token], start: int, is_whole: bool, stops: frozenset[str]) -> int:
+    """`is_whole` says that an operand ends just before `start`."""
+    index = start
+    while index < len(row):
+        key = row[index].key
+        if key in CLOSING or (is_whole and key in stops):
+            return start
+        index = after_bracket(row, index) if key in keywords.BRACKETS else index + 1
+        # A reserved word is an operator after a value, and may be a variable anywhere else.
+        is_whole = ends_operand(row[index - 1]) or (row[index - 1].kind == "word" and not is_whole)
+        if is_whole:
+            break
+    return index
+
+
+def _key(part: str) -> str:
+    text = plain(part[1:-1] if len(part) > 2 and part[0] == '"' else part).translate(keywords.PLAIN_FORMS)
+    return keywords.SIGNS.get(text) or fold(text)
+
+
+def _key_of(token: Token) -> str:
+    """A number in a pattern matches by its digits."""
+    return token.text if token.kind == "number" else token.key
