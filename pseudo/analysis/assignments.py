@@ -132,18 +132,13 @@ def _write_column(cx: Context, column: tree.Reduce, value: tree.Expression) -> t
     span, (rows, entry) = column.span, column.operands
     position = cx.temporary(span, "position", cx.first_index(value).kind)
     lengths = [cx.operate(span, "length", clone(each)) for each in (rows, value)]
-    message = [
-        literal(span, "the subarray has"),
-        clone(lengths[0]),
-        literal(span, "entries, but the value has"),
-        clone(lengths[1]),
-    ]
+    failure = tree.failure("faults.subarray-length", span, size=clone(lengths[0]), given=clone(lengths[1]))
     body = _write(cx, entry, indexing.index(cx, span, clone(value), [[clone(position)]]))
     return [
         tree.If(
             span,
             tree.Compare(span, literal(span, True).kind, lengths, ("≠",)),
-            [tree.Fail(span, message)],
+            [failure],
             [],
         ),
         assign(position, cx.first_index(clone(value))),

@@ -30,8 +30,13 @@ def declaration(cx: Context, node: nodes.Parameter) -> tree.Block:
     place = cx.place(node.name.span, binding)
     block: tree.Block = [] if variable is given else [assign(place, value)]
     if node.allowed and (test := _in_range(cx, node, node.allowed, clone(place))):
-        words = f"{binding.name} must be in {node.allowed.span.text}, but it is"
-        failure = tree.Fail(span, [literal(span, words), clone(place)])
+        failure = tree.failure(
+            "faults.input-out-of-range",
+            span,
+            name=binding.name,
+            allowed=node.allowed.span.text,
+            value=clone(place),
+        )
         block.append(tree.If(span, comparisons.negation(cx, span, test), [failure], []))
     return block
 

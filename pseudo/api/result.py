@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+from pseudo.catalogue import listed, words
 from pseudo.core.kinds import (
     MOST_DIMENSIONS,
     NUMBER,
@@ -26,7 +27,7 @@ from pseudo.lowering.names import snake_case
 from pseudo.runtime.display import written
 from pseudo.syntax.names import fold, plain
 
-HANDING_BACK = "its results were being handed back"
+HANDING_BACK = words("run.handing-back")
 
 
 def dense_among(kinds: Iterable[Kind], program: Program) -> Collection[Store]:
@@ -149,7 +150,9 @@ class Result(Mapping[str, Any]):
 
     def _key(self, name: str) -> str:
         if (key := self._spelling(name)) is None:
-            raise KeyError(f"{name}; the results are {', '.join(self._values) or 'none'}")
+            if not self._values:
+                raise KeyError(str(words("run.no-results", name=name)))
+            raise KeyError(str(words("run.no-such-result", name=name, results=listed(self._values))))
         return key
 
     def _spelling(self, name: str) -> str | None:

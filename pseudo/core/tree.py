@@ -22,6 +22,7 @@ T = TypeVar("T")
 PRODUCTS = ("*", "⊙", "dot")
 # These ask whether a collection has no entries.
 EMPTINESS_TESTS = ("empty", "stack-empty", "= ∅")
+USERS_ERROR = "run.error"
 
 
 @dataclass_transform(eq_default=False, field_specifiers=(field,))
@@ -320,8 +321,24 @@ class Print(Output):
     pass
 
 
+@node
 class Fail(Output):
-    """This is an `error` line."""
+    """This stops the run with a message from the catalogue.
+
+    An `error` line has the code `USERS_ERROR`, and its values make one text, as those of `print` do.
+    In a check that the compiler adds, each value fills the slot at its place in `slots`.
+    """
+
+    code: str = USERS_ERROR
+    slots: tuple[str, ...] = ()
+    known: dict[str, str | int] = field(default_factory=dict)  # The slots that are filled before the run.
+
+
+def failure(code: str, span: Span, /, **arguments: Expression | str | int) -> Fail:
+    """Makes the statement that stops the run when a check of the compiler's fails."""
+    values = {slot: each for slot, each in arguments.items() if isinstance(each, Expression)}
+    known = {slot: each for slot, each in arguments.items() if not isinstance(each, Expression)}
+    return Fail(span, list(values.values()), code, tuple(values), known)
 
 
 @node

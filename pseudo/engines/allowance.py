@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
+from pseudo.catalogue import Words, words
 from pseudo.diagnostics import fault
 from pseudo.engines.running import Interrupter, TimeIsUp, deep_recursion
 
@@ -16,7 +17,7 @@ class Allowance:
     What the run left over would not do, since a run that only just ended in time would lose its results.
     """
 
-    def __init__(self, time_limit: float | None, activity: str, least: float = 0) -> None:
+    def __init__(self, time_limit: float | None, activity: Words, least: float = 0) -> None:
         """`activity` completes "Time ran out while …". It has `least` seconds, however short the limit."""
         self._time_limit = time_limit
         self._activity = activity
@@ -31,12 +32,13 @@ class Allowance:
                     interrupter.limit(self._left)
                 return work()
         except TimeIsUp:
-            title = f"the run reached its time limit of {self._time_limit:g} s"
-            detail = f"Time ran out while {self._activity}."
-            raise fault(title, None, detail, "make the value smaller, or allow more time") from None
+            detail, fix = (
+                words("run.time-ran-out-while", activity=self._activity),
+                words("run.make-it-smaller"),
+            )
+            raise fault("run.time-limit", detail=detail, fix=fix, seconds=self._time_limit) from None
         except RecursionError:
-            detail = f"It was met while {self._activity}."
-            raise fault("a value of this run is nested too deeply for Python", None, detail) from None
+            raise fault("run.value-too-deep", activity=self._activity) from None
         finally:
             if self._left is not None:
                 self._left -= time.monotonic() - began

@@ -7,6 +7,7 @@ from itertools import chain
 from types import FrameType, TracebackType
 from typing import Any
 
+from pseudo.catalogue import Words, words
 from pseudo.core import tree
 from pseudo.diagnostics import Call, Diagnostic, Interrupted, PseudoError
 from pseudo.engines.messages import MISSING, Scene, describe_fault
@@ -16,6 +17,7 @@ from pseudo.lowering.linking import Linker, Site
 from pseudo.source import Span
 
 _AGAIN = "<value>"
+_MAIN_PROGRAM = words("run.main-program")
 
 
 def explain(error: BaseException, linker: Linker, filename: str, settings: Settings) -> BaseException | None:
@@ -45,7 +47,7 @@ def explain(error: BaseException, linker: Linker, filename: str, settings: Setti
     if site.node and site.node.inlined:
         site = site._replace(function=site.node.inlined[0].function)
     scene = Scene(error, site, span_of(site), lambda node: _value(node, frame, linker))
-    return PseudoError(describe_fault(scene)._replace(stack=tuple(chain.from_iterable(calls))))
+    return PseudoError(describe_fault(scene).amended(stack=tuple(chain.from_iterable(calls))))
 
 
 def _calls_at(site: Site) -> list[Call]:
@@ -69,14 +71,13 @@ def _failure_of(moved: ast.expr, frame: FrameType) -> tuple[BaseException, int]:
 def stopped(by_user: bool, settings: Settings, stack: tuple[Call, ...]) -> BaseException:
     span = stack[0].span if stack else None
     if by_user:
-        return Interrupted(Diagnostic("the run was interrupted here", span, stack=stack))
-    title = f"the run reached its time limit of {settings.time_limit:g} s"
-    return PseudoError(Diagnostic(title, span, "", "check that this loop can end, or allow more time", stack))
+        return Interrupted(Diagnostic("run.interrupted", span, stack=stack))
+    return PseudoError(Diagnostic("run.time-limit", span, stack=stack, seconds=settings.time_limit))
 
 
-def name_of(site: Site) -> str:
+def name_of(site: Site) -> str | Words:
     function = site.function
-    return function.name if function.procedure or function.unit.is_object else "the main program"
+    return function.name if function.procedure or function.unit.is_object else _MAIN_PROGRAM
 
 
 def span_of(site: Site) -> Span:

@@ -6,28 +6,30 @@ from collections.abc import Callable, Iterator, Sized
 from typing import Any, NamedTuple
 
 from pseudo.building.conversions import interval_fix
+from pseudo.catalogue import Joined, Words, lines, words
 from pseudo.core import tree
 from pseudo.core.kinds import Container, is_array
-from pseudo.diagnostics import Diagnostic
+from pseudo.diagnostics import Diagnostic, Wording
 from pseudo.engines.abridging import abridged
+from pseudo.engines.python_errors import Cause, causes_of
 from pseudo.engines.running import MOST_CALL_DEPTH
 from pseudo.lowering.arrays import first_of
 from pseudo.lowering.linking import Site
 from pseudo.runtime.dynamic import first_index
 from pseudo.runtime.values import UNSET, Array, Fault, Record, Set
-from pseudo.runtime.windows import PASS_A_COPY, OverlapFault
+from pseudo.runtime.windows import OverlapFault
 from pseudo.source import Span
 from pseudo.syntax.names import fold
-from pseudo.transforms.loops import nothing_to_choose_from
 
 MISSING: Any = object()
 VALUE_WIDTH = 70
 # The fix for a helper's fault goes by the name of the operation that called it.
 _FIXES = {
-    "exact": "`/` always gives a real; divide with `div` to keep an integer exact",
-    "as array": "give every index from the lowest to the highest a value",
-    "write back": PASS_A_COPY,
+    "exact": words("run.divide-exactly"),
+    "as array": words("run.fill-the-gaps"),
+    "write back": words("run.pass-a-copy"),
 }
+_DIFFERENT_LENGTHS = ("faults.different-shapes", "run.different-lengths")
 
 
 class Scene(NamedTuple):
@@ -36,28 +38,33 @@ class Scene(NamedTuple):
     span: Span
     value: Callable[[tree.Expression], Any]  # MISSING where it cannot be recovered.
 
-    def says(self, title: str, detail: str = "", fix: str = "") -> Diagnostic:
-        return Diagnostic(title, self.span, detail, fix)
+    def says(self, code: str, /, detail: Wording = None, fix: Wording = None, **arguments: Any) -> Diagnostic:
+        return Diagnostic(code, self.span, detail=detail, fix=fix, **arguments)
 
-    def values(self, *nodes: tree.Expression) -> str:
-        """Returns a line for each operand whose value is not plain from the text."""
+    def repeats(self, fault: Fault, detail: Wording = None, fix: Wording = None) -> Diagnostic:
+        """Says what the fault itself says."""
+        return self.says(fault.code, detail=detail, fix=fix, **fault.arguments)
+
+    def values(self, *nodes: tree.Expression) -> Joined | None:
+        """Returns a line for each operand whose value is not plain from the text, if there is any."""
         calls = len(self.site.node.inlined) if self.site.node else 0
-        # An inlined call's value has the text of another line.
-        own = (node for node in nodes if node.span != self.span and len(node.inlined) <= calls)
-        found = ((node.span.text, self.value(node)) for node in own)
-        lines = [
-            f"{text} is {brief(value)}."
-            for text, value in found
-            if value is not MISSING and brief(value) != text
-        ]
-        return "\n".join(dict.fromkeys(lines))
+        found: list[Words] = []
+        for node in nodes:
+            # An inlined call's value has the text of another line.
+            if node.span == self.span or len(node.inlined) > calls or (value := self.value(node)) is MISSING:
+                continue
+            shown = brief(value)
+            line = words("run.value-is", text=node.span.text, value=shown)
+            if shown != node.span.text and line not in found:
+                found.append(line)
+        return lines(found) if found else None
 
 
-def brief(value: Any) -> str:
+def brief(value: Any) -> str | Words:
     if isinstance(value, Sized) and not isinstance(value, str) and len(value) > VALUE_WIDTH:
-        return f"a collection of {len(value):,} entries"
+        return words("run.large-collection", count=len(value))
     if isinstance(value, int) and value.bit_length() > 3 * VALUE_WIDTH:
-        return f"an integer of about {round(value.bit_length() * math.log10(2)):,} digits"
+        return words("run.large-integer", count=round(value.bit_length() * math.log10(2)))
     text = abridged(list(value) if isinstance(value, deque) else value)
     return text if len(text) <= VALUE_WIDTH else f"{text[: VALUE_WIDTH - 1]}…"
 
@@ -65,27 +72,23 @@ def brief(value: Any) -> str:
 def describe_fault(scene: Scene) -> Diagnostic:
     error, node = scene.error, scene.site.node
     if isinstance(error, RecursionError):
-        detail = f"More than {MOST_CALL_DEPTH:,} calls were open at once."
-        return scene.says(
-            "the recursion is too deep", detail, "check that each call moves towards a base case"
-        )
+        return scene.says("run.recursion-too-deep", limit=MOST_CALL_DEPTH)
     if isinstance(error, MemoryError):
-        return scene.says("the program has run out of memory", fix="check that this cannot grow without end")
-    if isinstance(node, tree.Fail):
-        first, _, rest = str(error).partition("\n")
-        said = scene.says(first or "the program stopped with an error", rest)
-        return said._replace(quotes_line=len(first) < VALUE_WIDTH)  # The line would only say it all again.
-    if isinstance(error, OverlapFault):
-        return scene.says(str(error), fix=error.fix)
-    if isinstance(node, tree.Assign) and isinstance(error, Fault):
-        return scene.says(str(error))
-    if isinstance(node, tree.Assign) and isinstance(node.targets[0], tree.Pack) and "iterable" in str(error):
-        return scene.says(f"there are {len(node.targets[0].operands)} names to assign, but only one value")
+        return scene.says("run.out-of-memory")
+    if isinstance(error, Fault) and error.code == tree.USERS_ERROR:
+        return _users_error(scene, str(error.arguments["text"]))
+    if isinstance(error, Fault) and (
+        isinstance(error, OverlapFault) or isinstance(node, tree.Fail | tree.Assign)
+    ):
+        return scene.repeats(error)
+    if isinstance(node, tree.Assign) and isinstance(node.targets[0], tree.Pack):
+        if Cause.NOT_ITERABLE in causes_of(error):
+            return scene.says("run.only-one-value", names=len(node.targets[0].operands))
     if isinstance(node, tree.Statement):
         node = _culprit(scene, node)
         scene = scene._replace(span=node.span if node else scene.span)
     if node is None:
-        return scene.says(str(error) if isinstance(error, Fault) else "this line cannot be carried out")
+        return scene.repeats(error) if isinstance(error, Fault) else scene.says("run.line-fails")
     if isinstance(error, NameError):
         return _no_value(scene, node)
     for entry in _entries_used_by(node):
@@ -99,17 +102,29 @@ def describe_fault(scene: Scene) -> Diagnostic:
         case tree.Attribute() | tree.Member():
             return _field(scene, node)
         case tree.Invoke() if isinstance(error, Fault):
-            fix = f"make every path through {node.function.name} end in `return …`"
+            name = node.function.name
+            fix = words("run.return-on-every-path", name=name)
             return scene.says(
-                f"{node.function.name} ended without returning a value", scene.values(*node.arguments), fix
+                "run.nothing-returned", detail=scene.values(*node.arguments), fix=fix, name=name
             )
         case tree.DynamicCall() if not isinstance(error, Fault):
             if node.method:
-                return scene.says(f"{node.span.text} failed: {error}", scene.values(*node.operands[1:]))
-            return scene.says("this cannot be called with these arguments", scene.values(*node.operands))
+                detail = scene.values(*node.operands[1:])
+                return scene.says("run.method-failed", detail=detail, call=node.span.text, reason=str(error))
+            return scene.says("run.wrong-arguments", detail=scene.values(*node.operands))
         case tree.Reduce() if isinstance(error, ValueError):
-            return scene.says(nothing_to_choose_from(node.operator))
+            return scene.says("run.nothing-to-choose", operator=node.operator)
     return _operation(scene, node)
+
+
+def _users_error(scene: Scene, text: str) -> Diagnostic:
+    """The first line of the text is the title, and the others are the detail."""
+    first, _, rest = text.partition("\n")
+    detail = words("run.error", text=rest) if rest else None
+    if not first:
+        return scene.says("run.silent-error", detail=detail)
+    # The line that holds a long text would only say it all again.
+    return scene.says("run.error", detail=detail, quotes_line=len(first) < VALUE_WIDTH, text=first)
 
 
 def _culprit(scene: Scene, statement: tree.Statement) -> tree.Expression | None:
@@ -122,13 +137,11 @@ def _culprit(scene: Scene, statement: tree.Statement) -> tree.Expression | None:
 def _no_value(scene: Scene, node: tree.Expression) -> Diagnostic:
     reads = [part for part in node.walk() if isinstance(part, tree.Read) and scene.value(part) is MISSING]
     if reads and all(read.variable.temporary for read in reads):  # The rows that a column runs through.
-        return scene.says(f"an entry of {node.span.text} was never set", fix="assign it before it is read")
+        return scene.says("run.some-entry-unset", name=node.span.text)
     name = reads[-1].variable.name if reads else node.span.text
-    detail = "The run got here without passing a line that assigns it."
-    fix, function = f"assign {name} first", scene.site.function
-    if not (function.procedure or function.unit.is_object):
-        fix += f", or give it on the command line, as in {name}=3"
-    return Diagnostic(f"{name} has no value yet", reads[-1].span if reads else scene.span, detail, fix)
+    function = scene.site.function
+    fix = None if function.procedure or function.unit.is_object else words("run.assign-or-give", name=name)
+    return Diagnostic("run.no-value-yet", reads[-1].span if reads else scene.span, fix=fix, name=name)
 
 
 def _entries_used_by(node: tree.Expression) -> Iterator[tree.Entry]:
@@ -163,7 +176,9 @@ def _spell(scene: Scene, node: tree.Expression, *indices: Any) -> str:
         outer := [scene.value(each) for each in node.operands[1:]]
     ):
         return _spell(scene, node.operands[0], *outer, *indices)
-    return f"{node.span.text}[{', '.join(map(brief, indices))}]" if indices else node.span.text
+    return (
+        f"{node.span.text}[{', '.join(str(brief(each)) for each in indices)}]" if indices else node.span.text
+    )
 
 
 def _entry(scene: Scene, node: tree.Entry) -> Diagnostic:
@@ -173,7 +188,7 @@ def _entry(scene: Scene, node: tree.Entry) -> Diagnostic:
         return _entry(scene, owner)
     indices = [scene.value(each) for each in node.operands[1:]]
     if any(index is MISSING for index in indices) or container is MISSING:
-        return scene.says("there is no such entry", scene.values(*node.operands))
+        return scene.says("run.no-such-entry", detail=scene.values(*node.operands))
     path: list[Any] = []
     first = _first(owner, container)
     while len(indices) > 1 and isinstance(container, list | Array) and _is_whole(indices[0]):
@@ -189,100 +204,105 @@ def _entry(scene: Scene, node: tree.Entry) -> Diagnostic:
         if isinstance(node, tree.Cell):
             written_key, name = [owner.operands[1], subscript], _spell(scene, owner.operands[0])
         text = ", ".join(each.span.text for each in written_key)
-        fix = f"assign it first, or test `{f'({text})' if written_key[1:] else text} ∈ {name}`"
-        title = f"{_spell(scene, owner, *path, *key)} was never set"
-        return scene.says(title, scene.values(*written_key), fix)
-    if not isinstance(container, Sized):
-        fix = (
-            f"to clear an array, write `{name} ← zeros(…)` or `{name} ← 0 * {name}`" if container == 0 else ""
-        )
-        return scene.says(f"{name} is {brief(container)}, so it cannot be indexed", fix=fix)
-    if not _is_whole(index):
-        fix = "divide with `div`, or round down with `⌊ ⌋`" if isinstance(index, float) else ""
         return scene.says(
-            f"an index must be a whole number, but this is {brief(index)}", scene.values(subscript), fix
+            "run.key-unset",
+            detail=scene.values(*written_key),
+            entry=_spell(scene, owner, *path, *key),
+            key=f"({text})" if written_key[1:] else text,
+            name=name,
         )
+    if not isinstance(container, Sized):
+        fix = words("run.clear-an-array", name=name) if container == 0 else None
+        return scene.says("run.not-indexable", fix=fix, name=name, value=brief(container))
+    if not _is_whole(index):
+        fix = words("run.round-the-index") if isinstance(index, float) else None
+        return scene.says("run.index-not-whole", detail=scene.values(subscript), fix=fix, value=brief(index))
     entry = _spell(scene, owner, *path, index)
     if not 0 <= index - first < len(container):
-        return _out_of_bounds(scene, node, f"{entry} is out of bounds", name, first, len(container), index)
+        return _out_of_bounds(scene, node, entry, name, first, len(container), index)
     if isinstance(container, str | tuple):
-        return scene.says(f"{name} cannot be changed", fix="build a new one")
+        return scene.says("run.unchangeable", name=name)
     if isinstance(container, list | Array) and container[int(index) - first] is UNSET:
-        return scene.says(f"{entry} was never set", scene.values(subscript), "assign it before it is read")
-    return scene.says(f"{entry} cannot hold this value")
+        return scene.says("run.entry-unset", detail=scene.values(subscript), entry=entry)
+    return scene.says("run.cannot-hold", entry=entry)
 
 
 def _out_of_bounds(
-    scene: Scene, node: tree.Expression, title: str, name: str, first: int, size: int, index: Any
+    scene: Scene, node: tree.Expression, entry: str, name: str, first: int, size: int, index: Any
 ) -> Diagnostic:
-    bounds = f"The bounds of {name} are {first}…{first + size - 1}." if size else f"{name} is empty."
-    owner, fix = node.operands[0], ""
+    owner, last, fix = node.operands[0], first + size - 1, None
     if index == 0 and first == 1 and isinstance(owner, tree.Read):
         function = scene.site.function
         if function.procedure and fold(name) in (fold(each.name) for each in function.parameters):
-            fix = f"arrays start at 1; if this listing counts from 0, write {name}[0..n-1] in its header"
+            fix = words("run.count-from-zero-in-header", name=name)
         else:
-            fix = f"arrays start at 1; to start at 0, write `let {name}[0…n] be a new array` or `zeros(0…n)`"
-    elif index == first + size:
-        lengthen = f"lengthen it with `append({name}, …)`"
-        fix = f"stop at {first + size - 1}, or {lengthen}" if size else lengthen
-    return scene.says(title, "\n".join(filter(None, [bounds, scene.values(*node.operands[1:])])), fix)
+            fix = words("run.count-from-zero", name=name)
+    elif index == last + 1:
+        fix = (
+            words("run.stop-or-lengthen", last=last, name=name) if size else words("run.lengthen", name=name)
+        )
+    if size:
+        bounds = words("run.bounds-are", name=name, first=first, last=last)
+    else:
+        bounds = words("run.has-no-entries", name=name)
+    values = scene.values(*node.operands[1:])
+    return scene.says(
+        "run.out-of-bounds", detail=lines([bounds, values]) if values else bounds, fix=fix, entry=entry
+    )
 
 
 def _subarray(scene: Scene, node: tree.Slice) -> Diagnostic:
     container, *ends = map(scene.value, node.operands)
     if isinstance(scene.error, IndexError) and isinstance(container, Sized) and ends and MISSING not in ends:
-        name = node.operands[0].span.text
-        title = f"{name}[{brief(ends[0])}…{brief(ends[1])}] is out of bounds"
-        return _out_of_bounds(
-            scene, node, title, name, _first(node.operands[0], container), len(container), ends[0]
-        )
+        name, first = node.operands[0].span.text, _first(node.operands[0], container)
+        part = f"{name}[{brief(ends[0])}…{brief(ends[1])}]"
+        return _out_of_bounds(scene, node, part, name, first, len(container), ends[0])
     return _operation(scene, node)
 
 
 def _field(scene: Scene, node: tree.Attribute | tree.Member) -> Diagnostic:
     (owner,) = node.operands
     name, value = node.name if isinstance(node, tree.Attribute) else node.variable.name, scene.value(owner)
-    text = owner.span.text
-    if value is None or "NoneType" in str(scene.error) or str(scene.error) == "nil has no fields":
-        return scene.says(f"{text} is nil, so it has no field {name}", fix=f"test `{text} ≠ nil` first")
-    if isinstance(scene.error, Fault):
-        return scene.says(f"{text} has no field {name}", scene.values(owner) or f"{scene.error}.")
-    detail = scene.values(owner) if isinstance(value, Record) else ""
-    return scene.says(f"the field {name} of {text} was never set", detail, "assign it before it is read")
+    text, error = owner.span.text, scene.error
+    is_refused_as_nil = isinstance(error, Fault) and error.code == "faults.nil-has-no-fields"
+    if value is None or is_refused_as_nil or Cause.NIL in causes_of(error):
+        return scene.says("run.field-of-nil", owner=text, name=name)
+    if isinstance(error, Fault):
+        reason = scene.values(owner) or words("run.sentence", text=Words(error.code, error.arguments))
+        return scene.says("run.no-such-field", detail=reason, owner=text, name=name)
+    detail = scene.values(owner) if isinstance(value, Record) else None
+    return scene.says("run.field-unset", detail=detail, owner=text, name=name)
 
 
 def _operation(scene: Scene, node: tree.Expression) -> Diagnostic:
-    error, values = scene.error, scene.values(*node.operands)
+    error, causes, values = scene.error, causes_of(scene.error), scene.values(*node.operands)
     arrays = [each for each in node.operands if is_array(each.kind)]
     sizes = [(each.span.text, len(value)) for each in arrays if isinstance(value := scene.value(each), Sized)]
     if isinstance(error, ZeroDivisionError):
-        return scene.says("division by zero", values, "test the divisor first")
-    if tree.is_operation(node, "one of two"):
-        return scene.says(str(error), values, str(interval_fix(node.operands)))
-    if "different lengths" in str(error) or (len(arrays) > 1 and isinstance(error, ValueError)):
-        detail = "\n".join(f"{text} has length {size}." for text, size in sizes)
-        adds = tree.is_elementwise(node, "+")
-        fix = "`+` adds entry by entry; to join arrays, write `concat(A, B)`" if adds else ""
-        return scene.says("these have different lengths, so they cannot be combined", detail, fix)
+        return scene.says("run.division-by-zero", detail=values)
+    if isinstance(error, Fault) and tree.is_operation(node, "one of two"):
+        return scene.repeats(error, values, interval_fix(node.operands))
+    lengths_differ = isinstance(error, Fault) and error.code in _DIFFERENT_LENGTHS
+    if lengths_differ or (len(arrays) > 1 and isinstance(error, ValueError)):
+        detail = lines(words("run.has-length", name=text, length=size) for text, size in sizes)
+        fix = words("run.join-with-concat") if tree.is_elementwise(node, "+") else None
+        return scene.says("run.different-lengths", detail=detail, fix=fix)
     if isinstance(error, Fault):
-        name = node.form.name if isinstance(node, tree.Operation) else ""
-        return scene.says(str(error), values, _FIXES.get(name, ""))
+        return scene.repeats(
+            error, values, _FIXES.get(node.form.name) if isinstance(node, tree.Operation) else None
+        )
     if nils := [each.span.text for each in node.operands if scene.value(each) is None]:
-        text = nils[0]
-        return scene.says(f"{text} is nil, so it cannot be used here", fix=f"test `{text} ≠ nil` first")
-    if isinstance(error, ValueError) and "not in list" in str(error):
+        return scene.says("run.nil-used", name=nils[0])
+    if Cause.NOT_IN_LIST in causes:
         array, member = (each.span.text for each in node.operands)
-        return scene.says(f"{member} is not in {array}", values, f"test `{member} ∈ {array}` first")
-    if any(size == 0 for _, size in sizes) or (
-        isinstance(error, IndexError | ValueError) and "empty" in str(error)
-    ):
+        return scene.says("run.not-a-member", detail=values, member=member, array=array)
+    if any(size == 0 for _, size in sizes) or Cause.EMPTY in causes:
         holder = next((each for each in node.operands if isinstance(each.kind, Container)), node.operands[0])
-        return scene.says(f"{holder.span.text} is empty", fix=f"test `{holder.span.text} ≠ ∅` first")
-    if isinstance(error, OverflowError) and "infinity" in str(error):
-        return scene.says("∞ cannot be made a whole number", values, "test for ∞ first")
+        return scene.says("run.empty", name=holder.span.text)
+    if Cause.INFINITY in causes:
+        return scene.says("run.infinity-not-whole", detail=values)
     if isinstance(error, OverflowError):
-        return scene.says("this number is too large to be worked out here", values)
+        return scene.says("run.too-large", detail=values)
     if isinstance(error, ValueError):
-        return scene.says(f"{node.span.text} is undefined", values)
-    return scene.says("this does not apply to these values", values)
+        return scene.says("run.undefined", detail=values, expression=node.span.text)
+    return scene.says("run.wrong-values", detail=values)

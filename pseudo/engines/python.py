@@ -12,6 +12,7 @@ from types import CodeType
 from typing import Any
 
 from pseudo import runtime
+from pseudo.catalogue import words
 from pseudo.core.program import Function, Program
 from pseudo.diagnostics import PseudoError, fault
 from pseudo.engines.allowance import Allowance
@@ -66,11 +67,9 @@ class PythonEngine:
         try:
             self._code = compile(python.locate(self._module, 1), self.filename, "exec")
         except (SyntaxError, RecursionError) as error:
-            node = self.linker.sites[getattr(error, "lineno", None) or 0].node
-            fix = "move the inner part into a procedure"
-            raise fault(
-                "this is nested too deeply to compile", node.span if node else None, fix=fix
-            ) from None
+            line = error.lineno if isinstance(error, SyntaxError) else None
+            node = self.linker.sites[line or 0].node
+            raise fault("run.code-too-deep", node.span if node else None) from None
         self._constants = {
             alias: runtime.find(name) for name, alias in self.helpers.items() if name not in _PER_RUN
         }
@@ -163,7 +162,7 @@ class PythonEngine:
         # A fault's message works out values again and shows them, which may be as slow as the run.
         seconds = settings.time_limit if isinstance(error, Exception) else None
         try:
-            return Allowance(seconds, "its fault was being described", least=1).spend(message)
+            return Allowance(seconds, words("run.describing-fault"), least=1).spend(message)
         except PseudoError:
             if seconds is None:
                 raise

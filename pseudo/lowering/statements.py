@@ -105,11 +105,23 @@ class FunctionLowering(ExpressionLowering):
         return [ast.Expr(self.helper("show", *map(self.expression, node.values)))]
 
     def fail(self, node: tree.Fail) -> Code:
-        values = [self.expression(value) for value in node.values]
-        is_plain = (
-            len(values) == 1 and isinstance(values[0], ast.Constant) and isinstance(values[0].value, str)
-        )
-        return [ast.Raise(self.helper("Fault", values[0] if is_plain else self.helper("joined", *values)))]
+        arguments: dict[str, ast.expr] = {slot: python.constant(each) for slot, each in node.known.items()}
+        if node.code == tree.USERS_ERROR:
+            arguments["text"] = self.text_of(node.values)
+        else:
+            arguments |= {
+                slot: self.text_of([each]) for slot, each in zip(node.slots, node.values, strict=True)
+            }
+        keywords = [ast.keyword(slot, value) for slot, value in arguments.items()]
+        return [ast.Raise(ast.Call(self.linker.helper("Fault"), [python.constant(node.code)], keywords))]
+
+    def text_of(self, values: list[tree.Expression]) -> ast.expr:
+        """Gives the line that `print` would make of the values."""
+        match [self.expression(value) for value in values]:
+            case [ast.Constant(str()) as text]:
+                return text
+            case parts:
+                return self.helper("joined", *parts)
 
     def finish(self, node: tree.Finish) -> Code:
         keys: list[ast.expr | None] = [python.constant(name) for name in node.names]

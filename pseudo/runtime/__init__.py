@@ -2,6 +2,7 @@
 
 An exported module gets a copy of each definition that it needs, so these files import only each other,
 the standard library and (in `vectors` alone) NumPy, and their top-level names are unique across files.
+The one exception is `Fault`, which is worded from the catalogue: see `engines/export/english.py`.
 """
 
 from collections.abc import Iterator

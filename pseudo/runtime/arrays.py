@@ -21,7 +21,7 @@ def position(index: Any, first: int) -> int:
 
 def known(entry: Any) -> Any:
     if entry is UNSET:
-        raise Fault("this entry was never set")
+        raise Fault("faults.unset-entry")
     return entry
 
 
@@ -33,7 +33,7 @@ def all_known(entries: Any) -> Any:
 
 def returned(value: Any) -> Any:
     if value is NOTHING:
-        raise Fault("the procedure ended without returning a value")
+        raise Fault("faults.nothing-returned")
     return value
 
 
@@ -41,10 +41,10 @@ def checked_sizes(*sizes: int) -> tuple[int, ...]:
     entries = 1
     for size in sizes:
         if size < 0:
-            raise Fault(f"an array cannot have {size} entries")
+            raise Fault("faults.negative-size", size=size)
         # Each row costs as much as several entries.
         if entries * max(size, 8) > MOST_ENTRIES:
-            raise Fault(f"this array is too large: the limit is {MOST_ENTRIES:,} entries")
+            raise Fault("faults.array-past-limit", limit=MOST_ENTRIES)
         entries *= size
     return sizes
 
@@ -84,14 +84,14 @@ def overwrite(values: Any, array: Any, places: slice) -> None:
     """Does `A[i…j] ← values`, which cannot change the length of A."""
     size = len(range(len(array))[places])
     if len(values) != size:
-        raise Fault(f"the subarray has {size} entries, but the value has {len(values)}")
+        raise Fault("faults.subarray-length", size=size, given=len(values))
     array[places] = values
 
 
 def write_back(array: Any, start: int, before: Any, after: Any) -> None:
     """Passes on what a procedure wrote to its copy of a subarray."""
     if len(before) != len(after):
-        raise Fault("a procedure cannot change the length of a subarray")
+        raise Fault("faults.subarray-resized")
     for offset in range(len(after)):
         old, new = before[offset], after[offset]
         if new is not old and not (isinstance(new, float) and new == old):
@@ -100,7 +100,7 @@ def write_back(array: Any, start: int, before: Any, after: Any) -> None:
 
 def unpacked(values: Any, count: int) -> Any:
     if len(values) != count:
-        raise Fault(f"there are {count} names to assign, but {len(values)} values")
+        raise Fault("faults.names-and-values", names=count, values=len(values))
     return values
 
 

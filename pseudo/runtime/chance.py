@@ -11,7 +11,7 @@ def random_integer(rng: Random, low: int, high: int) -> int:
     """From `low` to `high`, both included."""
     choices = high - low + 1
     if choices <= 0:
-        raise Fault("there is no number between these bounds")
+        raise Fault("faults.empty-range")
     if choices <= 2**40:
         return low + int(rng.random() * choices)
     bits = 0
@@ -22,7 +22,7 @@ def random_integer(rng: Random, low: int, high: int) -> int:
 
 def random_real(rng: Random, low: float, high: float) -> float:
     if not low <= high:
-        raise Fault("there is no number between these bounds")
+        raise Fault("faults.empty-range")
     return low + rng.random() * (high - low)
 
 
@@ -34,7 +34,7 @@ def random_between(rng: Random, low: Any, high: Any) -> Any:
 
 def normal(rng: Random, mean: float, spread: float) -> float:
     if spread < 0:
-        raise Fault("a standard deviation cannot be negative")
+        raise Fault("faults.negative-deviation")
     radius = math.sqrt(-2 * math.log(1 - rng.random()))
     return mean + spread * radius * math.cos(2 * math.pi * rng.random())
 
@@ -49,10 +49,10 @@ def sample(rng: Random, probabilities: Any) -> int:
             if chosen < 0 and reached > drawn:
                 chosen = place
         elif probability != 0:
-            raise Fault("a probability must be a number from 0 to 1")
+            raise Fault("faults.not-a-probability")
         place += 1  # noqa: SIM113
     if abs(reached - 1) > 1e-6:
-        raise Fault("these probabilities do not add up to 1")
+        raise Fault("faults.probabilities-not-one")
     return chosen if chosen >= 0 else last
 
 

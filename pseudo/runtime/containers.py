@@ -87,7 +87,7 @@ def entries_of(collection: Any) -> Any:
 
 def not_empty(collection: Any) -> Any:
     if len(collection) == 0:
-        raise Fault("this collection is empty")
+        raise Fault("faults.empty-collection")
     return collection
 
 
@@ -128,6 +128,6 @@ def reverse_in_place(array: Any) -> None:
 
 def integers(start: int, end: int, step: int) -> list[int]:
     if step == 0:
-        raise Fault("a step of zero would never reach the end")
+        raise Fault("faults.zero-step")
     checked_sizes(max((end - start) // step, 0))
     return list(range(start, end, step))

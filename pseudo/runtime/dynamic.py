@@ -13,14 +13,14 @@ from pseudo.runtime.values import Array, Blank, Fault, Record, Set, Symbol
 def truth(condition: Any) -> bool:
     if condition is True or condition is False:
         return condition
-    raise Fault(f"a condition must be true or false, but this is {written(condition)}")
+    raise Fault("faults.not-a-condition", value=written(condition))
 
 
 def shallow(value: Any, depth: int = 0) -> Any:
     """Python compares, hashes and adds nested values on the C stack, and crashes if they go deep enough."""
     if isinstance(value, Array | list | tuple | dict):
         if depth > 100:
-            raise Fault("this value holds itself, or nests more than 100 deep")
+            raise Fault("faults.nested-too-deep")
         for entry in value.values() if isinstance(value, dict) else value:
             shallow(entry, depth + 1)
     return value
@@ -29,7 +29,7 @@ def shallow(value: Any, depth: int = 0) -> Any:
 def as_key(value: Any) -> Any:
     """Python would take true for the key 1."""
     if isinstance(value, bool):
-        raise Fault("true and false cannot be keys or members among values of other kinds")
+        raise Fault("faults.boolean-key")
     return shallow(value)
 
 
@@ -53,7 +53,7 @@ def operand(value: Any) -> Any:
     if type(value) is list:
         value = Array([operand(entry) for entry in shallow(value)])
     if isinstance(value, bool | str | tuple):
-        raise Fault(f"{written(value)} is not a number")
+        raise Fault("faults.not-a-number", value=written(value))
     if isinstance(value, Array):
         for entry in shallow(value):
             operand(entry)
@@ -66,14 +66,14 @@ def addend(value: Any) -> Any:
 
 def comparable(value: Any) -> Any:
     if isinstance(value, bool | Array):
-        raise Fault(f"{written(value)} is neither less nor greater than another value")
+        raise Fault("faults.not-ordered", value=written(value))
     return shallow(value) if isinstance(value, tuple) else value
 
 
 def one_of_two(value: Any, low: Any, high: Any) -> bool:
     """`value ∈ [low, high]`, which has an answer only where the interval and the array agree."""
     if low < value < high:
-        raise Fault("this could mean an interval, or an array of two entries")
+        raise Fault("faults.interval-or-array")
     return value in (low, high)
 
 
@@ -114,7 +114,7 @@ def renumbered(array: Any, first: int, *inner: int) -> Any:
     """The same entries under other numbers."""
     if isinstance(array, dict):
         if array and min(array) not in (first, (first, *inner)):
-            raise Fault(f"this table's keys do not start at {first}, as the header says")
+            raise Fault("faults.table-starts-elsewhere", first=first)
         return array
     entries = array.data if isinstance(array, Array) else array
     return Array([renumbered(row, *inner) for row in entries] if inner else entries, first)
@@ -131,9 +131,9 @@ def caller(head: Any) -> Any:
 
 def members(collection: Any) -> list[Any]:
     if isinstance(collection, int | float):
-        raise Fault(f"{written(collection)} is not a collection")
+        raise Fault("faults.not-a-collection", value=written(collection))
     if isinstance(collection, dict) and any(type(key) is int for key in collection):
-        raise Fault("say which to walk over: keys(…) or values(…) of this table")
+        raise Fault("faults.keys-or-values")
     return [known(member) for member in (Set(collection) if isinstance(collection, dict) else collection)]
 
 
@@ -159,7 +159,7 @@ def spread(function: Callable[..., Any], *arguments: Any) -> Any:
     if not arrays:
         return function(*arguments)
     if len({(first_index(array), len(array)) for array in arrays}) > 1:
-        raise Fault("these vectors have different bounds")
+        raise Fault("faults.different-bounds")
     rows = [
         spread(function, *(each[k] if isinstance(each, list | Array) else each for each in arguments))
         for k in range(len(arrays[0]))
@@ -174,7 +174,7 @@ def dot(a: Any, b: Any) -> Any:
     if a and isinstance(a[0], list | Array):
         return Array([dot(row, b) for row in a], first_index(a))
     if (first_index(a), len(a)) != (first_index(b), len(b)):
-        raise Fault("these vectors have different bounds")
+        raise Fault("faults.different-bounds")
     return add_up(dot(x, y) for x, y in zip(a, b, strict=True))
 
 
@@ -202,8 +202,10 @@ class Fields:
         if id(owner) in self.of_arrays:
             self.last_record, self.last_array = self.of_arrays[id(owner)]
             return self.last_record
-        if owner is None or callable(owner) or isinstance(owner, int | float | str | tuple | Symbol):
-            raise Fault(f"{written(owner)} has no fields")
+        if owner is None:
+            raise Fault("faults.nil-has-no-fields")
+        if callable(owner) or isinstance(owner, int | float | str | tuple | Symbol):
+            raise Fault("faults.no-fields", value=written(owner))
         if isinstance(owner, Array):
             return self.find(owner.data.fields_owner if hasattr(owner.data, "fields_owner") else owner.data)
         if not isinstance(owner, Sized):

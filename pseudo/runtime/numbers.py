@@ -17,22 +17,22 @@ def whole(number: Any) -> int:
         return number
     if isinstance(number, float) and number.is_integer():
         return int(number)
-    raise Fault(f"{written(number)} is not a whole number")
+    raise Fault("faults.not-whole", value=written(number))
 
 
 def exact(number: Any) -> Any:
     """Past 2^53 a real has lost the last digits, which are all that a remainder depends on."""
     if isinstance(number, float) and abs(number) > 2.0**53:
-        raise Fault("this real is too large to have an exact remainder")
+        raise Fault("faults.inexact-remainder")
     return number
 
 
 def power(base: Any, exponent: Any) -> Any:
     """`base ^ exponent`: never complex, and ∞ where a real overflows."""
     if type(base) is int and type(exponent) is int and (base.bit_length() - 1) * exponent > MOST_BITS:
-        raise Fault("this power would have more than six million digits")
+        raise Fault("faults.huge-power")
     if base < 0 and exponent % 1 != 0:
-        raise Fault(f"{written(base)} is negative, so it has no power {written(exponent)}")
+        raise Fault("faults.negative-base", base=written(base), exponent=written(exponent))
     try:
         return base**exponent
     except OverflowError:
@@ -42,20 +42,20 @@ def power(base: Any, exponent: Any) -> Any:
 
 def shift_left(number: int, places: int) -> int:
     if places > MOST_BITS:
-        raise Fault("this shift would give more than six million digits")
+        raise Fault("faults.huge-shift")
     return number << places
 
 
 def squared(result: int) -> int:
     """A number that is squared again and again would take hours to fill the memory."""
     if result.bit_length() > MOST_BITS // 5:
-        raise Fault("this number has grown past a million digits")
+        raise Fault("faults.huge-number")
     return result
 
 
 def factorial(number: int) -> int:
     if number * number.bit_length() > MOST_BITS:
-        raise Fault("this factorial would have more than five million digits")
+        raise Fault("faults.huge-factorial")
     return math.factorial(number)
 
 
@@ -139,7 +139,7 @@ class Counter:
 
     def __init__(self, first: Any, last: Any, step: Any = 1) -> None:
         if step == 0:
-            raise Fault("this loop's step is zero, so it would never end")
+            raise Fault("faults.zero-loop-step")
         self.first, self.last, self.step = first, last, step
         self.after = first
 
@@ -155,7 +155,7 @@ class Counter:
 
 def stepping(first: int, last: int, step: int) -> range:
     if step == 0:
-        raise Fault("this loop's step is zero, so it would never end")
+        raise Fault("faults.zero-loop-step")
     return range(first, last + 1 if step > 0 else last - 1, step)
 
 

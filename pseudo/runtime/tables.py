@@ -17,7 +17,7 @@ def array_from(table: dict[Any, Any]) -> Array:
         return Array()
     rows = table_as_array(table)
     if rows is table:
-        raise Fault("this table cannot serve as an array, since its keys are not consecutive integers")
+        raise Fault("faults.table-not-an-array")
     lowest = min(table)
     return bounded(rows, *map(int, lowest if isinstance(lowest, tuple) else (lowest,)))
 
@@ -25,7 +25,7 @@ def array_from(table: dict[Any, Any]) -> Array:
 def write_table(table: dict[Any, Any], before: Array, after: Array) -> None:
     """Passes on what a procedure wrote to the array that it was given in place of `table`."""
     if len(before) != len(after):
-        raise Fault("a procedure cannot change the length of a table that it takes as an array")
+        raise Fault("faults.table-resized")
     for key in table:
         old: Any = before
         new: Any = after

@@ -7,9 +7,20 @@ from collections import UserList
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from pseudo.catalogue import Words
+
 
 class Fault(Exception):
     """The program did something that has no meaning."""
+
+    # An exported module has its messages written out, so its copy of this class ends with the docstring.
+    def __init__(self, code: str, /, **arguments: object) -> None:
+        super().__init__(code)
+        self.code = code
+        self.arguments = arguments
+
+    def __str__(self) -> str:
+        return str(Words(self.code, self.arguments))
 
 
 # All that a program's own mistakes raise, as against running out of stack or memory.
@@ -56,7 +67,7 @@ class Array(UserList[Any]):
         if not isinstance(other, Array):
             return Array([combine(item, other) for item in self], self.first)
         if (self.first, len(self)) != (other.first, len(other)):
-            raise Fault("these vectors have different bounds")
+            raise Fault("faults.different-bounds")
         return Array([combine(a, b) for a, b in zip(self, other, strict=True)], self.first)
 
     def __add__(self, other: Any) -> Array:
@@ -70,7 +81,7 @@ class Array(UserList[Any]):
 
     def __mul__(self, other: Any) -> Array:
         if isinstance(other, Array):
-            raise Fault("two vectors multiply with · (dot product) or ⊙ (entry by entry)")
+            raise Fault("faults.vectors-multiplied")
         return self.combine(other, operator.mul)
 
     def __truediv__(self, other: Any) -> Array:

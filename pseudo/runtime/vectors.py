@@ -16,7 +16,7 @@ def new_vector(fill: float, *sizes: int) -> np.ndarray:
 def like(model: np.ndarray, vector: np.ndarray) -> np.ndarray:
     """`vector`, which must be as long as `model`: NumPy would stretch one of length 1."""
     if vector.shape != model.shape:
-        raise Fault(f"these vectors have different lengths: {model.shape} and {vector.shape}")
+        raise Fault("faults.different-shapes", first=model.shape, second=vector.shape)
     return vector
 
 
@@ -28,19 +28,19 @@ def nonzero(divisor: Any) -> Any:
 
 def positive(vector: np.ndarray) -> np.ndarray:
     if (vector <= 0).any():
-        raise Fault("a logarithm needs every entry to be above zero")
+        raise Fault("faults.logarithm-of-entries")
     return vector
 
 
 def not_negative(vector: np.ndarray) -> np.ndarray:
     if (vector < 0).any():
-        raise Fault("a root needs every entry to be zero or above")
+        raise Fault("faults.root-of-entries")
     return vector
 
 
 def vector_power(base: Any, exponent: Any) -> Any:
     if np.any((base < 0) & (exponent % 1 != 0)):
-        raise Fault("a negative entry has no fractional power")
+        raise Fault("faults.power-of-entries")
     if np.any((base == 0) & (exponent < 0)):
         raise ZeroDivisionError
     return base**exponent
@@ -53,16 +53,16 @@ def inner(u: np.ndarray, v: np.ndarray) -> Any:
 
 def reshaped(vector: np.ndarray, rows: int, columns: int) -> np.ndarray:
     if min(rows, columns) < 0 or rows * columns != len(vector):
-        raise Fault("the vector's length must be the rows times the columns")
+        raise Fault("faults.wrong-size-for-matrix")
     return vector.reshape(rows, columns)
 
 
 def inverse(matrix: np.ndarray) -> np.ndarray:
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise Fault("only a square matrix has an inverse")
+        raise Fault("faults.not-square")
     # NumPy would give huge entries, not a fault, where rounding hides that the rows depend on each other.
     matrix = matrix.astype(float)
     scales = np.abs(matrix).max(axis=1, keepdims=True)
     if not scales.all() or np.linalg.matrix_rank(matrix / scales) < len(matrix):
-        raise Fault("this matrix has no inverse")
+        raise Fault("faults.no-inverse")
     return np.linalg.inv(matrix)

@@ -15,18 +15,6 @@ from pseudo.runtime.values import Array, Fault
 class OverlapFault(Fault):
     """A procedure did something that has two meanings, since two of its arrays share entries."""
 
-    def __init__(self, title: str, fix: str) -> None:
-        super().__init__(title)
-        self.fix = fix
-
-
-COPY_OR_WHOLE = (
-    "for the entries as they were, pass a copy, as in `copy(A[1…m])`; "
-    "for them as they change, pass only the whole array, with the bounds"
-)
-PASS_A_COPY = "pass a copy, as in `copy(A[1…m])`"
-DECLARE_AN_ARRAY = "make it an array first, as in `let A[1…n] be a new array`"
-
 
 def container_at(source: Any, indices: Any) -> Any:
     for index in indices:
@@ -60,9 +48,7 @@ class Window(ClosedWindow):
         try:
             entry = container_at(self.source, path)
         except LookupError:
-            raise OverlapFault(
-                "an array has been shortened while a subarray of it is in use", COPY_OR_WHOLE
-            ) from None
+            raise OverlapFault("faults.shortened-under-subarray") from None
         return float(entry) if isinstance(entry, float) else entry  # NumPy has floats of its own.
 
     def write(self, position: int, value: Any) -> None:
@@ -83,7 +69,7 @@ class Window(ClosedWindow):
         return None
 
     def resize(self, change: Callable[[list[Any]], Any]) -> Any:
-        raise OverlapFault("a procedure cannot change the length of a subarray", PASS_A_COPY)
+        raise OverlapFault("faults.shared-subarray-resized")
 
     # Python's own versions of the rest would use the entries that the list started with.
     def copy(self) -> Any:
@@ -123,9 +109,7 @@ class WatchedCopy(Window):
     def read(self, position: int) -> Any:
         old, new = list.__getitem__(self, position), super().read(position)
         if new is not old and (isinstance(new, list | Array) or (new != old and old == old)):
-            raise OverlapFault(
-                "this reads an entry of a subarray that has been changed under another name", COPY_OR_WHOLE
-            )
+            raise OverlapFault("faults.changed-under-subarray")
         return old
 
 
@@ -133,10 +117,7 @@ class FixedRows(ClosedWindow):
     """Holds the rows of a block, each a window."""
 
     def __setitem__(self, place: Any, value: Any) -> None:
-        raise OverlapFault(
-            "this replaces a whole row of a block or a table that is in use under another name",
-            "exchange or assign the rows entry by entry",
-        )
+        raise OverlapFault("faults.shared-row-replaced")
 
 
 def window_on(copy: Any, source: Any, subscripts: Any, is_watched: bool, path: tuple[Any, ...] = ()) -> Any:
@@ -187,9 +168,7 @@ class TableWindow(Window):
     def path(self, position: int) -> tuple[Any, ...]:
         key = self.first_key + range(len(self))[position]
         if key not in self.source:
-            raise OverlapFault(
-                "this table is in use as an array, but its keys are no longer consecutive", DECLARE_AN_ARRAY
-            )
+            raise OverlapFault("faults.table-has-gaps")
         return (key,)
 
     def resize(self, change: Callable[[list[Any]], Any]) -> Any:

@@ -30,9 +30,7 @@ def guard(
     else:
         test = is_large(clone(written))
     name = array.span.text.partition("[")[0]
-    words = f"this integer would be rounded, since a later line stores reals in {name}; "
-    words += "give those an array of their own"
-    return [tree.If(span, test, [tree.Fail(span, [literal(span, words)])], [])]
+    return [tree.If(span, test, [tree.failure("faults.integer-rounded", span, name=name)], [])]
 
 
 def _is_plainly_small(value: tree.Expression) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.kinds import (
     ANY,
@@ -119,9 +120,10 @@ class MainLowering(ReadableLowering):
         if isinstance(value, list) and isinstance(kind, Container) and kind.element is not ANY:
             items = ast.List([self._literal(item, kind.element) for item in value], python.LOAD)
             return self.from_list(kind, items, python.constant(first_index_of(value)))
-        what = "a set" if isinstance(value, Set) else "this value"
-        title = f"{'a Gymnasium environment' if isinstance(kind, HostKind) else what} cannot be exported"
-        raise fault(title, fix="make it the input's default in the file")
+        fix = words("export.make-it-the-default")
+        if isinstance(kind, HostKind):
+            raise fault("export.environment", fix=fix)
+        raise fault("export.set" if isinstance(value, Set) else "export.value", fix=fix)
 
     def script(self) -> ast.stmt:
         """`if __name__ == "__main__": …`. Call it after `definition`."""

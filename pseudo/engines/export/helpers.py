@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from pseudo import runtime
+from pseudo.engines.export.english import with_messages
 from pseudo.engines.export.printing import BRANCHES
 from pseudo.engines.export.pruning import Pruner, without_parameter
 from pseudo.engines.export.text import lines_of
@@ -24,7 +25,7 @@ class Helpers(NamedTuple):
 
 
 @cache
-def _catalogue() -> tuple[dict[str, str], dict[str, tuple[str, str]]]:
+def _runtime_names() -> tuple[dict[str, str], dict[str, tuple[str, str]]]:
     """The source of each definition, in order; and for each imported name, its module and its name there."""
     definitions, imports = {}, {}
     sources = [files(runtime).joinpath(f"{name}.py").read_text(encoding="utf-8") for name in runtime.MODULES]
@@ -36,16 +37,27 @@ def _catalogue() -> tuple[dict[str, str], dict[str, tuple[str, str]]]:
             elif isinstance(node, ast.ImportFrom) and node.module and not node.module.startswith("pseudo"):
                 imports |= {each.name: (node.module, each.name) for each in node.names}
             elif isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign):
-                target = node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", node)
-                name = target.id if isinstance(target, ast.Name) else target.name  # type: ignore[union-attr]
-                first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
-                definitions[name] = "\n".join(lines[first - 1 : node.end_lineno])
+                decorators = node.decorator_list if isinstance(node, ast.FunctionDef | ast.ClassDef) else []
+                first = decorators[0].lineno if decorators else node.lineno
+                definitions[_defined_name(node)] = "\n".join(lines[first - 1 : node.end_lineno])
     return definitions, imports
+
+
+def _defined_name(node: ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign) -> str:
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return node.name
+    return ast.unparse(node.targets[0] if isinstance(node, ast.Assign) else node.target)
+
+
+@cache
+def _definition(name: str) -> str:
+    definitions, _ = _runtime_names()
+    return with_messages(definitions[name])
 
 
 def copy_helpers(wanted: Collection[str], sorts: set[str], name_of: Callable[[str], str]) -> Helpers:
     """`sorts` are the sorts of value that the program shows. `name_of` gives each helper's name."""
-    definitions, imports = _catalogue()
+    definitions, imports = _runtime_names()
     absent = _OPTIONAL_CLASSES
     while True:
         needed = _closure(wanted, absent, sorts)
@@ -69,7 +81,7 @@ def copy_helpers(wanted: Collection[str], sorts: set[str], name_of: Callable[[st
 
 def _closure(wanted: Iterable[str], absent: Collection[str], sorts: set[str]) -> dict[str, ast.stmt | None]:
     """Each name that is needed, with its pruned definition if it has one."""
-    definitions, _ = _catalogue()
+    definitions, _ = _runtime_names()
     needed: dict[str, ast.stmt | None] = {}
     pending = list(wanted)
     while pending:
@@ -77,7 +89,7 @@ def _closure(wanted: Iterable[str], absent: Collection[str], sorts: set[str]) ->
             needed.setdefault(name, None)
             continue
         untrue = [test for test, sort in BRANCHES.items() if name == "written" and sort not in sorts]
-        node = needed[name] = Pruner(absent, untrue).visit(ast.parse(definitions[name]).body[0])
+        node = needed[name] = Pruner(absent, untrue).visit(ast.parse(_definition(name)).body[0])
         if name == "written" and "any" not in sorts:
             without_parameter(node)
         pending += [mention.id for mention in _free_names(node)]
@@ -95,13 +107,13 @@ def _free_names(node: ast.stmt) -> list[ast.Name]:
 
 def _source(name: str, node: ast.stmt, name_of: Callable[[str], str]) -> str:
     """The runtime's own text, with its comments, wherever that still serves."""
-    definitions, imports = _catalogue()
+    definitions, imports = _runtime_names()
     for mention in _free_names(node):
         if mention.id in definitions or mention.id in imports:
             mention.id = name_of(mention.id)
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         node.name = name_of(name)
-    text = definitions[name]
+    text = _definition(name)
     fits = "  # " in text or all(len(line) <= WIDTH for line in text.split("\n"))
     if fits and ast.dump(node) == ast.dump(ast.parse(text).body[0]):
         return text

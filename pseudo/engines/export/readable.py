@@ -10,6 +10,7 @@ from pseudo.core import tree
 from pseudo.core.kinds import ANY, INTEGER, NEVER, Kind, ProcedureKind, TextKind, is_number, scalar_of
 from pseudo.core.program import Function, Program, Variable
 from pseudo.diagnostics import printable
+from pseudo.engines.export import english
 from pseudo.engines.export.guards import BelowFirst
 from pseudo.engines.export.hints import hint, shared_hint
 from pseudo.engines.export.printing import prints_alike
@@ -177,21 +178,44 @@ class ReadableLowering(FunctionLowering):
         return [ast.Expr(python.call(python.name("print"), *values))]
 
     def fail(self, node: tree.Fail) -> Code:
-        """A message made of strings and simple variables is an f-string."""
         if isinstance(node, BelowFirst):
             return [ast.Raise(self.helper("IndexError", self.expression(node.values[0])))]
+        is_users = node.code == tree.USERS_ERROR
+        return [
+            ast.Raise(self.helper("Fault", self._users_message(node) if is_users else self._message(node)))
+        ]
+
+    def _users_message(self, node: tree.Fail) -> ast.expr:
+        """A message made of strings and simple variables is an f-string."""
         parts = []
         for value in node.values:
             if isinstance(value, tree.Literal) and isinstance(value.value, str):
-                parts.append(quoted(value.value)[1:-1].replace("{", "{{").replace("}", "}}"))
-            elif isinstance(value, tree.Read | tree.Member) and (
-                is_number(value.kind) or isinstance(value.kind, TextKind)
-            ):
-                code = self.expression(value)
-                parts += [f"{{{ast.unparse(code)}}}"] if python.is_simple(code) else []
+                parts.append(english.with_braces_doubled(value.value))
+            elif variable := self._simple_variable(value):
+                parts.append(f"{{{variable}}}")
         if len(parts) < len(node.values) or all(isinstance(value, tree.Literal) for value in node.values):
-            return super().fail(node)
-        return [ast.Raise(self.helper("Fault", python.name(f'f"{" ".join(parts)}"')))]
+            return self.text_of(node.values)
+        return python.name(f"f{quoted(' '.join(parts))}")
+
+    def _message(self, node: tree.Fail) -> ast.expr:
+        """Only simple variables go in an f-string, since Python 3.11 limits what one may hold."""
+        variables = dict(zip(node.slots, map(self._simple_variable, node.values), strict=True))
+        if all(variables.values()):
+            return python.name(english.literal(node.code, node.known, variables))
+        text = english.template(node.code, node.known, {slot: slot for slot in node.slots})
+        values = [
+            self.expression(each) if prints_alike(each.kind) else self.text_of([each]) for each in node.values
+        ]
+        keywords = [ast.keyword(slot, value) for slot, value in zip(node.slots, values, strict=True)]
+        return ast.Call(python.attribute(python.constant(text), "format"), [], keywords)
+
+    def _simple_variable(self, value: tree.Expression) -> str:
+        """Returns the Python for a variable that holds a number or a string, or else an empty string."""
+        is_scalar = is_number(value.kind) or isinstance(value.kind, TextKind)
+        if not (is_scalar and isinstance(value, tree.Read | tree.Member)):
+            return ""
+        code = self.expression(value)
+        return ast.unparse(code) if python.is_simple(code) else ""
 
     def _gap(self, node: tree.Statement) -> Code:
         line = node.span.line
