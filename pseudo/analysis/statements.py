@@ -120,7 +120,8 @@ def _loop(
     place = assignments.place(cx, target, reductions.member_kind(cx, items))
     if not all(isinstance(part, tree.Read | tree.Member) for part in tree.places(place)):
         return [tree.Evaluate(node.span, cx.refuse("names.loop-variable-not-a-name", target.span))]
-    return [tree.For(node.span, block(cx, node.body), place, items)]
+    check = loops.character_check(node, items, place) if isinstance(node, nodes.ForEach) else []
+    return [tree.For(node.span, [*check, *block(cx, node.body)], place, items)]
 
 
 def _call(cx: Context, call: nodes.Expression) -> tree.Expression:

@@ -1,10 +1,10 @@
-"""Refuses a `for each` whose words ask for other items than those that it would walk."""
+"""Refuses or stops a `for each` whose words ask for other items than those that it would walk."""
 
 from pseudo.analysis.context import Context
 from pseudo.analysis.mentions import READING
 from pseudo.core import tree
-from pseudo.core.build import integer_value
-from pseudo.core.kinds import INTEGER, TextKind, is_array, is_number, levels, scalar_of
+from pseudo.core.build import clone, compare, integer_value, literal
+from pseudo.core.kinds import BOOLEAN, INTEGER, TextKind, is_array, is_number, levels, scalar_of
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
@@ -32,6 +32,42 @@ def refusal(cx: Context, loop: nodes.ForEach, items: tree.Expression) -> tree.Ex
     ):
         return cx.refuse("readings.loop-over-rows", span, name=name, noun=noun)
     return None
+
+
+def character_check(loop: nodes.ForEach, items: tree.Expression, variable: tree.Expression) -> tree.Block:
+    """Returns what opens the body of `for each digit d in s` or `for each letter c in s`.
+
+    The word may only describe the characters, or it may be meant to pick some out. The two readings agree until
+    the loop comes to a character of another sort, so the run stops there.
+    """
+    noun = fold(loop.noun)
+    if (
+        noun not in ("digit", "letter")
+        or not isinstance(items.kind, TextKind)
+        or isinstance(variable, tree.Pack)
+    ):
+        return []
+    span = loop.items.span
+
+    def lies_between(low: str, high: str, signs: tuple[str, str]) -> tree.Expression:
+        return tree.Compare(span, BOOLEAN, [literal(span, low), clone(variable), literal(span, high)], signs)
+
+    if noun == "digit":
+        code = "faults.not-a-digit"
+        tests = [
+            compare(clone(variable), "<", literal(span, "0")),
+            compare(clone(variable), ">", literal(span, "9")),
+        ]
+    else:
+        # Whatever lies beyond ASCII may be a letter of some other alphabet.
+        code = "faults.not-a-letter"
+        tests = [
+            compare(clone(variable), "<", literal(span, "A")),
+            lies_between("Z", "a", ("<", "<")),
+            lies_between("z", "~", ("<", "≤")),
+        ]
+    failure = tree.failure(code, span, text=span.text, name=loop.target.span.text, character=clone(variable))
+    return [tree.If(span, tree.Logical(span, BOOLEAN, tests, "or"), [failure], [])]
 
 
 def _may_be_grid(name: str, noun: str) -> bool:
