@@ -1,7 +1,4 @@
-"""How values print.
-
-An exported module keeps only the branches of `written` that it needs: see `engines/export/printing.py`.
-"""
+"""How values print."""
 
 import io
 import itertools
@@ -9,6 +6,10 @@ from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
 from typing import Any
 
 from pseudo.runtime.values import Array, Blank, Record, Set
+
+# An export settles these for its own program, and so keeps only the branches of `written` that it needs.
+SHOWS_NIL = SHOWS_BOOLEANS = SHOWS_REALS = SHOWS_STRINGS = SHOWS_NUMPY = True
+SHOWS_TABLES = SHOWS_SETS = SHOWS_TUPLES = SHOWS_ARRAYS = SHOWS_ANYTHING = True
 
 
 def use_utf8(stream: object) -> None:
@@ -27,38 +28,38 @@ def joined(*values: Any) -> str:
 
 def written(value: Any, within: tuple[int, ...] = ()) -> str:
     """`value` as the pseudocode would write it."""
-    if value is None:
+    if SHOWS_NIL and value is None:
         return "nil"
-    if isinstance(value, bool):
+    if SHOWS_BOOLEANS and isinstance(value, bool):
         return "true" if value else "false"
-    if isinstance(value, int):
+    if SHOWS_ANYTHING and isinstance(value, int):
         return str(value if value.bit_length() < 2000 else as_decimal(value))
-    if isinstance(value, float):
+    if SHOWS_REALS and isinstance(value, float):
         return f"{value:z.14g}".replace("inf", "∞").replace("nan", "NaN")
-    if isinstance(value, str):
+    if SHOWS_STRINGS and isinstance(value, str):
         return f'"{value}"'
-    if hasattr(type(value), "tolist"):
+    if SHOWS_NUMPY and hasattr(type(value), "tolist"):
         return written(value.tolist())
-    if id(value) in within or len(within) > 200:
+    if SHOWS_ANYTHING and (id(value) in within or len(within) > 200):
         return "…"
     within = (*within, id(value))
-    if isinstance(value, Record):
+    if SHOWS_ANYTHING and isinstance(value, Record):
         parts = [
             name + ": " + ("…" if isinstance(item, Record) else written(item, within))
             for name, item in vars(value).items()
         ]
         return "object(" + ", ".join(parts) + ")"
-    if isinstance(value, dict) and isinstance(value := table_as_array(value), dict):
+    if SHOWS_TABLES and isinstance(value, dict) and isinstance(value := table_as_array(value), dict):
         return "{" + ", ".join([f"{written(key)}: {written(value[key], within)}" for key in value]) + "}"
-    if isinstance(value, Set) or (isinstance(value, Blank) and not value):
+    if SHOWS_SETS and (isinstance(value, Set) or (isinstance(value, Blank) and not value)):
         return "{" + ", ".join([written(item, within) for item in value]) + "}"
-    if isinstance(value, tuple):
+    if SHOWS_TUPLES and isinstance(value, tuple):
         return "(" + ", ".join([written(item, within) for item in value]) + ")"
-    if isinstance(value, list | Array):
+    if SHOWS_ARRAYS and isinstance(value, list | Array):
         return "[" + ", ".join([written(item, within) for item in value]) + "]"
-    if callable(value):
+    if SHOWS_ANYTHING and callable(value):
         return "procedure"
-    if repr(value) == object.__repr__(value):
+    if SHOWS_ANYTHING and repr(value) == object.__repr__(value):
         return "object"
     return repr(value)
 

@@ -132,11 +132,11 @@ class MainLowering(ReadableLowering):
         if CallGraph(program).cycles:
             self.imports.add("sys")
             lines.append(f"sys.setrecursionlimit({MOST_CALL_DEPTH})")
-        if prints_integers := "integer" in printing.sorts_shown(program):
-            self.imports.add("sys")
-            lines.append("sys.set_int_max_str_digits(0)")
         code = ast.parse("\n".join(lines)).body
-        code += [verbatim(f"{NOTE} an integer prints in full, however long")] * prints_integers
+        if "integer" in printing.sorts_shown(program):
+            self.imports.add("sys")
+            code.append(verbatim("sys.set_int_max_str_digits(0)"))
+            code.append(verbatim(f"{NOTE} an integer prints in full, however long"))
         if printing.may_leave_ascii(program):
             self.imports.add("sys")
             code.append(ast.Expr(self.helper("use_utf8", python.name("sys.stdout"))))
@@ -171,8 +171,10 @@ class MainLowering(ReadableLowering):
         for option, reader in options:
             flag = "help-" if option.name == "help" else option.name.rstrip("_").replace("_", "-")
             settings = [repr(f"--{flag}"), *filter(None, [reader.removeprefix("type=str")])]
-            settings += [f"dest={option.name!r}"] * (flag.replace("-", "_") != option.name)
-            settings += [f"help={option.meaning!r}"] * bool(option.meaning)
+            if flag.replace("-", "_") != option.name:
+                settings.append(f"dest={option.name!r}")
+            if option.meaning:
+                settings.append(f"help={option.meaning!r}")
             lines.append(f"{parser}.add_argument({', '.join(settings)})")
         self.imports.add("argparse")
         return [*lines, f"{given} = vars({parser}.parse_args())"], f"main(**{given})"

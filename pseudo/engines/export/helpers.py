@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pseudo import runtime
 from pseudo.engines.export.english import with_messages
-from pseudo.engines.export.printing import BRANCHES
+from pseudo.engines.export.printing import SWITCHES
 from pseudo.engines.export.pruning import Pruner, without_parameter
 from pseudo.engines.export.text import lines_of
 from pseudo.engines.export.wrapping import WIDTH
@@ -26,7 +26,7 @@ class Helpers(NamedTuple):
 
 @cache
 def _runtime_names() -> tuple[dict[str, str], dict[str, tuple[str, str]]]:
-    """The source of each definition, in order; and for each imported name, its module and its name there."""
+    """Returns the source of each definition, in order, and the module and original name of each import."""
     definitions, imports = {}, {}
     sources = [files(runtime).joinpath(f"{name}.py").read_text(encoding="utf-8") for name in runtime.MODULES]
     for source in [*sources, _INSTANCES]:
@@ -80,16 +80,16 @@ def copy_helpers(wanted: Collection[str], sorts: set[str], name_of: Callable[[st
 
 
 def _closure(wanted: Iterable[str], absent: Collection[str], sorts: set[str]) -> dict[str, ast.stmt | None]:
-    """Each name that is needed, with its pruned definition if it has one."""
+    """Returns each name that is needed, with its pruned definition if it has one."""
     definitions, _ = _runtime_names()
     needed: dict[str, ast.stmt | None] = {}
+    pruner = Pruner(absent, {switch: sort in sorts for switch, sort in SWITCHES.items()})
     pending = list(wanted)
     while pending:
         if (name := pending.pop()) in needed or name not in definitions:
             needed.setdefault(name, None)
             continue
-        untrue = [test for test, sort in BRANCHES.items() if name == "written" and sort not in sorts]
-        node = needed[name] = Pruner(absent, untrue).visit(ast.parse(_definition(name)).body[0])
+        node = needed[name] = pruner.visit(ast.parse(_definition(name)).body[0])
         if name == "written" and "any" not in sorts:
             without_parameter(node)
         pending += [mention.id for mention in _free_names(node)]
@@ -106,7 +106,7 @@ def _free_names(node: ast.stmt) -> list[ast.Name]:
 
 
 def _source(name: str, node: ast.stmt, name_of: Callable[[str], str]) -> str:
-    """The runtime's own text, with its comments, wherever that still serves."""
+    """Returns the runtime's own text, with its comments, wherever that still serves."""
     definitions, imports = _runtime_names()
     for mention in _free_names(node):
         if mention.id in definitions or mention.id in imports:

@@ -1,4 +1,4 @@
-"""What a program shows, and so how much of `written` its module needs."""
+"""Finds what a program shows, and so how much of `written` its module needs."""
 
 from collections.abc import Iterator
 
@@ -19,27 +19,24 @@ from pseudo.core.kinds import (
     Trait,
     TupleKind,
     is_array,
+    is_number,
 )
 from pseudo.core.program import Program
 
-# The tests in `written`, by the sort of value that each is for. Only a value of "any" sort may hold itself.
-BRANCHES = {
-    "value is None": "nil",
-    "isinstance(value, bool)": "boolean",
-    "isinstance(value, int)": "any",
-    "isinstance(value, float)": "real",
-    "isinstance(value, str)": "text",
-    "hasattr(type(value), 'tolist')": "numpy",
-    "id(value) in within or len(within) > 200": "any",
-    "isinstance(value, Record)": "any",
-    "isinstance(value, dict) and isinstance((value := table_as_array(value)), dict)": "table",
-    "isinstance(value, Set) or (isinstance(value, Blank) and (not value))": "set",
-    "isinstance(value, tuple)": "tuple",
-    "isinstance(value, list | Array)": "array",
-    "callable(value)": "any",
-    "repr(value) == object.__repr__(value)": "any",
+# Each switch in `written` is for one sort of value. Only a value of "any" sort may hold itself.
+SWITCHES = {
+    "SHOWS_NIL": "nil",
+    "SHOWS_BOOLEANS": "boolean",
+    "SHOWS_REALS": "real",
+    "SHOWS_STRINGS": "text",
+    "SHOWS_NUMPY": "numpy",
+    "SHOWS_TABLES": "table",
+    "SHOWS_SETS": "set",
+    "SHOWS_TUPLES": "tuple",
+    "SHOWS_ARRAYS": "array",
+    "SHOWS_ANYTHING": "any",
 }
-_EVERY_SORT = frozenset([*BRANCHES.values(), "integer"])
+_EVERY_SORT = frozenset([*SWITCHES.values(), "integer"])
 _SIMPLE: dict[Kind, set[str]] = {
     BOOLEAN: {"boolean"},
     INTEGER: {"integer"},
@@ -53,7 +50,7 @@ _SHAPES = {Shape.ARRAY: {"array"}, Shape.TABLE: {"table", "array"}, Shape.SET: {
 
 
 def is_written_alike(kind: Kind, depth: int = MOST_DIMENSIONS) -> bool:
-    """Whether Python writes such a value just as the pseudocode does."""
+    """Says whether Python writes such a value just as the pseudocode does."""
     if isinstance(kind, TupleKind):
         return len(kind.items) > 1 and all(is_written_alike(item, depth) for item in kind.items)
     if is_array(kind) and depth and not kind.has(Trait.BOUNDED | Trait.ESCAPED):
@@ -70,17 +67,17 @@ def results(program: Program) -> list[tree.Finish]:
 
 
 def sorts_shown(program: Program) -> set[str]:
-    """The sorts of value that are turned into text, but for strings that are printed as they are."""
+    """Returns the sorts of value that are turned into text, but for strings that are printed as they are."""
     kinds: list[Kind] = [value.kind for value in _printed(program) if not isinstance(value.kind, TextKind)]
     kinds += [value.kind for end in results(program) for value in end.values]
     return {sort for kind in dict.fromkeys(kinds) for sort in _sorts(kind, MOST_DIMENSIONS)}
 
 
 def may_leave_ascii(program: Program) -> bool:
-    """Whether anything that the program shows may hold a character such as `∞`."""
+    """Says whether anything that the program shows may hold a character such as `∞`."""
     texts = [name for end in results(program) for name in end.names]
     for part in (part for function in program.functions for part in tree.expressions(function.body)):
-        if isinstance(part, tree.Operation) and "chr(" in part.form.python:
+        if tree.is_operation(part, "chr"):
             return True
         if isinstance(part, tree.Literal) and isinstance(part.value, str):
             texts.append(part.value)
@@ -95,8 +92,11 @@ def _printed(program: Program) -> Iterator[tree.Expression]:
         for statement in tree.statements(function.body):
             if isinstance(statement, tree.Print):
                 yield from statement.values
+            elif isinstance(statement, tree.Fail):
+                # Python's own text for a number will do in a message, and spares the module a helper.
+                yield from (value for value in statement.values if not is_number(value.kind))
         for part in tree.expressions(function.body):
-            if isinstance(part, tree.Operation) and "joined(" in part.form.python:
+            if tree.is_operation(part, "str"):
                 yield from part.operands
 
 

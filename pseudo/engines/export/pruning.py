@@ -1,14 +1,17 @@
 """Cuts from a helper the branches that a program can never take."""
 
 import ast
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 
 class Pruner(ast.NodeTransformer):
-    def __init__(self, absent: Collection[str], untrue: Collection[str]) -> None:
-        """No value is of an `absent` class. `untrue` holds the source of tests that never pass."""
+    def __init__(self, absent: Collection[str], switches: Mapping[str, bool]) -> None:
+        """No value is of an `absent` class. Each name in `switches` is replaced by its value."""
         self.absent = absent
-        self.untrue = untrue
+        self.switches = switches
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return ast.Constant(self.switches[node.id]) if node.id in self.switches else node
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         self.generic_visit(node)
@@ -38,9 +41,8 @@ class Pruner(ast.NodeTransformer):
         return {True: node.body, False: node.orelse, None: node}[_truth(node.test)]
 
     def visit_If(self, node: ast.If) -> list[ast.stmt]:
-        is_untrue = ast.unparse(node.test) in self.untrue
         self.generic_visit(node)
-        if (known := False if is_untrue else _truth(node.test)) is None:
+        if (known := _truth(node.test)) is None:
             node.body = node.body or [ast.Pass()]
             return [node]
         return node.body if known else node.orelse

@@ -58,15 +58,14 @@ class ReadableLowering(FunctionLowering):
         if not self.has_code(definition.body):
             definition.body.append(ast.Pass())
         if function.procedure:
+            indent = 4 if function.unit.is_object else 0
             definition.body[:0] = [
                 self._note(function.span.line, function.procedure.comment),
-                *(
-                    verbatim(PROSE + line)
-                    for line in docstring(function.comments, WIDTH - 10 - 4 * function.unit.is_object)
-                ),
+                *(verbatim(PROSE + line) for line in docstring(function.comments, WIDTH - 10 - indent)),
             ]
         twins = linker.twins_of(function)
-        for place, argument in enumerate(definition.args.args[function.unit.is_object :]):
+        arguments = definition.args.args[1:] if function.unit.is_object else definition.args.args
+        for place, argument in enumerate(arguments):
             argument.annotation = self._annotation(
                 [hint(f.parameters[place].kind, linker.classes) for f in twins]
             )

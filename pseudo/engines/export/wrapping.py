@@ -76,7 +76,7 @@ def _inside(indent: str, code: str, is_alone: bool = True) -> list[str]:
             continue
         pieces = [code[start + 1 : end] for start, end in zip([-1, *cuts], [*cuts, None], strict=True)]
         if "," in pattern and is_alone and "lambda " not in outline:
-            pieces[-1] += "," * (pieces[-1][-1] != ",")
+            pieces[-1] = pieces[-1].removesuffix(",") + ","
         if len(pieces) > 12 and max(map(len, pieces)) <= 24:
             return [indent + row for row in _filled(pieces, WIDTH - len(indent), " ")]
         return [line for piece in pieces for line in _inside(indent, piece, False)]
@@ -84,7 +84,7 @@ def _inside(indent: str, code: str, is_alone: bool = True) -> list[str]:
 
 
 def _string_pieces(code: str, width: int) -> list[str]:
-    """A string or f-string as several, to stand side by side. Empty if `code` is anything else."""
+    """Splits a string or f-string into several, to stand side by side. Any other code gives no pieces."""
     text = code.removeprefix("f")
     if not (text.startswith('"') and _STRING.fullmatch(text)):
         return []
@@ -93,7 +93,7 @@ def _string_pieces(code: str, width: int) -> list[str]:
         return [f'"{piece}"' for piece in _filled(words, width - 2, "")]
     if any(re.search("[{}]", re.sub(r"{[\w.]+}", "", word)) for word in words):
         return []
-    return [f'{"f" * ("{" in piece)}"{piece}"' for piece in _filled(words, width - 3, "")]
+    return [f'f"{piece}"' if "{" in piece else f'"{piece}"' for piece in _filled(words, width - 3, "")]
 
 
 def _filled(pieces: list[str], width: int, gap: str) -> list[str]:
