@@ -1,5 +1,7 @@
 """Refuses or stops a `for each` whose words ask for other items than those that it would walk."""
 
+from functools import reduce
+
 from pseudo.analysis.context import Context
 from pseudo.analysis.mentions import READING
 from pseudo.core import tree
@@ -37,8 +39,8 @@ def refusal(cx: Context, loop: nodes.ForEach, items: tree.Expression) -> tree.Ex
 def character_check(loop: nodes.ForEach, items: tree.Expression, variable: tree.Expression) -> tree.Block:
     """Returns what opens the body of `for each digit d in s` or `for each letter c in s`.
 
-    The word may only describe the characters, or it may be meant to pick some out. The two readings agree until
-    the loop comes to a character of another sort, so the run stops there.
+    The word may only describe the characters, or it may be meant to pick some out. The two readings agree
+    until the loop comes to a character of another sort, so the run stops there.
     """
     noun = fold(loop.noun)
     if (
@@ -54,7 +56,7 @@ def character_check(loop: nodes.ForEach, items: tree.Expression, variable: tree.
 
     if noun == "digit":
         code = "faults.not-a-digit"
-        tests = [
+        tests: list[tree.Expression] = [
             compare(clone(variable), "<", literal(span, "0")),
             compare(clone(variable), ">", literal(span, "9")),
         ]
@@ -67,7 +69,8 @@ def character_check(loop: nodes.ForEach, items: tree.Expression, variable: tree.
             lies_between("z", "~", ("<", "≤")),
         ]
     failure = tree.failure(code, span, text=span.text, name=loop.target.span.text, character=clone(variable))
-    return [tree.If(span, tree.Logical(span, BOOLEAN, tests, "or"), [failure], [])]
+    is_other = reduce(lambda a, b: tree.Logical(span, BOOLEAN, [a, b], "or"), tests)
+    return [tree.If(span, is_other, [failure], [])]
 
 
 def _may_be_grid(name: str, noun: str) -> bool:

@@ -12,13 +12,13 @@ _FAULT_CLASSES = ("Fault", "OverlapFault")
 
 
 def template(code: str, known: Mapping[str, object], slots: Mapping[str, str]) -> str:
-    """Returns the message's title in the notation of `str.format`.
+    """Returns the message, less its fix, in the notation of `str.format`.
 
     The `known` slots are filled. Each of the others takes the name that `slots` gives it.
     """
     topic, name = code.split(".")
     entry = entries("en", topic)[name]
-    text = entry if isinstance(entry, str) else entry["title"]
+    text = entry if isinstance(entry, str) else "\n".join(filter(None, map(entry.get, ("title", "detail"))))
     pieces = []
     for prose, slot, style, _ in Formatter().parse(text):
         pieces.append(with_braces_doubled(prose))
