@@ -24,7 +24,8 @@ from pseudo.engines.allowance import Allowance
 from pseudo.engines.handing_back import Converter, import_numpy, import_numpy_for
 from pseudo.engines.numbered_lists import first_index_of
 from pseudo.lowering.names import snake_case
-from pseudo.runtime.display import written
+from pseudo.lowering.table_keys import key_places
+from pseudo.runtime.display import with_keys, written
 from pseudo.syntax.names import fold, plain
 
 HANDING_BACK = words("run.handing-back")
@@ -77,6 +78,7 @@ class Result(Mapping[str, Any]):
         self.engine = engine
         self.is_wanted = True  # False if these are only the final variables of a program that prints.
         self.is_random = False
+        self.declares_every_table = False  # If so, a table shows its keys even where its kind is not known.
         self.notices: list[Diagnostic] = []  # The warnings and notes.
 
     def __getitem__(self, name: str) -> Any:
@@ -121,7 +123,8 @@ class Result(Mapping[str, Any]):
     def text(self, name: str) -> str:
         """A result as `print` would show it inside an array."""
         value = self.raw[key := self._key(name)]
-        text: str = self._once("text", key, lambda: written(value))
+        where = key_places(self.kinds[key], lambda: self.declares_every_table)
+        text: str = self._once("text", key, lambda: written(with_keys(value, where)))
         return text
 
     def first_indices(self, name: str) -> list[int]:

@@ -15,6 +15,8 @@ from pseudo.engines.python_errors import Cause, causes_of
 from pseudo.engines.running import MOST_CALL_DEPTH
 from pseudo.lowering.arrays import first_of
 from pseudo.lowering.linking import Site
+from pseudo.lowering.table_keys import is_declared_table
+from pseudo.runtime.display import Keyed
 from pseudo.runtime.dynamic import first_index
 from pseudo.runtime.values import UNSET, Array, Fault, Record, Set
 from pseudo.runtime.windows import OverlapFault
@@ -53,7 +55,7 @@ class Scene(NamedTuple):
             # An inlined call's value has the text of another line.
             if node.span == self.span or len(node.inlined) > calls or (value := self.value(node)) is MISSING:
                 continue
-            shown = brief(value)
+            shown = brief(Keyed(value) if is_declared_table(node.kind) and isinstance(value, dict) else value)
             line = words("run.value-is", text=node.span.text, value=shown)
             if shown != node.span.text and line not in found:
                 found.append(line)

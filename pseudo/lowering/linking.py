@@ -2,13 +2,15 @@
 
 import ast
 from collections.abc import Hashable, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from pseudo.core import tree
-from pseudo.core.kinds import ProcedureKind
+from pseudo.core.kinds import Kind, ProcedureKind
 from pseudo.core.program import Function, Program, Unit, Variable
 from pseudo.lowering import python
 from pseudo.lowering.names import RESERVED, RESERVED_IN_MODULE, Names, class_name, snake_case
+from pseudo.lowering.table_keys import KeyPlaces, declares_every_table, key_places
 
 
 class Site(NamedTuple):
@@ -51,6 +53,13 @@ class Linker:
             self.functions[function] = named[twin]
             self._twins[function] = groups.setdefault(twin, [])
             groups[twin].append(function)
+
+    def key_places(self, kind: Kind) -> KeyPlaces:
+        return key_places(kind, lambda: self._declares_every_table)
+
+    @cached_property
+    def _declares_every_table(self) -> bool:
+        return declares_every_table(self.program)
 
     def twins_of(self, function: Function) -> list[Function]:
         return self._twins[function]

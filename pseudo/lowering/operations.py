@@ -26,6 +26,7 @@ from pseudo.core.lattice import Lattice
 from pseudo.lowering import python
 from pseudo.lowering.arrays import ArrayLowering, first_of, may_be_unset
 from pseudo.lowering.names import field_name
+from pseudo.lowering.table_keys import KeyPlaces
 
 ARITHMETIC = ("+", "-", *tree.PRODUCTS, "/", "div", "⌊/⌋", "mod")
 _ENDS = ("front", "top", "pop", "dequeue")
@@ -92,6 +93,8 @@ class OperationLowering(ArrayLowering):
         if _fails_on_unset_entries(node):
             return self.number(operand)
         value = self.expression(operand)
+        if node.form.name == "str":
+            return self.with_keys(value, operand.kind)
         if node.form.name in _ASKS_A_SET and pattern != "any" and _is_plain_set(operand.kind):
             return python.attribute(value, "members")
         return (
@@ -99,6 +102,13 @@ class OperationLowering(ArrayLowering):
             if pattern in ("entries", "numbers", "sequence") and not is_set(operand.kind)
             else value
         )
+
+    def with_keys(self, value: ast.expr, kind: Kind) -> ast.expr:
+        """Prepares a value to be shown, so that the declared tables in it keep their keys."""
+        where = self.linker.key_places(kind)
+        if where is True:
+            return self.helper("with_keys", value)
+        return self.helper("with_keys", value, _key_places(where)) if where else value
 
     def elementwise(self, node: tree.Elementwise) -> ast.expr:
         shape = next(levels(operand.kind) for operand in node.operands if is_array(operand.kind))
@@ -137,6 +147,12 @@ class OperationLowering(ArrayLowering):
             values[name] = value
         assert node.form.vector
         return self.fill(node.form.vector, **values)
+
+
+def _key_places(where: KeyPlaces) -> ast.expr:
+    if isinstance(where, tuple):
+        return ast.Tuple([_key_places(each) for each in where], python.LOAD)
+    return python.constant(where)
 
 
 def _fails_on_unset_entries(node: tree.Operation) -> bool:

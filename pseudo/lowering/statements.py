@@ -102,7 +102,16 @@ class FunctionLowering(ExpressionLowering):
         return self.expression(value)
 
     def print(self, node: tree.Print) -> Code:
-        return [ast.Expr(self.helper("show", *map(self.expression, node.values)))]
+        return [ast.Expr(self.helper("show", *self.shown(node.values)))]
+
+    def shown(self, values: list[tree.Expression]) -> list[ast.expr]:
+        """Gives the arguments for `show` or `joined`."""
+        parts = [self.expression(value) for value in values]
+        kinds = TupleKind(tuple(value.kind for value in values))
+        if self.linker.key_places(kinds) and any(map(tree.has_effects, values[1:])):
+            # A later value may change an earlier one, so none is copied until all are known.
+            return [ast.Starred(self.with_keys(ast.Tuple(parts, python.LOAD), kinds), python.LOAD)]
+        return [self.with_keys(part, kind) for part, kind in zip(parts, kinds.items, strict=True)]
 
     def fail(self, node: tree.Fail) -> Code:
         arguments: dict[str, ast.expr] = {slot: python.constant(each) for slot, each in node.known.items()}
@@ -117,7 +126,7 @@ class FunctionLowering(ExpressionLowering):
 
     def text_of(self, values: list[tree.Expression]) -> ast.expr:
         """Gives the line that `print` would make of the values."""
-        match [self.expression(value) for value in values]:
+        match self.shown(values):
             case [ast.Constant(str()) as text]:
                 return text
             case parts:

@@ -5,7 +5,7 @@ import itertools
 from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
 from typing import Any
 
-from pseudo.runtime.values import Array, Blank, Record, Set
+from pseudo.runtime.values import Array, Blank, Record, Set, Symbol
 
 # An export settles these for its own program, and so keeps only the branches of `written` that it needs.
 SHOWS_NIL = SHOWS_BOOLEANS = SHOWS_REALS = SHOWS_STRINGS = SHOWS_NUMPY = True
@@ -73,8 +73,38 @@ def as_decimal(number: int) -> Decimal:
     return exact.fma(high, exact.power(2, half), low)
 
 
+class Keyed(dict[Any, Any]):
+    """This copy of a table is written with its keys, even if they are consecutive."""
+
+
+def with_keys(value: Any, where: Any = True, within: tuple[int, ...] = ()) -> Any:
+    """Returns a copy of `value` in which the tables that the program declared will show their keys.
+
+    `where` is true for all the tables in it, and false for none. Otherwise it is a tuple, which answers for
+    the value itself, and then for its entries, or for each of its items in turn.
+    """
+    if not (where and isinstance(value, dict | list | Array | tuple | Record) and value):
+        return value
+    if id(value) in within or len(within) > 200:
+        return Symbol("…")
+    within = (*within, id(value))
+    own, *inner = (True, True) if where is True else where
+    if isinstance(value, Record):
+        copy = Record()
+        for name, item in vars(value).items():
+            setattr(copy, name, item if isinstance(item, Record) else with_keys(item, True, within))
+        return copy
+    if isinstance(value, dict):
+        entries = {key: with_keys(item, inner[0], within) for key, item in value.items()}
+        return Keyed(entries) if own else entries
+    items = [with_keys(item, part, within) for item, part in zip(value, itertools.cycle(inner))]
+    return tuple(items) if isinstance(value, tuple) else items
+
+
 def table_as_array(table: dict[Any, Any]) -> Any:
     """The table as (nested) lists if its keys are consecutive integers, otherwise as it is."""
+    if isinstance(table, Keyed):
+        return table
     keys = [key if isinstance(key, tuple) else (key,) for key in table]
     numeric = all(type(part) in (int, float) and part % 1 == 0 for key in keys for part in key)
     if not numeric or len({len(key) for key in keys}) != 1:

@@ -145,7 +145,7 @@ class MainLowering(ReadableLowering):
         if any(end.names for end in ends):
             name, value = python.name(take("name")), python.name(take("value"))
             is_alike = all(printing.is_written_alike(each.kind) for end in ends for each in end.values)
-            shown = value if is_alike else self.helper("written", value)
+            shown = value if is_alike else self.helper("written", self._result_with_keys(name, value))
             line = ast.Expr(python.call(python.name("print"), name, ast.Constant("="), shown))
             items = f"{call}.items()" if all(end.names for end in ends) else f"({call} or {{}}).items()"
             body = ast.For(python.name(f"{name.id}, {value.id}"), python.name(items), [line], [])
@@ -153,6 +153,19 @@ class MainLowering(ReadableLowering):
         leave = verbatim(f'raise SystemExit(f"{{type({error}).__name__}}: {{{error}}}") from {error}')
         code.append(ast.Try([body], [ast.ExceptHandler(python.name("Exception"), error, [leave])], [], []))
         return ast.If(python.name('__name__ == "__main__"'), code, [])
+
+    def _result_with_keys(self, name: ast.expr, value: ast.expr) -> ast.expr:
+        """The script has a result's name to tell it which of the tables in the value were declared."""
+        places = {
+            result: where
+            for end in printing.results(self.linker.program)
+            for result, each in zip(end.names, end.values, strict=False)
+            if (where := self.linker.key_places(each.kind))
+        }
+        if not places:
+            return value
+        table = ast.parse(repr(places), mode="eval").body
+        return self.helper("with_keys", value, python.call(python.attribute(table, "get"), name))
 
     def _command_line(self) -> tuple[list[str], str]:
         """The lines that read the options, and the call of `main` with them."""

@@ -16,7 +16,7 @@ from pseudo.engines.export.wrapping import WIDTH
 # These are made once for each run.
 _INSTANCES = "rng = Random()\nfields = Fields().find\n"
 # A module that makes none of these need not test for them.
-_OPTIONAL_CLASSES = frozenset(["Array", "Blank", "Set", "Symbol"])
+_OPTIONAL_CLASSES = frozenset(["Array", "Blank", "Keyed", "Set", "Symbol"])
 
 
 class Helpers(NamedTuple):

@@ -171,7 +171,7 @@ class ReadableLowering(FunctionLowering):
         values = [
             self.expression(value)
             if prints_alike(value.kind)
-            else self.helper("written", self.expression(value))
+            else self.helper("written", self.with_keys(self.expression(value), value.kind))
             for value in node.values
         ]
         return [ast.Expr(python.call(python.name("print"), *values))]

@@ -1,0 +1,43 @@
+"""Decides which of the tables in a value print with their keys: those that the program declared as tables.
+
+Every table is a plain dict, since a subclass would be slower. So only a value's kind can tell.
+"""
+
+from collections.abc import Callable
+
+from pseudo.core import tree
+from pseudo.core.kinds import ANY, MOST_DIMENSIONS, OBJECT, Container, Kind, Trait, TupleKind, is_table
+from pseudo.core.program import Program
+
+# This is the `where` of the runtime's `with_keys`.
+KeyPlaces = bool | tuple["KeyPlaces", ...]
+
+
+def is_declared_table(kind: Kind) -> bool:
+    return is_table(kind) and not kind.has(Trait.UNDECLARED)
+
+
+def declares_every_table(program: Program) -> bool:
+    """Says whether the program has tables, and only declared ones, wherever they may turn up."""
+    kinds = (part.kind for function in program.functions for part in tree.expressions(function.body))
+    return {is_declared_table(kind) for kind in kinds if is_table(kind)} == {True}
+
+
+def key_places(kind: Kind, are_all_declared: Callable[[], bool]) -> KeyPlaces:
+    """`are_all_declared` answers for the parts whose kinds are not known, if there are any."""
+
+    def places(kind: Kind, depth: int) -> KeyPlaces | None:
+        """The answer is None where there can be no table."""
+        if kind is ANY or kind is OBJECT:
+            return are_all_declared()
+        if not (isinstance(kind, Container | TupleKind) and depth):
+            return None
+        parts = kind.items if isinstance(kind, TupleKind) else (kind.element,)
+        inner = {part: places(part, depth - 1) for part in dict.fromkeys(parts)}
+        answers = [is_declared_table(kind) if is_table(kind) else None, *(inner[part] for part in parts)]
+        distinct = set(answers) - {None}
+        if distinct in (set(), {True}, {False}):
+            return next(iter(distinct), None)
+        return tuple(answer or False for answer in answers)
+
+    return places(kind, MOST_DIMENSIONS) or False
