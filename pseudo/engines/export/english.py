@@ -22,7 +22,7 @@ def template(code: str, known: Mapping[str, object], slots: Mapping[str, str]) -
     pieces = []
     for prose, slot, style, _ in Formatter().parse(text):
         pieces.append(with_braces_doubled(prose))
-        if slot in known:
+        if slot and slot in known:
             pieces.append(with_braces_doubled(format(known[slot], style or "")))
         elif slot:
             pieces.append("{" + slots[slot] + (f":{style}" if style else "") + "}")
