@@ -78,7 +78,7 @@ class Result(Mapping[str, Any]):
         self.engine = engine
         self.is_wanted = True  # False if these are only the final variables of a program that prints.
         self.is_random = False
-        self.declares_every_table = False  # If so, a table shows its keys even where its kind is not known.
+        self.declares_hidden_tables = False  # If so, a table shows its keys even where its kind is not known.
         self.notices: list[Diagnostic] = []  # The warnings and notes.
 
     def __getitem__(self, name: str) -> Any:
@@ -123,7 +123,7 @@ class Result(Mapping[str, Any]):
     def text(self, name: str) -> str:
         """A result as `print` would show it inside an array."""
         value = self.raw[key := self._key(name)]
-        where = key_places(self.kinds[key], lambda: self.declares_every_table)
+        where = key_places(self.kinds[key], lambda: self.declares_hidden_tables)
         text: str = self._once("text", key, lambda: written(with_keys(value, where)))
         return text
 

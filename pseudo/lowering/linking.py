@@ -10,7 +10,7 @@ from pseudo.core.kinds import Kind, ProcedureKind
 from pseudo.core.program import Function, Program, Unit, Variable
 from pseudo.lowering import python
 from pseudo.lowering.names import RESERVED, RESERVED_IN_MODULE, Names, class_name, snake_case
-from pseudo.lowering.table_keys import KeyPlaces, declares_every_table, key_places
+from pseudo.lowering.table_keys import KeyPlaces, declares_hidden_tables, key_places
 
 
 class Site(NamedTuple):
@@ -55,11 +55,11 @@ class Linker:
             groups[twin].append(function)
 
     def key_places(self, kind: Kind) -> KeyPlaces:
-        return key_places(kind, lambda: self._declares_every_table)
+        return key_places(kind, lambda: self._declares_hidden_tables)
 
     @cached_property
-    def _declares_every_table(self) -> bool:
-        return declares_every_table(self.program)
+    def _declares_hidden_tables(self) -> bool:
+        return declares_hidden_tables(self.program)
 
     def twins_of(self, function: Function) -> list[Function]:
         return self._twins[function]

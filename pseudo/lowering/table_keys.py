@@ -6,7 +6,17 @@ Every table is a plain dict, since a subclass would be slower. So only a value's
 from collections.abc import Callable
 
 from pseudo.core import tree
-from pseudo.core.kinds import ANY, MOST_DIMENSIONS, OBJECT, Container, Kind, Trait, TupleKind, is_table
+from pseudo.core.kinds import (
+    ANY,
+    MOST_DIMENSIONS,
+    OBJECT,
+    Container,
+    Kind,
+    Trait,
+    TupleKind,
+    containers_in,
+    is_table,
+)
 from pseudo.core.program import Program
 
 # This is the `where` of the runtime's `with_keys`.
@@ -17,10 +27,15 @@ def is_declared_table(kind: Kind) -> bool:
     return is_table(kind) and not kind.has(Trait.UNDECLARED)
 
 
-def declares_every_table(program: Program) -> bool:
-    """Says whether the program has tables, and only declared ones, wherever they may turn up."""
-    kinds = (part.kind for function in program.functions for part in tree.expressions(function.body))
-    return {is_declared_table(kind) for kind in kinds if is_table(kind)} == {True}
+def declares_hidden_tables(program: Program) -> bool:
+    """Says whether some tables lie in fields or in places of unknown kind, and all of those were declared."""
+    answers = set()
+    for part in (part for function in program.functions for part in tree.expressions(function.body)):
+        if isinstance(part, tree.Attribute) or tree.is_operation(part, "field table"):
+            answers |= {is_declared_table(each) for each in containers_in(part.kind) if is_table(each)}
+        elif is_table(part.kind) and part.kind.has(Trait.ESCAPED):
+            answers.add(is_declared_table(part.kind))
+    return answers == {True}
 
 
 def key_places(kind: Kind, are_all_declared: Callable[[], bool]) -> KeyPlaces:

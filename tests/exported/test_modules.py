@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pseudo
-from pseudo.engines.export.printing import BRANCHES
+from pseudo.engines.export.printing import SWITCHES
 from pseudo.engines.export.wrapping import WIDTH, wrap_statement
 from pseudo.runtime.display import written
 from tests.cases import run, run_exported, source
@@ -56,7 +56,7 @@ def test_integers_and_strings_need_no_helper():
 
 def test_every_branch_of_written_is_known_to_the_export():
     function = ast.parse(inspect.getsource(written)).body[0]
-    assert [ast.unparse(each.test) for each in function.body if isinstance(each, ast.If)] == list(BRANCHES)
+    assert {each.test.values[0].id for each in function.body if isinstance(each, ast.If)} == set(SWITCHES)
 
 
 VALUES = st.recursive(
