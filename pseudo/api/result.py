@@ -1,4 +1,4 @@
-"""What a run gives back."""
+"""Holds what a run gives back."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
@@ -32,7 +32,7 @@ HANDING_BACK = words("run.handing-back")
 
 
 def dense_among(kinds: Iterable[Kind], program: Program) -> Collection[Store]:
-    """The tables that Python receives as arrays. Few results hold any table, and start-up counts."""
+    """Finds the tables that Python receives as arrays. Few results hold any table, and start-up counts."""
     if not any(is_table(container) for kind in kinds for container in containers_in(kind)):
         return ()
     from pseudo.transforms.dense_tables import dense_tables
@@ -53,7 +53,7 @@ def _as_stored(value: Any, kind: Kind) -> Any:
 
 
 class Result(Mapping[str, Any]):
-    """The named results of a run, or else its final variables. The kind of each decides its Python type.
+    """Holds a run's named results, or else its final variables. The kind of each decides its Python type.
 
     A name may be given in any case, and a Greek letter by its English name.
     """
@@ -91,7 +91,7 @@ class Result(Mapping[str, Any]):
 
     @cached_property
     def raw(self) -> dict[str, Any]:
-        """The values as the Python engine stores them, whichever engine ran."""
+        """These are the values as the Python engine stores them, whichever engine ran."""
         return {name: _as_stored(value, self.kinds[name]) for name, value in self._values.items()}
 
     def __iter__(self) -> Iterator[str]:
@@ -113,22 +113,22 @@ class Result(Mapping[str, Any]):
         return text if "…" in (text := abridged(self.raw[name])) else repr(self[name])
 
     def plain(self, name: str) -> Any:
-        """A result with its lists left as lists, which needs no NumPy."""
+        """Returns a result with its lists left as lists, which needs no NumPy."""
         return self._converted("plain", name, Converter(self.dense_tables))
 
     def as_lists(self, name: str) -> Any:
-        """As `plain`, but any table whose keys happen to be consecutive is a list, as a plot needs."""
+        """Works as `plain` does, but any table whose keys are consecutive is a list, as a plot needs."""
         return self._converted("lists", name, Converter(None))
 
     def text(self, name: str) -> str:
-        """A result as `print` would show it inside an array."""
+        """Returns a result as `print` would show it inside an array."""
         value = self.raw[key := self._key(name)]
         where = key_places(self.kinds[key], lambda: self.declares_hidden_tables)
         text: str = self._once("text", key, lambda: written(with_keys(value, where)))
         return text
 
     def first_indices(self, name: str) -> list[int]:
-        """Where each dimension of an array starts."""
+        """Says where each dimension of an array starts."""
         declared = [array.first for array in levels(self.kinds[self._key(name)])]
         if declared and None not in declared:
             return [first for first in declared if first is not None]

@@ -1,4 +1,4 @@
-"""The start of a value's text, for a message or a summary, however long the whole would be."""
+"""Writes the start of a value's text, for a message or a summary, however long the whole would be."""
 
 from itertools import islice
 from typing import Any
@@ -12,7 +12,7 @@ _MORE = Symbol("…")
 
 
 def abridged(value: Any) -> str:
-    """As `written`, but it gives up after some thousands of parts: sixty of `A ← [A, A]` make 2^60."""
+    """Works as `written` does, but stops after thousands of parts: sixty of `A ← [A, A]` make 2^60."""
     left = _MOST_PARTS
 
     def start(part: Any, within: tuple[int, ...]) -> Any:

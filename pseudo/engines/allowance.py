@@ -1,4 +1,4 @@
-"""The time limit, for the work that a run leaves to be done after it has ended."""
+"""Applies the time limit to the work that a run leaves to be done after it has ended."""
 
 import time
 from collections.abc import Callable
@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 class Allowance:
-    """As long again as the run had, shared among all such work.
+    """This is as long again as the run had, and is shared among all such work.
 
     What the run left over would not do, since a run that only just ended in time would lose its results.
     """

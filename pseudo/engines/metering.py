@@ -1,4 +1,4 @@
-"""A Python engine that counts its work, so that a run is found to be long with no look at the clock.
+"""This Python engine counts its work, so that a run is found to be long with no look at the clock.
 
 A unit of work is one operation on numbers. The count depends only on the program, its inputs and its seed.
 """
@@ -53,7 +53,7 @@ class Meter:
 
 
 class _Probe(threading.local):
-    """What metered code calls. Each thread has a meter of its own."""
+    """Metered code calls this. Each thread has a meter of its own."""
 
     def __init__(self) -> None:
         self.meter = Meter()
@@ -158,7 +158,7 @@ def _payment(form: Form, beside: tree.Statement, *numbers: int) -> tree.Statemen
 
 
 def _counts_up(items: tree.Expression) -> bool:
-    """Whether a walk over these goes by ones between integers, so that its bounds tell its length."""
+    """Says whether a walk over these goes by ones between integers, so that its bounds tell its length."""
     if not isinstance(items, tree.Steps):
         return False
     first, last, step = items.operands
@@ -166,7 +166,7 @@ def _counts_up(items: tree.Expression) -> bool:
 
 
 def _may_vary(body: tree.Block) -> bool:
-    """Whether a turn may do more work than its own lines show."""
+    """Says whether a turn may do more work than its own lines show."""
     return any(isinstance(each, tree.Loop) for each in tree.statements(body)) or any(
         isinstance(part, tree.Invoke | tree.DynamicCall | tree.Reduce) for part in tree.expressions(body)
     )
@@ -181,7 +181,7 @@ def _may_leave(body: tree.Block) -> bool:
 
 
 def _work_in(block: tree.Block) -> int:
-    """Of one pass through `block`, less its loops, which pay for their own turns."""
+    """Returns the work of one pass through `block`, less its loops, which pay for their own turns."""
     lines = (statement for statement, depth in tree.with_loop_depths(block) if depth == 0)
     return sum(_work_of(statement.expressions()) for statement in lines)
 

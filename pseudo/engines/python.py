@@ -86,7 +86,7 @@ class PythonEngine:
         return self.linker.functions[self._twins.get(function, function)]
 
     def namespace(self, settings: Settings, **shared: Any) -> dict[str, Any]:
-        """A fresh copy of the module. `shared` may give the `rng`, `fields` or `probe` to use."""
+        """Returns a fresh copy of the module. `shared` may give the `rng`, `fields` or `probe` to use."""
         if "rng" not in shared and ("rng" in self.helpers or "draw" in self.helpers):
             shared["rng"] = Random(settings.seed)
         code, constants, text_of = self._code, self._constants, joined
@@ -107,7 +107,7 @@ class PythonEngine:
 
     @cached_property
     def _self_timed(self) -> tuple[CodeType, dict[str, Any], Callable[..., str]]:
-        """The code, its constants and `joined`, for where nothing could interrupt them."""
+        """Gives the code, its constants and `joined`, for where nothing could interrupt them."""
         from pseudo.engines.self_timing import CLOCK_NAMES, self_timed_helpers, with_clock_checks
 
         twins = self_timed_helpers()

@@ -1,4 +1,4 @@
-"""What every engine is given for a run, and how a run is stopped from outside."""
+"""Defines what every engine is given for a run, and stops a run from outside."""
 
 import math
 import os
@@ -62,7 +62,7 @@ class deep_recursion:
 
 
 class _Clock:
-    """One thread for all alarms, since starting a thread would cost more than a short run does."""
+    """One thread serves all alarms, since starting a thread would cost more than a short run does."""
 
     TICK = 0.01
 
@@ -72,7 +72,7 @@ class _Clock:
         self._ticking_in: int | None = None  # A process: a fork keeps no threads.
 
     def set(self, seconds: float, action: Callable[[], None]) -> object | None:
-        """None where no thread can start, as in a browser."""
+        """Returns the alarm, or None where no thread can start, as in a browser."""
         with self._lock:
             if self._ticking_in != os.getpid():
                 try:
@@ -99,7 +99,7 @@ _CLOCK = _Clock()
 
 
 class _Deadline(threading.local):
-    """When this thread's self-timed code must stop."""
+    """Holds the time at which this thread's self-timed code must stop."""
 
     at = math.inf
 
@@ -108,7 +108,7 @@ DEADLINE = _Deadline()
 
 
 def can_be_woken() -> bool:
-    """Whether a timer or another thread could stop a run that is under way in this thread."""
+    """Says whether a timer or another thread could stop a run that is under way in this thread."""
     return _is_timer_free() or _CLOCK.set(0, lambda: None) is not None
 
 

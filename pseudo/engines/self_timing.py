@@ -1,4 +1,4 @@
-"""Code that looks at the clock itself, for a time limit where there is no thread or timer to wake it.
+"""Makes code look at the clock itself, for a time limit where there is no thread or timer to wake it.
 
 Only a loop or a recursion can go on for long, so it looks at each turn of a loop and at each call. Tracing
 would do the same with no change to the code, but at about ten times the cost.
@@ -25,7 +25,7 @@ CLOCK_NAMES = {"time now": time.monotonic, "the deadline": DEADLINE, "time is up
 
 
 def with_clock_checks(module: ast.Module) -> ast.Module:
-    """A copy that needs `CLOCK_NAMES`. Each check has the line of its loop, which the message then names."""
+    """Returns a copy that needs `CLOCK_NAMES`. Each check has its loop's line, for the message to name."""
     module = deepcopy(module)
     for node in list(ast.walk(module)):
         if isinstance(node, ast.For | ast.While | ast.FunctionDef):
@@ -43,7 +43,7 @@ def _check() -> ast.expr:
 
 @cache
 def self_timed_helpers() -> dict[str, Any]:
-    """Twins of the runtime's functions, in which those that recur look at the clock.
+    """Returns twins of the runtime's functions, in which those that recur look at the clock.
 
     They can take for ever on a small value, such as the one that sixty of `A ← [A, A]` make.
     """

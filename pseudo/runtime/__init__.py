@@ -1,4 +1,4 @@
-"""The helpers that lowered code calls.
+"""This package holds the helpers that lowered code calls.
 
 An exported module gets a copy of each definition that it needs, so these files import only each other,
 the standard library and (in `vectors` alone) NumPy, and their top-level names are unique across files.

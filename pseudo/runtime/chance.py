@@ -8,7 +8,7 @@ from pseudo.runtime.values import Fault
 
 
 def random_integer(rng: Random, low: int, high: int) -> int:
-    """From `low` to `high`, both included."""
+    """Draws an integer from `low` to `high`, both included."""
     choices = high - low + 1
     if choices <= 0:
         raise Fault("faults.empty-range")
@@ -40,7 +40,7 @@ def normal(rng: Random, mean: float, spread: float) -> float:
 
 
 def sample(rng: Random, probabilities: Any) -> int:
-    """A position, drawn with the given probabilities."""
+    """Draws a position with the given probabilities."""
     drawn, reached, chosen, last, place = rng.random(), 0.0, -1, -1, 0
     for probability in probabilities:
         if probability > 0:

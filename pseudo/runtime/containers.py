@@ -1,4 +1,4 @@
-"""What arrays, tables and sets have in common, and the built-ins on them."""
+"""Holds what arrays, tables and sets have in common, and the built-ins on them."""
 
 import math
 from collections.abc import Iterable, Sized
@@ -11,7 +11,7 @@ from pseudo.runtime.values import Array, Fault, Record, Set
 
 
 def copied(value: Any) -> Any:
-    """A copy that shares no rows with `value`. Objects inside it stay the same objects."""
+    """Returns a copy that shares no rows with `value`. Objects inside it stay the same objects."""
     if isinstance(value, Record):
         twin = type(value)()
         vars(twin).update(vars(value))
@@ -36,7 +36,7 @@ def plain(value: Any) -> Any:
 
 
 def equal(a: Any, b: Any) -> bool:
-    """Equality by value, however the two sides happen to be stored."""
+    """Compares by value, however the two sides happen to be stored."""
     if isinstance(a, dict) and isinstance(b, dict):
         return a.keys() == b.keys() and equal(list(a.values()), [b[key] for key in a])
     if isinstance(a, Sized) and isinstance(b, Sized) and len(a) == len(b) == 0:
@@ -79,7 +79,7 @@ def ordered_keys(table: dict[Any, Any]) -> list[Any]:
 
 
 def entries_of(collection: Any) -> Any:
-    """The values in a collection, as plain Python numbers where it is a NumPy array."""
+    """Returns the values in a collection, as plain Python numbers where it is a NumPy array."""
     if isinstance(collection, dict):
         return [collection[key] for key in ordered_keys(collection)]
     return collection.tolist() if hasattr(collection, "tolist") else collection

@@ -1,4 +1,4 @@
-"""How values print."""
+"""Turns values into the text that a program prints."""
 
 import io
 import itertools
@@ -78,11 +78,9 @@ class Keyed(dict[Any, Any]):
 
 
 def with_keys(value: Any, where: Any = True, within: tuple[int, ...] = ()) -> Any:
-    """Returns a copy of `value` in which the tables that the program declared will show their keys.
-
-    `where` is true for all the tables in it, and false for none. Otherwise it is a tuple, which answers for
-    the value itself, and then for its entries, or for each of its items in turn.
-    """
+    """Returns a copy of `value` in which the declared tables will show their keys."""
+    # `where` is true for all the tables in it, and false for none. Otherwise it is a tuple, which
+    # answers for the value itself, and then for its entries, or for each of its items in turn.
     if not (where and isinstance(value, dict | list | Array | tuple | Record) and value):
         return value
     if id(value) in within or len(within) > 200:
@@ -102,7 +100,7 @@ def with_keys(value: Any, where: Any = True, within: tuple[int, ...] = ()) -> An
 
 
 def table_as_array(table: dict[Any, Any]) -> Any:
-    """The table as (nested) lists if its keys are consecutive integers, otherwise as it is."""
+    """Returns the table as (nested) lists if its keys are consecutive integers, otherwise as it is."""
     if isinstance(table, Keyed):
         return table
     keys = [key if isinstance(key, tuple) else (key,) for key in table]
@@ -122,7 +120,7 @@ def table_as_array(table: dict[Any, Any]) -> Any:
 
 
 def final_values(variables: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
-    """Those of the named variables that were given a value."""
+    """Returns those of the named variables that were given a value."""
     return {shown: variables[name] for shown, name in names.items() if name in variables}
 
 

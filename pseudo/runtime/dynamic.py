@@ -1,4 +1,4 @@
-"""The general forms, for values whose kind is not known before the run."""
+"""Holds the general forms, for values whose kind is not known before the run."""
 
 import math
 from collections.abc import Callable, Sized
@@ -34,17 +34,17 @@ def as_key(value: Any) -> Any:
 
 
 def quotient_if_whole(a: Any, b: Any) -> Any:
-    """A `/` that means `div` between whole numbers."""
+    """Works out a `/` that means `div` between whole numbers."""
     return a // b if a % 1 == 0 and b % 1 == 0 else a / b
 
 
 def no_fraction(value: Any) -> Any:
-    """What a variable that was declared an integer may hold: any value but a fraction."""
+    """A variable that was declared an integer may hold any value but a fraction."""
     return whole(value) if isinstance(value, float) and not math.isinf(value) else value
 
 
 def integer_again(entry: float) -> Any:
-    """An entry of an array that is stored as reals, though it holds only integers as yet."""
+    """Restores an entry of an array that is stored as reals, though it holds only integers as yet."""
     return int(entry) if entry % 1 == 0 and abs(entry) < 2**53 else entry
 
 
@@ -71,7 +71,7 @@ def comparable(value: Any) -> Any:
 
 
 def one_of_two(value: Any, low: Any, high: Any) -> bool:
-    """`value ∈ [low, high]`, which has an answer only where the interval and the array agree."""
+    """Tests `value ∈ [low, high]`, which has an answer only where the interval and the array agree."""
     if low < value < high:
         raise Fault("faults.interval-or-array")
     return value in (low, high)
@@ -82,7 +82,7 @@ def first_index(array: Any) -> int:
 
 
 def item(container: Any, *indices: Any) -> Any:
-    """`container[i, j, …]`."""
+    """Returns `container[i, j, …]`."""
     if isinstance(container, dict):
         return container[indices if len(indices) > 1 else indices[0]]
     entries = container.data if isinstance(container, Array) else container
@@ -111,7 +111,7 @@ def set_part(values: Any, container: Any, low: int, high: int) -> None:
 
 
 def renumbered(array: Any, first: int, *inner: int) -> Any:
-    """The same entries under other numbers."""
+    """Returns the same entries under other numbers."""
     if isinstance(array, dict):
         if array and min(array) not in (first, (first, *inner)):
             raise Fault("faults.table-starts-elsewhere", first=first)
@@ -121,7 +121,7 @@ def renumbered(array: Any, first: int, *inner: int) -> Any:
 
 
 def caller(head: Any) -> Any:
-    """What `head(…)` does: a call, a product or an entry, according to what `head` is."""
+    """Returns what `head(…)` does: a call, a product or an entry, according to what `head` is."""
     if callable(head):
         return head
     if type(head) in (int, float):
@@ -149,7 +149,7 @@ def is_empty(collection: Any) -> bool:
 
 
 def magnitude(value: Any) -> Any:
-    """`|value|`."""
+    """Returns `|value|`."""
     return len(value) if isinstance(value, Sized) else abs(value)
 
 
@@ -168,7 +168,7 @@ def spread(function: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def dot(a: Any, b: Any) -> Any:
-    """`a · b`, for numbers, vectors and matrices."""
+    """Returns `a · b`, for numbers, vectors and matrices."""
     if not (isinstance(a, list | Array) and isinstance(b, list | Array)):
         return spread(lambda x, y: x * y, a, b)
     if a and isinstance(a[0], list | Array):
@@ -217,7 +217,7 @@ class Fields:
 
 
 def table_in(owner: Any, field: str) -> Any:
-    """The table that a field holds, which the first write to an entry makes."""
+    """Returns the table that a field holds, which the first write to an entry makes."""
     return vars(owner).setdefault(field, {})
 
 

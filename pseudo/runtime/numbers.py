@@ -1,4 +1,4 @@
-"""Arithmetic where the notation and Python differ."""
+"""Does the arithmetic in which the notation and Python differ."""
 
 import itertools
 import math
@@ -28,7 +28,7 @@ def exact(number: Any) -> Any:
 
 
 def power(base: Any, exponent: Any) -> Any:
-    """`base ^ exponent`: never complex, and ∞ where a real overflows."""
+    """Returns `base ^ exponent`, which is never complex, and is ∞ where a real overflows."""
     if type(base) is int and type(exponent) is int and (base.bit_length() - 1) * exponent > MOST_BITS:
         raise Fault("faults.huge-power")
     if base < 0 and exponent % 1 != 0:
@@ -68,7 +68,7 @@ def sigmoid(x: float) -> float:
 
 
 def logarithm(x: float, base: float) -> float:
-    """Exact at whole powers of the base, so that its floor can be trusted."""
+    """It is exact at whole powers of the base, so that its floor can be trusted."""
     estimate = math.log(x) / math.log(base)
     return float(round(estimate)) if math.isfinite(estimate) and base ** round(estimate) == x else estimate
 
@@ -102,7 +102,7 @@ def rounded_to(x: float, places: int) -> float:
 
 
 def prints_as_half(x: float, size: float, places: int) -> bool:
-    """Whether `x`, which is `size` units of this decimal place, prints as ending in half a unit."""
+    """Says whether `x`, which is `size` units of this decimal place, prints as ending in half a unit."""
     if size >= 1e13 or abs(size % 1 - 0.5) > size * 1e-13:
         return False
     return float(f"{x:.14g}") == float(f"{math.floor(size)}.5e{-places}")
@@ -116,7 +116,7 @@ def add_up(terms: Iterable[Any], empty: float = 0) -> Any:
 
 
 def floor_quotient(a: Any, b: Any) -> int:
-    """⌊a / b⌋, exact for integers of any size."""
+    """Returns ⌊a / b⌋, which is exact for integers of any size."""
     return a // b if type(a) is int and type(b) is int else math.floor(float(a / b))
 
 
@@ -135,7 +135,7 @@ def ceil_lg(n: int) -> int:
 
 
 class Counter:
-    """The values of a `for` loop whose bounds are not plain integers. `after` is the first that fails."""
+    """This counts a `for` loop whose bounds are not plain integers. `after` is the first value to fail."""
 
     def __init__(self, first: Any, last: Any, step: Any = 1) -> None:
         if step == 0:
@@ -160,5 +160,5 @@ def stepping(first: int, last: int, step: int) -> range:
 
 
 def up_to(first: int, last: Any) -> Iterable[int]:
-    """first, first + 1, … while that is at most `last`, which may be a real or ∞."""
+    """Counts first, first + 1, … while that is at most `last`, which may be a real or ∞."""
     return itertools.count(first) if last == math.inf else range(first, math.floor(max(last, first - 1)) + 1)

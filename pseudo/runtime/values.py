@@ -1,4 +1,4 @@
-"""The values that Python has no plain type for."""
+"""Defines the values that Python has no plain type for."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ MISTAKES = (Fault, ArithmeticError, AttributeError, LookupError, NameError, Type
 
 
 class Symbol:
-    """A constant that is equal only to itself."""
+    """This constant is equal only to itself."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -54,7 +54,7 @@ def checked(position: int) -> int:
 
 
 class Array(UserList[Any]):
-    """An array that carries its first index, for where that is not known before the run."""
+    """This array carries its first index, for where that is not known before the run."""
 
     def __init__(self, items: Iterable[Any] = (), first: int = 1) -> None:
         self.data = items if isinstance(items, list) else list(items)
@@ -98,11 +98,11 @@ class Array(UserList[Any]):
 
 
 class Blank(Array):
-    """An ∅ that may yet turn out to be a set, a queue or a stack."""
+    """This ∅ may yet turn out to be a set, a queue or a stack."""
 
 
 class Set:
-    """A set that is always walked in one order: sorted if it can be, otherwise as it was built."""
+    """This set is always walked in one order: sorted if it can be, otherwise as it was built."""
 
     def __init__(self, items: Iterable[Any] = ()) -> None:
         self.members: dict[Any, None] = (

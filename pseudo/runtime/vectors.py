@@ -1,4 +1,4 @@
-"""Vector arithmetic, on NumPy arrays."""
+"""Does vector arithmetic on NumPy arrays."""
 
 from typing import Any
 

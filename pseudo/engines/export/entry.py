@@ -1,4 +1,4 @@
-"""An exported module's `main`, and the lines that run it as a script."""
+"""Writes an exported module's `main`, and the lines that run it as a script."""
 
 import ast
 import re
@@ -40,7 +40,7 @@ _READERS: dict[Kind, str] = {INTEGER: "int", REAL: "float", NUMBER: "float"}
 
 
 class Option(NamedTuple):
-    """A parameter of `main` that the script's command line can set."""
+    """This is a parameter of `main` that the script's command line can set."""
 
     name: str
     kind: Kind
@@ -126,7 +126,7 @@ class MainLowering(ReadableLowering):
         raise fault("export.set" if isinstance(value, Set) else "export.value", fix=fix)
 
     def script(self) -> ast.stmt:
-        """`if __name__ == "__main__": …`. Call it after `definition`."""
+        """Writes `if __name__ == "__main__": …`. Call it after `definition`."""
         program, take = self.linker.program, self.linker.module_names.take
         lines, call = self._command_line()
         if CallGraph(program).cycles:
@@ -168,7 +168,7 @@ class MainLowering(ReadableLowering):
         return self.helper("with_keys", value, python.call(python.attribute(table, "get"), name))
 
     def _command_line(self) -> tuple[list[str], str]:
-        """The lines that read the options, and the call of `main` with them."""
+        """Returns the lines that read the options, and the call of `main` with them."""
         options = [(option, reader) for option in self.options if (reader := _reader(option.kind))]
         if not options:
             return [], "main()"
@@ -208,7 +208,7 @@ def _is_flat_list(kind: Kind) -> bool:
 
 
 def _reader(kind: Kind) -> str | None:
-    """How argparse is to read a value of this kind."""
+    """Says how argparse is to read a value of this kind."""
     if kind is BOOLEAN or _is_flat_list(kind):
         return "type=json.loads"
     reader = "str" if isinstance(kind, TextKind) else _READERS.get(kind)

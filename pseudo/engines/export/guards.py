@@ -16,7 +16,7 @@ _MOST_NODES, _MOST_TRIALS = 500, 10
 
 
 class BelowFirst(tree.Fail):
-    """An index that the next few lines would be sure to fail on."""
+    """This stops the run at an index that the next few lines would be sure to fail on."""
 
 
 def gather_guards(function: Function) -> None:
@@ -49,7 +49,7 @@ def _count_guarded(function: Function) -> int:
 
 
 def _sure_indices(block: tree.Block) -> Iterator[tuple[tree.Statement, Variable, int]]:
-    """Each line from which the run must go on to use a variable as an index, and the least that it may be."""
+    """Yields each line after which a variable is sure to be an index, and the least that it may be."""
     start, since = 0, dict[Variable, int]()
     for place, statement in enumerate(block):
         if isinstance(statement, tree.Comment):

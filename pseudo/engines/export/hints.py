@@ -1,4 +1,4 @@
-"""Type hints from kinds."""
+"""Makes type hints from kinds."""
 
 from collections.abc import Iterable, Mapping
 
@@ -44,7 +44,7 @@ def hint(kind: Kind, classes: Mapping[Unit, str], depth: int = 3) -> str | None:
 
 
 def shared_hint(hints: Iterable[str | None]) -> str | None:
-    """One hint for all the forms of a procedure that share a definition."""
+    """Returns one hint for all the forms of a procedure that share a definition."""
     distinct = dict.fromkeys(hints)
     if None in distinct:
         return None

@@ -1,4 +1,4 @@
-"""The lowering, with what a reader needs added: comments, blank lines, docstrings and type hints."""
+"""Adds to the lowering what a reader needs: comments, blank lines, docstrings and type hints."""
 
 import ast
 import re
@@ -28,7 +28,7 @@ def comment_text(text: str) -> str:
 
 
 def docstring(comments: list[str], width: int = WIDTH - 3) -> list[str]:
-    """Its lines."""
+    """Returns the lines of a docstring that holds the comments."""
     lines = [
         quoted(line)[1:-1]
         for comment in comments
@@ -163,7 +163,7 @@ class ReadableLowering(FunctionLowering):
         return {part.variable for part in parts if isinstance(part, tree.Read) and part not in targets}
 
     def print(self, node: tree.Print) -> Code:
-        """Python's own `print`, with `written` round the values that it would write differently."""
+        """Uses Python's own `print`, with `written` round the values that it would write differently."""
         changes_later = any(map(tree.has_effects, node.values[1:]))
         is_general = changes_later or any(value.kind is ANY for value in node.values)
         if "print" in self.names.taken or (is_general and not all(prints_alike(v.kind) for v in node.values)):

@@ -1,4 +1,4 @@
-"""From Python's `ast` to tidy text."""
+"""Turns Python's `ast` into tidy text."""
 
 import ast
 import re
@@ -26,7 +26,7 @@ def quoted(text: str) -> str:
 
 
 class _Tidy(ast.NodeTransformer):
-    """Where `ast.unparse` differs from how people write: quotes, brackets, `not a == b`, long integers."""
+    """Mends what `ast.unparse` writes as no person would: quotes, brackets, `not a == b`, long integers."""
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         if isinstance(node.value, str):

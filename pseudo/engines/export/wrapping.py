@@ -28,7 +28,7 @@ def wrap_comment(indent: str, comment: str) -> list[str]:
 
 
 def wrap_statement(indent: str, code: str) -> list[str]:
-    """One logical line, with no comment."""
+    """Wraps one logical line, which has no comment."""
     if len(indent + code) <= WIDTH or len(indent) > _DEEPEST:
         return [indent + code]
     outline = _outline(code)
@@ -64,7 +64,7 @@ def _around(indent: str, head: str, body: str, tail: str) -> list[str]:
 
 
 def _inside(indent: str, code: str, is_alone: bool = True) -> list[str]:
-    """An expression, or several with commas between, that brackets already hold together."""
+    """Wraps an expression, or several with commas between, that brackets already hold together."""
     if len(indent + code) <= WIDTH:
         return [indent + code]
     if is_alone and (pieces := _string_pieces(code, WIDTH - len(indent))):
