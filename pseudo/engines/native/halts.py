@@ -39,7 +39,7 @@ class Halted(NamedTuple):
     reason: Reason
     site: int
     values: tuple[int, int]  # For an index: its position, and the array's length.
-    message: str  # Of an `error` line or a helper, if any.
+    fault: Fault | None  # Of an `error` line or a helper, if any.
     by_user: bool
 
     @property
@@ -60,9 +60,7 @@ def explain(halted: Halted, linker: Linker, settings: Settings) -> BaseException
         has_place = halted.reason not in (Reason.MEMORY, Reason.MANY_OBJECTS)
         return unsupported(_LIMITS[halted.reason], span if has_place else None)
     values: dict[tree.Expression, object] = {}
-    error: Exception = (
-        Fault(halted.message) if halted.message or isinstance(node, tree.Fail) else ValueError()
-    )
+    error: Exception = halted.fault or ValueError()
     if halted.reason is Reason.DEPTH:
         error = RecursionError()
     elif halted.reason is Reason.INDEX and isinstance(node, tree.Entry):

@@ -125,14 +125,7 @@ class _Flattener(Hoister):
         kinds = value.kind.items if isinstance(value.kind, TupleKind) else (value.kind.element,) * count
         if is_array(value.kind):
             size = self.build.operate(span, "length", clone(held))
-            wrong = tree.Fail(
-                span,
-                [
-                    literal(span, f"there are {count} names to assign, but"),
-                    clone(size),
-                    literal(span, "values"),
-                ],
-            )
+            wrong = tree.failure("faults.names-and-values", span, names=count, values=clone(size))
             out.append(tree.If(span, compare(size, "≠", literal(span, count)), [wrong], []))
         first = self.build.first_index(clone(held)) if is_array(value.kind) else literal(span, 1)
         items = [

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from pseudo.core import tree
+from pseudo.core.kinds import Kind
 from pseudo.engines.native.control import DRAWS_AT_ONCE, BeyondNative, Halt, Reason, Request, Word
 from pseudo.engines.native.halts import Halted
 from pseudo.engines.native.machine.code import CONTROL
@@ -20,7 +21,8 @@ from pseudo.engines.native.plan import Plan
 from pseudo.engines.native.reading import Reader
 from pseudo.engines.native.thread import Job
 from pseudo.engines.running import Interrupter, Settings, TimeIsUp
-from pseudo.runtime.display import joined
+from pseudo.lowering.table_keys import key_places
+from pseudo.runtime.display import joined, with_keys
 from pseudo.runtime.values import Fault, Symbol
 
 Outcome = dict[str, Any] | Halted
@@ -47,6 +49,13 @@ def _answer(request: int, argument: int) -> int:
 
 
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)(_answer)
+
+
+def _text(value: Any, kind: Kind) -> str:
+    if isinstance(value, dict | list | tuple):
+        # Compiled code has no table in a place of unknown kind.
+        value = with_keys(value, key_places(kind, lambda: False))
+    return joined(value)
 
 
 class Runs:
@@ -120,7 +129,8 @@ class Runs:
         return outcomes
 
     def _run(self, packed: Packed) -> Outcome:
-        self._began, self._texts, self._message = time.monotonic(), packed.texts, ""
+        self._began, self._texts = time.monotonic(), packed.texts
+        self._fault: Fault | None = None
         self._finish: tree.Finish | None = None
         self._values: dict[tree.Expression, Any] = {}
         self._containers: dict[Hashable, Any] = {}
@@ -136,7 +146,7 @@ class Runs:
         except Halt:
             reason = Reason(CONTROL[Word.REASON])
         except Fault as fault:
-            reason, self._message = Reason.FAULT, str(fault)
+            reason, self._fault = Reason.FAULT, fault.with_traceback(None)
         except MemoryError:
             reason = Reason.MEMORY
         except (ArithmeticError, ValueError):
@@ -145,7 +155,7 @@ class Runs:
         if isinstance(self.failure, BeyondNative | MemoryError):
             reason, self.failure = getattr(self.failure, "reason", Reason.MEMORY), None
         values = CONTROL[Word.FIRST_VALUE], CONTROL[Word.SECOND_VALUE]
-        return Halted(reason, CONTROL[Word.SITE], values, self._message, False)
+        return Halted(reason, CONTROL[Word.SITE], values, self._fault, False)
 
     def _results(self) -> dict[str, Any]:
         if not self._finish:
@@ -188,11 +198,13 @@ class Runs:
         }
         if isinstance(node, tree.Print | tree.Fail):
             pieces = self.plan.pieces[node]
-            line = " ".join(["".join([joined(values[piece]) for piece in item]) for item in pieces])
+            texts = ["".join([_text(values[piece], piece.kind) for piece in item]) for item in pieces]
             if isinstance(node, tree.Print):
-                self.settings.output(line)
+                self.settings.output(" ".join(texts))
+            elif node.code == tree.USERS_ERROR:
+                self._fault = Fault(node.code, text=" ".join(texts))
             else:
-                self._message = line
+                self._fault = Fault(node.code, **node.known, **dict(zip(node.slots, texts, strict=True)))
         else:
             self._finish = node if isinstance(node, tree.Finish) else self._finish
             self._values |= values

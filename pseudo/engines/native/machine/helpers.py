@@ -45,7 +45,7 @@ compiled(vectors.reshaped)
 @inlined
 def random_integer(rng: Any, low: int, high: int) -> int:
     if high < low:
-        raise Fault("there is no number between these bounds")
+        raise Fault("faults.empty-range")
     if not 0 <= high - low < 2**40:
         stop(Reason.WIDE_DRAW)
     return low + int(rng.random() * (high - low + 1))
@@ -88,7 +88,7 @@ def deviation(values: np.ndarray) -> float:
 @compiled
 def softmax(preferences: np.ndarray) -> np.ndarray:
     if len(preferences) == 0:
-        raise Fault("this collection is empty")
+        raise Fault("faults.empty-collection")
     top, total = preferences[place_of_max(preferences)], 0.0
     weights: np.ndarray = new_block(0.0, len(preferences))
     for place in range(len(preferences)):
@@ -102,7 +102,7 @@ def softmax(preferences: np.ndarray) -> np.ndarray:
 @compiled
 def logarithm(x: float, base: float) -> float:
     if x <= 0 or base <= 0 or base == 1:
-        raise Fault("this logarithm is undefined")
+        raise Fault("faults.no-logarithm")
     estimate = math.log(x) / math.log(base)
     nearest = float(np.rint(estimate))
     is_power = math.isfinite(estimate) and real_power(float(base), nearest) == x
@@ -114,7 +114,7 @@ def logarithm(x: float, base: float) -> float:
 @compiled
 def factorial(number: int) -> int:
     if number < 0:
-        raise Fault("a negative number has no factorial")
+        raise Fault("faults.negative-factorial")
     if number > 20:
         stop(Reason.OVERFLOW)
     product = 1
@@ -126,9 +126,9 @@ def factorial(number: int) -> int:
 @compiled
 def integers(start: int, end: int, step: int) -> np.ndarray:
     if step == 0:
-        raise Fault("a step of zero would never reach the end")
+        raise Fault("faults.zero-step")
     if (end - start) // step > MOST_ENTRIES:
-        raise Fault("this array is too large")
+        raise Fault("faults.array-too-large")
     result: np.ndarray = new_block(0, max(-((start - end) // step), 0))
     for place in range(len(result)):
         result[place] = start + place * step

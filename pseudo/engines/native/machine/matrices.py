@@ -26,7 +26,7 @@ def small_enough(array: np.ndarray) -> np.ndarray:
 @inlined
 def require_lengths(a: int, b: int) -> None:
     if a != b:
-        raise Fault("these have different lengths, so they cannot be combined")
+        raise Fault("run.different-lengths")
 
 
 @summing
