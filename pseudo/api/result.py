@@ -1,9 +1,10 @@
-"""What a run gives back."""
+"""Holds what a run gives back."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+from pseudo.catalogue import listed, words
 from pseudo.core.kinds import (
     MOST_DIMENSIONS,
     NUMBER,
@@ -23,14 +24,15 @@ from pseudo.engines.allowance import Allowance
 from pseudo.engines.handing_back import Converter, import_numpy, import_numpy_for
 from pseudo.engines.numbered_lists import first_index_of
 from pseudo.lowering.names import snake_case
-from pseudo.runtime.display import written
+from pseudo.lowering.table_keys import key_places
+from pseudo.runtime.display import with_keys, written
 from pseudo.syntax.names import fold, plain
 
-HANDING_BACK = "its results were being handed back"
+HANDING_BACK = words("run.handing-back")
 
 
 def dense_among(kinds: Iterable[Kind], program: Program) -> Collection[Store]:
-    """The tables that Python receives as arrays. Few results hold any table, and start-up counts."""
+    """Finds the tables that Python receives as arrays. Few results hold any table, and start-up counts."""
     if not any(is_table(container) for kind in kinds for container in containers_in(kind)):
         return ()
     from pseudo.transforms.dense_tables import dense_tables
@@ -51,7 +53,7 @@ def _as_stored(value: Any, kind: Kind) -> Any:
 
 
 class Result(Mapping[str, Any]):
-    """The named results of a run, or else its final variables. The kind of each decides its Python type.
+    """Holds a run's named results, or else its final variables. The kind of each decides its Python type.
 
     A name may be given in any case, and a Greek letter by its English name.
     """
@@ -76,6 +78,7 @@ class Result(Mapping[str, Any]):
         self.engine = engine
         self.is_wanted = True  # False if these are only the final variables of a program that prints.
         self.is_random = False
+        self.declares_hidden_tables = False  # If so, a table shows its keys even where its kind is not known.
         self.notices: list[Diagnostic] = []  # The warnings and notes.
 
     def __getitem__(self, name: str) -> Any:
@@ -88,7 +91,7 @@ class Result(Mapping[str, Any]):
 
     @cached_property
     def raw(self) -> dict[str, Any]:
-        """The values as the Python engine stores them, whichever engine ran."""
+        """These are the values as the Python engine stores them, whichever engine ran."""
         return {name: _as_stored(value, self.kinds[name]) for name, value in self._values.items()}
 
     def __iter__(self) -> Iterator[str]:
@@ -110,21 +113,22 @@ class Result(Mapping[str, Any]):
         return text if "…" in (text := abridged(self.raw[name])) else repr(self[name])
 
     def plain(self, name: str) -> Any:
-        """A result with its lists left as lists, which needs no NumPy."""
+        """Returns a result with its lists left as lists, which needs no NumPy."""
         return self._converted("plain", name, Converter(self.dense_tables))
 
     def as_lists(self, name: str) -> Any:
-        """As `plain`, but any table whose keys happen to be consecutive is a list, as a plot needs."""
+        """Works as `plain` does, but any table whose keys are consecutive is a list, as a plot needs."""
         return self._converted("lists", name, Converter(None))
 
     def text(self, name: str) -> str:
-        """A result as `print` would show it inside an array."""
+        """Returns a result as `print` would show it inside an array."""
         value = self.raw[key := self._key(name)]
-        text: str = self._once("text", key, lambda: written(value))
+        where = key_places(self.kinds[key], lambda: self.declares_hidden_tables)
+        text: str = self._once("text", key, lambda: written(with_keys(value, where)))
         return text
 
     def first_indices(self, name: str) -> list[int]:
-        """Where each dimension of an array starts."""
+        """Says where each dimension of an array starts."""
         declared = [array.first for array in levels(self.kinds[self._key(name)])]
         if declared and None not in declared:
             return [first for first in declared if first is not None]
@@ -149,7 +153,9 @@ class Result(Mapping[str, Any]):
 
     def _key(self, name: str) -> str:
         if (key := self._spelling(name)) is None:
-            raise KeyError(f"{name}; the results are {', '.join(self._values) or 'none'}")
+            if not self._values:
+                raise KeyError(str(words("run.no-results", name=name)))
+            raise KeyError(str(words("run.no-such-result", name=name, results=listed(self._values))))
         return key
 
     def _spelling(self, name: str) -> str | None:

@@ -1,10 +1,10 @@
-"""The time limit, for the work that a run leaves to be done after it has ended."""
+"""Applies the time limit to the work that a run leaves to be done after it has ended."""
 
 import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from pseudo.catalogue import words
+from pseudo.catalogue import Words, words
 from pseudo.diagnostics import fault
 from pseudo.engines.running import Interrupter, TimeIsUp, deep_recursion
 
@@ -12,12 +12,12 @@ T = TypeVar("T")
 
 
 class Allowance:
-    """As long again as the run had, shared among all such work.
+    """This is as long again as the run had, and is shared among all such work.
 
     What the run left over would not do, since a run that only just ended in time would lose its results.
     """
 
-    def __init__(self, time_limit: float | None, activity: str, least: float = 0) -> None:
+    def __init__(self, time_limit: float | None, activity: Words, least: float = 0) -> None:
         """`activity` completes "Time ran out while …". It has `least` seconds, however short the limit."""
         self._time_limit = time_limit
         self._activity = activity
@@ -32,12 +32,13 @@ class Allowance:
                     interrupter.limit(self._left)
                 return work()
         except TimeIsUp:
-            detail = f"Time ran out while {self._activity}."
-            fix = words("run.smaller-value")
+            detail, fix = (
+                words("run.time-ran-out-while", activity=self._activity),
+                words("run.make-it-smaller"),
+            )
             raise fault("run.time-limit", detail=detail, fix=fix, seconds=self._time_limit) from None
         except RecursionError:
-            detail = f"It was met while {self._activity}."
-            raise fault("a value of this run is nested too deeply for Python", None, detail) from None
+            raise fault("run.value-too-deep", activity=self._activity) from None
         finally:
             if self._left is not None:
                 self._left -= time.monotonic() - began

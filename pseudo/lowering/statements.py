@@ -102,14 +102,35 @@ class FunctionLowering(ExpressionLowering):
         return self.expression(value)
 
     def print(self, node: tree.Print) -> Code:
-        return [ast.Expr(self.helper("show", *map(self.expression, node.values)))]
+        return [ast.Expr(self.helper("show", *self.shown(node.values)))]
+
+    def shown(self, values: list[tree.Expression]) -> list[ast.expr]:
+        """Gives the arguments for `show` or `joined`."""
+        parts = [self.expression(value) for value in values]
+        kinds = TupleKind(tuple(value.kind for value in values))
+        if self.linker.key_places(kinds) and any(map(tree.has_effects, values[1:])):
+            # A later value may change an earlier one, so none is copied until all are known.
+            return [ast.Starred(self.with_keys(ast.Tuple(parts, python.LOAD), kinds), python.LOAD)]
+        return [self.with_keys(part, kind) for part, kind in zip(parts, kinds.items, strict=True)]
 
     def fail(self, node: tree.Fail) -> Code:
-        values = [self.expression(value) for value in node.values]
-        is_plain = (
-            len(values) == 1 and isinstance(values[0], ast.Constant) and isinstance(values[0].value, str)
-        )
-        return [ast.Raise(self.helper("Fault", values[0] if is_plain else self.helper("joined", *values)))]
+        arguments: dict[str, ast.expr] = {slot: python.constant(each) for slot, each in node.known.items()}
+        if node.code == tree.USERS_ERROR:
+            arguments["text"] = self.text_of(node.values)
+        else:
+            arguments |= {
+                slot: self.text_of([each]) for slot, each in zip(node.slots, node.values, strict=True)
+            }
+        keywords = [ast.keyword(slot, value) for slot, value in arguments.items()]
+        return [ast.Raise(ast.Call(self.linker.helper("Fault"), [python.constant(node.code)], keywords))]
+
+    def text_of(self, values: list[tree.Expression]) -> ast.expr:
+        """Gives the line that `print` would make of the values."""
+        match self.shown(values):
+            case [ast.Constant(str()) as text]:
+                return text
+            case parts:
+                return self.helper("joined", *parts)
 
     def finish(self, node: tree.Finish) -> Code:
         keys: list[ast.expr | None] = [python.constant(name) for name in node.names]

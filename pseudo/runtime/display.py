@@ -1,14 +1,15 @@
-"""How values print.
-
-An exported module keeps only the branches of `written` that it needs: see `engines/export/printing.py`.
-"""
+"""Turns values into the text that a program prints."""
 
 import io
 import itertools
 from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
 from typing import Any
 
-from pseudo.runtime.values import Array, Blank, Record, Set
+from pseudo.runtime.values import Array, Blank, Record, Set, Symbol
+
+# An export settles these for its own program, and so keeps only the branches of `written` that it needs.
+SHOWS_NIL = SHOWS_BOOLEANS = SHOWS_REALS = SHOWS_STRINGS = SHOWS_NUMPY = True
+SHOWS_TABLES = SHOWS_SETS = SHOWS_TUPLES = SHOWS_ARRAYS = SHOWS_ANYTHING = True
 
 
 def use_utf8(stream: object) -> None:
@@ -27,38 +28,38 @@ def joined(*values: Any) -> str:
 
 def written(value: Any, within: tuple[int, ...] = ()) -> str:
     """`value` as the pseudocode would write it."""
-    if value is None:
+    if SHOWS_NIL and value is None:
         return "nil"
-    if isinstance(value, bool):
+    if SHOWS_BOOLEANS and isinstance(value, bool):
         return "true" if value else "false"
-    if isinstance(value, int):
+    if SHOWS_ANYTHING and isinstance(value, int):
         return str(value if value.bit_length() < 2000 else as_decimal(value))
-    if isinstance(value, float):
+    if SHOWS_REALS and isinstance(value, float):
         return f"{value:z.14g}".replace("inf", "∞").replace("nan", "NaN")
-    if isinstance(value, str):
+    if SHOWS_STRINGS and isinstance(value, str):
         return f'"{value}"'
-    if hasattr(type(value), "tolist"):
+    if SHOWS_NUMPY and hasattr(type(value), "tolist"):
         return written(value.tolist())
-    if id(value) in within or len(within) > 200:
+    if SHOWS_ANYTHING and (id(value) in within or len(within) > 200):
         return "…"
     within = (*within, id(value))
-    if isinstance(value, Record):
+    if SHOWS_ANYTHING and isinstance(value, Record):
         parts = [
             name + ": " + ("…" if isinstance(item, Record) else written(item, within))
             for name, item in vars(value).items()
         ]
         return "object(" + ", ".join(parts) + ")"
-    if isinstance(value, dict) and isinstance(value := table_as_array(value), dict):
+    if SHOWS_TABLES and isinstance(value, dict) and isinstance(value := table_as_array(value), dict):
         return "{" + ", ".join([f"{written(key)}: {written(value[key], within)}" for key in value]) + "}"
-    if isinstance(value, Set) or (isinstance(value, Blank) and not value):
+    if SHOWS_SETS and (isinstance(value, Set) or (isinstance(value, Blank) and not value)):
         return "{" + ", ".join([written(item, within) for item in value]) + "}"
-    if isinstance(value, tuple):
+    if SHOWS_TUPLES and isinstance(value, tuple):
         return "(" + ", ".join([written(item, within) for item in value]) + ")"
-    if isinstance(value, list | Array):
+    if SHOWS_ARRAYS and isinstance(value, list | Array):
         return "[" + ", ".join([written(item, within) for item in value]) + "]"
-    if callable(value):
+    if SHOWS_ANYTHING and callable(value):
         return "procedure"
-    if repr(value) == object.__repr__(value):
+    if SHOWS_ANYTHING and repr(value) == object.__repr__(value):
         return "object"
     return repr(value)
 
@@ -72,8 +73,36 @@ def as_decimal(number: int) -> Decimal:
     return exact.fma(high, exact.power(2, half), low)
 
 
+class Keyed(dict[Any, Any]):
+    """This copy of a table is written with its keys, even if they are consecutive."""
+
+
+def with_keys(value: Any, where: Any = True, within: tuple[int, ...] = ()) -> Any:
+    """Returns a copy of `value` in which the declared tables will show their keys."""
+    # `where` is true for all the tables in it, and false for none. Otherwise it is a tuple, which
+    # answers for the value itself, and then for its entries, or for each of its items in turn.
+    if not (where and isinstance(value, dict | list | Array | tuple | Record) and value):
+        return value
+    if id(value) in within or len(within) > 200:
+        return Symbol("…")
+    within = (*within, id(value))
+    own, *inner = (True, True) if where is True else where
+    if isinstance(value, Record):
+        copy = Record()
+        for name, item in vars(value).items():
+            setattr(copy, name, item if isinstance(item, Record) else with_keys(item, True, within))
+        return copy
+    if isinstance(value, dict):
+        entries = {key: with_keys(item, inner[0], within) for key, item in value.items()}
+        return Keyed(entries) if own else entries
+    items = [with_keys(item, part, within) for item, part in zip(value, itertools.cycle(inner))]
+    return tuple(items) if isinstance(value, tuple) else items
+
+
 def table_as_array(table: dict[Any, Any]) -> Any:
-    """The table as (nested) lists if its keys are consecutive integers, otherwise as it is."""
+    """Returns the table as (nested) lists if its keys are consecutive integers, otherwise as it is."""
+    if isinstance(table, Keyed):
+        return table
     keys = [key if isinstance(key, tuple) else (key,) for key in table]
     numeric = all(type(part) in (int, float) and part % 1 == 0 for key in keys for part in key)
     if not numeric or len({len(key) for key in keys}) != 1:
@@ -91,7 +120,7 @@ def table_as_array(table: dict[Any, Any]) -> Any:
 
 
 def final_values(variables: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
-    """Those of the named variables that were given a value."""
+    """Returns those of the named variables that were given a value."""
     return {shown: variables[name] for shown, name in names.items() if name in variables}
 
 

@@ -1,4 +1,4 @@
-"""Arithmetic where the notation and Python differ."""
+"""Does the arithmetic in which the notation and Python differ."""
 
 import itertools
 import math
@@ -17,22 +17,22 @@ def whole(number: Any) -> int:
         return number
     if isinstance(number, float) and number.is_integer():
         return int(number)
-    raise Fault(f"{written(number)} is not a whole number")
+    raise Fault("faults.not-whole", value=written(number))
 
 
 def exact(number: Any) -> Any:
     """Past 2^53 a real has lost the last digits, which are all that a remainder depends on."""
     if isinstance(number, float) and abs(number) > 2.0**53:
-        raise Fault("this real is too large to have an exact remainder")
+        raise Fault("faults.inexact-remainder")
     return number
 
 
 def power(base: Any, exponent: Any) -> Any:
-    """`base ^ exponent`: never complex, and ∞ where a real overflows."""
+    """Returns `base ^ exponent`, which is never complex, and is ∞ where a real overflows."""
     if type(base) is int and type(exponent) is int and (base.bit_length() - 1) * exponent > MOST_BITS:
-        raise Fault("this power would have more than six million digits")
+        raise Fault("faults.huge-power")
     if base < 0 and exponent % 1 != 0:
-        raise Fault(f"{written(base)} is negative, so it has no power {written(exponent)}")
+        raise Fault("faults.negative-base", base=written(base), exponent=written(exponent))
     try:
         return base**exponent
     except OverflowError:
@@ -42,20 +42,20 @@ def power(base: Any, exponent: Any) -> Any:
 
 def shift_left(number: int, places: int) -> int:
     if places > MOST_BITS:
-        raise Fault("this shift would give more than six million digits")
+        raise Fault("faults.huge-shift")
     return number << places
 
 
 def squared(result: int) -> int:
     """A number that is squared again and again would take hours to fill the memory."""
     if result.bit_length() > MOST_BITS // 5:
-        raise Fault("this number has grown past a million digits")
+        raise Fault("faults.huge-number")
     return result
 
 
 def factorial(number: int) -> int:
     if number * number.bit_length() > MOST_BITS:
-        raise Fault("this factorial would have more than five million digits")
+        raise Fault("faults.huge-factorial")
     return math.factorial(number)
 
 
@@ -68,7 +68,7 @@ def sigmoid(x: float) -> float:
 
 
 def logarithm(x: float, base: float) -> float:
-    """Exact at whole powers of the base, so that its floor can be trusted."""
+    """It is exact at whole powers of the base, so that its floor can be trusted."""
     estimate = math.log(x) / math.log(base)
     return float(round(estimate)) if math.isfinite(estimate) and base ** round(estimate) == x else estimate
 
@@ -102,7 +102,7 @@ def rounded_to(x: float, places: int) -> float:
 
 
 def prints_as_half(x: float, size: float, places: int) -> bool:
-    """Whether `x`, which is `size` units of this decimal place, prints as ending in half a unit."""
+    """Says whether `x`, which is `size` units of this decimal place, prints as ending in half a unit."""
     if size >= 1e13 or abs(size % 1 - 0.5) > size * 1e-13:
         return False
     return float(f"{x:.14g}") == float(f"{math.floor(size)}.5e{-places}")
@@ -116,7 +116,7 @@ def add_up(terms: Iterable[Any], empty: float = 0) -> Any:
 
 
 def floor_quotient(a: Any, b: Any) -> int:
-    """⌊a / b⌋, exact for integers of any size."""
+    """Returns ⌊a / b⌋, which is exact for integers of any size."""
     return a // b if type(a) is int and type(b) is int else math.floor(float(a / b))
 
 
@@ -135,11 +135,11 @@ def ceil_lg(n: int) -> int:
 
 
 class Counter:
-    """The values of a `for` loop whose bounds are not plain integers. `after` is the first that fails."""
+    """This counts a `for` loop whose bounds are not plain integers. `after` is the first value to fail."""
 
     def __init__(self, first: Any, last: Any, step: Any = 1) -> None:
         if step == 0:
-            raise Fault("this loop's step is zero, so it would never end")
+            raise Fault("faults.zero-loop-step")
         self.first, self.last, self.step = first, last, step
         self.after = first
 
@@ -155,10 +155,10 @@ class Counter:
 
 def stepping(first: int, last: int, step: int) -> range:
     if step == 0:
-        raise Fault("this loop's step is zero, so it would never end")
+        raise Fault("faults.zero-loop-step")
     return range(first, last + 1 if step > 0 else last - 1, step)
 
 
 def up_to(first: int, last: Any) -> Iterable[int]:
-    """first, first + 1, … while that is at most `last`, which may be a real or ∞."""
+    """Counts first, first + 1, … while that is at most `last`, which may be a real or ∞."""
     return itertools.count(first) if last == math.inf else range(first, math.floor(max(last, first - 1)) + 1)

@@ -1,4 +1,4 @@
-"""The values that Python has no plain type for."""
+"""Defines the values that Python has no plain type for."""
 
 from __future__ import annotations
 
@@ -7,9 +7,20 @@ from collections import UserList
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from pseudo.catalogue import Words
+
 
 class Fault(Exception):
     """The program did something that has no meaning."""
+
+    # An exported module has its messages written out, so its copy of this class ends with the docstring.
+    def __init__(self, code: str, /, **arguments: object) -> None:
+        super().__init__(code)
+        self.code = code
+        self.arguments = arguments
+
+    def __str__(self) -> str:
+        return str(Words(self.code, self.arguments))
 
 
 # All that a program's own mistakes raise, as against running out of stack or memory.
@@ -17,7 +28,7 @@ MISTAKES = (Fault, ArithmeticError, AttributeError, LookupError, NameError, Type
 
 
 class Symbol:
-    """A constant that is equal only to itself."""
+    """This constant is equal only to itself."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -43,7 +54,7 @@ def checked(position: int) -> int:
 
 
 class Array(UserList[Any]):
-    """An array that carries its first index, for where that is not known before the run."""
+    """This array carries its first index, for where that is not known before the run."""
 
     def __init__(self, items: Iterable[Any] = (), first: int = 1) -> None:
         self.data = items if isinstance(items, list) else list(items)
@@ -56,7 +67,7 @@ class Array(UserList[Any]):
         if not isinstance(other, Array):
             return Array([combine(item, other) for item in self], self.first)
         if (self.first, len(self)) != (other.first, len(other)):
-            raise Fault("these vectors have different bounds")
+            raise Fault("faults.different-bounds")
         return Array([combine(a, b) for a, b in zip(self, other, strict=True)], self.first)
 
     def __add__(self, other: Any) -> Array:
@@ -70,7 +81,7 @@ class Array(UserList[Any]):
 
     def __mul__(self, other: Any) -> Array:
         if isinstance(other, Array):
-            raise Fault("two vectors multiply with · (dot product) or ⊙ (entry by entry)")
+            raise Fault("faults.vectors-multiplied")
         return self.combine(other, operator.mul)
 
     def __truediv__(self, other: Any) -> Array:
@@ -87,11 +98,11 @@ class Array(UserList[Any]):
 
 
 class Blank(Array):
-    """An ∅ that may yet turn out to be a set, a queue or a stack."""
+    """This ∅ may yet turn out to be a set, a queue or a stack."""
 
 
 class Set:
-    """A set that is always walked in one order: sorted if it can be, otherwise as it was built."""
+    """This set is always walked in one order: sorted if it can be, otherwise as it was built."""
 
     def __init__(self, items: Iterable[Any] = ()) -> None:
         self.members: dict[Any, None] = (

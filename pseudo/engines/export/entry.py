@@ -1,10 +1,11 @@
-"""An exported module's `main`, and the lines that run it as a script."""
+"""Writes an exported module's `main`, and the lines that run it as a script."""
 
 import ast
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.kinds import (
     ANY,
@@ -39,7 +40,7 @@ _READERS: dict[Kind, str] = {INTEGER: "int", REAL: "float", NUMBER: "float"}
 
 
 class Option(NamedTuple):
-    """A parameter of `main` that the script's command line can set."""
+    """This is a parameter of `main` that the script's command line can set."""
 
     name: str
     kind: Kind
@@ -119,22 +120,23 @@ class MainLowering(ReadableLowering):
         if isinstance(value, list) and isinstance(kind, Container) and kind.element is not ANY:
             items = ast.List([self._literal(item, kind.element) for item in value], python.LOAD)
             return self.from_list(kind, items, python.constant(first_index_of(value)))
-        what = "a set" if isinstance(value, Set) else "this value"
-        title = f"{'a Gymnasium environment' if isinstance(kind, HostKind) else what} cannot be exported"
-        raise fault(title, fix="make it the input's default in the file")
+        fix = words("export.make-it-the-default")
+        if isinstance(kind, HostKind):
+            raise fault("export.environment", fix=fix)
+        raise fault("export.set" if isinstance(value, Set) else "export.value", fix=fix)
 
     def script(self) -> ast.stmt:
-        """`if __name__ == "__main__": …`. Call it after `definition`."""
+        """Writes `if __name__ == "__main__": …`. Call it after `definition`."""
         program, take = self.linker.program, self.linker.module_names.take
         lines, call = self._command_line()
         if CallGraph(program).cycles:
             self.imports.add("sys")
             lines.append(f"sys.setrecursionlimit({MOST_CALL_DEPTH})")
-        if prints_integers := "integer" in printing.sorts_shown(program):
-            self.imports.add("sys")
-            lines.append("sys.set_int_max_str_digits(0)")
         code = ast.parse("\n".join(lines)).body
-        code += [verbatim(f"{NOTE} an integer prints in full, however long")] * prints_integers
+        if "integer" in printing.sorts_shown(program):
+            self.imports.add("sys")
+            code.append(verbatim("sys.set_int_max_str_digits(0)"))
+            code.append(verbatim(f"{NOTE} an integer prints in full, however long"))
         if printing.may_leave_ascii(program):
             self.imports.add("sys")
             code.append(ast.Expr(self.helper("use_utf8", python.name("sys.stdout"))))
@@ -143,7 +145,7 @@ class MainLowering(ReadableLowering):
         if any(end.names for end in ends):
             name, value = python.name(take("name")), python.name(take("value"))
             is_alike = all(printing.is_written_alike(each.kind) for end in ends for each in end.values)
-            shown = value if is_alike else self.helper("written", value)
+            shown = value if is_alike else self.helper("written", self._result_with_keys(name, value))
             line = ast.Expr(python.call(python.name("print"), name, ast.Constant("="), shown))
             items = f"{call}.items()" if all(end.names for end in ends) else f"({call} or {{}}).items()"
             body = ast.For(python.name(f"{name.id}, {value.id}"), python.name(items), [line], [])
@@ -152,8 +154,21 @@ class MainLowering(ReadableLowering):
         code.append(ast.Try([body], [ast.ExceptHandler(python.name("Exception"), error, [leave])], [], []))
         return ast.If(python.name('__name__ == "__main__"'), code, [])
 
+    def _result_with_keys(self, name: ast.expr, value: ast.expr) -> ast.expr:
+        """The script has a result's name to tell it which of the tables in the value were declared."""
+        places = {
+            result: where
+            for end in printing.results(self.linker.program)
+            for result, each in zip(end.names, end.values, strict=False)
+            if (where := self.linker.key_places(each.kind))
+        }
+        if not places:
+            return value
+        table = ast.parse(repr(places), mode="eval").body
+        return self.helper("with_keys", value, python.call(python.attribute(table, "get"), name))
+
     def _command_line(self) -> tuple[list[str], str]:
-        """The lines that read the options, and the call of `main` with them."""
+        """Returns the lines that read the options, and the call of `main` with them."""
         options = [(option, reader) for option in self.options if (reader := _reader(option.kind))]
         if not options:
             return [], "main()"
@@ -169,8 +184,10 @@ class MainLowering(ReadableLowering):
         for option, reader in options:
             flag = "help-" if option.name == "help" else option.name.rstrip("_").replace("_", "-")
             settings = [repr(f"--{flag}"), *filter(None, [reader.removeprefix("type=str")])]
-            settings += [f"dest={option.name!r}"] * (flag.replace("-", "_") != option.name)
-            settings += [f"help={option.meaning!r}"] * bool(option.meaning)
+            if flag.replace("-", "_") != option.name:
+                settings.append(f"dest={option.name!r}")
+            if option.meaning:
+                settings.append(f"help={option.meaning!r}")
             lines.append(f"{parser}.add_argument({', '.join(settings)})")
         self.imports.add("argparse")
         return [*lines, f"{given} = vars({parser}.parse_args())"], f"main(**{given})"
@@ -191,7 +208,7 @@ def _is_flat_list(kind: Kind) -> bool:
 
 
 def _reader(kind: Kind) -> str | None:
-    """How argparse is to read a value of this kind."""
+    """Says how argparse is to read a value of this kind."""
     if kind is BOOLEAN or _is_flat_list(kind):
         return "type=json.loads"
     reader = "str" if isinstance(kind, TextKind) else _READERS.get(kind)

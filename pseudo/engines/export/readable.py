@@ -1,4 +1,4 @@
-"""The lowering, with what a reader needs added: comments, blank lines, docstrings and type hints."""
+"""Adds to the lowering what a reader needs: comments, blank lines, docstrings and type hints."""
 
 import ast
 import re
@@ -10,6 +10,7 @@ from pseudo.core import tree
 from pseudo.core.kinds import ANY, INTEGER, NEVER, Kind, ProcedureKind, TextKind, is_number, scalar_of
 from pseudo.core.program import Function, Program, Variable
 from pseudo.diagnostics import printable
+from pseudo.engines.export import english
 from pseudo.engines.export.guards import BelowFirst
 from pseudo.engines.export.hints import hint, shared_hint
 from pseudo.engines.export.printing import prints_alike
@@ -27,7 +28,7 @@ def comment_text(text: str) -> str:
 
 
 def docstring(comments: list[str], width: int = WIDTH - 3) -> list[str]:
-    """Its lines."""
+    """Returns the lines of a docstring that holds the comments."""
     lines = [
         quoted(line)[1:-1]
         for comment in comments
@@ -57,15 +58,14 @@ class ReadableLowering(FunctionLowering):
         if not self.has_code(definition.body):
             definition.body.append(ast.Pass())
         if function.procedure:
+            indent = 4 if function.unit.is_object else 0
             definition.body[:0] = [
                 self._note(function.span.line, function.procedure.comment),
-                *(
-                    verbatim(PROSE + line)
-                    for line in docstring(function.comments, WIDTH - 10 - 4 * function.unit.is_object)
-                ),
+                *(verbatim(PROSE + line) for line in docstring(function.comments, WIDTH - 10 - indent)),
             ]
         twins = linker.twins_of(function)
-        for place, argument in enumerate(definition.args.args[function.unit.is_object :]):
+        arguments = definition.args.args[1:] if function.unit.is_object else definition.args.args
+        for place, argument in enumerate(arguments):
             argument.annotation = self._annotation(
                 [hint(f.parameters[place].kind, linker.classes) for f in twins]
             )
@@ -163,7 +163,7 @@ class ReadableLowering(FunctionLowering):
         return {part.variable for part in parts if isinstance(part, tree.Read) and part not in targets}
 
     def print(self, node: tree.Print) -> Code:
-        """Python's own `print`, with `written` round the values that it would write differently."""
+        """Uses Python's own `print`, with `written` round the values that it would write differently."""
         changes_later = any(map(tree.has_effects, node.values[1:]))
         is_general = changes_later or any(value.kind is ANY for value in node.values)
         if "print" in self.names.taken or (is_general and not all(prints_alike(v.kind) for v in node.values)):
@@ -171,27 +171,50 @@ class ReadableLowering(FunctionLowering):
         values = [
             self.expression(value)
             if prints_alike(value.kind)
-            else self.helper("written", self.expression(value))
+            else self.helper("written", self.with_keys(self.expression(value), value.kind))
             for value in node.values
         ]
         return [ast.Expr(python.call(python.name("print"), *values))]
 
     def fail(self, node: tree.Fail) -> Code:
-        """A message made of strings and simple variables is an f-string."""
         if isinstance(node, BelowFirst):
             return [ast.Raise(self.helper("IndexError", self.expression(node.values[0])))]
+        is_users = node.code == tree.USERS_ERROR
+        return [
+            ast.Raise(self.helper("Fault", self._users_message(node) if is_users else self._message(node)))
+        ]
+
+    def _users_message(self, node: tree.Fail) -> ast.expr:
+        """A message made of strings and simple variables is an f-string."""
         parts = []
         for value in node.values:
             if isinstance(value, tree.Literal) and isinstance(value.value, str):
-                parts.append(quoted(value.value)[1:-1].replace("{", "{{").replace("}", "}}"))
-            elif isinstance(value, tree.Read | tree.Member) and (
-                is_number(value.kind) or isinstance(value.kind, TextKind)
-            ):
-                code = self.expression(value)
-                parts += [f"{{{ast.unparse(code)}}}"] if python.is_simple(code) else []
+                parts.append(english.with_braces_doubled(value.value))
+            elif variable := self._simple_variable(value):
+                parts.append(f"{{{variable}}}")
         if len(parts) < len(node.values) or all(isinstance(value, tree.Literal) for value in node.values):
-            return super().fail(node)
-        return [ast.Raise(self.helper("Fault", python.name(f'f"{" ".join(parts)}"')))]
+            return self.text_of(node.values)
+        return python.name(f"f{quoted(' '.join(parts))}")
+
+    def _message(self, node: tree.Fail) -> ast.expr:
+        """Only simple variables go in an f-string, since Python 3.11 limits what one may hold."""
+        variables = dict(zip(node.slots, map(self._simple_variable, node.values), strict=True))
+        if all(variables.values()):
+            return python.name(english.literal(node.code, node.known, variables))
+        text = english.template(node.code, node.known, {slot: slot for slot in node.slots})
+        values = [
+            self.expression(each) if prints_alike(each.kind) else self.text_of([each]) for each in node.values
+        ]
+        keywords = [ast.keyword(slot, value) for slot, value in zip(node.slots, values, strict=True)]
+        return ast.Call(python.attribute(python.constant(text), "format"), [], keywords)
+
+    def _simple_variable(self, value: tree.Expression) -> str:
+        """Returns the Python for a variable that holds a number or a string, or else an empty string."""
+        is_scalar = is_number(value.kind) or isinstance(value.kind, TextKind)
+        if not (is_scalar and isinstance(value, tree.Read | tree.Member)):
+            return ""
+        code = self.expression(value)
+        return ast.unparse(code) if python.is_simple(code) else ""
 
     def _gap(self, node: tree.Statement) -> Code:
         line = node.span.line
