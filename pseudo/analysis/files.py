@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from pathlib import Path
 
-from pseudo.diagnostics import PseudoError, fault, nearest
+from pseudo.catalogue import words
+from pseudo.diagnostics import PseudoError, did_you_mean, fault, nearest, respelling
 from pseudo.folders import ALGORITHMS
 from pseudo.source import Source, Span
 from pseudo.syntax import nodes
@@ -17,6 +18,7 @@ from pseudo.syntax.parser import parse
 from pseudo.syntax.reading import read_source
 
 MOST_USE_DEPTH = 50
+_PLAIN_WORD = re.compile(r"[\w-]+")
 
 
 class File:
@@ -88,15 +90,13 @@ def locate(name: str | os.PathLike[str]) -> Path:
     if stem in shipped():
         return shipped()[stem]
     if os.path.isdir(path):
-        raise fault(f"{name} is a folder, not a program", fix="name one of the .pseudo files in it")
+        raise fault("files.folder-of-programs", name=str(name))
     if saved := next(filter(os.path.isfile, (f"{name}.txt", f"{name}.pseudo.txt")), None):
-        raise fault(
-            f"there is no file named {name}", fix=f"it was saved as {saved}: rename it, or give that name"
-        )
+        raise fault("files.saved-as-text", name=str(name), saved=saved)
     neighbours = [str(file) for file in path.parent.glob("*.pseudo")] if os.path.isdir(path.parent) else []
     guess = nearest(str(name), [*neighbours, *shipped(), *(f"{stem}.pseudo" for stem in shipped())])
-    fix = f"did you mean {guess}?" if guess else "`pseudo list` shows the shipped programs"
-    raise fault(f"there is no file or shipped program named {name}", fix=fix)
+    fix = did_you_mean(guess) or words("files.see-the-list")
+    raise fault("files.no-program", fix=fix, name=str(name))
 
 
 class Loader:
@@ -151,7 +151,7 @@ class Loader:
 
     def _used(self, name: nodes.Name, user: Source) -> File:
         if self.depth >= MOST_USE_DEPTH:
-            raise fault(f"files use each other more than {MOST_USE_DEPTH} deep", name.span)
+            raise fault("files.uses-too-deep", name.span, most=MOST_USE_DEPTH)
         self.depth += 1
         try:
             return self.find(lambda: find_used(name.text, user, name.span))
@@ -167,16 +167,15 @@ def find_used(name: str, user: Source, span: Span | None) -> Path:
     """Only a plain word is looked up, and no link out is followed, so a program reaches no other folder."""
     folder = user.path.parent if user.path else None
     spellings = [name, name.replace("-", "_"), name.replace("-", "_").lower()]
-    for stem in spellings if re.fullmatch(r"[\w-]+", name) else []:
+    for stem in spellings if _PLAIN_WORD.fullmatch(name) else []:
         beside = folder / f"{stem}.pseudo" if folder else None
         if beside and beside != user.path:
             if _leads_out_of_its_folder(beside):
-                title = f"{beside.name} is a link to a file in another folder, which `use` cannot reach"
-                raise fault(title, span, fix="put a copy of the file in its place")
+                raise fault("files.link-out-of-folder", span, name=beside.name)
             if os.path.exists(beside) and not os.path.isdir(beside):
                 return beside
         if stem in shipped():
             return shipped()[stem]
-    guess = nearest(name, [*(path.stem for path in (folder.glob("*.pseudo") if folder else [])), *shipped()])
-    fix = f"did you mean {guess}?" if guess else f"put {name}.pseudo in the same folder as this file"
-    raise fault(f"there is no file {name}.pseudo, beside this one or shipped", span, fix=fix)
+    neighbours = [path.stem for path in folder.glob("*.pseudo") if path != user.path] if folder else []
+    guess = nearest(name, [*filter(_PLAIN_WORD.fullmatch, neighbours), *shipped()])
+    raise fault("files.no-file-to-use", span, name=name, **(respelling(span, guess) if span else {}))

@@ -92,9 +92,7 @@ def prologue(cx: Context, procedure: nodes.Procedure) -> tree.Block:
             if isinstance(part, nodes.Name) and cx.scope.bindings[part] not in bound
         ]
         if names and node is not names[0]:
-            cx.refuse(
-                f"{names[0].text} cannot be worked out from this bound", node.span, fix="make it a parameter"
-            )
+            cx.refuse("inputs.unsolvable-bound", node.span, name=names[0].text)
         elif names:
             bound.add(binding := cx.scope.bindings[names[0]])
             if binding.roles != {Role.BOUND}:
@@ -113,8 +111,7 @@ def prologue(cx: Context, procedure: nodes.Procedure) -> tree.Block:
             block.append(assign(array, _renumber(cx, array, given)))
         for dimension, limits in enumerate(parameter.bounds):
             if is_table(array.kind) and len(parameter.bounds) > 1:
-                fix = "make it an array first, as in `let M[1…m, 1…n] be a new array`"
-                cx.refuse(f"{binding.name} is a table, so it has no bounds", span, fix=fix)
+                cx.refuse("inputs.table-has-no-bounds", span, name=binding.name)
                 break
             first = (
                 literal(span, numbering[dimension])

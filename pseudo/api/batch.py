@@ -20,16 +20,19 @@ from pseudo.analysis.pipeline import Request
 from pseudo.api.choosing import are_short, run_on
 from pseudo.api.compilation import Compilation
 from pseudo.api.result import Result
-from pseudo.core.kinds import HostKind
-from pseudo.diagnostics import PseudoError
+from pseudo.diagnostics import Diagnostic, PseudoError
 from pseudo.engines.boundary import sketch, types_in
+from pseudo.engines.hosts import Host
 from pseudo.engines.running import Settings, deep_recursion
 
 # About how many seconds pass before machine code can run: with Numba imported, without, and with no cache.
 LOADING_MORE, LOADING, COMPILING = 0.1, 0.5, 3.0
 # A trial on the Python engine may go on this long before its pace is believed.
 LEAST_TRIAL = 0.03
+# Saved sweeps know the failures that have no line by these places, so they are the same in every language.
 TIME_LIMIT = "the time limit"
+_END = "the end"
+_MEASURE = "the measure is not a number, or a vector of numbers, that a real can hold"
 
 
 class Case(NamedTuple):
@@ -159,7 +162,7 @@ class Batch:
                 continue
             packed, seeds = [self._packed[each] for each in members], [self.first_seed + row for row in rows]
             found = compilation.native.run_all(packed, seeds, self.settings)
-            if getattr(found[-1], "by_user", False):
+            if not isinstance(found[-1], dict) and found[-1].by_user:
                 raise KeyboardInterrupt
             for cell, each in zip(cells, found, strict=True):
                 outcomes[cell] = _outcome(each, compilation) if type(each) is dict else self._halt(cell, each)
@@ -195,7 +198,7 @@ class Batch:
         compilation, values = self.cases[column]
         settings = self.settings._replace(seed=self.first_seed + row, time_limit=time_limit)
         for value in values:
-            if isinstance(getattr(value, "pseudo_kind", None), HostKind):
+            if isinstance(value, Host):
                 value.begin_run(settings.seed)
         try:
             return _outcome(run_on(engine, compilation, values, settings)[0], compilation)
@@ -203,10 +206,10 @@ class Batch:
             return self._failure(cell, error)
 
     def _failure(self, cell: int, error: PseudoError) -> Failure:
-        title, span = error.diagnostics[0].title, error.diagnostics[0].span
+        code, span = error.diagnostics[0].code, error.diagnostics[0].span
         # Without its folder, since a saved sweep may be resumed from another.
-        place = os.path.basename(str(span)) if span else title
-        if title.startswith("the run reached its time limit"):
+        place = os.path.basename(str(span)) if span else code
+        if code == "run.time-limit":
             place = TIME_LIMIT
         if self._first_failures.get(place, cell) < cell:
             return Failure(place)
@@ -252,9 +255,8 @@ def _outcome(results: dict[str, Any], compilation: Compilation) -> Outcome:
     try:
         numbers = [v if type(v) is float else _numbers(name, v, compilation) for name, v in results.items()]
     except (TypeError, ValueError, OverflowError):
-        title = "the measure is not a number, or a vector of numbers, that a real can hold"
-        return Failure(title, f"error: {title}")
-    return tuple(numbers) or Failure("the end", "error: the run ended without reaching a `return`")
+        return Failure(_MEASURE, str(Diagnostic("api.measure-not-numeric")))
+    return tuple(numbers) or Failure(_END, str(Diagnostic("api.no-return-reached")))
 
 
 def _numbers(name: str, value: Any, compilation: Compilation) -> float | Curve:

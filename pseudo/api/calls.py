@@ -126,17 +126,15 @@ class _Call(Attempts[Ending]):
         form, values = self.exact()
         deep = {place for place in form.places if not form.is_flat[place]}
         if self._has_foreign_entries:
-            raise unsupported("entries that are not of Python's own types", form.procedure.span)
+            raise unsupported("native.foreign-entries", form.procedure.span)
         # Rows that may have moved come back as new lists, so nothing else may hold the old ones.
         if form.moved_rows and self.holds_rows:
-            raise unsupported("moving rows that Python also holds elsewhere", form.procedure.span)
+            raise unsupported("native.held-rows", form.procedure.span)
         if form.writes_arrays:
             flat = [values[place] for place in set(form.places) - deep]
             addresses = list(map(id, [*flat, *containers_in(values[place] for place in deep)]))
             if len(set(addresses)) < len(addresses):
-                raise unsupported(
-                    "one row in two places among the arguments from Python", form.procedure.span
-                )
+                raise unsupported("native.row-in-two-places", form.procedure.span)
         fields = [(name in self.fields[k], self.fields[k].get(name, 0)) for k, name in form.given_fields]
         return [*form.session.inputs.values(), *values, *fields]
 

@@ -18,7 +18,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pseudo.api.promotion import PATIENCE, Preparation, Promotion
-from pseudo.api.settling import Settler, Unsettled
+from pseudo.api.settling import AmbiguousNumber, Settler
 from pseudo.core import tree
 from pseudo.diagnostics import PseudoError
 from pseudo.engines.running import Interrupter, Settings, Stop
@@ -83,7 +83,7 @@ class Attempts(ABC, Generic[T]):
 
     @abstractmethod
     def from_native(self, results: dict[str, Any]) -> T:
-        """It may raise Unsettled, but only before it has changed anything."""
+        """It may raise AmbiguousNumber, but only before it has changed anything."""
 
     def undo(self) -> None:
         """Takes back what an attempt in Python did before it was abandoned."""
@@ -211,9 +211,9 @@ class Attempts(ABC, Generic[T]):
         if isinstance(outcome, dict):
             try:
                 result = self.from_native(outcome)
-            except Unsettled as doubt:
+            except AmbiguousNumber as doubt:
                 if insist:
-                    raise unsupported(str(doubt), None) from None
+                    raise unsupported("native.integer-or-real", None, value=doubt.value) from None
                 return self._python(Interrupter())
             self.engine_used = "native"
             return result

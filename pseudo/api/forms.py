@@ -118,8 +118,7 @@ class Form:
         self.array_fields = {} if self.is_open else _array_fields(self.parts)
         graph = CallGraph(program)
         if any(getattr(part, "form", None) is AS_ARRAY for part in tree.expressions(program.main.body)):
-            title = f"{procedure.name.text} takes an array with bounds, but it is given a dict"
-            raise fault(title, span, fix="pass a list")
+            raise fault("api.dict-for-array", span, procedure=procedure.name.text)
         holders = (each for kind in self.kinds for each in containers_in(kind) if containers_in(each.element))
         self.moved_rows = [each.element for each in holders if graph.may_write(program.functions, each)]
         self.is_written = [
@@ -148,7 +147,7 @@ class Form:
             if graph.may_write(program.functions, each)
         }
         self.obstacle = (
-            "a call from Python whose objects or globals outlive it"
+            "native.call-outlived"
             if self.is_open
             else obstacle(program, graph, _returned_place(invoke.function) is not None)
         )

@@ -50,9 +50,8 @@ def load(
 
 def numbered(array: Any, *first_indices: int) -> Any:
     """A NumPy array, or a copy of nested lists, that a program will index from these, one to a dimension."""
-    advice = "write it as in pseudo.numbered(Q, 0, 0)"
     if not first_indices or not all(type(first) is int for first in first_indices):
-        raise fault("a first index is an integer, and each dimension needs one", fix=advice)
+        raise fault("api.bad-first-index")
     if isinstance(array, list):
         with suppress(TypeError):
             return numbered_rows(array, *first_indices)
@@ -60,7 +59,7 @@ def numbered(array: Any, *first_indices: int) -> Any:
         from pseudo.engines.numbered_arrays import numbered_array
 
         return numbered_array(array.view(), first_indices)
-    raise fault("this is not a list or a NumPy array with a dimension for each first index", fix=advice)
+    raise fault("api.cannot-be-numbered")
 
 
 def transpile(program: Program, inputs: Mapping[str, Any] | None = None, *, encoding: str = "utf-8") -> str:

@@ -12,9 +12,11 @@ from typing import Any, NamedTuple
 from pseudo.analysis.files import File, Loader, locate, shipped
 from pseudo.analysis.headers import constant
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
+from pseudo.catalogue import listed, words
 from pseudo.core.sketches import Sketch
-from pseudo.diagnostics import PseudoError, fault, nearest
+from pseudo.diagnostics import PseudoError, did_you_mean, fault, nearest
 from pseudo.engines.boundary import examined, plain
+from pseudo.engines.hosts import Host
 from pseudo.library import BUILTINS
 from pseudo.lowering.names import snake_case
 from pseudo.source import Source
@@ -58,7 +60,8 @@ class Inputs:
         earlier: set[str] = set()
         found = []
         for text, mention in first.items():
-            key, is_call = names.fold(text), getattr(mention.parent, "head", None) is mention.name
+            key = names.fold(text)
+            is_call = isinstance(mention.parent, nodes.Apply) and mention.parent.head is mention.name
             is_new = len(key) == 1 or key not in earlier
             if mention.role in READING and is_new and key not in taken and not (is_call and key in BUILTINS):
                 found.append(text)
@@ -72,18 +75,18 @@ class Inputs:
         return self._spellings[name]
 
     def _find(self, name: str) -> str:
-        for form in (str, names.fold, snake_case):
+        for respell in (str, names.fold, snake_case):
             for candidates in (self.declared, self.read_first):
-                matches = [text for text in candidates if form(text) == form(name.removesuffix("_"))]
-                if len(matches) > 1 and form is snake_case:
+                matches = [text for text in candidates if respell(text) == respell(name.removesuffix("_"))]
+                if len(matches) > 1 and respell is snake_case:
                     matches = [text for text in matches if text[0].isupper() == name[0].isupper()]
                 if matches:
                     return matches[0]
         known = [*self.declared, *self.read_first]
         guess = nearest(name, [*known, *map(snake_case, known)])
-        detail = f"Its inputs are {', '.join(known)}." if known else "It has no inputs."
-        fix = f"did you mean {guess}?" if guess else f"declare it in the file, as in `parameter {name} ← 1`"
-        raise fault(f"{self.file.source.name} has no input named {name}", None, detail, fix)
+        detail = words("names.its-inputs", inputs=listed(known)) if known else words("inputs.there-are-none")
+        fix = did_you_mean(guess) or words("inputs.declare-it", name=name)
+        raise fault("inputs.unknown", detail=detail, fix=fix, file=self.file.source.name, name=name)
 
     @cached_property
     def literal_defaults(self) -> dict[str, Any]:
@@ -101,14 +104,15 @@ class Inputs:
         values: dict[str, Any] = {}
         for name, value in given.items():
             if (spelling := self._spelling_among(name, given)) in values:
-                raise fault(f"the input {spelling} is given twice")
+                raise fault("inputs.given-twice", name=spelling)
             if sketches is not None and type(value) is list:
                 value, sketches[spelling] = examined(value, engine)
             else:
                 value = self._interpret(spelling, value)
             value = values[spelling] = self._conform(spelling, value)
-            if wrapper := getattr(value, "pseudo_file", None):
-                values[spelling], values[f"{spelling} host"] = FileValue(wrapper, f"{spelling} host"), value
+            if isinstance(value, Host):
+                holder = f"{spelling} host"
+                values[spelling], values[holder] = FileValue(value.pseudo_file, holder), value
         merged = self.literal_defaults | values
         return {name: merged[name] for name in (*self.declared, *sorted(values)) if name in merged}
 
@@ -119,8 +123,14 @@ class Inputs:
         except PseudoError as error:
             for holder, text in given.items():
                 if isinstance(text, str) and _has_input(path := _split(text)[0], name):
-                    fix = f"{name} belongs to {path}: write {holder}='{path}({name} = {given[name]})'"
-                    raise PseudoError(error.diagnostics[0]._replace(fix=fix)) from None
+                    fix = words(
+                        "inputs.belongs-elsewhere",
+                        name=name,
+                        path=path,
+                        holder=holder,
+                        value=str(given[name]),
+                    )
+                    raise PseudoError(error.diagnostics[0].amended(fix=fix)) from None
             raise
 
     def with_files(self, files: Mapping[str, FileValue], loader: Loader) -> File:
@@ -129,14 +139,14 @@ class Inputs:
         for name, value in files.items():
             path, arguments = _split(value.text)
             if re.fullmatch(r"[\w/]+-v\d+", path) and not os.path.isfile(path):
-                raise fault(f"there is no file {path}", fix=f"for Gymnasium's, write {name}=gym:{path}")
+                raise fault("inputs.gymnasium-id-as-file", path=path, name=name)
             used = (
                 loader.load(shipped()[Path(path).stem]) if value.host else loader.find(partial(locate, path))
             )
             known = [*self.declared, *(parameter.name.text for parameter in used.inputs)]
             call = parse_expression(Source(f"file({arguments})", f"<{name}>"), known)
             if not isinstance(call, nodes.Apply) or not isinstance(call.head, nodes.Name):
-                raise fault(f"{value.text} is not a file's name with its inputs in brackets")
+                raise fault("inputs.not-a-file-call", text=value.text)
             file.uses[alias := f"{names.fold(name)} file"] = used
             parameter = self.declared[name]
             given = (nodes.Name(parameter.span, value.host),) if value.host else call.arguments
@@ -191,7 +201,7 @@ class Inputs:
             and isinstance(default, int | float)
             and not isinstance(value, int | float | None | list)
         ):
-            raise fault(f"{name} must be a number, but it is given {value!r}", parameter.span)
+            raise fault("inputs.wrong-kind", parameter.span, name=name, value=repr(value))
         if parameter and (isinstance(parameter.allowed, nodes.Interval) or type(default) is float):
             return float(value) if type(value) is int and abs(value) < 2**53 else value
         return int(value) if type(default) is int and type(value) is float and value.is_integer() else value

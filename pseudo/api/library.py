@@ -12,6 +12,7 @@ from pseudo.api.overlaps import SharedArguments, overlapping_places, places_with
 from pseudo.api.result import HANDING_BACK, dense_among
 from pseudo.api.script import Script
 from pseudo.api.write_back import Twins, write_back
+from pseudo.catalogue import listed, words
 from pseudo.core.kinds import ANY, Shape, Store, Trait, is_list
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import PseudoError, fault, nearest
@@ -44,7 +45,9 @@ class Library:
         if name.rstrip("_") in functions:
             return functions[name.rstrip("_")]
         guess = nearest(name, functions)
-        raise AttributeError(f"there is no procedure {name}" + (f"; did you mean {guess}?" if guess else ""))
+        if guess:
+            raise AttributeError(str(words("api.misspelt-function", name=name, guess=guess)))
+        raise AttributeError(str(words("api.no-function", name=name)))
 
 
 class _Procedure:
@@ -145,8 +148,9 @@ class _Procedure:
         try:
             return self._form(sketches, exact.places)
         except PseudoError:
-            title = f"{self.procedure.name.text} cannot be given arguments that share their entries"
-            raise fault(title, self.procedure.span, fix="pass a copy of one of them") from None
+            raise fault(
+                "api.shared-entries", self.procedure.span, procedure=self.procedure.name.text
+            ) from None
 
     def _with_fields(self, arguments: Sequence[Any], form: Form, values: Sequence[Any]) -> Sequence[Any]:
         """The values to pass, with the fields that earlier calls gave to the arrays that they copy."""
@@ -228,8 +232,13 @@ class _Procedure:
     def _in_order(self, arguments: tuple[Any, ...], by_name: dict[str, Any]) -> tuple[Any, ...]:
         names, given = self.names, {snake_case(name): value for name, value in by_name.items()}
         if len(arguments) > len(names) or sorted(given) != sorted(names[len(arguments) :]):
-            title = f"{self.procedure.name.text} takes the arguments ({', '.join(names)})"
-            raise fault(title, self.procedure.span, f"It is given {len(arguments) + len(by_name)}.")
+            raise fault(
+                "api.wrong-arguments",
+                self.procedure.span,
+                procedure=self.procedure.name.text,
+                parameters=listed(names),
+                count=len(arguments) + len(by_name),
+            )
         return (*arguments, *(given[name] for name in names[len(arguments) :]))
 
 

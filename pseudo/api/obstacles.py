@@ -14,7 +14,7 @@ def stores_in(kinds: Iterable[Kind]) -> set[Store]:
 
 
 def obstacle(program: Program, graph: CallGraph, returns_an_argument: bool) -> str | None:
-    """What the native engine cannot take, in words. The main program's last line must be the call."""
+    """Returns the code of the message that refuses the call, which must be the main program's last line."""
     *start, end = program.main.body
     result, *arguments = (value.kind for value in end.expressions())
     called = _reached_from(graph, [end])
@@ -24,7 +24,7 @@ def obstacle(program: Program, graph: CallGraph, returns_an_argument: bool) -> s
     set_up = [*start, *(line for function in _reached_from(graph, start) for line in function.body)]
     draws = (part.form.draws for part in tree.expressions(set_up) if isinstance(part, tree.Operation))
     if any(draws) or any(isinstance(each, tree.Print) for each in tree.statements(set_up)):
-        return "a call from Python, in a file whose inputs draw or print as they are set up"
+        return "native.call-with-set-up"
 
     made_at_start = {function.unit for function in _reached_from(graph, start)}
 
@@ -40,21 +40,21 @@ def obstacle(program: Program, graph: CallGraph, returns_an_argument: bool) -> s
         or any(graph.may_write(called, each) for kind in inputs for each in containers_in(kind))
         or not stores_in(inputs).isdisjoint(stores_in([result, *arguments]))
     ):
-        return "a call from Python that may change or hand back an input of its file"
+        return "native.call-reaching-input"
 
     owners = (part.operands[0].kind for part in parts if isinstance(part, tree.Attribute))
     rows = [each.element for kind in arguments for each in containers_in(kind)]
     rows += [kind for kind in arguments if isinstance(kind, TupleKind)]
     others = stores_in(rows if returns_an_argument else [*rows, result])
     if any(isinstance(owner, Container) and owner.store in others for owner in owners):
-        return "a call from Python that gives fields to a row, or to an array that it returns"
+        return "native.call-giving-fields"
 
     has_procedures = any(isinstance(part, tree.ProcedureValue) for part in parts)
     if any(
         isinstance(each, ProcedureKind | UnitKind) or (each is ANY and has_procedures)
         for each in _scalars(result)
     ):
-        return "a call from Python that may return a procedure"
+        return "native.call-returning-procedure"
     return None
 
 

@@ -195,9 +195,7 @@ class SharedArguments:
 
         arrays = [np.asarray(view) for view in views]
         if len({each.dtype for each in arrays}) > 1:
-            raise fault(
-                "these NumPy arrays show the same memory as different types", fix="pass a copy of one"
-            )
+            raise fault("api.views-of-different-types")
         places: dict[int, list[tuple[_Row, int]]] = defaultdict(list)
         for view, each in zip(views, arrays, strict=True):
             rows = [self.copy(view)]

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, SupportsIndex
 
 from pseudo.analysis.files import File, Loader, locate
 from pseudo.analysis.pipeline import Request
@@ -14,12 +14,14 @@ from pseudo.api.choosing import run_on
 from pseudo.api.compilation import Compilation
 from pseudo.api.inputs import FileValue, Inputs
 from pseudo.api.result import Result, dense_among
+from pseudo.catalogue import listed, words
 from pseudo.core import tree
-from pseudo.core.kinds import HostKind, is_array
+from pseudo.core.kinds import is_array
 from pseudo.core.sketches import Sketch
-from pseudo.diagnostics import Diagnostic, PseudoError, announce, fault, nearest
+from pseudo.diagnostics import Diagnostic, PseudoError, announce, fault, nearest, respelling
 from pseudo.engines.boundary import holds_objects, sketch
 from pseudo.engines.handing_back import Converter
+from pseudo.engines.hosts import Host
 from pseudo.engines.running import Settings, deep_recursion
 from pseudo.runtime.values import NOTHING
 from pseudo.source import Source, Span
@@ -40,15 +42,15 @@ def write_line(line: str) -> None:
 
 def check_engine(engine: str) -> str:
     if engine not in ENGINES:
-        raise fault(f"there is no engine named {engine}", fix=f"choose from {', '.join(ENGINES)}")
+        raise fault("api.no-engine", name=str(engine), engines=listed(ENGINES))
     return engine
 
 
 def choose_seed(seed: int | None) -> int:
     if seed is None:
         return int.from_bytes(os.urandom(3))
-    if not hasattr(seed, "__index__") or not 0 <= seed < 2**SEED_BITS:
-        raise fault(f"a seed is a whole number from 0 up to 2^{SEED_BITS}, but this is {seed!r}")
+    if not isinstance(seed, SupportsIndex) or not 0 <= seed < 2**SEED_BITS:
+        raise fault("api.bad-seed", bits=SEED_BITS, seed=repr(seed))
     return int(seed)
 
 
@@ -109,7 +111,7 @@ class Script:
             self._check_that_it_is_called(wanted, compilation)
         announce(compilation.program.notices)
         data = [value for value in values.values() if not isinstance(value, FileValue)]
-        hosts = [value for value in data if isinstance(getattr(value, "pseudo_kind", None), HostKind)]
+        hosts = [value for value in data if isinstance(value, Host)]
         for host in hosts:
             host.begin_run(settings.seed)
         results, used = run_on(engine, compilation, data, settings)
@@ -118,9 +120,11 @@ class Script:
             results = {name: value for name, value in results.items() if not holds_objects(kinds[name])}
         if wanted:
             names = dict(zip(kinds, ["result", *self._parameter_names(wanted)], strict=True))
-            returns = getattr(next(iter(compilation.program.main.body[-1].expressions())), "function", None)
-            nothing = next(iter(results.values())) is NOTHING or (returns and not returns.returns_value)
-            results = {names[name]: value for name, value in list(results.items())[bool(nothing) :]}
+            made = compilation.program.main.body[-1].expressions()[0]
+            assert isinstance(made, tree.Invoke)
+            results = {names[name]: value for name, value in results.items()}
+            if results.get("result") is NOTHING or not made.function.returns_value:
+                results.pop("result", None)
             kinds = {names[name]: kind for name, kind in kinds.items()}
         for name, value in list(values.items()):
             if isinstance(value, FileValue) and value.host:
@@ -163,9 +167,7 @@ class Script:
         if isinstance(call, nodes.Name):
             call = nodes.Apply(call.span, call, (), "(")
         if not (isinstance(call, nodes.Apply) and isinstance(call.head, nodes.Name) and call.bracket == "("):
-            raise fault(
-                "this is not a call of a procedure", call.span, fix="write it as in 'Sort([3, 1, 2])'"
-            )
+            raise fault("api.not-a-call", call.span)
         self._called_by(call)
         return call
 
@@ -179,19 +181,19 @@ class Script:
     def _no_procedure(self, name: str, span: Span) -> PseudoError:
         own = [procedure.name.text for procedure in self.file.procedures]
         homes = [used for used in self.file.uses.values() if fold(name) in _procedure_keys(used)]
-        detail = f"Its procedures are {', '.join(own)}." if own else "It has no procedures."
+        detail = words("api.its-procedures", procedures=listed(own)) if own else words("api.no-procedures")
+        advice: dict[str, Any]
         if homes:
-            fix = f"{name} belongs to {homes[0].source.name}: run that file to call it"
+            advice = {"fix": words("api.run-its-file", name=name, file=homes[0].source.name)}
         else:
-            fix = f"did you mean {guess}?" if (guess := nearest(name, own)) else f"define {name} in the file"
-        return fault(f"{self.file.source.name} has no procedure named {name}", span, detail, fix)
+            advice = respelling(span, nearest(name, own)) or {"fix": words("api.define-it", name=name)}
+        return fault("api.no-procedure", span, detail=detail, file=self.file.source.name, name=name, **advice)
 
     def _check_that_it_is_called(self, call: nodes.Apply, compilation: Compilation) -> None:
         """A variable of the same name comes before the procedure, and could hold a built-in."""
         made, procedure = compilation.program.main.body[-1].expressions()[0], self._called_by(call)
         if not (isinstance(made, tree.Invoke) and made.function.procedure is procedure):
-            title = f"this would not call the procedure {procedure.name.text}, since the name has another use"
-            raise fault(title, call.head.span, fix="give the procedure a name of its own")
+            raise fault("api.procedure-hidden", call.head.span, name=procedure.name.text)
 
     def _parameter_names(self, call: nodes.Apply) -> list[str]:
         parameters = self._called_by(call).parameters

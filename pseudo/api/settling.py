@@ -46,8 +46,11 @@ Rule = Callable[[Any], Any]  # What one scalar becomes.
 _CONTAINERS = (list, tuple, dict, Set, Array)
 
 
-class Unsettled(Exception):
-    """The native engine has given a value whose like on the Python engine is not known. It says what."""
+class AmbiguousNumber(Exception):
+    """The native engine has given a whole number that the Python engine might hold as an int or a float."""
+
+    def __init__(self, value: int) -> None:
+        self.value = value
 
 
 class Outline:
@@ -200,7 +203,7 @@ class Settler:
             if type(value) is not int or not (has_any_real or value in whole_reals):
                 return value
             if has_any_integer or value in integers:
-                raise Unsettled(f"a result of {value} that might be an integer or a real")
+                raise AmbiguousNumber(value)
             return float(value)
 
         return as_the_python_engine_has_it if is_native else None

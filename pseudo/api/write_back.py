@@ -147,8 +147,7 @@ def refill(original: Any, contents: Any) -> None:
         _refill_ndarray(original, contents)
     elif len(contents) or len(original):
         wanted = "set" if isinstance(contents, set) else "dict" if isinstance(contents, dict) else "list"
-        title = f"the procedure fills a {wanted}, but it is given a Python {type(original).__name__}"
-        raise fault(title, fix=f"pass a {wanted}")
+        raise fault("api.wrong-container", wanted=wanted, given=type(original).__name__)
 
 
 def _refill_sequence(original: MutableSequence[Any], rows: list[Any]) -> None:
@@ -159,8 +158,7 @@ def _refill_sequence(original: MutableSequence[Any], rows: list[Any]) -> None:
     except (OverflowError, TypeError, ValueError):
         while len(original) > length:
             original.pop()
-        title = f"the procedure stored values that a Python {type(original).__name__} cannot hold"
-        raise fault(title, fix="pass a list") from None
+        raise fault("api.sequence-cannot-hold", given=type(original).__name__) from None
     for place, row in enumerate(rows[: len(original)]):
         original[place] = row
     while len(original) > len(rows):
@@ -174,13 +172,13 @@ def _refill_ndarray(original: Any, value: Any) -> None:
     entries = [value.tolist() if _is_ndarray(value) else value]
     for size in original.shape:
         if not all((isinstance(row, list) or _is_ndarray(row)) and len(row) == size for row in entries):
-            raise fault("the procedure changed the length of a NumPy array", fix="pass a list")
+            raise fault("api.array-resized")
         entries = list(entries[0] if len(entries) == 1 else chain.from_iterable(entries))
     new = np.fromiter(entries, dtype=object, count=len(entries)).reshape(original.shape)
     if not new.size or ((new == original) | ((new != new) & (original != original))).all():
         return
     if not original.flags.writeable:
-        raise fault("the procedure changed a NumPy array that is read-only", fix="pass a copy")
+        raise fault("api.array-read-only")
     try:
         with np.errstate(over="ignore"):
             stored = new.astype(original.dtype)
@@ -188,10 +186,7 @@ def _refill_ndarray(original: Any, value: Any) -> None:
     except (OverflowError, TypeError, ValueError):
         fits = False
     if not fits:
-        raise fault(
-            f"the procedure stored values that a NumPy array of {original.dtype} cannot hold",
-            fix="pass a list",
-        )
+        raise fault("api.array-cannot-hold", dtype=str(original.dtype))
     original[...] = stored
 
 

@@ -21,7 +21,6 @@ from pseudo.core.kinds import (
     SYMBOL,
     TEXT,
     Container,
-    HostKind,
     Kind,
     Shape,
     Trait,
@@ -29,6 +28,7 @@ from pseudo.core.kinds import (
 )
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import fault
+from pseudo.engines.hosts import Host
 from pseudo.engines.numbered_lists import NumberedList, first_index_of
 from pseudo.runtime.values import Record, Set, Symbol
 
@@ -76,8 +76,9 @@ def compiled_walks(engine: str) -> Any:
 
 def examined(value: Any, engine: str = "python") -> tuple[Any, Sketch]:
     """`value` made `plain`, and its sketch. A regular list is looked through only once."""
-    # Another thread may be partway through importing the walks.
-    survey = getattr(compiled_walks(engine) if is_long(value) else None, "regular_sorts", regular_sorts)
+    walks = compiled_walks(engine) if is_long(value) else None
+    # Another thread may be partway through importing the walks, and waiting for it would cost more.
+    survey = walks.regular_sorts if hasattr(walks, "regular_sorts") else regular_sorts
     if type(value) is list and (items := survey(value)) is not None:
         return value, _array_sketch(value, items)
     value = plain(value)
@@ -86,10 +87,10 @@ def examined(value: Any, engine: str = "python") -> tuple[Any, Sketch]:
 
 def plain(value: Any, depth: int = 0) -> Any:
     """`value` made of Python's own types. A list that already is comes back itself, not copied."""
-    if type(value) in SCALARS or isinstance(getattr(value, "pseudo_kind", None), HostKind):
+    if type(value) in SCALARS or isinstance(value, Host):
         return value
     if depth > MOST_NESTING:
-        raise fault(f"this input is nested more than {MOST_NESTING} deep")
+        raise fault("inputs.too-deep", most=MOST_NESTING)
     if type(value) is list and regular_sorts(value) is not None:
         return value
     if type(value) is dict and None not in (regular_sorts(list(value)), regular_sorts(list(value.values()))):
@@ -113,18 +114,12 @@ def plain(value: Any, depth: int = 0) -> Any:
         )
     if callable(value):
         return value
-    raise fault(
-        f"a program cannot take a Python {type(value).__name__}", fix="pass numbers, strings, lists or dicts"
-    )
+    raise fault("inputs.foreign-type", given=type(value).__name__)
 
 
 def _with_first_index(items: list[Any], first: int | None) -> list[Any]:
     if first is None:
-        raise fault(
-            "it is not clear where the indices of this array start",
-            detail="It was made from results whose dimensions start at different indices.",
-            fix="give a first index for each dimension, as in pseudo.numbered(array, 0, 1)",
-        )
+        raise fault("inputs.unclear-first-index")
     return items if first == 1 else NumberedList(items, first)
 
 
@@ -149,7 +144,7 @@ def _has_rows(sorts: tuple[Sketch, ...]) -> bool:
 
 def sketch(value: Any) -> Sketch:
     """The kind of a `plain` value."""
-    if known := SCALARS.get(type(value)) or getattr(value, "pseudo_kind", None):
+    if known := SCALARS.get(type(value)):
         return known
     if isinstance(value, tuple):
         return Holder(None, tuple(map(sketch, value)))
@@ -159,7 +154,7 @@ def sketch(value: Any) -> Sketch:
     if isinstance(value, Set):
         return Holder(Shape.SET, _sorts(value.members))
     if not isinstance(value, list):
-        return ANY
+        return value.pseudo_kind if isinstance(value, Host) else ANY
     return _array_sketch(value, _sorts(value))
 
 

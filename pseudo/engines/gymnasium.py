@@ -1,7 +1,7 @@
 """Gymnasium environments as inputs.
 
-A program reaches one only through the numbers that `Host` gives, which the files `gym_*.pseudo` turn into
-an environment like any other.
+A program reaches one only through the numbers that `GymnasiumHost` gives, which the files `gym_*.pseudo`
+turn into an environment like any other.
 """
 
 import math
@@ -10,8 +10,11 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+import numpy as np
+
 from pseudo.core.kinds import BOOLEAN, INTEGER, REAL, HostKind, TupleKind
 from pseudo.diagnostics import PseudoError, fault
+from pseudo.engines.hosts import Host
 
 DEFAULT_LIMIT = 10_000
 MOST_STATES = 10_000_000
@@ -43,49 +46,49 @@ _Arguments = ParamSpec("_Arguments")
 _Value = TypeVar("_Value")
 
 
-def adapt(value: Any) -> "Host":
+def adapt(value: Any) -> "GymnasiumHost":
     """`value` is "gym:ID" or a `gymnasium.Env`."""
     if not isinstance(value, str):
-        return Host(value, value.spec.id if value.spec else type(value.unwrapped).__name__)
+        return GymnasiumHost(value, value.spec.id if value.spec else type(value.unwrapped).__name__)
     name = value.removeprefix("gym:")
     if ":" in name:
-        detail = "An id of the form module:Name would import that module."
-        raise fault(
-            f"{name} is not a plain Gymnasium id", None, detail, "make it in Python, and pass the object"
-        )
+        raise fault("gymnasium.id-with-module", name=name)
     try:
         import gymnasium
     except ImportError:
-        raise fault(f"{value} needs the package gymnasium", fix="pip install gymnasium") from None
+        raise fault("gymnasium.not-installed", name=value) from None
     try:
         # An id that is out of date is refused too, in plainer words.
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             env = gymnasium.make(name)
     except Exception as error:
-        raise fault(f"Gymnasium cannot make {name}", None, str(error)) from error
-    host = Host(env, name)
+        raise fault("gymnasium.cannot-make", name=name, reason=str(error)) from error
+    host = GymnasiumHost(env, name)
     if isinstance(env, gymnasium.wrappers.TimeLimit):
         host.env = env.env  # The input `limit` takes its place, so that it can be raised too.
     return host
 
 
 def _guarded(
-    method: Callable[Concatenate["Host", _Arguments], _Value],
-) -> Callable[Concatenate["Host", _Arguments], _Value]:
+    method: Callable[Concatenate["GymnasiumHost", _Arguments], _Value],
+) -> Callable[Concatenate["GymnasiumHost", _Arguments], _Value]:
     @wraps(method)
-    def guarded(host: "Host", /, *arguments: _Arguments.args, **by_name: _Arguments.kwargs) -> _Value:
+    def guarded(
+        host: "GymnasiumHost", /, *arguments: _Arguments.args, **by_name: _Arguments.kwargs
+    ) -> _Value:
         try:
             return method(host, *arguments, **by_name)
         except PseudoError:
             raise
         except Exception as error:
-            detail = f"{type(error).__name__}: {error}"
-            raise fault(f"the environment {host.name} failed", None, detail) from error
+            raise fault(
+                "gymnasium.failed", name=host.name, exception=type(error).__name__, reason=str(error)
+            ) from error
 
     return guarded
 
 
-class Host:
+class GymnasiumHost(Host):
     """States and actions count from 0. A continuous state is read entry by entry, from 1."""
 
     pseudo_kind = _KIND
@@ -118,24 +121,18 @@ class Host:
         if self._digits:
             self.states = math.prod(count for _, count in self._digits)
             if self.states > MOST_STATES:
-                raise fault(f"{self.name} has {self.states:,} states, and the most is {MOST_STATES:,}")
+                raise fault("gymnasium.too-many-states", name=self.name, count=self.states, most=MOST_STATES)
         elif seen.is_np_flattenable:
             self._box = spaces.flatten_space(seen)
             self.dimensions = spaces.flatdim(seen)
         else:
-            fix = "wrap it so that it gives a Discrete, Tuple or Box observation"
-            raise fault(
-                f"the observations of {self.name} are of no fixed size", None, f"They are {seen}.", fix
-            )
+            raise fault("gymnasium.unsized-observations", name=self.name, space=str(seen))
         if isinstance(action, spaces.Discrete):
             self.actions, self._first_action = int(action.n), int(action.start)
         elif isinstance(action, spaces.Box) and action.low.size == 1 and self.dimensions:
             self.least_action, self.greatest_action = float(action.low.item()), float(action.high.item())
         else:
-            fix = "wrap it so that its actions are Discrete, or one real where the states are continuous"
-            raise fault(
-                f"no algorithm here can take the actions of {self.name}", None, f"They are {action}.", fix
-            )
+            raise fault("gymnasium.unusable-actions", name=self.name, space=str(action))
 
     def begin_run(self, seed: int) -> None:
         self._seed = seed
@@ -191,8 +188,12 @@ class Host:
         state = 0
         for digit, (start, count) in zip(_flat(observation), self._digits, strict=True):
             if not 0 <= digit - start < count:
-                detail = f"It is {observation}, and the space is {self.env.observation_space}."
-                raise fault(f"{self.name} gave an observation outside its own space", None, detail)
+                raise fault(
+                    "gymnasium.observation-outside-space",
+                    name=self.name,
+                    observation=str(observation),
+                    space=str(self.env.observation_space),
+                )
             state = state * count + digit - start
         return state
 
@@ -211,7 +212,9 @@ def _digits(space: Any) -> list[tuple[int, int]]:
 
 
 def _flat(observation: Any) -> list[int]:
-    if isinstance(observation, tuple | list) or getattr(observation, "ndim", 0) > 0:
+    if isinstance(observation, tuple | list) or (
+        isinstance(observation, np.ndarray) and observation.ndim > 0
+    ):
         return [digit for part in observation for digit in _flat(part)]
     return [int(observation)]
 
@@ -223,7 +226,8 @@ def _has_model(env: Any) -> bool:
         env = env.env
     is_bare = not isinstance(env, Wrapper) and isinstance(env.observation_space, spaces.Discrete)
     # Taxi's fickle passenger changes the destination outside `P`.
-    return is_bare and hasattr(env, "P") and not getattr(env, "fickle_passenger", False)
+    is_fickle = hasattr(env, "fickle_passenger") and env.fickle_passenger
+    return is_bare and hasattr(env, "P") and not is_fickle
 
 
 def _picture(env: Any) -> tuple[list[str], str]:

@@ -20,14 +20,14 @@ class CallLowering(ValueLowering):
         """A chain of tests, one for each procedure that the head may hold. The operands are plain by now."""
         head, *arguments = node.operands
         if node.method:
-            raise unsupported("a call of Python code", node.span)
+            raise unsupported("native.python-call", node.span)
         tag = python.constant(int(Box.PROCEDURE))
         number = self.checked("unbox", node, self.expression(head), tag)
         code = self.checked("unless", node, ast.Constant(True), self.blank(DOUBLE))
         for function in self.plan.graph.called_by(node):
             if function.procedure and len(function.parameters) == len(arguments):
                 if function.unit.is_object or (node.needs_value and not function.returns_value):
-                    raise unsupported("a call of a procedure that is not known before the run", node.span)
+                    raise unsupported("native.unknown-call", node.span)
                 made = self.invoke(tree.Invoke(node.span, function.result, arguments, function))
                 which = self.plan.procedure_number(ProcedureKind(function.procedure, function.unit))
                 text = "a if n == k else b" if function.returns_value else "(a, 0.0)[1] if n == k else b"
@@ -40,7 +40,7 @@ class CallLowering(ValueLowering):
         if node.through and function.unit.is_object:
             arguments.append(self.expression(node.operands[0]))
         elif node.through and tree.has_effects(node.operands[0]):
-            raise unsupported("a call of a procedure that a call returns", node.span)
+            raise unsupported("native.call-of-result", node.span)
         pairs = zip(node.arguments, function.parameters, strict=True)
         arguments += [self.as_kind(argument, parameter.kind, borrow=True) for argument, parameter in pairs]
         if function in plan.graph.cycles:

@@ -49,7 +49,7 @@ class ComparisonLowering(CallLowering):
             same = self.checked("same_scalar", node, *(self.as_kind(each, ANY) for each in node.operands))
             return same if node.operators == ("=",) else ast.UnaryOp(ast.Not(), same)
         if any(family(each.kind) != family(kinds[0]) or layout(each).references for each in node.operands):
-            raise unsupported("a comparison of these kinds", node.span)
+            raise unsupported("native.comparison", node.span)
         code = super().compare(node)
         assert isinstance(code, ast.Compare)
         code.ops = [{ast.Is: ast.Eq(), ast.IsNot: ast.NotEq()}.get(type(op), op) for op in code.ops]
@@ -84,5 +84,5 @@ class ComparisonLowering(CallLowering):
         if not any(isinstance(part, TextKind) for part in scalars_in(first.kind)):
             return sides
         if (strings := strings_in(first.kind)) is None or [layout(each) for each in rest] != [layout(first)]:
-            raise unsupported("an ordering of these tuples", node.span)
+            raise unsupported("native.tuple-order", node.span)
         return [self.helper("order", *sides, python.constant(strings)), python.constant(0)]

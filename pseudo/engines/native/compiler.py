@@ -41,7 +41,7 @@ class Compiler:
             pipe.flush()
             self._process.wait()
         if self._process.wait() == _REFUSED:
-            raise unsupported("this program: Numba would not compile it", None)
+            raise unsupported("native.not-compiled", None)
         return self._process.returncode == 0
 
     def stop(self) -> None:

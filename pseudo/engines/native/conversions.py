@@ -89,7 +89,7 @@ class ConversionLowering(FunctionLowering):
             and wanted not in (ANY, NEVER)
             and family(kind) != family(wanted)
         ):
-            raise unsupported(f"{describe(kind)} in place of {describe(wanted)}", node.span)
+            raise unsupported("native.conversion", node.span, kind=describe(kind), wanted=describe(wanted))
         if have == want and not isinstance(kind, TupleKind):
             return code
         if kind is INTEGER and want == DOUBLE:
@@ -111,13 +111,13 @@ class ConversionLowering(FunctionLowering):
                 return code
             if not tree.has_effects(node):
                 return ast.Tuple(items, python.LOAD)
-        raise unsupported("values of these different kinds together", node.span)
+        raise unsupported("native.mixed-values", node.span)
 
     def _boxed(self, code: ast.expr, node: tree.Expression, kind: Kind) -> ast.expr:
         if is_number(kind):
             return self.coerce(code, node, kind, NUMBER)
         if not (tag := box_for(kind)):
-            raise unsupported(f"{describe(kind)} that shares a variable with other kinds of value", node.span)
+            raise unsupported("native.mixed-variable", node.span, kind=describe(kind))
         if isinstance(kind, ProcedureKind):
             code = self.fill("a + b", a=code, b=python.constant(self.plan.procedure_number(kind)))
         return self.helper("box", code, python.constant(int(tag)))
@@ -126,6 +126,6 @@ class ConversionLowering(FunctionLowering):
         if is_number(wanted):
             return self.coerce(self.checked("as_number", node, code), node, NUMBER, wanted)
         if not (tag := box_for(wanted)):
-            raise unsupported("a value whose kind is not known before the run, used in this way", node.span)
+            raise unsupported("native.unknown-kind", node.span)
         payload = self.checked("unbox", node, code, python.constant(int(tag)))
         return self.fill("a != 0", a=payload) if wanted is BOOLEAN else payload

@@ -58,7 +58,7 @@ class NativeEngine:
         ]
         source = "\n".join(lines) + "\n"
         if source.count("\n") > MOST_LINES:
-            raise unsupported("so long a program", None)
+            raise unsupported("native.long-program", None)
         self.entry = Entry(source)
 
     @cached_property
@@ -85,15 +85,15 @@ class NativeEngine:
     def load(self) -> None:
         """Compiles the program, unless that has been done before."""
         if is_native_thread():
-            raise unsupported("a run that starts within the output of another", None)
+            raise unsupported("native.nested-run", None)
         if self.entry.is_loaded:
             return
         try:
             call_on_native_thread(self.entry.load)
         except (ImportError, OSError, MemoryError, RuntimeError) as error:
-            raise unsupported("this program: Numba could not start, or ran out of memory", None) from error
+            raise unsupported("native.not-started", None) from error
         except Exception as error:
-            raise unsupported("this program: Numba would not compile it", None) from error
+            raise unsupported("native.not-compiled", None) from error
 
     @cached_property
     def _encoders(self) -> list[Encoder]:

@@ -18,20 +18,20 @@ from pseudo.runtime.values import Fault
 
 _DIVISIONS = [form for sign in ("/", "div", "mod", "⌊/⌋") for form in OPERATORS[sign].forms]
 _LIMITS = {
-    Reason.OVERFLOW: "an integer of more than 64 bits",
-    Reason.INEXACT: "an integer of 15 digits or more among real numbers",
-    Reason.NEGATIVE_POWER: "both negative powers of integers and powers of 15 digits or more",
-    Reason.LONG_LOOP: "a loop whose bounds or step pass 2^61",
-    Reason.WIDE_DRAW: "a draw among more than 2^40 integers",
-    Reason.KIND: "a value of the kind that reaches this line",
-    Reason.NO_ORDER: "a sort of numbers that include NaN",
-    Reason.NO_ROWS: "a matrix with no rows",
-    Reason.NO_VALUE: "a procedure that returns a value only at times",
-    Reason.OBJECT_SHOWN: "an object as a result, or in what is printed",
-    Reason.MANY_OBJECTS: "so many objects, since it frees none until the run ends",
-    Reason.MEMORY: "arrays that need so much memory",
-    Reason.STACK: "a recursion that needs so much stack",
-    Reason.DOUBTED: "this line, where it finds a fault that the Python engine does not",
+    Reason.OVERFLOW: "native.large-integer",
+    Reason.INEXACT: "native.inexact-integer",
+    Reason.NEGATIVE_POWER: "native.mixed-powers",
+    Reason.LONG_LOOP: "native.long-loop",
+    Reason.WIDE_DRAW: "native.wide-draw",
+    Reason.KIND: "native.kind-at-line",
+    Reason.NO_ORDER: "native.sort-with-nan",
+    Reason.NO_ROWS: "native.no-rows",
+    Reason.NO_VALUE: "native.value-at-times",
+    Reason.OBJECT_SHOWN: "native.object-shown",
+    Reason.MANY_OBJECTS: "native.many-objects",
+    Reason.MEMORY: "native.memory",
+    Reason.STACK: "native.stack",
+    Reason.DOUBTED: "native.doubted",
 }
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.kinds import (
     ANY,
@@ -22,6 +23,7 @@ from pseudo.core.kinds import (
     TextKind,
     Trait,
     TupleKind,
+    describe,
     is_block,
     is_set,
     levels,
@@ -35,9 +37,8 @@ class Unsupported(PseudoError):
     """The program may be right, but only the Python engine can run it."""
 
 
-def unsupported(what: str, span: Span | None) -> Unsupported:
-    fix = "leave out `--engine native`, and the program runs on the Python engine"
-    return Unsupported(Diagnostic(f"the native engine cannot take {what}", span, fix=fix))
+def unsupported(code: str, span: Span | None, /, **arguments: Any) -> Unsupported:
+    return Unsupported(Diagnostic(code, span, fix=words("native.use-python"), **arguments))
 
 
 class Layout(NamedTuple):
@@ -118,13 +119,13 @@ def block_of(scalar: Layout, dimensions: int) -> Layout:
 
 def layout_of(kind: Kind, span: Span | None, depth: int = 0) -> Layout:
     if depth > MOST_DIMENSIONS:
-        raise unsupported("an array that holds arrays to any depth", span)
+        raise unsupported("native.endless-nesting", span)
     if isinstance(kind, Container) and kind.has(Trait.ESCAPED):
-        raise unsupported("an array, table or set that shares a variable with other kinds of value", span)
+        raise unsupported("native.mixed-container", span)
     if isinstance(kind, HostKind):
-        raise unsupported(f"{kind.name}, which is Python code", span)
+        raise unsupported("native.host", span, name=describe(kind))
     if kind == TupleKind(()):
-        raise unsupported("an empty tuple", span)
+        raise unsupported("native.empty-tuple", span)
     if isinstance(kind, TupleKind):
         return Layout("Tuple", tuple(layout_of(item, span, depth + 1) for item in kind.items))
     if not isinstance(kind, Container):
@@ -134,7 +135,7 @@ def layout_of(kind: Kind, span: Span | None, depth: int = 0) -> Layout:
         return Layout("Table", (layout_of(kind.store.key, span, depth + 1), element))
     if kind.shape is not Shape.ARRAY:
         if element.references or (element.parts and ANY in scalars_in(kind.element)):
-            raise unsupported("a set of collections, or of tuples of varying kinds", span)
+            raise unsupported("native.set-members", span)
         return Layout("Set", (element,))
     if is_block(kind) and element.sort == "Block":
         return element._replace(dimensions=len(levels(kind)))

@@ -135,7 +135,7 @@ class NativeLowering(BranchlessLowering):
         if isinstance(target, tree.Slice):
             return [ast.Expr(self._overwrite(target, value))]
         if isinstance(target, tree.Pack) and not isinstance(value.kind, TupleKind):
-            raise unsupported("unpacking an array", node.span)
+            raise unsupported("native.unpacking", node.span)
         if len(node.targets) == 1:
             self.is_quiet &= not isinstance(target, tree.Pack) or not layout(value).references
             return self.store(target, self.as_kind(value, self.held_kind(target)))
@@ -156,7 +156,7 @@ class NativeLowering(BranchlessLowering):
             or has_gaps
             or (ANY is scalar_of(array.kind)) != (ANY is scalar_of(value.kind))
         ):
-            raise unsupported("this assignment to a subarray", target.span)
+            raise unsupported("native.subarray-assignment", target.span)
         is_view = isinstance(value, tree.Slice) and value.borrowed
         source = self.operand(value)
         if layout(value) != stored or is_view:
@@ -166,7 +166,7 @@ class NativeLowering(BranchlessLowering):
                 "overwrite(site, v, a, 0, len(a))", site=self.site(target), v=source, a=self.operand(array)
             )
         if not ends:
-            raise unsupported("this assignment to a row", target.span)
+            raise unsupported("native.row-assignment", target.span)
         code, start, last = self.with_positions(array, ends)
         return self.checked("overwrite", target, source, code, start, python.offset(last, 1))
 
@@ -177,9 +177,7 @@ class NativeLowering(BranchlessLowering):
     def _sendable(self, value: tree.Expression) -> ast.expr:
         """Objects cannot leave compiled code, though nil can."""
         if holds_objects(value.kind) and value.kind is not OBJECT:
-            raise unsupported(
-                "objects as a result, or in what is printed", value.span if value.span.end else None
-            )
+            raise unsupported("native.objects-shown", value.span if value.span.end else None)
         return self.operand(value)
 
     def _show(self, node: tree.Print | tree.Fail) -> ast.stmt:

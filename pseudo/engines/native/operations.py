@@ -137,7 +137,7 @@ class OperationLowering(ComparisonLowering):
         while isinstance(node, tree.Operation) and template_of(node) in node.form.parameters:
             node = node.operands[0]
         if not is_array(node.kind) or not is_number(scalar_of(node.kind)):
-            raise unsupported("this, for anything but an array of numbers", node.span)
+            raise unsupported("native.needs-numbers", node.span)
         code = self.checked("dense", node, self.operand(node))
         return self.checked("all_known", node, code) if levels(node.kind)[-1].has(Trait.UNSET) else code
 
@@ -148,14 +148,16 @@ class OperationLowering(ComparisonLowering):
         code = self.checked("convert", node, block, self.plan.type(layout(node)))
         outer, *inner = levels(node.kind)
         if outer.first is None or any(rows.has(Trait.BOUNDED) and rows.first != 1 for rows in inner):
-            raise unsupported("vector arithmetic on arrays whose bounds vary", node.span)
+            raise unsupported("native.varying-vector-bounds", node.span)
         return (
             self.helper("numbered", code, python.constant(outer.first)) if outer.has(Trait.BOUNDED) else code
         )
 
 
 def _refusal(node: tree.Operation) -> Exception:
-    return unsupported(f"`{node.span.text}`" if 0 < len(node.span.text) < 40 else "this", node.span)
+    if 0 < len(node.span.text) < 40:
+        return unsupported("native.operation", node.span, text=node.span.text)
+    return unsupported("native.this", node.span)
 
 
 def _on_numbers(node: tree.Operation) -> tree.Expression | None:

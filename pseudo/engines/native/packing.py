@@ -135,9 +135,8 @@ def _scalar_bytes(value: Any, kind: Kind) -> bytes:
     if value is None or (kind in (INTEGER, BOOLEAN) and abs(value) < 2**63 - 1):
         return struct.pack("q", value or 0)
     if not isinstance(value, int):
-        raise unsupported("an input that is an object or a function", None)
-    size = "of more than 64 bits" if kind is INTEGER else "of 15 digits or more among real numbers"
-    raise unsupported(f"an input with an integer {size}", None)
+        raise unsupported("native.object-input", None)
+    raise unsupported("native.large-input" if kind is INTEGER else "native.inexact-input", None)
 
 
 def _run_encoder(kind: Kind) -> Encoder:
@@ -161,7 +160,7 @@ def _container_encoder(kind: Container, stored: Layout) -> Encoder:
 
     def encode_list(items: Any, words: "array[int]", texts: Texts, run: Encoder = entries) -> None:
         if kind.has(Trait.BOUNDED) and first_index_of(items) != 1:
-            raise unsupported("an input that is not numbered from 1, among arrays with other bounds", None)
+            raise unsupported("native.input-bounds", None)
         words.append(len(items))
         run(items, words, texts)
 
@@ -171,7 +170,7 @@ def _container_encoder(kind: Container, stored: Layout) -> Encoder:
 
     def encode_set(members: Any, words: "array[int]", texts: Texts) -> None:
         if kind.element is ANY:
-            raise unsupported("an input that is a set of values of different kinds", None)
+            raise unsupported("native.mixed-set-input", None)
         encode_list(members.members if members else (), words, texts)
 
     def encode_block(value: Any, words: "array[int]", texts: Texts) -> None:
@@ -180,7 +179,7 @@ def _container_encoder(kind: Container, stored: Layout) -> Encoder:
             rows = list(chain.from_iterable(rows)) if level else rows
             words.append(len(rows[0]) if rows else 0)
         if len(set(map(len, rows))) > 1:
-            raise unsupported("an input whose rows differ in length", None)
+            raise unsupported("native.ragged-input", None)
         for row in rows:
             entries(row, words, texts)
 

@@ -54,7 +54,7 @@ def as_array(group: tree.Expression, element: Kind) -> tree.Expression:
     span, store = group.span, Store(Shape.ARRAY, Trait.RAGGED)
     store.element = element
     if tree.has_effects(group):
-        raise unsupported("a choice among the items of a tuple that a call returns", span)
+        raise unsupported("native.item-of-result", span)
     items = [
         tree.Entry(span, kind, [clone(group), literal(span, k)]) for k, kind in enumerate(group.kind.items, 1)
     ]
@@ -169,7 +169,7 @@ class PlaceLowering(ConversionLowering):
         """A table and a key; or an array and a position in it, then in that row, and so on."""
         container, index = node.operands[:2]
         if not layout(container).is_container:
-            raise unsupported("an entry of a value whose kind is not known before the run", node.span)
+            raise unsupported("native.entry-of-unknown", node.span)
         if is_table(container.kind):
             return [self.operand(container), self.as_kind(index, container.kind.store.key)]
         if (
@@ -195,7 +195,7 @@ class PlaceLowering(ConversionLowering):
         if (first := first_of(array.kind)) is not None:
             return [self.operand(array), *(self.shifted(index, -first) for index in indices)]
         if tree.has_effects(array):
-            raise unsupported("an entry of what a call returns, when its bounds vary", array.span)
+            raise unsupported("native.entry-of-result", array.span)
         code = self.operand(array)
         return [
             code,
@@ -211,11 +211,11 @@ class PlaceLowering(ConversionLowering):
 
     def subarray(self, node: tree.Slice) -> ast.expr:
         if not is_array(node.kind):
-            raise unsupported("a part of a string", node.span)
+            raise unsupported("native.substring", node.span)
         part, stored = self.view(node, "subarray"), layout(node)
         if node.keeps_numbering:
             if tree.has_effects(node.operands[1]):
-                raise unsupported("a call in this bound", node.span)
+                raise unsupported("native.call-in-bound", node.span)
             return self.helper("numbered", part, self.expression(node.operands[1]))
         is_copy = stored.sort == "List" and len(node.operands) > 1
         return (

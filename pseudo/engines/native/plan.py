@@ -101,7 +101,7 @@ class Plan(Linker):
         record = self.record(variable.unit) if variable.unit.is_object else self.globals
         field = record.field(variable, layout_of(variable.kind, span))
         if Word.GLOBALS + len(record.blank) + BUCKETS + 1 > WORDS:
-            raise unsupported("so many shared variables", span)
+            raise unsupported("native.many-globals", span)
         return field
 
     @cached_property

@@ -164,7 +164,7 @@ class _Flattener(Hoister):
         array = expression.operands[0 if is_reversed else -1]
         member = temporary(span, "member", element_of(self.build, array.kind))
         if member.kind is NEVER:
-            raise unsupported("an array that is never given an entry", span)
+            raise unsupported("native.array-without-entries", span)
         if operator := expression.form.reduces:
             return as_loop(
                 self,
@@ -214,7 +214,7 @@ class _Flattener(Hoister):
         elif is_table(items.kind) or is_set(items.kind):
             items = self._values(items)
         elif items.kind is ANY:
-            raise unsupported("a loop over a value whose kind is not known before the run", items.span)
+            raise unsupported("native.loop-over-unknown", items.span)
         if isinstance(items, tree.Slice) and len(items.operands) == 1:
             items = items.operands[0]
         if not _stays_put(items, loop):

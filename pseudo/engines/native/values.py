@@ -23,7 +23,7 @@ _MOST_MEMBERS_INLINE = 2
 
 def _limit_entries(items: Sized, node: tree.Display) -> None:
     if len(items) > 2000:
-        raise unsupported("an array or set written out with over 2,000 entries", node.span)
+        raise unsupported("native.long-display", node.span)
 
 
 class ValueLowering(PlaceLowering):
@@ -36,7 +36,7 @@ class ValueLowering(PlaceLowering):
         if isinstance(value, str):
             return python.constant(self.plan.texts.number(value))
         if type(value) is int and abs(value) >= 2**63 - 1:
-            raise unsupported("an integer of more than 64 bits", node.span)
+            raise unsupported("native.large-integer", node.span)
         return python.constant(0) if value is None else super().literal(node)
 
     def symbol(self, node: tree.Symbol) -> ast.expr:
@@ -70,7 +70,7 @@ class ValueLowering(PlaceLowering):
         items, sizes = [node], []
         for _ in range(stored.dimensions or 1):
             if not all(isinstance(item, tree.Display) for item in items):
-                raise unsupported("this matrix", node.span)
+                raise unsupported("native.matrix", node.span)
             sizes.append(python.constant(len(items[0].operands) if items else 0))
             items = [inner for item in items for inner in item.operands]  # type: ignore[misc]
         _limit_entries(items, node)
@@ -83,7 +83,7 @@ class ValueLowering(PlaceLowering):
         element = arrays[count - 1].element
         innermost = layout_of(arrays[count - 1], node.span)
         if innermost.dimensions > 1:
-            raise unsupported("this array, which elsewhere has more dimensions", node.span)
+            raise unsupported("native.fewer-dimensions", node.span)
         fill: ast.expr = ast.Constant(None)
         if node.fill:
             # An array that is about to be filled in starts with zeros, whatever it is to hold.

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from pseudo.building.builder import TreeBuilder
+from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.build import literal
 from pseudo.core.gradients import is_differentiable
@@ -82,8 +83,14 @@ class Algebra(TreeBuilder):
         own = [with_operands(operand, operand.operands) for operand in operands]
         result = self.negate(span, *own) if name == "negate" else self.operate(span, name, *own)
         if self.faults:
-            raise PseudoError(
-                self.faults[0]._replace(title=f"∇ cannot go through this: {self.faults[0].title}")
+            cause = self.faults[0]
+            reason = words(cause.code, **cause.arguments)
+            raise fault(
+                "gradients.faulty-derivative",
+                cause.span,
+                reason=reason,
+                explanation=cause.detail,
+                advice=cause.fix,
             )
         return result
 
@@ -146,9 +153,8 @@ def entry(array: tree.Expression, index: tree.Expression) -> tree.Entry:
 
 
 def not_differentiable(value: tree.Expression) -> PseudoError:
-    detail = "It follows numbers, and vectors and matrices of numbers whose first index is fixed."
-    fix = "give each variable values of one kind" if value.kind is ANY else ""
-    return fault(f"∇ cannot go through this, which is {describe(value.kind)}", value.span, detail, fix)
+    fix = words("gradients.keep-to-one-kind") if value.kind is ANY else None
+    return fault("gradients.wrong-kind", value.span, fix=fix, kind=describe(value.kind))
 
 
 def _number(value: tree.Expression) -> Any:

@@ -119,8 +119,7 @@ class Chain(ABC):
 
     def places_of(self, items: tree.Expression) -> tuple[tree.Read, tree.Steps]:
         if isinstance(items, tree.Steps):
-            fix = "count with whole numbers, and work the value out from the counter"
-            raise fault("∇ cannot go through the start or the step of a count", items.span, fix=fix)
+            raise fault("gradients.count", items.span)
         self.algebra.adjoint_kind(items)
         return temporary(items.span, "place", INTEGER), self.algebra.indices(items)
 
@@ -148,4 +147,4 @@ def packed(items: list[tree.Expression]) -> tree.Expression:
 def no_derivative(value: tree.Expression) -> PseudoError:
     if vague := next((part for part in (*value.operands, value) if scalar_of(part.kind) is ANY), None):
         return not_differentiable(vague)
-    return fault(f"∇ cannot go through `{value.span.text}`, which has no derivative", value.span)
+    return fault("gradients.no-derivative", value.span, text=value.span.text)

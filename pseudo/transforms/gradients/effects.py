@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.program import Function
 from pseudo.diagnostics import fault
@@ -10,14 +11,10 @@ from pseudo.source import Span
 from pseudo.transforms.pointers import Pointers
 from pseudo.transforms.rewriting import base, local
 
-_NESTED = "another ∇ by a vector or a matrix"
-_OUTSIDE = "do it before the ∇, and pass in the result"
-
 
 class Effect(NamedTuple):
-    what: str
+    code: str  # This names the message that refuses it.
     span: Span
-    fix: str = _OUTSIDE
 
 
 class Effects:
@@ -35,10 +32,7 @@ class Effects:
     def forbid(self, block: tree.Block) -> None:
         self._pointers.follow(block)
         if effect := next(self._in_block(block), None):
-            detail = (
-                "A gradient runs parts of the function again, so the function may only compute its result."
-            )
-            raise fault(f"∇ cannot go through {effect.what}", effect.span, detail, effect.fix)
+            raise fault(effect.code, effect.span, detail=words("gradients.runs-again"), text=effect.span.text)
 
     def _of_call(self, function: Function) -> Effect | None:
         if function not in self._of_calls:
@@ -52,34 +46,31 @@ class Effects:
             for expression in statement.expressions():
                 yield from self._in_expression(expression)
             if isinstance(statement, tree.Assign) and statement.in_place:
-                yield Effect(_NESTED, statement.span)
+                yield Effect("gradients.nested", statement.span)
             elif isinstance(statement, tree.Print):
-                yield Effect("`print`", statement.span, "print outside the function")
+                yield Effect("gradients.print", statement.span)
             for place in tree.written_places(statement):
                 if isinstance(place, tree.Entry | tree.Slice):
                     yield from self._of_write(base(place))
                 elif not local(place):
-                    yield Effect(
-                        "a write to a global variable or a field", place.span, "use a local variable"
-                    )
+                    yield Effect("gradients.outside-write", place.span)
 
     def _of_write(self, array: tree.Expression) -> Iterator[Effect]:
         if self._pointers.others(array):
-            fix = "write into a `copy` of it, or into an array that this function makes"
-            yield Effect("a write to an array that has another name too", array.span, fix)
+            yield Effect("gradients.shared-write", array.span)
 
     def _in_expression(self, expression: tree.Expression) -> Iterator[Effect]:
         for part in expression.walk():
             match part:
                 case tree.Invoke() if self.outputs.get(part.function):
-                    yield Effect(_NESTED, part.span)
+                    yield Effect("gradients.nested", part.span)
                 case tree.Invoke() if effect := self._of_call(part.function):
                     yield effect
                 case tree.DynamicCall():
-                    yield Effect("a call of something that is not known before the run", part.span)
+                    yield Effect("gradients.unknown-call", part.span)
                 case tree.Operation() if part.form.draws:
-                    yield Effect("a random draw", part.span, "draw the number before the ∇, and pass it in")
+                    yield Effect("gradients.draw", part.span)
                 case tree.Operation() if part.form.mutates:
                     yield from self._of_write(base(part.operands[0]))
                 case tree.Operation() if part.form.effect:
-                    yield Effect(f"`{part.span.text}`", part.span)
+                    yield Effect("gradients.effect", part.span)

@@ -15,10 +15,7 @@ def nested(block: tree.Block, copies: int = 1) -> tree.Block:
         if isinstance(statement, tree.If) and _may_leave([statement]):
             copies *= 2 if all(map(_may_go_on, statement.blocks())) else 1
             if copies > MOST_COPIES:
-                fix = "move some of them into functions of their own"
-                raise fault(
-                    "∇ cannot follow so many nested ways out of one function", statement.span, fix=fix
-                )
+                raise fault("gradients.too-many-exits", statement.span)
             sides = (nested(side + block[place + 1 :], copies) for side in statement.blocks())
             return [*block[:place], tree.If(statement.span, statement.condition, *sides)]
     return block

@@ -44,7 +44,7 @@ class GradientFunctions:
         if cycle := self.graph.cycles.get(original):
             calls = (part for part in tree.expressions(original.body) if isinstance(part, tree.Invoke))
             span = next(each.span for each in calls if each.function in cycle)
-            raise fault("∇ cannot go through recursion", span, fix=f"write {original.name} with a loop")
+            raise fault("gradients.recursion", span, name=original.name)
         if (key := (original, positions, seeded)) not in self._made:
             self._made[key] = self._write(call, positions, seeded)
         return self._made[key]

@@ -125,7 +125,7 @@ class Rewinding(Flattening):
                 loop.items if isinstance(loop.items, tree.Steps) else self._hold(loop.items, trail, "items")
             )
             if set(altered(loop.body)) & set(variables_in([loop.items])):
-                raise fault("∇ cannot go through a loop that changes what it walks over", loop.items.span)
+                raise fault("gradients.loop-changes-items", loop.items.span)
             place, places = self.places_of(items)
             loop = tree.For(loop.span, [assign(loop.target, entry(items, place)), *loop.body], place, places)
         elif self.varies(loop.target) and not isinstance(loop.items, tree.Steps):

@@ -73,8 +73,9 @@ class Sites(Hoister):
             reached += [each for each in dict.fromkeys(graph.called_in(function.body)) if each not in reached]
             for part in tree.expressions(function.body):
                 if isinstance(part, tree.Read | tree.Member) and part.variable is shared:
-                    title = f"∇ cannot follow {shared.name} into {function.name}, where it is not an argument"
-                    raise fault(title, part.span, fix=f"pass {shared.name} to {function.name} as an argument")
+                    raise fault(
+                        "gradients.not-an-argument", part.span, name=shared.name, function=function.name
+                    )
 
     def _zeros(self, point: tree.Expression) -> tree.Expression:
         zeros, arrays = self.algebra.filled_like(point), levels(point.kind)
