@@ -1,4 +1,4 @@
-"""Where the shipped data and the user's cache live, and how an entry of the cache is kept whole."""
+"""Says where the shipped data and the user's cache live, and how a file in the cache is kept whole."""
 
 import os
 import zlib
@@ -16,7 +16,7 @@ _CHECKSUM_BYTES = 4
 
 
 def cache_folder() -> Path | None:
-    """A folder that only this user can write to, or None where there is none to be had."""
+    """Returns a folder that only this user can write to, or None where there is none to be had."""
     from platformdirs import user_cache_path
 
     folder = Path(os.environ.get("PSEUDO_CACHE") or user_cache_path("pseudo"))
@@ -32,7 +32,7 @@ def cache_folder() -> Path | None:
 
 
 def read_cached(path: Path) -> bytes | None:
-    """What `write_cached` put at `path`, or None if that is missing or damaged in any way."""
+    """Returns what `write_cached` put at `path`, or None if that is missing or damaged in any way."""
     try:
         stored = path.read_bytes() if path.is_file() else b""
     except OSError:
@@ -42,7 +42,7 @@ def read_cached(path: Path) -> bytes | None:
 
 
 def write_cached(path: Path, contents: bytes) -> None:
-    """Replaces whatever is at `path`, in one step. A failure only leaves the entry to be made again."""
+    """Replaces whatever is at `path`, in one step. A failure only leaves the file to be made again."""
     draft = path.with_name(f"{os.urandom(8).hex()}.tmp")
     try:
         if not path.parent.is_dir():
@@ -66,5 +66,5 @@ def remove_cached(path: Path) -> None:
 
 
 def _checksum(path: Path, contents: bytes) -> bytes:
-    """It covers the name too, so that one entry cannot pass for another."""
+    """It covers the name too, so that one file cannot pass for another."""
     return zlib.crc32(contents, zlib.crc32(path.name.encode())).to_bytes(_CHECKSUM_BYTES)

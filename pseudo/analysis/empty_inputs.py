@@ -29,7 +29,7 @@ def with_entries_assumed(infer: Callable[[], Inference]) -> Inference:
 
 
 def _empty_inputs(inference: Inference) -> list[Container]:
-    """Those among the inputs, and the arguments of a call from outside, that the program puts nothing in."""
+    """Returns the containers among the inputs and an outside call's arguments that are never filled."""
     cx, call = inference.main, inference.optional_result
     arguments = call.arguments if isinstance(call, nodes.Apply) else ()
     names = [each for each in arguments if isinstance(each, nodes.Name)]

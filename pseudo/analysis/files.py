@@ -1,4 +1,4 @@
-"""Finding and parsing a program and the files that it uses."""
+"""Finds and parses a program and the files that it uses."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ class File:
 
     @property
     def header(self) -> list[nodes.Comment]:
-        """The comments that open the file, unless they sit on a procedure, which they then describe."""
+        """Returns the comments that open the file, unless they sit on a procedure and so describe it."""
         comments: list[nodes.Comment] = []
         for statement in self.body:
             if not isinstance(statement, nodes.Comment):
@@ -81,7 +81,7 @@ def shipped() -> dict[str, Path]:
 
 
 def locate(name: str | os.PathLike[str]) -> Path:
-    """The file that a user means by `name`: a local one wins over a shipped one."""
+    """Returns the file that a user means by `name`: a local one wins over a shipped one."""
     path = Path(name)
     for candidate in (path, Path(f"{path}.pseudo")):
         if os.path.exists(candidate) and not os.path.isdir(candidate):
@@ -120,7 +120,7 @@ class Loader:
         return self.load(path)
 
     def is_current(self) -> bool:
-        """Whether the same files would be found now, with the same text in them."""
+        """Says whether the same files would be found now, with the same text in them."""
         try:
             same_files = all(search() == path for search, path in self._searches.copy())
             return same_files and all(

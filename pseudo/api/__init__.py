@@ -1,1 +1,1 @@
-"""The pipeline's public face. The names that users need are also on `pseudo` itself."""
+"""This is the pipeline's public face. The names that users need are also on `pseudo` itself."""

@@ -1,4 +1,4 @@
-"""Many runs of compiled programs, with little cost for each besides the run itself.
+"""Makes many runs of compiled programs, with little cost for each besides the run itself.
 
 The runs form a table, with a row for each run number and a column for each case. A cell's number counts
 along the rows, so it does not depend on how many rows there are.
@@ -72,7 +72,7 @@ class Batch:
         self._confirmed: dict[object, str] = {}
 
     def choose_engines(self, runs: int) -> None:
-        """One engine for all the runs of a program, so that it cannot matter where or when each is made."""
+        """Picks one engine for all of a program's runs, so that where or when each is made cannot matter."""
         for compilation, columns in self.groups.items():
             loading = LOADING_MORE if self.native or "numba" in sys.modules else LOADING
             is_auto = self.engine == "auto"
@@ -84,7 +84,7 @@ class Batch:
             ):
                 continue
             try:
-                is_compiled = compilation.native.entry.is_compiled
+                is_compiled = compilation.native.cached.is_compiled
             except PseudoError:
                 if not is_auto:
                     raise
@@ -94,13 +94,13 @@ class Batch:
         self._first_failures.clear()
 
     def _is_little_work(self, columns: list[int], runs: int) -> bool:
-        """For a program whose results may depend on the engine. It goes by the work in the first runs."""
+        """Goes by the work in the first runs, since a clock must not decide what the results are."""
         cases = [self.cases[column] for column in columns]
         settings = self.settings._replace(seed=self.first_seed)
         return are_short(cases[0].compilation, [case.values for case in cases], settings, runs)
 
     def _ends_within(self, budget: float, columns: list[int], runs: int) -> bool:
-        """Whether the Python engine would make all these runs in `budget` seconds, to judge by the first."""
+        """Judges by the first whether the Python engine would make all these runs in `budget` seconds."""
         spent, share = 0.0, budget / runs
         _ = self.cases[columns[0]].compilation.python  # Making it is no part of a run's time.
         for done, column in enumerate(columns, 1):
@@ -129,7 +129,7 @@ class Batch:
                 self.native.remove(compilation)
 
     def run(self, cells: range, seconds: float) -> list[Outcome]:
-        """The outcomes of the first of these cells: at least one, and as many as take about `seconds`."""
+        """Runs the first of these cells: at least one, and as many as take about `seconds`."""
         outcomes: list[Outcome] = []
         deadline, width = time.perf_counter() + seconds, len(self.cases)
         while cells and ((left := deadline - time.perf_counter()) > 0 or not outcomes):
@@ -217,7 +217,7 @@ class Batch:
         return Failure(place, str(error))
 
     def shipped(self) -> bytes:
-        """All that another process needs, the parsed sources included: it never looks for a file."""
+        """Packs all that another process needs, parsed sources included, so it never looks for a file."""
         numbers = {compilation: number for number, compilation in enumerate(self.groups)}
         programs = [
             (each.file, [name for name, _ in each.request.inputs], each in self.native) for each in numbers
@@ -242,7 +242,7 @@ class Batch:
 
 
 def _rectangles(cells: range, width: int) -> Iterator[tuple[range, range]]:
-    """The rows and columns of: the end of a row, whole rows, and the start of a row."""
+    """Splits the cells into the end of a row, whole rows, and the start of a row."""
     while cells:
         row, column = divmod(cells.start, width)
         rows = range(row, row + (max(len(cells) // width, 1) if column == 0 else 1))

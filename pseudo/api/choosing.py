@@ -51,7 +51,7 @@ class _WentFurther(Stop):
 
 
 class Attempts(ABC, Generic[T]):
-    """One run, which may be started more than once, and prints each line only once."""
+    """This is one run, which may be started more than once, and prints each line only once."""
 
     def __init__(self, settings: Settings, depends_on_engine: bool) -> None:
         self.settings = settings
@@ -70,7 +70,7 @@ class Attempts(ABC, Generic[T]):
     @property
     @abstractmethod
     def is_repeatable(self) -> bool:
-        """Whether Python may start it again, for a gain, though the native engine will not take it."""
+        """Says whether Python may start it again, for a gain, though the native engine will not take it."""
 
     @abstractmethod
     def in_python(self, settings: Settings, interrupter: Interrupter) -> T: ...
@@ -307,7 +307,7 @@ def _settled(
 def run_on(
     engine: str, compilation: Compilation, values: Sequence[Any], settings: Settings
 ) -> tuple[dict[str, Any], str]:
-    """The results, and the engine that gave them."""
+    """Returns the results, and the engine that gave them."""
     if engine == "python" or (engine == "auto" and not compilation.repeats):
         results = compilation.run_python(values, settings)
         return _settled(results, compilation, values, is_native=False), "python"
@@ -318,7 +318,7 @@ def run_on(
 def are_short(
     compilation: Compilation, inputs: Sequence[Sequence[Any]], settings: Settings, runs: int
 ) -> bool:
-    """Whether so many runs with each of the inputs are too little work to compile for, going by one each."""
+    """Judges by one run with each of the inputs whether so many are too little work to compile for."""
     from pseudo.engines.metering import LONG_RUN, Meter, counted_by
 
     def when_long() -> None:

@@ -1,4 +1,4 @@
-"""One program for one kind of inputs, with each stage made when it is first needed."""
+"""Compiles one program for one kind of inputs, and makes each stage only when it is first needed."""
 
 from __future__ import annotations
 
@@ -62,12 +62,12 @@ class Compilation:
 
     @cached_property
     def depends_on_engine(self) -> bool:
-        """Whether a long run of it may come out differently on the two engines."""
+        """Says whether a long run of it may come out differently on the two engines."""
         return self.repeats and may_round_differently(self.program)
 
     @cached_property
     def repeats(self) -> bool:
-        """Whether any line may run more than once in a call."""
+        """Says whether any line may run more than once in a call."""
         bodies = [statement for function in self.program.functions for statement in function.body]
         return (
             any(isinstance(statement, tree.Loop) for statement in tree.statements(bodies))
@@ -93,7 +93,7 @@ class Compilation:
 
     @cached_property
     def result_outlines(self) -> dict[str, Outline]:
-        """For those of the results whose types need settling."""
+        """Outlines those of the results whose types need settling."""
         values: dict[str, list[tree.Expression]] = {}
         for end in tree.statements(self.program.main.body):
             if isinstance(end, tree.Finish):

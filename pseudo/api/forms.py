@@ -1,4 +1,4 @@
-"""One procedure, compiled for one kind of arguments from Python."""
+"""A *variant* is one procedure, compiled for one kind of arguments from Python."""
 
 from __future__ import annotations
 
@@ -45,16 +45,18 @@ from pseudo.runtime.values import Symbol
 from pseudo.syntax import nodes
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.pointers import only_looks_at
+from pseudo.transforms.rewriting import variable_of
 
 if TYPE_CHECKING:
     from pseudo.engines.native.engine import NativeEngine
 
 _FLAT = [Holder(Shape.ARRAY, (kind,)) for kind in (INTEGER, REAL)]
+_BLIND_TO_ENTRIES = {"length", "empty", "stack-empty", "first_index", "append", "pop", "dequeue", "snapshot"}
 Ending = tuple[Any, Sequence[Any]]  # The value returned, and the arguments as they end.
 
 
-class Session:
-    """What lasts from one call to the next: the seeds, symbols, arrays' fields and global variables."""
+class LoadedFile:
+    """Holds what lasts from one call to the next: the seeds, symbols, arrays' fields and global variables."""
 
     def __init__(self, script: Script, inputs: Mapping[str, Any], engine: str, settings: Settings) -> None:
         values = script.inputs.values(inputs)
@@ -84,30 +86,30 @@ class Session:
         return self.settings.seed if self._calls == 1 else self._seeds.getrandbits(64)
 
 
-class Form:
+class Variant:
     """It is *open* if what it makes or reads outlives the call. Then fields and globals have no set kinds."""
 
     def __init__(
         self,
-        session: Session,
+        loaded: LoadedFile,
         procedure: nodes.Procedure,
         sketches: tuple[Sketch, ...],
         places: tuple[int, ...],
         is_open: bool = False,
     ) -> None:
         """`places` gives, for each argument, the first that is the same list."""
-        self.session, self.procedure, self.sketches, self.places = session, procedure, sketches, places
+        self.loaded, self.procedure, self.sketches, self.places = loaded, procedure, sketches, places
         span, names = procedure.span, [f"given {place}" for place in range(len(sketches))]
         arguments = tuple(nodes.Name(span, names[place]) for place in places)
         call = nodes.Apply(span, nodes.Name(span, procedure.name.text), arguments, "(")
-        inputs = [(name, sketch(value)) for name, value in session.inputs.items()]
+        inputs = [(name, sketch(value)) for name, value in loaded.inputs.items()]
         request = Request((*inputs, *zip(names, sketches, strict=True)), call)
         closed = None
         with suppress(PseudoError):
-            closed = None if is_open else Compilation(session.file, request)
+            closed = None if is_open else Compilation(loaded.file, request)
         if not closed or _outlives_the_call(closed.program):
             closed = None
-        self.compilation = closed or Compilation(session.file, request._replace(is_open=True))
+        self.compilation = closed or Compilation(loaded.file, request._replace(is_open=True))
         self.is_open = closed is None
         self.program = program = self.compilation.program
         announce(program.notices)
@@ -117,7 +119,9 @@ class Form:
         self.parts = _parts(program)
         self.array_fields = {} if self.is_open else _array_fields(self.parts)
         graph = CallGraph(program)
-        if any(getattr(part, "form", None) is AS_ARRAY for part in tree.expressions(program.main.body)):
+        if any(
+            isinstance(p, tree.Operation) and p.form is AS_ARRAY for p in tree.expressions(program.main.body)
+        ):
             raise fault("api.dict-for-array", span, procedure=procedure.name.text)
         holders = (each for kind in self.kinds for each in containers_in(kind) if containers_in(each.element))
         self.moved_rows = [each.element for each in holders if graph.may_write(program.functions, each)]
@@ -162,19 +166,19 @@ class Form:
         self._load(invoke)
 
     def _load(self, invoke: tree.Invoke) -> None:
-        session, program = self.session, self.program
+        loaded, program = self.loaded, self.program
         # Without its last line, the main program only gives the shared variables their first values.
         program.main.body.pop()
         self.result_kind = invoke.kind
-        is_metered = session.engine == "auto" and self.depends_on_engine
+        is_metered = loaded.engine == "auto" and self.depends_on_engine
         self.engine = engine = self.compilation.metered if is_metered else self.compilation.python
-        self._settings, self._rng = session.settings, Random(session.settings.seed)
-        forwarding = session.settings._replace(output=lambda line: self._settings.output(line))
-        self._namespace = engine.namespace(forwarding, rng=self._rng, fields=session.fields)
+        self._settings, self._rng = loaded.settings, Random(loaded.settings.seed)
+        forwarding = loaded.settings._replace(output=lambda line: self._settings.output(line))
+        self._namespace = engine.namespace(forwarding, rng=self._rng, fields=loaded.fields)
         for word, name in engine.linker.symbols.items():
-            self._namespace[name] = session.symbols.setdefault(word, self._namespace[name])
-        given = self.compilation.arguments([*session.inputs.values(), *[None] * len(self.kinds)])
-        engine.call(self._namespace["main"], given, session.settings)
+            self._namespace[name] = loaded.symbols.setdefault(word, self._namespace[name])
+        given = self.compilation.arguments([*loaded.inputs.values(), *[None] * len(self.kinds)])
+        engine.call(self._namespace["main"], given, loaded.settings)
         self._function = self._namespace[engine.name_of(invoke.function)]
         self._globals = {
             (unit.name, key): engine.linker.variable(variable)
@@ -188,20 +192,20 @@ class Form:
         }
 
     @cached_property
-    def opened(self) -> Form:
-        return Form(self.session, self.procedure, self.sketches, self.places, is_open=True)
+    def opened(self) -> Variant:
+        return Variant(self.loaded, self.procedure, self.sketches, self.places, is_open=True)
 
     def fits_fields_of(self, values: Sequence[Any]) -> bool:
-        """Whether any fields that earlier calls gave these arrays are of the kinds that this form assumes."""
+        """Says whether the fields that earlier calls gave these arrays have the kinds assumed here."""
         kinds = {field_name(name): kind for name, kind in self.array_fields.items()}
-        records = (vars(self.session.fields(value)) for value in values if isinstance(value, list))
+        records = (vars(self.loaded.fields(value)) for value in values if isinstance(value, list))
         return all(
             SCALARS.get(type(v)) is kinds[k] for record in records for k, v in record.items() if k in kinds
         )
 
     @cached_property
     def only_moves_entries(self) -> bool:
-        """Whether it does nothing with its arrays' entries but compare them and move them about."""
+        """Says whether it does nothing with its arrays' entries but compare them and move them about."""
         if any(isinstance(kind, Container) and kind.has(Trait.BOUNDED | Trait.VECTOR) for kind in self.kinds):
             return False
         statements = (s for function in self.program.functions for s in tree.statements(function.body))
@@ -223,11 +227,11 @@ class Form:
 
         if self.obstacle:
             raise unsupported(self.obstacle, self.procedure.span)
-        return NativeEngine(self._program_with_fields, self.session.symbols)
+        return NativeEngine(self._program_with_fields, self.loaded.symbols)
 
     @cached_property
     def is_sent_back(self) -> list[bool]:
-        """For each argument: whether the call may change it, or hand back a part of it elsewhere."""
+        """Says of each argument whether the call may change it, or hand back a part of it elsewhere."""
         written = (kind for kind, is_written in zip(self.kinds, self.is_written, strict=True) if is_written)
         rows = (each.element for kind in written for each in containers_in(kind))
         stores = stores_in([self.result_kind, *rows])
@@ -238,7 +242,7 @@ class Form:
 
     @cached_property
     def given_fields(self) -> dict[tuple[int, str], str]:
-        """The fields that the arguments may have, by place and Python name."""
+        """Returns the fields that the arguments may have, by place and Python name."""
         arrays = [place for place, kind in enumerate(self.kinds) if is_array(kind)]
         return {(place, field_name(name)): name for place in arrays for name in self.array_fields}
 
@@ -267,7 +271,7 @@ class Form:
         return program
 
     def stored(self, values: Sequence[Any]) -> Sequence[Any]:
-        """The arguments as the Python engine works on them."""
+        """Returns the arguments as the Python engine works on them."""
         stored = {k: self._storers[k](values[k]) for k in set(self.places)}
         return [stored[place] for place in self.places]
 
@@ -281,7 +285,7 @@ class Form:
             self._rng.seed(settings.seed)
         if not self._globals:
             return self.engine.call(self._function, values, settings, stopper), values
-        namespace, lasting = self._namespace, self.session.globals
+        namespace, lasting = self._namespace, self.loaded.globals
         namespace.update({name: lasting[key] for key, name in self._globals.items() if key in lasting})
         try:
             return self.engine.call(self._function, values, settings, stopper), values
@@ -290,19 +294,17 @@ class Form:
 
 
 def _parts(program: Program) -> list[tree.Expression]:
-    """The procedures' expressions."""
+    """Returns the procedures' expressions."""
     return [
         part for each in program.functions if each is not program.main for part in tree.expressions(each.body)
     ]
 
 
 def _returned_place(function: Function) -> int | None:
-    """Of the argument that it always returns, if there is one."""
+    """Returns the place of the argument that the function always returns, if there is one."""
     statements = list(tree.statements(function.body))
-    returned = {getattr(each.value, "variable", None) for each in statements if isinstance(each, tree.Return)}
-    assigned = {
-        getattr(place, "variable", None) for each in statements for place in tree.written_places(each)
-    }
+    returned = {variable_of(each.value) for each in statements if isinstance(each, tree.Return)}
+    assigned = {variable_of(place) for each in statements for place in tree.written_places(each)}
     if function.may_return_nothing:
         return None
     places = (k for k, each in enumerate(function.parameters) if returned == {each} and each not in assigned)
@@ -310,7 +312,7 @@ def _returned_place(function: Function) -> int | None:
 
 
 def _containers(kind: Kind, depth: int = MOST_DIMENSIONS) -> list[Kind]:
-    """`kind` and all that it holds, at any depth, that a procedure could write to."""
+    """Returns `kind` and all that it holds, at any depth, that a procedure could write to."""
     if isinstance(kind, TupleKind):
         return [part for item in kind.items for part in _containers(item, depth)]
     if isinstance(kind, Container) and depth:
@@ -350,6 +352,8 @@ def _looks_at_entries(part: tree.Expression) -> bool:
     if isinstance(part, tree.Compare | tree.Invoke | tree.Pack | tree.Choice | tree.Display | tree.Allocate):
         return False
     if isinstance(part, tree.Operation):
-        only_moves = part.form.python.startswith(("len(", "first", "A.append", "A.pop", "snapshot"))
+        # Only an entry can be of unknown kind, and to test whether that is empty is to look at it.
+        counts = part.form.name == "= ∅" and part.operands[0].kind is not ANY
+        only_moves = counts or part.form.name in _BLIND_TO_ENTRIES
         return not only_moves and any(_is_unknown(each.kind) for each in part.operands)
     return any(each.kind is ANY for each in part.operands)

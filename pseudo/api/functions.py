@@ -1,4 +1,4 @@
-"""The one-line ways to use a program from Python."""
+"""These are the one-line ways to use a program from Python."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -43,13 +43,13 @@ def load(
     output: Callable[[str], None] = write_line,
     encoding: str = "utf-8",
 ) -> Library:
-    """A file's procedures as Python functions. Lists are changed in place; `time_limit` is for each call."""
+    """Makes Python functions of a file's procedures. Lists change in place; `time_limit` is for each call."""
     settings = Settings(choose_seed(seed), output, None, time_limit)
     return Library(Script(program, encoding, inputs or ()), inputs or {}, check_engine(engine), settings)
 
 
 def numbered(array: Any, *first_indices: int) -> Any:
-    """A NumPy array, or a copy of nested lists, that a program will index from these, one to a dimension."""
+    """Returns a NumPy array, or a copy of nested lists, whose dimensions a program indexes from these."""
     if not first_indices or not all(type(first) is int for first in first_indices):
         raise fault("api.bad-first-index")
     if isinstance(array, list):
@@ -63,14 +63,14 @@ def numbered(array: Any, *first_indices: int) -> Any:
 
 
 def transpile(program: Program, inputs: Mapping[str, Any] | None = None, *, encoding: str = "utf-8") -> str:
-    """The source of a standalone Python module that does what the program does."""
+    """Returns the source of a standalone Python module that does what the program does."""
     return Script(program, encoding, inputs or ()).transpile(inputs)
 
 
 def check(
     program: Program, inputs: Mapping[str, Any] | None = None, *, encoding: str = "utf-8"
 ) -> list[Diagnostic]:
-    """The errors that can be found without running; or, if there are none, the warnings and notes."""
+    """Returns the errors that can be found without running; or, if there are none, the warnings and notes."""
     try:
         return Script(program, encoding, inputs or ()).check(inputs)
     except PseudoError as error:

@@ -39,7 +39,7 @@ class Reunion:
                 self.pair(copied_row, row, kind.element, is_written)
 
     def restored(self, value: Any, kind: Kind) -> Any:
-        """`value` with originals in place of copies. Each original takes the entries of its copy."""
+        """Puts originals in place of the copies in `value`. Each original takes the entries of its copy."""
         if isinstance(kind, TupleKind) and isinstance(value, tuple):
             return tuple([self.restored(*pair) for pair in zip(value, kind.items, strict=True)])
         if not isinstance(kind, Container):

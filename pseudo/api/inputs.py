@@ -25,11 +25,11 @@ from pseudo.syntax.parser import parse_expression
 
 
 class Typed(str):
-    """An input as typed on the command line: pseudocode for a value, or else a bare word."""
+    """This is an input as typed on the command line: pseudocode for a value, or else a bare word."""
 
 
 class FileValue(NamedTuple):
-    """`my_maze.pseudo` or `random_walk(5)`."""
+    """This is an input that names a file, such as `my_maze.pseudo` or `random_walk(5)`."""
 
     text: str
     host: str | None = None  # The input that holds a Python object, for a shipped file that wraps one.
@@ -43,7 +43,7 @@ class Inputs:
 
     @cached_property
     def read_first(self) -> list[str]:
-        """The top-level variables that are read before they are assigned."""
+        """Returns the top-level variables that are read before they are assigned."""
         first: dict[str, Mention] = {}
         for mention in mentions_in(self.file.body):
             if mention.name.text not in (index.text for index in mention.within):
@@ -69,7 +69,7 @@ class Inputs:
         return [text for text in found if text not in self.declared]
 
     def spelling(self, name: str) -> str:
-        """The program's own spelling of an input: `α` for `alpha`."""
+        """Returns the program's own spelling of an input: `α` for `alpha`."""
         if name not in self._spellings:
             self._spellings[name] = self._find(names.plain(name))
         return self._spellings[name]
@@ -97,7 +97,7 @@ class Inputs:
     def values(
         self, given: Mapping[str, Any], sketches: dict[str, Sketch] | None = None, engine: str = "python"
     ) -> dict[str, Any]:
-        """The value of each input that is given or has a literal default, in the order declared.
+        """Returns the value of each input that is given or has a literal default, in the order declared.
 
         `sketches` gains those of the lists, which would take a second look through them to find.
         """
@@ -134,7 +134,7 @@ class Inputs:
             raise
 
     def with_files(self, files: Mapping[str, FileValue], loader: Loader) -> File:
-        """The program with these files in place of its inputs' defaults."""
+        """Returns the program with these files in place of its inputs' defaults."""
         file = self.file.with_body(self.file.body)
         for name, value in files.items():
             path, arguments = _split(value.text)
@@ -214,7 +214,7 @@ def _literal(node: nodes.Expression | None) -> Any:
 
 
 def _split(text: str) -> tuple[str, str]:
-    """A file's name, and what is in the brackets after it."""
+    """Returns a file's name, and what is in the brackets after it."""
     match = re.fullmatch(r"(.*?\.pseudo|[^()]*?)\s*\((.*)\)", text.strip(), re.DOTALL)
     return (match[1], match[2]) if match and not os.path.isfile(Path(text)) else (text, "")
 

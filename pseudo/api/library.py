@@ -1,4 +1,4 @@
-"""A file's procedures as Python functions."""
+"""Offers a file's procedures as Python functions."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from threading import RLock
 from typing import Any
 
 from pseudo.api import calls
-from pseudo.api.forms import Form, Session
+from pseudo.api.forms import LoadedFile, Variant
 from pseudo.api.overlaps import SharedArguments, overlapping_places, places_with_held_rows
 from pseudo.api.result import HANDING_BACK, dense_among
 from pseudo.api.script import Script
@@ -34,11 +34,11 @@ class Library:
     """Each procedure is an attribute, named in snake case. The file's main program does not run."""
 
     def __init__(self, script: Script, inputs: Mapping[str, Any], engine: str, settings: Settings) -> None:
-        session = Session(script, inputs, engine, settings)
+        loaded = LoadedFile(script, inputs, engine, settings)
         # Calls share their draws, globals and fields, so threads take turns.
         turn = RLock()
         for procedure in script.file.procedures:
-            setattr(self, snake_case(procedure.name.text), _Procedure(session, turn, procedure).function())
+            setattr(self, snake_case(procedure.name.text), _Procedure(loaded, turn, procedure).function())
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         functions: dict[str, Callable[..., Any]] = vars(self)
@@ -51,14 +51,14 @@ class Library:
 
 
 class _Procedure:
-    def __init__(self, session: Session, turn: RLock, procedure: nodes.Procedure) -> None:
-        self.session = session
+    def __init__(self, loaded: LoadedFile, turn: RLock, procedure: nodes.Procedure) -> None:
+        self.loaded = loaded
         self.turn = turn
         self.procedure = procedure
         self.names = [snake_case(parameter.name.text) for parameter in procedure.parameters]
-        self.forms: dict[tuple[tuple[Sketch, ...], tuple[int, ...]], Form] = {}
-        self.by_types: dict[tuple[type, ...], Form | None] = {}
-        self.dense_tables: dict[Form, Collection[Store]] = {}
+        self.variants: dict[tuple[tuple[Sketch, ...], tuple[int, ...]], Variant] = {}
+        self.by_types: dict[tuple[type, ...], Variant | None] = {}
+        self.dense_tables: dict[Variant, Collection[Store]] = {}
 
     def function(self) -> Callable[..., Any]:
         def call(*arguments: Any, **by_name: Any) -> Any:
@@ -73,7 +73,7 @@ class _Procedure:
 
         call.__name__ = call.__qualname__ = snake_case(self.procedure.name.text)
         call.__doc__ = (
-            "\n".join(each.comment for each in self.session.file.comments_above(self.procedure)) or None
+            "\n".join(each.comment for each in self.loaded.file.comments_above(self.procedure)) or None
         )
         return call
 
@@ -86,35 +86,38 @@ class _Procedure:
     def _call(self, arguments: Sequence[Any]) -> Any:
         types = tuple(map(type, arguments))
         if types not in self.by_types:
-            self.by_types[types] = self._form_for_types(types)
-        if (form := self.by_types[types]) and (types.count(list) < 2 or _are_distinct(arguments)):
+            self.by_types[types] = self._variant_for_types(types)
+        if (variant := self.by_types[types]) and (types.count(list) < 2 or _are_distinct(arguments)):
             values = arguments
-            result, ended = calls.call(form, arguments, self.exact_form)
+            result, ended = calls.call(variant, arguments, self.exact_variant)
             if ended is arguments and (type(result) in _SIMPLEST or _is_simple_tuple(result)):
                 return result
         else:
-            form, values = self.exact_form(arguments)
-            overlapping, held = overlapping_places(arguments, form), places_with_held_rows(arguments, form)
+            variant, values = self.exact_variant(arguments)
+            overlapping, held = (
+                overlapping_places(arguments, variant),
+                places_with_held_rows(arguments, variant),
+            )
             if overlapping or held:
-                return self._call_with_twins(arguments, form, values, overlapping, held)
-            values = self._with_fields(arguments, form, values)
-            result, ended = calls.call(form, values, None)
-        converter = self._converter(form)
-        self._write_back(arguments, form, values, ended, converter)
+                return self._call_with_twins(arguments, variant, values, overlapping, held)
+            values = self._with_fields(arguments, variant, values)
+            result, ended = calls.call(variant, values, None)
+        converter = self._converter(variant)
+        self._write_back(arguments, variant, values, ended, converter)
         for original, value in zip(arguments, ended, strict=True):
             if value is result and isinstance(original, list):
                 return original
-        return self._for_python(result, form, converter)
+        return self._for_python(result, variant, converter)
 
     def _call_with_twins(
         self,
         arguments: Sequence[Any],
-        exact: Form,
+        exact: Variant,
         values: Sequence[Any],
         overlapping: set[int],
         held: set[int],
     ) -> Any:
-        """A call on the Python engine that keeps track of which copy belongs to which of the caller's own."""
+        """Calls the Python engine, and keeps track of which copy belongs to which of the caller's own."""
         shared, converter = SharedArguments(), self._converter(exact)
         copies = {k: shared.copy(arguments[k]) for k in overlapping}
         shared.link_overlapping_entries()
@@ -122,14 +125,14 @@ class _Procedure:
         twins = Twins(converter)
         for place in copies.keys() & set(exact.places):
             twins.note(arguments[place], copies[place], exact.kinds[place])
-        form = self._form_for_overlaps(exact, overlapping)
+        variant = self._variant_for_overlaps(exact, overlapping)
         values = [Stored(copies[k]) if k in copies else values[k] for k in exact.places]
-        values = self._with_fields(arguments, form, values)
-        engine, self.session.engine = self.session.engine, "python"
+        values = self._with_fields(arguments, variant, values)
+        engine, self.loaded.engine = self.loaded.engine, "python"
         try:
-            result, ended = calls.call(form, values, None)
+            result, ended = calls.call(variant, values, None)
         finally:
-            self.session.engine = engine
+            self.loaded.engine = engine
         twins.write_back()
         others = [None if k in copies else each for k, each in enumerate(arguments)]
         self._write_back(others, exact, values, ended, converter)
@@ -137,7 +140,7 @@ class _Procedure:
             self._share_fields(value, original)
         return self._for_python(result, exact, converter)
 
-    def _form_for_overlaps(self, exact: Form, places: set[int]) -> Form:
+    def _variant_for_overlaps(self, exact: Variant, places: set[int]) -> Variant:
         """Those arguments count as escaped, so the compiler assumes that any write may change them."""
         sketches = tuple(
             each._replace(traits=each.traits | Trait.ESCAPED)
@@ -146,20 +149,22 @@ class _Procedure:
             for k, each in enumerate(exact.sketches)
         )
         try:
-            return self._form(sketches, exact.places)
+            return self._variant(sketches, exact.places)
         except PseudoError:
             raise fault(
                 "api.shared-entries", self.procedure.span, procedure=self.procedure.name.text
             ) from None
 
-    def _with_fields(self, arguments: Sequence[Any], form: Form, values: Sequence[Any]) -> Sequence[Any]:
-        """The values to pass, with the fields that earlier calls gave to the arrays that they copy."""
-        if not self.session.fields.of_arrays:
+    def _with_fields(
+        self, arguments: Sequence[Any], variant: Variant, values: Sequence[Any]
+    ) -> Sequence[Any]:
+        """Gives the values to pass, with the fields that earlier calls gave to the arrays that they copy."""
+        if not self.loaded.fields.of_arrays:
             return values
         # Storing would copy a NumberedList again, and so part it from its fields.
         copies = {
             id(value): list(value)
-            for value, kind in zip(values, form.kinds, strict=True)
+            for value, kind in zip(values, variant.kinds, strict=True)
             if isinstance(value, NumberedList) and is_list(kind)
         }
         values = [copies.get(id(value), value) for value in values]
@@ -168,7 +173,7 @@ class _Procedure:
         return values
 
     def _share_fields(self, array: Any, twin: Any) -> None:
-        held = self.session.fields.of_arrays
+        held = self.loaded.fields.of_arrays
         array, twin = (each.data if isinstance(each, Array) else each for each in (array, twin))
         if id(array) in held:
             held[id(twin)] = held[id(array)][0], twin
@@ -176,58 +181,58 @@ class _Procedure:
     def _write_back(
         self,
         arguments: Sequence[Any],
-        form: Form,
+        variant: Variant,
         values: Sequence[Any],
         ended: Sequence[Any],
         converter: Converter,
     ) -> None:
-        for original, given, value, kind in zip(arguments, values, ended, form.kinds, strict=True):
+        for original, given, value, kind in zip(arguments, values, ended, variant.kinds, strict=True):
             if type(original) not in SCALARS:
-                write_back(original, value, kind, converter, bool(form.moved_rows))
-                if self.session.fields.of_arrays:
+                write_back(original, value, kind, converter, bool(variant.moved_rows))
+                if self.loaded.fields.of_arrays:
                     self._share_fields(given, original)
                     self._share_fields(value, original)
 
-    def _converter(self, form: Form) -> Converter:
-        if form not in self.dense_tables:
-            import_numpy_for(form.result_kind)
-            self.dense_tables[form] = dense_among([form.result_kind, *form.kinds], form.program)
-        return Converter(self.dense_tables[form])
+    def _converter(self, variant: Variant) -> Converter:
+        if variant not in self.dense_tables:
+            import_numpy_for(variant.result_kind)
+            self.dense_tables[variant] = dense_among([variant.result_kind, *variant.kinds], variant.program)
+        return Converter(self.dense_tables[variant])
 
-    def _for_python(self, result: Any, form: Form, converter: Converter) -> Any:
-        kind = form.result_kind
+    def _for_python(self, result: Any, variant: Variant, converter: Converter) -> Any:
+        kind = variant.result_kind
         if type(result) in SCALARS:
             return converter.plain(result, kind)
-        allowance = Allowance(self.session.settings.time_limit, HANDING_BACK)
+        allowance = Allowance(self.loaded.settings.time_limit, HANDING_BACK)
         made = allowance.spend(lambda: converter.plain(result, kind))
         self._share_fields(result, made)
         return made
 
-    def exact_form(self, arguments: Sequence[Any]) -> tuple[Form, Sequence[Any]]:
+    def exact_variant(self, arguments: Sequence[Any]) -> tuple[Variant, Sequence[Any]]:
         seen: dict[int, int] = {}
         places = tuple(
             k if type(each) in SCALARS else seen.setdefault(id(each), k) for k, each in enumerate(arguments)
         )
-        converted = {place: examined(arguments[place], self.session.engine) for place in set(places)}
+        converted = {place: examined(arguments[place], self.loaded.engine) for place in set(places)}
         values = [converted[place][0] for place in places]
-        return self._form(tuple(converted[place][1] for place in places), places), values
+        return self._variant(tuple(converted[place][1] for place in places), places), values
 
-    def _form(self, sketches: tuple[Sketch, ...], places: tuple[int, ...]) -> Form:
-        if (sketches, places) not in self.forms:
-            self.forms[sketches, places] = Form(self.session, self.procedure, sketches, places)
-        return self.forms[sketches, places]
+    def _variant(self, sketches: tuple[Sketch, ...], places: tuple[int, ...]) -> Variant:
+        if (sketches, places) not in self.variants:
+            self.variants[sketches, places] = Variant(self.loaded, self.procedure, sketches, places)
+        return self.variants[sketches, places]
 
-    def _form_for_types(self, types: tuple[type, ...]) -> Form | None:
-        """A form that needs no look inside the lists, so that a binary search does not take linear time."""
+    def _variant_for_types(self, types: tuple[type, ...]) -> Variant | None:
+        """Finds a variant that needs no look inside the lists, so a binary search stays sublinear."""
         if not all(each is list or each in SCALARS for each in types):
             return None
         try:
-            form = self._form(
+            variant = self._variant(
                 tuple(SCALARS.get(each, _UNEXAMINED) for each in types), tuple(range(len(types)))
             )
         except PseudoError:
             return None
-        return form if list not in types or form.only_moves_entries else None
+        return variant if list not in types or variant.only_moves_entries else None
 
     def _in_order(self, arguments: tuple[Any, ...], by_name: dict[str, Any]) -> tuple[Any, ...]:
         names, given = self.names, {snake_case(name): value for name, value in by_name.items()}

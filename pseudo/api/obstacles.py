@@ -69,7 +69,7 @@ def _reached_from(graph: CallGraph, block: tree.Block) -> set[Function]:
 
 
 def _scalars(kind: Kind) -> list[Kind]:
-    """The kinds of all that a value may hold, and its own."""
+    """Returns the kinds of all that a value may hold, and its own."""
     return [
         each for part in (kind, *(held.element for held in containers_in(kind))) for each in scalars_in(part)
     ]

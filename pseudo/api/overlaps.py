@@ -1,4 +1,4 @@
-"""Arguments from Python that share entries: one list in two places, or NumPy views of the same memory.
+"""Finds arguments from Python that share entries: one list in two places, or NumPy views of one memory.
 
 Each argument is usually copied in and written back by itself. For these, one copy would overwrite what
 was written to another, so the copies must share just what the originals do.
@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from pseudo.api.forms import Form
+from pseudo.api.forms import Variant
 from pseudo.api.write_back import can_change, inside, is_view
 from pseudo.core.kinds import containers_in, is_array, is_list, levels
 from pseudo.core.sketches import Holder, Sketch
@@ -25,15 +25,15 @@ if TYPE_CHECKING:
     import numpy as np
 
 
-def overlapping_places(arguments: Sequence[Any], form: Form) -> set[int]:
-    """The places of the arguments that share entries, if the procedure may write to any of them."""
-    pairs = zip(arguments, form.is_flat, strict=True)
-    if not form.writes_arrays or all(
+def overlapping_places(arguments: Sequence[Any], variant: Variant) -> set[int]:
+    """Returns the places of the arguments that share entries, if the procedure may write to any of them."""
+    pairs = zip(arguments, variant.is_flat, strict=True)
+    if not variant.writes_arrays or all(
         type(each) is list if flat else type(each) in SCALARS for each, flat in pairs
     ):
         return set()
     # One value that is given twice is already one variable.
-    held = {k: _containers(arguments[k], _depth(form.sketches[k])) for k in set(form.places)}
+    held = {k: _containers(arguments[k], _depth(variant.sketches[k])) for k in set(variant.places)}
     everything = list(chain.from_iterable(held.values()))
     types = types_in(everything)
     views = [each for each in everything if is_view(each)] if types - {list, dict, set} else []
@@ -41,28 +41,30 @@ def overlapping_places(arguments: Sequence[Any], form: Form) -> set[int]:
     if not shared:
         return set()
     places = {k for k, containers in held.items() if not shared.isdisjoint(map(id, containers))}
-    if len(places) == 1 and types == {list} and _is_never_copied(form, min(places)):
+    if len(places) == 1 and types == {list} and _is_never_copied(variant, min(places)):
         return set()
-    places = {k for k, first in enumerate(form.places) if first in places}
-    return places if any(form.is_written[k] for k in places) else set()
+    places = {k for k, first in enumerate(variant.places) if first in places}
+    return places if any(variant.is_written[k] for k in places) else set()
 
 
-def places_with_held_rows(arguments: Sequence[Any], form: Form) -> set[int]:
-    """The places of the arguments with rows that are copied, may be moved, and are also held elsewhere.
+def places_with_held_rows(arguments: Sequence[Any], variant: Variant) -> set[int]:
+    """Finds the arguments with rows that are copied, may be moved, and are also held elsewhere.
 
     Rows are usually written back by where they lie. Whoever else holds one would then see another's entries.
     """
     places = set()
-    for place, argument in enumerate(arguments) if form.moved_rows else ():
-        if form.is_written[place] and (depth := _depth(form.sketches[place])) > 1:
-            shares_lists = all(is_list(kind) for kind in containers_in(form.kinds[place]) if is_array(kind))
+    for place, argument in enumerate(arguments) if variant.moved_rows else ():
+        if variant.is_written[place] and (depth := _depth(variant.sketches[place])) > 1:
+            shares_lists = all(
+                is_list(kind) for kind in containers_in(variant.kinds[place]) if is_array(kind)
+            )
             if any(count > _HELD_ONCE for count in _holders(argument, depth, shares_lists)):
                 places.add(place)
     return places
 
 
 def _holders(value: Any, depth: int, leaves_lists_out: bool) -> list[int]:
-    """How many references there are to each container inside `value`."""
+    """Counts how many references there are to each container inside `value`."""
     rows = _containers(value, depth)
     return [
         sys.getrefcount(row)
@@ -71,14 +73,14 @@ def _holders(value: Any, depth: int, leaves_lists_out: bool) -> list[int]:
     ]
 
 
-def _is_never_copied(form: Form, place: int) -> bool:
-    """Whether it is rows of plain lists, which the program works on where they lie."""
-    arrays = levels(form.kinds[place])
-    return arrays == containers_in(form.kinds[place]) and all(map(is_list, arrays))
+def _is_never_copied(variant: Variant, place: int) -> bool:
+    """Says whether it is rows of plain lists, which the program works on where they lie."""
+    arrays = levels(variant.kinds[place])
+    return arrays == containers_in(variant.kinds[place]) and all(map(is_list, arrays))
 
 
 def _depth(sketch: Sketch) -> int:
-    """How many levels down a container may lie, so that no scalar need be looked at."""
+    """Says how many levels down a container may lie, so that no scalar need be looked at."""
     if not isinstance(sketch, Holder):
         return 0
     below = max(map(_depth, sketch.items), default=0)
@@ -86,7 +88,7 @@ def _depth(sketch: Sketch) -> int:
 
 
 def _containers(value: Any, depth: int) -> list[Any]:
-    """All that could be written to, each as often as it is pointed at."""
+    """Returns all that could be written to, each as often as it is pointed at."""
     found: list[Any] = []
     level = [value]
     for left in range(depth, 0, -1):
@@ -125,21 +127,21 @@ def _overlapping(views: list[Any]) -> Iterator[Any]:
 
 
 def _overlaps_itself(view: np.ndarray) -> bool:
-    """As a sliding window does."""
+    """Says whether two of its entries lie at one address, as in a sliding window."""
     import numpy as np
 
     return not view.flags.forc and len(np.unique(_addresses(view))) < view.size
 
 
 def _addresses(view: np.ndarray) -> np.ndarray:
-    """Where each entry lies in memory."""
+    """Returns where each entry lies in memory."""
     import numpy as np
 
     return np.asarray(view.ctypes.data + np.tensordot(view.strides, np.indices(view.shape), 1))
 
 
 class _Row(list[Any]):
-    """A copy of a row of a NumPy array. A write to it reaches every other copy of the same entry."""
+    """This copies a row of a NumPy array. A write to it reaches every other copy of the same entry."""
 
     def __init__(self, items: Iterable[Any], holds_rows: bool) -> None:
         super().__init__(items)

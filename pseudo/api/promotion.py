@@ -22,7 +22,7 @@ _turns_lock = threading.Lock()
 
 
 class Promotion:
-    """What the runs of one program have found out about moving it to the native engine."""
+    """Holds what the runs of one program have found out about moving it to the native engine."""
 
     def __init__(self) -> None:
         self.is_ready = False
@@ -37,7 +37,7 @@ class Promotion:
             self._time_in_python += seconds
 
     def catch_up(self, make_engine: Callable[[], NativeEngine]) -> None:
-        """For runs that each end before a compile could, but add up. It is called before each run.
+        """Serves runs that each end before a compile could, but add up. It is called before each run.
 
         They move once the cache has the program, or once they have taken as long as a compile would.
         """
@@ -45,7 +45,7 @@ class Promotion:
             return
         try:
             engine = make_engine()
-            if self._time_in_python > PATIENCE_FOR_COMPILING or engine.entry.is_compiled:
+            if self._time_in_python > PATIENCE_FOR_COMPILING or engine.cached.is_compiled:
                 engine.load()
                 self.is_ready = True
             self._next_look = PATIENCE_FOR_COMPILING
@@ -54,7 +54,7 @@ class Promotion:
 
 
 class Preparation:
-    """The work in the background for one run. It calls `action` once the run could move."""
+    """Does the work in the background for one run, and calls `action` once the run could move."""
 
     def __init__(
         self, promotion: Promotion, make_engine: Callable[[], NativeEngine], action: Callable[[], None]
@@ -84,7 +84,7 @@ class Preparation:
         try:
             with _taking_turns_quickly():
                 engine = self._make_engine()
-            is_compiled = engine.entry.is_compiled or self._compile_elsewhere(engine)
+            is_compiled = engine.cached.is_compiled or self._compile_elsewhere(engine)
         except Exception:  # Whatever is wrong, the run in Python is none the worse.
             self._promotion.is_refused = True
             return
@@ -101,8 +101,8 @@ class Preparation:
             from pseudo.engines.native.compiler import Compiler
 
         with self._lock, suppress(OSError):
-            if engine.entry.path and not self._is_cancelled:
-                self._compiler = Compiler(engine.entry)
+            if engine.cached.path and not self._is_cancelled:
+                self._compiler = Compiler(engine.cached)
         return self._compiler is not None and self._compiler.compile()
 
 

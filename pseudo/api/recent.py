@@ -1,4 +1,4 @@
-"""The programs that `pseudo.run` ran last, so that calling it in a loop compiles once."""
+"""Keeps the programs that `pseudo.run` ran last, so that calling it in a loop compiles once."""
 
 import os
 from collections.abc import Hashable, Iterable

@@ -1,4 +1,4 @@
-"""A parsed program, ready to be run any number of times."""
+"""Holds a parsed program, ready to be run any number of times."""
 
 from __future__ import annotations
 
@@ -74,7 +74,7 @@ class Script:
     def compile(
         self, inputs: Mapping[str, Any] | None = None, *, engine: str = "python", **options: Any
     ) -> tuple[Compilation, dict[str, Any]]:
-        """The program for these inputs, and their values. `options` are fields of `Request`."""
+        """Returns the program for these inputs, and their values. `options` are fields of `Request`."""
         known: dict[str, Sketch] = {}
         with deep_recursion():
             values = self.inputs.values(inputs or {}, known, engine)
@@ -142,11 +142,11 @@ class Script:
         return list(compilation.program.notices)
 
     def transpile(self, inputs: Mapping[str, Any] | None = None) -> str:
-        """A standalone Python module and script. `inputs` become its defaults."""
+        """Returns a standalone Python module and script. `inputs` become its defaults."""
         return "".join(f"{text}\n" for text, _ in self.python_lines(inputs))
 
     def python_lines(self, inputs: Mapping[str, Any] | None = None) -> list[tuple[str, int | None]]:
-        """Each line of the exported module, and the line of this file that it comes from."""
+        """Returns each line of the exported module, and the line of this file that it comes from."""
         from pseudo.engines.export.module import export
 
         compilation, values = self.compile(inputs, every_procedure=True, always_variables=False)
@@ -205,7 +205,7 @@ def _procedure_keys(file: File) -> list[str]:
 
 
 def evaluate(text: str, name: str = "<value>") -> Any:
-    """The value of an expression that names no variables."""
+    """Returns the value of an expression that names no variables."""
     with deep_recursion():
         value = parse_expression(Source(text, name))
     file = File(value.span.source)

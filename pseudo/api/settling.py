@@ -38,7 +38,7 @@ from pseudo.core.sketches import Sketch
 from pseudo.engines.agreement import may_sign_zeros_differently
 from pseudo.engines.boundary import SCALARS, types_in
 from pseudo.engines.native.control import EXACT_BELOW
-from pseudo.engines.origins import Contents, Origins, Path, Source, Tracer
+from pseudo.engines.origins import Contents, NumberOrigins, Path, Source, Tracer
 from pseudo.runtime.display import written
 from pseudo.runtime.values import Array, Set, Symbol
 
@@ -54,11 +54,11 @@ class AmbiguousNumber(Exception):
 
 
 class Outline:
-    """The parts of a value that need settling. None stands for a part that needs none."""
+    """Holds the parts of a value that need settling. None stands for a part that needs none."""
 
     def __init__(self, items: list[Outline | None], entries: Outline | None, keys: Outline | None) -> None:
         self.items, self.entries, self.keys = items, entries, keys
-        self.origins: Origins | None = None  # If it may be a number in a mixed place.
+        self.origins: NumberOrigins | None = None  # If it may be a number in a mixed place.
         self.unsigns_zero = False
         self.may_be_code = False  # A procedure or a file's object, which has no use outside the run.
         # The rules for it and its parts, by the way that they are asked for, where no input affects them.
@@ -66,13 +66,13 @@ class Outline:
 
     @cached_property
     def parts(self) -> list[Outline]:
-        """Itself, and all within it."""
+        """Gives this outline, and all those within it."""
         within = filter(None, [*self.items, self.entries, self.keys])
         return [self, *(part for each in within for part in each.parts)]
 
     @cached_property
     def inputs(self) -> set[int]:
-        """Those whose numbers must be looked at."""
+        """Names the inputs whose numbers must be looked at."""
         origins = [part.origins for part in self.parts if part.origins]
         return {number for each in origins for number in each.moved_inputs | each.operand_inputs}
 
@@ -98,7 +98,7 @@ class Outliner:
         return any(isinstance(part.kind, ProcedureKind | UnitKind) for part in parts)
 
     def outline(self, values: Iterable[tree.Expression]) -> Outline | None:
-        """Of a result that may be any of these."""
+        """Outlines a result that may be any of these values."""
         return self._outline([(value, (), value.kind) for value in values], MOST_DIMENSIONS)
 
     def _outline(self, places: list[tuple[Source, Path, Kind]], depth: int) -> Outline | None:
@@ -127,7 +127,7 @@ class Outliner:
 
 
 class Settler:
-    """For one run. It must be made before the run changes its inputs."""
+    """Settles the results of one run. It must be made before the run changes its inputs."""
 
     def __init__(self, outlines: Iterable[Outline | None], inputs: Sequence[Any], keeps_counts: bool) -> None:
         """With `keeps_counts`, an index or a count stays an int, even where reals are worked out."""
@@ -178,7 +178,7 @@ class Settler:
             return rules[0] if rules else None
         return lambda value: reduce(lambda made, rule: rule(made), rules, value)
 
-    def _type_rule(self, origins: Origins, is_native: bool, as_python: bool) -> Rule | None:
+    def _type_rule(self, origins: NumberOrigins, is_native: bool, as_python: bool) -> Rule | None:
         has_any_real = origins.has_any_real or any(self._given_reals[k] for k in origins.operand_inputs)
         moved = origins.moved_reals.union(*(self._given_reals[k] for k in origins.moved_inputs))
         whole_reals = set(filter(float.is_integer, moved))
@@ -274,7 +274,7 @@ def _as_word(value: Any) -> Any:
 
 
 def _scalars_of_type(wanted: type, value: Any) -> set[Any]:
-    """All those in a `plain` input."""
+    """Finds all the scalars of this type in a `plain` input."""
     if isinstance(value, dict):
         value = [*value, *value.values()]
     if not isinstance(value, list | tuple | Set):

@@ -1,4 +1,4 @@
-"""A caller's lists, dicts and sets as they were before a call, so that the call can start again."""
+"""Saves a caller's lists, dicts and sets as they were before a call, so that the call can start again."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ _HELD_ONCE = max(map(sys.getrefcount, [[0]]))
 
 
 def _inside(value: Any) -> Iterable[Any]:
-    """What `value` holds, unless that is only scalars."""
+    """Returns what `value` holds, unless that is only scalars."""
     if not isinstance(value, list | tuple | dict):
         return ()
     items = value.values() if isinstance(value, dict) else value
@@ -19,7 +19,7 @@ def _inside(value: Any) -> Iterable[Any]:
 
 
 def containers_in(values: Iterable[Any]) -> Iterator[list[Any] | dict[Any, Any]]:
-    """Each as often as it is pointed at."""
+    """Gives each container as often as it is pointed at."""
     for value in values:
         if isinstance(value, list | dict):
             yield value
@@ -27,7 +27,10 @@ def containers_in(values: Iterable[Any]) -> Iterator[list[Any] | dict[Any, Any]]
 
 
 def has_rows_held_elsewhere(value: Any) -> bool:
-    """Whether anything but `value` points at a container within it. Its first entry shows if it has any."""
+    """Says whether anything but `value` points at a container within it.
+
+    Its first entry shows if it has any.
+    """
     entries = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
     if next(containers_in(islice(entries, 1)), None) is None:
         return False

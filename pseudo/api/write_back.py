@@ -66,7 +66,7 @@ def inside(value: Any) -> Iterable[Any]:
 
 
 def is_view(value: Any) -> bool:
-    """Whether it shows memory that something else could show too. Only NumPy makes such pairs likely."""
+    """Says whether it shows memory that something else could show too. Only NumPy makes such pairs likely."""
     numpy = sys.modules.get("numpy")
     if numpy is None:
         return False
@@ -100,7 +100,7 @@ class _Writer:
             refill(original, self.converter.plain(value, kind))
 
     def _own_rows(self, original: list[Any], items: Any, kind: Kind, keep_places: bool) -> list[Any]:
-        """`items`, where a row that the program only copied is the caller's own again."""
+        """Returns `items`, where a row that the program only copied is the caller's own again."""
         if (types := types_in(items)) <= SCALARS.keys() and Symbol not in types:
             return items if isinstance(items, list) else list(items)
         taken, rows = set(map(id, items)), []
@@ -119,7 +119,7 @@ def _is_ndarray(value: Any) -> bool:
 
 
 def _is_alike(old: Any, item: Any, keeps_place: bool) -> bool:
-    """Whether `item` can be taken for the program's copy of `old`, which lay in the same place."""
+    """Says whether `item` can be taken for the program's copy of `old`, which lay in the same place."""
     if isinstance(item, list | Array) or hasattr(item, "tolist"):
         return isinstance(old, list) or _is_ndarray(old) or (keeps_place and isinstance(old, MutableSequence))
     if isinstance(item, dict):
@@ -151,7 +151,7 @@ def refill(original: Any, contents: Any) -> None:
 
 
 def _refill_sequence(original: MutableSequence[Any], rows: list[Any]) -> None:
-    """A deque, an `array.array` or the like, which may not take slices."""
+    """Refills a deque, an `array.array` or the like, which may not take slices."""
     length = len(original)
     try:
         original.extend(rows)

@@ -1,1 +1,1 @@
-"""The ways to run, or write out, a lowered program."""
+"""These are the ways to run, or write out, a lowered program."""

@@ -15,14 +15,17 @@ _EXACT_ON_VECTORS = (
 
 
 def may_round_differently(program: Program) -> bool:
-    """Whether a result's last digits may depend on the engine. A loop can make much of such a difference."""
+    """Says whether a result's last digits may depend on the engine.
+
+    A loop can make much of such a difference.
+    """
     if any(isinstance(parameter.kind, HostKind) for parameter in program.main.parameters):
         return False  # Only the Python engine can run it.
     return any(map(_rounds_differently, _parts(program)))
 
 
 def may_sign_zeros_differently(program: Program) -> bool:
-    """Whether one engine may have −0 where the other has 0. The two are equal, and print alike.
+    """Says whether one engine may have −0 where the other has 0. The two are equal, and print alike.
 
     An integer among reals is natively a real, whose zero has a sign. NumPy's `min` and `max` pick either.
     """

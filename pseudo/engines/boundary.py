@@ -52,7 +52,7 @@ def types_in(values: Iterable[Any]) -> set[type]:
 
 
 def rough_size(items: list[Any]) -> int:
-    """In scalars, going by a few of its rows."""
+    """Estimates the number of scalars from a few of the rows."""
     if not items or type(items[0]) is not list:
         return len(items)
     sample = items[:: len(items) // 8 + 1]
@@ -60,12 +60,12 @@ def rough_size(items: list[Any]) -> int:
 
 
 def is_long(value: Any) -> bool:
-    """Whether it is a list that is worth a compiled walk."""
+    """Says whether it is a list that is worth a compiled walk."""
     return type(value) is list and rough_size(value) > 200
 
 
 def compiled_walks(engine: str) -> Any:
-    """Their module, if this engine has a use for it. `auto` gains nothing by loading Numba for its sake."""
+    """Returns their module, if the engine can use it. `auto` gains nothing by loading Numba for it."""
     name = "pseudo.engines.native.machine.walks"
     if engine == "native":
         # If Numba cannot start, the engine says so when it loads the program.
@@ -75,10 +75,10 @@ def compiled_walks(engine: str) -> Any:
 
 
 def examined(value: Any, engine: str = "python") -> tuple[Any, Sketch]:
-    """`value` made `plain`, and its sketch. A regular list is looked through only once."""
+    """Returns `value` made `plain`, and its sketch. A regular list is looked through only once."""
     walks = compiled_walks(engine) if is_long(value) else None
     # Another thread may be partway through importing the walks, and waiting for it would cost more.
-    survey = walks.regular_sorts if hasattr(walks, "regular_sorts") else regular_sorts
+    survey = walks.regular_sorts if walks and hasattr(walks, "regular_sorts") else regular_sorts
     if type(value) is list and (items := survey(value)) is not None:
         return value, _array_sketch(value, items)
     value = plain(value)
@@ -86,7 +86,7 @@ def examined(value: Any, engine: str = "python") -> tuple[Any, Sketch]:
 
 
 def plain(value: Any, depth: int = 0) -> Any:
-    """`value` made of Python's own types. A list that already is comes back itself, not copied."""
+    """Returns `value` made of Python's own types. A list that already is comes back itself, not copied."""
     if type(value) in SCALARS or isinstance(value, Host):
         return value
     if depth > MOST_NESTING:
@@ -124,7 +124,7 @@ def _with_first_index(items: list[Any], first: int | None) -> list[Any]:
 
 
 def regular_sorts(values: list[Any], depth: int = 3) -> tuple[Sketch, ...] | None:
-    """For scalars, or rows or like tuples of them, with no call for each item. None for any other values."""
+    """Sketches scalars, or rows or like tuples of them, with no call for each item. Others give None."""
     types = types_in(values)
     if types <= SCALARS.keys():
         return tuple(sorted({SCALARS[each] for each in types}, key=repr))
@@ -143,7 +143,7 @@ def _has_rows(sorts: tuple[Sketch, ...]) -> bool:
 
 
 def sketch(value: Any) -> Sketch:
-    """The kind of a `plain` value."""
+    """Returns the kind of a `plain` value."""
     if known := SCALARS.get(type(value)):
         return known
     if isinstance(value, tuple):
@@ -169,7 +169,10 @@ def _sorts(values: Any) -> tuple[Sketch, ...]:
 
 
 def _extent(value: Any, items: tuple[Sketch, ...] = ()) -> tuple[int, ...] | None:
-    """The sizes of a rectangle whose rows are all different lists. Its sorts of `items` may save a look."""
+    """Returns the sizes of a rectangle whose rows are all different lists.
+
+    Its sorts of `items` may save a look.
+    """
     if not isinstance(value, list):
         return ()
     if len({len(row) for row in value[:20] if type(row) is list}) > 1:

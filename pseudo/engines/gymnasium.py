@@ -1,4 +1,4 @@
-"""Gymnasium environments as inputs.
+"""Adapts Gymnasium environments, so that they can be inputs.
 
 A program reaches one only through the numbers that `GymnasiumHost` gives, which the files `gym_*.pseudo`
 turn into an environment like any other.
@@ -178,7 +178,7 @@ class GymnasiumHost(Host):
         return self.env.unwrapped.P[state + self._digits[0][0]][action + self._first_action]
 
     def _observe(self, observation: Any) -> int:
-        """The state's number; or 0, having kept a continuous state's entries."""
+        """Returns the state's number. For a continuous state, it keeps the entries and returns 0."""
         if not self.states:
             from gymnasium.spaces import flatten
 
@@ -199,7 +199,7 @@ class GymnasiumHost(Host):
 
 
 def _digits(space: Any) -> list[tuple[int, int]]:
-    """The start and count of each part of a finite space, most significant first; none for another."""
+    """Gives the start and count of each part of a finite space, most significant first. Others have none."""
     from gymnasium import spaces
 
     if isinstance(space, spaces.Discrete):
@@ -231,7 +231,7 @@ def _has_model(env: Any) -> bool:
 
 
 def _picture(env: Any) -> tuple[list[str], str]:
-    """The map and arrows of Gymnasium's grid worlds."""
+    """Returns the map and arrows of Gymnasium's grid worlds."""
     match type(env).__name__:
         case "FrozenLakeEnv":
             return [b"".join(row).decode().replace("F", ".") for row in env.desc], "←↓→↑"

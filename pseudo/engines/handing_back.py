@@ -81,13 +81,13 @@ class Converter:
         return made
 
     def key(self, value: Any) -> Any:
-        """A key of a table or a member of a set, which Python must be able to hash."""
+        """Returns a key of a table or a member of a set, which Python must be able to hash."""
         if isinstance(value, tuple):
             return tuple([self.key(item) for item in value])
         return frozenset([self.key(member) for member in value.members]) if isinstance(value, Set) else value
 
     def table_as_array(self, table: dict[Any, Any], kind: Kind) -> Array | None:
-        """The entries of a dense table; None for any other."""
+        """Returns the entries of a dense table, and None for any other."""
         if self._dense is None or (isinstance(kind, Container) and kind.store in self._dense):
             with suppress(Fault):
                 return array_from(table)
@@ -122,7 +122,7 @@ class Converter:
         return made
 
     def as_numpy(self, value: Any, kind: Kind) -> np.ndarray | None:
-        """The value as a NumPy array, if its kind says that it is a rectangle of numbers or of booleans."""
+        """Returns a NumPy array, if the kind says that the value is a rectangle of numbers or booleans."""
         if (rectangle := self._rectangle(kind)) is None:
             return None
         import numpy as np
@@ -149,7 +149,7 @@ class Converter:
         return self._rectangle(kind) is not None
 
     def _rectangle(self, kind: Kind) -> tuple[list[int | None], type] | None:
-        """The first index of each dimension, where the program shows it, and the type of the entries."""
+        """Returns each dimension's first index, where the program shows it, and the type of the entries."""
         firsts: list[int | None]
         if isinstance(kind, Container) and kind.store in (self._dense or ()):
             key, entry = kind.store.key, kind.element
@@ -170,7 +170,7 @@ class Converter:
 
 
 def import_numpy() -> None:
-    """For use before a conversion under a time limit, which an import could not survive."""
+    """Call this before a conversion under a time limit, which an import could not survive."""
     import_module("pseudo.engines.numbered_arrays")
 
 
@@ -191,7 +191,7 @@ def item_kinds(items: tuple[Any, ...], kind: Kind) -> tuple[Kind, ...]:
 
 
 def _first_index(value: Any, kind: Kind) -> int | None:
-    """None for a value that is no array."""
+    """Returns None for a value that is no array."""
     if is_array(kind) and kind.first is not None and not isinstance(value, dict):
         return kind.first
     return value.first if isinstance(value, Array | NumberedList) else 1 if isinstance(value, list) else None
@@ -206,7 +206,7 @@ def _has_tuple_keys(table: dict[Any, Any]) -> bool:
 
 
 def _need_no_change(values: Collection[Any]) -> bool:
-    """Whether they are scalars, or tuples of scalars. An entry that was never set is a Symbol."""
+    """Says whether they are scalars, or tuples of scalars. An entry that was never set is a Symbol."""
     types = types_in(values)
     if types == {tuple}:
         types = types_in(chain.from_iterable(values))
@@ -222,7 +222,7 @@ def _dtype(kinds: list[Kind]) -> type | None:
 
 
 def _flattened(rows: Any, firsts: list[int | None]) -> tuple[list[Any], list[int], list[int | None]] | None:
-    """The entries, the shape, and the first indices with those filled in that only the run could tell."""
+    """Returns the entries, the shape, and the first indices, even those that only the run could tell."""
     level, shape, found = [rows], [], list[int | None]()
     for first in firsts:
         if not all(

@@ -1,4 +1,4 @@
-"""A NumPy array that remembers the program's first indices, so that it means the same when it is given back.
+"""These NumPy arrays remember the program's first indices, so that they mean the same when given back.
 
 Whatever NumPy makes from one keeps the first index of each dimension. Where the dimensions start at
 different indices and cannot be followed through an operation, those of the result are unknown. A program

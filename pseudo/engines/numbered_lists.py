@@ -1,4 +1,4 @@
-"""A list that remembers the program's first index, so that it means the same when it is given back."""
+"""These lists remember the program's first index, so that they mean the same when they are given back."""
 
 from __future__ import annotations
 
@@ -33,10 +33,10 @@ class NumberedList(list[Any]):
 
 
 def first_index_of(items: list[Any]) -> int:
-    """Where a program starts to number a `plain` list."""
+    """Returns the index from which a program numbers a `plain` list."""
     return items.first if isinstance(items, NumberedList) and items.first is not None else 1
 
 
 def numbered_rows(rows: Any, first: int | None, *inner: int | None) -> NumberedList:
-    """A copy of nested lists, with a first index for each dimension."""
+    """Returns a copy of nested lists, with a first index for each dimension."""
     return NumberedList([numbered_rows(row, *inner) for row in rows] if inner else rows, first)

@@ -36,14 +36,14 @@ _MAKING_INTEGERS = ("no fraction", "integer again")
 
 
 class Contents(NamedTuple):
-    """The entries, or the keys, of all the containers that are stored alike."""
+    """This stands for the entries, or the keys, of all the containers that are stored alike."""
 
     store: Store
     are_keys: bool = False
 
 
 class _Item(NamedTuple):
-    """The item at this position of the tuple that comes from `group`."""
+    """This stands for the item at this position of the tuple that comes from `group`."""
 
     group: Source
     position: int | None
@@ -54,7 +54,7 @@ class _Input(NamedTuple):
 
 
 @dataclass
-class Origins:
+class NumberOrigins:
     """A number is either *moved* to a place as it is, or is an *operand* of arithmetic on the way."""
 
     moved_integers: set[int] = field(default_factory=set)  # Those that are written in the program.
@@ -90,8 +90,8 @@ class Tracer:
             for part in tree.expressions(function.body):
                 self._note_part(part)
 
-    def origins(self, places: Sequence[tuple[Source, Path]]) -> Origins:
-        found = Origins()
+    def origins(self, places: Sequence[tuple[Source, Path]]) -> NumberOrigins:
+        found = NumberOrigins()
         pending = [(source, path, False) for source, path in places]
         seen = set(pending)
         while pending:
@@ -150,7 +150,7 @@ class Tracer:
             self._sources[Contents(holder.store)] += sources
 
     def _visit(
-        self, source: Source, path: Path, is_operand: bool, found: Origins
+        self, source: Source, path: Path, is_operand: bool, found: NumberOrigins
     ) -> Iterator[tuple[Source, Path, bool]]:
         """Notes what starts at `source`, and yields what else may flow into it."""
         onward: Sequence[Source] = ()
@@ -177,7 +177,7 @@ class Tracer:
         return ((each, path, is_operand) for each in onward)
 
     def _feeding(self, source: Source) -> Sequence[Source]:
-        """What a value is taken from, or worked out from."""
+        """Returns what a value is taken from, or worked out from."""
         match source:
             case tree.Read() | tree.Member():
                 return [source.variable]
@@ -200,7 +200,7 @@ class Tracer:
 
 
 def _members(collection: tree.Expression) -> list[Source]:
-    """Where the values come from that a walk over it yields."""
+    """Returns where the values come from that a walk over it yields."""
     if isinstance(collection.kind, Container):
         return [Contents(collection.kind.store)]
     return [_Item(collection, None)] if isinstance(collection.kind, TupleKind) else [collection]
@@ -211,7 +211,7 @@ def _all_contents(kind: Kind) -> list[Source]:
 
 
 def _kind_at(source: Source, path: Path) -> Kind | None:
-    """ANY where it is not known, and None where `path` leads nowhere."""
+    """Returns ANY where the kind is not known, and None where `path` leads nowhere."""
     kind: Kind = ANY
     if isinstance(source, Contents):
         kind = source.store.key if source.are_keys else source.store.element
@@ -234,7 +234,7 @@ def _may_name_infinity(source: Source) -> bool:
     return is_negation or isinstance(source, Variable | tree.Read | tree.Choice)
 
 
-def _note_literal(number: float | None, is_operand: bool, found: Origins) -> None:
+def _note_literal(number: float | None, is_operand: bool, found: NumberOrigins) -> None:
     if isinstance(number, int) and not is_operand:
         found.moved_integers.add(number)
     elif isinstance(number, float) and math.isfinite(number):
@@ -244,7 +244,7 @@ def _note_literal(number: float | None, is_operand: bool, found: Origins) -> Non
             found.moved_reals.add(number)
 
 
-def _note_input(number: int, sketch: Sketch, is_operand: bool, found: Origins) -> None:
+def _note_input(number: int, sketch: Sketch, is_operand: bool, found: NumberOrigins) -> None:
     sorts = set(_scalar_sorts(sketch))
     if {INTEGER, REAL} <= sorts:
         (found.operand_inputs if is_operand else found.moved_inputs).add(number)
@@ -259,7 +259,7 @@ def _scalar_sorts(sketch: Sketch) -> list[Sketch]:
     return [sort for part in (*sketch.items, *sketch.keys) for sort in _scalar_sorts(part)]
 
 
-def _note_arithmetic(value: tree.Expression, found: Origins) -> bool:
+def _note_arithmetic(value: tree.Expression, found: NumberOrigins) -> bool:
     """Notes what `value` may make of its own accord, and says whether it works on its operands."""
     if isinstance(value, tree.DynamicCall) or (
         isinstance(value, tree.Entry) and value.operands[0].kind is ANY

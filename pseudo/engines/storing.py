@@ -22,7 +22,7 @@ from pseudo.syntax.garbage import collection_paused
 
 
 class Stored:
-    """A value that is already as the Python engine stores it, and must not be copied."""
+    """This wraps a value that is already as the Python engine stores it, and must not be copied."""
 
     def __init__(self, value: Any) -> None:
         self.value = value
@@ -71,7 +71,7 @@ class Storer:
         return Array(items, first_index_of(value)) if self.is_bounded else items
 
     def _stored(self, entries: list[Any]) -> list[Any]:
-        """`entries` itself, if each can stay as it is."""
+        """Returns `entries` itself, if each can stay as it is."""
         if not self.has_parts or (types := types_in(entries)) <= SCALARS.keys():
             return entries
         if self._entry.is_flat and types == {list}:

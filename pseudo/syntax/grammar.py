@@ -1,4 +1,4 @@
-"""The LALR tables that Lark builds from the grammar, and the loop that runs them.
+"""Builds LALR tables from the grammar with Lark, and runs them.
 
 Importing Lark takes longer than running most programs, so its tables are cached as plain data, and Lark
 is imported only when there is no cached copy.
@@ -50,6 +50,7 @@ def build_lark(strict: bool = False) -> "Lark":
 
 
 def _build_tables() -> Tables:
+    from lark.grammar import Terminal
     from lark.parsers.lalr_analysis import Shift
 
     lark = build_lark()
@@ -69,7 +70,7 @@ def _build_tables() -> Tables:
         kept = [
             n
             for n, symbol in enumerate(rule.expansion)
-            if keep_all or not getattr(symbol, "filter_out", False)
+            if keep_all or not (isinstance(symbol, Terminal) and symbol.filter_out)
         ]
         is_inline = rule.options.expand1 and len(kept) == 1
         builder = rule.alias or ("_" if name.startswith("_") else "" if is_inline else name)

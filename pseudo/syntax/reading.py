@@ -1,4 +1,4 @@
-"""From a file's bytes to a Source."""
+"""Turns a file's bytes into a Source."""
 
 from pathlib import Path
 

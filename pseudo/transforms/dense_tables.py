@@ -24,7 +24,7 @@ _MOST_CASES = 20_000
 
 
 class _Bound(NamedTuple):
-    """An integer that only the run can tell, if there is one, plus a constant."""
+    """This is a constant, plus at most one integer that only the run can tell."""
 
     unknown: Hashable | None
     constant: int
@@ -62,7 +62,7 @@ def dense_tables(program: Program) -> frozenset[Store]:
 
 
 def _new_entries(statement: tree.Statement) -> Iterator[tree.Expression]:
-    """The entries of tables that it writes, less those that it reads first, which must be there already."""
+    """Finds the entries of tables that it writes. Those that it reads first must be there already."""
     read = tree.always_reached(statement.value) if isinstance(statement, tree.Assign) else []
     for place in tree.written_places(statement):
         if isinstance(place, tree.Entry | tree.Slice) and is_table(place.operands[0].kind):
@@ -83,7 +83,7 @@ def _key_parts(place: tree.Expression) -> list[tree.Expression]:
 
 
 def _may_leave(statement: tree.Statement) -> bool:
-    """Whether the statement after it may be skipped, other than by a fault."""
+    """Says whether the statement after it may be skipped, other than by a fault."""
     if isinstance(statement, tree.Loop):
         return any(isinstance(each, tree.Return | tree.Finish) for each in tree.statements(statement.body))
     if isinstance(statement, tree.Jump | tree.Return | tree.Finish):
@@ -92,7 +92,7 @@ def _may_leave(statement: tree.Statement) -> bool:
 
 
 class _Filling:
-    """How one function fills the table that it makes."""
+    """Holds how one function fills the table that it makes."""
 
     def __init__(
         self, program: Program, function: Function, table: Variable, places: set[tree.Expression]
@@ -117,7 +117,7 @@ class _Filling:
         self.possible: set[_Box | None] = set()  # None stands for keys that are not understood.
 
     def dense_writes(self) -> set[tree.Expression]:
-        """All of them if they leave the table dense, and otherwise none."""
+        """Returns all the writes if they leave the table dense, and otherwise none."""
         are_integers = all(part.kind is INTEGER for place in self.writes for part in _key_parts(place))
         is_dense = self.is_made_once and are_integers and (self._fills_boxes() or self._follows_a_counter())
         return self.writes if is_dense else set()
@@ -129,7 +129,7 @@ class _Filling:
         return any(map(self._own_writes, tree.statements([statement])))
 
     def _fills_boxes(self) -> bool:
-        """As in `F[0] ← 0`, then `for i ← 1 to n do F[i] ← …`. It must hold wherever the function may end."""
+        """Checks for a filling as in `F[0] ← 0`, `for i ← 1 to n do F[i] ← …`, wherever the function ends."""
         certain: set[_Box] = set()
         for statement in self.body:
             certain |= self._certain([statement], {})
@@ -139,7 +139,10 @@ class _Filling:
         return True
 
     def _certain(self, block: tree.Block, counters: dict[Variable, _Range | None]) -> set[_Box]:
-        """The boxes that the block is sure to fill. It notes those that it may write to as `possible`."""
+        """Returns the boxes that the block is sure to fill.
+
+        It notes those that it may write to as `possible`.
+        """
         certain: set[_Box] = set()
         for statement in block:
             found: set[_Box] = set()
@@ -172,7 +175,7 @@ class _Filling:
     def _box(
         self, place: tree.Expression, counters: dict[Variable, _Range | None]
     ) -> tuple[_Box | None, set[Variable]]:
-        """The keys that it takes as the counters run, and which of them it uses."""
+        """Returns the keys that it takes as the counters run, and which of them it uses."""
         ranges: list[_Range] = []
         used: set[Variable] = set()
         for part in _key_parts(place):
@@ -190,7 +193,7 @@ class _Filling:
         return tuple(ranges), used
 
     def _bound(self, value: tree.Expression) -> _Bound | None:
-        """None unless it has one value all the while that the table is filled."""
+        """Returns None unless it has one value all the while that the table is filled."""
         if not all(map(self._is_steady, value.walk())):
             return None
         if total := as_sum(value):
@@ -210,7 +213,7 @@ class _Filling:
         )
 
     def _follows_a_counter(self) -> bool:
-        """As in `B[k] ← x`, then `k ← k + 1`: the counter never moves on without a write, before or after."""
+        """Checks that, as in `B[k] ← x`, `k ← k + 1`, the counter never moves without a write beside it."""
         keys = {as_sum(place.operands[-1]) for place in self.writes}
         if len(keys) != 1 or not (key := keys.pop()) or not (counter := _lone_variable(key)):
             return False
@@ -218,7 +221,7 @@ class _Filling:
         return any(all(self._keeps_pace(block[::way], counter) for block in blocks) for way in (1, -1))
 
     def _keeps_pace(self, block: tree.Block, counter: Variable) -> bool:
-        """Whether each change to the counter adds 1, and comes after a write that is sure to go with it."""
+        """Says whether each change to the counter adds 1, and follows a write that is sure to go with it."""
         has_written = False
         for statement in block:
             if counter in map(local, tree.written_places(statement)):
@@ -242,13 +245,13 @@ def _variable(value: tree.Expression) -> Variable | None:
 
 
 def _lone_variable(total: Sum) -> Variable | None:
-    """The `i` of `i + 1`."""
+    """Returns the `i` of `i + 1`."""
     term, factor = next(iter(total.terms)) if len(total.terms) == 1 else (None, 0)
     return term if isinstance(term, Variable) and factor == 1 else None
 
 
 def _is_always_one_box(boxes: set[_Box]) -> bool:
-    """Whether they make up one box, whatever values the unknowns have.
+    """Says whether they make up one box, whatever values the unknowns have.
 
     With one unknown to a dimension, only the order of the bounds matters. So it is enough to try each
     value of it that brings one bound near another.

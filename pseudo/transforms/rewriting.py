@@ -74,6 +74,11 @@ def base(place: tree.Expression) -> tree.Expression:
     return place
 
 
+def variable_of(expression: tree.Expression | None) -> Variable | None:
+    """Returns the variable that the expression names, if it names one."""
+    return expression.variable if isinstance(expression, tree.Read | tree.Member) else None
+
+
 def local(expression: tree.Expression) -> Variable | None:
     return expression.variable if isinstance(expression, tree.Read) and not expression.variable.unit else None
 

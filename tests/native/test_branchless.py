@@ -152,7 +152,7 @@ print A, swaps
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_it_does_what_python_does(name):
     program = START + PROGRAMS[name]
-    assert "guard" in pseudo.Script(cases.source(program)).compile()[0].native.entry.source
+    assert "guard" in pseudo.Script(cases.source(program)).compile()[0].native.cached.source
     assert outcome(program, "native") == outcome(program, "python")
 
 

@@ -129,5 +129,5 @@ def test_the_oldest_entries_make_way(tmp_path, monkeypatch):
 
 def test_the_values_of_inputs_do_not_change_the_code():
     script = pseudo.Script("td_lambda")
-    names = {script.compile(inputs)[0].native.entry.name for inputs in ({}, {"alpha": 0.5, "episodes": 3})}
+    names = {script.compile(inputs)[0].native.cached.name for inputs in ({}, {"alpha": 0.5, "episodes": 3})}
     assert len(names) == 1

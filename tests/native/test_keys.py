@@ -40,6 +40,8 @@ def test_keys_come_and_go(key):
 PROGRAMS = {
     "keys at the ends of the integers": """
 big ← 9223372036854775806
+T ← new table
+U ← new table
 for i ← 1 to 40 do T[big - i] ← i
 print big - 1 ∈ T, -big ∈ T, 0 ∈ T
 for i ← 1 to 40 do U[i] ← i
@@ -88,6 +90,7 @@ procedure Reverse-In(A[0..n-1])
     for i ← 0 to n div 2 - 1 do exchange A[i] ↔ A[n - 1 - i]
 procedure Double(M[1..m])
     M[m][5] ← 2M[m][5]
+T ← new table
 for i ← 5 downto 2 do T[i] ← i²
 Reverse-In(T)
 for i ← 0 to 1 do for j ← 3 to 5 do G[i, j] ← i + j / 2
@@ -164,7 +167,7 @@ def test_a_set_that_nothing_shares_grows_where_it_lies():
 @pytest.mark.parametrize("line", ["Insert(S, A[3])", "print A[2] ∈ S"])
 def test_a_set_of_mixed_kinds_takes_only_numbers(line):
     with pytest.raises(pseudo.PseudoError, match="a value of the kind"):
-        cases.run("A ← [1, true, nil]\nS ← {A[1]}\n" + line, engine="native")
+        cases.run('A ← [1, "a", nil]\nS ← {A[1]}\n' + line, engine="native")
 
 
 def test_sets_and_tables_cross_over_and_back():

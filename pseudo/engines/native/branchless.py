@@ -1,4 +1,4 @@
-"""Native lowering of an `if` with no branch.
+"""Lowers an `if` to native code with no branch.
 
 Each arm runs under a guard, which travels with every site in it. Where the guard is false, a failed check
 gives a blank in place of a halt, and a write puts back what was there. See `Code.guard`.
@@ -105,7 +105,7 @@ class BranchlessLowering(FusionLowering):
 
 
 def _written_by_every_arm(choice: tree.If) -> list[tree.Expression]:
-    """The mentions of one entry, if each arm writes it and no other, and then reads nothing from memory."""
+    """Finds the mentions of one entry, if each arm writes it and no other, and then reads no memory."""
     if any(map(is_append, tree.statements([choice]))):
         return []
     written = written_in([choice])

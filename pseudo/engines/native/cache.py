@@ -1,4 +1,4 @@
-"""Compiled programs, kept in the user's cache folder. Each is one file, named after all that went into it."""
+"""Keeps compiled programs in the user's cache folder. Each is one file, named after all that went into it."""
 
 import hashlib
 import os
@@ -21,13 +21,13 @@ _loaded: dict[str, Callable[[bool], None]] = {}
 
 @cache
 def _fingerprint() -> bytes:
-    """Of what compiled code is made from, besides its own source. The image itself names the processor."""
+    """Hashes what compiled code is made from, besides its source. The image itself names the processor."""
     sources = sorted([*Path(__file__).parent.rglob("*.py"), *Path(runtime.__file__).parent.glob("*.py")])
     versions = [sys.version, *(version(name) for name in ("numba", "llvmlite", "numpy"))]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources) + repr(versions).encode()).digest()
 
 
-class Entry:
+class CachedProgram:
     def __init__(self, source: str) -> None:
         self.source = source
         self.name = "program_" + hashlib.sha256(_fingerprint() + source.encode()).hexdigest()[:32]

@@ -1,4 +1,4 @@
-"""Native lowering of calls of the program's own procedures."""
+"""Lowers calls of the program's own procedures to native code."""
 
 import ast
 
@@ -17,7 +17,7 @@ from pseudo.lowering import python
 
 class CallLowering(ValueLowering):
     def dynamic_call(self, node: tree.DynamicCall) -> ast.expr:
-        """A chain of tests, one for each procedure that the head may hold. The operands are plain by now."""
+        """Tests in turn for each procedure that the head may hold. The operands are plain by now."""
         head, *arguments = node.operands
         if node.method:
             raise unsupported("native.python-call", node.span)

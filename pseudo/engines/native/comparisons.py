@@ -1,4 +1,4 @@
-"""Native lowering of comparisons."""
+"""Lowers comparisons to native code."""
 
 import ast
 
@@ -26,12 +26,12 @@ _CONVERSION = Form("a: any", ANY, "a")
 
 
 def as_number(node: tree.Expression) -> tree.Expression:
-    """A value of mixed kinds taken for a number, which the run will check."""
+    """Takes a value of mixed kinds for a number, which the run will check."""
     return tree.Operation(node.span, NUMBER, [node], _CONVERSION) if node.kind is ANY else node
 
 
 def strings_in(kind: Kind) -> int | None:
-    """A bit for each scalar that is a string; None unless all are numbers or strings, which have an order."""
+    """Sets a bit for each string. Only numbers and strings have an order, so other scalars give None."""
     parts = scalars_in(kind)
     if not (0 < len(parts) < 60 and all(is_number(part) or isinstance(part, TextKind) for part in parts)):
         return None

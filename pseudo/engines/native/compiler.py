@@ -11,7 +11,7 @@ import sys
 import threading
 from contextlib import suppress
 
-from pseudo.engines.native.cache import Entry
+from pseudo.engines.native.cache import CachedProgram
 from pseudo.engines.native.layouts import unsupported
 from pseudo.engines.native.thread import call_on_native_thread
 
@@ -21,8 +21,8 @@ _REFUSED = 3  # An exit status that Python itself does not use.
 class Compiler:
     """Making one starts the process, and raises OSError where that cannot be done."""
 
-    def __init__(self, entry: Entry) -> None:
-        self._entry = entry
+    def __init__(self, cached: CachedProgram) -> None:
+        self._cached = cached
         # It imports from where this process does. The current folder stays off the path (-P), since a
         # `numpy.py` among submissions must not be imported.
         self._process = subprocess.Popen(
@@ -37,7 +37,7 @@ class Compiler:
         """Gives the process its program, and waits for it to end. False if it was stopped, or never began."""
         assert self._process.stdin
         with suppress(OSError), self._process.stdin as pipe:
-            pickle.dump(self._entry.source, pipe)
+            pickle.dump(self._cached.source, pipe)
             pipe.flush()
             self._process.wait()
         if self._process.wait() == _REFUSED:
@@ -55,7 +55,7 @@ def _end_with_input() -> None:
 
 
 if __name__ == "__main__":
-    wanted = Entry(pickle.load(sys.stdin.buffer))
+    wanted = CachedProgram(pickle.load(sys.stdin.buffer))
     threading.Thread(target=_end_with_input, daemon=True).start()
     status = 1
     try:

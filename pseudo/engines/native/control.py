@@ -1,4 +1,4 @@
-"""The block of words through which compiled code and Python talk during a run."""
+"""Defines the block of words through which compiled code and Python talk during a run."""
 
 from enum import IntEnum, auto
 
@@ -66,15 +66,15 @@ class Reason(IntEnum):
     DOUBTED = auto()
 
 
-class Request(IntEnum):
-    """What compiled code can ask of Python."""
+class Service(IntEnum):
+    """Lists what compiled code can ask of Python."""
 
     ROOM_FOR_OUTPUT = 0
     PRINT = auto()
 
 
 class Box(IntEnum):
-    """What a value of mixed kinds holds, when it is not a number."""
+    """Lists what a value of mixed kinds holds, when it is not a number."""
 
     BOOLEAN = 1
     OBJECT = auto()

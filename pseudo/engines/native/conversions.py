@@ -1,4 +1,4 @@
-"""The base of the native lowering: calls of primitives, and conversions between kinds."""
+"""The native lowering is built on this module's calls of primitives and conversions between kinds."""
 
 import ast
 

@@ -11,7 +11,7 @@ from pseudo.core import tree
 from pseudo.core.kinds import NUMBER
 from pseudo.core.program import Program
 from pseudo.diagnostics import PseudoError
-from pseudo.engines.native.cache import Entry
+from pseudo.engines.native.cache import CachedProgram
 from pseudo.engines.native.layouts import unsupported
 from pseudo.engines.native.lowering import NativeLowering
 from pseudo.engines.native.plan import Plan
@@ -59,11 +59,11 @@ class NativeEngine:
         source = "\n".join(lines) + "\n"
         if source.count("\n") > MOST_LINES:
             raise unsupported("native.long-program", None)
-        self.entry = Entry(source)
+        self.cached = CachedProgram(source)
 
     @cached_property
     def with_whole_powers(self) -> NativeEngine | None:
-        """The same, where `2 ^ k` is an integer of up to 64 bits, and a negative `k` is the limit instead."""
+        """In this twin, `2 ^ k` is an integer of up to 64 bits, and a negative `k` is the limit instead."""
         parts = [part for each in self.plan.program.functions for part in tree.expressions(each.body)]
         operations = [part for part in parts if isinstance(part, tree.Operation)]
         # Vectors of such powers hold reals on the Python engine.
@@ -86,10 +86,10 @@ class NativeEngine:
         """Compiles the program, unless that has been done before."""
         if is_native_thread():
             raise unsupported("native.nested-run", None)
-        if self.entry.is_loaded:
+        if self.cached.is_loaded:
             return
         try:
-            call_on_native_thread(self.entry.load)
+            call_on_native_thread(self.cached.load)
         except (ImportError, OSError, MemoryError, RuntimeError) as error:
             raise unsupported("native.not-started", None) from error
         except Exception as error:
@@ -102,7 +102,7 @@ class NativeEngine:
         return [encoder(parameter.kind) for parameter in self.plan.program.main.parameters]
 
     def pack(self, values: Sequence[Any], may_compile: bool = True) -> Packed:
-        """The inputs, as compiled code reads them.
+        """Returns the inputs, as compiled code reads them.
 
         In the background it must not compile, since the process could end while LLVM is at work.
         """
@@ -112,12 +112,12 @@ class NativeEngine:
         return pack(kinds, self._encoders, values, self.plan.texts, may_compile)
 
     def run_all(self, inputs: Sequence[Packed], seeds: Sequence[int], settings: Settings) -> list[Outcome]:
-        """Seed by seed, the outcome for each of the inputs. The time limit is for each run."""
+        """Gives, seed by seed, the outcome for each of the inputs. The time limit is for each run."""
         self.load()
         from pseudo.engines.native.run import Runs
 
         symbols = [self._symbols.setdefault(name, Symbol(name)) for name in self.plan.symbol_numbers]
-        return Runs(self.plan, self.entry.load(), symbols, settings).go(inputs, seeds)
+        return Runs(self.plan, self.cached.load(), symbols, settings).go(inputs, seeds)
 
     def run(self, values: Sequence[Any], settings: Settings) -> Outcome:
         return self.run_all([self.pack(values)], [settings.seed], settings)[0]

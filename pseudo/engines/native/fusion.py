@@ -1,4 +1,4 @@
-"""Native lowering of vector arithmetic: a whole statement is one loop, with no vectors in between."""
+"""Lowers vector arithmetic to native code: a whole statement is one loop, with no vectors in between."""
 
 import ast
 from functools import cached_property
@@ -18,7 +18,7 @@ from pseudo.lowering.statements import Code
 class FusionLowering(OperationLowering):
     @cached_property
     def _updates(self) -> dict[ast.stmt, set[object]]:
-        """The loops that change a vector in place and cannot fail, with the vectors that each walks."""
+        """Finds the loops that change a vector in place and cannot fail, and the vectors that each walks."""
         return {}
 
     def block(self, block: tree.Block) -> Code:
@@ -80,7 +80,7 @@ class FusionLowering(OperationLowering):
         )
 
     def refilled(self, target: tree.Read, value: tree.Allocate) -> Code:
-        """`z ← zeros(n)`, in the vector that z already has."""
+        """Does `z ← zeros(n)` in the vector that z already has."""
         assert value.fill
         out, position = python.name(self.local(target.variable)), python.name(self.fresh_name("k"))
         held = python.name(self.fresh_name("fill"))
@@ -107,7 +107,7 @@ class _Loop:
         self.faults: list[tuple[tree.Expression, ast.expr]] = []
 
     def scalar(self, node: tree.Expression) -> tree.Expression:
-        """What holds the entry of `node` at the loop's position."""
+        """Returns what holds the entry of `node` at the loop's position."""
         lowering = self.lowering
         if not is_array(node.kind):
             return node
@@ -168,7 +168,7 @@ def _names(code: ast.AST) -> set[str]:
 
 
 def _is_arithmetic(statement: ast.stmt) -> bool:
-    """Whether it assigns a variable from numbers in variables alone."""
+    """Says whether it assigns a variable from numbers in variables alone."""
     if not (isinstance(statement, ast.Assign) and isinstance(statement.value, ast.BinOp)):
         return False
     plain = ast.Assign | ast.BinOp | ast.Name | ast.Constant | ast.operator | ast.expr_context

@@ -1,4 +1,4 @@
-"""What to say when compiled code has stopped early, and Python has not told the story in full."""
+"""Says what to say when compiled code has stopped early, and Python has not told the story in full."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""How a value of each kind is stored in compiled code."""
+"""Says how a value of each kind is stored in compiled code."""
 
 from __future__ import annotations
 
@@ -66,21 +66,21 @@ class Layout(NamedTuple):
 
     @property
     def references(self) -> int:
-        """How many reference counts a value of it holds."""
+        """Returns how many reference counts a value of it holds."""
         if self.is_container:
             return len(self.parts) + 1 if self.is_keyed else 1
         return sum(part.references for part in self.parts)
 
     @property
     def words(self) -> int:
-        """Enough for a value of it."""
+        """Says how many words a value of it needs."""
         if self.is_container:
             return 5 + 2 * self.dimensions if self.sort == "Block" else 2 * self.references
         return sum(part.words for part in self.parts) or 1
 
     @property
     def unset_field(self) -> list[int]:
-        """The words of a field of it that has no value yet."""
+        """Returns the words of a field of it that has no value yet."""
         if self in (WORD, FLAG, DOUBLE):
             return [UNSET_REAL_BITS if self == DOUBLE else UNSET_INTEGER]
         return [0] * (1 + self.words)

@@ -1,4 +1,4 @@
-"""Native lowering of statements and functions. Control flow is the Python engine's own."""
+"""Lowers statements and functions to native code. Control flow is the Python engine's own."""
 
 import ast
 
@@ -10,15 +10,16 @@ from pseudo.engines.boundary import holds_objects
 from pseudo.engines.native.branchless import BranchlessLowering
 from pseudo.engines.native.control import Reason
 from pseudo.engines.native.layouts import NOTHING, WORD, Layout, layout, layout_of, unsupported
-from pseudo.library import BUILTINS
 from pseudo.lowering import python
 from pseudo.lowering.statements import Code
+from pseudo.transforms.rewriting import variable_of
 
 
 class NativeLowering(BranchlessLowering):
     def definition(self) -> ast.FunctionDef:
         function, plan = self.function, self.plan
         self.until = []
+        self._counters: set[tree.Expression] = set()
         given = {self.local(each): self._parameter_layout(each) for each in function.parameters}
         body = self.body()
         if function is plan.program.main:
@@ -69,7 +70,7 @@ class NativeLowering(BranchlessLowering):
         return [*start, *code, *self._ending()]
 
     def _ending(self) -> Code:
-        """What happens where the function returns no value."""
+        """Writes what happens where the function returns no value."""
         function, result = self.function, self.plan.result_layout(self.function)
         if result == NOTHING or not function.procedure:
             return [ast.Return(None if result == NOTHING else python.name("self"))]
@@ -77,7 +78,8 @@ class NativeLowering(BranchlessLowering):
         halt = self.halt_unless(
             None, ast.Constant(False), Reason.FAULT if uses == {True} else Reason.NO_VALUE
         )
-        return [*[halt] * bool(uses), ast.Return(self.blank(result))]
+        leave = ast.Return(self.blank(result))
+        return [halt, leave] if uses else [leave]
 
     def statement(self, node: tree.Statement) -> Code:
         self.is_quiet = self.plan.is_quiet(node.expressions())
@@ -91,6 +93,8 @@ class NativeLowering(BranchlessLowering):
         return self.as_kind(value, self.function.result)
 
     def loop(self, node: tree.Loop) -> Code:
+        if isinstance(node, tree.For):
+            self._counters.add(node.target)
         code = super().loop(node)
         header = code[-1]
         assert isinstance(header, ast.For | ast.While)
@@ -124,7 +128,14 @@ class NativeLowering(BranchlessLowering):
         return self.steps(tree.Steps(steps.span, INTEGER, bounds)), after
 
     def place(self, node: tree.Expression) -> ast.expr:
-        return python.name("_")  # `loop` puts the real counter in.
+        """Stands in for a loop's counter, which `loop` puts in. Any other write here would be lost."""
+        if node not in self._counters:
+            raise unsupported("native.this", node.span)
+        return python.name("_")
+
+    def reduce(self, node: tree.Reduce) -> ast.expr:
+        """Refuses a big operator that `preparation` has not written out as a loop."""
+        raise unsupported("native.this", node.span)
 
     def assign(self, node: tree.Assign) -> Code:
         target, value = node.targets[0], node.value
@@ -222,7 +233,7 @@ class NativeLowering(BranchlessLowering):
 
 
 def _pieces(value: tree.Expression, has_effects: bool) -> list[tree.Expression]:
-    if isinstance(value, tree.Operation) and value.form in BUILTINS["str"].forms:
+    if tree.is_operation(value, "str"):
         if not (has_effects and layout(value.operands[0]).references):
             return _pieces(value.operands[0], has_effects)
     elif isinstance(value, tree.Operation) and value.form.joins:
@@ -232,13 +243,13 @@ def _pieces(value: tree.Expression, has_effects: bool) -> list[tree.Expression]:
 
 
 def _may_be_slow(part: tree.Expression) -> bool:
-    if isinstance(part, tree.Operation) and part.form not in BUILTINS["length"].forms:
+    if isinstance(part, tree.Operation) and part.form.name != "length":
         return any(layout(each).references for each in (part, *part.operands))
     return isinstance(part, tree.Invoke | tree.DynamicCall | tree.Elementwise | tree.Allocate | tree.Slice)
 
 
 def _is_brief(loop: tree.Loop) -> bool:
-    """Whether the loop is bounded by an array's size, and holds no other."""
+    """Says whether the loop is bounded by an array's size, and holds no other."""
     if not isinstance(loop, tree.For) or any(
         isinstance(each, tree.Loop) for each in tree.statements(loop.body)
     ):
@@ -249,10 +260,12 @@ def _is_brief(loop: tree.Loop) -> bool:
         for expression in each.expressions()
         for part in tree.always_reached(expression)
     )
-    counter = getattr(loop.target, "variable", None)
+    counter = variable_of(loop.target)
     indexes = (p for p in parts if isinstance(p, tree.Entry) and is_array(p.operands[0].kind))
     has_calls = any(map(_may_be_slow, tree.expressions(loop.body)))
     skips = any(
         isinstance(each, tree.Jump) and each.word == "continue" for each in tree.statements(loop.body)
     )
-    return not (has_calls or skips) and any(getattr(p.operands[1], "variable", 0) is counter for p in indexes)
+    if has_calls or skips or not counter:
+        return False
+    return any(variable_of(entry.operands[1]) is counter for entry in indexes)

@@ -1,4 +1,4 @@
-"""Native lowering of operators and built-ins, from what the library declares of each."""
+"""Lowers operators and built-ins to native code, from what the library declares of each."""
 
 import ast
 from collections.abc import Callable
@@ -41,7 +41,7 @@ from pseudo.lowering.arrays import first_of, may_be_unset
 
 
 def template_of(node: tree.Operation) -> str:
-    """Empty if the operation has no native form."""
+    """The template is empty if the operation has no native form."""
     form = node.form
     text = form.python if form.native is None else form.native or ""
     if node.kind is NUMBER and form.outgrows:
@@ -90,7 +90,7 @@ class OperationLowering(ComparisonLowering):
         return self.helper("stream")
 
     def _strings(self, node: tree.Operation) -> ast.expr:
-        """For a sort of the first operand's entries, or of its keys."""
+        """Says which scalars are strings, for a sort of the first operand's entries or of its keys."""
         kind = node.operands[0].kind
         assert isinstance(kind, Container)
         ordered = kind.store.key if is_table(kind) else member_kind(kind)
@@ -133,7 +133,7 @@ class OperationLowering(ComparisonLowering):
         return self.helper("first_index", self.operand(array)) if first is None else python.constant(first)
 
     def dense(self, node: tree.Expression) -> ast.expr:
-        """An array of numbers, all set, as a block."""
+        """Returns an array of numbers, all set, as a block."""
         while isinstance(node, tree.Operation) and template_of(node) in node.form.parameters:
             node = node.operands[0]
         if not is_array(node.kind) or not is_number(scalar_of(node.kind)):
@@ -142,7 +142,7 @@ class OperationLowering(ComparisonLowering):
         return self.checked("all_known", node, code) if levels(node.kind)[-1].has(Trait.UNSET) else code
 
     def stored_as(self, node: tree.Expression, block: ast.expr, made: Layout) -> ast.expr:
-        """A fresh block, stored as the kind of `node` requires."""
+        """Returns a fresh block, stored as the kind of `node` requires."""
         if layout(node) == made:
             return block
         code = self.checked("convert", node, block, self.plan.type(layout(node)))
@@ -161,7 +161,7 @@ def _refusal(node: tree.Operation) -> Exception:
 
 
 def _on_numbers(node: tree.Operation) -> tree.Expression | None:
-    """The same operation with its operands of mixed kinds taken for numbers, which the run will check."""
+    """Rebuilds the operation with its operands of mixed kinds taken for numbers, which the run will check."""
     kinds = {operand.kind for operand in node.operands}
     if ANY not in kinds or not all(kind is ANY or is_number(kind) for kind in kinds):
         return None

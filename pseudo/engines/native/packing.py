@@ -1,4 +1,4 @@
-"""Values as the words that `machine.channel` receives."""
+"""Packs values into the words that `machine.channel` receives."""
 
 import struct
 from array import array
@@ -140,7 +140,7 @@ def _scalar_bytes(value: Any, kind: Kind) -> bytes:
 
 
 def _run_encoder(kind: Kind) -> Encoder:
-    """For values of one kind, one after another."""
+    """Makes an encoder for values of one kind, one after another."""
     each = encoder(kind)
 
     def encode(items: Any, words: "array[int]", texts: Texts) -> None:

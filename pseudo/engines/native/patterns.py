@@ -1,4 +1,4 @@
-"""Whether an operand is one that the native form of an operation takes."""
+"""Says whether an operand is one that the native form of an operation takes."""
 
 from collections.abc import Callable
 
@@ -11,6 +11,7 @@ from pseudo.core.kinds import (
     Kind,
     TextKind,
     Trait,
+    TupleKind,
     is_array,
     is_number,
     is_set,
@@ -28,7 +29,7 @@ from pseudo.library.declaration import PATTERNS
 
 
 def _stored_alike(a: Kind, b: Kind) -> bool:
-    """Whether an entry of kind `a` goes into an array of `b` with no more than its integers widened."""
+    """Says whether an entry of kind `a` goes into an array of `b` with no more than its integers widened."""
     pairs = zip(scalars_in(a), scalars_in(b), strict=False)
     return a == b or (
         len(scalars_in(a)) == len(scalars_in(b))
@@ -55,7 +56,7 @@ def _is_rearranged(_: tree.Operation, operand: tree.Expression) -> bool:
 
 
 def are_members(node: tree.Operation, operand: tree.Expression) -> bool:
-    """Whether it is a set or an array whose entries the node's own set could hold."""
+    """Says whether it is a set or an array whose entries the node's own set could hold."""
     holders = node.operands[:1] if node.form.mutates else (node, *node.operands[::-1])
     model = next((each.kind for each in holders if is_set(each.kind)), None)
     if not (isinstance(model, Container) and (is_set(operand.kind) or is_array(operand.kind))):
@@ -70,11 +71,12 @@ def are_members(node: tree.Operation, operand: tree.Expression) -> bool:
 
 
 def _is_tabulated(node: tree.Operation, table: tree.Expression) -> bool:
-    """Whether a table with integers for keys stores its entries as the array that stands for it does."""
+    """Says whether a table with integers for keys stores its entries as the array that stands for it does."""
     if not is_table(table.kind) or set(keys := scalars_in(table.kind.store.key)) != {INTEGER}:
         return False
     rows = levels(node.operands[-1].kind if node.form.effect else node.kind)[: len(keys)]
-    is_flat = len(keys) == len(getattr(table.kind.store.key, "items", keys))
+    key = table.kind.store.key
+    is_flat = not isinstance(key, TupleKind) or len(key.items) == len(keys)
     return (
         is_flat
         and len(rows) == len(keys)

@@ -1,4 +1,4 @@
-"""Native lowering of variables, fields and entries: reading them, and writing to them."""
+"""Lowers reads and writes of variables, fields and entries to native code."""
 
 import ast
 from functools import cached_property
@@ -27,29 +27,30 @@ from pseudo.library import OPERATORS
 from pseudo.lowering import python
 from pseudo.lowering.arrays import first_of, may_be_unset
 from pseudo.lowering.statements import Code
+from pseudo.transforms.rewriting import variable_of
 
 _SIGNS = {OPERATORS["+"].forms[0]: 1, OPERATORS["-"].forms[0]: -1}
 
 
 def _adds_into(statement: tree.Statement) -> bool:
-    """Whether it only changes the entries of the vector that its target already points at."""
+    """Says whether it only changes the entries of the vector that its target already points at."""
     if not (
         isinstance(statement, tree.Assign)
         and statement.in_place
         and isinstance(statement.value, tree.Elementwise)
     ):
         return False
-    variable = getattr(statement.targets[0], "variable", None)
-    return any(getattr(operand, "variable", 0) is variable for operand in statement.value.operands)
+    variable = variable_of(statement.targets[0])
+    return variable is not None and variable in map(variable_of, statement.value.operands)
 
 
 def has_marks(array: tree.Expression) -> bool:
-    """Whether certain numbers in it stand for entries that were never set."""
+    """Says whether certain numbers in it stand for entries that were never set."""
     return may_be_unset(array.kind) and layout(array).sort == "Block"
 
 
 def as_array(group: tree.Expression, element: Kind) -> tree.Expression:
-    """A tuple's items, so that the run can choose among them."""
+    """Makes an array of a tuple's items, so that the run can choose among them."""
     assert isinstance(group.kind, TupleKind)
     span, store = group.span, Store(Shape.ARRAY, Trait.RAGGED)
     store.element = element
@@ -76,7 +77,7 @@ class PlaceLowering(ConversionLowering):
 
     @cached_property
     def set_flags(self) -> dict[Variable, str]:
-        """For each variable that may be read before it is assigned, the flag that says if it has been."""
+        """Names a flag for each variable that may be read before it is assigned, to say if it has been."""
         reads = (part for part in tree.expressions(self.function.body) if isinstance(part, tree.Read))
         unsure = dict.fromkeys(read.variable for read in reads if read.maybe_unset and not read.variable.unit)
         return {variable: self.fresh_name(f"has {variable.name}") for variable in unsure}
@@ -166,7 +167,7 @@ class PlaceLowering(ConversionLowering):
         return self.checked(prefix + name, node, *self.path(node))
 
     def path(self, node: tree.Entry) -> list[ast.expr]:
-        """A table and a key; or an array and a position in it, then in that row, and so on."""
+        """Returns a table and a key; or an array and a position in it, then in that row, and so on."""
         container, index = node.operands[:2]
         if not layout(container).is_container:
             raise unsupported("native.entry-of-unknown", node.span)

@@ -1,4 +1,4 @@
-"""What is settled for the whole program before any function is lowered: names, types, offsets and strings."""
+"""Settles names, types, offsets and strings for the whole program, before any function is lowered."""
 
 import ast
 from collections import Counter
@@ -20,7 +20,7 @@ _INLINE_BELOW = 260  # Nodes, counting those of what it inlines in turn.
 
 
 class Record:
-    """Where each field lies, and the words that a new record starts with."""
+    """Says where each field lies, and which words a new record starts with."""
 
     def __init__(self) -> None:
         self.fields: dict[object, Layout] = {}
@@ -83,11 +83,11 @@ class Plan(Linker):
                 dropped = {s.value for s in tree.statements(function.body) if isinstance(s, tree.Evaluate)}
                 for part in parts:
                     for callee in self.graph.called_by(part) if isinstance(part, tree.DynamicCall) else ():
-                        self.value_uses.setdefault(callee, set()).update([False] * (part not in dropped))
+                        if part not in dropped:
+                            self.value_uses.setdefault(callee, set()).add(False)
                 for call in calls:
-                    self.value_uses.setdefault(call.function, set()).update(
-                        [call.needs_value] * (call not in dropped)
-                    )
+                    if call not in dropped:
+                        self.value_uses.setdefault(call.function, set()).add(call.needs_value)
                 for part in parts:
                     if isinstance(part, tree.Operation) and part.form is FIELD_TABLE:
                         self.objects.field(table_field(part).name, layout_of(part.kind, part.span))
@@ -110,7 +110,7 @@ class Plan(Linker):
 
     @cached_property
     def shared_in_results(self) -> set[Store]:
-        """The stores whose containers may be found in two places among the results."""
+        """Returns the stores whose containers may be found in two places among the results."""
         shared: set[Store] = set()
         for end in tree.statements(self.program.main.body):
             if isinstance(end, tree.Finish):
@@ -136,7 +136,7 @@ class Plan(Linker):
         return layout_of(function.result, function.span) if function.returns_value else NOTHING
 
     def is_quiet(self, expressions: list[tree.Expression]) -> bool:
-        """Whether evaluating these can free no array that the heap holds."""
+        """Says whether evaluating these can free no array that the heap holds."""
         return not any(
             _removes(part) or not self.releasing.isdisjoint(self.graph.called_by(part))
             for expression in expressions
@@ -148,7 +148,7 @@ class Plan(Linker):
 
 
 def table_field(node: tree.Operation) -> tree.Attribute:
-    """The field whose table a write to `x.f[i]` may have to make."""
+    """Returns the field whose table a write to `x.f[i]` may have to make."""
     owner, name = node.operands
     assert isinstance(name, tree.Literal)
     return tree.Attribute(node.span, node.kind, [owner], str(name.value))

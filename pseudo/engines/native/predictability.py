@@ -1,4 +1,4 @@
-"""Which `if` statements to run with no branch: both arms are worked out, and the condition picks the results.
+"""Finds each `if` to run with no branch: both arms are worked out, and the condition picks the results.
 
 A wrong guess at a branch costs as much as dozens of instructions. How erratic a condition is affects only
 speed; whether an arm is harmless affects the answer.
@@ -13,13 +13,15 @@ from pseudo.core.program import Function, Variable
 from pseudo.core.tree import same_place
 from pseudo.engines.native.layouts import layout
 from pseudo.engines.native.operations import template_of
-from pseudo.library import BUILTINS
 from pseudo.lowering import python
+from pseudo.transforms.rewriting import variable_of
 
 _MOST_NODES, _MOST_ACCESSES = 70, 7
 # Primitives that are quick, and that do no harm whatever numbers they are given.
 _HARMLESS = {"site", "add", "subtract", "multiply", "exact", "whole", "min", "max", "abs", "float", "len"}
 _DIVISIONS = {"quotient", "remainder"}
+# Even from a counter, these operations make numbers whose pattern the processor does not learn.
+_SCRAMBLING = ("*", "⊙", "²", "^ a small literal", "mod", "odd", "even", "&")
 _PLAIN = tree.Literal | tree.Symbol | tree.Read | tree.This | tree.Member | tree.Compare | tree.Pack
 
 
@@ -34,10 +36,7 @@ def is_in_memory(place: tree.Expression) -> bool:
 
 
 def is_append(statement: tree.Statement) -> bool:
-    return (
-        isinstance(statement, tree.Evaluate)
-        and getattr(statement.value, "form", None) in BUILTINS["append"].forms
-    )
+    return isinstance(statement, tree.Evaluate) and tree.is_operation(statement.value, "append")
 
 
 def written_in(block: tree.Block) -> list[tree.Expression]:
@@ -47,8 +46,8 @@ def written_in(block: tree.Block) -> list[tree.Expression]:
 class _Survey:
     def __init__(self, function: Function) -> None:
         statements = list(tree.statements(function.body))
-        self.counters = {
-            getattr(each.target, "variable", 0) for each in statements if isinstance(each, tree.For)
+        self.counters = {variable_of(each.target) for each in statements if isinstance(each, tree.For)} - {
+            None
         }
         self.from_data: set[Variable] = set()
         for each in statements:
@@ -67,9 +66,7 @@ class _Survey:
         return tree.has_effects(value) or any(
             isinstance(part, tree.Entry | tree.Attribute)
             or (isinstance(part, tree.Read) and part.variable in self.from_data)
-            or (
-                isinstance(part, tree.Operation) and any(sign in part.form.python for sign in ("%", "&", "*"))
-            )
+            or tree.is_operation(part, *_SCRAMBLING)
             for part in value.walk()
         )
 
@@ -78,17 +75,14 @@ class _Survey:
         while isinstance(test, tree.Logical):
             test = test.operands[-1]
         sides = test.operands if isinstance(test, tree.Compare) else [test]
-        if not self._depends_on_data(test) or any(
-            getattr(s, "variable", None) in self.counters for s in sides
-        ):
+        if not self._depends_on_data(test) or any(variable_of(s) in self.counters for s in sides):
             return False
         if choice.otherwise:
             return True
         written = written_in(choice.then)
         changed = [[place for place in written if _mentions(side, place)] for side in sides]
-        if not isinstance(test, tree.Compare | tree.Invoke) or {"=", "≠"} & set(
-            getattr(test, "operators", ())
-        ):
+        tests_equality = isinstance(test, tree.Compare) and not {"=", "≠"}.isdisjoint(test.operators)
+        if tests_equality or not isinstance(test, tree.Compare | tree.Invoke):
             # It is seldom true, or seldom false: only a tally is cheap enough to do every time.
             if any(map(is_append, choice.then)):
                 # A search claims a vertex. On a grid, it does so in a pattern that the processor learns.
@@ -131,7 +125,7 @@ def _is_small(choice: tree.If) -> bool:
 
 
 def _is_harmless(value: tree.Expression) -> bool:
-    """Whether it is a quick, uncounted value that may be worked out where the program would not have."""
+    """Says whether it is a quick, uncounted value that may be worked out where the program would not have."""
     if layout(value).references or value.kind is NEVER:
         return False
     if isinstance(value, tree.Entry):

@@ -117,7 +117,7 @@ class _Flattener(Hoister):
         super().statement(statement, out)
 
     def _unpacked(self, value: tree.Expression, count: int, out: tree.Block) -> tree.Expression:
-        """A tuple or an array, as its items."""
+        """Splits a tuple or an array into its items."""
         if isinstance(value, tree.Pack) or not (isinstance(value.kind, TupleKind) or is_array(value.kind)):
             return value
         self.mark(value)
@@ -236,7 +236,7 @@ class _Flattener(Hoister):
         return [*before, loop]
 
     def _by_turns(self, loop: tree.For, steps: tree.Steps) -> tree.Block:
-        """As `runtime.numbers.Counter` counts."""
+        """Counts in the same way as `runtime.numbers.Counter`, so that the engines agree."""
         span, before = loop.span, list[tree.Statement]()
         first, last, step = held = [
             temporary(span, "bound", NUMBER if each.kind is ANY else each.kind) for each in steps.operands
@@ -266,7 +266,7 @@ def _walks_an_array(node: tree.Operation) -> bool:
 
 
 def _repeated_operands(node: tree.Operation) -> list[tree.Expression]:
-    """Those that the template mentions twice, and that are worth working out only once."""
+    """Finds the operands that the template mentions twice, and that are worth working out only once."""
     uses = python.template(template_of(node) or "0")[1]
     is_vague = any(operand.kind is ANY for operand in node.operands)
     pairs = zip(node.form.parameters, node.operands, strict=True)
@@ -281,7 +281,7 @@ def _is_a_place(node: tree.Expression) -> bool:
 
 
 def _stays_put(items: tree.Expression, loop: tree.For) -> bool:
-    """Whether `items` names the same array throughout the loop, so that no variable need hold it."""
+    """Says whether `items` names the same array throughout the loop, so that no variable need hold it."""
     parts = list(items.walk())
     if not _is_a_place(items):
         return False

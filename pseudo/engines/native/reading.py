@@ -1,4 +1,4 @@
-"""Values from the words that `machine.channel` sends."""
+"""Reads values from the words that `machine.channel` sends."""
 
 import math
 import struct
@@ -64,7 +64,7 @@ def _is_simple(kind: Kind) -> bool:
 
 
 def _array_of(kind: Kind, words: np.ndarray, as_array: bool) -> Any:
-    """Of numbers or booleans that are all set: nested lists, or with `as_array` a NumPy array."""
+    """Reads numbers or booleans that are all set, as nested lists or, with `as_array`, a NumPy array."""
     if kind is INTEGER or kind is BOOLEAN:
         entries = words.astype(bool if kind is BOOLEAN else np.int64)
     else:
@@ -124,7 +124,7 @@ class Reader:
         return self._one(kind, (address, first), Array(items, first)) if kind.has(Trait.BOUNDED) else items
 
     def _one(self, kind: Container, address: Hashable, container: Any) -> Any:
-        """The first container that was read from this address."""
+        """Returns the first container that was read from this address."""
         if kind.store not in self.shared:
             return container
         return self.known.setdefault((kind.store, address), container)

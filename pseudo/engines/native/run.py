@@ -1,4 +1,4 @@
-"""Runs of compiled code: Python's side of the control block."""
+"""Runs compiled code, and takes Python's side of the control block."""
 
 import ctypes
 import struct
@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from pseudo.core import tree
-from pseudo.engines.native.control import DRAWS_AT_ONCE, BeyondNative, Halt, Reason, Request, Word
+from pseudo.engines.native.control import DRAWS_AT_ONCE, BeyondNative, Halt, Reason, Service, Word
 from pseudo.engines.native.halts import Halted
 from pseudo.engines.native.machine.code import CONTROL
 from pseudo.engines.native.machine.heap import ALIGNMENT
@@ -37,10 +37,10 @@ _MANY_WORDS = 100_000
 _current: list["Runs"] = []
 
 
-def _answer(request: int, argument: int) -> int:
+def _answer(service: int, argument: int) -> int:
     runs = _current[-1]
     try:
-        runs.answer(request, argument)
+        runs.answer(service, argument)
     except BaseException as error:
         runs.failure = error
     return runs.failure is not None
@@ -50,7 +50,7 @@ _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)(_an
 
 
 class Runs:
-    """Each of the inputs, with each of the seeds, in one hand-over to the native thread."""
+    """Runs each of the inputs with each of the seeds, in one hand-over to the native thread."""
 
     def __init__(
         self, plan: Plan, compiled: Callable[[bool], None], symbols: list[Symbol], settings: Settings
@@ -143,7 +143,8 @@ class Runs:
             reason = Reason.FAULT
         self.compiled(False)
         if isinstance(self.failure, BeyondNative | MemoryError):
-            reason, self.failure = getattr(self.failure, "reason", Reason.MEMORY), None
+            reason = self.failure.reason if isinstance(self.failure, BeyondNative) else Reason.MEMORY
+            self.failure = None
         values = CONTROL[Word.FIRST_VALUE], CONTROL[Word.SECOND_VALUE]
         return Halted(reason, CONTROL[Word.SITE], values, self._message, False)
 
@@ -153,9 +154,9 @@ class Runs:
         pairs = zip(self._finish.names, self._finish.values, strict=True)
         return {name: self._values[value] for name, value in pairs if value in self._values}
 
-    def answer(self, request: int, argument: int) -> None:
+    def answer(self, service: int, argument: int) -> None:
         words = self._output[: (CONTROL[Word.OUTPUT] - self._output_start) // 8]
-        if request == Request.ROOM_FOR_OUTPUT:
+        if service == Service.ROOM_FOR_OUTPUT:
             if CONTROL[Word.STOP]:  # Rows that are shared are sent in full each time, which may never end.
                 raise BeyondNative(Reason.STOPPED)
             self._output = np.empty(2 * len(words) + argument // 8 + len(_OUTPUT), dtype=np.int64)

@@ -1,4 +1,4 @@
-"""Strings as numbers: one character is its code, and any other string has a place in a pool.
+"""Stores strings as numbers: one character is its code, and any other string has a place in a pool.
 
 There three words give its length, the bytes to a character, and the address of the characters.
 """

@@ -1,4 +1,4 @@
-"""The one thread that compiled code runs on.
+"""Owns the one thread that compiled code runs on.
 
 It has a stack for deep recursion, and leaves the calling thread free to see Ctrl-C and the clock.
 Having only one also keeps runs from sharing the control block.

@@ -1,4 +1,4 @@
-"""Native lowering of the expressions that make values."""
+"""Lowers the expressions that make values to native code."""
 
 import ast
 from collections.abc import Sized
@@ -101,7 +101,7 @@ class ValueLowering(PlaceLowering):
         return self.checked("unmarked", array, value) if is_marked else value
 
     def bound(self, node: tree.Expression) -> ast.expr:
-        """An integer that a loop or a range counts from, to or by."""
+        """Returns an integer that a loop or a range counts from, to or by."""
         is_small = (
             abs(integer_value(node) or 0) < 2**61
             if isinstance(node, tree.Literal)

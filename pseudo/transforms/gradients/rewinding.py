@@ -39,7 +39,7 @@ class Rewinding(Flattening):
         self.keeping_shape: set[tree.Statement] = set()  # These put back an array's entries, and no more.
 
     def placeholders(self, span: Span, given: set[Variable]) -> tree.Block:
-        """Values for the variables that might be saved before they have any."""
+        """Returns values for the variables that might be saved before they have any."""
         block: tree.Block = []
         for variable in self.saved:
             scalar = scalar_of(variable.kind)

@@ -5,6 +5,7 @@ from functools import partial
 from pseudo.core import tree
 from pseudo.core.build import assign
 from pseudo.core.kinds import TupleKind, is_array, is_number
+from pseudo.diagnostics import fault
 from pseudo.transforms.gradients.algebra import entry, not_differentiable
 from pseudo.transforms.gradients.chain import Seeds, no_derivative
 from pseudo.transforms.gradients.flattening import Trail
@@ -54,6 +55,10 @@ class Sweep(Rewinding):
                     self._loop(statement, trail)
                 case tree.Fail() | tree.Evaluate():
                     trail.code.append(statement)
+                case tree.Comment():
+                    pass
+                case _:
+                    raise fault("gradients.statement", statement.span)
 
     def _checked(self, value: tree.Expression) -> tree.Expression:
         for part in value.walk():

@@ -3,7 +3,7 @@
 from numba import types
 from numba.core import cgutils
 
-from pseudo.engines.native.control import Reason, Request, Word
+from pseudo.engines.native.control import Reason, Service, Word
 from pseudo.engines.native.machine.code import DOUBLE, INTEGER, REAL, WORD, Code, Raw, Type, Value, primitive
 from pseudo.engines.native.machine.keys import Keyed, is_keyed
 from pseudo.engines.native.machine.storage import Array, is_array, is_block
@@ -21,7 +21,7 @@ def _words_in(entry: Type) -> int:
 
 def _claim_output(code: Code, words: Raw) -> Raw:
     size = code.shl(words, WORD(3))
-    return code.at(code.claim(Word.OUTPUT, size, lambda: code.ask(Request.ROOM_FOR_OUTPUT, size)))
+    return code.at(code.claim(Word.OUTPUT, size, lambda: code.ask(Service.ROOM_FOR_OUTPUT, size)))
 
 
 def _claim_input(code: Code, words: Raw) -> Raw:
@@ -68,13 +68,14 @@ def send(code: Code, site: Value, *values: Value) -> None:
     for value in values:
         _send(code, value)
     code.store(site.raw, code.word(Word.SITE))
-    code.ask(Request.PRINT, site.raw)
+    code.ask(Service.PRINT, site.raw)
 
 
 def _receive(code: Code, wanted: Type) -> Raw:
     if is_array(wanted):
-        array = Array.new(code, wanted, *(_receive(code, INTEGER) for _ in range(getattr(wanted, "ndim", 1))))
-        stored = getattr(wanted.dtype, "type", wanted.dtype)
+        dimensions = wanted.ndim if is_block(wanted) else 1
+        array = Array.new(code, wanted, *(_receive(code, INTEGER) for _ in range(dimensions)))
+        stored = wanted.dtype.type if isinstance(wanted.dtype, types.Optional) else wanted.dtype
         if words := _words_in(wanted.dtype):
             count = code.mul(array.count, WORD(words))
             cgutils.raw_memcpy(code.builder, array.parts.data, _claim_input(code, count), count, 8)

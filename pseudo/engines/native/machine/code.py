@@ -12,7 +12,7 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
-from pseudo.engines.native.control import SYMBOL, WORDS, Halt, Reason, Request, Word
+from pseudo.engines.native.control import SYMBOL, WORDS, Halt, Reason, Service, Word
 
 # Numba's types and llvmlite's values come with no annotations.
 Type = Any
@@ -206,11 +206,11 @@ class Code:
         with self.builder.if_then(condition, likely=False):
             self.halt(site, reason, *numbers)
 
-    def ask(self, request: Request, argument: Raw | None = None) -> None:
+    def ask(self, service: Service, argument: Raw | None = None) -> None:
         """Calls back into Python, which answers nonzero to end the run."""
         shape = ir.FunctionType(WORD, [WORD, WORD])
         callback = self.builder.inttoptr(self.builder.load(self.word(Word.CALLBACK)), shape.as_pointer())
-        answer = self.builder.call(callback, [WORD(int(request)), argument or WORD(0)])
+        answer = self.builder.call(callback, [WORD(int(service)), argument or WORD(0)])
         self.halt_if(self.is_(answer, "!=", 0), None, Reason.STOPPED)
 
     def claim(self, cursor: Word, size: Raw, renew: Callable[[], None]) -> Raw:

@@ -2,6 +2,7 @@
 
 from functools import reduce
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
@@ -74,9 +75,10 @@ def write_back(code: Code, site: Value, array: Value, start: Value, before: Valu
 
 
 def same_bits(code: Code, a: Raw, b: Raw) -> Raw:
-    if (parts := getattr(a.type, "elements", None)) is not None:
+    if isinstance(a.type, ir.Aggregate):
         tests = (
-            same_bits(code, code.extract_value(a, k), code.extract_value(b, k)) for k in range(len(parts))
+            same_bits(code, code.extract_value(a, k), code.extract_value(b, k))
+            for k in range(len(a.type.elements))
         )
         return reduce(code.and_, tests, cgutils.true_bit)
     a, b = (code.bitcast(each, WORD) if str(each.type) == "double" else each for each in (a, b))
