@@ -87,7 +87,10 @@ BIG = "n ← 4611686018427387905\n"
         (BIG + "print mean([n, 1, -n])", "15 digits"),
         (BIG + "for i ← -n to n by n do print i", "a loop whose bounds"),
         (BIG + "print gcd(2(1 - n), 0)", "64 bits"),
-        ('T[97] ← 1\nprint "a" ∈ T', "a string in place of an integer"),
+        (
+            'T ← new table\nHas(X, k) ≐ k ∈ X\nT[97] ← 1\nprint Has(T, "a"), Has(T, 97)',
+            "a string in place of an integer",
+        ),
         ("x ← new object\nprint x", "an object"),
     ],
 )
@@ -102,8 +105,6 @@ LEAST = "x ← 2 − 9223372036854775806 − 4\nlet B[1…2] be a new array\n"
 @pytest.mark.parametrize(
     "program",
     [
-        'T["a"] ← 7\nT[1] ← 5\nT[true] ← 6\nprint T',
-        'T["a"] ← 7\nT[1] ← 5\nprint true ∈ T',
         "x ← ∞\nT[x − x] ← 7\nT[x − x] ← 5\nprint |T|",
         LEAST + "if x < 0 then B ← [x, 1]\nprint B",
         LEAST + "if x < 0 then B ← filled(x, 2)\nprint B",
@@ -112,6 +113,12 @@ LEAST = "x ← 2 − 9223372036854775806 − 4\nlet B[1…2] be a new array\n"
 def test_a_value_that_it_would_mistake_for_another_is_a_limit(program):
     with pytest.raises(Unsupported):
         cases.run(program, engine="native")
+
+
+@pytest.mark.parametrize("line", ["T[true] ← 6", "print true ∈ T"])
+def test_true_is_never_taken_for_the_key_1(line):
+    with pytest.raises(pseudo.PseudoError, match=r"case\.pseudo:3:.*true and false"):
+        cases.run(f'T["a"] ← 7\nT[1] ← 5\n{line}', engine="native")
 
 
 def test_a_refusal_names_the_line():
