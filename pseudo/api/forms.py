@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from random import Random
@@ -11,10 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from pseudo.analysis.pipeline import Request
 from pseudo.api.compilation import Compilation
-from pseudo.api.inputs import FileValue
+from pseudo.api.loaded_file import LoadedFile
 from pseudo.api.obstacles import obstacle, stores_in
 from pseudo.api.promotion import Promotion
-from pseudo.api.script import Script
 from pseudo.building.conversions import AS_ARRAY
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, literal, temporary
@@ -40,8 +38,6 @@ from pseudo.engines.boundary import SCALARS, holds_objects, sketch
 from pseudo.engines.running import Interrupter, Settings
 from pseudo.engines.storing import Storer
 from pseudo.lowering.names import field_name
-from pseudo.runtime.dynamic import Fields
-from pseudo.runtime.values import Symbol
 from pseudo.syntax import nodes
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.pointers import only_looks_at
@@ -53,37 +49,6 @@ if TYPE_CHECKING:
 _FLAT = [Holder(Shape.ARRAY, (kind,)) for kind in (INTEGER, REAL)]
 _BLIND_TO_ENTRIES = {"length", "empty", "stack-empty", "first_index", "append", "pop", "dequeue", "snapshot"}
 Ending = tuple[Any, Sequence[Any]]  # The value returned, and the arguments as they end.
-
-
-class LoadedFile:
-    """Holds what lasts from one call to the next: the seeds, symbols, arrays' fields and global variables."""
-
-    def __init__(self, script: Script, inputs: Mapping[str, Any], engine: str, settings: Settings) -> None:
-        values = script.inputs.values(inputs)
-        files = {name: value for name, value in values.items() if isinstance(value, FileValue)}
-        self.file = script.inputs.with_files(files, script.loader)
-        self.inputs = {name: value for name, value in values.items() if name not in files}
-        self.engine = engine
-        self.settings = settings
-        self.fields = Fields()
-        self.globals: dict[tuple[str, str], Any] = {}
-        self.symbols: dict[str, Symbol] = {}
-        self._seeds = Random(settings.seed)
-        self._calls = 0
-        self._tidy_at = 8
-
-    def forget_lost_arrays(self) -> None:
-        """A list has no weak references, so one that has fields is held here until nothing else holds it."""
-        held = self.fields.of_arrays
-        if len(held) >= self._tidy_at:
-            for address in [address for address, pair in held.items() if sys.getrefcount(pair[1]) <= 2]:
-                del held[address]
-            self._tidy_at = 2 * len(held) + 8
-
-    def next_seed(self) -> int:
-        """Each call that draws has a stream of its own, so that it can start again on the other engine."""
-        self._calls += 1
-        return self.settings.seed if self._calls == 1 else self._seeds.getrandbits(64)
 
 
 class Variant:

@@ -7,7 +7,8 @@ from threading import RLock
 from typing import Any
 
 from pseudo.api import calls
-from pseudo.api.forms import LoadedFile, Variant
+from pseudo.api.forms import Variant
+from pseudo.api.loaded_file import LoadedFile
 from pseudo.api.overlaps import SharedArguments, overlapping_places, places_with_held_rows
 from pseudo.api.result import HANDING_BACK, dense_among
 from pseudo.api.script import Script
