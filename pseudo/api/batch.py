@@ -17,8 +17,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pseudo.analysis.pipeline import Request
-from pseudo.api.choosing import are_short, run_on
 from pseudo.api.compilation import Compilation
+from pseudo.api.engine_choice import are_short, run_on
 from pseudo.api.result import Result
 from pseudo.diagnostics import Diagnostic, PseudoError
 from pseudo.engines.boundary import sketch, types_in

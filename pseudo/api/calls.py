@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from operator import is_not
 from typing import TYPE_CHECKING, Any
 
-from pseudo.api.choosing import BRIEF, Attempts
-from pseudo.api.forms import Ending, Variant
+from pseudo.api.engine_choice import BRIEF, Attempts
 from pseudo.api.identities import Reunion
+from pseudo.api.number_types import Settler
 from pseudo.api.promotion import Promotion
-from pseudo.api.settling import Settler
 from pseudo.api.snapshots import Snapshot, containers_in, has_rows_held_elsewhere
+from pseudo.api.variants import Ending, Variant
 from pseudo.engines.boundary import SCALARS
 from pseudo.engines.running import Interrupter, Settings
 

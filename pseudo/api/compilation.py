@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from pseudo.analysis.files import File
 from pseudo.analysis.pipeline import Request, analyse
+from pseudo.api.number_types import Outline, Outliner
 from pseudo.api.promotion import Promotion
-from pseudo.api.settling import Outline, Outliner
 from pseudo.core import tree
 from pseudo.core.kinds import Kind
 from pseudo.core.program import Program
 from pseudo.engines.agreement import may_round_differently
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Interrupter, Settings, deep_recursion
-from pseudo.engines.storing import Storer
+from pseudo.engines.stored_inputs import Storer
 from pseudo.transforms.bounds import annotate_across_calls
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.filled_arrays import mark_filled_arrays

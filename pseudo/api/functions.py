@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from pseudo.api.library import Library
+from pseudo.api.loaded_procedures import Library
 from pseudo.api.recent import script_for
 from pseudo.api.result import Result
 from pseudo.api.script import Engine, Script, check_engine, choose_seed, write_line

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from pseudo.api.forms import Variant
+from pseudo.api.variants import Variant
 from pseudo.api.write_back import can_change, inside, is_view
 from pseudo.core.kinds import containers_in, is_array, is_list, levels
 from pseudo.core.sketches import Holder, Sketch

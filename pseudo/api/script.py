@@ -10,8 +10,8 @@ from typing import Any, Literal, SupportsIndex
 
 from pseudo.analysis.files import File, Loader, locate
 from pseudo.analysis.pipeline import Request
-from pseudo.api.choosing import run_on
 from pseudo.api.compilation import Compilation
+from pseudo.api.engine_choice import run_on
 from pseudo.api.inputs import FileValue, Inputs
 from pseudo.api.result import Result, dense_among
 from pseudo.catalogue import listed, words

@@ -27,7 +27,7 @@ from pseudo.core.kinds import (
 )
 from pseudo.core.program import Function, Program, Variable
 from pseudo.transforms.calls import CallGraph
-from pseudo.transforms.origins import ANYWHERE, Origin, variables_of
+from pseudo.transforms.container_origins import ANYWHERE, Origin, variables_of
 from pseudo.transforms.parts import (
     copied_levels,
     copies_rows,

@@ -11,7 +11,7 @@ from pseudo.core.build import assign, clone, literal, read, temporary
 from pseudo.core.kinds import BOOLEAN, is_ndarray
 from pseudo.core.program import Function, Program, Variable
 from pseudo.library import BUILTINS
-from pseudo.transforms.origins import variables_of
+from pseudo.transforms.container_origins import variables_of
 from pseudo.transforms.pointers import Pointers
 from pseudo.transforms.rewriting import local, rebound
 

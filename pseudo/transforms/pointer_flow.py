@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pseudo.core import tree
 from pseudo.core.kinds import is_block
 from pseudo.core.program import Variable
-from pseudo.transforms.origins import (
+from pseudo.transforms.container_origins import (
     ANYWHERE,
     NOWHERE,
     SHARED_ROWS,

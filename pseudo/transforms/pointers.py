@@ -11,7 +11,7 @@ towards sharing. They come in two steps:
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, Container, is_block, is_set
 from pseudo.core.program import Function, Variable
-from pseudo.transforms.origins import (
+from pseudo.transforms.container_origins import (
     ANYWHERE,
     NOWHERE,
     SHARED_ROWS,

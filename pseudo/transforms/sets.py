@@ -8,7 +8,7 @@ from pseudo.core.kinds import NEVER, Shape, Trait, is_set
 from pseudo.core.program import Program, Variable
 from pseudo.library import BUILTINS
 from pseudo.library.declaration import Form
-from pseudo.transforms.origins import Origins
+from pseudo.transforms.container_origins import Origins
 from pseudo.transforms.pointers import Pointers
 
 

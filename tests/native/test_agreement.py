@@ -127,7 +127,7 @@ def test_a_refusal_names_the_line():
 
 
 def test_a_late_fault_is_reported_without_waiting_for_python(monkeypatch):
-    monkeypatch.setattr("pseudo.api.choosing.REPLAY_SECONDS", 0.05)
+    monkeypatch.setattr("pseudo.api.engine_choice.REPLAY_SECONDS", 0.05)
     program = "A ← zeros(3)\nfor i ← 1 to 300000000 do A[1 + i div 100000000] ← i"
     with pytest.raises(pseudo.PseudoError, match=r"(?s)case\.pseudo:2:.*A\[4\] is out of bounds.*1…3"):
         cases.run(program, engine="native")

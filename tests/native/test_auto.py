@@ -91,13 +91,13 @@ def test_an_overflow_after_the_move_gives_the_exact_result():
 
 
 def test_a_program_that_native_cannot_take_stays_in_python(monkeypatch):
-    monkeypatch.setattr("pseudo.api.choosing.PATIENCE", 0)
+    monkeypatch.setattr("pseudo.api.engine_choice.PATIENCE", 0)
     result = pseudo.run(cases.source("for i ← 1 to 100000 do S ← str(i)\nreturn i"))
     assert (result.engine, result["i"]) == ("python", 100001)
 
 
 def test_a_loaded_sort_that_moves_midway_sorts_the_callers_list(monkeypatch):
-    monkeypatch.setattr("pseudo.api.choosing.PATIENCE", 0)
+    monkeypatch.setattr("pseudo.api.engine_choice.PATIENCE", 0)
     numbers = list(range(60_000, 0, -1))
     pseudo.load("insertion_sort").insertion_sort(numbers)
     assert numbers == list(range(1, 60_001))

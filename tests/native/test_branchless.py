@@ -162,7 +162,7 @@ def test_an_overflow_in_the_arm_that_is_taken_is_caught():
 
 
 def test_a_late_fault_names_the_arm_that_was_taken(monkeypatch):
-    monkeypatch.setattr("pseudo.api.choosing.REPLAY_SECONDS", 0.01)
+    monkeypatch.setattr("pseudo.api.engine_choice.REPLAY_SECONDS", 0.01)
     program = """for i ← 1 to 200000000
     k ← 1 + i div 20000000
     if A[1] < 0

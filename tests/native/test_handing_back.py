@@ -75,7 +75,9 @@ def load(engine):
 @pytest.fixture
 def eager(monkeypatch):
     """A library on `auto` that tries the native engine first, as it does after a few long calls."""
-    monkeypatch.setattr("pseudo.api.choosing.Attempts._by_the_clock", lambda run: run._native(insist=False))
+    monkeypatch.setattr(
+        "pseudo.api.engine_choice.Attempts._by_the_clock", lambda run: run._native(insist=False)
+    )
     return load("auto")
 
 
@@ -151,13 +153,15 @@ def test_what_lasts_between_calls_keeps_them_in_python(eager):
 
 def test_an_input_that_was_drawn_is_not_drawn_again(monkeypatch):
     program = cases.source("parameter x ← random()\nfunction Get()\n    return Σ_{i=1}^{2} x")
-    monkeypatch.setattr("pseudo.api.choosing.Attempts._by_the_clock", lambda run: run._native(insist=False))
+    monkeypatch.setattr(
+        "pseudo.api.engine_choice.Attempts._by_the_clock", lambda run: run._native(insist=False)
+    )
     library = pseudo.load(program, seed=1)
     assert library.get() == library.get() == pseudo.load(program, seed=1, engine="python").get()
 
 
 def test_a_late_fault_leaves_the_callers_list_as_it_was_given(monkeypatch):
-    monkeypatch.setattr("pseudo.api.choosing.REPLAY_SECONDS", 0.05)
+    monkeypatch.setattr("pseudo.api.engine_choice.REPLAY_SECONDS", 0.05)
     program = "procedure Fill(A)\n    for i ← 1 to 300000000 do A[1 + i div 100000000] ← i"
     numbers = [0, 0, 0]
     with pytest.raises(pseudo.PseudoError, match="out of bounds"):

@@ -33,7 +33,7 @@ def compilers(tmp_path, monkeypatch):
     """The processes that are started, with nothing cached and no wait."""
     started, usual = [], subprocess.Popen
     monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path))
-    monkeypatch.setattr("pseudo.api.choosing.PATIENCE", 0)
+    monkeypatch.setattr("pseudo.api.engine_choice.PATIENCE", 0)
     monkeypatch.setattr("pseudo.engines.native.cache._loaded", {})
     monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(usual(*a, **k)) or started[-1])
     return started
@@ -107,7 +107,7 @@ def first_child(process):
 
 
 def test_short_calls_that_add_up_move_with_no_other_process(compilers, monkeypatch):
-    monkeypatch.setattr("pseudo.api.choosing.PATIENCE", 60)
+    monkeypatch.setattr("pseudo.api.engine_choice.PATIENCE", 60)
     monkeypatch.setattr("pseudo.api.promotion.PATIENCE_FOR_COMPILING", 0.4)
     script = pseudo.Script(cases.source(SPIN))
     engines = (script.run({"n": 300_000}, output=lambda _: None).engine for _ in range(500))

@@ -71,7 +71,7 @@ def run(script, n, engine="auto"):
 
 def test_a_run_goes_by_its_work_and_is_wholly_one_engines(tmp_path, monkeypatch):
     monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path))
-    monkeypatch.setattr("pseudo.api.choosing.PATIENCE", 0)
+    monkeypatch.setattr("pseudo.api.engine_choice.PATIENCE", 0)
     script = pseudo.Script(cases.source(CHAOS))
     short_and_cold, long_and_cold = run(script, SHORT), run(script, LONG)
     assert short_and_cold == run(script, SHORT) == run(script, SHORT, "python")

@@ -20,7 +20,7 @@ from pseudo.diagnostics import Interrupted, PseudoError, fault, printable
 from pseudo.engines.boundary import plain, sketch
 from pseudo.engines.handing_back import Converter
 from pseudo.engines.running import deep_recursion
-from pseudo.engines.storing import Storer
+from pseudo.engines.stored_inputs import Storer
 from pseudo.lowering.names import snake_case
 from pseudo.runtime.containers import copied
 from pseudo.runtime.values import NOTHING

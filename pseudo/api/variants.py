@@ -36,7 +36,7 @@ from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import PseudoError, announce, fault
 from pseudo.engines.boundary import SCALARS, holds_objects, sketch
 from pseudo.engines.running import Interrupter, Settings
-from pseudo.engines.storing import Storer
+from pseudo.engines.stored_inputs import Storer
 from pseudo.lowering.names import field_name
 from pseudo.syntax import nodes
 from pseudo.transforms.calls import CallGraph

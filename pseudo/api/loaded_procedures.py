@@ -7,11 +7,11 @@ from threading import RLock
 from typing import Any
 
 from pseudo.api import calls
-from pseudo.api.forms import Variant
 from pseudo.api.loaded_file import LoadedFile
 from pseudo.api.overlaps import SharedArguments, overlapping_places, places_with_held_rows
 from pseudo.api.result import HANDING_BACK, dense_among
 from pseudo.api.script import Script
+from pseudo.api.variants import Variant
 from pseudo.api.write_back import Twins, write_back
 from pseudo.catalogue import listed, words
 from pseudo.core.kinds import ANY, Shape, Store, Trait, is_list
@@ -22,7 +22,7 @@ from pseudo.engines.boundary import SCALARS, examined
 from pseudo.engines.handing_back import Converter, import_numpy_for
 from pseudo.engines.numbered_lists import NumberedList
 from pseudo.engines.running import Settings
-from pseudo.engines.storing import Stored, Storer
+from pseudo.engines.stored_inputs import Stored, Storer
 from pseudo.lowering.names import snake_case
 from pseudo.runtime.values import Array
 from pseudo.syntax import nodes

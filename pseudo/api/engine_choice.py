@@ -17,8 +17,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from pseudo.api.number_types import AmbiguousNumber, Settler
 from pseudo.api.promotion import PATIENCE, Preparation, Promotion
-from pseudo.api.settling import AmbiguousNumber, Settler
 from pseudo.core import tree
 from pseudo.diagnostics import PseudoError
 from pseudo.engines.running import Interrupter, Settings, Stop
