@@ -1,4 +1,4 @@
-"""Finding and parsing a program and the files that it uses."""
+"""Finds and parses a program and the files that it uses."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from pathlib import Path
 
-from pseudo.diagnostics import Diagnostic, PseudoError, fault, nearest
+from pseudo.catalogue import words
+from pseudo.diagnostics import Diagnostic, PseudoError, did_you_mean, fault, nearest, respelling
 from pseudo.folders import ALGORITHMS
 from pseudo.source import Source, Span
 from pseudo.syntax import nodes
@@ -18,6 +19,7 @@ from pseudo.syntax.parser import Listing
 from pseudo.syntax.reading import read_source
 
 MOST_USE_DEPTH = 50
+_PLAIN_WORD = re.compile(r"[\w-]+")
 
 
 class File:
@@ -43,7 +45,7 @@ class File:
 
     @property
     def header(self) -> list[nodes.Comment]:
-        """The comments that open the file, unless they sit on a procedure, which they then describe."""
+        """Returns the comments that open the file, unless they sit on a procedure and so describe it."""
         comments: list[nodes.Comment] = []
         for statement in self.body:
             if not isinstance(statement, nodes.Comment):
@@ -81,7 +83,7 @@ def shipped() -> dict[str, Path]:
 
 
 def locate(name: str | os.PathLike[str]) -> Path:
-    """The file that a user means by `name`: a local one wins over a shipped one."""
+    """Returns the file that a user means by `name`: a local one wins over a shipped one."""
     path = Path(name)
     for candidate in (path, Path(f"{path}.pseudo")):
         if os.path.exists(candidate) and not os.path.isdir(candidate):
@@ -90,14 +92,12 @@ def locate(name: str | os.PathLike[str]) -> Path:
     if stem in shipped():
         return shipped()[stem]
     if os.path.isdir(path):
-        raise fault(f"{name} is a folder, not a program", fix="name one of the .pseudo files in it")
+        raise fault("files.folder-of-programs", name=str(name))
     if saved := next(filter(os.path.isfile, (f"{name}.txt", f"{name}.pseudo.txt")), None):
-        raise fault(
-            f"there is no file named {name}", fix=f"it was saved as {saved}: rename it, or give that name"
-        )
+        raise fault("files.saved-as-text", name=str(name), saved=saved)
     neighbours = [str(file) for file in path.parent.glob("*.pseudo")] if os.path.isdir(path.parent) else []
     guess = nearest(str(name), [*neighbours, *shipped(), *(f"{stem}.pseudo" for stem in shipped())])
-    fix = f"did you mean {guess}?" if guess else "`pseudo list` shows the shipped programs"
+    fix = did_you_mean(guess) or words("files.see-the-list")
     raise fault("files.no-program", fix=fix, name=str(name))
 
 
@@ -122,7 +122,7 @@ class Loader:
         return self.load(path)
 
     def is_current(self) -> bool:
-        """Whether the same files would be found now, with the same text in them."""
+        """Says whether the same files would be found now, with the same text in them."""
         try:
             same_files = all(search() == path for search, path in self._searches.copy())
             return same_files and all(
@@ -159,7 +159,7 @@ class Loader:
 
     def _used(self, name: nodes.Name, user: Source) -> File:
         if self.depth >= MOST_USE_DEPTH:
-            raise fault(f"files use each other more than {MOST_USE_DEPTH} deep", name.span)
+            raise fault("files.uses-too-deep", name.span, most=MOST_USE_DEPTH)
         self.depth += 1
         try:
             return self.find(lambda: find_used(name.text, user, name.span))
@@ -175,16 +175,15 @@ def find_used(name: str, user: Source, span: Span | None) -> Path:
     """Only a plain word is looked up, and no link out is followed, so a program reaches no other folder."""
     folder = user.path.parent if user.path else None
     spellings = [name, name.replace("-", "_"), name.replace("-", "_").lower()]
-    for stem in spellings if re.fullmatch(r"[\w-]+", name) else []:
+    for stem in spellings if _PLAIN_WORD.fullmatch(name) else []:
         beside = folder / f"{stem}.pseudo" if folder else None
         if beside and beside != user.path:
             if _leads_out_of_its_folder(beside):
-                title = f"{beside.name} is a link to a file in another folder, which `use` cannot reach"
-                raise fault(title, span, fix="put a copy of the file in its place")
+                raise fault("files.link-out-of-folder", span, name=beside.name)
             if os.path.exists(beside) and not os.path.isdir(beside):
                 return beside
         if stem in shipped():
             return shipped()[stem]
-    guess = nearest(name, [*(path.stem for path in (folder.glob("*.pseudo") if folder else [])), *shipped()])
-    fix = f"did you mean {guess}?" if guess else f"put {name}.pseudo in the same folder as this file"
-    raise fault(f"there is no file {name}.pseudo, beside this one or shipped", span, fix=fix)
+    neighbours = [path.stem for path in folder.glob("*.pseudo") if path != user.path] if folder else []
+    guess = nearest(name, [*filter(_PLAIN_WORD.fullmatch, neighbours), *shipped()])
+    raise fault("files.no-file-to-use", span, name=name, **(respelling(span, guess) if span else {}))

@@ -1,4 +1,4 @@
-"""Many runs of compiled programs, with little cost for each besides the run itself.
+"""Makes many runs of compiled programs, with little cost for each besides the run itself.
 
 The runs form a table, with a row for each run number and a column for each case. A cell's number counts
 along the rows, so it does not depend on how many rows there are.
@@ -17,19 +17,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pseudo.analysis.pipeline import Request
-from pseudo.api.choosing import are_short, run_on
 from pseudo.api.compilation import Compilation
+from pseudo.api.engine_choice import are_short, run_on
 from pseudo.api.result import Result
-from pseudo.core.kinds import HostKind
-from pseudo.diagnostics import PseudoError
+from pseudo.diagnostics import Diagnostic, PseudoError
 from pseudo.engines.boundary import sketch, types_in
+from pseudo.engines.hosts import Host
 from pseudo.engines.running import Settings, deep_recursion
 
 # About how many seconds pass before machine code can run: with Numba imported, without, and with no cache.
 LOADING_MORE, LOADING, COMPILING = 0.1, 0.5, 3.0
 # A trial on the Python engine may go on this long before its pace is believed.
 LEAST_TRIAL = 0.03
+# Saved sweeps know the failures that have no line by these places, so they are the same in every language.
 TIME_LIMIT = "the time limit"
+_END = "the end"
+_MEASURE = "the measure is not a number, or a vector of numbers, that a real can hold"
 
 
 class Case(NamedTuple):
@@ -69,7 +72,7 @@ class Batch:
         self._confirmed: dict[object, str] = {}
 
     def choose_engines(self, runs: int) -> None:
-        """One engine for all the runs of a program, so that it cannot matter where or when each is made."""
+        """Picks one engine for all of a program's runs, so that where or when each is made cannot matter."""
         for compilation, columns in self.groups.items():
             loading = LOADING_MORE if self.native or "numba" in sys.modules else LOADING
             is_auto = self.engine == "auto"
@@ -81,7 +84,7 @@ class Batch:
             ):
                 continue
             try:
-                is_compiled = compilation.native.entry.is_compiled
+                is_compiled = compilation.native.cached.is_compiled
             except PseudoError:
                 if not is_auto:
                     raise
@@ -91,13 +94,13 @@ class Batch:
         self._first_failures.clear()
 
     def _is_little_work(self, columns: list[int], runs: int) -> bool:
-        """For a program whose results may depend on the engine. It goes by the work in the first runs."""
+        """Goes by the work in the first runs, since a clock must not decide what the results are."""
         cases = [self.cases[column] for column in columns]
         settings = self.settings._replace(seed=self.first_seed)
         return are_short(cases[0].compilation, [case.values for case in cases], settings, runs)
 
     def _ends_within(self, budget: float, columns: list[int], runs: int) -> bool:
-        """Whether the Python engine would make all these runs in `budget` seconds, to judge by the first."""
+        """Judges by the first whether the Python engine would make all these runs in `budget` seconds."""
         spent, share = 0.0, budget / runs
         _ = self.cases[columns[0]].compilation.python  # Making it is no part of a run's time.
         for done, column in enumerate(columns, 1):
@@ -126,7 +129,7 @@ class Batch:
                 self.native.remove(compilation)
 
     def run(self, cells: range, seconds: float) -> list[Outcome]:
-        """The outcomes of the first of these cells: at least one, and as many as take about `seconds`."""
+        """Runs the first of these cells: at least one, and as many as take about `seconds`."""
         outcomes: list[Outcome] = []
         deadline, width = time.perf_counter() + seconds, len(self.cases)
         while cells and ((left := deadline - time.perf_counter()) > 0 or not outcomes):
@@ -159,7 +162,7 @@ class Batch:
                 continue
             packed, seeds = [self._packed[each] for each in members], [self.first_seed + row for row in rows]
             found = compilation.native.run_all(packed, seeds, self.settings)
-            if getattr(found[-1], "by_user", False):
+            if not isinstance(found[-1], dict) and found[-1].by_user:
                 raise KeyboardInterrupt
             for cell, each in zip(cells, found, strict=True):
                 outcomes[cell] = _outcome(each, compilation) if type(each) is dict else self._halt(cell, each)
@@ -195,7 +198,7 @@ class Batch:
         compilation, values = self.cases[column]
         settings = self.settings._replace(seed=self.first_seed + row, time_limit=time_limit)
         for value in values:
-            if isinstance(getattr(value, "pseudo_kind", None), HostKind):
+            if isinstance(value, Host):
                 value.begin_run(settings.seed)
         try:
             return _outcome(run_on(engine, compilation, values, settings)[0], compilation)
@@ -214,7 +217,7 @@ class Batch:
         return Failure(place, str(error))
 
     def shipped(self) -> bytes:
-        """All that another process needs, the parsed sources included: it never looks for a file."""
+        """Packs all that another process needs, parsed sources included, so it never looks for a file."""
         numbers = {compilation: number for number, compilation in enumerate(self.groups)}
         programs = [
             (each.file, [name for name, _ in each.request.inputs], each in self.native) for each in numbers
@@ -239,7 +242,7 @@ class Batch:
 
 
 def _rectangles(cells: range, width: int) -> Iterator[tuple[range, range]]:
-    """The rows and columns of: the end of a row, whole rows, and the start of a row."""
+    """Splits the cells into the end of a row, whole rows, and the start of a row."""
     while cells:
         row, column = divmod(cells.start, width)
         rows = range(row, row + (max(len(cells) // width, 1) if column == 0 else 1))
@@ -252,9 +255,8 @@ def _outcome(results: dict[str, Any], compilation: Compilation) -> Outcome:
     try:
         numbers = [v if type(v) is float else _numbers(name, v, compilation) for name, v in results.items()]
     except (TypeError, ValueError, OverflowError):
-        title = "the measure is not a number, or a vector of numbers, that a real can hold"
-        return Failure(title, f"error: {title}")
-    return tuple(numbers) or Failure("the end", "error: the run ended without reaching a `return`")
+        return Failure(_MEASURE, str(Diagnostic("api.measure-not-numeric")))
+    return tuple(numbers) or Failure(_END, str(Diagnostic("api.no-return-reached")))
 
 
 def _numbers(name: str, value: Any, compilation: Compilation) -> float | Curve:

@@ -1,4 +1,4 @@
-"""One program for one kind of inputs, with each stage made when it is first needed."""
+"""Compiles one program for one kind of inputs, and makes each stage only when it is first needed."""
 
 from __future__ import annotations
 
@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from pseudo.analysis.files import File
 from pseudo.analysis.pipeline import Request, analyse
+from pseudo.api.number_types import Outline, Outliner
 from pseudo.api.promotion import Promotion
-from pseudo.api.settling import Outline, Outliner
 from pseudo.core import tree
 from pseudo.core.kinds import Kind
 from pseudo.core.program import Program
 from pseudo.engines.agreement import may_round_differently
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Interrupter, Settings, deep_recursion
-from pseudo.engines.storing import Storer
+from pseudo.engines.stored_inputs import Storer
 from pseudo.transforms.bounds import annotate_across_calls
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.filled_arrays import mark_filled_arrays
@@ -62,12 +62,12 @@ class Compilation:
 
     @cached_property
     def depends_on_engine(self) -> bool:
-        """Whether a long run of it may come out differently on the two engines."""
+        """Says whether a long run of it may come out differently on the two engines."""
         return self.repeats and may_round_differently(self.program)
 
     @cached_property
     def repeats(self) -> bool:
-        """Whether any line may run more than once in a call."""
+        """Says whether any line may run more than once in a call."""
         bodies = [statement for function in self.program.functions for statement in function.body]
         return (
             any(isinstance(statement, tree.Loop) for statement in tree.statements(bodies))
@@ -93,7 +93,7 @@ class Compilation:
 
     @cached_property
     def result_outlines(self) -> dict[str, Outline]:
-        """For those of the results whose types need settling."""
+        """Outlines those of the results whose types need settling."""
         values: dict[str, list[tree.Expression]] = {}
         for end in tree.statements(self.program.main.body):
             if isinstance(end, tree.Finish):

@@ -1,11 +1,11 @@
-"""The one-line ways to use a program from Python."""
+"""These are the one-line ways to use a program from Python."""
 
 import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from pseudo.api.library import Library
+from pseudo.api.loaded_procedures import Library
 from pseudo.api.recent import script_for
 from pseudo.api.result import Result
 from pseudo.api.script import Engine, Script, check_engine, choose_seed, write_line
@@ -43,16 +43,15 @@ def load(
     output: Callable[[str], None] = write_line,
     encoding: str = "utf-8",
 ) -> Library:
-    """A file's procedures as Python functions. Lists are changed in place; `time_limit` is for each call."""
+    """Makes Python functions of a file's procedures. Lists change in place; `time_limit` is for each call."""
     settings = Settings(choose_seed(seed), output, None, time_limit)
     return Library(Script(program, encoding, inputs or ()), inputs or {}, check_engine(engine), settings)
 
 
 def numbered(array: Any, *first_indices: int) -> Any:
-    """A NumPy array, or a copy of nested lists, that a program will index from these, one to a dimension."""
-    advice = "write it as in pseudo.numbered(Q, 0, 0)"
+    """Returns a NumPy array, or a copy of nested lists, whose dimensions a program indexes from these."""
     if not first_indices or not all(type(first) is int for first in first_indices):
-        raise fault("a first index is an integer, and each dimension needs one", fix=advice)
+        raise fault("api.bad-first-index")
     if isinstance(array, list):
         with suppress(TypeError):
             return numbered_rows(array, *first_indices)
@@ -60,18 +59,18 @@ def numbered(array: Any, *first_indices: int) -> Any:
         from pseudo.engines.numbered_arrays import numbered_array
 
         return numbered_array(array.view(), first_indices)
-    raise fault("this is not a list or a NumPy array with a dimension for each first index", fix=advice)
+    raise fault("api.cannot-be-numbered")
 
 
 def transpile(program: Program, inputs: Mapping[str, Any] | None = None, *, encoding: str = "utf-8") -> str:
-    """The source of a standalone Python module that does what the program does."""
+    """Returns the source of a standalone Python module that does what the program does."""
     return Script(program, encoding, inputs or ()).transpile(inputs)
 
 
 def check(
     program: Program, inputs: Mapping[str, Any] | None = None, *, encoding: str = "utf-8"
 ) -> list[Diagnostic]:
-    """The errors that can be found without running; or, if there are none, the warnings and notes."""
+    """Returns the errors that can be found without running; or, if there are none, the warnings and notes."""
     try:
         return Script(program, encoding, inputs or ()).check(inputs)
     except PseudoError as error:

@@ -66,7 +66,7 @@ def inside(value: Any) -> Iterable[Any]:
 
 
 def is_view(value: Any) -> bool:
-    """Whether it shows memory that something else could show too. Only NumPy makes such pairs likely."""
+    """Says whether it shows memory that something else could show too. Only NumPy makes such pairs likely."""
     numpy = sys.modules.get("numpy")
     if numpy is None:
         return False
@@ -100,7 +100,7 @@ class _Writer:
             refill(original, self.converter.plain(value, kind))
 
     def _own_rows(self, original: list[Any], items: Any, kind: Kind, keep_places: bool) -> list[Any]:
-        """`items`, where a row that the program only copied is the caller's own again."""
+        """Returns `items`, where a row that the program only copied is the caller's own again."""
         if (types := types_in(items)) <= SCALARS.keys() and Symbol not in types:
             return items if isinstance(items, list) else list(items)
         taken, rows = set(map(id, items)), []
@@ -119,7 +119,7 @@ def _is_ndarray(value: Any) -> bool:
 
 
 def _is_alike(old: Any, item: Any, keeps_place: bool) -> bool:
-    """Whether `item` can be taken for the program's copy of `old`, which lay in the same place."""
+    """Says whether `item` can be taken for the program's copy of `old`, which lay in the same place."""
     if isinstance(item, list | Array) or hasattr(item, "tolist"):
         return isinstance(old, list) or _is_ndarray(old) or (keeps_place and isinstance(old, MutableSequence))
     if isinstance(item, dict):
@@ -147,20 +147,18 @@ def refill(original: Any, contents: Any) -> None:
         _refill_ndarray(original, contents)
     elif len(contents) or len(original):
         wanted = "set" if isinstance(contents, set) else "dict" if isinstance(contents, dict) else "list"
-        title = f"the procedure fills a {wanted}, but it is given a Python {type(original).__name__}"
-        raise fault(title, fix=f"pass a {wanted}")
+        raise fault("api.wrong-container", wanted=wanted, given=type(original).__name__)
 
 
 def _refill_sequence(original: MutableSequence[Any], rows: list[Any]) -> None:
-    """A deque, an `array.array` or the like, which may not take slices."""
+    """Refills a deque, an `array.array` or the like, which may not take slices."""
     length = len(original)
     try:
         original.extend(rows)
     except (OverflowError, TypeError, ValueError):
         while len(original) > length:
             original.pop()
-        title = f"the procedure stored values that a Python {type(original).__name__} cannot hold"
-        raise fault(title, fix="pass a list") from None
+        raise fault("api.sequence-cannot-hold", given=type(original).__name__) from None
     for place, row in enumerate(rows[: len(original)]):
         original[place] = row
     while len(original) > len(rows):
@@ -174,13 +172,13 @@ def _refill_ndarray(original: Any, value: Any) -> None:
     entries = [value.tolist() if _is_ndarray(value) else value]
     for size in original.shape:
         if not all((isinstance(row, list) or _is_ndarray(row)) and len(row) == size for row in entries):
-            raise fault("the procedure changed the length of a NumPy array", fix="pass a list")
+            raise fault("api.array-resized")
         entries = list(entries[0] if len(entries) == 1 else chain.from_iterable(entries))
     new = np.fromiter(entries, dtype=object, count=len(entries)).reshape(original.shape)
     if not new.size or ((new == original) | ((new != new) & (original != original))).all():
         return
     if not original.flags.writeable:
-        raise fault("the procedure changed a NumPy array that is read-only", fix="pass a copy")
+        raise fault("api.array-read-only")
     try:
         with np.errstate(over="ignore"):
             stored = new.astype(original.dtype)
@@ -188,10 +186,7 @@ def _refill_ndarray(original: Any, value: Any) -> None:
     except (OverflowError, TypeError, ValueError):
         fits = False
     if not fits:
-        raise fault(
-            f"the procedure stored values that a NumPy array of {original.dtype} cannot hold",
-            fix="pass a list",
-        )
+        raise fault("api.array-cannot-hold", dtype=str(original.dtype))
     original[...] = stored
 
 

@@ -1,4 +1,4 @@
-"""Native lowering of comparisons."""
+"""Lowers comparisons to native code."""
 
 import ast
 
@@ -26,12 +26,12 @@ _CONVERSION = Form("a: any", ANY, "a")
 
 
 def as_number(node: tree.Expression) -> tree.Expression:
-    """A value of mixed kinds taken for a number, which the run will check."""
+    """Takes a value of mixed kinds for a number, which the run will check."""
     return tree.Operation(node.span, NUMBER, [node], _CONVERSION) if node.kind is ANY else node
 
 
 def strings_in(kind: Kind) -> int | None:
-    """A bit for each scalar that is a string; None unless all are numbers or strings, which have an order."""
+    """Sets a bit for each string. Only numbers and strings have an order, so other scalars give None."""
     parts = scalars_in(kind)
     if not (0 < len(parts) < 60 and all(is_number(part) or isinstance(part, TextKind) for part in parts)):
         return None
@@ -49,7 +49,7 @@ class ComparisonLowering(CallLowering):
             same = self.checked("same_scalar", node, *(self.as_kind(each, ANY) for each in node.operands))
             return same if node.operators == ("=",) else ast.UnaryOp(ast.Not(), same)
         if any(family(each.kind) != family(kinds[0]) or layout(each).references for each in node.operands):
-            raise unsupported("a comparison of these kinds", node.span)
+            raise unsupported("native.comparison", node.span)
         code = super().compare(node)
         assert isinstance(code, ast.Compare)
         code.ops = [{ast.Is: ast.Eq(), ast.IsNot: ast.NotEq()}.get(type(op), op) for op in code.ops]
@@ -84,5 +84,5 @@ class ComparisonLowering(CallLowering):
         if not any(isinstance(part, TextKind) for part in scalars_in(first.kind)):
             return sides
         if (strings := strings_in(first.kind)) is None or [layout(each) for each in rest] != [layout(first)]:
-            raise unsupported("an ordering of these tuples", node.span)
+            raise unsupported("native.tuple-order", node.span)
         return [self.helper("order", *sides, python.constant(strings)), python.constant(0)]

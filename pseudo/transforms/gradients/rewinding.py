@@ -39,7 +39,7 @@ class Rewinding(Flattening):
         self.keeping_shape: set[tree.Statement] = set()  # These put back an array's entries, and no more.
 
     def placeholders(self, span: Span, given: set[Variable]) -> tree.Block:
-        """Values for the variables that might be saved before they have any."""
+        """Returns values for the variables that might be saved before they have any."""
         block: tree.Block = []
         for variable in self.saved:
             scalar = scalar_of(variable.kind)
@@ -125,7 +125,7 @@ class Rewinding(Flattening):
                 loop.items if isinstance(loop.items, tree.Steps) else self._hold(loop.items, trail, "items")
             )
             if set(altered(loop.body)) & set(variables_in([loop.items])):
-                raise fault("∇ cannot go through a loop that changes what it walks over", loop.items.span)
+                raise fault("gradients.loop-changes-items", loop.items.span)
             place, places = self.places_of(items)
             loop = tree.For(loop.span, [assign(loop.target, entry(items, place)), *loop.body], place, places)
         elif self.varies(loop.target) and not isinstance(loop.items, tree.Steps):

@@ -17,8 +17,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from pseudo.api.number_types import AmbiguousNumber, Settler
 from pseudo.api.promotion import PATIENCE, Preparation, Promotion
-from pseudo.api.settling import Settler, Unsettled
 from pseudo.core import tree
 from pseudo.diagnostics import PseudoError
 from pseudo.engines.running import Interrupter, Settings, Stop
@@ -51,7 +51,7 @@ class _WentFurther(Stop):
 
 
 class Attempts(ABC, Generic[T]):
-    """One run, which may be started more than once, and prints each line only once."""
+    """This is one run, which may be started more than once, and prints each line only once."""
 
     def __init__(self, settings: Settings, depends_on_engine: bool) -> None:
         self.settings = settings
@@ -70,7 +70,7 @@ class Attempts(ABC, Generic[T]):
     @property
     @abstractmethod
     def is_repeatable(self) -> bool:
-        """Whether Python may start it again, for a gain, though the native engine will not take it."""
+        """Says whether Python may start it again, for a gain, though the native engine will not take it."""
 
     @abstractmethod
     def in_python(self, settings: Settings, interrupter: Interrupter) -> T: ...
@@ -83,7 +83,7 @@ class Attempts(ABC, Generic[T]):
 
     @abstractmethod
     def from_native(self, results: dict[str, Any]) -> T:
-        """It may raise Unsettled, but only before it has changed anything."""
+        """It may raise AmbiguousNumber, but only before it has changed anything."""
 
     def undo(self) -> None:
         """Takes back what an attempt in Python did before it was abandoned."""
@@ -211,9 +211,9 @@ class Attempts(ABC, Generic[T]):
         if isinstance(outcome, dict):
             try:
                 result = self.from_native(outcome)
-            except Unsettled as doubt:
+            except AmbiguousNumber as doubt:
                 if insist:
-                    raise unsupported(str(doubt), None) from None
+                    raise unsupported("native.integer-or-real", None, value=doubt.value) from None
                 return self._python(Interrupter())
             self.engine_used = "native"
             return result
@@ -307,7 +307,7 @@ def _settled(
 def run_on(
     engine: str, compilation: Compilation, values: Sequence[Any], settings: Settings
 ) -> tuple[dict[str, Any], str]:
-    """The results, and the engine that gave them."""
+    """Returns the results, and the engine that gave them."""
     if engine == "python" or (engine == "auto" and not compilation.repeats):
         results = compilation.run_python(values, settings)
         return _settled(results, compilation, values, is_native=False), "python"
@@ -318,7 +318,7 @@ def run_on(
 def are_short(
     compilation: Compilation, inputs: Sequence[Sequence[Any]], settings: Settings, runs: int
 ) -> bool:
-    """Whether so many runs with each of the inputs are too little work to compile for, going by one each."""
+    """Judges by one run with each of the inputs whether so many are too little work to compile for."""
     from pseudo.engines.metering import LONG_RUN, Meter, counted_by
 
     def when_long() -> None:
