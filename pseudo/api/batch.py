@@ -11,7 +11,7 @@ import os
 import pickle
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from pseudo.analysis.pipeline import Request
 from pseudo.api.compilation import Compilation
 from pseudo.api.engine_choice import are_short, run_on
 from pseudo.api.result import Result
+from pseudo.catalogue import LANGUAGES, current_language, in_language
 from pseudo.diagnostics import Diagnostic, PseudoError
 from pseudo.engines.boundary import sketch, types_in
 from pseudo.engines.hosts import Host
@@ -47,7 +48,18 @@ class Curve(NamedTuple):
 
 class Failure(NamedTuple):
     place: str
-    message: str = ""  # Always there for the first cell that fails at this place.
+    message: str = ""  # Always there for the first cell that fails at this place. It is in English.
+    translations: Mapping[str, str] = {}  # The message in each other language.
+
+    @classmethod
+    def explained(cls, place: str, cause: PseudoError | Diagnostic) -> Failure:
+        """Words it in every language, since a saved sweep may be opened in another than it was made in."""
+        english, *others = LANGUAGES
+        return cls(place, in_language(english, cause), {each: in_language(each, cause) for each in others})
+
+    @property
+    def shown_message(self) -> str:
+        return self.translations.get(current_language(), self.message)
 
 
 Outcome = tuple[float | Curve, ...] | Failure
@@ -214,7 +226,7 @@ class Batch:
         if self._first_failures.get(place, cell) < cell:
             return Failure(place)
         self._first_failures[place] = cell
-        return Failure(place, str(error))
+        return Failure.explained(place, error)
 
     def shipped(self) -> bytes:
         """Packs all that another process needs, parsed sources included, so it never looks for a file."""
@@ -255,8 +267,8 @@ def _outcome(results: dict[str, Any], compilation: Compilation) -> Outcome:
     try:
         numbers = [v if type(v) is float else _numbers(name, v, compilation) for name, v in results.items()]
     except (TypeError, ValueError, OverflowError):
-        return Failure(_MEASURE, str(Diagnostic("api.measure-not-numeric")))
-    return tuple(numbers) or Failure(_END, str(Diagnostic("api.no-return-reached")))
+        return Failure.explained(_MEASURE, Diagnostic("api.measure-not-numeric"))
+    return tuple(numbers) or Failure.explained(_END, Diagnostic("api.no-return-reached"))
 
 
 def _numbers(name: str, value: Any, compilation: Compilation) -> float | Curve:

@@ -17,6 +17,7 @@ from pseudo.engines.agreement import may_round_differently
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Interrupter, Settings, deep_recursion
 from pseudo.engines.stored_inputs import Storer
+from pseudo.lowering.table_keys import declares_hidden_tables
 from pseudo.transforms.bounds import annotate_across_calls
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.filled_arrays import mark_filled_arrays
@@ -52,6 +53,10 @@ class Compilation:
             from pseudo.engines.optimiser.pipeline import optimise  # Start-up counts.
 
             return PythonEngine(*optimise(self.program, self._entry))
+
+    @cached_property
+    def declares_hidden_tables(self) -> bool:
+        return declares_hidden_tables(self.program)
 
     @cached_property
     def metered(self) -> PythonEngine:

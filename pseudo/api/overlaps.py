@@ -158,7 +158,7 @@ class _Row(list[Any]):
                 list.__setitem__(row, place, entry)
 
     def _refuse(self, *_: Any) -> NoReturn:
-        raise Fault("only the entries of NumPy arrays that overlap can be changed, not their rows or length")
+        raise Fault("faults.overlapping-numpy")
 
     append = extend = insert = pop = remove = _refuse
 

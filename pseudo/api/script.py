@@ -17,7 +17,7 @@ from pseudo.api.inputs import FileValue, Inputs
 from pseudo.api.result import Result, dense_among
 from pseudo.catalogue import listed, words
 from pseudo.core import tree
-from pseudo.core.kinds import ANY, HostKind, is_array
+from pseudo.core.kinds import ANY, is_array
 from pseudo.core.sketches import Sketch
 from pseudo.diagnostics import Diagnostic, PseudoError, announce, fault, nearest, respelling
 from pseudo.engines.boundary import holds_objects, sketch
@@ -147,6 +147,7 @@ class Script:
         result = Result(results, kinds, values, settings.seed, used, dense, time_limit)
         result.is_wanted = compilation.program.names_results or not compilation.program.prints
         result.notices = list(compilation.program.notices)
+        result.declares_hidden_tables = compilation.declares_hidden_tables
         result.is_random = bool(hosts) or compilation.program.is_random
         return result
 

@@ -7,6 +7,7 @@ a slot, `{count:,}` formats a number, and `{count:file|files}` picks a word by w
 
 import os
 from collections.abc import Iterable, Mapping
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from string import Formatter
@@ -15,12 +16,22 @@ from typing import Any, NamedTuple
 LANGUAGES = ("en", "zh")
 LANGUAGE_VARIABLE = "PSEUDO_LANG"
 FOLDER = Path(__file__).parent
+_INSISTED: ContextVar[str] = ContextVar("language", default="")
 
 
 def current_language() -> str:
     """The language is kept in the environment, so that a sweep's workers have it too."""
-    wanted = os.environ.get(LANGUAGE_VARIABLE, "")[:2].lower()
+    wanted = _INSISTED.get() or os.environ.get(LANGUAGE_VARIABLE, "")[:2].lower()
     return wanted if wanted in LANGUAGES else LANGUAGES[0]
+
+
+def in_language(language: str, message: object) -> str:
+    """Words a message in this language, whichever one the user has chosen."""
+    token = _INSISTED.set(language)
+    try:
+        return str(message)
+    finally:
+        _INSISTED.reset(token)
 
 
 class Words(NamedTuple):

@@ -58,7 +58,7 @@ def inputs_of(arguments: argparse.Namespace) -> dict[str, str]:
 
     names = [name for name, _ in arguments.inputs]
     if twice := next((name for name in names if names.count(name) > 1), None):
-        arguments.parser.error(words("usage.input-twice", name=twice))
+        arguments.parser.error(words("inputs.given-twice", name=twice))
     return {name: Typed(value) for name, value in arguments.inputs}
 
 

@@ -12,6 +12,7 @@ from pseudo.api.inputs import FileValue, Inputs
 from pseudo.api.script import Script
 from pseudo.core.kinds import Kind
 from pseudo.diagnostics import PseudoError, announce, fault
+from pseudo.engines.hosts import Host
 from pseudo.experiments import input_grids, measures
 from pseudo.experiments.input_grids import InputGrid
 from pseudo.runtime.display import written
@@ -84,7 +85,7 @@ class Design:
     @property
     def is_random(self) -> bool:
         compilations = {case.compilation for case in self.cases}
-        hosts = (hasattr(value, "pseudo_file") for each in self.settings for value in each.inputs.values())
+        hosts = (isinstance(value, Host) for each in self.settings for value in each.inputs.values())
         return any(hosts) or any(each.program.is_random for each in compilations)
 
     @property
@@ -139,7 +140,7 @@ def _settings(script: Script, grid: InputGrid) -> Iterator[dict[str, Any]]:
     axes: dict[str, list[Any]] = {}
     for name in grid:
         if (spelling := script.inputs.spelling(name)) in axes:
-            raise fault("usage.input-twice", name=spelling)
+            raise fault("inputs.given-twice", name=spelling)
         axes[spelling] = [_resolved(script, spelling, each) for each in input_grids.choices(name, grid[name])]
     return input_grids.combinations(axes)
 

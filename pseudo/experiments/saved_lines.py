@@ -43,7 +43,8 @@ def line_of(piece: Piece) -> bytes:
 
 def _encoded(outcome: Outcome) -> Any:
     if isinstance(outcome, Failure):
-        return outcome._asdict()
+        saved = {"place": outcome.place, "message": outcome.message}
+        return {**saved, "translations": outcome.translations} if outcome.translations else saved
     return [
         [each.first, base64.b64encode(each.values.astype("<f8").tobytes()).decode()]
         if isinstance(each, Curve)
@@ -67,9 +68,12 @@ def piece_in(line: bytes, kinds: Sequence[Sequence[Kind]]) -> Piece | None:
 def _outcome(saved: Any, kinds: Sequence[Kind]) -> Outcome:
     match saved:
         case {"place": str(place), "message": str(message)} if place:
+            translations = saved.get("translations", {})
+            if not isinstance(translations, dict) or not all(type(t) is str for t in translations.values()):
+                raise ValueError("each translation of a message is a string")
             # JSON can spell half of a surrogate pair, which could not be printed.
-            (place + message).encode()
-            return Failure(place, message)
+            "".join([place, message, *translations.values()]).encode()
+            return Failure(place, message, translations)
         case list():
             return tuple(_measure(each, kind) for each, kind in zip(saved, kinds, strict=True))
     raise ValueError("an outcome is a failure or a list of measures")

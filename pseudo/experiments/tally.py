@@ -66,7 +66,7 @@ class Tally:
     def _add_failure(self, cell: int, failure: Failure) -> None:
         self.fault_numbers[cell] = self.places.setdefault(failure.place, len(self.places) + 1)
         if failure.message and cell <= self.messages.get(failure.place, (cell, ""))[0]:
-            self.messages[failure.place] = cell, failure.message
+            self.messages[failure.place] = cell, failure.shown_message
 
     def gaps(self) -> list[range]:
         """Returns the cells still to run."""

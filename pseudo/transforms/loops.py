@@ -7,10 +7,6 @@ from pseudo.core.kinds import BOOLEAN, INTEGER, NUMBER, REAL, Container, is_arra
 from pseudo.transforms.hoisting import Hoister, negated
 
 
-def nothing_to_choose_from(operator: str) -> str:
-    return f"there is nothing for `{operator}` to choose from"
-
-
 def as_loop(hoister: Hoister, build: TreeBuilder, reduce: tree.Reduce, out: tree.Block) -> tree.Expression:
     span, operator, (items, body) = reduce.span, reduce.operator, reduce.operands
     items = hoister.value(items, out)
@@ -48,7 +44,7 @@ def as_loop(hoister: Hoister, build: TreeBuilder, reduce: tree.Reduce, out: tree
             )
             out.append(assign(found, literal(span, False)))
             inside = [assign(term, body), either, assign(found, literal(span, True))]
-            after = [_fail_unless(found, "this has no terms, so the length of its vector is unknown")]
+            after = [_fail_unless(found, tree.failure("faults.no-terms", span))]
         else:
             out.append(assign(result, literal(span, float(start) if reduce.kind is REAL else start)))
             inside = [combine(clone(result), body)]
@@ -65,15 +61,13 @@ def as_loop(hoister: Hoister, build: TreeBuilder, reduce: tree.Reduce, out: tree
         if best is not result:
             keep.append(assign(result, clone(index)))
         inside = [assign(term, body), tree.If(span, test, keep, []), assign(found, literal(span, True))]
-        after = [_fail_unless(found, nothing_to_choose_from(operator))]
+        after = [_fail_unless(found, tree.failure("run.nothing-to-choose", span, operator=operator))]
     out += [tree.For(span, hoister.block(inside), index, items), *after]
     return result
 
 
-def _fail_unless(found: tree.Expression, message: str) -> tree.Statement:
-    return tree.If(
-        found.span, negated(clone(found)), [tree.Fail(found.span, [literal(found.span, message)])], []
-    )
+def _fail_unless(found: tree.Expression, failure: tree.Fail) -> tree.Statement:
+    return tree.If(found.span, negated(clone(found)), [failure], [])
 
 
 def _count(build: TreeBuilder, items: tree.Expression) -> tree.Expression:

@@ -130,10 +130,4 @@ class PartArguments:
 
 
 def _refusal(part: tree.Expression) -> tree.Statement:
-    text = part.span.text
-    message = (
-        f"this call changes the entries of {text}, and can reach them under two names\n"
-        f"For the entries as they were, pass `copy({text})`. "
-        "For them as they change, pass only the whole array, with the bounds."
-    )
-    return tree.Fail(part.span, [literal(part.span, message)])
+    return tree.failure("faults.reached-twice", part.span, part=part.span.text)

@@ -29,7 +29,7 @@ def with_returns_outside_loops(function: Function) -> tree.Block:
     """Returns its body, in which a loop keeps the result until it ends. Having no result is an error."""
     span = function.span
     result = temporary(span, "result", function.result)
-    no_result = tree.Fail(span, [literal(span, f"{function.name} ended without returning a value")])
+    no_result = tree.failure("run.nothing-returned", span, name=function.name)
     remover = _Remover(lambda value: [assign(result, value) if value else no_result], span)
 
     def rewritten(block: tree.Block) -> tree.Block:

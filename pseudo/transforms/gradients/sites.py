@@ -16,8 +16,6 @@ from pseudo.transforms.hoisting import Hoister
 from pseudo.transforms.loops import as_loop
 from pseudo.transforms.rewriting import local, mentioned, rebuilt, substituted, variables_in
 
-_UNSETTLED = "this ∇ was left out, since nothing in the file calls it with arguments of known kinds"
-
 
 class Term(NamedTuple):
     """A term is a number times a gradient."""
@@ -43,7 +41,7 @@ class Sites(Hoister):
         if isinstance(expression, tree.Reduce):
             return as_loop(self, self.algebra, expression, out)
         if not isinstance(expression, Gradient):
-            out.append(tree.Fail(expression.span, [literal(expression.span, _UNSETTLED)]))
+            out.append(tree.failure("faults.gradient-left-out", expression.span))
             return literal(expression.span, 0.0)
         span, point = expression.span, self._point(expression, out)
         result = temporary(span, "gradient", self.algebra.adjoint_kind(point))
@@ -159,8 +157,8 @@ class Sites(Hoister):
     def _same_length(self, a: tree.Expression, b: tree.Expression) -> tree.Statement:
         span = a.span
         first, second = (self.algebra.apply(span, "length", each) for each in (a, b))
-        message = [literal(span, "this vector and the gradient have different lengths")]
-        return tree.If(span, compare(first, "≠", second), [tree.Fail(span, list(message))], [])
+        failure = tree.failure("faults.gradient-length", span)
+        return tree.If(span, compare(first, "≠", second), [failure], [])
 
     def _split(self, value: tree.Expression) -> tuple[tree.Expression | None, Term | None]:
         """Returns the e and the c∇f of `e + c∇f`."""
