@@ -34,7 +34,7 @@ class Edit(NamedTuple):
     text: str
 
 
-# Empty where the catalogue's entry has the last word.
+# A string is text from outside, or is worded already. It is empty where the catalogue has the last word.
 Wording = Words | Joined | str | None
 
 
@@ -80,8 +80,6 @@ class Diagnostic:
         return str(self._fix or "") or self._worded("fix")
 
     def _worded(self, part: str) -> str:
-        if not re.fullmatch(r"[a-z_]+\.[a-z0-9-]+", self.code):  # TRANSITIONAL: finished English for a code.
-            return self.code if part == "title" else ""
         return worded(self.code, part, self.arguments)
 
     def amended(
@@ -92,13 +90,6 @@ class Diagnostic:
         twin._detail, twin._fix = detail or self._detail, fix or self._fix
         twin.stack = self.stack if stack is None else stack
         twin.edit = None if fix else self.edit
-        return twin
-
-    def _replace(self, title: str = "", **changes: Any) -> "Diagnostic":  # TRANSITIONAL: use `amended`.
-        quotes_line = changes.pop("quotes_line", self.quotes_line)
-        twin = self.amended(**changes)
-        twin.quotes_line = quotes_line
-        twin.code = title or twin.code
         return twin
 
     def __eq__(self, other: object) -> bool:

@@ -1,6 +1,7 @@
 """Gives each expression its kind, and so its one meaning."""
 
 import math
+from typing import assert_never
 
 from pseudo.analysis import (
     applications,
@@ -76,7 +77,10 @@ def elaborate(cx: Context, node: nodes.Expression) -> tree.Expression:
             return reductions.big_operator(cx, node)
         case nodes.Gradient():
             return gradients.gradient(cx, node)
-    return cx.refuse("kinds.no-value-here", span, text=span.text)
+        case nodes.Whole() | nodes.Ellipsis():
+            return cx.refuse("kinds.no-value-here", span, text=span.text)
+        case _:
+            assert_never(node)
 
 
 def _unary(cx: Context, node: nodes.Unary) -> tree.Expression:

@@ -13,10 +13,10 @@ from pseudo.diagnostics import Diagnostic, PseudoError, did_you_mean, fault, nea
 from pseudo.folders import ALGORITHMS
 from pseudo.source import Source, Span
 from pseudo.syntax import nodes
-from pseudo.syntax.garbage import collection_paused
+from pseudo.syntax.gc_pause import collection_paused
 from pseudo.syntax.names import fold
 from pseudo.syntax.parser import Listing
-from pseudo.syntax.reading import read_source
+from pseudo.syntax.source_files import read_source
 
 MOST_USE_DEPTH = 50
 _PLAIN_WORD = re.compile(r"[\w-]+")

@@ -23,7 +23,7 @@ from pseudo.core.queries import falls_through
 from pseudo.core.sketches import Sketch, kind_of
 from pseudo.diagnostics import Diagnostic, PseudoError
 from pseudo.syntax import nodes
-from pseudo.syntax.garbage import collection_paused
+from pseudo.syntax.gc_pause import collection_paused
 from pseudo.syntax.names import fold
 
 InferenceT = TypeVar("InferenceT", bound=Inference)

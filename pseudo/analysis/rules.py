@@ -1,12 +1,13 @@
 """The faults that show without knowing any kinds, so also in procedures that are never called."""
 
+import re
 from collections.abc import Iterator
 from unicodedata import normalize
 
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in, setting
 from pseudo.analysis.modules import Module
 from pseudo.analysis.scopes import Binding, Scope
-from pseudo.catalogue import listed, words
+from pseudo.catalogue import Words, listed, words
 from pseudo.diagnostics import Diagnostic, Edit, nearest, respelling
 from pseudo.library import BUILTINS, FAMILIES
 from pseudo.syntax import nodes
@@ -71,6 +72,8 @@ def unknown_name(name: nodes.Name, scope: Scope, module: Module, called: bool = 
         guess = " * ".join(text)
     if guess:
         return Diagnostic("names.no-value", name.span, name=text, **respelling(name.span, guess))
+    if fix := _fix_from_neighbours(name, scope):
+        return Diagnostic("names.no-value", name.span, name=text, fix=fix)
     if any(mention.name is name and mention.role is Role.HEAD for mention in scope.mentions):
         return Diagnostic("names.no-value", name.span, name=text, fix=words("names.make-it", name=text))
     if _may_be_text(name, scope):
@@ -78,6 +81,19 @@ def unknown_name(name: nodes.Name, scope: Scope, module: Module, called: bool = 
     if scope is module.top:
         return Diagnostic("names.no-value-or-input", name.span, name=text)
     return Diagnostic("names.no-value", name.span, name=text)
+
+
+def _fix_from_neighbours(name: nodes.Name, scope: Scope) -> Words | None:
+    """What stands beside an unknown word may show that it was never meant as a variable."""
+    text, (start, end) = name.span.source.text, (name.span.start, name.span.end)
+    if text[start - 1 : start] == text[end : end + 1] == '"':
+        return words("names.quotes-in-text", name=name.text)
+    if re.match(r"(\.\w+)*\.(log|print|println|writeline)\(", text[end : end + 40], re.I):
+        return words("names.print-it")
+    if re.search(r"\d $", text[max(0, start - 2) : start]) and re.match(r" *(\n|$)", text[end : end + 40]):
+        is_once = sum(mention.name.text == name.text for mention in scope.mentions) == 1
+        return words("names.unit-or-factor", name=name.text) if is_once else None
+    return None
 
 
 def _may_be_text(name: nodes.Name, scope: Scope) -> bool:

@@ -1,6 +1,7 @@
 """Gives each statement its typed form."""
 
 from contextlib import nullcontext
+from typing import assert_never
 
 from pseudo.analysis import applications, assignments, collections, inputs, reductions
 from pseudo.analysis.context import Context
@@ -37,8 +38,8 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
             else:
                 value = cx.expression(collections.as_queue(cx, node))
             return assignments.assignment(cx, span, list(reversed(node.targets)), value)
-        case nodes.Declaration():
-            return []
+        case nodes.Declaration() | nodes.Global() | nodes.Use() | nodes.Procedure():
+            return []  # These have had their effect when the names were resolved.
         case nodes.Comment():
             return [tree.Comment(span)]
         case nodes.If():
@@ -91,7 +92,8 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
             cx.function.result = cx.lattice.widen(cx.function.result, ANY)  # It may have been a `return`.
             block(cx, node.body)  # It may have faults of its own to report.
             return []
-    return []
+        case _:
+            assert_never(node)
 
 
 def _traits_of_noun(noun: str) -> Trait:

@@ -292,6 +292,8 @@ class TreeBuilder:
             details.append(words("kinds.builtin-does", name=name, doc=builtin.doc))
         if text := next((each for each in operands if isinstance(each.kind, TextKind)), None):
             fix = _fix_for_text(name, text, operands) or fix
+        elif name == "add" and all(is_number(each.kind) for each in operands):
+            fix = words("kinds.add-with-plus", total=operands[0].span.text, amount=operands[1].span.text)
         kinds = both(describe(operand.kind) for operand in operands)
         return self.refuse(
             "kinds.does-not-apply",

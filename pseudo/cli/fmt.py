@@ -14,7 +14,7 @@ from pseudo.engines.running import deep_recursion
 from pseudo.source import Source
 from pseudo.syntax import nodes
 from pseudo.syntax.formatter import format_source
-from pseudo.syntax.reading import decode, read_source
+from pseudo.syntax.source_files import decode, read_source
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

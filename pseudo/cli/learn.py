@@ -13,7 +13,7 @@ from pseudo.cli.console_signs import spelt
 from pseudo.cli.terminal import show_lines
 from pseudo.source import Source
 from pseudo.syntax import limits
-from pseudo.syntax.reading import decode, read_source
+from pseudo.syntax.source_files import decode, read_source
 from pseudo.teaching.course.answer_readers import AnswerReader, PipedReader, TerminalReader, command
 from pseudo.teaching.course.lesson import Lesson, lessons
 from pseudo.teaching.course.pages import Pages

@@ -18,7 +18,7 @@ from pseudo.core.kinds import (
 from pseudo.engines.boundary import SCALARS, types_in
 from pseudo.engines.numbered_lists import first_index_of
 from pseudo.runtime.values import Array, Set
-from pseudo.syntax.garbage import collection_paused
+from pseudo.syntax.gc_pause import collection_paused
 
 
 class Stored:

@@ -11,7 +11,7 @@ from typing import Any
 
 from pseudo.analysis.files import shipped
 from pseudo.experiments.design import digest
-from pseudo.syntax.reading import read_source
+from pseudo.syntax.source_files import read_source
 
 # A figure names its environment by the whole path, which depends on where pseudo is installed.
 _SHIPPED_FOLDER = re.compile(r'"[^"]*[/\\]algorithms[/\\]+environments[/\\]+')

@@ -7,7 +7,7 @@ from pseudo.core.program import Function
 from pseudo.lowering import python
 from pseudo.lowering.linking import Linker
 from pseudo.lowering.statements import FunctionLowering
-from pseudo.syntax.garbage import collection_paused
+from pseudo.syntax.gc_pause import collection_paused
 
 Lowering = Callable[[Linker, Function], FunctionLowering]
 

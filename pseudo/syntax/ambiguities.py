@@ -32,10 +32,11 @@ def _decimal_comma(node: n.Node) -> Diagnostic | None:
             is_bare = bool(items) and items[0].span.start == value.span.start
             commas = _tight_commas(items) if is_bare and not isinstance(target, n.Collection) else []
         case n.Print(values=items) | n.Return(value=n.Collection(bracket="(", items=items)):
-            # Two plain numbers are a likely thing to print or return, but `x * 0,5` is not.
-            commas = [
-                comma for comma in _tight_commas(items) if len(items) == 2 and _has_factor(items[0], items[1])
-            ]
+            # Two plain numbers are a likely thing to print or return, but `x * 0,5` and `0,25` are not.
+            commas = _tight_commas(items) if len(items) == 2 else []
+            commas = [each for each in commas if _has_factor(*items) or re.match(r"0,\d\d", each.text)]
+        case n.Apply(arguments=items) | n.Collection(items=items) if commas := _thousands(items):
+            pass
         case n.Collection(bracket="[" | "{", items=items):
             # In `[1,5, 2,5]` every other comma has no space.
             commas = _tight_commas(items)
@@ -61,6 +62,14 @@ def _tight_commas(items: tuple[n.Expression, ...]) -> list[Span]:
                 Span(left.span.source, left.span.end - len(whole[0]), right.span.start + len(rest[0]))
             )
     return spans
+
+
+def _thousands(items: tuple[n.Expression, ...]) -> list[Span]:
+    """In `1,500, 900` each comma with no space stands before three digits, and the others have one."""
+    commas = _tight_commas(items) if all(isinstance(item, n.Number) for item in items) else []
+    are_groups = all(re.fullmatch(r"\d{1,3},\d{3}", comma.text) for comma in commas)
+    is_one_line = bool(items) and items[0].span.line == items[-1].span.line
+    return commas if are_groups and is_one_line and len(commas) < len(items) - 1 else []
 
 
 def _has_factor(*values: n.Expression) -> bool:

@@ -168,7 +168,7 @@ def _may_be_condition(clause: Clause, owner: Block) -> bool:
 
 def _with_types(procedure: n.Procedure, header: signatures.Header) -> n.Procedure:
     parameters = tuple(
-        replace(parameter, type=formal.type, by_reference=formal.by_reference)
+        replace(parameter, type=formal.type, passing=formal.passing)
         for parameter, formal in zip(procedure.parameters, header.formals, strict=True)
     )
     return replace(procedure, parameters=parameters, result_type=header.result_type)

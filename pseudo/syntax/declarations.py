@@ -27,7 +27,9 @@ _TYPE_WORDS: dict[str, n.TypeWord] = {
     spelling: word for word in get_args(n.TypeWord) for spelling in WORDINGS.lists[f"kept-type.{word}"]
 }
 _MIXING = WORDINGS.words("type-joint")
-_REFERENCE = WORDINGS.words("reference")
+_PASSING_WORDS: dict[str, n.Passing] = {
+    spelling: word for word in get_args(n.Passing) for spelling in WORDINGS.lists[f"passing.{word}"]
+}
 _DECLARING = WORDINGS.words("declaring")
 _BEFORE_PARAMETERS = WORDINGS.words("before-parameter")
 
@@ -37,7 +39,7 @@ class Formal(NamedTuple):
 
     tokens: list[Token]
     type: n.TypeWord | None
-    by_reference: bool
+    passing: n.Passing | None
 
 
 def type_among(words: Sequence[Token]) -> n.TypeWord | None:
@@ -121,4 +123,5 @@ def formal(tokens: list[Token]) -> Formal:
         if bounds[1].text != "1":  # From 1, they renumber nothing.
             named += [token.as_sign("…") if token.key == ":" else token for token in bounds]
     word = type_among([word for word in words if word.key != "const"])
-    return Formal(named, word, any(word.key in _REFERENCE for word in words))
+    passing = next((_PASSING_WORDS[each.key] for each in words if each.key in _PASSING_WORDS), None)
+    return Formal(named, word, passing)

@@ -191,7 +191,7 @@ class ExpressionPrinter:
                 return ["∇", gap, (node.body, _operand_binding(node.body))]
             case n.Declared():
                 bounds: list[Piece] = ["[", *self.listed(node.bounds), "]"] if node.bounds else []
-                words = ["var" if node.by_reference else None, node.type, node.name.text]
+                words = [node.passing, node.type, node.name.text]
                 return [" ".join(filter(None, words)), *bounds]
             case n.Interval():
                 opening, closing = "[" if node.includes_low else "(", "]" if node.includes_high else ")"

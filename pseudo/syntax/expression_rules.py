@@ -149,9 +149,10 @@ class ExpressionRules:
             inner, outer = f"{left.left.span.text}{sign}({both})", f"({left.span.text}){right.span.text}"
             raise fault("syntax.two-products", span, inner=inner, outer=outer)
         last = left.right if isinstance(left, n.Binary) and left.operator in ("", "*") else left
-        if isinstance(last, n.Apply) and not last.bracket and last.span.end == right.span.start:
-            both = last.arguments[0].span.to(right.span).text
-            inner, outer = f"{last.head.span.text}({both})", f"({last.span.text}){right.span.text}"
+        if last.span.end == right.span.start and (operand := _open_operand(last)):
+            before = Span(span.source, last.span.start, operand.span.start).text.rstrip()
+            both = operand.span.to(right.span).text
+            inner, outer = f"{before}({both})", f"({last.span.text}){right.span.text}"
             raise fault("syntax.two-products", span, inner=inner, outer=outer)
 
     def compare(self, span: Span, *parts: Any) -> n.Comparison:
@@ -190,6 +191,18 @@ class ExpressionRules:
         if upper.text == "<":
             last = n.Binary(last.span, "-", last, n.Number(last.span, 1))
         return self.big_between(span, sign, index, first, last, body)
+
+
+def _open_operand(value: n.Expression) -> n.Expression | None:
+    """Gives the 2 of `sin 2`, `√2` or `e^2`, which a factor that follows may be meant to join."""
+    match value:
+        case n.Apply(bracket="", arguments=(operand, *_)):
+            return operand
+        case n.Unary(operator="√", operand=n.Number() | n.Name() as operand):
+            return operand
+        case n.Binary(operator="^", left=n.Number() | n.Name(text="e"), right=n.Number() as operand):
+            return operand if value.span.text.endswith(f"^{operand.span.text}") else None
+    return None
 
 
 def grouped(value: n.Expression) -> n.Expression:

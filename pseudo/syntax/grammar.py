@@ -25,7 +25,7 @@ _FORMAT = 2
 class Tables(NamedTuple):
     # For each state and symbol: the state to shift to, or the complement (~) of the rule to reduce by.
     actions: list[dict[str, int]]
-    # Each rule's symbol, length, builder and kept children. "" hands on one child, and "_" a list to splice.
+    # Each rule's symbol, length, method and kept children. "" hands on one child, and "_" a list to splice.
     rules: list[tuple[str, int, str, list[int]]]
     starts: dict[str, int]
     ends: dict[str, int]
@@ -73,8 +73,8 @@ def _build_tables() -> Tables:
             if keep_all or not (isinstance(symbol, Terminal) and symbol.filter_out)
         ]
         is_inline = rule.options.expand1 and len(kept) == 1
-        builder = rule.alias or ("_" if name.startswith("_") else "" if is_inline else name)
-        rules.append((name, len(rule.expansion), str(builder), kept))
+        method = rule.alias or ("_" if name.startswith("_") else "" if is_inline else name)
+        rules.append((name, len(rule.expansion), str(method), kept))
     # A sign such as "not" could share its name with a rule.
     assert not set(signs.values()) & {name for name, *_ in rules}
     return Tables(actions, rules, table.start_states, table.end_states)
@@ -93,8 +93,8 @@ def load_tables() -> Tables:
     return tables
 
 
-def run(start: str, terminals: list[Token], source: Source, builder: object) -> Any:
-    """Parses one clause or expression. Each rule calls its builder method with its span and children."""
+def run(start: str, terminals: list[Token], source: Source, methods: object) -> Any:
+    """Parses one clause or expression. Each rule calls one of `methods` with its span and children."""
     actions, rules, starts, ends = load_tables()
     states = [starts[start]]
     values: list[Any] = []
@@ -111,7 +111,7 @@ def run(start: str, terminals: list[Token], source: Source, builder: object) -> 
                 value = _children(values, base, kept)
                 if method != "_":
                     opening = terminals[min(first, index - 1)].start
-                    build: Callable[..., Any] = getattr(builder, method or "same")
+                    build: Callable[..., Any] = getattr(methods, method or "same")
                     value = build(Span(source, opening, max(opening, terminals[index - 1].end)), *value)
                 del values[base:], firsts[base:], states[base + 1 :]
                 values.append(value)

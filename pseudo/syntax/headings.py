@@ -37,7 +37,7 @@ def refuse_steps(lines: list[tuple[Line, list[Clause]]], faults: Faults) -> None
         starts_main = following and header and is_past_body and following.indent <= header.indent
         for heading in headings:
             writes = re.match(_WRITES, heading.text)
-            if (steps and not starts_main) or (writes and re.fullmatch(_QUOTED, writes[1])):
+            if (steps and not starts_main) or (writes and _is_ready_to_show(writes[1], headings, header)):
                 _refuse(heading, faults)
 
 
@@ -47,6 +47,12 @@ def _is_description(headings: list[Token], following: Clause | None) -> bool:
     if following.kind == "procedure" and not following.line.after_blank:
         return True
     return bool(re.match(_READS, headings[0].text)) and any(re.match(_WRITES, each.text) for each in headings)
+
+
+def _is_ready_to_show(text: str, headings: list[Token], header: Clause | None) -> bool:
+    """Even before the first step, a string or a parameter has a value that could be printed."""
+    parameters = [token.text for token in header.tokens[2:]] if header and len(headings) == 1 else []
+    return bool(re.fullmatch(_QUOTED, text)) or text in parameters
 
 
 def _refuse(heading: Token, faults: Faults) -> None:

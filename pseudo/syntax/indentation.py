@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import takewhile
 
 from pseudo.catalogue import words
+from pseudo.diagnostics import did_you_mean
 from pseudo.syntax import keywords, signatures
 from pseudo.syntax.clauses import Clause, Indent
 from pseudo.syntax.layout import Block, Layout
@@ -369,7 +370,9 @@ class IndentationReader:
             self.top.begun = False
             return
         if not candidates:
-            self.faults.add("layout.stray-closer", word, word=word.text)
+            is_misspelt_if = word.key == "fi" and clause.first and len(clause.line.tokens) > 2
+            fix = did_you_mean("if" if is_misspelt_if else None)
+            self.faults.add("layout.stray-closer", word, fix=fix, word=word.text)
             return
         extent = candidates[0]
         if not _names(clause, extent):

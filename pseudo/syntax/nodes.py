@@ -15,6 +15,7 @@ from pseudo.source import Span
 T = TypeVar("T")
 # These types bear on a result. Their spellings are in `grammars/wordings.phrases`.
 TypeWord = Literal["integer", "real", "const", "queue", "stack"]
+Passing = Literal["var", "byval"]
 
 
 @dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
@@ -243,7 +244,7 @@ class Declared(Node):
     name: Name
     bounds: tuple[Expression, ...] = ()
     type: TypeWord | None = None
-    by_reference: bool = False
+    passing: Passing | None = None
 
 
 @node

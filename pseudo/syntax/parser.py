@@ -13,12 +13,12 @@ from pseudo.syntax.assembly import Assembly
 from pseudo.syntax.clause_parser import ClauseParser, Known, run_grammar
 from pseudo.syntax.clauses import Clause, cut
 from pseudo.syntax.faults import Faults, GivenUp
-from pseudo.syntax.garbage import collection_paused
+from pseudo.syntax.gc_pause import collection_paused
 from pseudo.syntax.indentation import IndentationReader
 from pseudo.syntax.layout import Layout
 from pseudo.syntax.lines import Line, join_rows
-from pseudo.syntax.reading import too_large
 from pseudo.syntax.scanner import Row, Scanner
+from pseudo.syntax.source_files import too_large
 from pseudo.syntax.statement_rules import StatementRules
 from pseudo.syntax.terminals import terminals_of
 from pseudo.syntax.tokens import Token, span_of

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pseudo.syntax import keywords
 from pseudo.syntax.clauses import Clause
 from pseudo.syntax.declarations import Formal, formal, type_among
-from pseudo.syntax.nodes import TypeWord
+from pseudo.syntax.nodes import Passing, TypeWord
 from pseudo.syntax.tokens import ARROWS, Token, after_bracket, find, is_word, key_at, outermost, split
 from pseudo.syntax.wordings import WORDINGS
 
@@ -128,14 +128,18 @@ def reduce(tokens: list[Token]) -> Header:
 def _formals(tokens: list[Token]) -> list[Formal]:
     formals: list[Formal] = []
     for group in split(tokens, (";",)) if tokens else ():
-        found = [formal(part) for part in split(group, (",", "|"))]
+        found: list[Formal] = []
+        lasting: Passing | None = None  # In `BYREF a : INTEGER, b : INTEGER`, the word covers both.
+        for part in split(group, (",", "|")):
+            each = formal(part)
+            if key_at(part, 0) in WORDINGS.lists["lasting-passing"]:
+                lasting = each.passing
+            found.append(each._replace(passing=each.passing or lasting))
         colons = [index for index in outermost(group) if group[index].key == ":"]
         if len(colons) == 1 and find(group, (",",), colons[0]) is None:
             # In Pascal's `var a, b : integer`, both words cover both names.
-            word, by_reference = found[-1].type, found[0].by_reference
-            found = [
-                Formal(each.tokens, each.type or word, each.by_reference or by_reference) for each in found
-            ]
+            word, passing = found[-1].type, found[0].passing
+            found = [Formal(each.tokens, each.type or word, each.passing or passing) for each in found]
         formals += found
     return formals
 

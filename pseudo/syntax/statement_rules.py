@@ -39,11 +39,11 @@ def _offset(value: n.Expression) -> tuple[str, int | float]:
 
 def _made(span: Span, noun: str) -> n.Expression:
     last = noun.split()[-1]
-    if last in ORDERED or (last != noun and last in keywords.COLLECTION_NOUNS):
+    if last in ORDERED or last == "set" or (last != noun and last in keywords.COLLECTION_NOUNS):
         return n.New(span, noun, is_empty=last != "heap")
     if noun not in keywords.COLLECTION_NOUNS:
         return n.New(span, noun)
-    return n.Collection(span, "{" if noun == "set" else "[", ())
+    return n.Collection(span, "[", ())
 
 
 def _named_step(shown: tuple[n.Expression, ...]) -> n.Expression | None:

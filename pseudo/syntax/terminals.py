@@ -90,6 +90,15 @@ class _TerminalMaker:
             span = Span(self.source, before[0].start, number.end)
             raise fault("syntax.comma-in-number", span)
 
+    def _check_remainder(self, sign: Token) -> None:
+        """Spacing tells a remainder from `15% + 5`, and from a `%` that starts a comment."""
+        before, span = self.output[-1], Span(self.source, sign.start, sign.end)
+        gap = self.source.text[before.end : sign.start]
+        if before.key == "NUMBER" and not gap and self._peek() in ("+", "-") and self._gaps()[1]:
+            raise fault("syntax.percent", span, number=before.text)
+        if re.fullmatch(" {2,}", gap) and re.match(r" ?[^\W\d]", self.source.text[sign.end : sign.end + 2]):
+            raise fault("syntax.remainder-or-comment", span)
+
     def _operand_follows(self) -> bool:
         if is_word(self.tokens, self.index):
             return self._peek() not in keywords.RESERVED
@@ -212,9 +221,6 @@ class _TerminalMaker:
         ):
             return False
         self.index += skip + len(described)
-        if is_empty and noun.text == "set":
-            self._operand(noun.as_sign("∅"))
-            return True
         if is_empty and noun.text in ("list", "sequence"):
             self._start(noun.as_sign("["))
             self._emit(noun.as_sign("]"), ends=True)
@@ -334,6 +340,9 @@ class _TerminalMaker:
             self._emit(token.as_sign(key[1]))
         elif key in ("·", ":", "*") and not self.after_operand and self._peek() in (",", "]", ")", "|"):
             self._emit(token.as_sign("·"), ends=True)
+        elif token.text == "%" and self.after_operand:
+            self._check_remainder(token)
+            self._emit(token)
         else:
             self._emit(
                 token.as_sign(_COMPARISONS[key]) if key in _COMPARISONS else token,

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pseudo
-from pseudo.syntax.reading import decode
+from pseudo.syntax.source_files import decode
 from tests.cases import source
 
 DOUBLE = "parameter n ← 2\nfunction Double(x)\n    return 2x\nreturn n"

@@ -2,7 +2,7 @@ import pytest
 
 from pseudo.diagnostics import PseudoError
 from pseudo.syntax import limits
-from pseudo.syntax.reading import decode, read_source
+from pseudo.syntax.source_files import decode, read_source
 
 
 def test_a_byte_order_mark_and_any_line_end(tmp_path):

@@ -15,6 +15,7 @@ from pseudo.syntax.names import fold
 _REQUEST = re.compile(r".*input.*|read-?_?(line|ln|int|char|key)?|keyboard|stdin|now|today")
 _DRAWS = ("random", "rand", "rnd")
 _EXTREME = re.compile(r"(max|min)[-_]?(int|integer|value|float)|(int|integer|float)[-_]?(max|min)")
+_WRITING = (Role.ASSIGN, Role.LET, Role.COUNTER, Role.ASSIGN_ENTRY)
 _TOTALS = ("sum", "mean", "average", "std")
 
 
@@ -29,7 +30,7 @@ def check(module: Module) -> Iterator[Diagnostic]:
         yield from filter(None, map(_floor_in_brackets, statements))
         yield from _constants(scope)
     for procedure, scope in module.scopes.items():
-        yield from _references(procedure, scope)
+        yield from _marked_parameters(procedure, scope)
 
 
 def _false_symbols(module: Module) -> Iterator[Diagnostic]:
@@ -68,6 +69,10 @@ def _sets_with_repeats(statements: list[nodes.Statement], scope: Scope) -> Itera
                 continue
             if isinstance(target, nodes.Name) and _is_totalled(statement.value, scope.bindings[target]):
                 yield Diagnostic("readings.set-or-array", statement.value.span)
+            elif isinstance(target, nodes.Name) and _is_walked_out_of_order(
+                statement, scope.bindings[target]
+            ):
+                yield Diagnostic("readings.unsorted-braces", statement.value.span)
         elif isinstance(statement, nodes.ForEach):
             values = [statement.items]
         elif isinstance(statement, nodes.Call | nodes.Print | nodes.Return | nodes.Parameter):
@@ -101,6 +106,19 @@ def _is_totalled(value: nodes.Expression, binding: Binding) -> bool:
     return any(fold(call.head.span.text) in _TOTALS for call in calls)
 
 
+def _is_walked_out_of_order(statement: nodes.Assign, binding: Binding) -> bool:
+    """`coins = {25, 10, 5}` is how the languages that assign with `=` write an array."""
+    braces, target = statement.value, statement.targets[0].span
+    if not (isinstance(braces, nodes.Collection) and braces.bracket == "{") or _has_repeat(braces):
+        return False
+    numbers = [value for item in braces.items if (value := constant(item)) is not None]
+    texts = [item.value for item in braces.items if isinstance(item, nodes.Text)]
+    if numbers == sorted(numbers) and texts == sorted(texts):
+        return False
+    is_walked = any(isinstance(mention.parent, nodes.ForEach) for mention in binding.mentions)
+    return is_walked and target.source.text[target.end : braces.span.start].strip() == "="
+
+
 def _may_repeat(braces: nodes.Collection) -> bool:
     is_counted = any(isinstance(item, nodes.Range | nodes.Ellipsis) for item in braces.items)
     return len(braces.items) > 1 and not is_counted and None in map(constant, braces.items)
@@ -119,10 +137,12 @@ def _constants(scope: Scope) -> Iterator[Diagnostic]:
             yield Diagnostic("names.constant-assigned", writes[1].span, name=binding.name)
 
 
-def _references(procedure: nodes.Procedure, scope: Scope) -> Iterator[Diagnostic]:
-    """Marking a parameter as a reference changes nothing, until a line assigns it."""
-    for parameter in procedure.parameters:
-        mentions = scope.bindings[parameter.name].mentions if parameter.by_reference else []
-        if write := next((m.name for m in mentions if m.role in (Role.ASSIGN, Role.LET, Role.COUNTER)), None):
-            name = parameter.name.text
-            yield Diagnostic("readings.by-reference", write.span, name=name)
+def _marked_parameters(procedure: nodes.Procedure, scope: Scope) -> Iterator[Diagnostic]:
+    """Marking how a parameter is passed changes nothing, until a line writes to it."""
+    for parameter in filter(lambda each: each.passing, procedure.parameters):
+        writes = [m for m in scope.bindings[parameter.name].mentions if m.role in _WRITING]
+        assigned = [write for write in writes if write.role is not Role.ASSIGN_ENTRY]
+        if parameter.passing == "var" and assigned:
+            yield Diagnostic("readings.by-reference", assigned[0].name.span, name=parameter.name.text)
+        elif parameter.passing == "byval" and writes and writes[0].role is Role.ASSIGN_ENTRY:
+            yield Diagnostic("readings.by-value", writes[0].name.span, name=parameter.name.text)

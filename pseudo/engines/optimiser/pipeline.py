@@ -10,7 +10,7 @@ from pseudo.core.program import Function, Program
 from pseudo.engines.optimiser.inlining import inline_calls
 from pseudo.engines.optimiser.lowering import OptimisedLowering
 from pseudo.lowering.module import Lowering
-from pseudo.syntax.garbage import collection_paused
+from pseudo.syntax.gc_pause import collection_paused
 from pseudo.transforms.bounds import annotate_across_calls
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.rewriting import rebuilt, with_operands

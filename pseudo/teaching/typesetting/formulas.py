@@ -121,7 +121,7 @@ class Formulas:
                 return markup.scripts(markup.sign("∇"), below) + gap + self.of(node.body)
             case n.Declared():
                 bounds = self.bracketed("[", self.listed(node.bounds)) if node.bounds else ""
-                types = map(self.keyword, filter(None, ["var" if node.by_reference else None, node.type]))
+                types = map(self.keyword, filter(None, [node.passing, node.type]))
                 return self.phrase(*types, self.name(_in_bold_as_typed(node.name)) + bounds)
             case n.Interval():
                 opening, closing = "[" if node.includes_low else "(", "]" if node.includes_high else ")"
