@@ -65,7 +65,9 @@ def as_bounded(cx: Context, parameter: nodes.Declared, argument: tree.Expression
     if array is not argument and isinstance(table := argument.kind, Container):
         dimensions = len(key.items) if isinstance(key := table.store.key, TupleKind) else 1
         if key is not NEVER and key is not ANY:
-            cx.lattice.put(table, levels(array.kind)[dimensions - 1].element)
+            rows = levels(array.kind)[:dimensions]
+            # With fewer levels, the procedure has put something other than a row in a row's place.
+            cx.lattice.put(table, rows[-1].element if len(rows) == dimensions else ANY)
     return array
 
 

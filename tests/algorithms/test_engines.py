@@ -2,6 +2,7 @@
 
 import pytest
 
+import pseudo
 from tests.algorithms.harness import FILES, PLANNERS, assert_close, run, script, takes
 
 
@@ -15,7 +16,8 @@ def assert_same(result, expected):
         if key in ("map", "arrows"):
             assert list(result[key]) == list(expected[key])
         else:
-            assert_close(result[key], expected.plain(key), err_msg=key)
+            wanted = expected[key] if isinstance(result, pseudo.Result) else expected.plain(key)
+            assert_close(result[key], wanted, err_msg=key)
 
 
 @pytest.mark.parametrize("name", FILES)

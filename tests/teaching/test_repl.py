@@ -42,6 +42,8 @@ MAY_ANSWER = {
     "readings_words/queue-of-unknown-kind": "1",
     "readings_words/reference-parameter-assigned": "",
     "readings_words/in-out-parameter-assigned": "",
+    "readings_signs/byref-covers-later-parameters": "",
+    "readings_signs/entry-of-an-array-passed-by-value": "",
 }
 
 
