@@ -74,6 +74,7 @@ def as_bounded(cx: Context, parameter: nodes.Declared, argument: tree.Expression
 def _renumber(cx: Context, array: tree.Expression, firsts: tree.Pack) -> tree.Expression:
     """Renumbering rows makes a new list of them, which would lose a moved row, and any fields."""
     may_move_rows = not isinstance(array.kind, Container) or array.kind.has(Trait.RAGGED | Trait.ESCAPED)
+    may_move_rows |= len(levels(array.kind)) < len(firsts.operands)  # Something else may take a row's place.
     if (may_move_rows or cx.inference.array_fields) and len(firsts.operands) > 1:
         return tree.Operation(array.span, array.kind, [array, firsts], _RENUMBER_ROWS)
     return cx.operate(array.span, "renumber", array, firsts)
