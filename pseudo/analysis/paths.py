@@ -1,6 +1,8 @@
 """The paths that a run can take through one function, and so which lines can read what a line assigns."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pseudo.core import tree
@@ -16,13 +18,24 @@ class _Exits(NamedTuple):
     on_continue: Next
 
 
+@dataclass(eq=False)
+class _Block:
+    """The statements of one block, indexed so that a walk can leap over those that do not concern it."""
+
+    owner: tree.Statement | None
+    starts: list[Next] = field(default_factory=list)  # Where each statement starts, and then what follows.
+    # The places of the statements that mention each variable. Under None are those that may jump.
+    stops: dict[Variable | None, list[int]] = field(default_factory=dict)
+
+
 class Paths:
     def __init__(self, function: Function) -> None:
         self.parents: dict[tree.Expression, Parent] = {}
         self.reads: dict[Variable, dict[tree.Statement, list[tree.Expression]]] = {}
         self.successors: dict[tree.Statement, list[Next]] = {}
-        self._writes: dict[tree.Statement, list[Variable]] = {}
-        self.entry = self._link(function.body, None, _Exits(None, None))
+        self.writers: dict[Variable, set[tree.Statement]] = {}
+        self._places: dict[tree.Statement, tuple[_Block, int]] = {}
+        self.entry = self._link(function.body, None, None, _Exits(None, None))
         for statement in tree.statements(function.body):
             self._survey(statement)
 
@@ -32,7 +45,7 @@ class Paths:
         return part
 
     def assigns(self, statement: tree.Statement, variable: Variable) -> bool:
-        return variable in self._writes[statement]
+        return statement in self.writers.get(variable, ())
 
     def reached(self, starts: list[Next], ends_path: Callable[[tree.Statement], bool]) -> Iterator[Next]:
         """All that a run can come to from `starts`, up to and including a statement that `ends_path`."""
@@ -45,40 +58,89 @@ class Paths:
 
     def readers(self, variable: Variable, after: tree.Statement | None) -> Iterator[tree.Expression]:
         """The reads that can see the value that `variable` has after a statement, or else on entry."""
-        unseen = dict(self.reads.get(variable, {}))
-        starts = self.successors[after] if after else [self.entry]
-        for statement in self.reached(starts, lambda each: self.assigns(each, variable)):
-            if not unseen:
-                return
-            if statement:
-                yield from unseen.pop(statement, ())
+        return self.readers_from(variable, self.successors[after] if after else [self.entry])
 
-    def _link(self, block: tree.Block, following: Next, exits: _Exits) -> Next:
-        """Notes what follows each statement of `block`, and gives the one that a run meets first."""
-        for statement in reversed(block):
+    def readers_from(self, variable: Variable, starts: list[Next]) -> Iterator[tree.Expression]:
+        """The reads that can see a value that `variable` has on coming to one of `starts`."""
+        pending = self.next_stops(variable, starts)
+        seen = set(pending)
+        while pending:
+            reads, later = self.passing(variable, pending.pop())
+            yield from reads
+            pending += (each for each in later if each not in seen)
+            seen.update(later)
+
+    def passing(
+        self, variable: Variable, statement: tree.Statement
+    ) -> tuple[list[tree.Expression], list[tree.Statement]]:
+        """The statement's reads of `variable`, and the next stops that the same value comes to."""
+        later = [] if self.assigns(statement, variable) else self.successors[statement]
+        return self.reads.get(variable, {}).get(statement, []), self.next_stops(variable, later)
+
+    def next_stops(self, variable: Variable, starts: list[Next]) -> list[tree.Statement]:
+        """From each start, the first statement that mentions `variable` or may jump, at any depth."""
+        stops = (self._next_stop(variable, start) for start in starts)
+        return list(dict.fromkeys(stop for stop in stops if stop))
+
+    def _next_stop(self, variable: Variable, statement: Next) -> Next:
+        while statement:
+            block, place = self._places[statement]
+            nearest = len(block.starts) - 1
+            for stops in (block.stops.get(variable, ()), block.stops.get(None, ())):
+                if (index := bisect_right(stops, place - 1)) < len(stops):
+                    nearest = min(nearest, stops[index])
+            if nearest == place:
+                break
+            statement = block.starts[nearest]
+        return statement
+
+    def _link(self, body: tree.Block, owner: Next, following: Next, exits: _Exits) -> Next:
+        """Notes what follows each statement of `body`, and gives the one that a run meets first."""
+        block = _Block(owner, [following])
+        for place, statement in reversed(list(enumerate(body))):
             start: Next = statement
             successors = [following]
             if isinstance(statement, tree.If):
-                successors = [self._link(inner, following, exits) for inner in statement.blocks()]
+                successors = [self._link(inner, statement, following, exits) for inner in statement.blocks()]
             elif isinstance(statement, tree.Loop):
                 # The loop's own node stands for its test.
-                successors.append(self._link(statement.body, statement, _Exits(following, statement)))
+                successors.append(
+                    self._link(statement.body, statement, statement, _Exits(following, statement))
+                )
                 start = successors[-1] if isinstance(statement, tree.Repeat) else statement
             elif isinstance(statement, tree.Jump):
                 successors = [exits.on_break if statement.word == "break" else exits.on_continue]
             elif isinstance(statement, tree.Return | tree.Finish | tree.Fail):
                 successors = [None]
             self.successors[statement], following = successors, start
+            self._places[statement] = block, place
+            block.starts.append(start)
+        block.starts.reverse()
         return following
 
     def _survey(self, statement: tree.Statement) -> None:
         places = tree.written_places(statement)
-        self._writes[statement] = [
-            each.variable for each in places if isinstance(each, tree.Read | tree.Member)
-        ]
+        for place in places:
+            if isinstance(place, tree.Read | tree.Member):
+                self.writers.setdefault(place.variable, set()).add(statement)
+        if isinstance(statement, tree.Jump | tree.Return | tree.Finish | tree.Fail):
+            self._add_stop(None, statement)
         for expression in statement.expressions():
             self.parents[expression] = statement
             for part in expression.walk():
-                self.parents.update(dict.fromkeys(part.operands, part))
-                if isinstance(part, tree.Read | tree.Member) and part not in places:
-                    self.reads.setdefault(part.variable, {}).setdefault(statement, []).append(part)
+                for operand in part.operands:
+                    self.parents[operand] = part
+                if isinstance(part, tree.Read | tree.Member):
+                    self._add_stop(part.variable, statement)
+                    if part not in places:
+                        self.reads.setdefault(part.variable, {}).setdefault(statement, []).append(part)
+
+    def _add_stop(self, variable: Variable | None, statement: Next) -> None:
+        """Marks the statement and all that enclose it. They come in the order written, so stay sorted."""
+        while statement:
+            block, place = self._places[statement]
+            stops = block.stops.setdefault(variable, [])
+            if stops and stops[-1] == place:
+                return
+            stops.append(place)
+            statement = block.owner

@@ -38,6 +38,11 @@ class Request(NamedTuple):
     always_variables: bool = True  # The final variables are the results, even if the program prints.
     is_open: bool = False
 
+    @property
+    def is_export(self) -> bool:
+        """Whether one compiled program must serve the main program and every call from outside."""
+        return self.every_procedure and not self.always_variables
+
 
 @collection_paused()
 def analyse(file: File, request: Request) -> Program:
@@ -73,21 +78,23 @@ def analyse(file: File, request: Request) -> Program:
     first = infer(Findings())
     if first.faults and first.entries:
         # The faults may come from a wrong guess at what an uncalled procedure takes.
-        inference, found = settled(infer(Findings(), guess=False), partial(infer, guess=False))
+        inference, found = settled(
+            infer(Findings(), guess=False), partial(infer, guess=False), request.is_export
+        )
     else:
-        inference, found = settled(first, infer)
+        inference, found = settled(first, infer, request.is_export)
     if faults := distinct_faults([each for each in found if each.severity == "error"]):
         raise PseudoError(*faults)
     return typed_program(inference, request, distinct_faults(found))
 
 
 def settled(
-    first: InferenceT, infer: Callable[[Findings], InferenceT]
+    first: InferenceT, infer: Callable[[Findings], InferenceT], is_export: bool = False
 ) -> tuple[InferenceT, list[Diagnostic]]:
     """Infers again with what each round has found. Gives the last round, and all its messages."""
     inference, findings = first, first.findings
     uses = Uses([cx.function for cx in first.live])
-    findings.quotients, refusals = quotients.find(uses)
+    findings.quotients, refusals = quotients.find(first, uses, is_export)
     if findings.quotients:
         inference = infer(findings)
     # Once it is known which `zeros` hold reals, what is read from them no longer seems to be an integer.
