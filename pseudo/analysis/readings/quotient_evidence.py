@@ -196,9 +196,9 @@ class Evidence:
                     yield words("readings.other-uses", reason=self._reason(sign, use))
         for code, suspects in self._suspects():
             for use in suspects:
-                yield self._doubt(code, use.user.span)
+                yield self._located(words(code, line=use.user.span.line), use.user.span)
         if remainder := self._matching_remainder():
-            yield self._doubt("readings.finds-remainder", remainder.span)
+            yield words("readings.finds-remainder", line=remainder.span.line)
 
     def _suspects(self) -> Iterator[tuple[str, Iterable[Use]]]:
         """The code of each doubt, with the uses that raise it."""
@@ -208,7 +208,7 @@ class Evidence:
         yield "readings.may-count-in-reals", each(self._possible(Sign.FIRST_VALUE))
         yield "readings.may-draw-a-real", each(self._possible(Sign.RANDOM_BOUND))
         yield "readings.index-or-key", each(self._certain(Sign.KEY_WRITTEN))
-        yield "readings.finds-remainder", filter(self._takes_digit, each(self._possible(Sign.REMAINDER)))
+        yield "readings.finds-remainder", each(self._digits_taken())
         yield "readings.finds-remainder", each(self._possible((Sign.UNDONE, top, shape(self.bottom))))
         if isinstance(self.top, _PLACES):
             # A field or an entry that is divided in place is read back under the same spelling.
@@ -219,18 +219,19 @@ class Evidence:
             if (remainders or waits) and self._comes_back((Trail(*form) for form in self.forms), True):
                 yield "readings.finds-remainder", each(remainders)
                 yield "readings.waits-for-zero", each(waits)
-        if _is_midpoint(self.quotient) and self._possible(Sign.STEPPED):
+        if _is_midpoint(self.quotient) and self._certain(Sign.STEPPED) and self._repeats:
             yield "readings.steps-past-midpoint", filter(self._feeds_back, each(self._certain(Sign.STEPPED)))
 
-    def _takes_digit(self, use: Use) -> bool:
+    def _digits_taken(self) -> UseSet:
         """As in `(n / 10) mod 10`. A named quotient such as `n * (n + 1) / 2` or `a / g` is often exact."""
-        if use.trail.value.span == self.quotient.span:
-            return not isinstance(self.top, tree.Literal)
-        assert isinstance(use.user, tree.Operation)
-        modulus = shape(use.user.operands[1]) if use.is_operation("mod") else 2
-        are_numbers = isinstance(self.bottom, tree.Literal) and isinstance(modulus, int)
-        is_alike = modulus == shape(self.bottom) or (are_numbers and not use.trail.route.was_stored)
-        return isinstance(self.top, _PLACES) and is_alike
+        taken = 0
+        if not isinstance(self.top, tree.Literal):
+            taken |= self._certain((Sign.REMAINDER, shape(self.quotient)))
+        if isinstance(self.top, _PLACES):
+            taken |= self._possible((Sign.REMAINDER_BY, shape(self.bottom)))
+            if isinstance(self.bottom, tree.Literal):
+                taken |= self._certain(Sign.DIGIT)
+        return taken
 
     def _feeds_back(self, use: Use) -> bool:
         assert isinstance(use.user, tree.Expression)
@@ -256,8 +257,7 @@ class Evidence:
             return reason
         return words("readings.reason-in-file", reason=reason, file=span.source.name)
 
-    def _doubt(self, code: str, span: Span) -> Words:
-        doubt = words(code, line=span.line)
+    def _located(self, doubt: Words, span: Span) -> Words:
         if span.source is self.quotient.span.source:
             return doubt
         return words("readings.doubt-in-file", doubt=doubt, file=span.source.name)

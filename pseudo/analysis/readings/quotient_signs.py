@@ -30,6 +30,8 @@ class Sign(Enum):
     KEY_WRITTEN = auto()  # Likewise.
     SOUGHT = auto()  # As in `k ∈ T`.
     REMAINDER = auto()  # Paired with the shape of what the remainder is taken of.
+    DIGIT = auto()  # A remainder by a number that is written out.
+    REMAINDER_BY = auto()  # Always paired, with the shape of the modulus.
     MODULUS = auto()
     AWAITS_ZERO = auto()  # Paired with the shape of what is tested.
     STEPPED = auto()  # 1 is added or taken away.
@@ -95,7 +97,14 @@ class Signs:
         if name in ROUNDINGS or meets_real or (name == "mod" and use.is_operand(0) and numbers == [1]):
             yield Sign.FRACTION
         elif name in ("odd", "even", "&") or (name == "mod" and use.is_operand(0)):
-            yield from (Sign.REMAINDER, (Sign.REMAINDER, shape(use.trail.value)))
+            modulus = shape(user.operands[1]) if name == "mod" else 2
+            yield from (
+                Sign.REMAINDER,
+                (Sign.REMAINDER, shape(use.trail.value)),
+                (Sign.REMAINDER_BY, modulus),
+            )
+            if isinstance(modulus, int):
+                yield Sign.DIGIT
         elif name == "mod":
             yield Sign.MODULUS
         elif name == "random":
