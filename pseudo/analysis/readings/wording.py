@@ -62,10 +62,11 @@ def _floor_in_brackets(statement: nodes.Statement) -> Diagnostic | None:
 
 
 def _sets_with_repeats(statements: list[nodes.Statement], scope: Scope) -> Iterator[Diagnostic]:
+    sets = {each for each in set(scope.bindings.values()) if any(map(_is_set_operand, each.mentions))}
     for statement in statements:
         if isinstance(statement, nodes.Assign):
             target, values = statement.targets[0], [statement.value]
-            if isinstance(target, nodes.Name) and any(map(_is_set_operand, scope.bindings[target].mentions)):
+            if isinstance(target, nodes.Name) and scope.bindings[target] in sets:
                 continue
             if isinstance(target, nodes.Name) and _is_totalled(statement.value, scope.bindings[target]):
                 yield Diagnostic("readings.set-or-array", statement.value.span)
