@@ -127,6 +127,14 @@ def may_be_field(cx: Context, name: nodes.Name) -> bool:
     return key in cx.inference.fields or name not in cx.scope.bindings
 
 
+def is_meant_as_key(cx: Context, binding: Binding | None, inner: Kind) -> bool:
+    """Whether the x of `f[x]` is a key of the variable f, though it could have a field f."""
+    if is_array(inner) or is_table(inner):
+        # It cannot be a key, and that is to be reported. A table that no line makes is a field.
+        return bool(binding and binding.has_own_value) and collections.is_keyed_by_objects(cx, binding)
+    return inner in (OBJECT, NIL, ANY) and collections.is_keyed_by_objects(cx, binding)
+
+
 def _field_or_entry(
     cx: Context, node: nodes.Apply, name: nodes.Name, owner: tree.Expression
 ) -> tree.Expression | None:
@@ -137,7 +145,7 @@ def _field_or_entry(
         return owner
     if key in fields.SIZES and indexing.is_indexed(owner.kind) and not is_table(held):
         return fields.read(cx, span, owner, name)
-    if owner.kind in (OBJECT, NIL, ANY) and collections.is_keyed_by_objects(cx, binding):
+    if is_meant_as_key(cx, binding, owner.kind):
         return None
     if fields.has_fields(owner.kind):
         scales = (
@@ -251,7 +259,11 @@ def _call_builtin(
             return cx.refuse("kinds.cannot-tell", span, name=key, detail=builtin.doc)
     if needs_value and key == "reverse" and [type(value.kind) for value in values] == [TextKind]:
         key = "reversed"  # A string cannot be changed, so this has one reading.
-    result = queues.operate(cx, span, key, values)
+    if values:
+        queues.note_call(cx, span, key, values[0])
+    result = cx.operate(span, key, *values)
+    if tree.is_mutation(result) and len(values) > 1 and is_array(values[0].kind):
+        cx.inference.findings.integers.note_write(values[0], values[-1])
     if needs_value and isinstance(result, tree.Operation) and not result.form.gives_value:
         other = _GIVING_VALUES.get(key)
         fix = words("kinds.use-the-other-form", name=key, other=other) if other else ""

@@ -1,6 +1,6 @@
 """Assignments, and the places that they write to."""
 
-from pseudo.analysis import applications, arithmetic, collections, fields, indexing
+from pseudo.analysis import applications, arithmetic, fields, indexing, reductions
 from pseudo.analysis.context import Context
 from pseudo.analysis.mentions import READING, Role
 from pseudo.analysis.readings import exactness, types
@@ -13,8 +13,6 @@ from pseudo.core.kinds import (
     ANY,
     INTEGER,
     NEVER,
-    NIL,
-    OBJECT,
     Container,
     Kind,
     Shape,
@@ -38,17 +36,64 @@ def assignment(
     for target in targets:
         value = types.for_target(cx, target, value)
     if value.kind is NEVER:
+        for target in targets:
+            _note_waiting(cx, target, value)
         return [tree.Evaluate(span, value)]
     if len(targets) == 1 and isinstance(target := targets[0], nodes.Apply):
         if any(isinstance(argument, nodes.Range | nodes.Whole) for argument in target.arguments):
             return _assign_part(cx, span, target, value)
+    if len(targets) == 1 and isinstance(targets[0], nodes.Collection):
+        value = reductions.entries_kept_whole(cx, targets[0], value)
     pins = cx.pins = []
     places = [place(cx, target, value.kind) for target in targets]
     cx.pins = None
     for parts in map(tree.places, places):
         for position, part in enumerate(parts[1:], 1):
             _pin(cx, part, parts[:position], pins)
-    return pins + _write_all(cx, span, places, value) + exactness.guard(cx, targets[0], places[0], value)
+    block = pins + _write_all(cx, span, places, value)
+    for target, written in zip(targets, places, strict=True):
+        block += _checks(cx, target, written, value)
+    return block
+
+
+def _note_waiting(cx: Context, target: nodes.Expression, value: tree.Expression) -> None:
+    """A value with no kind yet may prove to be a real, in the variable or among its entries."""
+    while isinstance(target, nodes.Apply):
+        target = target.head
+    if isinstance(target, nodes.Name) and (binding := cx.scope.bindings.get(target)):
+        cx.inference.findings.integers.note_write(cx.place(target.span, binding), value)
+
+
+def _checks(
+    cx: Context, target: nodes.Expression, written: tree.Expression, value: tree.Expression
+) -> tree.Block:
+    """What must follow the write of `value` to the place `written`, which `target` names."""
+    while isinstance(target, nodes.Group):
+        target = target.inner
+    if not (isinstance(target, nodes.Collection) and isinstance(written, tree.Pack)):
+        cx.inference.findings.integers.note_write(written, value)
+        return exactness.guard(cx, target, written, value)
+    block: tree.Block = []
+    kinds = _item_kinds(cx, target.span, value.kind, len(target.items))
+    for position, (item, part, kind) in enumerate(zip(target.items, written.operands, kinds, strict=True)):
+        if isinstance(value, tree.Pack) and kind is not NEVER:
+            block += _checks(cx, item, part, value.operands[position])
+        else:
+            item_value = tree.Entry(item.span, kind, [value, literal(item.span, position + 1)])
+            block += _checks(cx, item, part, item_value) + held_to_types(cx, item, part, kind)
+    return block
+
+
+def held_to_types(cx: Context, target: nodes.Expression, written: tree.Expression, given: Kind) -> tree.Block:
+    """Applies a declared type afterwards, to a value that was no expression of its own on the way in."""
+    if isinstance(target, nodes.Collection) and isinstance(written, tree.Pack):
+        kinds = _item_kinds(cx, target.span, given, len(target.items))
+        parts = zip(target.items, written.operands, kinds, strict=True)
+        return [statement for part in parts for statement in held_to_types(cx, *part)]
+    if written.kind is NEVER or tree.has_effects(written) or not types.may_change(cx, target, given):
+        return []
+    value = types.for_target(cx, target, clone(written))
+    return _write(cx, place(cx, target, value.kind) if isinstance(target, nodes.Name) else written, value)
 
 
 def _assign_part(cx: Context, span: Span, target: nodes.Apply, value: tree.Expression) -> tree.Block:
@@ -186,9 +231,8 @@ def _bracketed_place(cx: Context, node: nodes.Apply, value: Kind) -> tree.Expres
     span, name = node.span, applications.head_name(node)
     given = indexing.subscripts(cx, node.arguments)
     binding = cx.scope.bindings.get(name) if name else None
-    is_keyed = [[each.kind in (OBJECT, NIL, ANY) for each in part] for part in given] == [[True]]
-    is_keyed = is_keyed and collections.is_keyed_by_objects(cx, binding)
-    if name and node.bracket == "[" and [len(subscript) for subscript in given] == [1] and not is_keyed:
+    may_be_field = node.bracket == "[" and [len(subscript) for subscript in given] == [1]
+    if name and may_be_field and not applications.is_meant_as_key(cx, binding, given[0][0].kind):
         owner = given[0][0]
         if owner.kind is NEVER or fields.has_fields(owner.kind) or not binding:
             return fields.write(cx, span, owner, name, value)
@@ -272,7 +316,10 @@ def exchange(cx: Context, span: Span, left: nodes.Expression, right: nodes.Expre
     block: tree.Block = []
     for each in places:
         _pin(cx, each, places, block)
-    return block + _simultaneous(cx, span, places, [clone(places[1]), clone(places[0])])
+    block += _simultaneous(cx, span, places, [clone(places[1]), clone(places[0])])
+    for target, written, value in zip((left, right), places, reversed(values), strict=True):
+        block += _checks(cx, target, written, value) + held_to_types(cx, target, written, value.kind)
+    return block
 
 
 def update(cx: Context, node: nodes.Update) -> tree.Block:

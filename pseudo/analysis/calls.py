@@ -13,8 +13,20 @@ from pseudo.analysis.rules import CONSTANTS, unknown_name
 from pseudo.building.builder import stuck
 from pseudo.catalogue import listed, words
 from pseudo.core import tree
-from pseudo.core.build import literal
-from pseudo.core.kinds import NEVER, SYMBOL, Container, HostKind, ProcedureKind, Trait, UnitKind, is_array
+from pseudo.core.build import literal, read
+from pseudo.core.kinds import (
+    NEVER,
+    SYMBOL,
+    Container,
+    HostKind,
+    Kind,
+    ProcedureKind,
+    Trait,
+    UnitKind,
+    is_array,
+    is_number,
+    scalar_of,
+)
 from pseudo.core.queries import is_cross_section
 from pseudo.diagnostics import nearest, respelling
 from pseudo.library import BUILTINS
@@ -78,8 +90,11 @@ def invoke(
             parameters=", ".join(wanted),
             place=str(procedure.span),
         )
+    # Python calls the procedure itself, so there its own first lines must apply the types.
+    outside_call = cx.inference.optional_result
+    is_from_outside = outside_call is not None and outside_call.span == span
     arguments = [
-        types.held_as(cx, parameter.type, parameter.name.text, argument)
+        argument if is_from_outside else types.held_as(cx, parameter.type, parameter.name.text, argument)
         for parameter, argument in zip(procedure.parameters, arguments, strict=True)
     ]
     if waiting := stuck(arguments):
@@ -96,7 +111,11 @@ def invoke(
     for place, parameter in enumerate(procedure.parameters):
         if parameter.bounds:
             arguments[place] = as_bounded(cx, parameter, arguments[place])
-    function = cx.inference.specialise(callee, [argument.kind for argument in arguments])
+    integers, kinds = cx.inference.findings.integers, [argument.kind for argument in arguments]
+    arrays: list[Kind] = [kind for kind in kinds if is_array(kind) and is_number(scalar_of(kind))]
+    function = cx.inference.specialise(callee, kinds, integers.is_early_call(span, procedure, arrays))
+    for variable, argument in zip(function.parameters, arguments, strict=True):
+        integers.note_write(read(span, variable), argument)
     if needs_value and not function.returns_value:
         return cx.refuse("kinds.procedure-returns-no-value", span, name=name)
     route = through.operands if isinstance(through, tree.ProcedureValue) else [through]

@@ -2,6 +2,7 @@
 
 from pseudo.analysis.context import Context
 from pseudo.analysis.mentions import Role
+from pseudo.analysis.readings import types
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, literal
 from pseudo.core.kinds import (
@@ -103,6 +104,7 @@ def prologue(cx: Context, procedure: nodes.Procedure) -> tree.Block:
         span, binding, numbering = parameter.span, cx.scope.bindings[parameter.name], firsts(parameter)
         if numbering:
             cx.text_firsts[binding] = numbering[0]
+        block += types.on_entry(cx, parameter)
         array = cx.place(span, binding)
         if numbering and (array.kind is ANY or any(level.has(Trait.BOUNDED) for level in levels(array.kind))):
             given = tree.Pack(

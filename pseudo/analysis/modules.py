@@ -17,6 +17,7 @@ from pseudo.syntax.names import fold
 _INPUT_HEADING = re.compile(r"(algorithm )?(inputs?|requires?|data|parameters?|输入)\s*[:：]", re.IGNORECASE)
 _PI_AFTER_WORD = re.compile(r"([^\W\d]+,?|[:：])\s*(?:π|(?<![a-z])\\?pi)\b(?!\s*[*/≈])")
 _BEFORE_THE_NUMBER = ("to", "than", "and", "with", "of", "constant", "number", "below", "most")
+_OPPOSED_TYPES = ({"integer", "real"}, {"queue", "stack"})
 
 
 class Module:
@@ -56,9 +57,9 @@ class Module:
                 late.add(mention)
         self._declare_types(self.top, [each for each in file.body if not isinstance(each, nodes.Procedure)])
         for procedure, scope in self.scopes.items():
-            self._declare_types(scope, procedure.body)
             for parameter in procedure.parameters:
                 scope.bindings[parameter.name].type = parameter.type
+            self._declare_types(scope, procedure.body)
 
     def _declare_types(self, scope: Scope, block: Iterable[nodes.Statement]) -> None:
         for statement in nodes.statements(block):
@@ -67,6 +68,8 @@ class Module:
             for binding in filter(None, map(scope.find, statement.names)):
                 if statement.type == "const":
                     binding.is_constant = True
+                elif {binding.type, statement.type} in _OPPOSED_TYPES:
+                    self.faults.append(Diagnostic("names.two-types", statement.span, name=binding.name))
                 else:
                     binding.type = statement.type
 

@@ -111,6 +111,7 @@ def _count(cx: Context, node: nodes.For) -> tree.Expression:
         step = literal(step.span, -abs(step.value))
     elif node.downward:
         step = cx.negate(step.span, cx.operate(step.span, "abs", step))
+    first, step = (types.for_target(cx, node.counter, each) for each in (first, step))
     return reductions.steps(cx, node.span, first, last, step)
 
 
@@ -123,10 +124,13 @@ def _loop(
         if cx.has_faults:
             block(cx, node.body)  # It may have faults of its own to report.
         return [tree.Evaluate(node.span, items)]
-    place = assignments.place(cx, target, reductions.member_kind(cx, items))
+    member = reductions.member_kind(cx, items)
+    place = assignments.place(cx, target, member)
     if not all(isinstance(part, tree.Read | tree.Member) for part in tree.places(place)):
         return [tree.Evaluate(node.span, cx.refuse("names.loop-variable-not-a-name", target.span))]
     check = loops.character_check(node, items, place) if isinstance(node, nodes.ForEach) else []
+    if isinstance(node, nodes.ForEach):
+        check += assignments.held_to_types(cx, target, place, member)
     return [tree.For(node.span, [*check, *block(cx, node.body)], place, items)]
 
 

@@ -158,7 +158,7 @@ class Lattice:
         if a.shape is Shape.BLANK:
             a, b = b, a
         b.merged_into = a
-        if (a.traits ^ b.traits) & Trait.QUEUE:
+        if _is_queue(a) != _is_queue(b) or (a.traits ^ b.traits) & Trait.QUEUE:
             a.traits |= Trait.TWO_ENDED
         a.traits |= b.traits
         self.changed = True
@@ -175,6 +175,10 @@ def signature(kind: Kind, depth: int = SIGNATURE_DEPTH) -> Hashable:
     if isinstance(kind, TupleKind):
         return tuple(signature(item, depth) for item in kind.items)
     return OBJECT if kind is NIL else kind
+
+
+def _is_queue(store: Store) -> bool:
+    return bool(store.traits & (Trait.QUEUE | Trait.ENQUEUED | Trait.DEQUEUED))
 
 
 def _tuple_depth(kind: Kind) -> int:

@@ -3,12 +3,20 @@
 import math
 
 from pseudo.analysis.context import Context
+from pseudo.analysis.mentions import Role
+from pseudo.analysis.scopes import Binding
 from pseudo.building import conversions
 from pseudo.catalogue import Words, words
 from pseudo.core import tree
-from pseudo.core.build import integer_value, number_value
-from pseudo.core.kinds import ANY, INTEGER, NUMBER, REAL, Container, Trait
+from pseudo.core.build import assign, integer_value, number_value
+from pseudo.core.kinds import ANY, INTEGER, NUMBER, REAL, Container, Kind, Trait, is_number
 from pseudo.syntax import nodes
+
+DECLARED_ENDS: dict[nodes.TypeWord | None, Trait] = {"queue": Trait.QUEUE, "stack": Trait.STACK}
+_UNFIT: dict[nodes.TypeWord | None, tuple[Kind, ...]] = {
+    "integer": (REAL, NUMBER, ANY),
+    "real": (INTEGER, NUMBER),
+}
 
 
 def for_target(cx: Context, target: nodes.Expression, value: tree.Expression) -> tree.Expression:
@@ -17,10 +25,41 @@ def for_target(cx: Context, target: nodes.Expression, value: tree.Expression) ->
         if len(target.items) == len(value.operands):
             items = [for_target(cx, *pair) for pair in zip(target.items, value.operands, strict=True)]
             return tree.Pack(value.span, cx.lattice.tuple_of(item.kind for item in items), items)
-    while isinstance(target, nodes.Apply):
-        target = target.head
-    binding = cx.scope.bindings.get(target) if isinstance(target, nodes.Name) else None
+    binding = _typed_variable(cx, target)
     return held_as(cx, binding.type, binding.name, value) if binding else value
+
+
+def may_change(cx: Context, target: nodes.Expression, given: Kind) -> bool:
+    """Whether the type of `target` may convert or reject a value of this kind."""
+    binding = _typed_variable(cx, target)
+    return binding is not None and given in _UNFIT.get(binding.type, ())
+
+
+def on_entry(cx: Context, parameter: nodes.Declared) -> tree.Block:
+    """Holds a parameter to its type where the caller may be Python, which has not done so."""
+    binding = cx.scope.bindings[parameter.name]
+    place = cx.place(parameter.name.span, binding)
+    is_guessed = any(callee.procedure is cx.function.procedure for callee, _ in cx.inference.entries)
+    if Role.READ not in binding.roles:
+        return []
+    if binding.type == "integer" and is_guessed and place.kind is INTEGER:
+        return [assign(place, conversions.applied(conversions.NO_FRACTION, INTEGER, place))]
+    if not may_change(cx, parameter.name, place.kind):
+        return []
+    value = held_as(cx, binding.type, binding.name, place)
+    cx.hold(cx.variable(binding), value.kind)
+    return [assign(cx.place(place.span, binding), value)]
+
+
+def _typed_variable(cx: Context, target: nodes.Expression) -> Binding | None:
+    name = target
+    while isinstance(name, nodes.Apply):
+        name = name.head
+    binding = cx.scope.bindings.get(name) if isinstance(name, nodes.Name) else None
+    if not binding or not binding.type:
+        return None
+    # A number has no entries, so `size[x]` beside `int size` is a field.
+    return None if name is not target and is_number(cx.variable(binding).kind) else binding
 
 
 def held_as(
@@ -30,8 +69,10 @@ def held_as(
         return _as_integer(cx, holder, value)
     if word == "real" and value.kind in (INTEGER, NUMBER):
         return cx.operate(value.span, "as real", value)
-    if word in ("queue", "stack") and isinstance(value.kind, Container):
-        cx.lattice.mark(value.kind, Trait.QUEUE if word == "queue" else Trait.STACK)
+    if word in DECLARED_ENDS and isinstance(value, tree.Display) and isinstance(value.kind, Container):
+        # Only a new array becomes one. Any other stays what it is to its other holders.
+        value.made_as |= DECLARED_ENDS[word]
+        cx.lattice.mark(value.kind, DECLARED_ENDS[word])
     return value
 
 
@@ -54,7 +95,7 @@ def _with_div(cx: Context, holder: str | Words, value: tree.Expression) -> tree.
                 cx.whole_quotient(value.span, words("readings.holds-integers", holder=holder), top, bottom)
                 or value
             )
-    elif tree.is_operation(value, "+", "-", "negate", "min", "max") and value.kind in (REAL, ANY):
+    elif tree.is_operation(value, "+", "-", "negate", "min", "max") and value.kind in (REAL, NUMBER, ANY):
         return cx.operate(
             value.span, value.form.name, *(_with_div(cx, holder, each) for each in value.operands)
         )
@@ -68,8 +109,8 @@ def _with_div(cx: Context, holder: str | Words, value: tree.Expression) -> tree.
 
 
 def _inner_quotient(value: tree.Expression) -> tree.Expression | None:
-    """A `/` of two integers, from which only arithmetic leads to `value`."""
-    if tree.is_operation(value, "/") and all(operand.kind is INTEGER for operand in value.operands):
+    """A `/` of what may be two integers, from which only arithmetic leads to `value`."""
+    if tree.is_operation(value, "/") and all(each.kind in (INTEGER, NUMBER, ANY) for each in value.operands):
         top, bottom = map(integer_value, value.operands)
         return value if top is None or not bottom or top % bottom else None
     operands = value.operands if tree.is_operation(value, "+", "-", "*", "/", "negate") else []

@@ -1,7 +1,7 @@
 """The forms with two readings that show without knowing any kinds."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pseudo.analysis.headers import constant
 from pseudo.analysis.mentions import Mention, Role
@@ -27,7 +27,7 @@ def check(module: Module) -> Iterator[Diagnostic]:
         yield from _sets_with_repeats(statements, scope)
         yield from subscripts.check(statements, scope)
         yield from filter(None, map(_floor_in_brackets, statements))
-        yield from _constants(scope)
+        yield from _constants(block, scope)
     for procedure, scope in module.scopes.items():
         yield from _references(procedure, scope)
 
@@ -112,11 +112,34 @@ def _has_repeat(braces: nodes.Collection) -> bool:
     return len(set(values)) < len(values)
 
 
-def _constants(scope: Scope) -> Iterator[Diagnostic]:
-    for binding in scope.variables.values():
-        writes = [m.name for m in binding.mentions if m.role is Role.ASSIGN] if binding.is_constant else []
-        if len(writes) > 1:
-            yield Diagnostic("names.constant-assigned", writes[1].span, name=binding.name)
+def _constants(block: Sequence[nodes.Statement], scope: Scope) -> Iterator[Diagnostic]:
+    constants = [binding for binding in scope.variables.values() if binding.is_constant]
+    definitions = set(_definitions(block, scope, set())) if constants else set()
+    for binding in constants:
+        writes = [m for m in binding.mentions if m.role is Role.ASSIGN]
+        others = [m for m in writes if (binding, m.parent) not in definitions]
+        if len(writes) > 1 and others:
+            again = writes[1] if others[0] is writes[0] else others[0]
+            yield Diagnostic("names.constant-assigned", again.name.span, name=binding.name)
+
+
+def _definitions(
+    block: Sequence[nodes.Statement], scope: Scope, outer: set[Binding]
+) -> Iterator[tuple[Binding, nodes.Node]]:
+    """Each constant with a line that defines it. It can be defined anew once that line's block has ended."""
+    defined, declared = set(outer), set[Binding]()
+    for statement in block:
+        if isinstance(statement, nodes.Declaration):
+            names = statement.names if statement.type == "const" else ()
+            declared |= set(filter(None, map(scope.find, names))) - defined
+            continue
+        yield from ((binding, statement) for binding in declared)
+        defined, declared = defined | declared, set()
+        if isinstance(statement, nodes.If):
+            yield from _definitions(statement.then, scope, defined)
+            yield from _definitions(statement.otherwise, scope, defined)
+        elif isinstance(statement, nodes.LOOPS):
+            yield from _definitions(statement.body, scope, defined)
 
 
 def _references(procedure: nodes.Procedure, scope: Scope) -> Iterator[Diagnostic]:
