@@ -10,6 +10,7 @@ from pseudo.analysis.files import File
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
 from pseudo.analysis.scopes import Binding, Scope
 from pseudo.diagnostics import Diagnostic
+from pseudo.source import Source
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
@@ -62,16 +63,19 @@ class Module:
             self._declare_types(scope, procedure.body)
 
     def _declare_types(self, scope: Scope, block: Iterable[nodes.Statement]) -> None:
+        declared_in: dict[Binding, Source] = {}
         for statement in nodes.statements(block):
             if not isinstance(statement, nodes.Declaration):
                 continue
             for binding in filter(None, map(scope.find, statement.names)):
                 if statement.type == "const":
                     binding.is_constant = True
-                elif {binding.type, statement.type} in _OPPOSED_TYPES:
+                    continue
+                # At a prompt, a later entry may give a variable another type.
+                is_same_text = declared_in.get(binding, statement.span.source) is statement.span.source
+                if is_same_text and {binding.type, statement.type} in _OPPOSED_TYPES:
                     self.faults.append(Diagnostic("names.two-types", statement.span, name=binding.name))
-                else:
-                    binding.type = statement.type
+                binding.type, declared_in[binding] = statement.type, statement.span.source
 
     @property
     def all_scopes(self) -> list[Scope]:
