@@ -10,6 +10,7 @@ from pseudo.analysis.files import File
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
 from pseudo.analysis.scopes import Binding, Scope
 from pseudo.diagnostics import Diagnostic
+from pseudo.source import Source
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
@@ -17,6 +18,7 @@ from pseudo.syntax.names import fold
 _INPUT_HEADING = re.compile(r"(algorithm )?(inputs?|requires?|data|parameters?|输入)\s*[:：]", re.IGNORECASE)
 _PI_AFTER_WORD = re.compile(r"([^\W\d]+,?|[:：])\s*(?:π|(?<![a-z])\\?pi)\b(?!\s*[*/≈])")
 _BEFORE_THE_NUMBER = ("to", "than", "and", "with", "of", "constant", "number", "below", "most")
+_OPPOSED_TYPES = ({"integer", "real"}, {"queue", "stack"})
 
 
 class Module:
@@ -56,19 +58,24 @@ class Module:
                 late.add(mention)
         self._declare_types(self.top, [each for each in file.body if not isinstance(each, nodes.Procedure)])
         for procedure, scope in self.scopes.items():
-            self._declare_types(scope, procedure.body)
             for parameter in procedure.parameters:
                 scope.bindings[parameter.name].type = parameter.type
+            self._declare_types(scope, procedure.body)
 
     def _declare_types(self, scope: Scope, block: Iterable[nodes.Statement]) -> None:
+        declared_in: dict[Binding, Source] = {}
         for statement in nodes.statements(block):
             if not isinstance(statement, nodes.Declaration):
                 continue
             for binding in filter(None, map(scope.find, statement.names)):
                 if statement.type == "const":
                     binding.is_constant = True
-                else:
-                    binding.type = statement.type
+                    continue
+                # At a prompt, a later entry may give a variable another type.
+                is_same_text = declared_in.get(binding, statement.span.source) is statement.span.source
+                if is_same_text and {binding.type, statement.type} in _OPPOSED_TYPES:
+                    self.faults.append(Diagnostic("names.two-types", statement.span, name=binding.name))
+                binding.type, declared_in[binding] = statement.type, statement.span.source
 
     @property
     def all_scopes(self) -> list[Scope]:
