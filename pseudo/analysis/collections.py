@@ -43,7 +43,7 @@ def new(cx: Context, node: nodes.New, target: nodes.Expression | None = None) ->
 def empty(cx: Context, node: nodes.Node, shape: Shape, traits: Trait = Trait.NONE) -> tree.Expression:
     kind = cx.at(node.span, "empty").fresh(shape, NEVER)
     cx.lattice.mark(kind, traits)
-    return tree.Display(node.span, kind, [])
+    return tree.Display(node.span, kind, [], traits)
 
 
 def _is_used_as_collection(cx: Context, shape: Shape, target: nodes.Expression | None) -> bool:

@@ -8,7 +8,7 @@ from pseudo.analysis.context import Context
 from pseudo.analysis.files import File, Loader
 from pseudo.analysis.findings import Findings
 from pseudo.analysis.modules import Module
-from pseudo.analysis.readings import wording
+from pseudo.analysis.readings import exactness, wording
 from pseudo.analysis.scopes import Binding
 from pseudo.core import tree
 from pseudo.core.build import assign, read
@@ -64,7 +64,7 @@ class Inference:
         return any(fault.code == "names.loops-too-deep" for fault in self.rule_faults)
 
     def elaborate(self, cx: Context, node: nodes.Expression) -> tree.Expression:
-        return self.findings.integers.kept_whole(node, expressions.elaborate(cx, node))
+        return exactness.kept_whole(cx, node, expressions.elaborate(cx, node))
 
     def solve(self) -> None:
         self.lattice.changed = True
@@ -115,14 +115,16 @@ class Inference:
                 verdicts[site] = is_real and verdicts.get(site, True)
         return frozenset(site for site, is_real in verdicts.items() if is_real)
 
-    def specialise(self, callee: ProcedureKind, kinds: list[Kind]) -> Function:
+    def specialise(self, callee: ProcedureKind, kinds: list[Kind], is_early: bool = False) -> Function:
         """The form of a procedure that takes arguments of these kinds."""
         kinds = [headers.renumbered(*pair) for pair in zip(callee.procedure.parameters, kinds, strict=True)]
         forms = self._forms.setdefault(callee, [])
-        cx = _matching(forms, kinds)
+        cx = _matching((form for form in forms if form.is_early_form == is_early), kinds)
         if cx is None and len(forms) >= MOST_FORMS:
             cx = _matching(forms, [ANY] * len(kinds)) or self._new_form(callee, [ANY] * len(kinds))
-        cx = cx or self._new_form(callee, kinds)
+        if cx is None:
+            cx = self._new_form(callee, kinds)
+            cx.is_early_form = is_early
         self._enter(cx, kinds)
         return cx.function
 
@@ -221,7 +223,7 @@ class Inference:
         self._visit(cx)
 
     def _visit(self, cx: Context) -> None:
-        with self.findings.integers.in_call(cx.function):
+        with self.findings.integers.in_call(cx.function, cx.is_early_form):
             if cx.last_pass != self._pass:
                 self._walk(cx)
 

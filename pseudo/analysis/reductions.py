@@ -92,14 +92,19 @@ def items(cx: Context, node: nodes.Expression, walking: bool = True) -> tree.Exp
         if is_number(value.kind.store.key):
             return cx.refuse("readings.keys-or-values", node.span, name=node.span.text)
         return cx.operate(node.span, "keys", value)
-    if len(levels(value.kind)) == 1 and cx.inference.findings.integers.is_early(node, [value.kind]):
-        entry = cx.temporary(node.span, "entry", REAL)
-        whole = conversions.applied(conversions.INTEGER_AGAIN, NUMBER, clone(entry))
-        return collect(cx, node.span, entry, value, whole)
     if isinstance(value.kind, Container | TextKind | TupleKind):
-        return value
+        return entries_kept_whole(cx, node, value)
     fix = words("kinds.count-to", last=node.span.text) if is_number(value.kind) else ""
     return cx.refuse("kinds.nothing-to-walk", node.span, kind=describe(value.kind), fix=fix)
+
+
+def entries_kept_whole(cx: Context, node: nodes.Expression, value: tree.Expression) -> tree.Expression:
+    """`value` or, if it is a vector of integers stored as reals, a copy with the integers."""
+    if len(levels(value.kind)) != 1 or not cx.inference.findings.integers.is_early(node, [value.kind]):
+        return value
+    entry = cx.temporary(node.span, "entry", REAL)
+    whole = conversions.applied(conversions.INTEGER_AGAIN, NUMBER, clone(entry))
+    return collect(cx, node.span, entry, value, whole)
 
 
 def _python_range(cx: Context, call: tree.Operation) -> tree.Expression | None:

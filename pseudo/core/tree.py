@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, TypeGuard, TypeVar, dataclass_transform
 
-from pseudo.core.kinds import Kind
+from pseudo.core.kinds import Kind, Trait
 from pseudo.core.program import Function, Variable
 from pseudo.source import Span
 
@@ -172,8 +172,11 @@ class Pack(Expression):
     """This makes a tuple."""
 
 
+@node
 class Display(Expression):
     """This makes an array or set from items that are written out, or an empty table."""
+
+    made_as: Trait = Trait.NONE  # What the word in `new queue` says of it.
 
 
 class Allocate(Expression):

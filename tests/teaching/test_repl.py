@@ -23,12 +23,15 @@ def repl(pseudo_main, monkeypatch):
     return run
 
 
-# These get their meaning from a later line, so a prompt must refuse them.
+# These get their meaning from a later line or from the whole file, so a prompt must refuse them.
 MUST_REFUSE = {
     "base_corners/field-and-table-of-one-name",
     "base_corners/pointer-moves-before-its-field-is-written",
     "base_names/one-letter-assigned-in-both-and-read-in-one",
     "listings_graphs/adjacency-table-handed-to-the-graph",
+    "readings_kinds/const-in-two-loops",
+    "readings_kinds/heap-arranged-by-hand",
+    "readings_kinds/stack-and-queue-in-one-array",
     "readings_names/collection-and-number",
     "readings_operations/shell-gaps",
     "readings_operations/place-in-a-subarray-with-its-offset",
@@ -37,9 +40,11 @@ MUST_REFUSE = {
 }
 # A file is refused for these, but a prompt knows each value, or waits until a procedure is called.
 MAY_ANSWER = {
+    "readings_kinds/early-integer-in-a-chain": "1152921504606846977",
+    "readings_kinds/early-integer-in-a-tuple": "1152921504606846977",
+    "readings_kinds/enqueued-as-an-entry": "1",
     "readings_operations/early-vector-too-large-for-a-real": "7540113804746346429",
     "readings_words/one-field-holds-a-queue-and-a-list": "2",
-    "readings_words/queue-of-unknown-kind": "1",
     "readings_words/reference-parameter-assigned": "",
     "readings_words/in-out-parameter-assigned": "",
     "readings_signs/byref-covers-later-parameters": "",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from pseudo.analysis.inference import Inference
-from pseudo.analysis.readings import equality, lists, mathematics, queues, slips
+from pseudo.analysis.readings import ends, equality, lists, mathematics, slips
 from pseudo.analysis.uses import Uses
 from pseudo.core.kinds import NEVER
 from pseudo.core.program import Function
@@ -28,7 +28,7 @@ def review(inference: Inference, uses: Uses) -> Iterator[Diagnostic]:
     yield from equality.never_equal(uses, kinds_are_fixed)
     yield from equality.keys_or_values(uses)
     yield from mathematics.check(uses)
-    yield from queues.unordered_heaps(uses)
+    yield from ends.settle(inference, uses)
     yield from lists.changed_by_a_number(uses)
     yield from _fields_in_two_cases(inference)
     for cx in inference.live:
