@@ -11,6 +11,7 @@ from pseudo.syntax import nodes as n
 from pseudo.syntax.names import fold
 
 _DECIMAL_COMMA = re.compile(r"\d,\d")
+_COMMA_AND_EQUALS = re.compile(r",[^,=\n]{1,80}=(?!=)")
 _CHAINED = re.compile(r"(?<![=<>!:])=(?!=)[^=\n]+(?<![=<>!:])=(?!=)")
 
 
@@ -18,6 +19,8 @@ def two_readings(program: n.Program) -> Iterator[Diagnostic]:
     text = program.span.source.text
     if _DECIMAL_COMMA.search(text):
         yield from filter(None, map(_decimal_comma, program.walk()))
+    if _COMMA_AND_EQUALS.search(text):
+        yield from filter(None, map(_second_assignment, n.statements(program.body)))
     # A file that compares with `==` only assigns with `=`.
     if _CHAINED.search(text) and "==" not in text:
         procedures = [statement for statement in program.body if isinstance(statement, n.Procedure)]
@@ -74,6 +77,17 @@ def _thousands(items: tuple[n.Expression, ...]) -> list[Span]:
 
 def _has_factor(*values: n.Expression) -> bool:
     return any(isinstance(value, n.Binary) and value.operator in ("*", "·", "/", "") for value in values)
+
+
+def _second_assignment(statement: n.Statement) -> Diagnostic | None:
+    """As it stands, `a ← 1, b = 2` gives `a` a pair that ends in a truth."""
+    match statement:
+        case n.Assign(targets=(target, *_), value=n.Collection(bracket="(", items=(first, *others)) as pair):
+            is_bare = first.span.start == pair.span.start and not isinstance(target, n.Collection)
+            for item in others if is_bare else ():
+                if isinstance(item, n.Comparison) and item.operators == ("=",) and "==" not in item.span.text:
+                    return Diagnostic("syntax.comma-then-equals", item.span, written=item.span.text)
+    return None
 
 
 def _chains(nodes: list[n.Node]) -> Iterator[Diagnostic]:

@@ -67,14 +67,20 @@ def cut(line: Line) -> list[Clause]:
 
 
 def _share_type(earlier: Clause, clause: Clause) -> None:
-    """In `int i ← 1, j ← n`, the type is that of both."""
-    word, first = earlier.tokens[0], clause.tokens[0]
-    if (
-        earlier.kind == clause.kind == "statement"
-        and word.key in keywords.TYPES
-        and is_word(earlier.tokens, 1)
-    ):
-        clause.tokens.insert(0, Token("word", word.text, word.key, first.start, first.start, first.column))
+    """In `int i ← 1, j ← n` and `let i ← 1, j ← n`, the first word goes with both."""
+    if earlier.kind == clause.kind == "statement":
+        first = clause.tokens[0]
+        for word in reversed(earlier.tokens[: _after_declaring(earlier.tokens, 0)]):
+            clause.tokens.insert(
+                0, Token("word", word.text, word.key, first.start, first.start, first.column)
+            )
+
+
+def _after_declaring(tokens: list[Token], index: int) -> int:
+    """Passes over words such as `const int` and `let`, where a name follows them."""
+    while (tokens[index].key in keywords.TYPES or tokens[index].key == "let") and is_word(tokens, index + 1):
+        index += 1
+    return index
 
 
 def _is_filler(tokens: list[Token], index: int) -> bool:
@@ -194,8 +200,7 @@ def _sets_apart(tokens: list[Token], start: int) -> bool:
 
 def _statement_end(tokens: list[Token], start: int) -> int:
     conditionals = 0
-    is_declared = tokens[start].key in keywords.TYPES and is_word(tokens, start + 1)
-    arrow = key_at(tokens, after_place(tokens, start + is_declared))
+    arrow = key_at(tokens, after_place(tokens, _after_declaring(tokens, start)))
     for index in outermost(tokens, start):
         key = tokens[index].key
         if index == start:

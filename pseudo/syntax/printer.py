@@ -78,7 +78,7 @@ class Printer:
         previous, types = None, ""
         for statement, following in zip_longest(body, body[1:]):
             if isinstance(statement, n.Declaration) and starts_line_of(statement, following):
-                types = f"{statement.type} "
+                types += f"{statement.type} "
                 continue
             hanging = "" if isinstance(statement, n.Comment) else word
             yield _Step(statement, " " * column + hanging + types, previous)
@@ -191,6 +191,8 @@ class Printer:
 
 def starts_line_of(declaration: n.Declaration, following: n.Statement | None) -> bool:
     """Tells whether the two were one line, such as `integer h ← 0`."""
+    if isinstance(following, n.Declaration):
+        return following.span == declaration.span
     return isinstance(following, n.Assign) and not following.declares and following.span == declaration.span
 
 
