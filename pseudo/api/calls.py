@@ -7,10 +7,11 @@ from operator import is_not
 from typing import TYPE_CHECKING, Any
 
 from pseudo.api.engine_choice import BRIEF, Attempts
+from pseudo.api.holdings import containers_among, has_rows_held_elsewhere, starts_with_a_row
 from pseudo.api.identities import Reunion
 from pseudo.api.number_types import Settler
 from pseudo.api.promotion import Promotion
-from pseudo.api.snapshots import Snapshot, containers_in, has_rows_held_elsewhere
+from pseudo.api.snapshots import Snapshot
 from pseudo.api.variants import Ending, Variant
 from pseudo.engines.boundary import SCALARS
 from pseudo.engines.running import Interrupter, Settings
@@ -77,7 +78,7 @@ class _Call(Attempts[Ending]):
         self._has_foreign_entries = False  # Such as fractions, which cross only as something else.
         written = (each for each, is_written in zip(values, variant.is_written, strict=True) if is_written)
         self.holds_rows = (bool(examine) or bool(variant.moved_rows)) and any(
-            map(has_rows_held_elsewhere, written)
+            map(has_rows_held_elsewhere, filter(starts_with_a_row, written))
         )
         records = variant.loaded.fields.of_arrays
         self.fields = [vars(records[id(each)][0]).copy() if id(each) in records else {} for each in values]
@@ -109,7 +110,7 @@ class _Call(Attempts[Ending]):
                 each for each, written in zip(self.given, self.variant.is_written, strict=True) if written
             ]
             # A variant that has not looked inside the lists changes nothing inside them.
-            self.before = Snapshot(changed if self.examine else containers_in(changed))
+            self.before = Snapshot(changed if self.examine else containers_among(changed))
         return _in_python(self.variant, self.given, settings, interrupter, self.examine is not None)
 
     def undo(self) -> None:
@@ -132,7 +133,7 @@ class _Call(Attempts[Ending]):
             raise unsupported("native.held-rows", variant.procedure.span)
         if variant.writes_arrays:
             flat = [values[place] for place in set(variant.places) - deep]
-            addresses = list(map(id, [*flat, *containers_in(values[place] for place in deep)]))
+            addresses = list(map(id, [*flat, *containers_among(values[place] for place in deep)]))
             if len(set(addresses)) < len(addresses):
                 raise unsupported("native.row-in-two-places", variant.procedure.span)
         fields = [(name in self.fields[k], self.fields[k].get(name, 0)) for k, name in variant.given_fields]

@@ -18,7 +18,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pseudo.api.number_types import AmbiguousNumber, Settler
-from pseudo.api.promotion import PATIENCE, Preparation, Promotion
+from pseudo.api.promotion import PATIENCE, PATIENCE_FOR_COMPILING, Preparation, Promotion
 from pseudo.core import tree
 from pseudo.diagnostics import PseudoError
 from pseudo.engines.running import Interrupter, Settings, Stop
@@ -117,6 +117,10 @@ class Attempts(ABC, Generic[T]):
         return self._native(insist=False)
 
     def _by_work(self) -> T:
+        limit = self.settings.time_limit
+        if limit is not None and limit <= PATIENCE_FOR_COMPILING:
+            # The wait for a compile could outlast the limit, and what the cache holds must not decide.
+            return self._python(Interrupter())
         from pseudo.engines.metering import LONG_RUN, Meter, counted_by
 
         held: list[str] = []

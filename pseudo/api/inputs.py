@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from pseudo.analysis.files import File, Loader, locate, shipped
 from pseudo.analysis.headers import constant
-from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
+from pseudo.analysis.mentions import READING, Mention, Role, mentions_in, setting
 from pseudo.catalogue import listed, words
 from pseudo.core.sketches import Sketch
 from pseudo.diagnostics import PseudoError, did_you_mean, fault, nearest
@@ -45,8 +45,10 @@ class Inputs:
     def read_first(self) -> list[str]:
         """Returns the top-level variables that are read before they are assigned."""
         first: dict[str, Mention] = {}
+        labels = self._labels_of_settings()
         for mention in mentions_in(self.file.body):
-            if mention.name.text not in (index.text for index in mention.within):
+            is_index = mention.name.text in (index.text for index in mention.within)
+            if not is_index and id(mention.name) not in labels:
                 first.setdefault(mention.name.text, mention)
         for procedure in self.file.procedures:
             for mention in mentions_in(procedure.body):
@@ -67,6 +69,18 @@ class Inputs:
                 found.append(text)
             earlier.add(key)
         return [text for text in found if text not in self.declared]
+
+    def _labels_of_settings(self) -> set[int]:
+        """Finds the names that stand for a used file's inputs, as `limit` does in `task(env, limit = 5)`."""
+        return {
+            id(pair[0])
+            for mention in mentions_in(self.file.body)
+            if isinstance(call := mention.parent, nodes.Apply)
+            and call.head is mention.name
+            and names.fold(mention.name.text) in self.file.uses
+            for argument in call.arguments
+            if (pair := setting(argument))
+        }
 
     def spelling(self, name: str) -> str:
         """Returns the program's own spelling of an input: `α` for `alpha`."""

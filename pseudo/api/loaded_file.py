@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from pseudo.api.inputs import FileValue
+from pseudo.api.kept_copies import KeptCopies
 from pseudo.api.script import Script
 from pseudo.engines.running import Settings
 from pseudo.runtime.dynamic import Fields
@@ -24,6 +25,7 @@ class LoadedFile:
         self.settings = settings
         self.fields = Fields()
         self.globals: dict[tuple[str, str], Any] = {}
+        self.kept = KeptCopies()
         self.symbols: dict[str, Symbol] = {}
         self._seeds = Random(settings.seed)
         self._calls = 0

@@ -14,11 +14,11 @@ from pseudo.api.script import Script
 from pseudo.api.variants import Variant
 from pseudo.api.write_back import Twins, write_back
 from pseudo.catalogue import listed, words
-from pseudo.core.kinds import ANY, Shape, Store, Trait, is_list
+from pseudo.core.kinds import ANY, Container, Kind, Shape, Store, Trait, is_list
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import PseudoError, fault, nearest
 from pseudo.engines.allowance import Allowance
-from pseudo.engines.boundary import SCALARS, examined
+from pseudo.engines.boundary import SCALARS, examined, types_in
 from pseudo.engines.handing_back import Converter, import_numpy_for
 from pseudo.engines.numbered_lists import NumberedList
 from pseudo.engines.running import Settings
@@ -88,41 +88,57 @@ class _Procedure:
         types = tuple(map(type, arguments))
         if types not in self.by_types:
             self.by_types[types] = self._variant_for_types(types)
-        if (variant := self.by_types[types]) and (types.count(list) < 2 or _are_distinct(arguments)):
+        variant = self.by_types[types]
+        if variant and not variant.is_open and (types.count(list) < 2 or _are_distinct(arguments)):
             values = arguments
             result, ended = calls.call(variant, arguments, self.exact_variant)
             if ended is arguments and (type(result) in _SIMPLEST or _is_simple_tuple(result)):
                 return result
+            # Lists that nobody has looked into hold only what the caller put there.
+            written = [None if each is end else each for each, end in zip(arguments, ended, strict=True)]
         else:
-            variant, values = self.exact_variant(arguments)
-            overlapping, held = (
-                overlapping_places(arguments, variant),
-                places_with_held_rows(arguments, variant),
+            variant, values = (
+                (variant, arguments) if variant and list not in types else self.exact_variant(arguments)
             )
-            if overlapping or held:
-                return self._call_with_twins(arguments, variant, values, overlapping, held)
+            if variant.is_open and (variant.kept_places or self.loaded.kept.pairs or dict in types):
+                self.loaded.kept.before_call()
+                return self._call_with_twins(arguments, variant, values)
+            if variant.writes_arrays and (
+                overlapping_places(arguments, variant) or places_with_held_rows(arguments, values, variant)
+            ):
+                return self._call_with_twins(arguments, variant, values)
             values = self._with_fields(arguments, variant, values)
             result, ended = calls.call(variant, values, None)
+            if not variant.takes_containers and type(result) in _SIMPLEST:
+                return result
+            written = list(arguments)
         converter = self._converter(variant)
-        self._write_back(arguments, variant, values, ended, converter)
+        self._write_back(written, variant, values, ended, converter)
         for original, value in zip(arguments, ended, strict=True):
             if value is result and isinstance(original, list):
                 return original
-        return self._for_python(result, variant, converter)
+        made = self._for_python(result, variant, converter)
+        if variant.is_open:
+            self.loaded.kept.keep_made_by(converter)
+        return made
 
-    def _call_with_twins(
-        self,
-        arguments: Sequence[Any],
-        exact: Variant,
-        values: Sequence[Any],
-        overlapping: set[int],
-        held: set[int],
-    ) -> Any:
+    def _call_with_twins(self, arguments: Sequence[Any], exact: Variant, values: Sequence[Any]) -> Any:
         """Calls the Python engine, and keeps track of which copy belongs to which of the caller's own."""
+        overlapping = overlapping_places(arguments, exact)
+        held = places_with_held_rows(arguments, values, exact) | exact.kept_places
+        kept = self.loaded.kept
         shared, converter = SharedArguments(), self._converter(exact)
+        if exact.is_open and kept.pairs:
+            converter.originals = kept.originals()
+            if known := {k for k, each in enumerate(arguments) if kept.has_part_of(each)}:
+                overlapping, shared = overlapping | known, kept.shared_arguments()
         copies = {k: shared.copy(arguments[k]) for k in overlapping}
         shared.link_overlapping_entries()
-        copies |= {k: Storer(exact.kinds[k], share=True)(values[k]) for k in held - overlapping}
+        for k in set(exact.places) - overlapping:
+            if exact.is_open and _is_plain_table(arguments[k], exact.kinds[k]):
+                copies[k] = arguments[k]
+            elif k in held:
+                copies[k] = Storer(exact.kinds[k], share=True)(values[k])
         twins = Twins(converter)
         for place in copies.keys() & set(exact.places):
             twins.note(arguments[place], copies[place], exact.kinds[place])
@@ -139,7 +155,15 @@ class _Procedure:
         self._write_back(others, exact, values, ended, converter)
         for original, value in zip(arguments, ended, strict=True):
             self._share_fields(value, original)
-        return self._for_python(result, exact, converter)
+        if exact.is_open:
+            kept.after_call(converter)
+        made = self._for_python(result, exact, converter)
+        if exact.is_open:
+            for original, copy, kind in twins.pairs.values():
+                if overlapping or converter.may_be_kept(kind):
+                    kept.keep(original, copy)
+            kept.keep_made_by(converter)
+        return made
 
     def _variant_for_overlaps(self, exact: Variant, places: set[int]) -> Variant:
         """Those arguments count as escaped, so the compiler assumes that any write may change them."""
@@ -187,9 +211,10 @@ class _Procedure:
         ended: Sequence[Any],
         converter: Converter,
     ) -> None:
-        for original, given, value, kind in zip(arguments, values, ended, variant.kinds, strict=True):
+        for place, (original, given, value) in enumerate(zip(arguments, values, ended, strict=True)):
             if type(original) not in SCALARS:
-                write_back(original, value, kind, converter, bool(variant.moved_rows))
+                if variant.is_written[place] or variant.is_open:
+                    write_back(original, value, variant.kinds[place], converter, bool(variant.moved_rows))
                 if self.loaded.fields.of_arrays:
                     self._share_fields(given, original)
                     self._share_fields(value, original)
@@ -198,7 +223,7 @@ class _Procedure:
         if variant not in self.dense_tables:
             import_numpy_for(variant.result_kind)
             self.dense_tables[variant] = dense_among([variant.result_kind, *variant.kinds], variant.program)
-        return Converter(self.dense_tables[variant])
+        return Converter(self.dense_tables[variant], variant.is_open)
 
     def _for_python(self, result: Any, variant: Variant, converter: Converter) -> Any:
         kind = variant.result_kind
@@ -246,6 +271,12 @@ class _Procedure:
                 count=len(arguments) + len(by_name),
             )
         return (*arguments, *(given[name] for name in names[len(arguments) :]))
+
+
+def _is_plain_table(value: Any, kind: Kind) -> bool:
+    """Says whether the program can work on the caller's own dict."""
+    is_table = type(value) is dict and isinstance(kind, Container) and kind.shape is Shape.TABLE
+    return is_table and types_in([*value, *value.values()]) <= SCALARS.keys()
 
 
 def _is_simple_tuple(value: Any) -> bool:

@@ -16,7 +16,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, reduce
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from types import FunctionType, MethodType
 from typing import Any
 
@@ -29,6 +29,7 @@ from pseudo.core.kinds import (
     Container,
     Kind,
     ProcedureKind,
+    Shape,
     Trait,
     TupleKind,
     UnitKind,
@@ -40,7 +41,7 @@ from pseudo.engines.boundary import SCALARS, types_in
 from pseudo.engines.native.control import EXACT_BELOW
 from pseudo.engines.number_origins import Contents, NumberOrigins, Path, Source, Tracer
 from pseudo.runtime.display import written
-from pseudo.runtime.values import Array, Set, Symbol
+from pseudo.runtime.values import Array, Blank, Set, Symbol
 
 Rule = Callable[[Any], Any]  # What one scalar becomes.
 _CONTAINERS = (list, tuple, dict, Set, Array)
@@ -61,6 +62,7 @@ class Outline:
         self.origins: NumberOrigins | None = None  # If it may be a number in a mixed place.
         self.unsigns_zero = False
         self.may_be_code = False  # A procedure or a file's object, which has no use outside the run.
+        self.blank_is_set = False  # An ∅ of unknown kind is a set here, as it would be if it had members.
         # The rules for it and its parts, by the way that they are asked for, where no input affects them.
         self.known_rules: dict[tuple[bool, bool, bool], Rules] = {}
 
@@ -97,6 +99,21 @@ class Outliner:
         parts = (part for function in self._program.functions for part in tree.expressions(function.body))
         return any(isinstance(part.kind, ProcedureKind | UnitKind) for part in parts)
 
+    @cached_property
+    def _are_blanks_sets(self) -> bool:
+        """Says whether sets reach places of unknown kind, and nothing there is grown as an array is."""
+        parts = [part for function in self._program.functions for part in tree.expressions(function.body)]
+        return any(
+            isinstance(part.kind, Container) and part.kind.shape is Shape.SET and part.kind.has(Trait.ESCAPED)
+            for part in parts
+        ) and not any(
+            isinstance(part, tree.Operation)
+            and part.form.effect
+            and part.operands
+            and part.operands[0].kind is ANY
+            for part in parts
+        )
+
     def outline(self, values: Iterable[tree.Expression]) -> Outline | None:
         """Outlines a result that may be any of these values."""
         return self._outline([(value, (), value.kind) for value in values], MOST_DIMENSIONS)
@@ -120,6 +137,7 @@ class Outliner:
         )
         if is_mixed:
             found.origins = self._tracer.origins([(source, path) for source, path, _ in places])
+        found.blank_is_set = ANY in kinds and self._are_blanks_sets
         found.unsigns_zero = (is_mixed or REAL in kinds) and self._unsigns_zeros
         if any(kind is ANY or isinstance(kind, ProcedureKind | UnitKind) for kind in kinds):
             found.may_be_code = self._has_code
@@ -136,9 +154,10 @@ class Settler:
         self._given_reals: dict[int, set[float]] = {}
         for outline in filter(None, outlines):
             for number in outline.inputs:
-                self._given_reals[number] = set(
-                    filter(math.isfinite, _scalars_of_type(float, inputs[number]))
-                )
+                reals = _scalars_of_type(float, inputs[number])
+                # Only the whole ones matter, and whether there is any finite one at all.
+                whole, finite = filter(float.is_integer, reals), filter(math.isfinite, reals)
+                self._given_reals[number] = {*whole, *islice(finite, 1)}
         self._done: dict[int, Any] = {}
 
     def leave(self, values: Iterable[Any]) -> None:
@@ -171,6 +190,7 @@ class Settler:
         steps = [
             self._type_rule(outline.origins, is_native, as_python) if outline.origins else None,
             _unsigned if outline.unsigns_zero and not as_python else None,
+            _as_set if outline.blank_is_set else None,
             _as_word if outline.may_be_code and not is_native else None,
         ]
         rules = [step for step in steps if step]
@@ -211,6 +231,8 @@ class Settler:
     def _applied(self, value: Any, outline: Outline | None, rules: Rules) -> Any:
         if not outline or id(value) in self._done:
             return value
+        if outline.blank_is_set and isinstance(value, Blank) and not value:
+            return rules[outline](value)
         if type(value) in SCALARS or not (isinstance(value, _CONTAINERS) or hasattr(type(value), "tolist")):
             return rules[outline](value) if outline in rules else value
         if isinstance(value, tuple):
@@ -265,6 +287,10 @@ def _unsigned(value: Any) -> Any:
     return value + 0.0 if type(value) is float else value
 
 
+def _as_set(value: Any) -> Any:
+    return Set() if isinstance(value, Blank) else value
+
+
 def _as_word(value: Any) -> Any:
     """A procedure or a file's object becomes the word that it prints as, as it does natively."""
     is_the_programs = (
@@ -273,12 +299,12 @@ def _as_word(value: Any) -> Any:
     return Symbol(written(value)) if is_the_programs else value
 
 
-def _scalars_of_type(wanted: type, value: Any) -> set[Any]:
+def _scalars_of_type(wanted: type, value: Any) -> list[Any]:
     """Finds all the scalars of this type in a `plain` input."""
     if isinstance(value, dict):
         value = [*value, *value.values()]
     if not isinstance(value, list | tuple | Set):
-        return {value} if type(value) is wanted else set()
+        return [value] if type(value) is wanted else []
     if types_in(value) <= SCALARS.keys():
-        return {item for item in value if type(item) is wanted}
-    return set().union(*(_scalars_of_type(wanted, item) for item in value))
+        return [item for item in value if type(item) is wanted]
+    return [found for item in value for found in _scalars_of_type(wanted, item)]

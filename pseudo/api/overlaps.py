@@ -6,15 +6,13 @@ was written to another, so the copies must share just what the originals do.
 
 from __future__ import annotations
 
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from pseudo.api.variants import Variant
-from pseudo.api.write_back import can_change, inside, is_view
-from pseudo.core.kinds import containers_in, is_array, is_list, levels
+from pseudo.api.holdings import containers_among, has_rows_held_elsewhere, is_view
+from pseudo.core.kinds import containers_in, is_list, levels
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import fault
 from pseudo.engines.boundary import SCALARS, plain, types_in
@@ -23,6 +21,8 @@ from pseudo.runtime.values import Array, Fault
 
 if TYPE_CHECKING:
     import numpy as np
+
+    from pseudo.api.variants import Variant
 
 
 def overlapping_places(arguments: Sequence[Any], variant: Variant) -> set[int]:
@@ -33,7 +33,7 @@ def overlapping_places(arguments: Sequence[Any], variant: Variant) -> set[int]:
     ):
         return set()
     # One value that is given twice is already one variable.
-    held = {k: _containers(arguments[k], _depth(variant.sketches[k])) for k in set(variant.places)}
+    held = {k: containers_among([arguments[k]], _depth(variant.sketches[k])) for k in set(variant.places)}
     everything = list(chain.from_iterable(held.values()))
     types = types_in(everything)
     views = [each for each in everything if is_view(each)] if types - {list, dict, set} else []
@@ -47,7 +47,7 @@ def overlapping_places(arguments: Sequence[Any], variant: Variant) -> set[int]:
     return places if any(variant.is_written[k] for k in places) else set()
 
 
-def places_with_held_rows(arguments: Sequence[Any], variant: Variant) -> set[int]:
+def places_with_held_rows(arguments: Sequence[Any], values: Sequence[Any], variant: Variant) -> set[int]:
     """Finds the arguments with rows that are copied, may be moved, and are also held elsewhere.
 
     Rows are usually written back by where they lie. Whoever else holds one would then see another's entries.
@@ -55,22 +55,10 @@ def places_with_held_rows(arguments: Sequence[Any], variant: Variant) -> set[int
     places = set()
     for place, argument in enumerate(arguments) if variant.moved_rows else ():
         if variant.is_written[place] and (depth := _depth(variant.sketches[place])) > 1:
-            shares_lists = all(
-                is_list(kind) for kind in containers_in(variant.kinds[place]) if is_array(kind)
-            )
-            if any(count > _HELD_ONCE for count in _holders(argument, depth, shares_lists)):
+            is_copied = values[place] is not argument or not _is_never_copied(variant, place)
+            if is_copied and has_rows_held_elsewhere(argument, depth):
                 places.add(place)
     return places
-
-
-def _holders(value: Any, depth: int, leaves_lists_out: bool) -> list[int]:
-    """Counts how many references there are to each container inside `value`."""
-    rows = _containers(value, depth)
-    return [
-        sys.getrefcount(row)
-        for row in rows
-        if row is not value and not (leaves_lists_out and type(row) is list)
-    ]
 
 
 def _is_never_copied(variant: Variant, place: int) -> bool:
@@ -85,21 +73,6 @@ def _depth(sketch: Sketch) -> int:
         return 0
     below = max(map(_depth, sketch.items), default=0)
     return below + 1 if below or sketch.shape else 0
-
-
-def _containers(value: Any, depth: int) -> list[Any]:
-    """Returns all that could be written to, each as often as it is pointed at."""
-    found: list[Any] = []
-    level = [value]
-    for left in range(depth, 0, -1):
-        are_lists = types_in(level) == {list}
-        found += level if are_lists else filter(can_change, level)
-        if left > 1:
-            level = list(chain.from_iterable(level if are_lists else map(inside, level)))
-    return found
-
-
-_HELD_ONCE = max(_holders([[0]], 2, False))
 
 
 def _repeated(containers: list[Any]) -> set[int]:
@@ -147,20 +120,42 @@ class _Row(list[Any]):
         super().__init__(items)
         self.holds_rows = holds_rows
         self.twins: dict[int, list[tuple[_Row, int]]] = {}
+        self.is_whole_view = False
+        self.has_lost_its_place = False  # The row of a matrix that it showed has been replaced.
 
     def __setitem__(self, index: Any, value: Any) -> None:
         positions = range(len(self))[index]
-        if self.holds_rows or (isinstance(positions, range) and len(value := list(value)) != len(positions)):
+        if self.has_lost_its_place or (
+            isinstance(positions, range) and len(value := list(value)) != len(positions)
+        ):
             self._refuse()
         writes = zip(positions, value, strict=True) if isinstance(positions, range) else [(positions, value)]
         for position, entry in writes:
+            if self.holds_rows and entry is not self[position]:
+                self._let_go_of(self[position])
             for row, place in self.twins.get(position) or [(self, position)]:
                 list.__setitem__(row, place, entry)
+
+    def _let_go_of(self, old: Any) -> None:
+        """A view of a replaced row keeps the old entries, as a list would. A view across rows cannot."""
+        own = {id(row): row for row in _innermost_rows(old)}
+        others = {id(twin): twin for row in own.values() for each in row.twins.values() for twin, _ in each}
+        for other in (row for address, row in others.items() if address not in own):
+            lies_within = all(any(id(twin) in own for twin, _ in each) for each in other.twins.values())
+            if not (other.is_whole_view and lies_within):
+                self._refuse()
+            other.has_lost_its_place = True
 
     def _refuse(self, *_: Any) -> NoReturn:
         raise Fault("faults.overlapping-numpy")
 
     append = extend = insert = pop = remove = _refuse
+
+
+def _innermost_rows(value: Any) -> list[_Row]:
+    if not (isinstance(value, Array) and isinstance(row := value.data, _Row)):
+        return []
+    return [each for inner in row for each in _innermost_rows(inner)] if row.holds_rows else [row]
 
 
 class SharedArguments:
@@ -169,6 +164,9 @@ class SharedArguments:
     def __init__(self) -> None:
         self._copies: dict[int, tuple[Any, Any]] = {}  # The original and its copy, by the former's address.
         self._views: list[Any] = []
+
+    def remember(self, original: Any, copy: Any) -> None:
+        self._copies[id(original)] = original, copy
 
     def copy(self, value: Any) -> Any:
         if type(value) in SCALARS:
@@ -201,6 +199,7 @@ class SharedArguments:
         places: dict[int, list[tuple[_Row, int]]] = defaultdict(list)
         for view, each in zip(views, arrays, strict=True):
             rows = [self.copy(view)]
+            rows[0].data.is_whole_view = True
             for _ in each.shape[1:]:
                 rows = list(chain.from_iterable(rows))
             cells = ((row.data, position) for row in rows for position in range(len(row)))

@@ -24,7 +24,7 @@ from pseudo.engines.allowance import Allowance
 from pseudo.engines.handing_back import Converter, import_numpy, import_numpy_for
 from pseudo.engines.numbered_lists import first_index_of
 from pseudo.lowering.names import snake_case
-from pseudo.lowering.table_keys import key_places
+from pseudo.lowering.table_keys import KeyPlaces, key_places
 from pseudo.runtime.display import with_keys, written
 from pseudo.syntax.names import fold, plain
 
@@ -123,9 +123,13 @@ class Result(Mapping[str, Any]):
     def text(self, name: str) -> str:
         """Returns a result as `print` would show it inside an array."""
         value = self.raw[key := self._key(name)]
-        where = key_places(self.kinds[key], lambda: self.declares_hidden_tables)
+        where = self.key_places(key)
         text: str = self._once("text", key, lambda: written(with_keys(value, where)))
         return text
+
+    def key_places(self, name: str) -> KeyPlaces:
+        """Says which of the tables in a result are written with their keys."""
+        return key_places(self.kinds[self._key(name)], lambda: self.declares_hidden_tables)
 
     def first_indices(self, name: str) -> list[int]:
         """Says where each dimension of an array starts."""

@@ -1,13 +1,9 @@
 """Saves a caller's lists, dicts and sets as they were before a call, so that the call can start again."""
 
-import sys
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable
 from typing import Any
 
 from pseudo.engines.boundary import SCALARS, types_in
-
-_HELD_ONCE = max(map(sys.getrefcount, [[0]]))
 
 
 def _inside(value: Any) -> Iterable[Any]:
@@ -16,29 +12,6 @@ def _inside(value: Any) -> Iterable[Any]:
         return ()
     items = value.values() if isinstance(value, dict) else value
     return () if types_in(items) <= SCALARS.keys() else items
-
-
-def containers_in(values: Iterable[Any]) -> Iterator[list[Any] | dict[Any, Any]]:
-    """Gives each container as often as it is pointed at."""
-    for value in values:
-        if isinstance(value, list | dict):
-            yield value
-        yield from containers_in(_inside(value))
-
-
-def has_rows_held_elsewhere(value: Any) -> bool:
-    """Says whether anything but `value` points at a container within it.
-
-    Its first entry shows if it has any.
-    """
-    entries = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
-    if next(containers_in(islice(entries, 1)), None) is None:
-        return False
-    is_shared = (count > _HELD_ONCE for count in list(map(sys.getrefcount, entries)))
-    pairs = zip(entries, is_shared, strict=True)
-    return any(
-        (shared and not isinstance(row, tuple)) or has_rows_held_elsewhere(row) for row, shared in pairs
-    )
 
 
 class Snapshot:

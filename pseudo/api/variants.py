@@ -177,9 +177,20 @@ class Variant:
         shown = (value for each in statements if isinstance(each, tree.Output) for value in each.values)
         return not (
             self.is_open
+            # A container that the program stores among the entries would reach the caller unconverted.
+            or any(each.has(Trait.ESCAPED) for part in self.parts for each in containers_in(part.kind))
             or any(map(_is_unknown, (each.kind for each in shown)))
             or any(map(_looks_at_entries, self.parts))
         )
+
+    @cached_property
+    def kept_places(self) -> set[int]:
+        """Returns the places of the arguments of which an object or a global may keep a part."""
+        return {
+            place
+            for place, kind in enumerate(self.kinds)
+            if self.is_open and any(each.has(Trait.ESCAPED) for each in containers_in(kind))
+        }
 
     @cached_property
     def native(self) -> NativeEngine:

@@ -111,9 +111,9 @@ class _Repl:
     def run(self, source: Source) -> None:
         effects = self.sitting.run(source)
         if effects.value is not NOTHING:
-            say(display(effects.value))
+            say(display(effects.value, effects.value_keys))
         for name, value in effects.results.items():
-            say(f"{name} = {display(value)}")
+            say(f"{name} = {display(value, effects.result_keys[name])}")
 
     def command(self, word: str, argument: str) -> None:
         workspace = self.workspace

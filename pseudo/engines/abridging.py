@@ -3,7 +3,8 @@
 from itertools import islice
 from typing import Any
 
-from pseudo.runtime.display import written
+from pseudo.lowering.table_keys import KeyPlaces
+from pseudo.runtime.display import with_keys, written
 from pseudo.runtime.values import Array, Record, Set, Symbol
 
 _MOST_PARTS = 10_000
@@ -11,7 +12,7 @@ _MOST_BITS = 14_000  # About as long as Python itself will write.
 _MORE = Symbol("…")
 
 
-def abridged(value: Any) -> str:
+def abridged(value: Any, keys: KeyPlaces = False) -> str:
     """Works as `written` does, but stops after thousands of parts: sixty of `A ← [A, A]` make 2^60."""
     left = _MOST_PARTS
 
@@ -37,4 +38,4 @@ def abridged(value: Any) -> str:
             return tuple(items) if isinstance(part, tuple) else items
         return part
 
-    return written(start(value, ()))
+    return written(with_keys(start(value, ()), keys))

@@ -29,8 +29,8 @@ from pseudo.core.kinds import (
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import fault
 from pseudo.engines.hosts import Host
-from pseudo.engines.numbered_lists import NumberedList, first_index_of
-from pseudo.runtime.values import Record, Set, Symbol
+from pseudo.engines.numbered_lists import NumberedList, TupleRow, first_index_of
+from pseudo.runtime.values import Array, Record, Set, Symbol
 
 MOST_NESTING = 40
 
@@ -95,7 +95,9 @@ def plain(value: Any, depth: int = 0) -> Any:
         return value
     if type(value) is dict and None not in (regular_sorts(list(value)), regular_sorts(list(value.values()))):
         return value.copy()
-    if isinstance(value, NumberedList):
+    if isinstance(value, TupleRow):
+        return plain(value.as_tuple(), depth)
+    if isinstance(value, NumberedList | Array):
         return _with_first_index(plain(list(value), depth), value.first)
     if isinstance(value, numbers.Real):
         return int(value) if isinstance(value, numbers.Integral) else float(value)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from itertools import chain
 from typing import TYPE_CHECKING, Any
@@ -41,12 +41,33 @@ _EXACT_BELOW = 2**53
 class Converter:
     """What is one value in the program is one in Python too, so sharing and cycles cost nothing extra."""
 
-    def __init__(self, dense: Collection[Store] | None = ()) -> None:
-        """The `dense` tables become arrays. With None, so does any table whose keys allow it."""
+    def __init__(self, dense: Collection[Store] | None = (), is_lasting: bool = False) -> None:
+        """The `dense` tables become arrays. With None, so does any table whose keys allow it.
+
+        With `is_lasting`, the program's objects and globals will be used again.
+        """
+        self._is_lasting = is_lasting
+        self._wants_lists = False
         self._dense = dense
         # The value is kept beside what it became, so that its address is not used again.
         self._made: dict[tuple[int, int | None], tuple[Any, Any]] = {}
         self.originals: dict[int, Any] = {}  # The caller's own containers, by the address of their copies.
+
+    def made(self) -> Iterable[tuple[Any, Any]]:
+        """Gives each container that has been made, and the value that it was made from."""
+        return self._made.values()
+
+    def may_be_kept(self, kind: Kind) -> bool:
+        """Says whether the program may use such a container again, so that its entries must stay its own."""
+        return self._is_lasting and (not isinstance(kind, Container) or kind.has(Trait.ESCAPED))
+
+    @contextmanager
+    def vectors_as_lists(self, wants_lists: bool) -> Iterator[None]:
+        usual, self._wants_lists = self._wants_lists, wants_lists
+        try:
+            yield
+        finally:
+            self._wants_lists = usual
 
     def plain(self, value: Any, kind: Kind) -> Any:
         """Arrays become lists, but for the vectors of reals that the program keeps in NumPy."""
@@ -57,7 +78,7 @@ class Converter:
         content = value.data if isinstance(value, Array) else value
         if id(content) in self.originals:
             return self.originals[id(content)]
-        key = id(content), _first_index(value, kind)
+        key = id(content), first_index_in_program(value, kind)
         if key in self._made:
             return self._made[key][0]
         made: Any
@@ -72,7 +93,7 @@ class Converter:
         elif isinstance(value, Blank) and isinstance(kind, Container) and kind.shape is Shape.SET:
             made = {self.key(member) for member in value}
         elif is_ndarray(kind) and (vector := self.as_numpy(value, kind)) is not None:
-            made = vector
+            made = vector.tolist() if self._wants_lists else vector
         elif isinstance(value, list | Array):
             made = self._list(content, kind, key[1])
         else:
@@ -99,7 +120,7 @@ class Converter:
         if (array := self.table_as_array(table, kind)) is not None:
             return self._rows(array, len(next(iter(table))) if _has_tuple_keys(table) else 1, element)
         if _need_no_change(table) and _need_no_change(table.values()):
-            return dict(table)
+            return table if self._is_lasting and type(table) is dict else dict(table)
         for key, item in table.items():
             made[self.key(key)] = self.plain(item, element)
         return made
@@ -139,11 +160,13 @@ class Converter:
                 return None
             entries, shape, found = flat
             array = _holding(entries, dtype).reshape(shape)
-        if not is_numbered:
+        entry = scalar_of(kind) if is_array(kind) else element_kind(kind)
+        if not (is_numbered or isinstance(entry, TupleKind)):
             return array
         from pseudo.engines.numbered_arrays import numbered_array
 
-        return numbered_array(array, found)
+        integers = tuple(each is INTEGER for each in entry.items) if isinstance(entry, TupleKind) else None
+        return numbered_array(array, found, integers)
 
     def is_rectangle(self, kind: Kind) -> bool:
         return self._rectangle(kind) is not None
@@ -190,7 +213,7 @@ def item_kinds(items: tuple[Any, ...], kind: Kind) -> tuple[Kind, ...]:
     )
 
 
-def _first_index(value: Any, kind: Kind) -> int | None:
+def first_index_in_program(value: Any, kind: Kind) -> int | None:
     """Returns None for a value that is no array."""
     if is_array(kind) and kind.first is not None and not isinstance(value, dict):
         return kind.first

@@ -3,20 +3,22 @@
 A unit of work is one operation on numbers. The count depends only on the program, its inputs and its seed.
 """
 
+import ast
 import math
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
 from pseudo.core import tree
 from pseudo.core.build import clone, integer_value, literal
-from pseudo.core.kinds import ANY, INTEGER, NEVER, Kind, is_array
+from pseudo.core.kinds import ANY, INTEGER, NEVER, Kind, is_array, is_ndarray
 from pseudo.core.program import Function, Program
+from pseudo.engines.inline_payments import UNPAID, InlinePayments
 from pseudo.engines.optimiser.pipeline import optimise
 from pseudo.engines.python import PythonEngine
-from pseudo.engines.running import Settings
+from pseudo.engines.running import Interrupter, Settings
 from pseudo.library.declaration import Form
 
 # Python does about so much work in half a second.
@@ -27,9 +29,11 @@ _SAMPLE = 0.04
 _MARGIN = 2
 _CALL_OF_NUMPY = 40
 _CALL_OF_THE_METER = 8
+_PAYMENT = 3
 
 _SPEND = Form("a: integer", NEVER, "probe.spend(a)", effect=True, gives_value=False, name="spend")
-_TURN = Form("a: integer, b: integer", NEVER, "probe.turn(a, b)", effect=True, gives_value=False, name="turn")
+_TURN = Form("a: integer", NEVER, "probe.turn(a)", effect=True, gives_value=False, name="turn")
+_WEIGH = Form("a: any", NEVER, "probe.weigh(a)", effect=True, gives_value=False, name="weigh")
 _TERM = Form("a: integer, b: any", ANY, "probe.spend(a) or b", effect=True, name="term")
 _PREPAY = Form(
     "a: integer, b: integer, c: integer", INTEGER, "probe.prepay(a, b, c)", effect=True, name="prepay"
@@ -44,8 +48,8 @@ class Meter:
         self.allowance = allowance
         self.when_long = when_long
         self.spent = 0
-        # For each counted loop: the work before it began, its number of turns, and how many have begun.
-        self.loops: dict[int, tuple[int, int, Iterator[int]]] = {}
+        # For each counted loop: the work before it began, and its number of turns.
+        self.loops: dict[int, tuple[int, int]] = {}
 
     def declare_long(self) -> None:
         self.allowance = math.inf
@@ -53,7 +57,7 @@ class Meter:
 
 
 class _Probe(threading.local):
-    """Metered code calls this. Each thread has a meter of its own."""
+    """Metered code calls this, as `inline_payments` leaves it. Each thread has a meter of its own."""
 
     def __init__(self) -> None:
         self.meter = Meter()
@@ -71,17 +75,17 @@ class _Probe(threading.local):
 
     def last(self, loop: int, first: int, last: int) -> int:
         """Notes that a counted loop begins, and hands on its last value."""
-        self.meter.loops[loop] = self.meter.spent, last - first + 1, count()
+        self.meter.loops[loop] = self.meter.spent, last - first + 1
         return last
 
-    def turn(self, loop: int, work: int) -> None:
+    def turn(self, loop: int, done: int) -> int:
+        """Judges a counted loop by the turns that are done, and returns the turn at which to look again."""
         meter = self.meter
-        before, turns, begun = meter.loops[loop]
-        done = next(begun)
+        before, turns = meter.loops[loop]
         if done and meter.spent > _SAMPLE * meter.allowance:
             if (meter.spent - before) * turns > _MARGIN * meter.allowance * done:
                 meter.declare_long()
-        self.spend(work)
+        return done + 1 + done // 8
 
 
 _PROBE = _Probe()
@@ -108,6 +112,22 @@ class MeteredEngine(PythonEngine):
     def namespace(self, settings: Settings, **shared: Any) -> dict[str, Any]:
         return super().namespace(settings, probe=_PROBE, **shared)
 
+    def finished(self, code: ast.Module) -> ast.Module:
+        if "probe" in self.helpers:
+            InlinePayments(self.helpers["probe"]).visit(code)
+        return ast.fix_missing_locations(code)
+
+    def call(
+        self,
+        function: Callable[..., Any],
+        arguments: Sequence[Any],
+        settings: Settings,
+        interrupter: Interrupter | None = None,
+    ) -> Any:
+        """No call inherits work from the one before, so its count depends on it alone."""
+        function.__globals__[UNPAID] = 0
+        return super().call(function, arguments, settings, interrupter)
+
 
 def _put_in_meters(function: Function, loop_numbers: Iterator[int]) -> None:
     """Each call, each turn of a loop and each term of a big operator first pays for its work."""
@@ -117,9 +137,39 @@ def _put_in_meters(function: Function, loop_numbers: Iterator[int]) -> None:
             _meter_loop(loop, next(loop_numbers), is_outermost=depth == 0)
     for reduction in reductions:
         _meter_reduction(reduction)
+    _weigh_arrays(function.body)
     if function.procedure and function.body:
         work = _CALL_OF_THE_METER + _work_in(function.body)
         function.body.insert(0, _payment(_SPEND, function.body[0], work))
+
+
+def _weigh_arrays(block: tree.Block) -> None:
+    """Each line first pays for the size of the variables whose every entry it works on."""
+    lines: list[tree.Statement] = []
+    for statement in block:
+        for inner in statement.blocks():
+            _weigh_arrays(inner)
+        parts = (part for each in statement.expressions() for part in each.walk())
+        for array in (read for part in parts if _uses_every_entry(part) for read in _whole_arrays(part)):
+            span, inlined = statement.span, statement.inlined
+            call = tree.Operation(span, NEVER, [clone(array)], _WEIGH, inlined=inlined)
+            lines.append(tree.Evaluate(span, call, inlined=inlined))
+        lines.append(statement)
+    block[:] = lines
+
+
+def _uses_every_entry(part: tree.Expression) -> bool:
+    if isinstance(part, tree.Operation):
+        return part.form.sums_products or part.form.name in ("sum", "norm")
+    return isinstance(part, tree.Elementwise)
+
+
+def _whole_arrays(part: tree.Expression) -> Iterator[tree.Read]:
+    for operand in part.operands:
+        if tree.is_operation(operand, "transpose"):
+            yield from _whole_arrays(operand)
+        elif isinstance(operand, tree.Read) and is_ndarray(operand.kind):
+            yield operand
 
 
 def _meter_loop(loop: tree.Loop, number: int, is_outermost: bool) -> None:
@@ -131,9 +181,9 @@ def _meter_loop(loop: tree.Loop, number: int, is_outermost: bool) -> None:
         bounds[1] = _applied(_PREPAY, INTEGER, work, clone(bounds[0]), bounds[1])
     elif bounds and is_outermost:
         bounds[1] = _applied(_LAST, INTEGER, number, clone(bounds[0]), bounds[1])
-        loop.body.insert(0, _payment(_TURN, loop, number, work + 2 * _CALL_OF_THE_METER))
+        loop.body[:0] = [_payment(_TURN, loop, number), _payment(_SPEND, loop, work + 2 * _PAYMENT)]
     else:
-        loop.body.insert(0, _payment(_SPEND, loop, work + _CALL_OF_THE_METER))
+        loop.body.insert(0, _payment(_SPEND, loop, work + _PAYMENT))
 
 
 def _meter_reduction(reduction: tree.Reduce) -> None:

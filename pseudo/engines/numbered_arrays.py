@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from pseudo.engines.numbered_lists import numbered_rows
+from pseudo.engines.numbered_lists import NumberedList, TupleRow, numbered_rows
 
 FirstIndices = tuple[int | None, ...]
 
@@ -21,16 +21,33 @@ class NumberedArray(np.ndarray):
     """Python indexes it from 0, like any array. A program indexes it from `first_indices`."""
 
     first_indices: FirstIndices
+    _integer_items: tuple[bool, ...] | None = None
+
+    @property
+    def integer_items(self) -> tuple[bool, ...] | None:
+        """If the last dimension runs through tuples, says of each of their items whether it is an integer.
+
+        The tuples lie whole in memory, which tells them from the rows of a transpose.
+        """
+        items = self._integer_items
+        return (
+            items
+            if items and self.shape[-1:] == (len(items),) and self.strides[-1] == self.itemsize
+            else None
+        )
 
     def __array_finalize__(self, source: Any) -> None:
         self.first_indices = _common_first([source], self.ndim)
+        if isinstance(source, NumberedArray) and source.ndim == self.ndim:
+            self._integer_items = source.integer_items
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         if not array.ndim:
             return array[()]
         if context is None:
             return numbered_array(array, _common_first([self], array.ndim))
-        return numbered_array(array, _broadcast_firsts(context[1], array.ndim))
+        integer_items = self.integer_items if array.shape == self.shape else None
+        return numbered_array(array, _broadcast_firsts(context[1], array.ndim), integer_items)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
         """Functions such as `np.where` and `np.stack` would otherwise give a bare array."""
@@ -38,7 +55,8 @@ class NumberedArray(np.ndarray):
         if type(made) is not np.ndarray or not made.ndim:
             return made
         if function in (np.copy, np.where):
-            return numbered_array(made, _broadcast_firsts(arguments, made.ndim))
+            integer_items = self.integer_items if made.shape == self.shape else None
+            return numbered_array(made, _broadcast_firsts(arguments, made.ndim), integer_items)
         return numbered_array(made, _common_first(arguments, made.ndim))
 
     def __getitem__(self, index: Any) -> Any:
@@ -49,6 +67,8 @@ class NumberedArray(np.ndarray):
             firsts = (*kept, *self.first_indices[len(parts) :])
             if len(firsts) == found.ndim:
                 found.first_indices = firsts
+        if isinstance(found, NumberedArray) and len(parts) < self.ndim and np.ndim(parts[0]) < self.ndim:
+            found._integer_items = self.integer_items
         return found
 
     def copy(self, order: Any = "C") -> Any:
@@ -62,6 +82,8 @@ class NumberedArray(np.ndarray):
         return numbered_array(super().round(*arguments, **options), self.first_indices)
 
     def tolist(self) -> Any:
+        if self.integer_items:
+            return _with_tuples(super().tolist(), self.first_indices[:-1], self.integer_items)
         return numbered_rows(super().tolist(), *self.first_indices) if self.ndim else super().tolist()
 
     def __copy__(self) -> Any:
@@ -71,14 +93,23 @@ class NumberedArray(np.ndarray):
         return numbered_array(super().__deepcopy__(memo), self.first_indices)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
-        return numbered_array, (np.asarray(self), self.first_indices)
+        return numbered_array, (np.asarray(self), self.first_indices, self.integer_items)
 
 
-def numbered_array(array: Any, first_indices: Iterable[int | None]) -> NumberedArray:
+def numbered_array(
+    array: Any, first_indices: Iterable[int | None], integer_items: tuple[bool, ...] | None = None
+) -> NumberedArray:
     """It shares the entries of `array`."""
     made = array if isinstance(array, NumberedArray) else array.view(NumberedArray)
     made.first_indices = tuple(first_indices)
+    made._integer_items = integer_items or made.integer_items
     return made
+
+
+def _with_tuples(rows: list[Any], firsts: FirstIndices, integer_items: tuple[bool, ...]) -> list[Any]:
+    if not firsts:
+        return TupleRow(rows, integer_items)
+    return NumberedList([_with_tuples(row, firsts[1:], integer_items) for row in rows], firsts[0])
 
 
 def _numbered_among(values: Iterable[Any]) -> Iterator[NumberedArray]:

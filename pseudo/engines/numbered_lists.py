@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import chain, repeat
 from typing import Any, SupportsIndex
 
 
@@ -30,6 +31,21 @@ class NumberedList(list[Any]):
         return NumberedList(super().__mul__(times), self.first)
 
     __rmul__ = __mul__
+
+
+class TupleRow(list[Any]):
+    """This row of a NumPy array was a tuple in the program, and is one again when it is given back."""
+
+    def __init__(self, items: Iterable[Any] = (), integer_items: tuple[bool, ...] = ()) -> None:
+        super().__init__(items)
+        self.integer_items = integer_items
+
+    def as_tuple(self) -> tuple[Any, ...]:
+        """NumPy made reals of the integers, if any other item was a real."""
+        return tuple(
+            int(item) if is_integer and type(item) is float and item.is_integer() else item
+            for item, is_integer in zip(self, chain(self.integer_items, repeat(False)), strict=False)
+        )
 
 
 def first_index_of(items: list[Any]) -> int:

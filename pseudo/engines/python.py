@@ -65,7 +65,8 @@ class PythonEngine:
         self.helpers = self.linker.settle_helpers()
         self._module = ast.Module(code, [])
         try:
-            self._code = compile(python.locate(self._module, 1), self.filename, "exec")
+            self._module = self.finished(python.locate(self._module, 1))
+            self._code = compile(self._module, self.filename, "exec")
         except (SyntaxError, RecursionError) as error:
             line = error.lineno if isinstance(error, SyntaxError) else None
             node = self.linker.sites[line or 0].node
@@ -81,6 +82,10 @@ class PythonEngine:
         # Most of the cost of a short call is in guarding against what this code cannot do.
         is_shallow = len(program.functions) < 100 and not CallGraph(program).cycles
         self._is_plain = is_shallow and not self._uses_numpy and self.helpers.keys() <= _SHALLOW_HELPERS
+
+    def finished(self, code: ast.Module) -> ast.Module:
+        """A subclass may change the lowered code before it is compiled."""
+        return code
 
     def name_of(self, function: Function) -> str:
         return self.linker.functions[self._twins.get(function, function)]

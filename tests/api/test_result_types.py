@@ -133,8 +133,8 @@ def test_a_dense_table_is_a_list_from_a_procedure_and_in_json(pseudo_main, tmp_p
 def test_an_array_of_numbers_has_one_type_however_long(engine, program, dtype, entries):
     script = pseudo.Script(source(program + "\nreturn A"))
     full, empty = (script.run({"n": n}, engine=engine)["A"] for n in (2, 0))
-    assert (type(full), full.dtype, full.tolist()) == (np.ndarray, dtype, entries)
-    assert (type(empty), empty.dtype, empty.ndim, empty.size) == (np.ndarray, dtype, full.ndim, 0)
+    assert isinstance(full, np.ndarray) and (full.dtype, full.tolist()) == (dtype, entries)
+    assert (type(empty), empty.dtype, empty.ndim, empty.size) == (type(full), dtype, full.ndim, 0)
 
 
 @pytest.mark.parametrize(
@@ -157,6 +157,7 @@ def test_entries_that_numpy_has_no_number_for_are_kept_as_objects(program, entri
         ("A ← []\nfor i ← 1 to n do Append(A, filled(0, i))", [[], [[0]], [[0], [0, 0]]]),
         ('A ← filled("a", n)', [[], ["a"], ["a", "a"]]),
         ("A ← ∅\nfor i ← 1 to n do A ← A ∪ {i}", [set(), {1}, {1, 2}]),
+        ("A ← nil\nA ← ∅\nfor i ← 1 to n do A ← A ∪ {i}", [set(), {1}, {1, 2}]),
         ("A ← (n, filled(1, n))", [(0, []), (1, [1]), (2, [1, 1])]),
         ('A ← [1, 2]\nif n = 2 then A[2] ← "b"', [[1, 2], [1, 2], [1, "b"]]),
         ("A ← nil\nA ← filled(1, n)", [[], [1], [1, 1]]),

@@ -130,3 +130,8 @@ def test_a_broken_environment_is_refused_every_time(tmp_path):
     for _ in range(2):
         with pytest.raises(pseudo.PseudoError, match=r"maze\.pseudo:1:"):
             script.run({"env": maze})
+
+
+def test_the_name_of_a_used_files_input_is_no_input():
+    with pytest.raises(pseudo.PseudoError, match="no input named successors"):
+        pseudo.run("q_learning", {"successors": 1})

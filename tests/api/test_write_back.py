@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 import pseudo
-from pseudo.api.snapshots import Snapshot, containers_in
+from pseudo.api.holdings import containers_among
+from pseudo.api.snapshots import Snapshot
 
 SOURCE = """
 procedure Put(A, x)
@@ -96,7 +97,7 @@ def test_an_array_that_is_only_read_may_be_read_only(numbers):
 def test_a_restart_finds_the_rows_as_they_were():
     first, second = [1], [2]
     values = [[first, second], ({"k": first},)]
-    before = Snapshot(containers_in(values))
+    before = Snapshot(containers_among(values))
     values[0].reverse()
     first.append(9)
     assert before.as_it_was(values) == [[[1], [2]], ({"k": [1]},)]

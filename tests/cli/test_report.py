@@ -102,3 +102,11 @@ def test_any_program_with_such_results_gets_a_report(report, tmp_path, program, 
     text = report("p.pseudo")
     for phrase in phrases:
         assert phrase in text
+
+
+def test_a_declared_table_shows_its_keys(report, tmp_path):
+    lines = ["use random_walk", "parameter env ← random_walk(5)", "V ← filled(0.5, 0…4)", "seen ← new table"]
+    text = "\n".join([*lines, "seen[1] ← 5", "seen[2] ← 6", "errors ← [0.5, 0.25]", "return V, errors, seen"])
+    (tmp_path / "mine.pseudo").write_text(text, encoding="utf-8")
+    shown = report("mine.pseudo")
+    assert "seen = {1: 5, 2: 6}" in shown and "RMS" in shown

@@ -1,5 +1,7 @@
 """Counting a run's work changes neither what it prints nor its faults."""
 
+import pytest
+
 import pseudo
 from pseudo.engines.metering import Meter, counted_by
 from pseudo.engines.running import Settings
@@ -39,10 +41,25 @@ def work_when_found_long(program, allowance):
 
 
 def test_a_counted_loop_is_found_long_from_its_first_turns():
-    program = "for i ← 1 to 3000\n    k ← 0\n    while k < 10 do k ← k + 1\n"
-    assert work_when_found_long(program, 100_000) < 5000
+    program = "for i ← 1 to 9000\n    k ← 0\n    while k < 10 do k ← k + 1\n"
+    assert work_when_found_long(program, 100_000) < 6000
     assert work_when_found_long(program, 10_000_000) is None
 
 
 def test_a_loop_that_may_be_left_is_not_judged_by_its_bounds():
     assert work_when_found_long("for i ← 1 to 10^12\n    if i > 50 then break\n", 10_000) is None
+
+
+def test_a_matrix_weighs_by_its_size():
+    program = "W ← filled(0.5, {0}, {0})\nx ← filled(0.5, {0})\nfor k ← 1 to 100 do x ← tanh(W · x)\n"
+    assert work_when_found_long(program.format(3), 100_000) is None
+    assert work_when_found_long(program.format(300), 100_000) < 120_000
+
+
+def test_a_short_time_limit_waits_for_no_compile(monkeypatch):
+    loaded = []
+    monkeypatch.setattr("pseudo.engines.native.engine.NativeEngine.load", loaded.append)
+    program = cases.source("v ← [0.5, 0.25]\nfor i ← 1 to 10^9 do v ← tanh(v) + 0.1\nreturn v")
+    with pytest.raises(pseudo.PseudoError, match="time limit"):
+        pseudo.run(program, time_limit=0.1)
+    assert not loaded

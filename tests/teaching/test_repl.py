@@ -242,3 +242,8 @@ def test_on_a_terminal(tmp_path):
     child.send("\x12234")  # Ctrl-R searches the last run's history.
     child.expect_exact("α +")
     child.close()
+
+
+def test_a_declared_table_is_echoed_with_its_keys(repl):
+    lines = repl("T ← new table ¶ T[1] ← 5 ¶ T[2] ← 6 ¶ T ¶ return T").stdout.splitlines()
+    assert lines == ["{1: 5, 2: 6}", "T = {1: 5, 2: 6}"]

@@ -1,7 +1,6 @@
 """Writes the report on a run of a learning or planning algorithm."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from rich.cells import cell_len
 
@@ -37,11 +36,7 @@ def summary(script: Script, learning: Learning, width: int) -> Iterator[Row]:
     yield from paragraph(", ".join(settings))
     sections = [
         grids(learning, width) or list(value_table(learning, width)) if learning.states else [],
-        [
-            [(_brief(name, value, width), "")]
-            for name, value in learning.others.items()
-            if _is_news(learning, name)
-        ],
+        [[(_brief(learning, name, width), "")] for name in learning.others if _is_news(learning, name)],
         _curve(learning, width),
         [row for text in _outcome(learning) for row in paragraph(text)]
         + [row for text in learning.warnings() for row in paragraph(text, "bold yellow")],
@@ -75,7 +70,10 @@ def _is_news(learning: Learning, name: str) -> bool:
     )
 
 
-def _brief(name: str, value: Any, width: int) -> str:
+def _brief(learning: Learning, name: str, width: int) -> str:
+    value, result = learning.others[name], learning.result
+    if keys := result.key_places(name):
+        return _shortened(f"{name} = {abridged(result.raw[name], keys)}", width)
     if entries := numbers(value):
         line = f"{name} = [{', '.join(written(float(f'{entry:.4g}')) for entry in entries[:width])}]"
         ending = str(words("reports.entry-count", count=len(entries)))

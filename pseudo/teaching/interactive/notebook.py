@@ -120,7 +120,7 @@ class Notebook:
             spellings = [snake_case(procedure.name.text), procedure.name.text]
             self.namespace.update(dict.fromkeys(map(python_name, spellings), function))
         if effects.value is not NOTHING:
-            _say(display(effects.value))
+            _say(display(effects.value, effects.value_keys))
 
 
 def _for_python(value: Any) -> Any:

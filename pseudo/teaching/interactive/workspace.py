@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -26,7 +26,8 @@ from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Settings, deep_recursion
 from pseudo.library import BUILTINS
 from pseudo.lowering.names import field_name
-from pseudo.runtime.display import written
+from pseudo.lowering.table_keys import KeyPlaces, declares_hidden_tables, key_places
+from pseudo.runtime.display import with_keys, written
 from pseudo.runtime.dynamic import Fields
 from pseudo.runtime.values import NOTHING, UNSET, Array, Symbol
 from pseudo.source import Source, Span
@@ -47,6 +48,7 @@ from pseudo.teaching.value_text import unusual_bounds
 
 MOST_SHOWN = 4000  # Characters of a value that is shown without `print`.
 MOST_COMPILED = 64
+_Shown = tuple[Any, KeyPlaces]
 
 
 class Effects(NamedTuple):
@@ -54,12 +56,14 @@ class Effects(NamedTuple):
     results: dict[str, Any]  # What a top-level `return` names.
     touched: list[str]  # The variables that the snippet may have changed.
     defined: list[nodes.Procedure]
+    value_keys: KeyPlaces  # Which of the tables in the value show their keys.
+    result_keys: dict[str, KeyPlaces]
 
 
-def display(value: Any) -> str:
+def display(value: Any, keys: KeyPlaces) -> str:
     """Writes a value as `print` does, but with a string's quotes and any bounds that do not start at 1."""
     with deep_recursion():
-        text = written(value)
+        text = written(with_keys(value, keys))
     if len(text) > MOST_SHOWN:
         return str(words("interactive.cut-short", text=text[:MOST_SHOWN]))
     return f"{text}  △ {limits}" if (limits := unusual_bounds(value)) else text
@@ -146,7 +150,7 @@ class Workspace:
                 self._compiled[key] = self._compile(snippet, given)
             engine, inference = self._compiled.pop(key) if key[-1] is None else self._compiled[key]
             self._tell_once(engine.program.notices)
-            value, results, variables = self._run(engine, inference, given, snippet)
+            (value, keys), named, variables = self._run(engine, inference, given, snippet)
         variables = {
             name: each for name, each in variables.items() if name not in extra and each is not UNSET
         }
@@ -159,7 +163,9 @@ class Workspace:
         self.variables |= variables
         self.procedures, self.inputs, self.uses = procedures, inputs, uses
         self.declarations |= self.declarations_in(snippet.file)
-        return Effects(value, results, list(variables), snippet.file.procedures)
+        results = {name: each for name, (each, _) in named.items()}
+        result_keys = {name: places for name, (_, places) in named.items()}
+        return Effects(value, results, list(variables), snippet.file.procedures, keys, result_keys)
 
     def declarations_in(self, file: File) -> dict[str, nodes.Declaration]:
         """A variable can have a type and be a constant too, so the two are kept under different keys."""
@@ -287,7 +293,7 @@ class Workspace:
 
     def _run(
         self, engine: PythonEngine, inference: SnippetInference, given: Mapping[str, Any], snippet: Snippet
-    ) -> tuple[Any, dict[str, Any], dict[str, Any]]:
+    ) -> tuple[_Shown, dict[str, _Shown], dict[str, Any]]:
         """Returns the value to show, the named results and the variables."""
         linker, main, memory, fields = engine.linker, engine.program.main, self.memory, Fields()
         namespace = engine.namespace(self.settings, rng=self.rng, fields=fields)
@@ -332,10 +338,15 @@ class Workspace:
             unit = variable.unit or main.unit
             home = variables if unit is main.unit else memory.shared.setdefault(unit.source, {})
             home[variable.name] = value
-        named = dict(zip(end.names, portable[len(live) :], strict=False))
+        hides_tables = partial(declares_hidden_tables, engine.program)
+        given_back = [
+            (value, key_places(node.kind, hides_tables))
+            for value, node in zip(portable[len(live) :], end.values, strict=False)
+        ]
+        named = dict(zip(end.names, given_back, strict=False))
         if snippet.shown is None or end.span != snippet.shown.span:
-            return NOTHING, named, variables
-        return (portable[len(live)] if _gives_value(end.values[0]) else NOTHING), {}, variables
+            return (NOTHING, False), named, variables
+        return (given_back[0] if _gives_value(end.values[0]) else (NOTHING, False)), {}, variables
 
 
 def _gives_value(node: tree.Expression) -> bool:
