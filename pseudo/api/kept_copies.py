@@ -1,18 +1,42 @@
 """Keeps a caller's container in step with the program's copy, where an object or a global holds that copy."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from operator import is_
 from typing import Any
 
 from pseudo.api.holdings import containers_among, inside, is_view
 from pseudo.api.overlaps import SharedArguments
 from pseudo.api.write_back import Twins, write_twin
-from pseudo.core.kinds import ANY
+from pseudo.core import tree
+from pseudo.core.kinds import ANY, OBJECT, Container, TupleKind
+from pseudo.core.program import Program
 from pseudo.engines.boundary import plain
 from pseudo.engines.handing_back import Converter
 from pseudo.engines.numbered_lists import first_index_of
 from pseudo.runtime.values import Array, Set
+
+_ONLY_POINTING = (tree.Attribute, tree.Choice, tree.Invoke, tree.Pack)
+
+
+def may_reach_entries(program: Program) -> bool:
+    """Says whether its procedures may read or write what a container holds, rather than just point at one."""
+    lines = [line for function in program.functions if function is not program.main for line in function.body]
+    used = [each for part in tree.expressions(lines) if not _only_points(part) for each in part.operands]
+    for statement in tree.statements(lines):
+        unpacks = isinstance(statement, tree.Assign) and len(statement.targets) > 1
+        if unpacks or isinstance(statement, tree.For | tree.Output):
+            used += statement.expressions()
+    return any(each.kind in (ANY, OBJECT) or isinstance(each.kind, Container | TupleKind) for each in used)
+
+
+def _only_points(part: tree.Expression) -> bool:
+    """Values of unknown kind are compared directly only once they are known to be no containers."""
+    if isinstance(part, tree.Compare):
+        return not any(isinstance(each.kind, Container | TupleKind) for each in part.operands)
+    if isinstance(part, tree.Attribute) and part.name in ("length", "size"):
+        return part.operands[0].kind is OBJECT
+    return isinstance(part, _ONLY_POINTING) or tree.is_operation(part, "comparable")
 
 
 class _Pair:
@@ -35,11 +59,14 @@ class KeptCopies:
 
     def __init__(self) -> None:
         self.pairs: dict[int, _Pair] = {}  # By the address of the caller's container.
+        self.originals: dict[int, Any] = {}  # The caller's containers, by the addresses of their copies.
+        self._tidy_at = 8
         self._unheld = _Pair([], []).holders()[0]
 
     def keep(self, original: Any, copy: Any) -> None:
         if original is not copy and id(original) not in self.pairs:
             self.pairs[id(original)] = _Pair(original, copy)
+            self.originals[id(copy)] = original
 
     def keep_made_by(self, converter: Converter) -> None:
         """Keeps what was handed to Python as a copy. A table that became an array cannot be followed."""
@@ -52,9 +79,13 @@ class KeptCopies:
     def has_part_of(self, value: Any) -> bool:
         return not self.pairs.keys().isdisjoint(map(id, containers_among([value])))
 
-    def originals(self) -> dict[int, Any]:
-        """Returns the caller's containers, by the addresses of their copies."""
-        return {id(pair.copy): pair.original for pair in self.pairs.values()}
+    def is_due(self, program_reads_entries: bool, arguments: Iterable[Any]) -> bool:
+        """Says whether a call needs them brought into step. One that only links objects does not."""
+        if not self.pairs:
+            return False
+        return (
+            program_reads_entries or len(self.pairs) >= self._tidy_at or any(map(self.has_part_of, arguments))
+        )
 
     def shared_arguments(self) -> SharedArguments:
         """Returns a copier that gives the kept copy of any container that has one."""
@@ -68,7 +99,10 @@ class KeptCopies:
         for pair in list(self.pairs.values()):
             if not _are_same(_contents(pair.original), pair.old_original):
                 self._take_in(pair)
+        self.originals.clear()  # It must not count as a holder.
         self.pairs = {address: pair for address, pair in self.pairs.items() if self._is_shared(pair)}
+        self.originals = {id(pair.copy): pair.original for pair in self.pairs.values()}
+        self._tidy_at = 2 * len(self.pairs) + 8
 
     def after_call(self, converter: Converter) -> None:
         for pair in list(self.pairs.values()):

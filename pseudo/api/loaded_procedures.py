@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Callable, Collection, Mapping, Sequence
 from threading import RLock
 from typing import Any
@@ -14,7 +15,7 @@ from pseudo.api.script import Script
 from pseudo.api.variants import Variant
 from pseudo.api.write_back import Twins, write_back
 from pseudo.catalogue import listed, words
-from pseudo.core.kinds import ANY, Container, Kind, Shape, Store, Trait, is_list
+from pseudo.core.kinds import ANY, Container, Kind, Shape, Store, Trait, is_list, is_number
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import PseudoError, fault, nearest
 from pseudo.engines.allowance import Allowance
@@ -101,7 +102,6 @@ class _Procedure:
                 (variant, arguments) if variant and list not in types else self.exact_variant(arguments)
             )
             if variant.is_open and (variant.kept_places or self.loaded.kept.pairs or dict in types):
-                self.loaded.kept.before_call()
                 return self._call_with_twins(arguments, variant, values)
             if variant.writes_arrays and (
                 overlapping_places(arguments, variant) or places_with_held_rows(arguments, values, variant)
@@ -124,12 +124,14 @@ class _Procedure:
 
     def _call_with_twins(self, arguments: Sequence[Any], exact: Variant, values: Sequence[Any]) -> Any:
         """Calls the Python engine, and keeps track of which copy belongs to which of the caller's own."""
+        kept = self.loaded.kept
+        if are_kept_in_step := exact.is_open and kept.is_due(exact.may_reach_entries, arguments):
+            kept.before_call()
         overlapping = overlapping_places(arguments, exact)
         held = places_with_held_rows(arguments, values, exact) | exact.kept_places
-        kept = self.loaded.kept
         shared, converter = SharedArguments(), self._converter(exact)
         if exact.is_open and kept.pairs:
-            converter.originals = kept.originals()
+            converter.originals = ChainMap({}, kept.originals)
             if known := {k for k, each in enumerate(arguments) if kept.has_part_of(each)}:
                 overlapping, shared = overlapping | known, kept.shared_arguments()
         copies = {k: shared.copy(arguments[k]) for k in overlapping}
@@ -155,7 +157,7 @@ class _Procedure:
         self._write_back(others, exact, values, ended, converter)
         for original, value in zip(arguments, ended, strict=True):
             self._share_fields(value, original)
-        if exact.is_open:
+        if are_kept_in_step:
             kept.after_call(converter)
         made = self._for_python(result, exact, converter)
         if exact.is_open:
@@ -229,8 +231,11 @@ class _Procedure:
         kind = variant.result_kind
         if type(result) in SCALARS:
             return converter.plain(result, kind)
-        allowance = Allowance(self.loaded.settings.time_limit, HANDING_BACK)
-        made = allowance.spend(lambda: converter.plain(result, kind))
+        if is_list(kind) and is_number(kind.element):  # It is neither deep nor slow to convert.
+            made = converter.plain(result, kind)
+        else:
+            allowance = Allowance(self.loaded.settings.time_limit, HANDING_BACK)
+            made = allowance.spend(lambda: converter.plain(result, kind))
         self._share_fields(result, made)
         return made
 

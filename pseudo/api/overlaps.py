@@ -32,6 +32,9 @@ def overlapping_places(arguments: Sequence[Any], variant: Variant) -> set[int]:
         type(each) is list if flat else type(each) in SCALARS for each, flat in pairs
     ):
         return set()
+    given = [each for each in arguments if type(each) not in SCALARS]
+    if len(given) == 1 and _is_one_block(given[0]):
+        return set()
     # One value that is given twice is already one variable.
     held = {k: containers_among([arguments[k]], _depth(variant.sketches[k])) for k in set(variant.places)}
     everything = list(chain.from_iterable(held.values()))
@@ -45,6 +48,11 @@ def overlapping_places(arguments: Sequence[Any], variant: Variant) -> set[int]:
         return set()
     places = {k for k, first in enumerate(variant.places) if first in places}
     return places if any(variant.is_written[k] for k in places) else set()
+
+
+def _is_one_block(value: Any) -> bool:
+    """Says whether it is a NumPy array whose entries lie one after another, so that none is shared."""
+    return is_view(value) and hasattr(value, "flags") and value.flags.forc
 
 
 def places_with_held_rows(arguments: Sequence[Any], values: Sequence[Any], variant: Variant) -> set[int]:

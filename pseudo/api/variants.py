@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from pseudo.analysis.pipeline import Request
 from pseudo.api.compilation import Compilation
+from pseudo.api.kept_copies import may_reach_entries
 from pseudo.api.loaded_file import LoadedFile
 from pseudo.api.obstacles import obstacle, stores_in
 from pseudo.api.promotion import Promotion
@@ -82,6 +83,7 @@ class Variant:
         self._storers = [Storer(kind, share=True) for kind in self.kinds]
         self.takes_containers = any(isinstance(each, Holder) for each in sketches)
         self.parts = _parts(program)
+        self.may_reach_entries = not self.is_open or may_reach_entries(program)
         self.array_fields = {} if self.is_open else _array_fields(self.parts)
         graph = CallGraph(program)
         if any(

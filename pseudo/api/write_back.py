@@ -124,6 +124,8 @@ class _Writer:
             items = value.tolist() if hasattr(value, "tolist") else value
             old = original if isinstance(original, list) else list(original)
             refill(original, self._own_rows(old, items, element, not self.rows_move))
+        elif _is_ndarray(original) and type(value) is list and _is_of_numbers(value, original.ndim):
+            _refill_ndarray(original, value)
         elif isinstance(original, MutableMapping | MutableSet) or _is_ndarray(original):
             refill(original, self.converter.plain(value, kind))
 
@@ -160,6 +162,15 @@ class _Writer:
 
 def _is_ndarray(value: Any) -> bool:
     return hasattr(value, "ndim") and value.ndim > 0
+
+
+def _is_of_numbers(rows: list[Any], dimensions: int) -> bool:
+    """Says whether they are plain lists of numbers, which need no converting."""
+    for _ in range(dimensions - 1):
+        if types_in(rows) != {list}:
+            return False
+        rows = list(chain.from_iterable(rows))
+    return types_in(rows) <= {int, float}
 
 
 def _first_index(original: Any) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, MutableMapping
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from itertools import chain
@@ -51,7 +51,8 @@ class Converter:
         self._dense = dense
         # The value is kept beside what it became, so that its address is not used again.
         self._made: dict[tuple[int, int | None], tuple[Any, Any]] = {}
-        self.originals: dict[int, Any] = {}  # The caller's own containers, by the address of their copies.
+        # The caller's own containers, by the address of their copies.
+        self.originals: MutableMapping[int, Any] = {}
 
     def made(self) -> Iterable[tuple[Any, Any]]:
         """Gives each container that has been made, and the value that it was made from."""

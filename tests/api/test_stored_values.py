@@ -202,3 +202,13 @@ def test_a_column_of_tuples_is_an_array():
     edges = pseudo.run(source("E ← [(1, 2), (3, 4)]\nreturn E"))["E"]
     for column in (edges[:, 0], edges.T[0], edges.min(axis=1)):
         assert pseudo.run(source("return A"), {"A": column})["A"].tolist() == [1, 3]
+
+
+def test_a_call_that_only_links_objects_looks_at_no_kept_container(library, monkeypatch):
+    looks = []
+    monkeypatch.setattr("pseudo.api.kept_copies.KeptCopies.after_call", lambda *_: looks.append(1))
+    arrays = [np.zeros(2) for _ in range(200)]
+    holders = [library.holder(each) for each in arrays]
+    assert len(looks) < 10
+    arrays[5][0] = 3
+    assert library.read(holders[5], 1) == 3
