@@ -34,8 +34,6 @@ def _only_points(part: tree.Expression) -> bool:
     """Values of unknown kind are compared directly only once they are known to be no containers."""
     if isinstance(part, tree.Compare):
         return not any(isinstance(each.kind, Container | TupleKind) for each in part.operands)
-    if isinstance(part, tree.Attribute) and part.name in ("length", "size"):
-        return part.operands[0].kind is OBJECT
     return isinstance(part, _ONLY_POINTING) or tree.is_operation(part, "comparable")
 
 

@@ -17,7 +17,8 @@ from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import fault
 from pseudo.engines.boundary import SCALARS, plain, types_in
 from pseudo.engines.numbered_lists import first_index_of
-from pseudo.runtime.values import Array, Fault
+from pseudo.runtime.values import Array
+from pseudo.runtime.windows import OverlapFault
 
 if TYPE_CHECKING:
     import numpy as np
@@ -155,7 +156,7 @@ class _Row(list[Any]):
             other.has_lost_its_place = True
 
     def _refuse(self, *_: Any) -> NoReturn:
-        raise Fault("faults.overlapping-numpy")
+        raise OverlapFault("faults.overlapping-numpy")
 
     append = extend = insert = pop = remove = _refuse
 

@@ -132,7 +132,7 @@ def test_row_operations_on_a_matrix_given_with_its_own_row(library, make):
 
 def test_a_view_of_a_replaced_row_cannot_be_written(library):
     matrix = np.zeros((2, 2))
-    with pytest.raises(pseudo.PseudoError):
+    with pytest.raises(pseudo.PseudoError, match="overlap"):
         library.replace_then_write(matrix, matrix[0])
     assert not matrix.any()
 
