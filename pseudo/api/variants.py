@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from pseudo.analysis.pipeline import Request
 from pseudo.api.compilation import Compilation
+from pseudo.api.kept_copies import may_reach_entries
 from pseudo.api.loaded_file import LoadedFile
 from pseudo.api.obstacles import obstacle, stores_in
 from pseudo.api.promotion import Promotion
@@ -82,6 +83,7 @@ class Variant:
         self._storers = [Storer(kind, share=True) for kind in self.kinds]
         self.takes_containers = any(isinstance(each, Holder) for each in sketches)
         self.parts = _parts(program)
+        self.may_reach_entries = not self.is_open or may_reach_entries(program)
         self.array_fields = {} if self.is_open else _array_fields(self.parts)
         graph = CallGraph(program)
         if any(
@@ -177,9 +179,20 @@ class Variant:
         shown = (value for each in statements if isinstance(each, tree.Output) for value in each.values)
         return not (
             self.is_open
+            # A container that the program stores among the entries would reach the caller unconverted.
+            or any(each.has(Trait.ESCAPED) for part in self.parts for each in containers_in(part.kind))
             or any(map(_is_unknown, (each.kind for each in shown)))
             or any(map(_looks_at_entries, self.parts))
         )
+
+    @cached_property
+    def kept_places(self) -> set[int]:
+        """Returns the places of the arguments of which an object or a global may keep a part."""
+        return {
+            place
+            for place, kind in enumerate(self.kinds)
+            if self.is_open and any(each.has(Trait.ESCAPED) for each in containers_in(kind))
+        }
 
     @cached_property
     def native(self) -> NativeEngine:
