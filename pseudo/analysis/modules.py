@@ -9,13 +9,15 @@ from functools import cached_property
 from pseudo.analysis.files import File
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
 from pseudo.analysis.scopes import Binding, Scope
+from pseudo.analysis.shared_names import declared_by_global, shared_uses
 from pseudo.diagnostics import Diagnostic
 from pseudo.syntax import nodes
+from pseudo.syntax.headings import before_outputs
 from pseudo.syntax.names import fold
 
 # In `Input: a policy π` the letter follows a noun. In `from 0 to π` and `the constant π` it is the number.
 _INPUT_HEADING = re.compile(r"(algorithm )?(inputs?|requires?|data|parameters?|输入)\s*[:：]", re.IGNORECASE)
-_PI_AFTER_WORD = re.compile(r"([^\W\d]+,?|[:：])\s*(?:π|(?<![a-z])\\?pi)\b(?!\s*[*/≈])")
+_PI_AFTER_WORD = re.compile(r"([^\W\d]+,?|[:：])\s*(?:π|(?<![a-z])\\?pi)\b(?!\s*(?:[*/≈·×]|\w[²³^]))")
 _BEFORE_THE_NUMBER = ("to", "than", "and", "with", "of", "constant", "number", "below", "most")
 
 
@@ -40,7 +42,8 @@ class Module:
             procedure: mentions_in(procedure.body, procedure.parameters) for procedure in file.procedures
         }
         outside = mentions_in(file.body)
-        self.top = Scope(outside, None, [*supplied, *_global_spellings(inside.values(), outside)])
+        declared = [*supplied, *declared_by_global(inside.values(), outside)]
+        self.top = Scope(outside, None, declared, shared_uses(inside.values(), outside))
         for name in supplied:
             binding = self.top.variable(name)
             binding.supplied = True
@@ -114,7 +117,7 @@ class Module:
     def takes_pi_as_input(self) -> bool:
         """Whether a line such as `Input: a policy π` gives the letter a meaning of its own."""
         comments = (node.comment for node in nodes.statements(self.file.body))
-        headings = filter(_INPUT_HEADING.match, comments)
+        headings = map(before_outputs, filter(_INPUT_HEADING.match, comments))
         return any(
             word not in _BEFORE_THE_NUMBER for each in headings for word in _PI_AFTER_WORD.findall(each)
         )
@@ -190,14 +193,6 @@ class Module:
                 if any(fold(m.name.text) in self.file.uses for m in mentions):
                     needed |= set(self.top.inputs.values())  # A file takes what it lacks from them.
         return chosen[::-1]
-
-
-def _global_spellings(procedures: Iterable[list[Mention]], top: list[Mention]) -> set[str]:
-    """The spellings that `global` declares at the top level. Any other is just another case of one."""
-    spellings = {m.name.text for mentions in procedures for m in mentions if m.role is Role.GLOBAL}
-    spelt = spellings | {mention.name.text for mention in top}
-    at_top = {mention.name.text for mention in top}
-    return {s for s in spellings if s in at_top or (s.swapcase() in spellings and s.swapcase() in spelt)}
 
 
 def _used_as_symbol(mentions: list[Mention], module: Module) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pseudo.analysis.mentions import READING, Mention, Role
-from pseudo.analysis.readings.spellings import Spellings
+from pseudo.analysis.readings.spellings import SharedUse, Spellings
 from pseudo.diagnostics import Diagnostic
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
@@ -61,11 +61,20 @@ class Binding:
 
 
 class Scope:
-    def __init__(self, mentions: list[Mention], top: Scope | None, declared: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        mentions: list[Mention],
+        top: Scope | None,
+        declared: Iterable[str] = (),
+        shared: Iterable[SharedUse] = (),
+    ) -> None:
         """`declared` are spellings that the file or the command line declares outside these mentions."""
         self.mentions = mentions
         inputs = [binding.name for binding in top.inputs.values()] if top else []
-        self.spellings = Spellings(mentions, [*declared, *inputs])
+        # Spellings that are two variables at the top level stay two beside a `global` of either.
+        globals_ = (mention.name.text for mention in mentions if mention.role is Role.GLOBAL)
+        rivals = [text for each in globals_ for text in top.spellings.rivals(each)] if top else []
+        self.spellings = Spellings(mentions, dict.fromkeys([*declared, *inputs, *rivals]), shared)
         self.faults = list(self.spellings.faults)
         self.variables: dict[str, Binding] = {}
         self.bindings: dict[nodes.Name, Binding] = {}

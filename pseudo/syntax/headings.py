@@ -12,8 +12,14 @@ from pseudo.syntax.wordings import WORDINGS
 
 # These are left for `re` to compile when a file first has a heading.
 _READS = rf"(?i)(?:{'|'.join(WORDINGS.lists['input-heading'])})\b"
-_WRITES = rf"(?i)(?:{'|'.join(WORDINGS.lists['output-heading'])}|result)\b\s*[:：]?\s*(.*)"
+_OUTPUT_WORD = rf"(?i)(?:{'|'.join(WORDINGS.lists['output-heading'])}|result)"
+_WRITES = rf"{_OUTPUT_WORD}\b\s*[:：]?\s*(.*)"
 _QUOTED = "[\"'“‘][^\"'”’]*[\"'”’]"
+
+
+def before_outputs(heading: str) -> str:
+    """Gives `Input: r; ` for `Input: r; Output: the area`."""
+    return re.split(rf"{_OUTPUT_WORD}\s*[:：]", heading)[0]
 
 
 def refuse_steps(lines: list[tuple[Line, list[Clause]]], faults: Faults) -> None:

@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
 
 from pseudo.analysis.headers import constant
+from pseudo.analysis.mentions import READING, Mention, Role
+from pseudo.analysis.scopes import Binding, Scope
 from pseudo.catalogue import words
 from pseudo.diagnostics import Diagnostic
 from pseudo.syntax import nodes
@@ -13,25 +17,103 @@ _HIGH_AND_LOW = {("hi", "lo"), ("high", "low"), ("right", "left"), ("last", "fir
 _SIZE = re.compile(r"n$|\||.*\b(len|length|size)\b")
 
 
+class _Count(NamedTuple):
+    first: nodes.Expression
+    last: nodes.Expression
+    step: nodes.Expression | None
+    downward: bool
+
+    @property
+    def low(self) -> nodes.Expression:
+        return self.last if self.downward else self.first
+
+    @property
+    def high(self) -> nodes.Expression:
+        return self.first if self.downward else self.last
+
+    def refusal(self) -> Diagnostic:
+        code = "readings.up-or-empty" if self.downward else "readings.down-or-empty"
+        fix = words("readings.with-its-step") if self.step else ""
+        first, last = self.first.span, self.last.span
+        return Diagnostic(code, first.to(last), first=first.text, last=last.text, fix=fix)
+
+
+def _count_of(loop: nodes.Node | None) -> _Count | None:
+    if isinstance(loop, nodes.ForEach) and isinstance(loop.items, nodes.Range):
+        return _Count(loop.items.first, loop.items.last, None, False)
+    return _Count(loop.first, loop.last, loop.step, loop.downward) if isinstance(loop, nodes.For) else None
+
+
 def check(statements: list[nodes.Statement]) -> Iterator[Diagnostic]:
-    counters = {fold(each.counter.text): each for each in statements if isinstance(each, nodes.For)}
+    """Refuses the loops that themselves show that their ends are the wrong way round."""
     for loop in statements:
-        if isinstance(loop, nodes.ForEach) and isinstance(loop.items, nodes.Range):
-            first, last, step, downward = loop.items.first, loop.items.last, None, False
-        elif isinstance(loop, nodes.For):
-            first, last, step, downward = loop.first, loop.last, loop.step, loop.downward
-        else:
-            continue
-        if step and (constant(step) or 0) <= 1:
+        count = _count_of(loop)
+        if not count or (count.step and (constant(count.step) or 0) <= 1):
             continue  # `by 1` says that the direction is meant.
-        low, high = (last, first) if downward else (first, last)
-        is_doubtful = not step and (_seems_reversed(low, high, counters) or _subtracts_its_end(loop))
-        if is_doubtful or _is_reversed(low, high):
-            code = "readings.up-or-empty" if downward else "readings.down-or-empty"
-            fix = words("readings.with-its-step") if step else ""
-            yield Diagnostic(
-                code, first.span.to(last.span), first=first.span.text, last=last.span.text, fix=fix
-            )
+        if _is_reversed(count.low, count.high) or (not count.step and _subtracts_its_end(loop)):
+            yield count.refusal()
+
+
+def doubtful_starts(scope: Scope) -> Iterator[Diagnostic]:
+    """Refuses the loops whose ends seem the wrong way round, unless other lines show that they are not."""
+    loops = (mention.parent for mention in scope.mentions if mention.role is Role.COUNTER)
+    counters = {fold(each.counter.text): each for each in loops if isinstance(each, nodes.For)}
+    last_writes: dict[Binding, Mention] = {}
+    greatest_assigned = cache(_greatest_assigned)
+
+    def greatest(bound: nodes.Expression, loop: nodes.Node | None) -> float | None:
+        match bound:
+            case nodes.Group():
+                return greatest(bound.inner, loop)
+            case nodes.Binary(operator="+" | "-") if (offset := constant(bound.right)) is not None:
+                most = greatest(bound.left, loop)
+                return None if most is None else most + (offset if bound.operator == "+" else -offset)
+            case nodes.Name() if (binding := scope.bindings.get(bound)) and not _SIZE.match(fold(bound.text)):
+                outer = last_writes[binding].parent if binding in last_writes else None
+                if isinstance(outer, nodes.LOOPS) and (count := _count_of(outer)):
+                    return _greatest(count.high) if loop in nodes.statements(outer.body) else None
+                return greatest_assigned(binding)
+        return None
+
+    for mention in scope.mentions:
+        count = _count_of(mention.parent) if mention.role is Role.COUNTER else None
+        if count and not count.step and _seems_reversed(count.low, count.high, counters):
+            most, end = greatest(count.low, mention.parent), constant(count.high)
+            if most is None or end is None or most > end:
+                yield count.refusal()
+        if mention.role not in READING and mention.name in scope.bindings:
+            last_writes[scope.bindings[mention.name]] = mention
+
+
+def _greatest_assigned(binding: Binding) -> float | None:
+    """The most that a variable can hold, if every line that gives it a value shows that."""
+    values = []
+    for mention in binding.mentions:
+        if mention.role not in (*READING, Role.GLOBAL):
+            write = mention.parent
+            value = _assigned_to(mention.name, write) if isinstance(write, nodes.Assign) else None
+            if value is None or (most := _greatest(value)) is None:
+                return None
+            values.append(most)
+    return None if binding.supplied else max(values, default=None)
+
+
+def _assigned_to(name: nodes.Name, write: nodes.Assign) -> nodes.Expression | None:
+    for target in write.targets:
+        if target is name:
+            return write.value
+        if isinstance(target, nodes.Collection) and isinstance(write.value, nodes.Collection):
+            for item, value in zip(target.items, write.value.items, strict=False):
+                if item is name:
+                    return value
+    return None
+
+
+def _greatest(value: nodes.Expression) -> float | None:
+    """A value that is written with a minus sign is taken not to be positive."""
+    if (known := constant(value)) is not None:
+        return known
+    return 0 if isinstance(value, nodes.Unary) and value.operator == "-" else None
 
 
 def _is_reversed(low: nodes.Expression, high: nodes.Expression) -> bool:
@@ -42,13 +124,10 @@ def _is_reversed(low: nodes.Expression, high: nodes.Expression) -> bool:
 
 def _seems_reversed(low: nodes.Expression, high: nodes.Expression, counters: dict[str, nodes.For]) -> bool:
     start, end = _varying_part(low), constant(high)
-    is_negated = isinstance(start, nodes.Unary) and start.operator == "-"
-    if (
-        constant(start) is not None
-        or is_negated
-        or (isinstance(start, nodes.Binary) and constant(start.left) is not None)
-    ):
+    if constant(start) is not None or _may_be_low(start):
         return False
+    if isinstance(start, nodes.Binary) and constant(start.left) is not None:
+        start = _varying_part(start.right)
     names = fold(start.span.text), fold(_varying_part(high).span.text)
     if end in (0, 1) or names in _HIGH_AND_LOW:
         return True
@@ -60,6 +139,14 @@ def _seems_reversed(low: nodes.Expression, high: nodes.Expression, counters: dic
         and (fold(_varying_part(outer.last).span.text) == names[0] or is_size)
     )
     return ends_there or (end == 2 and is_size)
+
+
+def _may_be_low(start: nodes.Expression) -> bool:
+    """`−n`, `1 − n`, `−2n` and `1 / n` do not grow with n, as `2 * n` and `1 + n` do."""
+    if isinstance(start, nodes.Binary) and (first := constant(start.left)) is not None:
+        grows = first > 0 and start.operator in ("+", "*", "·", "", "^", "<<")
+        return not grows or _may_be_low(_varying_part(start.right))
+    return isinstance(start, nodes.Unary) and start.operator == "-"
 
 
 def _varying_part(bound: nodes.Expression) -> nodes.Expression:

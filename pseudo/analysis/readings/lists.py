@@ -1,10 +1,10 @@
 """Tells a list, which `+` might be meant to lengthen, from a vector, which it adds to."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
-from pseudo.analysis.uses import Uses
+from pseudo.analysis.uses import Found, Use, Uses
 from pseudo.core import tree
-from pseudo.core.kinds import INTEGER, Trait, is_array
+from pseudo.core.kinds import ANY, INTEGER, Trait, is_array
 from pseudo.core.program import Function
 from pseudo.diagnostics import Diagnostic
 
@@ -24,15 +24,71 @@ def may_be_joined(left: tree.Expression, right: tree.Expression, function: Funct
     return all(is_list) or (any(is_list) and any(isinstance(each, tree.Display) for each in pair))
 
 
-def _recurs_on_a_piece(call: tree.Expression, function: Function) -> bool:
-    if not isinstance(call, tree.Invoke) or call.function.procedure is not function.procedure:
+def joined_from_afar(uses: Uses) -> Iterator[Diagnostic]:
+    """Refuses a `+` whose pieces were made on other lines, or of which one is of unknown kind."""
+    sums = [found for found in uses.parts if _adds_arrays(found.value)]
+    origins = _origins(uses) if sums else {}
+    for total, function in sums:
+        left, right = map(_unchecked, total.operands)
+        lefts, rights = ([each, *origins.get(each, ())] for each in (left, right))
+        is_recursive = any(
+            _recurs_on_a_piece(each, function, origins) for each in (*lefts, *rights) if is_array(each.kind)
+        )
+        if is_recursive or any(may_be_joined(a, b, function) for a in lefts for b in rights):
+            yield Diagnostic("readings.sum-or-join", total.span, a=left.span.text, b=right.span.text)
+
+
+def _adds_arrays(value: tree.Expression) -> bool:
+    if not (tree.is_elementwise(value, "+") or tree.is_operation(value, "+")):
         return False
-    return any(isinstance(each, tree.Slice) or _is_list(each) for each in call.arguments)
+    kinds = [each.kind for each in value.operands if not isinstance(each, tree.Elementwise)]
+    return len(kinds) == 2 and any(map(is_array, kinds)) and all(is_array(k) or k is ANY for k in kinds)
+
+
+def _unchecked(operand: tree.Expression) -> tree.Expression:
+    return operand.operands[0] if tree.is_operation(operand, "addend") else operand
+
+
+def _origins(uses: Uses) -> dict[tree.Expression, list[tree.Expression]]:
+    """The pieces that each expression may hold. One that meets other vector arithmetic is a vector."""
+    origins: dict[tree.Expression, list[tree.Expression]] = {}
+    for found in filter(_is_piece, uses.parts):
+        found_uses = list(uses.of(found, lambda _: False))
+        if not any(map(_is_vector_arithmetic, found_uses)):
+            for use in found_uses:
+                if use.trail.value is not found.value:
+                    origins.setdefault(use.trail.value, []).append(found.value)
+    return origins
+
+
+def _is_piece(found: Found) -> bool:
+    value, function = found
+    is_part = isinstance(value, tree.Slice) and len(value.operands) > 1
+    return is_array(value.kind) and (is_part or _recurs(value, function) or _is_rebuilt(value))
+
+
+def _is_vector_arithmetic(use: Use) -> bool:
+    return use.is_operation("dot") or (isinstance(use.user, tree.Elementwise) and use.user.form.name != "+")
+
+
+def _recurs(call: tree.Expression, function: Function) -> bool:
+    return isinstance(call, tree.Invoke) and call.function.procedure is function.procedure
+
+
+def _recurs_on_a_piece(
+    call: tree.Expression, function: Function, named_pieces: Container[tree.Expression] = ()
+) -> bool:
+    return _recurs(call, function) and any(
+        isinstance(each, tree.Slice) or _is_list(each) or each in named_pieces for each in call.operands
+    )
+
+
+def _is_rebuilt(array: tree.Expression) -> bool:
+    return tree.is_operation(array, "concat", "rest", "reversed", "sorted")
 
 
 def _is_list(array: tree.Expression) -> bool:
-    is_rebuilt = tree.is_operation(array, "concat", "rest", "reversed", "sorted")
-    return is_rebuilt or (is_array(array.kind) and array.kind.has(Trait.GROWS | Trait.STARTS_EMPTY))
+    return _is_rebuilt(array) or (is_array(array.kind) and array.kind.has(Trait.GROWS | Trait.STARTS_EMPTY))
 
 
 def changed_by_a_number(uses: Uses) -> Iterator[Diagnostic]:

@@ -1,9 +1,9 @@
 """Refuses the mathematical forms that books and programs read differently, unless their uses show which."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from pseudo.analysis.readings.quotients import ROUNDINGS
-from pseudo.analysis.uses import Use, Uses
+from pseudo.analysis.uses import Found, Trail, Use, Uses
 from pseudo.core import tree
 from pseudo.core.build import integer_value
 from pseudo.core.kinds import INTEGER, Trait, is_array, is_number, levels, scalar_of
@@ -17,22 +17,59 @@ def check(uses: Uses) -> Iterator[Diagnostic]:
     yield from _bars(uses)
 
 
-def _is_logarithm(value: tree.Expression) -> bool:
-    return any(tree.is_operation(part, "ln") for part in value.walk())
+def _once(carries: Callable[[Use], bool]) -> Callable[[Use], bool]:
+    """Values that meet in a sum go on together, so only the first of them is followed further."""
+    followed: set[Trail] = set()
+
+    def carries_first(use: Use) -> bool:
+        if not (isinstance(use.user, tree.Expression) and carries(use)):
+            return False
+        onward = use.trail._replace(value=use.user)
+        is_first = onward not in followed
+        followed.add(onward)
+        return is_first
+
+    return carries_first
+
+
+def _multiples(uses: Uses, values: list[Found]) -> set[tree.Expression]:
+    """The expressions that hold one of these values, or a multiple of one."""
+    scales = _once(lambda use: use.is_operation("*"))
+    return {use.trail.value for found in values for use in uses.of(found, scales)}
+
+
+def _has_part_in(value: tree.Expression, parts: set[tree.Expression]) -> bool:
+    return not parts.isdisjoint(value.walk())
+
+
+def _is_bare(call: tree.Expression) -> bool:
+    return len(call.operands) == 1 and fold(call.span.text).lstrip("\\").startswith("log")
 
 
 def _bare_logarithms(uses: Uses) -> Iterator[Diagnostic]:
     """Whoever rounds a logarithm, or counts up to it, may well mean base 2 or 10."""
+    bare = [found for found in uses.operations("ln") if _is_bare(found.value)]
+    if not bare:
+        return
+    logarithms = _multiples(uses, uses.operations("ln"))
+    divisions = [each for each in uses.operations("/") if _has_part_in(each.value.operands[1], logarithms)]
+    ratios = {each.value for each in divisions}
+    reciprocals = _multiples(
+        uses, [each for each in divisions if isinstance(each.value.operands[0], tree.Literal)]
+    )
 
-    def carries(use: Use) -> bool:
-        if isinstance(use.user, tree.Operation) and use.is_operation("/"):
-            return not all(map(_is_logarithm, use.user.operands)) and use.is_operand(0)
-        return use.is_operation("+", "-", "*")
+    def keeps_base(use: Use) -> bool:
+        """The base cancels in a ratio of logarithms."""
+        if use.is_operation("/"):
+            return use.user not in ratios and use.is_operand(0)
+        if isinstance(use.user, tree.Operation) and use.is_operation("*"):
+            return reciprocals.isdisjoint(use.user.operands)
+        return use.is_operation("+", "-")
 
-    for found in uses.operations("ln"):
+    carries = _once(keeps_base)
+    # Round numbers are refused at more uses, so they must be the first to be followed.
+    for found in sorted(bare, key=lambda each: not _is_round_number(each.value.operands[0])):
         call = found.value
-        if len(call.operands) > 1 or not fold(call.span.text).lstrip("\\").startswith("log"):
-            continue
         for use in uses.of(found, carries):
             is_counted = isinstance(use.user, tree.Steps) or use.is_operation("whole")
             is_rounded = isinstance(use.user, tree.Operation) and _rounds_to_whole(use.user)

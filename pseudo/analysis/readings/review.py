@@ -1,14 +1,19 @@
 """Looks over the typed program for the forms whose reading depends on kinds, or on other lines."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import combinations
 
+from pseudo.analysis.context import Context
 from pseudo.analysis.inference import Inference
-from pseudo.analysis.readings import equality, lists, mathematics, queues, slips
+from pseudo.analysis.readings import directions, equality, lists, mathematics, queues, slips
+from pseudo.analysis.scopes import Binding
 from pseudo.analysis.uses import Uses
-from pseudo.core.kinds import NEVER
+from pseudo.core import tree
+from pseudo.core.kinds import ANY, NEVER, Container, Kind
 from pseudo.core.program import Function
 from pseudo.diagnostics import Diagnostic
+from pseudo.source import Source
 from pseudo.syntax import nodes
 
 
@@ -30,7 +35,11 @@ def review(inference: Inference, uses: Uses) -> Iterator[Diagnostic]:
     yield from mathematics.check(uses)
     yield from queues.unordered_heaps(uses)
     yield from lists.changed_by_a_number(uses)
+    yield from lists.joined_from_afar(uses)
     yield from _fields_in_two_cases(inference)
+    for module in dict.fromkeys(inference.module_of.values()):
+        for scope in module.all_scopes:
+            yield from directions.doubtful_starts(scope)
     for cx in inference.live:
         yield from slips.check(cx, uses)
 
@@ -41,19 +50,40 @@ def names_in_two_cases(inference: Inference) -> Iterator[Diagnostic]:
             for clash in scope.spellings.clashes:
                 bindings = [scope.find(spelling.text) for spelling in clash]
                 forms = (cx for cx in inference.live if cx.scope is scope)
-                kinds = [[cx.variable(each).kind if each else NEVER for each in bindings] for cx in forms]
+                kinds = [[_telling_kind(cx, each) if each else NEVER for each in bindings] for cx in forms]
                 if not all(clash.is_settled(pair) for pair in kinds or [[NEVER, NEVER]]):
                     yield clash.refusal()
 
 
+def _telling_kind(cx: Context, binding: Binding) -> Kind:
+    """A variable that holds a collection at some times counts as one, whatever it holds at others."""
+    variable = cx.variable(binding)
+    for statement in tree.statements(cx.function.body) if variable.kind is ANY else ():
+        if isinstance(statement, tree.Assign) and isinstance(statement.value.kind, Container):
+            if any(isinstance(each, tree.Read) and each.variable is variable for each in statement.targets):
+                return statement.value.kind
+    return variable.kind
+
+
 def _fields_in_two_cases(inference: Inference) -> Iterator[Diagnostic]:
-    reads = {(name.span.source, name.text, name.span.line) for name in inference.field_reads}
-    spellings: dict[tuple[object, str], dict[str, nodes.Name]] = {}
+    if len({name.text for name in inference.field_writes}) == len(set(inference.field_writes.values())):
+        return
+    starts: dict[Source, list[int]] = {
+        module.file.source: sorted(each.span.start for each in nodes.statements(module.file.body))
+        for module in dict.fromkeys(inference.module_of.values())
+    }
+
+    def in_statement(name: nodes.Name) -> tuple[Source, str, int]:
+        source = name.span.source
+        return source, name.text, bisect_right(starts.get(source, []), name.span.start)
+
+    reads = set(map(in_statement, inference.field_reads))
+    spellings: dict[tuple[Source, str], dict[str, nodes.Name]] = {}
     read_spellings = {read[:2] for read in reads}
     for name, key in inference.field_writes.items():
         source = name.span.source
-        # A line that only updates its own spelling is no sign of a second field.
-        if (source, name.text) in read_spellings and (source, name.text, name.span.line) not in reads:
+        # A statement that only updates its own spelling is no sign of a second field.
+        if (source, name.text) in read_spellings and in_statement(name) not in reads:
             spellings.setdefault((source, key), {}).setdefault(name.text, name)
     for names in spellings.values():
         for first, second in combinations(names.values(), 2):

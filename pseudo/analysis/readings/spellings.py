@@ -1,12 +1,12 @@
 """Settles whether spellings that differ only in case, bold or italic are one variable, or several."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import combinations
 from typing import NamedTuple
 
 from pseudo.analysis.mentions import DECLARING, READING, Mention, Role
-from pseudo.core.kinds import NEVER, Container, Kind, is_vague
+from pseudo.core.kinds import NEVER, NIL, Container, Kind, is_vague
 from pseudo.diagnostics import Diagnostic
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
@@ -15,15 +15,22 @@ _ONE_LETTER = re.compile(r"[^\W\d_][′″‴0-9₀-₉\u0300-\u036f]*")
 _CAPITALS = re.compile("[A-Z][A-Z0-9_-]*[A-Z][0-9]*")
 
 
+def is_one_letter(key: str) -> bool:
+    return bool(_ONE_LETTER.fullmatch(key))
+
+
+class SharedUse(NamedTuple):
+    """What one procedure does with a top-level variable, and the spelling by which it shares it."""
+
+    text: str
+    mentions: list[Mention]
+
+
 class Spelling(NamedTuple):
     text: str
     mentions: list[Mention]
     is_declared: bool
-
-    @property
-    def is_introduced(self) -> bool:
-        """Whether it could be a variable of its own. That of `count ← count + 1` alone could not."""
-        return self.is_declared or (bool(self.mentions) and self.mentions[0].role not in READING)
+    is_introduced: bool  # It could be a variable of its own. That of `count ← count + 1` alone could not.
 
     @property
     def has_let(self) -> bool:
@@ -70,6 +77,8 @@ class Clash(NamedTuple):
             for spelling, kind in zip(self, kinds, strict=True)
         ):
             return True  # It names a field, and no variable.
+        if NIL in kinds:
+            return False  # A nil may be waiting for a value of any kind.
         first, second = (
             spelling.looks_like_collection if is_vague(kind) else isinstance(kind, Container)
             for spelling, kind in zip(self, kinds, strict=True)
@@ -86,30 +95,48 @@ class Clash(NamedTuple):
 class Spellings:
     """`declared` are the spellings that the file or the command line declares outside these mentions."""
 
-    def __init__(self, mentions: list[Mention], declared: Collection[str]) -> None:
-        self.parted: set[str] = set()  # The keys whose spellings are each a variable.
+    def __init__(
+        self, mentions: list[Mention], declared: Collection[str], shared: Iterable[SharedUse] = ()
+    ) -> None:
+        self.parted: dict[str, list[str]] = {}  # By key, the spellings that are each a variable.
         self.clashes: list[Clash] = []
         self.faults: list[Diagnostic] = []
         by_key: dict[str, dict[str, list[Mention]]] = {}
+        written_first: set[str] = set()
         for mention in mentions:
-            by_key.setdefault(fold(mention.name.text), {}).setdefault(mention.name.text, []).append(mention)
+            text = mention.name.text
+            found = by_key.setdefault(fold(text), {}).setdefault(text, [])
+            if not found and mention.role not in READING:
+                written_first.add(text)
+            found.append(mention)
+        for text, found in shared:
+            by_key.setdefault(fold(text), {}).setdefault(text, []).extend(found)
+            if found[0].role in (Role.ASSIGN, Role.LET):
+                written_first.add(text)
         for text in declared:
             by_key.setdefault(fold(text), {}).setdefault(text, [])
         for key, by_text in by_key.items():
             if len(by_text) > 1:
-                spellings = [
-                    Spelling(text, found, text in declared or any(m.role in DECLARING for m in found))
-                    for text, found in by_text.items()
-                ]
+                spellings = []
+                for text, found in by_text.items():
+                    is_declared = text in declared or any(m.role in DECLARING for m in found)
+                    spellings.append(Spelling(text, found, is_declared, is_declared or text in written_first))
                 for first, second in combinations(spellings, 2):
                     self._weigh(key, first, second)
+
+    def rivals(self, text: str) -> list[str]:
+        """The spellings that are kept apart from this one."""
+        return [each for each in self.parted.get(fold(text), ()) if each != text]
+
+    def _part(self, key: str, first: Spelling, second: Spelling) -> None:
+        self.parted.setdefault(key, []).extend((first.text, second.text))
 
     def _weigh(self, key: str, first: Spelling, second: Spelling) -> None:
         pair = first, second
         if not (first.is_introduced and second.is_introduced):
             self._refuse_symbol(*sorted(pair, key=lambda spelling: spelling.is_introduced))
             return
-        is_letter = bool(_ONE_LETTER.fullmatch(key))
+        is_letter = is_one_letter(key)
         if not is_letter and first.has_only_entries_written != second.has_only_entries_written:
             if not (first.looks_like_number or second.looks_like_number):
                 return  # The entries are those of the other spelling's array.
@@ -119,9 +146,9 @@ class Spellings:
         declarations = sum(each.is_declared and (is_letter or not each.counts) for each in pair)
         differ = any(a.looks_like_collection and b.looks_like_number for a, b in (pair, pair[::-1]))
         if declarations > (0 if is_letter else 1) or is_let_apart or differ:
-            self.parted.add(key)
+            self._part(key, first, second)
         elif are_read:
-            self.parted.add(key)
+            self._part(key, first, second)
             self.clashes.append(Clash(first, second))
 
     def _refuse_symbol(self, bare: Spelling, variable: Spelling) -> None:

@@ -19,35 +19,58 @@ def check(statements: list[nodes.Statement], scope: Scope) -> Iterator[Diagnosti
         if match := _SUBSCRIPTED.fullmatch(binding.name):
             subscript = unicodedata.normalize("NFKC", match[2] or match[3])
             families.setdefault(match[1], {})[subscript] = binding
+    if not families:
+        return
+    around = _loops_around(statements)
+    counting: dict[str, set[nodes.Statement]] = {}  # By name, the loops that give it a value.
+    for mention in scope.mentions:
+        if mention.role not in READING:
+            counting.setdefault(mention.name.text, set()).update(around.get(mention.name, ()))
     for letter, family in families.items():
         numbered = [m for subscript, each in family.items() if subscript.isdecimal() for m in each.mentions]
         for subscript, binding in family.items():
-            if read := _read_as_entry(binding, subscript, numbered, statements, scope):
+            if subscript not in counting:
+                continue
+            if read := _read_as_entry(binding, subscript, numbered, counting[subscript], around):
                 yield Diagnostic(
                     "readings.entry-or-name", read.span, name=binding.name, letter=letter, subscript=subscript
                 )
 
 
+def _loops_around(statements: list[nodes.Statement]) -> dict[nodes.Name, list[nodes.Statement]]:
+    around: dict[nodes.Name, list[nodes.Statement]] = {}
+    for loop in statements:
+        for part in loop.walk() if isinstance(loop, nodes.LOOPS) else ():
+            if isinstance(part, nodes.Name):
+                around.setdefault(part, []).append(loop)
+    return around
+
+
 def _read_as_entry(
-    binding: Binding, subscript: str, numbered: list[Mention], statements: list[nodes.Statement], scope: Scope
+    binding: Binding,
+    subscript: str,
+    numbered: list[Mention],
+    counting: set[nodes.Statement],
+    around: dict[nodes.Name, list[nodes.Statement]],
 ) -> nodes.Name | None:
-    counters = [m for m in scope.mentions if m.name.text == subscript and m.role not in READING]
-    writes = {m.name for m in binding.mentions if m.role in (Role.ASSIGN, Role.LET)}
-    reads = [m for m in binding.mentions if m.role in READING]
-    if not counters or not writes:
+    """`counting` are the loops in which the subscript changes."""
+
+    def loops_round(name: nodes.Name) -> set[nodes.Statement]:
+        return counting.intersection(around.get(name, ()))
+
+    writes = [m.name for m in binding.mentions if m.role in (Role.ASSIGN, Role.LET)]
+    if not writes:
         return None
-    loops = [set(loop.walk()) for loop in statements if isinstance(loop, nodes.LOOPS)]
-    loops = [loop for loop in loops if any(counter.name in loop for counter in counters)]
-    varies = any(loop & writes for loop in loops)
-    for read in reads:
+    writing = {loop for write in writes for loop in loops_round(write)}
+    for read in (m for m in binding.mentions if m.role in READING):
         is_summed = any(index.text == subscript for index in read.within)
-        around = [loop for loop in loops if read.name in loop]
-        is_elsewhere = is_summed or (bool(around) and not any(loop & writes for loop in around))
-        if (is_elsewhere and (varies or numbered)) or (around and _has_offset(read.name)):
+        loops = loops_round(read.name)
+        is_elsewhere = is_summed or (bool(loops) and loops.isdisjoint(writing))
+        if (is_elsewhere and (writing or numbered)) or (loops and _has_offset(read.name)):
             return read.name
     first_write = min(write.span.start for write in writes)
     later = (m.name for m in numbered if m.role in READING and m.name.span.start > first_write)
-    return next((name for name in later if varies and not any(name in loop for loop in loops)), None)
+    return next((name for name in later if not loops_round(name)), None) if writing else None
 
 
 def _has_offset(name: nodes.Name) -> bool:
