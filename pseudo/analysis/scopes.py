@@ -74,7 +74,7 @@ class Scope:
         # Spellings that are two variables at the top level stay two beside a `global` of either.
         globals_ = (mention.name.text for mention in mentions if mention.role is Role.GLOBAL)
         rivals = [text for each in globals_ for text in top.spellings.rivals(each)] if top else []
-        self.spellings = Spellings(mentions, dict.fromkeys([*declared, *inputs, *rivals]), shared)
+        self.spellings: Spellings = Spellings(mentions, dict.fromkeys([*declared, *inputs, *rivals]), shared)
         self.faults = list(self.spellings.faults)
         self.variables: dict[str, Binding] = {}
         self.bindings: dict[nodes.Name, Binding] = {}

@@ -23,7 +23,7 @@ def shared_uses(procedures: Collection[list[Mention]], top: list[Mention]) -> It
     inputs = {mention.name.text for mention in top if mention.role is Role.INPUT}
     for mentions in procedures:
         globals_ = _globals(mentions)
-        parted = Spellings(mentions, ()).parted if globals_ else {}
+        parted = Spellings(mentions, ()).parted if globals_ else set()
         by_key = {fold(text): text for text in globals_ if fold(text) not in parted}
         own = {m.name.text for m in mentions if m.role in (Role.PARAMETER, Role.BOUND)}
         found: dict[str, list[Mention]] = {}

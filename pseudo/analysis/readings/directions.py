@@ -71,7 +71,8 @@ def doubtful_starts(scope: Scope) -> Iterator[Diagnostic]:
             case nodes.Name() if (binding := scope.bindings.get(bound)) and not _SIZE.match(fold(bound.text)):
                 outer = last_writes[binding].parent if binding in last_writes else None
                 if isinstance(outer, nodes.LOOPS) and (count := _count_of(outer)):
-                    return _greatest(count.high) if loop in nodes.statements(outer.body) else None
+                    is_inside = any(each is loop for each in nodes.statements(outer.body))
+                    return _greatest(count.high) if is_inside else None
                 return greatest_assigned(binding)
         return None
 

@@ -98,7 +98,8 @@ class Spellings:
     def __init__(
         self, mentions: list[Mention], declared: Collection[str], shared: Iterable[SharedUse] = ()
     ) -> None:
-        self.parted: dict[str, list[str]] = {}  # By key, the spellings that are each a variable.
+        self.parted: set[str] = set()  # The keys whose spellings are each a variable.
+        self._kept_apart: dict[str, list[str]] = {}  # Those spellings, by key.
         self.clashes: list[Clash] = []
         self.faults: list[Diagnostic] = []
         by_key: dict[str, dict[str, list[Mention]]] = {}
@@ -126,10 +127,11 @@ class Spellings:
 
     def rivals(self, text: str) -> list[str]:
         """The spellings that are kept apart from this one."""
-        return [each for each in self.parted.get(fold(text), ()) if each != text]
+        return [each for each in self._kept_apart.get(fold(text), ()) if each != text]
 
     def _part(self, key: str, first: Spelling, second: Spelling) -> None:
-        self.parted.setdefault(key, []).extend((first.text, second.text))
+        self.parted.add(key)
+        self._kept_apart.setdefault(key, []).extend((first.text, second.text))
 
     def _weigh(self, key: str, first: Spelling, second: Spelling) -> None:
         pair = first, second
