@@ -190,7 +190,7 @@ class Printer:
 
 
 def starts_line_of(declaration: n.Declaration, following: n.Statement | None) -> bool:
-    """Tells whether the two were one line, such as `integer h ← 0`."""
+    """Tells whether the two were one line, as in `integer h ← 0` and `const integer h ← 0`."""
     if isinstance(following, n.Declaration):
         return following.span == declaration.span
     return isinstance(following, n.Assign) and not following.declares and following.span == declaration.span

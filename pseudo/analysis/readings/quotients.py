@@ -17,7 +17,6 @@ from pseudo.diagnostics import Diagnostic
 from pseudo.source import Span
 
 # The other readings ask about roundings too.
-ROUNDINGS = quotient_signs.ROUNDINGS
 # Each round looks at the whole program, so a long chain of sums of quotients is not settled link by link.
 _MOST_ROUNDS = 4
 # One `/` is in each form of its procedure.

@@ -42,12 +42,6 @@ def _is_remark(statement: n.Statement) -> bool:
     return isinstance(statement, n.Comment) and not isinstance(statement, n.Declaration)
 
 
-def _leads_its_line(declaration: n.Declaration, following: n.Statement | None) -> bool:
-    """Tells whether this is a type in `integer h ← 0`, or in `const integer h ← 0`."""
-    is_first_of_two = isinstance(following, n.Declaration) and following.span == declaration.span
-    return is_first_of_two or starts_line_of(declaration, following)
-
-
 class _Walk:
     def __init__(self, formulas: Formulas) -> None:
         self.formulas = formulas
@@ -67,7 +61,7 @@ class _Walk:
             if previous and starts_paragraph(statement, previous):
                 self.rows.append(BoxRow("gap", depth))
             previous = statement
-            if isinstance(statement, n.Declaration) and _leads_its_line(statement, following):
+            if isinstance(statement, n.Declaration) and starts_line_of(statement, following):
                 types.append(self.formulas.keyword(statement.type))
             elif types:
                 code = self.formulas.phrase(*types, self._simple(statement))
