@@ -4,6 +4,7 @@ from functools import reduce
 
 from pseudo.analysis import reductions
 from pseudo.analysis.context import Context
+from pseudo.analysis.readings import vague_zeros
 from pseudo.building import conversions
 from pseudo.building.builder import stuck
 from pseudo.core import tree
@@ -134,6 +135,7 @@ def _link(
                 cx, vector, lambda entry: compare(entry, "≠", literal(span, 0))
             )
             return compare(nonzero, operator, literal(span, 0))
+    left, right = vague_zeros.checked(cx, left, right), vague_zeros.checked(cx, right, left)
     if _python_agrees(cx, a, b):
         return compare(left, operator, right)
     if _is_empty(left) or _is_empty(right):

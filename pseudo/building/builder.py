@@ -142,6 +142,8 @@ class TreeBuilder:
                 arguments[place] = conversions.for_hashing(self.lattice, argument)
             elif conversions.looks_inside(builtin.names[0], place):
                 arguments[place] = conversions.shallow(self.lattice, argument)
+        if builtin.names[0] in _ORDER_ENTRIES and len(arguments) == 1:
+            arguments[0] = conversions.without_rows(arguments[0])
         if name == "dot" and is_array(kinds[0]) and is_array(kinds[1]) and form.native is not False:
             if levels(kinds[0])[-1].first != kinds[1].first:
                 return self._bounds_differ(span, levels(kinds[0])[-1], kinds[1])

@@ -79,6 +79,8 @@ BEFORE_FAILING = Form("a: any, b: any", NEVER, "(a, b)", False, effect=True, nam
 
 _OPERAND = Form("a: unknown", ANY, "operand(a)", "a", name="operand")
 _ADDEND = Form("a: unknown", ANY, "addend(a)", "a", name="addend")
+AGAINST_ZERO = Form("a: unknown", ANY, "against_zero(a)", "a", name="against zero")
+_WITHOUT_ROWS = Form("a: any", same, "without_rows(a)", "a", name="without rows")
 _SHALLOW = Form("a: any", ANY, "shallow(a)", False, name="shallow")
 _KEY = Form("a: unknown", ANY, "as_key(a)", "a", name="as key")
 _ORDERED = Form("a: unknown", ANY, "comparable(a)", "a", name="comparable")
@@ -105,6 +107,12 @@ def for_ordering(lattice: Lattice, value: tree.Expression) -> tree.Expression:
     if value.kind is ANY and lattice.blurred & ~Blurred.TEXT:
         return applied(_ORDERED, ANY, value)
     return shallow(lattice, value)
+
+
+def without_rows(collection: tree.Expression) -> tree.Expression:
+    """For `max` and its like, where only the run can tell whether the entries are rows."""
+    is_unknown = scalar_of(collection.kind) is ANY
+    return applied(_WITHOUT_ROWS, collection.kind, collection) if is_unknown else collection
 
 
 def shallow(lattice: Lattice, value: tree.Expression) -> tree.Expression:

@@ -24,6 +24,7 @@ _QUICKER = {
     ("whole", "scalar"): "a if type(a) is int else whole(a)",
     ("exact", "number"): "a if type(a) is int else exact(a)",
     ("operand", "unknown"): "a if type(a) is int or type(a) is float else operand(a)",
+    ("against zero", "unknown"): "a if type(a) is int or type(a) is float else against_zero(a)",
     ("addend", "unknown"): "a if type(a) is int or type(a) is float else addend(a)",
     ("comparable", "unknown"): "a if type(a) is int or type(a) is float else comparable(a)",
     ("shallow", "any"): "a if type(a) is int or type(a) is float else shallow(a)",

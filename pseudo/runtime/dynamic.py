@@ -70,6 +70,26 @@ def comparable(value: Any) -> Any:
     return shallow(value) if isinstance(value, tuple) else value
 
 
+def against_zero(value: Any) -> Any:
+    """A vector `= 0` asks about its entries, but among values of mixed kinds 0 may stand for no vector."""
+    if isinstance(value, list | Array) and _holds_only_zeros(shallow(value)):
+        raise Fault("faults.zeros-against-zero")
+    return value
+
+
+def _holds_only_zeros(value: Any) -> bool:
+    if isinstance(value, list | Array):
+        return len(value) > 0 and all(map(_holds_only_zeros, value))
+    return value is not False and value == 0
+
+
+def without_rows(collection: Any) -> Any:
+    """Python would compare whole rows, where the greatest entry of a matrix may be meant."""
+    if isinstance(collection, list | Array) and isinstance(next(iter(collection), None), list | Array):
+        raise Fault("faults.entries-or-rows")
+    return collection
+
+
 def one_of_two(value: Any, low: Any, high: Any) -> bool:
     """Tests `value ∈ [low, high]`, which has an answer only where the interval and the array agree."""
     if low < value < high:

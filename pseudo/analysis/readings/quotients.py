@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from pseudo.analysis.inference import Inference
-from pseudo.analysis.readings import quotient_signs
 from pseudo.analysis.readings.halves import Halves
 from pseudo.analysis.readings.quotient_evidence import Evidence, Survey
 from pseudo.analysis.readings.quotient_signs import Signs
@@ -16,7 +15,6 @@ from pseudo.core.program import Function, Variable
 from pseudo.diagnostics import Diagnostic
 from pseudo.source import Span
 
-# The other readings ask about roundings too.
 # Each round looks at the whole program, so a long chain of sums of quotients is not settled link by link.
 _MOST_ROUNDS = 4
 # One `/` is in each form of its procedure.
