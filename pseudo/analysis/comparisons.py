@@ -137,7 +137,7 @@ def _link(
             return compare(nonzero, operator, literal(span, 0))
     left, right = vague_zeros.checked(cx, left, right), vague_zeros.checked(cx, right, left)
     if _python_agrees(cx, a, b):
-        return compare(left, operator, right)
+        return tree.Compare(span, BOOLEAN, [left, right], (operator,))
     if _is_empty(left) or _is_empty(right):
         test = cx.operate(span, "= ∅", right if _is_empty(left) else left)
     else:

@@ -67,7 +67,7 @@ class NumberedArray(np.ndarray):
             firsts = (*kept, *self.first_indices[len(parts) :])
             if len(firsts) == found.ndim:
                 found.first_indices = firsts
-        if isinstance(found, NumberedArray) and len(parts) < self.ndim and np.ndim(parts[0]) < self.ndim:
+        if isinstance(found, NumberedArray) and 0 < len(parts) < self.ndim and np.ndim(parts[0]) < self.ndim:
             found._integer_items = self.integer_items
         return found
 

@@ -38,7 +38,9 @@ def _decimal_comma(node: n.Node) -> Diagnostic | None:
             # Two plain numbers are a likely thing to print or return, but `x * 0,5` and `0,25` are not.
             commas = _tight_commas(items) if len(items) == 2 else []
             commas = [each for each in commas if _has_factor(*items) or re.match(r"0,\d\d", each.text)]
-        case n.Apply(arguments=items) | n.Collection(items=items) if commas := _thousands(items):
+        case n.Apply(arguments=items) | n.Collection(bracket="[" | "{", items=items) if commas := _thousands(
+            items
+        ):
             pass
         case n.Collection(bracket="[" | "{", items=items):
             # In `[1,5, 2,5]` every other comma has no space.
@@ -71,6 +73,7 @@ def _thousands(items: tuple[n.Expression, ...]) -> list[Span]:
     """In `1,500, 900` each comma with no space stands before three digits, and the others have one."""
     commas = _tight_commas(items) if all(isinstance(item, n.Number) for item in items) else []
     are_groups = all(re.fullmatch(r"\d{1,3},\d{3}", comma.text) for comma in commas)
+    are_groups = are_groups and all(left.end < right.start for left, right in pairwise(commas))
     is_one_line = bool(items) and items[0].span.line == items[-1].span.line
     return commas if are_groups and is_one_line and len(commas) < len(items) - 1 else []
 

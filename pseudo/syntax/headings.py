@@ -43,7 +43,9 @@ def refuse_steps(lines: list[tuple[Line, list[Clause]]], faults: Faults) -> None
         starts_main = following and header and is_past_body and following.indent <= header.indent
         for heading in headings:
             writes = re.match(_WRITES, heading.text)
-            if (steps and not starts_main) or (writes and _is_ready_to_show(writes[1], headings, header)):
+            if (steps and not starts_main) or (
+                writes and _is_ready_to_show(writes[1], headings, header, faults.source.text)
+            ):
                 _refuse(heading, faults)
 
 
@@ -55,10 +57,11 @@ def _is_description(headings: list[Token], following: Clause | None) -> bool:
     return bool(re.match(_READS, headings[0].text)) and any(re.match(_WRITES, each.text) for each in headings)
 
 
-def _is_ready_to_show(text: str, headings: list[Token], header: Clause | None) -> bool:
-    """Even before the first step, a string or a parameter has a value that could be printed."""
+def _is_ready_to_show(text: str, headings: list[Token], header: Clause | None, listing: str) -> bool:
+    """Even before the first step, a string or a parameter could be printed. An array may be a result."""
     parameters = [token.text for token in header.tokens[2:]] if header and len(headings) == 1 else []
-    return bool(re.fullmatch(_QUOTED, text)) or text in parameters
+    is_scalar = text in parameters and not re.search(rf"\b{re.escape(text)}[\[.]", listing)
+    return is_scalar or bool(re.fullmatch(_QUOTED, text))
 
 
 def _refuse(heading: Token, faults: Faults) -> None:

@@ -22,10 +22,6 @@ def print_header(statement: n.Statement) -> str:
     return printer.expressions.text(printer.pieces(statement))
 
 
-def print_program(program: n.Program) -> str:
-    return Printer(ExpressionPrinter(breaks=True)).program(program)
-
-
 class _Step(NamedTuple):
     """A step is a statement that is still to print. `lead` is all that comes before it on its line."""
 

@@ -128,3 +128,7 @@ procedure Put(S, x)
     library.put(stack, 5)
     library.put(stack, 6)
     assert stack == [5, 6, 0]
+
+
+def test_the_empty_index_gives_the_whole_array():
+    assert pseudo.numbered(np.ones((2, 2)), 0, 0)[()].tolist() == [[1, 1], [1, 1]]

@@ -3,9 +3,10 @@
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 
+from pseudo.analysis.paths import Parent
 from pseudo.analysis.reach import Reach, UseSet
-from pseudo.analysis.readings.divisibility import shape
-from pseudo.analysis.readings.halves import Halves
+from pseudo.analysis.readings.divisibility import CHECKS, shape
+from pseudo.analysis.readings.halves import SUMS, Halves
 from pseudo.analysis.readings.quotient_signs import Sign, Signs
 from pseudo.analysis.uses import Found, Route, Stage, Trail, Use
 from pseudo.catalogue import Words, words
@@ -95,8 +96,10 @@ class Evidence:
     def _needs(self) -> dict[Sign, UseSet]:
         """The uses that need a whole number, by their sign."""
         needs = {sign: found for sign in _REASONS if (found := self._certain(sign))}
-        if Sign.REMAINDER in needs and not self._repeats:
+        if Sign.REMAINDER in needs and not (self._repeats and self._strips_digits()):
             del needs[Sign.REMAINDER]
+        if Sign.INDEX in needs and self._certain(Sign.SOUGHT):
+            del needs[Sign.INDEX]  # The test may be there to keep a fraction out.
         if Sign.KEY_READ in needs and self._may_make_key():
             del needs[Sign.KEY_READ]
         for sign, is_whole in (
@@ -141,6 +144,27 @@ class Evidence:
     def _repeats(self) -> bool:
         return self._comes_back(Trail(*form) for form in self.forms)
 
+    @cached_property
+    def _user(self) -> Parent:
+        """What takes the quotient directly, past any checks that the compiler has added."""
+        parents = self.uses.paths(self.function).parents
+        user = parents[self.quotient]
+        while isinstance(user, tree.Expression) and tree.is_operation(user, *CHECKS):
+            user = parents[user]
+        return user
+
+    def _is_increment(self) -> bool:
+        """Whether it is added to a variable, or taken from one, as interest is."""
+        if not isinstance(self._user, tree.Operation) or self._user.form.name not in SUMS:
+            return False
+        return any(isinstance(each, _PLACES) for each in self._user.operands)
+
+    def _strips_digits(self) -> bool:
+        """A running mean is divided again and again too, but is no number that is being taken apart."""
+        if self._certain((Sign.REMAINDER_BY, shape(self.bottom))):
+            return True
+        return not self._is_increment() and not _is_midpoint(self.quotient)
+
     def _may_make_key(self) -> bool:
         """Whether a fraction could be a key by the time that it is looked up."""
         if not (written := self._certain(Sign.KEY_WRITTEN)) or self._repeats:
@@ -162,7 +186,7 @@ class Evidence:
         counted = 0
         if isinstance(loop, tree.For):
             counted = self.reach.of(self.uses.assigned(loop.target, loop, function, Route()))
-        if counted & self._whole_uses():
+        if counted & self._whole_uses() or shape(steps.operands[1]) == shape(self.top):
             return True
         is_half_step = isinstance(self.top, _PLACES) and shape(self.top) in map(
             shape, steps.operands[2].walk()
@@ -209,8 +233,9 @@ class Evidence:
         yield "readings.may-draw-a-real", each(self._possible(Sign.RANDOM_BOUND))
         yield "readings.index-or-key", each(self._certain(Sign.KEY_WRITTEN))
         yield "readings.finds-remainder", each(self._digits_taken())
-        yield "readings.finds-remainder", each(self._possible((Sign.UNDONE, top, shape(self.bottom))))
-        if isinstance(self.top, _PLACES):
+        if not (isinstance(self._user, tree.Expression) and tree.is_operation(self._user, "min", "max")):
+            yield "readings.finds-remainder", each(self._possible((Sign.UNDONE, top, shape(self.bottom))))
+        if isinstance(self.top, _PLACES) and not self._is_increment():
             # A field or an entry that is divided in place is read back under the same spelling.
             remainders = self._possible((Sign.REMAINDER, top)) & ~self.certain
             waits = self._certain(Sign.AWAITS_ZERO) if isinstance(self.top, tree.Read | tree.Member) else 0
@@ -229,7 +254,7 @@ class Evidence:
             taken |= self._certain((Sign.REMAINDER, shape(self.quotient)))
         if isinstance(self.top, _PLACES):
             taken |= self._possible((Sign.REMAINDER_BY, shape(self.bottom)))
-            if isinstance(self.bottom, tree.Literal):
+            if isinstance(self.bottom, tree.Literal) and not isinstance(self._user, tree.Operation):
                 taken |= self._certain(Sign.DIGIT)
         return taken
 

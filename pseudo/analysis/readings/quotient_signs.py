@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator
 from enum import Enum, auto
 
+from pseudo.analysis.paths import Parent
 from pseudo.analysis.readings.divisibility import Divisibility, shape
 from pseudo.analysis.readings.halves import CARRIERS, SUMS
 from pseudo.analysis.uses import Use, Uses
@@ -82,6 +83,8 @@ class Signs:
             case tree.Compare():
                 if any(isinstance(number, float) and number % 1 > 0 for number in _numbers_beside(user, use)):
                     yield Sign.FRACTION
+                if _is_listed_member(self.uses.paths(function).parents[user]):
+                    yield Sign.SOUGHT
                 if self._waits_for_zero(user, use):
                     yield from (Sign.AWAITS_ZERO, (Sign.AWAITS_ZERO, shape(value)))
             case tree.Invoke() | tree.DynamicCall() if user.needs_value:
@@ -154,5 +157,18 @@ class Signs:
         return recurs and isinstance(statement, tree.Loop | tree.If)
 
 
+def _is_listed_member(test: Parent) -> bool:
+    """`x ∈ {1, 2}` has become `x = 1 or x = 2`, whose parts all stand for the same text."""
+    return isinstance(test, tree.Logical) and len({part.span for part in test.operands}) == 1
+
+
 def _numbers_beside(user: tree.Expression, use: Use) -> list[int | float | None]:
-    return [number_value(each) for each in user.operands if each is not use.trail.value]
+    return [_number(each) for each in user.operands if each is not use.trail.value]
+
+
+def _number(value: tree.Expression) -> int | float | None:
+    """A proper fraction such as `1/2` is a real, as 0.5 is."""
+    if tree.is_operation(value, "/"):
+        top, bottom = map(number_value, value.operands)
+        return top / bottom if top and bottom and abs(top) < abs(bottom) else None
+    return number_value(value)

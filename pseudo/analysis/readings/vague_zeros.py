@@ -18,6 +18,8 @@ def checked(cx: Context, value: tree.Expression, other: tree.Expression) -> tree
 
 
 def _may_be_vector(cx: Context, value: tree.Expression) -> bool:
+    if isinstance(value, tree.Entry | tree.Attribute):
+        return False  # There a 0 marks an empty slot, as among the buckets of a hash table.
     if Blurred.CONTAINER in cx.lattice.blurred:
         return True
     # A procedure that nothing calls may be passed anything from Python.

@@ -20,7 +20,7 @@ from pseudo.core.kinds import Kind, TextKind
 from pseudo.core.program import Function, Program, Variable
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Interrupter, Settings, deep_recursion
-from pseudo.lowering.probes import Line, ProbedLowering, add_probes
+from pseudo.lowering.probes import Line, Probe, ProbedLowering, add_probes
 from pseudo.runtime.dynamic import Fields
 from pseudo.source import Source
 from pseudo.teaching.portable_values import PortableCopier
@@ -102,7 +102,7 @@ class Activation:
         return function.name if function.procedure or function.unit.is_object else "main"
 
 
-class Watcher:
+class Watcher(Probe):
     """A watcher is a probe that follows the calls. Subclasses do something at each step."""
 
     def __init__(self, script: WatchedScript, everywhere: bool = False) -> None:
