@@ -7,6 +7,7 @@ from collections.abc import Collection
 from typing import Any
 
 from pseudo.core.kinds import Container, Kind, Store, TupleKind, containers_in
+from pseudo.engines.boundary import content_of
 from pseudo.runtime.values import Array
 
 
@@ -26,7 +27,7 @@ class Reunion:
                 self.pair(*parts, is_written)
         if not isinstance(kind, Container):
             return
-        copy, original = (each.data if isinstance(each, Array) else each for each in (copy, original))
+        copy, original = content_of(copy), content_of(original)
         is_changed = is_written and kind.store in self._changed
         if isinstance(copy, list) and isinstance(original, list):
             self._originals[id(copy)] = copy, original

@@ -11,7 +11,7 @@ from pseudo.api.write_back import Twins, write_twin
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, OBJECT, Container, TupleKind
 from pseudo.core.program import Program
-from pseudo.engines.boundary import plain
+from pseudo.engines.boundary import content_of, plain
 from pseudo.engines.handing_back import Converter
 from pseudo.engines.numbered_lists import first_index_of
 from pseudo.runtime.values import Array, Set
@@ -69,7 +69,7 @@ class KeptCopies:
     def keep_made_by(self, converter: Converter) -> None:
         """Keeps what was handed to Python as a copy. A table that became an array cannot be followed."""
         for made, value in converter.made():
-            copy = value.data if isinstance(value, Array) else value
+            copy = content_of(value)
             sorts = ((list, list), (dict, dict), (set, Set))
             if any(isinstance(made, theirs) and isinstance(copy, ours) for theirs, ours in sorts):
                 self.keep(made, copy)
@@ -167,6 +167,6 @@ def _overwrite(rows: list[Any], entries: list[Any]) -> None:
     """The rows stay the same lists, since the program may hold them too."""
     if entries and isinstance(entries[0], list):
         for row, new in zip(rows, entries, strict=False):
-            _overwrite(row.data if isinstance(row, Array) else row, new)
+            _overwrite(content_of(row), new)
     else:
         rows[:] = entries

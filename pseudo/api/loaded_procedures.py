@@ -19,13 +19,12 @@ from pseudo.core.kinds import ANY, Container, Kind, Shape, Store, Trait, is_list
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import PseudoError, fault, nearest
 from pseudo.engines.allowance import Allowance
-from pseudo.engines.boundary import SCALARS, examined, types_in
+from pseudo.engines.boundary import SCALARS, content_of, examined, types_in
 from pseudo.engines.handing_back import Converter, import_numpy_for
 from pseudo.engines.numbered_lists import NumberedList
 from pseudo.engines.running import Settings
 from pseudo.engines.stored_inputs import Stored, Storer
 from pseudo.lowering.names import snake_case
-from pseudo.runtime.values import Array
 from pseudo.syntax import nodes
 
 _UNEXAMINED = Holder(Shape.ARRAY, (ANY,))
@@ -201,7 +200,7 @@ class _Procedure:
 
     def _share_fields(self, array: Any, twin: Any) -> None:
         held = self.loaded.fields.of_arrays
-        array, twin = (each.data if isinstance(each, Array) else each for each in (array, twin))
+        array, twin = content_of(array), content_of(twin)
         if id(array) in held:
             held[id(twin)] = held[id(array)][0], twin
 

@@ -9,7 +9,7 @@ from typing import Any
 from pseudo.api.holdings import can_change, inside, is_view
 from pseudo.core.kinds import ANY, Container, Kind, Trait, TupleKind, containers_in, is_list
 from pseudo.diagnostics import fault
-from pseudo.engines.boundary import SCALARS, plain, types_in
+from pseudo.engines.boundary import SCALARS, content_of, plain, types_in
 from pseudo.engines.handing_back import Converter, element_kind, first_index_in_program, item_kinds
 from pseudo.engines.numbered_lists import first_index_of
 from pseudo.runtime.values import Array, Set, Symbol
@@ -31,7 +31,7 @@ class Twins:
         self.pairs: dict[int, tuple[Any, Any, Kind]] = {}  # The original, its copy, and their kind.
 
     def note(self, original: Any, copy: Any, kind: Kind) -> None:
-        content = _content(copy)
+        content = content_of(copy)
         if type(original) in SCALARS or id(content) in self.pairs:
             return
         if can_change(original):
@@ -78,10 +78,6 @@ def _are_plain_scalars(items: Collection[Any]) -> bool:
     return (types := types_in(items)) <= SCALARS.keys() and Symbol not in types
 
 
-def _content(value: Any) -> Any:
-    return value.data if isinstance(value, Array) else value
-
-
 def _holds_only_plain_values(kind: Kind) -> bool:
     """Says whether the program stores all that such a list may hold just as Python is to have it."""
     if not isinstance(kind, Container):
@@ -104,7 +100,7 @@ class _Writer:
         self._converted_in_place: set[int] = set()
 
     def write(self, original: Any, value: Any, kind: Kind) -> None:
-        value = _content(value)
+        value = content_of(value)
         if type(original) in SCALARS:
             return
         if original is value:
@@ -146,11 +142,11 @@ class _Writer:
         """Returns `items`, where a row that the program only copied is the caller's own again."""
         if _are_plain_scalars(items):
             return items if isinstance(items, list) else list(items)
-        taken, rows = {id(_content(item)) for item in items}, []
+        taken, rows = {id(content_of(item)) for item in items}, []
         with self.converter.vectors_as_lists(not any(map(is_view, original))):
             for place, item in enumerate(items):
                 old = original[place] if place < len(original) else None
-                is_own = old is _content(item)
+                is_own = old is content_of(item)
                 if (is_own or id(old) not in taken) and _is_alike(old, item, kind, keep_places):
                     taken.add(id(old))
                     self.write(old, item, kind)

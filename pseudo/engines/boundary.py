@@ -45,6 +45,11 @@ SCALARS: dict[type, Sketch] = {
 }
 
 
+def content_of(value: Any) -> Any:
+    """Returns the list that holds an Array's entries, and any other value as it is."""
+    return value.data if isinstance(value, Array) else value
+
+
 def types_in(values: Iterable[Any]) -> set[type]:
     types = list(map(type, values))
     # Counting is twice as fast as hashing.

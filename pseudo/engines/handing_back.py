@@ -26,7 +26,7 @@ from pseudo.core.kinds import (
     levels,
     scalar_of,
 )
-from pseudo.engines.boundary import SCALARS, types_in
+from pseudo.engines.boundary import SCALARS, content_of, types_in
 from pseudo.engines.numbered_lists import NumberedList, first_index_of
 from pseudo.runtime.tables import array_from
 from pseudo.runtime.values import NOTHING, UNSET, Array, Blank, Fault, Set, Symbol
@@ -76,7 +76,7 @@ class Converter:
             return None
         if type(value) in SCALARS:
             return value
-        content = value.data if isinstance(value, Array) else value
+        content = content_of(value)
         if id(content) in self.originals:
             return self.originals[id(content)]
         key = id(content), first_index_in_program(value, kind)
