@@ -58,8 +58,7 @@ def assignment(
 
 def _note_waiting(cx: Context, target: nodes.Expression, value: tree.Expression) -> None:
     """A value with no kind yet may prove to be a real, in the variable or among its entries."""
-    while isinstance(target, nodes.Apply):
-        target = target.head
+    target = nodes.before_brackets(target)
     if isinstance(target, nodes.Name) and (binding := cx.scope.bindings.get(target)):
         cx.inference.findings.integers.note_write(cx.place(target.span, binding), value)
 

@@ -4,6 +4,10 @@ import math
 
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, is_array
+from pseudo.core.program import Function, Variable
+
+# A value is held by a variable, by the fields of one name, or as the result of a function.
+Holder = Variable | str | Function
 
 
 def falls_through(body: tree.Block) -> bool:
@@ -44,3 +48,11 @@ def is_cross_section(value: tree.Expression) -> bool:
     if not (isinstance(rows, tree.Slice) and isinstance(section, tree.Entry | tree.Slice)):
         return isinstance(rows, tree.Slice) and is_cross_section(section)
     return is_array(section.operands[0].kind) or section.operands[0].kind is ANY
+
+
+def holder_of(value: tree.Expression) -> Holder | None:
+    if isinstance(value, tree.Read | tree.Member):
+        return value.variable
+    if isinstance(value, tree.Attribute):
+        return value.name
+    return value.function if isinstance(value, tree.Invoke) else None

@@ -117,8 +117,7 @@ def _chains(nodes: list[n.Node]) -> Iterator[Diagnostic]:
 
 def _label(place: n.Expression) -> str:
     """Gives the name of the variable, the array or the field."""
-    while isinstance(place, n.Apply):
-        place = place.head
+    place = n.before_brackets(place)
     name = place.name if isinstance(place, n.Field) else place
     return fold(name.text) if isinstance(name, n.Name) else ""
 

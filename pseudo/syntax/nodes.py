@@ -432,3 +432,10 @@ def statements(block: Iterable[Statement]) -> Iterator[Statement]:
             pending += reversed((*statement.then, *statement.otherwise))
         elif isinstance(statement, LOOPS | Procedure | Broken):
             pending += reversed(statement.body)
+
+
+def before_brackets(place: Expression) -> Expression:
+    """Gives the `A` of `A[i][j]`."""
+    while isinstance(place, Apply):
+        place = place.head
+    return place

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator
 
 from pseudo.core import tree
 from pseudo.core.kinds import NEVER, NUMBER, REAL, Container, Kind, Store, containers_in
+from pseudo.core.queries import holder_of
 
 # These give a real if they are given one.
 _KEEP_FRACTIONS = (
@@ -49,7 +50,7 @@ class HiddenFractions:
             return False
         store = _innermost(place.operands[0].kind if isinstance(place, tree.Entry) else place.kind)
         if store is None:
-            self._holders.add(_holder(place))
+            self._holders.add(holder_of(place) or place)
         elif store.element not in (REAL, NUMBER):
             self._stores.add(store)
         return True
@@ -58,17 +59,11 @@ class HiddenFractions:
         if store := _innermost(value.kind):
             return store.element in (REAL, NUMBER) or self.may_be_in(value.kind)
         # A value that has no kind yet comes from a line that the walk has not reached.
-        return value.kind in (REAL, NUMBER, NEVER) or _holder(value) in self._holders
+        return value.kind in (REAL, NUMBER, NEVER) or (holder_of(value) or value) in self._holders
 
 
 def _innermost(kind: Kind) -> Store | None:
     return containers_in(kind)[-1].store if isinstance(kind, Container) else None
-
-
-def _holder(value: tree.Expression) -> Hashable:
-    if isinstance(value, tree.Read | tree.Member):
-        return value.variable
-    return value.name if isinstance(value, tree.Attribute) else value
 
 
 def _sources(value: tree.Expression) -> Iterator[tree.Expression]:

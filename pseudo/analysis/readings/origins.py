@@ -12,10 +12,8 @@ from pseudo.analysis.readings.types import DECLARED_ENDS
 from pseudo.analysis.uses import Uses
 from pseudo.core import tree
 from pseudo.core.kinds import NEVER, NIL, Trait
-from pseudo.core.program import Function, Variable
-
-# A value is held by a variable, by the fields of one name, or as the result of a function.
-Holder = Variable | str | Function
+from pseudo.core.program import Function
+from pseudo.core.queries import Holder, holder_of
 
 
 class Origin(NamedTuple):
@@ -100,11 +98,3 @@ class Origins:
     def _is_untraced(self, holder: Holder) -> bool:
         is_open = isinstance(holder, str) and self._fields_are_open
         return is_open or holder in self._untraced or holder not in self._sources
-
-
-def holder_of(value: tree.Expression) -> Holder | None:
-    if isinstance(value, tree.Read | tree.Member):
-        return value.variable
-    if isinstance(value, tree.Attribute):
-        return value.name
-    return value.function if isinstance(value, tree.Invoke) else None

@@ -52,9 +52,7 @@ def on_entry(cx: Context, parameter: nodes.Declared) -> tree.Block:
 
 
 def _typed_variable(cx: Context, target: nodes.Expression) -> Binding | None:
-    name = target
-    while isinstance(name, nodes.Apply):
-        name = name.head
+    name = nodes.before_brackets(target)
     binding = cx.scope.bindings.get(name) if isinstance(name, nodes.Name) else None
     if not binding or not binding.type:
         return None
