@@ -45,8 +45,9 @@ class Inputs:
     def read_first(self) -> list[str]:
         """Returns the top-level variables that are read before they are assigned."""
         first: dict[str, Mention] = {}
-        labels = self._labels_of_settings()
-        for mention in mentions_in(self.file.body):
+        mentions = mentions_in(self.file.body)
+        labels = self._labels_of_settings(mentions)
+        for mention in mentions:
             is_index = mention.name.text in (index.text for index in mention.within)
             if not is_index and id(mention.name) not in labels:
                 first.setdefault(mention.name.text, mention)
@@ -70,11 +71,11 @@ class Inputs:
             earlier.add(key)
         return [text for text in found if text not in self.declared]
 
-    def _labels_of_settings(self) -> set[int]:
+    def _labels_of_settings(self, mentions: list[Mention]) -> set[int]:
         """Finds the names that stand for a used file's inputs, as `limit` does in `task(env, limit = 5)`."""
         return {
             id(pair[0])
-            for mention in mentions_in(self.file.body)
+            for mention in mentions
             if isinstance(call := mention.parent, nodes.Apply)
             and call.head is mention.name
             and names.fold(mention.name.text) in self.file.uses

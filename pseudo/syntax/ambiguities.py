@@ -38,15 +38,10 @@ def _decimal_comma(node: n.Node) -> Diagnostic | None:
             # Two plain numbers are a likely thing to print or return, but `x * 0,5` and `0,25` are not.
             commas = _tight_commas(items) if len(items) == 2 else []
             commas = [each for each in commas if _has_factor(*items) or re.match(r"0,\d\d", each.text)]
-        case n.Apply(arguments=items) | n.Collection(bracket="[" | "{", items=items) if commas := _thousands(
-            items
-        ):
-            pass
+        case n.Apply(arguments=items):
+            commas = _thousands(items)
         case n.Collection(bracket="[" | "{", items=items):
-            # In `[1,5, 2,5]` every other comma has no space.
-            commas = _tight_commas(items)
-            is_paired = [comma.start for comma in commas] == [item.span.start for item in items[::2]]
-            commas = commas if is_paired and len(items) > 2 and len(commas) * 2 == len(items) else []
+            commas = _thousands(items) or _paired(items)
         case _:
             return None
     if not commas:
@@ -67,6 +62,13 @@ def _tight_commas(items: tuple[n.Expression, ...]) -> list[Span]:
                 Span(left.span.source, left.span.end - len(whole[0]), right.span.start + len(rest[0]))
             )
     return spans
+
+
+def _paired(items: tuple[n.Expression, ...]) -> list[Span]:
+    """In `[1,5, 2,5]` every other comma has no space."""
+    commas = _tight_commas(items)
+    is_paired = [comma.start for comma in commas] == [item.span.start for item in items[::2]]
+    return commas if is_paired and len(items) > 2 and len(commas) * 2 == len(items) else []
 
 
 def _thousands(items: tuple[n.Expression, ...]) -> list[Span]:

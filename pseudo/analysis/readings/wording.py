@@ -66,14 +66,13 @@ def _sets_with_repeats(statements: list[nodes.Statement], scope: Scope) -> Itera
     for statement in statements:
         if isinstance(statement, nodes.Assign):
             target, values = statement.targets[0], [statement.value]
-            if isinstance(target, nodes.Name) and scope.bindings[target] in sets:
-                continue
-            if isinstance(target, nodes.Name) and _is_totalled(statement.value, scope.bindings[target]):
-                yield Diagnostic("readings.set-or-array", statement.value.span)
-            elif isinstance(target, nodes.Name) and _is_walked_out_of_order(
-                statement, scope.bindings[target]
-            ):
-                yield Diagnostic("readings.unsorted-braces", statement.value.span)
+            if isinstance(target, nodes.Name):
+                if (binding := scope.bindings[target]) in sets:
+                    continue
+                if _is_totalled(statement.value, binding):
+                    yield Diagnostic("readings.set-or-array", statement.value.span)
+                elif _is_walked_out_of_order(statement, binding):
+                    yield Diagnostic("readings.unsorted-braces", statement.value.span)
         elif isinstance(statement, nodes.ForEach):
             values = [statement.items]
         elif isinstance(statement, nodes.Call | nodes.Print | nodes.Return | nodes.Parameter):
@@ -112,8 +111,7 @@ def _is_walked_out_of_order(statement: nodes.Assign, binding: Binding) -> bool:
     braces, target = statement.value, statement.targets[0].span
     if not (isinstance(braces, nodes.Collection) and braces.bracket == "{") or _has_repeat(braces):
         return False
-    numbers = [value for item in braces.items if (value := constant(item)) is not None]
-    texts = [item.value for item in braces.items if isinstance(item, nodes.Text)]
+    numbers, texts = _literals(braces)
     if numbers == sorted(numbers) and texts == sorted(texts):
         return False
     is_walked = any(isinstance(mention.parent, nodes.ForEach) for mention in binding.mentions)
@@ -125,10 +123,13 @@ def _may_repeat(braces: nodes.Collection) -> bool:
     return len(braces.items) > 1 and not is_counted and None in map(constant, braces.items)
 
 
-def _has_repeat(braces: nodes.Collection) -> bool:
+def _literals(braces: nodes.Collection) -> tuple[list[int | float], list[str]]:
     numbers = [value for item in braces.items if (value := constant(item)) is not None]
-    values = [*numbers, *(item.value for item in braces.items if isinstance(item, nodes.Text))]
-    return len(set(values)) < len(values)
+    return numbers, [item.value for item in braces.items if isinstance(item, nodes.Text)]
+
+
+def _has_repeat(braces: nodes.Collection) -> bool:
+    return any(len(set(values)) < len(values) for values in _literals(braces))
 
 
 def _constants(block: Sequence[nodes.Statement], scope: Scope) -> Iterator[Diagnostic]:
