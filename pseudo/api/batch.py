@@ -193,7 +193,7 @@ class Batch:
         if halted.is_limit and self.engine == "auto":
             return self._run_python(cell)
         if halted.is_limit or halted.is_stop:
-            error = explain(halted, compilation.native.plan, self.settings)
+            error = explain(halted, compilation.native.site(halted.site), self.settings)
             assert isinstance(error, PseudoError)
             return self._failure(cell, error)
         key = compilation, halted.site, halted.reason

@@ -122,7 +122,7 @@ class _Call(Attempts[Ending]):
                 records[id(value)][0].__dict__ = old.copy()
 
     def native_values(self) -> Sequence[Any]:
-        from pseudo.engines.native.layouts import unsupported
+        from pseudo.engines.native.refusals import unsupported
 
         variant, values = self.exact()
         deep = {place for place in variant.places if not variant.is_flat[place]}

@@ -82,10 +82,10 @@ class Compilation:
 
     @cached_property
     def native(self) -> NativeEngine:
-        """Raises PseudoError, naming the line, if Numba cannot take the program."""
+        """Raises PseudoError, naming the line, if the native engine cannot take the program."""
         from pseudo.engines.native.engine import NativeEngine
 
-        return NativeEngine(self.fresh_program)
+        return NativeEngine(lambda: self.program, self.fresh_program)
 
     @cached_property
     def result_kinds(self) -> dict[str, Kind]:

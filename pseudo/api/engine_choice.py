@@ -26,7 +26,7 @@ from pseudo.engines.running import Interrupter, Settings, Stop
 if TYPE_CHECKING:
     from pseudo.api.compilation import Compilation
     from pseudo.engines.native.engine import NativeEngine
-    from pseudo.engines.native.halts import Halted
+    from pseudo.engines.native.halted import Halted
     from pseudo.engines.native.packing import Packed
     from pseudo.engines.native.run import Outcome
 
@@ -155,7 +155,7 @@ class Attempts(ABC, Generic[T]):
     def _can_move(self) -> bool:
         """Packs the inputs, if the native engine will take them and the program."""
         try:
-            self._packed = self.make_engine().pack(self.native_values(), may_compile=False)
+            self._packed = self.make_engine().pack(self.native_values())
         except Exception:  # Whatever is wrong, the run in Python is none the worse.
             return False
         return True
@@ -194,9 +194,9 @@ class Attempts(ABC, Generic[T]):
             interrupter.close()
 
     def _native(self, insist: bool) -> T:
-        from pseudo.engines.native.control import Reason
+        from pseudo.engines.native.state import Reason
         from pseudo.engines.native.halts import explain
-        from pseudo.engines.native.layouts import Unsupported, unsupported
+        from pseudo.engines.native.refusals import Unsupported, unsupported
 
         try:
             engine = self.make_engine()
@@ -232,7 +232,7 @@ class Attempts(ABC, Generic[T]):
             except _Abandon:
                 pass
         self.undo()
-        raise explain(outcome, engine.plan, self.settings)
+        raise explain(outcome, engine.site(outcome.site), self.settings)
 
     def _run_natively(self, engine: NativeEngine, inputs: Packed) -> Outcome:
         before = time.monotonic()
@@ -257,7 +257,7 @@ class Attempts(ABC, Generic[T]):
         try:
             result = self._python(interrupter, may_print=not insist)
         except PseudoError as error:
-            node, span = engine.plan.sites[halted.site].node, error.diagnostics[0].span
+            node, span = engine.site(halted.site).node, error.diagnostics[0].span
             is_same_line = node and span and node.span.line == span.line
             if (halted.is_limit or self.depends_on_engine) and not is_same_line:
                 raise _Abandon from None

@@ -110,7 +110,7 @@ class Inputs:
         return {name: self._conform(name, value) for name, value in defaults.items() if value is not None}
 
     def values(
-        self, given: Mapping[str, Any], sketches: dict[str, Sketch] | None = None, engine: str = "python"
+        self, given: Mapping[str, Any], sketches: dict[str, Sketch] | None = None
     ) -> dict[str, Any]:
         """Returns the value of each input that is given or has a literal default, in the order declared.
 
@@ -121,7 +121,7 @@ class Inputs:
             if (spelling := self._spelling_among(name, given)) in values:
                 raise fault("inputs.given-twice", name=spelling)
             if sketches is not None and type(value) is list:
-                value, sketches[spelling] = examined(value, engine)
+                value, sketches[spelling] = examined(value)
             else:
                 value = self._interpret(spelling, value)
             value = values[spelling] = self._conform(spelling, value)

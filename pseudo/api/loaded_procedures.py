@@ -243,7 +243,7 @@ class _Procedure:
         places = tuple(
             k if type(each) in SCALARS else seen.setdefault(id(each), k) for k, each in enumerate(arguments)
         )
-        converted = {place: examined(arguments[place], self.loaded.engine) for place in set(places)}
+        converted = {place: examined(arguments[place]) for place in set(places)}
         values = [converted[place][0] for place in places]
         return self._variant(tuple(converted[place][1] for place in places), places), values
 

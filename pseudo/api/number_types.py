@@ -38,7 +38,7 @@ from pseudo.core.program import Program
 from pseudo.core.sketches import Sketch
 from pseudo.engines.agreement import may_sign_zeros_differently
 from pseudo.engines.boundary import SCALARS, types_in
-from pseudo.engines.native.control import EXACT_BELOW
+from pseudo.engines.native.state import EXACT_BELOW
 from pseudo.engines.number_origins import Contents, NumberOrigins, Path, Source, Tracer
 from pseudo.runtime.display import written
 from pseudo.runtime.values import Array, Blank, Set, Symbol

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, Container, Kind, ProcedureKind, Store, TupleKind, UnitKind, containers_in
 from pseudo.core.program import Function, Program
-from pseudo.engines.native.layouts import scalars_in
 from pseudo.transforms.calls import CallGraph
 
 
@@ -70,6 +69,8 @@ def _reached_from(graph: CallGraph, block: tree.Block) -> set[Function]:
 
 def _scalars(kind: Kind) -> list[Kind]:
     """Returns the kinds of all that a value may hold, and its own."""
-    return [
-        each for part in (kind, *(held.element for held in containers_in(kind))) for each in scalars_in(part)
-    ]
+    return [each for part in (kind, *(held.element for held in containers_in(kind))) for each in _items(part)]
+
+
+def _items(kind: Kind) -> list[Kind]:
+    return [part for item in kind.items for part in _items(item)] if isinstance(kind, TupleKind) else [kind]

@@ -86,12 +86,12 @@ class Script:
         self._compilations: dict[object, Compilation] = {}
 
     def compile(
-        self, inputs: Mapping[str, Any] | None = None, *, engine: str = "python", **options: Any
+        self, inputs: Mapping[str, Any] | None = None, **options: Any
     ) -> tuple[Compilation, dict[str, Any]]:
         """Returns the program for these inputs, and their values. `options` are fields of `Request`."""
         known: dict[str, Sketch] = {}
         with deep_recursion():
-            values = self.inputs.values(inputs or {}, known, engine)
+            values = self.inputs.values(inputs or {}, known)
         files = {name: value for name, value in values.items() if isinstance(value, FileValue)}
         request = Request(
             tuple((name, known.get(name) or sketch(v)) for name, v in values.items() if name not in files),
@@ -120,7 +120,7 @@ class Script:
         check_engine(engine)
         settings = Settings(choose_seed(seed), output, progress, time_limit, wants_arrays=True)
         wanted = self.parse_call(call) if call else None
-        compilation, values = self.compile(inputs, engine=engine, call=wanted)
+        compilation, values = self.compile(inputs, call=wanted)
         if wanted:
             self._check_that_it_is_called(wanted, compilation)
         announce(compilation.program.notices)

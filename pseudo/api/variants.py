@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -201,11 +201,11 @@ class Variant:
         An argument that need not be sent back comes back as nil.
         """
         from pseudo.engines.native.engine import NativeEngine
-        from pseudo.engines.native.layouts import unsupported
+        from pseudo.engines.native.refusals import unsupported
 
         if self.obstacle:
             raise unsupported(self.obstacle, self.procedure.span)
-        return NativeEngine(self._program_with_fields, self.loaded.symbols)
+        return NativeEngine(cache(self._program_with_fields), self._program_with_fields, self.loaded.symbols)
 
     @cached_property
     def is_sent_back(self) -> list[bool]:

@@ -24,14 +24,12 @@ from pseudo.core.lattice import Blurred, Lattice
 from pseudo.library.declaration import Form, Typing, same
 
 AS_ARRAY = Form(
-    "a: table", ANY, "array_from(a)", "array_from(site, result, a)", native_takes="tabulated", name="as array"
+    "a: table", ANY, "array_from(a)", "array_from(result, a)", name="as array"
 )
 WRITE_TABLE = Form(
     "a: table, b: any, c: any",
     ANY,
     "write_table(a, b, c)",
-    "write_table(site, a, b, c)",
-    native_takes="tabulated any any",
     effect=True,
     mutates=True,
     name="write table",
@@ -41,7 +39,6 @@ ONE_OF_TWO = Form(
     "a: any, b: any, c: any",
     BOOLEAN,
     "one_of_two(a, b, c)",
-    "a == b or a == c or unless(site, b < a < c, False)",
     name="one of two",
 )
 ADD_TO = Form(
@@ -55,24 +52,20 @@ ADD_TO = Form(
     name="add to",
 )
 HAS_MEMBER = Form("a: unknown, b: field", BOOLEAN, "b in dir(fields(a))", False, name="has member")
-EXACT = Form("a: number", same, "exact(a)", "unless(site, abs(a) > 9007199254740992.0, a)", name="exact")
+EXACT = Form("a: number", same, "exact(a)", name="exact")
 NO_FRACTION = Form(
     "a: scalar",
     same,
     "no_fraction(a)",
-    "unless(site, a != np.floor(a), a)",
     derivatives=("g",),
     name="no fraction",
 )
 INTEGER_AGAIN = Form("a: real", NUMBER, "integer_again(a)", "a", derivatives=("g",), name="integer again")
 
-# Just below a large power of two, the real logarithm rounds up to a whole number.
-_NEAR_LG = "whole(site, np.floor(np.log2(unless(site, a < 1, a))))"
-_FLOOR_LG = f"{_NEAR_LG} - (1 if a >> {_NEAR_LG} == 0 else 0)"
 ROUNDED_LG = {
-    "floor": Form("a: integer", INTEGER, "floor_lg(a)", _FLOOR_LG, name="⌊lg⌋"),
+    "floor": Form("a: integer", INTEGER, "floor_lg(a)", name="⌊lg⌋"),
     "ceil": Form(
-        "a: integer", INTEGER, "ceil_lg(a)", f"{_FLOOR_LG} + (0 if a & (a - 1) == 0 else 1)", name="⌈lg⌉"
+        "a: integer", INTEGER, "ceil_lg(a)", name="⌈lg⌉"
     ),
 }
 BEFORE_FAILING = Form("a: any, b: any", NEVER, "(a, b)", False, effect=True, name="before failing")
@@ -82,7 +75,7 @@ _ADDEND = Form("a: unknown", ANY, "addend(a)", "a", name="addend")
 AGAINST_ZERO = Form("a: unknown", ANY, "against_zero(a)", "a", name="against zero")
 _WITHOUT_ROWS = Form("a: any", same, "without_rows(a)", "a", name="without rows")
 _SHALLOW = Form("a: any", ANY, "shallow(a)", False, name="shallow")
-_KEY = Form("a: unknown", ANY, "as_key(a)", "a", name="as key")
+_KEY = Form("a: unknown", ANY, "as_key(a)", name="as key")
 _ORDERED = Form("a: unknown", ANY, "comparable(a)", "a", name="comparable")
 # Python repeats and formats strings, and repeats and joins tuples. The rest it refuses by itself.
 _MISREAD = {"*": Blurred.TEXT | Blurred.TUPLE, "mod": Blurred.TEXT, "+": Blurred.TUPLE}

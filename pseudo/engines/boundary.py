@@ -1,11 +1,8 @@
 """Takes values from Python into a program, and finds their kinds."""
 
 import numbers
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
-from contextlib import suppress
-from importlib import import_module
 from itertools import chain
 from operator import itemgetter
 from typing import Any
@@ -56,35 +53,9 @@ def types_in(values: Iterable[Any]) -> set[type]:
     return {types[0]} if types and types.count(types[0]) == len(types) else set(types)
 
 
-def rough_size(items: list[Any]) -> int:
-    """Estimates the number of scalars from a few of the rows."""
-    if not items or type(items[0]) is not list:
-        return len(items)
-    sample = items[:: len(items) // 8 + 1]
-    return len(items) * (1 + sum(len(row) for row in sample if type(row) is list) // len(sample))
-
-
-def is_long(value: Any) -> bool:
-    """Says whether it is a list that is worth a compiled walk."""
-    return type(value) is list and rough_size(value) > 200
-
-
-def compiled_walks(engine: str) -> Any:
-    """Returns their module, if the engine can use it. `auto` gains nothing by loading Numba for it."""
-    name = "pseudo.engines.native.machine.walks"
-    if engine == "native":
-        # If Numba cannot start, the engine says so when it loads the program.
-        with suppress(ImportError, OSError, MemoryError, RuntimeError):
-            return import_module(name)
-    return sys.modules.get(name) if engine == "auto" else None
-
-
-def examined(value: Any, engine: str = "python") -> tuple[Any, Sketch]:
+def examined(value: Any) -> tuple[Any, Sketch]:
     """Returns `value` made `plain`, and its sketch. A regular list is looked through only once."""
-    walks = compiled_walks(engine) if is_long(value) else None
-    # Another thread may be partway through importing the walks, and waiting for it would cost more.
-    survey = walks.regular_sorts if walks and hasattr(walks, "regular_sorts") else regular_sorts
-    if type(value) is list and (items := survey(value)) is not None:
+    if type(value) is list and (items := regular_sorts(value)) is not None:
         return value, _array_sketch(value, items)
     value = plain(value)
     return value, sketch(value)

@@ -89,8 +89,8 @@ class Form(NamedTuple):
     """One way to call a built-in. The first form whose patterns fit the arguments is taken.
 
     The templates are Python expressions in the parameters, the runtime's helpers, `rng`, and `first` (the
-    first index of the first argument). `native` calls `engines/native/machine`. It also has `site`, which
-    names the place for a fault; `result`, the type of the result; and `strings`, which says how to sort.
+    first index of the first argument). The native engine compiles a template against the helpers in
+    `engines/native/runtime`, and it may also use `result`, the layout of the result.
     """
 
     signature: str  # "x: number, k: whole"
@@ -107,11 +107,7 @@ class Form(NamedTuple):
     draws: bool = False  # It takes from the run's stream of random numbers.
     mutates: bool = False  # It writes to its first argument.
     gives_value: bool = True
-    # A pattern for each parameter, where the native form's differ: see `engines/native/patterns.py`.
-    native_takes: str = ""
-    outgrows: bool = False  # From integers it may make one that a real cannot hold.
-    sums_products: bool = False  # The native form works in reals, even on integers.
-    joins: bool = False  # It joins two strings.
+    sums_products: bool = False  # It adds up products, in whatever order is quickest.
     # What the passes know it by. Unless it is given, it is the first name of the built-in that declares it.
     name: str = ""
 
@@ -122,10 +118,6 @@ class Form(NamedTuple):
     @property
     def patterns(self) -> list[str]:
         return [part.split(":")[1].strip() for part in self.signature.split(",") if part]
-
-    @property
-    def native_patterns(self) -> list[str]:
-        return self.native_takes.split() or self.patterns
 
     def accepts(self, kinds: list[Kind]) -> bool:
         patterns = self.patterns

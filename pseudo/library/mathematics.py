@@ -12,18 +12,16 @@ def _real_function(
     function: str,
     vector: str | None,
     derivative: str,
-    undefined: str | None = None,
 ) -> Builtin:
-    native = f"{function}(unless(site, {undefined}, x))" if undefined else None
-    known = Form("x: number", REAL, f"{function}(x)", native, vector, (derivative,))
+    known = Form("x: number", REAL, f"{function}(x)", None, vector, (derivative,))
     return builtin(names, doc, example, known, Form("x: numeric", unknown, f"spread({function}, x)", False))
 
 
 def _rounding(
-    names: str, doc: str, example: tuple[str, str], function: str, native: str, *more: Form
+    names: str, doc: str, example: tuple[str, str], function: str, *more: Form
 ) -> Builtin:
     exact = Form("x: integer", INTEGER, "x")
-    return builtin(names, doc, example, *flat(exact, Form("x: scalar", INTEGER, function, native), *more))
+    return builtin(names, doc, example, *flat(exact, Form("x: scalar", INTEGER, function), *more))
 
 
 def _either(typing: Typing, *kinds: Kind) -> Kind:
@@ -37,17 +35,14 @@ def _extreme(name: str, doc: str, example: tuple[str, str], wins: str, loses: st
         doc,
         example,
         Form("a: number, b: number", _either, f"{name}(a, b)", None, f"np.{name}imum(a, b)", derivatives),
-        Form("a: scalar, b: scalar", _either, f"{name}(a, b)", False),
-        Form("a: textual, b: textual", _either, f"{name}(a, b)", False),
-        Form("a: tuple, b: tuple", _either, f"{name}(a, b)", False),
-        Form("A: entries", element_of, f"{name}(A)", False, reduces=name),
+        Form("a: scalar, b: scalar", _either, f"{name}(a, b)"),
+        Form("a: textual, b: textual", _either, f"{name}(a, b)"),
+        Form("a: tuple, b: tuple", _either, f"{name}(a, b)"),
+        Form("A: entries", element_of, f"{name}(A)", f"{name}_of(A)", reduces=name),
     )._replace(folds=True)
 
 
 _SIGN = ("g * sign(x)",)
-_GCD = "math.gcd(unmarked(site, a), unmarked(site, b))"  # Only −2^63 has no opposite.
-_NOT_POSITIVE = "x <= 0"
-_INFINITE = "abs(x) == math.inf"
 _POWER = next(operator for operator in OPERATORS if operator.names == ("^",))
 
 BUILTINS = [
@@ -55,7 +50,7 @@ BUILTINS = [
         "abs",
         "library.abs",
         ("print abs(-3)", "3"),
-        Form("x: integer", INTEGER, "abs(x)", "max(x, subtract(site, 0, x))", "np.abs(x)", _SIGN),
+        Form("x: integer", INTEGER, "abs(x)", None, "np.abs(x)", _SIGN),
         Form("x: number", arithmetic, "abs(x)", None, "np.abs(x)", _SIGN),
         Form("x: numeric", unknown, "spread(abs, x)", False),
     ),
@@ -76,29 +71,25 @@ BUILTINS = [
         "library.floor",
         ("print floor(2.7)", "2"),
         "math.floor(x)",
-        "whole(site, np.floor(x))",
     ),
     _rounding(
         "ceil ceiling",
         "library.ceil",
         ("print ceil(2.2)", "3"),
         "math.ceil(x)",
-        "whole(site, np.ceil(x))",
     ),
     _rounding(
         "int trunc",
         "library.int",
         ("print int(-2.7)", "-2"),
         "math.trunc(x)",
-        "whole(site, np.trunc(x))",
     ),
     _rounding(
         "round",
         "library.round",
         ("print round(2.5), round(3.14159, 2)", "3 3.14"),
         "rounded(x)",
-        "whole(site, rounded_to(at(site, x), 0))",
-        Form("x: scalar, places: whole", REAL, "rounded_to(x, places)", "rounded_to(x, at(site, places))"),
+        Form("x: scalar, places: whole", REAL, "rounded_to(x, places)"),
     ),
     _extreme("min", "library.min", ("print min(3, 1, 2)", "1"), "≤", ">"),
     _extreme("max", "library.max", ("print max([3, 1])", "3"), "≥", "<"),
@@ -125,7 +116,6 @@ BUILTINS = [
         "math.sqrt",
         "np.sqrt(not_negative(x))",
         "g / (2 * y)",
-        "x < 0",
     ),
     builtin(
         "pow power",
@@ -139,13 +129,12 @@ BUILTINS = [
         "library.ln",
         ("print ln(1), log(1000, 10)", "0 3"),
         *_real_function(
-            "ln", "", ("", ""), "math.log", "np.log(positive(x))", "g / positive(x)", _NOT_POSITIVE
+            "ln", "", ("", ""), "math.log", "np.log(positive(x))", "g / positive(x)"
         ).forms,
         Form(
             "x: scalar, base: scalar",
             REAL,
             "logarithm(x, base)",
-            "logarithm(x, at(site, base))",
             derivatives=("g / (positive(x) * ln(base))", "-g * y / (base * ln(base))"),
         ),
     ),
@@ -156,7 +145,6 @@ BUILTINS = [
         "math.log2",
         "np.log2(positive(x))",
         "g / (positive(x) * ln(2))",
-        _NOT_POSITIVE,
     ),
     _real_function(
         "log10 log₁₀",
@@ -165,7 +153,6 @@ BUILTINS = [
         "math.log10",
         "np.log10(positive(x))",
         "g / (positive(x) * ln(10))",
-        _NOT_POSITIVE,
     ),
     _real_function(
         "sin",
@@ -174,13 +161,12 @@ BUILTINS = [
         "math.sin",
         "np.sin(x)",
         "g * cos(x)",
-        _INFINITE,
     ),
     _real_function(
-        "cos", "library.cos", ("print cos(0)", "1"), "math.cos", "np.cos(x)", "-g * sin(x)", _INFINITE
+        "cos", "library.cos", ("print cos(0)", "1"), "math.cos", "np.cos(x)", "-g * sin(x)"
     ),
     _real_function(
-        "tan", "library.tan", ("print tan(0)", "0"), "math.tan", "np.tan(x)", "g * (1 + y * y)", _INFINITE
+        "tan", "library.tan", ("print tan(0)", "0"), "math.tan", "np.tan(x)", "g * (1 + y * y)"
     ),
     _real_function(
         "asin arcsin",
@@ -189,7 +175,6 @@ BUILTINS = [
         "math.asin",
         None,
         "g / sqrt(1 - x * x)",
-        "abs(x) > 1",
     ),
     _real_function(
         "acos arccos",
@@ -198,7 +183,6 @@ BUILTINS = [
         "math.acos",
         None,
         "-g / sqrt(1 - x * x)",
-        "abs(x) > 1",
     ),
     _real_function(
         "atan arctan",
@@ -216,7 +200,6 @@ BUILTINS = [
             "a: scalar, b: scalar",
             REAL,
             "math.atan2(a, b)",
-            native_takes="signed signed",
             derivatives=("g * b / (a * a + b * b)", "-g * a / (a * a + b * b)"),
         ),
     ),
@@ -241,13 +224,13 @@ BUILTINS = [
         "library.relu",
         ("print relu(-2)", "0"),
         Form("x: real", REAL, "max(x, 0.0)", None, "np.maximum(x, 0.0)", ("g * (y > 0)",)),
-        Form("x: scalar", REAL, "float(max(x, 0.0))", None, "np.maximum(x, 0.0)", ("g * (y > 0)",)),
+        Form("x: scalar", REAL, "float(max(x, 0.0))", "max(float(x), 0.0)", "np.maximum(x, 0.0)", ("g * (y > 0)",)),
     ),
     builtin(
         "gcd",
         "library.gcd",
         ("print gcd(12, 18)", "6"),
-        Form("a: whole, b: whole", INTEGER, "math.gcd(a, b)", _GCD),
+        Form("a: whole, b: whole", INTEGER, "math.gcd(a, b)"),
     ),
     builtin(
         "lcm",
@@ -257,14 +240,13 @@ BUILTINS = [
             "a: whole, b: whole",
             INTEGER,
             "math.lcm(a, b)",
-            f"abs(unmarked(site, multiply(site, a // max({_GCD}, 1), b)))",
         ),
     ),
     builtin(
         "factorial",
         "library.factorial",
         ("print factorial(5)", "120"),
-        Form("n: whole", INTEGER, "factorial(n)", "factorial(at(site, n))"),
+        Form("n: whole", INTEGER, "factorial(n)"),
     ),
     builtin("odd", "library.odd", ("print odd(3)", "true"), Form("n: whole", BOOLEAN, "n % 2 == 1")),
     builtin(

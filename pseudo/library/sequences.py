@@ -22,17 +22,13 @@ def _rearranged(typing: Typing, array: Kind) -> Kind:
     return NEVER
 
 
-def _in_place(python: str, native: str, takes: str) -> Form:
-    form = Form("A: list", _rearranged, python, native, native_takes=takes)
+def _in_place(python: str) -> Form:
+    form = Form("A: list", _rearranged, python)
     return form._replace(effect=True, mutates=True, gives_value=False)
 
 
 def _range(signature: str, arguments: str) -> Form:
-    python = f"integers({arguments})"
-    native = f"listed(site, result, {python.replace('end', 'at(site, end)')})"
-    return Form(
-        signature, _integers, python, native, makes="list", native_takes="bound " * signature.count(":")
-    )
+    return Form(signature, _integers, f"integers({arguments})", makes="list")
 
 
 BUILTINS = [
@@ -40,52 +36,50 @@ BUILTINS = [
         "concat concatenate",
         "library.concat",
         ("print concat([1], [2, 3], [])", "[1, 2, 3]"),
-        Form("a: text, b: textual", TEXT, "a + b", False, joins=True),
-        Form("a: textual, b: text", TEXT, "a + b", False, joins=True),
+        Form("a: text, b: textual", TEXT, "a + b"),
+        Form("a: textual, b: text", TEXT, "a + b"),
         Form(
             "A: entries, B: entries",
             _listed,
             "[*A, *B]",
-            "listed(site, result, A, B)",
+            "concatenation(result, A, B)",
             makes="list",
-            native_takes="listed listed",
         ),
     )._replace(folds=True),
     builtin(
         "first",
         "library.first",
         ("print first([4, 5])", "4"),
-        Form("s: text", TEXT, "not_empty(s)[0]", "character(site, s, 0)"),
-        Form("A: sequence", element_of, "not_empty(A)[0]", "entry(site, A, 0)", native_takes="known"),
+        Form("s: text", TEXT, "not_empty(s)[0]", "first_of(s)"),
+        Form("A: sequence", element_of, "not_empty(A)[0]", "first_of(A)"),
     ),
     builtin(
         "last",
         "library.last",
         ("print last([4, 5])", "5"),
-        Form("s: text", TEXT, "not_empty(s)[-1]", "character(site, s, len(s) - 1)"),
+        Form("s: text", TEXT, "not_empty(s)[-1]", "last_of(s)"),
         Form(
-            "A: sequence", element_of, "not_empty(A)[-1]", "entry(site, A, len(A) - 1)", native_takes="known"
+            "A: sequence", element_of, "not_empty(A)[-1]", "last_of(A)"
         ),
     ),
     builtin(
         "rest",
         "library.rest",
         ("print rest([4, 5, 6])", "[5, 6]"),
-        Form("s: text", TEXT, "not_empty(s)[1:]", False),
+        Form("s: text", TEXT, "not_empty(s)[1:]", "rest_of(s)"),
         Form(
             "A: sequence",
             _listed,
             "list(not_empty(A))[1:]",
-            "subarray(site, listed(site, result, unless(site, len(A) == 0, A)), 1, len(A))",
+            "rest_of(A)",
             makes="list",
-            native_takes="listed",
         ),
     ),
     builtin(
         "contains",
         "library.contains",
         ("print contains([4, 5], 5)", "true"),
-        Form("A: sized, x: any", BOOLEAN, "contains(A, x)", False, native_takes="array sought"),
+        Form("A: sized, x: any", BOOLEAN, "contains(A, x)"),
     ),
     builtin(
         "stack-empty queue-empty",
@@ -97,13 +91,13 @@ BUILTINS = [
         "sort",
         "library.sort",
         ("A ← [2, 1]\nsort(A)\nprint A", "[1, 2]"),
-        _in_place("sort_in_place(A)", "sort(at(site, A), strings)", "sortable"),
+        _in_place("sort_in_place(A)"),
     ),
     builtin(
         "reverse",
         "library.reverse",
         ("A ← [1, 2]\nreverse(A)\nprint A", "[2, 1]"),
-        _in_place("reverse_in_place(A)", "reverse(A)", "rearranged"),
+        _in_place("reverse_in_place(A)"),
     ),
     builtin(
         "range",

@@ -19,13 +19,13 @@ _WINDOW_AT_TIMES = Form(
     "a: any, b: any, c: any, d: any",
     ANY,
     "window_on(a, b, c, d)",
-    "unless(site, True, a)",
+    "no_window(a)",
     effect=True,
     name=OPEN_WINDOW,
 )
 _WINDOW = _WINDOW_AT_TIMES._replace(native=False)
 # It does have views, which serve for a subarray of a rectangle that need be neither watched nor closed.
-_VIEW = _WINDOW._replace(native="subarray(site, b, c[0][0] - 1, c[0][0] - 1 + len(a))")
+_VIEW = _WINDOW._replace(native="window(b, c[0][0] - 1, len(a))")
 _WINDOW_ON_TABLE = Form("a: any", ANY, "window_on_table(a)", False, effect=True, name=OPEN_WINDOW)
 _CLOSE_WINDOW = Form(
     "a: any", NEVER, "close_window(a)", "0", effect=True, gives_value=False, name="close window"

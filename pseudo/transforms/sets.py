@@ -13,8 +13,8 @@ from pseudo.transforms.pointers import Pointers
 
 
 def _with_all(name: str, helper: str) -> Form:
-    form = Form("a: set, b: entries", NEVER, f"{helper}(a, b)", f"{helper}(site, a, b)", name=name)
-    return form._replace(native_takes="set members", effect=True, mutates=True, gives_value=False)
+    form = Form("a: set, b: entries", NEVER, f"{helper}(a, b)", name=name)
+    return form._replace(effect=True, mutates=True, gives_value=False)
 
 
 # Each operator has two forms that change a set likewise: by one member, and by many.

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pseudo
-from pseudo.engines.native.layouts import Unsupported
+from pseudo.engines.native.refusals import Unsupported
 from tests.cases import all_cases, run, run_exported, source
 from tests.language.sharing_programs import write_parts_program, write_sharing_program
 from tests.language.test_generated import seeded

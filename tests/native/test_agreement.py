@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import pseudo
 from pseudo.engines.agreement import may_round_differently
-from pseudo.engines.native.layouts import Unsupported
+from pseudo.engines.native.refusals import Unsupported
 from tests import cases
 from tests.language.generators import programs
 from tests.language.loop_programs import write_program

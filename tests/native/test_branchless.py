@@ -3,7 +3,7 @@
 import pytest
 
 import pseudo
-from pseudo.engines.native.layouts import Unsupported
+from pseudo.engines.native.refusals import Unsupported
 from tests import cases
 from tests.native.test_agreement import outcome
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import pseudo
-from pseudo.engines.native.layouts import Unsupported
+from pseudo.engines.native.refusals import Unsupported
 from tests import cases
 from tests.native.exactly import described
 

@@ -3,7 +3,7 @@
 import pytest
 
 import pseudo
-from pseudo.engines.native.control import Word
+from pseudo.engines.native.state import Word
 from pseudo.engines.native.machine.code import CONTROL
 from tests import cases
 

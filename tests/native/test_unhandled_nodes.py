@@ -2,7 +2,7 @@
 
 import pytest
 
-from pseudo.engines.native.layouts import Unsupported
+from pseudo.engines.native.refusals import Unsupported
 from pseudo.engines.native.lowering import NativeLowering
 from pseudo.engines.native.preparation import _Flattener
 from pseudo.lowering.statements import FunctionLowering

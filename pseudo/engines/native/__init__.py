@@ -1,4 +1,5 @@
-"""Runs the lowered program under Numba.
+"""Runs a program as machine code.
 
-Only `machine` imports Numba, so a program's module can be written, and looked up in the cache, without it.
+`emitter` writes the typed tree as LLVM text, with the functions of `runtime` that it needs. `linker` turns
+that into machine code, and is the only module that imports llvmlite. `run` takes Python's side of a run.
 """

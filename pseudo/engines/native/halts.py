@@ -8,12 +8,13 @@ from pseudo.core import tree
 from pseudo.diagnostics import Call, PseudoError
 from pseudo.engines.faults import name_of, span_of, stopped
 from pseudo.engines.messages import MISSING, Scene, describe_fault
-from pseudo.engines.native.control import Reason
-from pseudo.engines.native.layouts import unsupported
+from pseudo.engines.native.state import Reason
+from pseudo.engines.native.halted import Halted
+from pseudo.engines.native.refusals import unsupported
 from pseudo.engines.running import Settings
 from pseudo.library import OPERATORS
 from pseudo.lowering.arrays import first_of
-from pseudo.lowering.linking import Linker
+from pseudo.lowering.linking import Site
 from pseudo.runtime.values import Fault
 
 _DIVISIONS = [form for sign in ("/", "div", "mod", "⌊/⌋") for form in OPERATORS[sign].forms]
@@ -31,28 +32,13 @@ _LIMITS = {
     Reason.MANY_OBJECTS: "native.many-objects",
     Reason.MEMORY: "native.memory",
     Reason.STACK: "native.stack",
+    Reason.OVERLAP: "native.overlap",
+    Reason.NEARLY_SINGULAR: "native.nearly-singular",
     Reason.DOUBTED: "native.doubted",
 }
 
 
-class Halted(NamedTuple):
-    reason: Reason
-    site: int
-    values: tuple[int, int]  # For an index: its position, and the array's length.
-    fault: Fault | None  # Of an `error` line or a helper, if any.
-    by_user: bool
-
-    @property
-    def is_limit(self) -> bool:
-        return self.reason in _LIMITS
-
-    @property
-    def is_stop(self) -> bool:
-        return self.reason is Reason.STOPPED
-
-
-def explain(halted: Halted, linker: Linker, settings: Settings) -> BaseException:
-    site = linker.sites[halted.site]
+def explain(halted: Halted, site: Site, settings: Settings) -> BaseException:
     node, span = site.node, span_of(site)
     if halted.reason is Reason.STOPPED:
         return stopped(halted.by_user, settings, (Call(name_of(site), span),))

@@ -1,144 +1,192 @@
-"""Says how a value of each kind is stored in compiled code."""
+"""Says how values lie in memory. `emitter/storage.py` picks a layout for each kind."""
 
-from __future__ import annotations
+from functools import cache
+from typing import Literal, NamedTuple
 
-from typing import Any, NamedTuple
+from pseudo.engines.native.state import STATE_FIELDS
 
-from pseudo.catalogue import words
-from pseudo.core import tree
-from pseudo.core.kinds import (
-    ANY,
-    BOOLEAN,
-    MOST_DIMENSIONS,
-    NIL,
-    NUMBER,
-    OBJECT,
-    REAL,
-    SYMBOL,
-    Container,
-    HostKind,
-    Kind,
-    ProcedureKind,
-    Shape,
-    TextKind,
-    Trait,
-    TupleKind,
-    describe,
-    is_block,
-    is_set,
-    levels,
-)
-from pseudo.diagnostics import Diagnostic, PseudoError
-from pseudo.engines.native.control import UNSET_INTEGER, UNSET_REAL_BITS, Box
-from pseudo.source import Span
-
-
-class Unsupported(PseudoError):
-    """The program may be right, but only the Python engine can run it."""
-
-
-def unsupported(code: str, span: Span | None, /, **arguments: Any) -> Unsupported:
-    return Unsupported(Diagnostic(code, span, fix=words("native.use-python"), **arguments))
+Sort = Literal[
+    "integer",
+    "real",
+    "number",  # A real that may stand for an integer.
+    "mixed",  # A number, or a `Box`.
+    "boolean",
+    "symbol",
+    "object",  # The address of its fields, or zero for nil.
+    "file",  # The address of the variables of a file made into an object.
+    "procedure",  # The address of the variables of its file, if that is an object.
+    "never",  # The entries of a container that stays empty, or the result of a call that has none.
+    "tuple",
+    "text",
+    "block",  # An array that keeps its size, or a view of one. It may have several dimensions.
+    "list",  # An array that grows.
+    "bounded",  # A block or a list, with its first index.
+    "table",
+    "set",
+    # Only the runtime sees the rest.
+    "half",  # A number of 32 bits with no sign. It is read and written as an integer.
+    "lanes",  # As many reals as the processor works on at once.
+    "pointer",
+    "buffer",  # The header of the memory that holds the entries of blocks and strings.
+    "state",
+]
 
 
 class Layout(NamedTuple):
-    """Its text is the expression for its Numba type."""
+    sort: Sort
+    parts: tuple["Layout", ...] = ()  # A tuple's items, an array's entry, or a table's key and value.
+    number: int = 0  # How many dimensions a block has, how many lanes there are, or which procedure it is.
 
-    sort: str
-    parts: tuple[Layout, ...] = ()
-    dimensions: int = 0  # For a field, its offset.
-
-    def __str__(self) -> str:
-        arguments = [*map(str, self.parts), *([str(self.dimensions)] if self.dimensions else [])]
-        return f"{self.sort}({', '.join(arguments)})" if arguments or self.sort == "Tuple" else self.sort
+    @property
+    def is_array(self) -> bool:
+        return self.sort in ("block", "list", "bounded")
 
     @property
     def is_container(self) -> bool:
-        return self.sort in ("Block", "List", "Table", "Set")
+        return self.is_array or self.sort in ("table", "set")
 
     @property
-    def is_keyed(self) -> bool:
-        return self.sort in ("Table", "Set")
+    def is_counted(self) -> bool:
+        """Says whether a value holds memory, which is freed when the last such value goes."""
+        if self.sort == "tuple":
+            return any(part.is_counted for part in self.parts)
+        return self.is_container or self.sort == "text"
 
     @property
-    def holds_keyed(self) -> bool:
-        return any(part.is_keyed or part.holds_keyed for part in self.parts)
+    def dimensions(self) -> int:
+        """Says how many indices an array takes to reach what its own memory holds."""
+        return self.parts[0].dimensions if self.sort == "bounded" else max(self.number, 1)
 
     @property
-    def references(self) -> int:
-        """Returns how many reference counts a value of it holds."""
-        if self.is_container:
-            return len(self.parts) + 1 if self.is_keyed else 1
-        return sum(part.references for part in self.parts)
+    def entry(self) -> "Layout":
+        """Returns the layout of an array's entry or row, a set's member, or a table's key."""
+        if self.sort == "bounded":
+            return self.parts[0].entry
+        return block_of(self.parts[0], self.number - 1) if self.number > 1 else self.parts[0]
 
     @property
-    def words(self) -> int:
-        """Says how many words a value of it needs."""
-        if self.is_container:
-            return 5 + 2 * self.dimensions if self.sort == "Block" else 2 * self.references
-        return sum(part.words for part in self.parts) or 1
+    def depth(self) -> int:
+        """Says how deeply arrays nest in it."""
+        return 1 + self.entry.depth if self.is_array else 0
 
     @property
-    def unset_field(self) -> list[int]:
-        """Returns the words of a field of it that has no value yet."""
-        if self in (WORD, FLAG, DOUBLE):
-            return [UNSET_REAL_BITS if self == DOUBLE else UNSET_INTEGER]
-        return [0] * (1 + self.words)
+    def innermost(self) -> "Layout":
+        return self.entry.innermost if self.is_array else self
 
 
-# Strings, symbols, objects and procedures are integers too: a place in a pool, or an address.
-WORD, DOUBLE, FLAG, BYTE, NOTHING = map(Layout, ("Integer", "Real", "Boolean", "Byte", "Nothing"))
+INTEGER, REAL, NUMBER, MIXED = Layout("integer"), Layout("real"), Layout("number"), Layout("mixed")
+BOOLEAN, SYMBOL, OBJECT, FILE = Layout("boolean"), Layout("symbol"), Layout("object"), Layout("file")
+NEVER, HALF, BUFFER, STATE = Layout("never"), Layout("half"), Layout("buffer"), Layout("state")
+TEXT = Layout("text", (HALF,))
+
+# A place that was never set holds one of these in its first word. For any other sort, that word is zero.
+UNSET_INTEGER = -(2**63)
+UNSET_REAL_BITS = 0x7FF4_5EED_5EED_5EED
+UNSET_MARKS: dict[Sort, int] = {
+    "integer": UNSET_INTEGER,
+    "symbol": UNSET_INTEGER,
+    "never": UNSET_INTEGER,
+    "real": UNSET_REAL_BITS,
+    "number": UNSET_REAL_BITS,
+    "mixed": UNSET_REAL_BITS,
+    "boolean": 2,
+    "object": 1,
+    "file": 1,
+    "procedure": 1,
+}
 
 
-def layout(node: tree.Expression) -> Layout:
-    return layout_of(node.kind, node.span)
+def tuple_of(*items: Layout) -> Layout:
+    return Layout("tuple", items)
 
 
-def box_for(kind: Kind) -> Box | None:
-    if isinstance(kind, TextKind):
-        return Box.TEXT
-    if isinstance(kind, ProcedureKind):
-        return None if kind.unit.is_object else Box.PROCEDURE
-    return {BOOLEAN: Box.BOOLEAN, NIL: Box.OBJECT, OBJECT: Box.OBJECT, SYMBOL: Box.SYMBOL}.get(kind)  # type: ignore[arg-type]
+def block_of(entry: Layout, dimensions: int = 1) -> Layout:
+    return Layout("block", (entry,), dimensions)
 
 
-def member_kind(kind: Container) -> Kind:
-    """A set that might hold anything must hold numbers, which the run checks."""
-    return NUMBER if kind.element is ANY and is_set(kind) else kind.element
+def list_of(entry: Layout) -> Layout:
+    return Layout("list", (entry,))
 
 
-def scalars_in(kind: Kind) -> list[Kind]:
-    return (
-        [part for item in kind.items for part in scalars_in(item)] if isinstance(kind, TupleKind) else [kind]
-    )
+def bounded_of(array: Layout) -> Layout:
+    return Layout("bounded", (array,))
 
 
-def block_of(scalar: Layout, dimensions: int) -> Layout:
-    return Layout("Block", (scalar,), dimensions)
+def set_of(member: Layout) -> Layout:
+    """A set is a table whose values are empty."""
+    return Layout("set", (member, tuple_of()))
 
 
-def layout_of(kind: Kind, span: Span | None, depth: int = 0) -> Layout:
-    if depth > MOST_DIMENSIONS:
-        raise unsupported("native.endless-nesting", span)
-    if isinstance(kind, Container) and kind.has(Trait.ESCAPED):
-        raise unsupported("native.mixed-container", span)
-    if isinstance(kind, HostKind):
-        raise unsupported("native.host", span, name=describe(kind))
-    if kind == TupleKind(()):
-        raise unsupported("native.empty-tuple", span)
-    if isinstance(kind, TupleKind):
-        return Layout("Tuple", tuple(layout_of(item, span, depth + 1) for item in kind.items))
-    if not isinstance(kind, Container):
-        return DOUBLE if kind in (REAL, NUMBER, ANY) else FLAG if kind is BOOLEAN else WORD
-    element = layout_of(kind.element, span, depth + 1)
-    if kind.shape is Shape.TABLE:
-        return Layout("Table", (layout_of(kind.store.key, span, depth + 1), element))
-    if kind.shape is not Shape.ARRAY:
-        if element.references or (element.parts and ANY in scalars_in(kind.element)):
-            raise unsupported("native.set-members", span)
-        return Layout("Set", (element,))
-    if is_block(kind) and element.sort == "Block":
-        return element._replace(dimensions=len(levels(kind)))
-    if is_block(kind) and not element.parts:
-        return block_of(BYTE if element == FLAG and kind.has(Trait.UNSET) else element, 1)
-    return Layout("List", (Layout("Optional", (element,)) if kind.has(Trait.UNSET) else element,))
+def pointer_to(target: Layout) -> Layout:
+    return Layout("pointer", (target,))
+
+
+def common(a: Layout, b: Layout) -> Layout:
+    """Returns a layout that can hold the values of both, if there is one."""
+    if a == b or NEVER in (a, b):
+        return b if a == NEVER else a
+    if a.sort == b.sort == "tuple" and len(a.parts) == len(b.parts):
+        return tuple_of(*map(common, a.parts, b.parts))
+    return NUMBER if {a, b} <= {INTEGER, REAL, NUMBER} else MIXED
+
+
+@cache
+def parts_of(layout: Layout) -> dict[str, Layout]:
+    """Names the parts of a value that takes several words. They follow each other with no gaps."""
+    match layout.sort:
+        case "tuple":
+            return {str(place): item for place, item in enumerate(layout.parts)}
+        case "block" | "text":
+            shape = tuple_of(*[INTEGER] * layout.dimensions)
+            return {"owner": BUFFER, "data": pointer_to(layout.parts[0]), "shape": shape}
+        case "bounded":
+            return {"items": layout.parts[0], "first": INTEGER}
+    return {}
+
+
+@cache
+def header_of(layout: Layout) -> dict[str, Layout]:
+    """Names the words of the header that a value points at. `count` is of the values that do so."""
+    match layout.sort:
+        case "buffer":  # The entries follow it. `size` is in bytes, and `used` in entries.
+            return {"count": INTEGER, "fields": OBJECT, "size": INTEGER, "used": INTEGER}
+        case "list":  # Entries may have left from the front, so `data` lies between `start` and `end`.
+            entries = pointer_to(layout.parts[0])
+            places = {"data": entries, "start": entries, "end": entries}
+            return {"count": INTEGER, "fields": OBJECT, "length": INTEGER, **places}
+        case "table" | "set":  # `runtime/tables.py` explains these.
+            sizes = {"length": INTEGER, "used": INTEGER, "capacity": INTEGER, "mask": INTEGER}
+            places = {"pairs": pointer_to(tuple_of(*layout.parts)), "slots": pointer_to(HALF)}
+            return {"count": INTEGER, "fields": OBJECT, **sizes, **places}
+        case "state":
+            return {name: REAL if name in ("done", "total") else INTEGER for name in STATE_FIELDS}
+    return {}
+
+
+def header_size(layout: Layout) -> int:
+    return 8 * len(header_of(layout))
+
+
+@cache
+def size_of(layout: Layout) -> int:
+    if layout.sort == "tuple" or parts_of(layout):
+        return sum(map(size_of, parts_of(layout).values()))
+    return {"boolean": 1, "half": 4}.get(layout.sort, 8)
+
+
+def first_word(layout: Layout) -> Layout:
+    """Returns the layout of the word that tells whether a place was ever set."""
+    return first_word(next(iter(parts.values()))) if (parts := parts_of(layout)) else layout
+
+
+def columns_in(layout: Layout) -> int:
+    """Says how many columns an input takes. `packing.py` explains them."""
+    if layout.sort in ("tuple", "bounded"):
+        return sum(map(columns_in, layout.parts))
+    if layout.sort == "mixed":
+        return 1 + columns_in(TEXT)
+    return 1 + sum(map(columns_in, layout.parts))
+
+
+def item_count(group: Layout) -> int:
+    return len(group.parts)

@@ -1,207 +1,246 @@
-"""Reads values from the words that `machine.channel` sends."""
+"""Reads values from where machine code keeps them, into the form in which the Python engine stores them."""
 
+import ctypes
 import math
 import struct
-from collections.abc import Collection, Hashable
-from typing import Any
+from collections.abc import Callable, Collection, Hashable, Sequence
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from pseudo.core.kinds import (
-    ANY,
-    BOOLEAN,
-    INTEGER,
-    NUMBER,
-    OBJECT,
-    REAL,
-    SYMBOL,
+from pseudo.core import kinds
+from pseudo.core.kinds import Container, Kind, Store, Trait
+from pseudo.engines.native.layouts import (
     TEXT,
-    Container,
-    Kind,
-    ProcedureKind,
-    Store,
-    TextKind,
-    Trait,
-    TupleKind,
-    UnitKind,
-    is_ndarray,
-    is_number,
-    levels,
-    scalar_of,
+    UNSET_MARKS,
+    Layout,
+    first_word,
+    header_of,
+    parts_of,
+    set_of,
+    size_of,
+    tuple_of,
 )
-from pseudo.engines.native.control import (
-    BOX_BASE,
-    EXACT_BELOW,
-    PAYLOAD_BITS,
-    UNSET_BOOLEAN,
-    UNSET_INTEGER,
-    UNSET_REAL_BITS,
-    BeyondNative,
-    Box,
-    Reason,
-)
-from pseudo.engines.native.layouts import BYTE, DOUBLE, FLAG, Layout
-from pseudo.engines.native.texts import Texts
+from pseudo.engines.native.state import BOX_BASE, EXACT_BELOW, PAYLOAD_BITS, Box, Halt, Reason
 from pseudo.runtime.values import UNSET, Array, Set, Symbol
 
-_BOXED: dict[Box, Kind] = {Box.BOOLEAN: BOOLEAN, Box.OBJECT: OBJECT, Box.SYMBOL: SYMBOL, Box.TEXT: TEXT}
+_READ_ONLY = 0x100
+_view_of_memory = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.c_ssize_t, ctypes.c_int)(
+    ("PyMemoryView_FromMemory", ctypes.pythonapi)
+)
+_NUMPY_TYPES = {"integer": "int64", "real": "float64", "number": "float64", "boolean": "bool"}
+# A shorter array is as quickly made into a list, which needs no NumPy.
+_LONG = 1000
 
 
-def _is_whole(reals: np.ndarray) -> Any:
+def memory_at(address: int, size: int) -> memoryview:
+    view: memoryview = _view_of_memory(address, size, _READ_ONLY) if size else memoryview(b"")
+    return view
+
+
+class Column(NamedTuple):
+    """Names one part of each of some values that lie one after another."""
+
+    memory: memoryview
+    stride: int
+    offset: int = 0
+
+    @classmethod
+    def at(cls, address: int, layout: Layout, count: int) -> "Column":
+        size = size_of(layout)
+        return cls(memory_at(address, size * count), size)
+
+    def numbers(self, code: str) -> list[Any]:
+        """`code` is one of the `struct` module's."""
+        memory, stride, offset = self
+        size = 1 if code == "B" else 8
+        if stride % size == offset % size == 0:
+            return memory.cast(code)[offset // size :: stride // size].tolist()  # type: ignore[call-overload,no-any-return]
+        return [each for (each,) in struct.iter_unpack(f"={offset}x{code}{stride - offset - size}x", memory)]
+
+    def parts(self, layout: Layout) -> list["Column"]:
+        columns, offset = [], self.offset
+        for part in parts_of(layout).values():
+            columns.append(Column(self.memory, self.stride, offset))
+            offset += size_of(part)
+        return columns
+
+    def are_set(self, layout: Layout) -> list[bool]:
+        word = first_word(layout)
+        mark = UNSET_MARKS.get(word.sort, 0)
+        return [each != mark for each in self.numbers("B" if word.sort == "boolean" else "q")]
+
+    def only(self, wanted: list[bool]) -> "Column":
+        stride = self.stride
+        rows = (self.memory[k * stride : (k + 1) * stride] for k, is_wanted in enumerate(wanted) if is_wanted)
+        return self._replace(memory=memoryview(b"".join(rows)))
+
+
+def _header(address: int, layout: Layout) -> dict[str, int]:
+    words = header_of(layout)
+    return dict(zip(words, memory_at(address, 8 * len(words)).cast("q"), strict=True))
+
+
+def _as_number(real: float) -> float:
+    return int(real) if abs(real) < EXACT_BELOW and real.is_integer() else real
+
+
+class Reader:
+    def __init__(
+        self,
+        symbols: Sequence[Symbol],
+        boxed_texts: int,
+        poll: Callable[[], None],
+        shared: Collection[Store] | None = None,
+    ) -> None:
+        """Results come with their `shared` stores, whose containers may turn up twice, and are read once.
+
+        Without those, the values are only to be written as text.
+        """
+        self._symbols = symbols
+        self._boxed_texts = boxed_texts
+        self._poll = poll
+        self._are_results = shared is not None
+        self._shared = shared or ()
+        self._known: dict[Hashable, Any] = {}
+
+    def result(self, kind: Kind, layout: Layout, column: Column) -> Any:
+        """A long array of plain numbers stays a NumPy array, which `Result` takes as it is."""
+        rows = kinds.levels(kind)
+        if layout.sort in ("block", "list") and layout.parts[0].sort in _NUMPY_TYPES and not kinds.is_ndarray(kind):
+            ((address, shape),) = self._extents(layout, column)
+            if math.prod(shape) >= _LONG and not any(each.store in self._shared for each in rows):
+                entries = Column.at(address, layout.parts[0], math.prod(shape))
+                if not rows[-1].has(Trait.UNSET) or _has_no_gaps(layout.parts[0], entries):
+                    return _numpy_array(layout.parts[0], entries, shape)
+        return self.values(kind, layout, column)[0]
+
+    def values_or_gaps(self, kind: Kind, layout: Layout, column: Column) -> list[Any]:
+        if all(are_set := column.are_set(layout)):
+            return self.values(kind, layout, column)
+        found = iter(self.values(kind, layout, column.only(are_set)))
+        return [next(found) if is_set else UNSET for is_set in are_set]
+
+    def values(self, kind: Kind, layout: Layout, column: Column) -> list[Any]:
+        match layout.sort:
+            case "integer":
+                return column.numbers("q")
+            case "real":
+                return column.numbers("d")
+            case "number":
+                return list(map(_as_number, column.numbers("d")))
+            case "boolean":
+                return list(map(bool, column.numbers("B")))
+            case "text":
+                return [
+                    str(memory_at(address, 4 * size), "utf-32-le", "surrogatepass")
+                    for address, (size,) in self._extents(layout, column)
+                ]
+            case "mixed":
+                return list(map(self._mixed, column.numbers("Q"), column.numbers("d")))
+            case "tuple":
+                assert isinstance(kind, kinds.TupleKind)
+                return list(zip(*map(self.values, kind.items, layout.parts, column.parts(layout)), strict=True))
+            case _ if isinstance(kind, Container):
+                return self._containers(kind, layout, column)
+        return [self._reference(layout, word) for word in column.numbers("q")]
+
+    def _reference(self, layout: Layout, word: int) -> Any:
+        if layout.sort == "object" and word:
+            raise Halt(Reason.OBJECT_SHOWN)
+        if layout.sort in ("file", "procedure"):
+            return Symbol("object" if layout.sort == "file" else "procedure")
+        return self._symbols[word] if layout.sort == "symbol" else None
+
+    def _mixed(self, bits: int, real: float) -> Any:
+        tag, payload = (bits >> PAYLOAD_BITS) - BOX_BASE, bits % 2**PAYLOAD_BITS
+        if tag <= 0:
+            return _as_number(real)
+        if tag == Box.TEXT:
+            address = _header(self._boxed_texts, set_of(TEXT))["pairs"] + payload * size_of(TEXT)
+            return self.values(kinds.TEXT, TEXT, Column.at(address, TEXT, 1))[0]
+        if tag == Box.BOOLEAN:
+            return bool(payload)
+        return self._reference(Layout("object" if tag == Box.OBJECT else "symbol" if tag == Box.SYMBOL else "procedure"), payload)
+
+    def _extents(self, layout: Layout, column: Column) -> list[tuple[int, tuple[int, ...]]]:
+        """Returns where the entries of each block, list or string lie, and their shape."""
+        if layout.sort == "list":
+            headers = (_header(address, layout) for address in column.numbers("q"))
+            return [(header["data"], (header["length"],)) for header in headers]
+        _, data, shape = column.parts(layout)
+        sizes = (each.numbers("q") for each in shape.parts(parts_of(layout)["shape"]))
+        return list(zip(data.numbers("q"), zip(*sizes, strict=True), strict=True))
+
+    def _containers(self, kind: Container, layout: Layout, column: Column) -> list[Any]:
+        self._poll()  # Rows that are shared are printed in full each time, which may never end.
+        if layout.sort == "bounded":
+            items, firsts = column.parts(layout)
+            arrays = zip(self._containers(kind, layout.parts[0], items), firsts.numbers("q"), strict=True)
+            return [self._once(kind, (id(each), first), Array, each, first) for each, first in arrays]
+        if layout.is_array:
+            return [self._once(kind, each, self._array, kind, layout, *each) for each in self._extents(layout, column)]
+        return [self._once(kind, each, self._table, kind, layout, each) for each in column.numbers("q")]
+
+    def _once(self, kind: Container, identity: Hashable, make: Callable[..., Any], *arguments: Any) -> Any:
+        if kind.store not in self._shared:
+            return make(*arguments)
+        if (kind.store, identity) not in self._known:
+            self._known[kind.store, identity] = make(*arguments)
+        return self._known[kind.store, identity]
+
+    def _array(self, kind: Container, layout: Layout, address: int, shape: tuple[int, ...]) -> Any:
+        entries = Column.at(address, layout.parts[0], math.prod(shape))
+        if self._are_results and kinds.is_ndarray(kind) and layout.depth == layout.dimensions:
+            return _numpy_array(layout.parts[0], entries, shape)
+        if len(shape) > 1:
+            rows, size = kind.element, math.prod(shape[1:]) * entries.stride
+            assert isinstance(rows, Container)
+            starts = (address + k * size for k in range(shape[0]))
+            return [
+                self._once(rows, (start, shape[1:]) if size else object(), self._array, rows, layout.entry, start, shape[1:])
+                for start in starts
+            ]
+        read = self.values_or_gaps if kind.has(Trait.UNSET) else self.values
+        items = read(kind.element, layout.entry, entries)
+        if self._are_results and kinds.is_ndarray(kind):
+            import numpy as np
+
+            return np.array(items, dtype=float)
+        return items
+
+    def _table(self, kind: Container, layout: Layout, address: int) -> Any:
+        header, pair = _header(address, layout), tuple_of(*layout.parts)
+        pairs = Column.at(header["pairs"], pair, header["used"])
+        if header["length"] < header["used"]:
+            pairs = pairs.only(pairs.are_set(pair))
+        keys, values = pairs.parts(pair)
+        if layout.sort == "set":
+            return Set(self.values(kind.element, layout.entry, keys))
+        found = self.values(kind.element, layout.parts[1], values)
+        return dict(zip(self.values(kind.store.key, layout.entry, keys), found, strict=True))
+
+
+def _has_no_gaps(entry: Layout, entries: Column) -> bool:
+    import numpy as np
+
+    return UNSET_MARKS[entry.sort] not in np.frombuffer(entries.memory, f"int{8 * size_of(entry)}")
+
+
+def _is_whole(reals: Any) -> Any:
+    import numpy as np
+
     with np.errstate(invalid="ignore"):
         return (np.abs(reals) < EXACT_BELOW) & (np.floor(reals) == reals)
 
 
-def with_integers(reals: np.ndarray) -> np.ndarray:
-    """Python's own numbers, for an array where integers and reals mix."""
+def _numpy_array(entry: Layout, entries: Column, shape: tuple[int, ...]) -> Any:
+    import numpy as np
+
+    array = np.frombuffer(entries.memory, _NUMPY_TYPES[entry.sort]).reshape(shape).copy()
+    return array.astype(np.int64) if entry.sort == "number" and _is_whole(array).all() else array
+
+
+def with_integers(reals: Any) -> Any:
+    """Gives Python's own numbers, for a NumPy array in which integers and reals mix."""
     mixed, is_whole = reals.astype(object), _is_whole(reals)
-    mixed[is_whole] = reals[is_whole].astype(np.int64)
+    mixed[is_whole] = reals[is_whole].astype("int64")
     return mixed
-
-
-def _is_simple(kind: Kind) -> bool:
-    return is_number(kind) or kind is BOOLEAN
-
-
-def _array_of(kind: Kind, words: np.ndarray, as_array: bool) -> Any:
-    """Reads numbers or booleans that are all set, as nested lists or, with `as_array`, a NumPy array."""
-    if kind is INTEGER or kind is BOOLEAN:
-        entries = words.astype(bool if kind is BOOLEAN else np.int64)
-    else:
-        entries = words.view(float).copy()
-    if kind is NUMBER and _is_whole(entries).all():
-        entries = entries.astype(np.int64)
-    elif kind is NUMBER and not as_array:
-        entries = with_integers(entries)
-    return entries if as_array else entries.tolist()
-
-
-class Reader:
-    """Reads values in the form that the Python engine stores them in. What was one array is read as one."""
-
-    def __init__(
-        self,
-        words: np.ndarray,
-        texts: Texts,
-        symbols: list[Symbol],
-        shared: Collection[Store],
-        known: dict[Hashable, Any],
-    ) -> None:
-        """Only containers of the `shared` stores can turn up twice. `known` has those read, by address."""
-        self.words = words
-        self.reals = words.view(float)
-        self.place = 0
-        self.texts = texts
-        self.symbols = symbols
-        self.shared = shared
-        self.known = known
-
-    def word(self) -> int:
-        self.place += 1
-        return int(self.words.item(self.place - 1))
-
-    def value(self, kind: Kind, stored: Layout, as_array: bool = False) -> Any:
-        """With `as_array`, an array of integers, reals or booleans stays a NumPy array."""
-        if isinstance(kind, TupleKind):
-            return tuple(self.value(*pair) for pair in zip(kind.items, stored.parts, strict=True))
-        if not isinstance(kind, Container):
-            self.place += 1
-            return self._scalar(kind, (self.reals if stored == DOUBLE else self.words).item(self.place - 1))
-        # Lists keep track of which rows are the same, as NumPy arrays could not.
-        as_array = as_array and not any(each.store in self.shared for each in levels(kind))
-        address = self.word()
-        if stored.sort == "Block":
-            return self._one_block(kind, stored, address, self._block(kind, stored, as_array))
-        if stored.sort == "Table":
-            keys = self._list(kind.store.key, stored.parts[0])[0]
-            self.word()  # The values have an address too.
-            values = self._list(kind.element, stored.parts[1])[0]
-            return self._one(kind, address, dict(zip(keys, values, strict=True)))
-        if stored.sort == "Set":
-            return self._one(kind, address, Set(self._list(kind.element, stored.parts[0])[0]))
-        items, first = self._list(kind.element, stored.parts[0], as_array and not kind.has(Trait.BOUNDED))
-        items = self._one(kind, address, items)
-        return self._one(kind, (address, first), Array(items, first)) if kind.has(Trait.BOUNDED) else items
-
-    def _one(self, kind: Container, address: Hashable, container: Any) -> Any:
-        """Returns the first container that was read from this address."""
-        if kind.store not in self.shared:
-            return container
-        return self.known.setdefault((kind.store, address), container)
-
-    def _one_block(self, kind: Container, stored: Layout, address: int, block: Any) -> Any:
-        """A row of a block lies within it, and may be sent on its own too."""
-        rows = levels(kind)[1 : stored.dimensions]
-        if isinstance(block, list) and any(each.store in self.shared for each in rows):
-            row_bytes, part = 1 if stored.parts[0] in (BYTE, FLAG) else 8, block
-            for _ in rows:
-                part = part[0] if part else []
-                row_bytes *= len(part)
-            inner = stored._replace(dimensions=stored.dimensions - 1)
-            for k, row in enumerate(block if row_bytes else ()):
-                block[k] = self._one_block(rows[0], inner, address + k * row_bytes, row)
-        return self._one(kind, address, block)
-
-    def _next(self, *shape: int) -> np.ndarray:
-        start, self.place = self.place, self.place + math.prod(shape)
-        return self.words[start : self.place].reshape(shape)
-
-    def _list(self, kind: Kind, stored: Layout, as_array: bool = False) -> tuple[Any, int]:
-        size, first = self.word(), self.word()
-        if _is_simple(kind) and not stored.parts:
-            return _array_of(kind, self._next(size), as_array and size > 0), first
-        if (
-            stored.sort == "Tuple"
-            and isinstance(kind, TupleKind)
-            and size > 20
-            and all(map(_is_simple, kind.items))
-        ):
-            rows = self._next(size, len(kind.items))
-            if as_array and set(kind.items) in ({INTEGER}, {REAL}):
-                return _array_of(kind.items[0], rows, as_array), first
-            columns = zip(kind.items, rows.T, strict=True)
-            return list(zip(*(_array_of(*column, as_array=False) for column in columns), strict=True)), first
-        if stored.sort == "Optional":
-            return [self.value(kind, stored.parts[0]) if self.word() else UNSET for _ in range(size)], first
-        return [self.value(kind, stored) for _ in range(size)], first
-
-    def _scalar(self, kind: Kind, raw: Any) -> Any:
-        if kind is INTEGER or kind is REAL:
-            return raw
-        if (
-            kind is ANY
-            and (tag := (bits := struct.unpack("Q", struct.pack("d", raw))[0]) >> PAYLOAD_BITS) > BOX_BASE
-        ):
-            half = 2 ** (PAYLOAD_BITS - 1)
-            if tag - BOX_BASE == Box.PROCEDURE:
-                return Symbol("procedure")
-            return self._scalar(_BOXED[Box(tag - BOX_BASE)], (bits + half) % (2 * half) - half)
-        if kind is OBJECT and raw:
-            raise BeyondNative(Reason.OBJECT_SHOWN)
-        if kind is NUMBER or kind is ANY:
-            return int(raw) if abs(raw) < EXACT_BELOW and raw.is_integer() else raw
-        if kind is BOOLEAN:
-            return bool(raw)
-        if isinstance(kind, TextKind):
-            return self.texts.text(raw)
-        if isinstance(kind, ProcedureKind | UnitKind):
-            return Symbol("procedure" if isinstance(kind, ProcedureKind) else "object")
-        return self.symbols[raw] if kind is SYMBOL else None
-
-    def _block(self, kind: Container, stored: Layout, as_array: bool) -> Any:
-        shape = [self.word() for _ in range(stored.dimensions)]
-        scalar = scalar_of(kind)
-        mark = {DOUBLE: UNSET_REAL_BITS, BYTE: UNSET_BOOLEAN}.get(stored.parts[0], UNSET_INTEGER)
-        words = self._next(*shape)
-        has_gaps = levels(kind)[-1].has(Trait.UNSET) and mark in words
-        if _is_simple(scalar) and not has_gaps:
-            return _array_of(scalar, words, is_ndarray(kind) or (as_array and words.size > 0))
-        is_set = words != mark if has_gaps else np.ones(shape, dtype=bool)
-        entries = np.full(shape, UNSET, dtype=object)
-        if _is_simple(scalar):
-            found = _array_of(scalar, words[is_set], as_array=False)
-        else:
-            raws = words[is_set].view(float if stored.parts[0] == DOUBLE else np.int64).tolist()
-            found = [self._scalar(scalar, raw) for raw in raws]
-        entries[is_set] = np.fromiter(found, dtype=object, count=len(found))
-        return entries.tolist()

@@ -1,0 +1,21 @@
+"""Defines all that a run needs of a compiled program. It is plain data, so the cache can keep it."""
+
+from typing import NamedTuple
+
+from pseudo.core.kinds import Store
+from pseudo.engines.native.layouts import Layout
+from pseudo.engines.native.messages import Message
+
+
+class Interface(NamedTuple):
+    inputs: tuple[Layout, ...]
+    messages: tuple[Message, ...]
+    symbols: tuple[str, ...]
+    fault_codes: tuple[str, ...]
+    shared_in_results: frozenset[Store]  # Their containers may be found in two places among the results.
+    makes_objects: bool
+
+
+class Executable(NamedTuple):
+    interface: Interface
+    image: bytes  # This is an object file.

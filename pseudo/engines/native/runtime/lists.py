@@ -1,0 +1,165 @@
+"""Holds the arrays that grow, and the built-ins that treat any array as a list of items."""
+
+from typing import Any
+from pseudo.runtime.values import Fault
+from pseudo.engines.native.state import Halt
+from pseudo.engines.native.layouts import INTEGER
+from pseudo.engines.native.layouts import Layout
+from pseudo.engines.native.emitter.values import Mismatch
+from pseudo.engines.native.state import Reason
+from pseudo.engines.native.emitter.primitives import adopted
+from pseudo.engines.native.runtime.marks import apart
+from pseudo.engines.native.runtime import arrays
+from pseudo.engines.native.layouts import block_of
+from pseudo.engines.native.emitter.primitives import cast
+from pseudo.engines.native.runtime import comparisons
+from pseudo.engines.native.runtime import conversions
+from pseudo.engines.native.runtime import counts
+from pseudo.engines.native.layouts import header_size
+from pseudo.engines.native.runtime import heap
+from pseudo.engines.native.emitter.primitives import initialise
+from pseudo.engines.native.runtime.marks import inline
+from pseudo.engines.native.emitter.primitives import is_a
+from pseudo.engines.native.runtime.marks import known_as
+from pseudo.engines.native.emitter.primitives import layout_of
+from pseudo.engines.native.emitter.primitives import move_entries
+from pseudo.engines.native.layouts import pointer_to
+from pseudo.engines.native.runtime.marks import rare
+from pseudo.engines.native.emitter.primitives import seldom
+from pseudo.engines.native.layouts import size_of
+from pseudo.engines.native.runtime import tables
+from pseudo.engines.native.runtime import texts
+
+_LEAST_CAPACITY = 4
+
+
+@inline
+def _give_room(array: Any, capacity: int) -> None:
+    pointer = pointer_to(layout_of(array).entry)
+    entries = cast(heap.allocate(capacity * size_of(pointer.entry)), pointer)
+    array.start, array.data, array.end = entries, entries, entries + capacity
+
+
+@apart
+def new_list(layout: Layout, length: int) -> Any:
+    made = counts.new_header(layout, header_size(layout))
+    made.length = length
+    _give_room(made, max(length, _LEAST_CAPACITY))
+    return adopted(made)
+
+
+@inline
+def free_entries(array: Any) -> None:
+    heap.deallocate(cast(array.start, INTEGER), cast(array.end, INTEGER) - cast(array.start, INTEGER))
+
+
+@rare
+def _make_room(array: Any) -> None:
+    data, start, end = array.data, cast(array.start, INTEGER), cast(array.end, INTEGER)
+    _give_room(array, max(2 * array.length, _LEAST_CAPACITY))
+    move_entries(array.data, data, array.length)
+    heap.deallocate(start, end - start)
+
+
+@inline
+def append(array: Any, value: Any) -> None:
+    if not is_a(array, "list"):
+        raise Mismatch
+    entry = conversions.converted(value, layout_of(array).entry)
+    if seldom(array.data + array.length == array.end):
+        _make_room(array)
+    initialise(array.data + array.length, entry)
+    array.length += 1
+
+
+@inline
+def not_empty(collection: Any) -> Any:
+    if len(collection) == 0:
+        raise Fault("faults.empty-collection")
+    return collection
+
+
+@inline
+def pop(array: Any) -> Any:
+    array.length = not_empty(array).length - 1
+    return adopted(array.data[array.length])
+
+
+@inline
+def dequeue(array: Any) -> Any:
+    front = adopted(not_empty(array).data[0])
+    array.data, array.length = array.data + 1, array.length - 1
+    return front
+
+
+@inline
+def remove(collection: Any, sought: Any) -> None:
+    if is_a(collection, "table", "set"):
+        tables.remove_key(collection, conversions.key_for(sought, layout_of(collection).entry))
+    else:
+        _remove_at(collection, comparisons.position_of(collection, sought))
+
+
+def _remove_at(array: Any, position: int) -> None:
+    if position < 0:
+        raise Halt(Reason.FAULT)
+    counts.release(array.data[position])
+    array.length -= 1
+    move_entries(array.data + position, array.data + position + 1, array.length - position)
+
+
+@inline
+def first_of(collection: Any) -> Any:
+    return arrays.in_order(not_empty(collection))[0]
+
+
+@inline
+def last_of(collection: Any) -> Any:
+    return arrays.in_order(not_empty(collection))[len(collection) - 1]
+
+
+@inline
+def rest_of(collection: Any) -> Any:
+    entries = collection if is_a(collection, "text") else listed(collection)
+    return arrays.part_in_view(entries, 1, len(not_empty(entries)))
+
+
+@known_as("list")
+@inline
+def listed(collection: Any) -> Any:
+    """Returns a new array of the entries. Its rows are those of the collection."""
+    entries = arrays.in_order(collection)
+    return _joined_entries(layout_of(entries).entry, (entries,))
+
+
+@inline
+def concatenation(layout: Layout, a: Any, b: Any) -> Any:
+    return _joined_entries(layout.entry, (arrays.in_order(a), arrays.in_order(b)))
+
+
+@apart
+def _joined_entries(entry: Layout, pieces: Any) -> Any:
+    count = 0
+    for piece in pieces:
+        count += len(piece)
+    made, done = arrays.new_array(block_of(entry), count), 0
+    for piece in pieces:
+        for position in range(len(piece)):
+            initialise(made.data + done + position, conversions.converted(piece[position], entry))
+        done += len(piece)
+    return made
+
+
+def reverse_in_place(array: Any) -> None:
+    last = len(array) - 1
+    for position in range(len(array) >> 1):
+        array[position], array[last - position] = array[last - position], array[position]
+
+
+@inline
+def reversal(collection: Any) -> Any:
+    if is_a(collection, "text"):
+        return texts.reversed_text(collection)
+    made = listed(collection)
+    reverse_in_place(made)
+    return made

@@ -1,0 +1,85 @@
+"""Sorts by merging, which keeps equal entries in their order, as Python does."""
+
+from typing import Any
+from pseudo.engines.native.state import Halt
+from pseudo.engines.native.state import Reason
+from pseudo.engines.native.runtime.marks import apart
+from pseudo.engines.native.runtime import arrays
+from pseudo.engines.native.emitter.primitives import cast
+from pseudo.engines.native.runtime import comparisons
+from pseudo.engines.native.runtime import heap
+from pseudo.engines.native.runtime.marks import inline
+from pseudo.engines.native.emitter.primitives import is_a
+from pseudo.engines.native.runtime.marks import known_as
+from pseudo.engines.native.emitter.primitives import layout_of
+from pseudo.engines.native.runtime import lists
+from pseudo.engines.native.emitter.primitives import move_entries
+from pseudo.engines.native.emitter.primitives import put
+from pseudo.engines.native.runtime import runs
+from pseudo.engines.native.emitter.primitives import select
+from pseudo.engines.native.layouts import size_of
+
+_RUN = 8
+
+
+@apart
+def sort_in_place(array: Any) -> None:
+    count, entries = len(array), arrays.entry_pointer(array, 0)
+    is_sorted = True
+    for position in range(count):
+        _check_order(entries[position])
+        is_sorted = is_sorted and (position == 0 or not comparisons.less(entries[position], entries[position - 1]))
+    if is_sorted:
+        return
+    for start in range(0, count, _RUN):
+        _insertion_sort(entries + start, min(_RUN, count - start))
+    size = count * size_of(layout_of(array).entry)
+    spare = heap.allocate(size)
+    source, target, width = entries, cast(spare, layout_of(entries)), _RUN
+    while width < count:
+        start_of_pair = 0
+        while start_of_pair < count:
+            middle, end = min(start_of_pair + width, count), min(start_of_pair + 2 * width, count)
+            _merge(source, target, start_of_pair, middle, end)
+            start_of_pair = end
+        source, target, width = target, source, 2 * width
+        runs.poll()
+    move_entries(entries, source, count)
+    heap.deallocate(spare, size)
+
+
+@known_as("sorted")
+@inline
+def sorted_copy(collection: Any) -> Any:
+    made = lists.listed(collection)
+    sort_in_place(made)
+    return made
+
+
+@inline
+def _check_order(value: Any) -> None:
+    """With a NaN among the entries, the result would depend on how the sort works."""
+    if is_a(value, "tuple"):
+        for part in value:
+            _check_order(part)
+    elif is_a(value, "real", "number") and value != value:
+        raise Halt(Reason.NO_ORDER)
+
+
+def _insertion_sort(entries: Any, count: int) -> None:
+    for position in range(1, count):
+        entry, gap = entries[position], position
+        while gap > 0 and comparisons.less(entry, entries[gap - 1]):
+            put(entries + gap, entries[gap - 1])
+            gap -= 1
+        put(entries + gap, entry)
+
+
+def _merge(source: Any, target: Any, left: int, middle: int, end: int) -> None:
+    right, done = middle, left
+    while left < middle and right < end:
+        is_right = comparisons.less(source[right], source[left])
+        put(target + done, select(is_right, source[right], source[left]))
+        left, right, done = left + int(not is_right), right + int(is_right), done + 1
+    move_entries(target + done, source + left, middle - left)
+    move_entries(target + done + (middle - left), source + right, end - right)
