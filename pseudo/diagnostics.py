@@ -58,12 +58,13 @@ class Diagnostic:
         **arguments: object,
     ) -> None:
         self.code = code
-        self.span = span
+        self.span = span and span.written
+        self.is_in_phrase = self.span is not span
         self.arguments = arguments
         self.stack = stack
         self.quotes_line = quotes_line
         self.severity = severity
-        self.edit = edit
+        self.edit = None if edit and edit.span.source.origin else edit
         self._detail = detail
         self._fix = fix
 

@@ -10,6 +10,8 @@ from typing import NamedTuple
 class Source:
     """The text of one program, as typed, with every line end made `\\n`."""
 
+    origin: "Span | None" = None
+
     def __init__(self, text: str, name: str = "<program>", path: Path | None = None) -> None:
         self.text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
         self.name = name
@@ -24,6 +26,15 @@ class Source:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
 
 
+class Expansion(Source):
+    """This is one use of a phrase's text. Every place in it is reported at its `origin`, the words as written."""
+
+    def __init__(self, template: Source, origin: "Span") -> None:
+        self.text = template.text
+        self.name, self.path, self.lines = origin.source.name, origin.source.path, origin.source.lines
+        self.origin = origin
+
+
 class Span(NamedTuple):
     """The characters `source.text[start:end]`. Lines and columns count from 1."""
 
@@ -32,19 +43,26 @@ class Span(NamedTuple):
     end: int
 
     @property
+    def written(self) -> "Span":
+        """Gives the span itself or, inside what a phrase stands for, the words of that phrase."""
+        return self.source.origin or self
+
+    @property
     def line(self) -> int:
-        return bisect_right(self.source.line_starts, self.start)
+        source, start, _ = self.source.origin or self
+        return bisect_right(source.line_starts, start)
 
     @property
     def column(self) -> int:
-        return self.start - self.source.line_starts[self.line - 1] + 1
+        source, start, _ = self.source.origin or self
+        return start - source.line_starts[self.line - 1] + 1
 
     @property
     def text(self) -> str:
         return self.source.text[self.start : self.end]
 
     def to(self, last: "Span") -> "Span":
-        return Span(self.source, self.start, last.end)
+        return Span(self.source, self.start, last.end) if last.source is self.source else self
 
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}:{self.column}"

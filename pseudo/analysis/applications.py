@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pseudo.analysis import calls, collections, fields, indexing, products, reductions
+from pseudo.analysis.borrowed import Borrowed
 from pseudo.analysis.context import Context
 from pseudo.analysis.indexing import Subscript
 from pseudo.analysis.mentions import Role
@@ -102,7 +103,7 @@ def names_a_procedure(cx: Context, name: nodes.Name, needs_value: bool = True) -
     """In `f(x)`, a variable that holds a procedure, array or table comes before the file's or a built-in."""
     key = fold(name.text)
     if not (cx.module.defines(key) or key in BUILTINS):
-        return False
+        return isinstance(name, Borrowed)
     binding = cx.scope.bindings.get(name)
     if binding is None:
         return True
@@ -214,9 +215,12 @@ def _call_member(cx: Context, node: nodes.Apply, field: nodes.Field, needs_value
 
 def _call_by_name(cx: Context, node: nodes.Apply, name: nodes.Name, needs_value: bool) -> tree.Expression:
     key = fold(name.text)
-    if not cx.module.defines(key):
+    if not (name.file if isinstance(name, Borrowed) else cx.module.defines(key)):
         return _call_builtin(cx, node, key, node.arguments, needs_value)
-    if key not in cx.module.procedures and key not in cx.module.used_procedures:
+    if isinstance(name, Borrowed):
+        if name.file and name.is_file:
+            return calls.make_object(cx, node.span, name.file, node.arguments)
+    elif key not in cx.module.procedures and key not in cx.module.used_procedures:
         return calls.make_object(cx, node.span, cx.module.file.uses[key], node.arguments)
     callee = calls.procedure_named(cx, name)
     if not isinstance(callee.kind, ProcedureKind):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from pseudo.analysis import fields
+from pseudo.analysis.borrowed import Borrowed
 from pseudo.analysis.context import Context
 from pseudo.analysis.files import File
 from pseudo.analysis.headers import as_bounded, keeps_numbering
@@ -38,6 +39,8 @@ from pseudo.syntax.names import fold
 
 def name_as_value(cx: Context, name: nodes.Name) -> tree.Expression:
     span, key = name.span, fold(name.text)
+    if isinstance(name, Borrowed) and name.file:
+        return make_object(cx, span, name.file, ()) if name.is_file else procedure_named(cx, name)
     binding = cx.scope.bindings.get(name)
     if binding and (binding.has_own_value or cx.variable(binding).kind is not NEVER or key not in CONSTANTS):
         return cx.place(span, binding)
@@ -58,6 +61,9 @@ def name_as_value(cx: Context, name: nodes.Name) -> tree.Expression:
 
 def procedure_named(cx: Context, name: nodes.Name) -> tree.Expression:
     span, key, unit = name.span, fold(name.text), cx.function.unit
+    if isinstance(name, Borrowed) and name.file:
+        lent = next(each for each in name.file.procedures if fold(each.name.text) == key)
+        return tree.ProcedureValue(span, ProcedureKind(lent, cx.inference.library(name.file)), [])
     if procedure := cx.module.procedures.get(key):
         return tree.ProcedureValue(
             span, ProcedureKind(procedure, unit), [cx.this(span)] if unit.is_object else []

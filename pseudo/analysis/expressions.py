@@ -79,6 +79,8 @@ def elaborate(cx: Context, node: nodes.Expression) -> tree.Expression:
             return gradients.gradient(cx, node)
         case nodes.Whole() | nodes.Ellipsis():
             return cx.refuse("kinds.no-value-here", span, text=span.text)
+        case nodes.WordedValue():
+            raise AssertionError("a phrase was not expanded")
         case _:
             assert_never(node)
 

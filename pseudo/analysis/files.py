@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pseudo.catalogue import words
 from pseudo.diagnostics import Diagnostic, PseudoError, did_you_mean, fault, nearest, respelling
@@ -14,11 +16,17 @@ from pseudo.folders import ALGORITHMS
 from pseudo.source import Source, Span
 from pseudo.syntax import nodes
 from pseudo.syntax.gc_pause import collection_paused
+from pseudo.syntax.keywords import PLAIN_FORMS
 from pseudo.syntax.names import fold
-from pseudo.syntax.parser import Listing
+from pseudo.syntax.parser import Listing, defines_phrases
 from pseudo.syntax.source_files import read_source
 
+if TYPE_CHECKING:
+    from pseudo.analysis.phrases.reading import PhraseReader
+
 MOST_USE_DEPTH = 50
+PHRASEBOOKS = ALGORITHMS / "phrasebooks"
+_USE_LINE = re.compile(r"(?im)^[^\w\n]*(?:\d+\W+)?use\s([^\n△#/←=]*)")
 _PLAIN_WORD = re.compile(r"[\w-]+")
 
 
@@ -29,6 +37,8 @@ class File:
         self.body: nodes.Block = ()
         self.uses: dict[str, File] = {}
         self.faults: tuple[Diagnostic, ...] = ()  # These are its syntax faults.
+        self.notes: tuple[Diagnostic, ...] = ()
+        self.written: nodes.Block = ()  # This is its body before any phrases were expanded.
 
     @property
     def procedures(self) -> list[nodes.Procedure]:
@@ -48,7 +58,7 @@ class File:
         """Returns the comments that open the file, unless they sit on a procedure and so describe it."""
         comments: list[nodes.Comment] = []
         for statement in self.body:
-            if not isinstance(statement, nodes.Comment):
+            if not isinstance(statement, nodes.Comment) or statement.span.source.origin:
                 attached = self.comments_above(statement) if isinstance(statement, nodes.Procedure) else []
                 return comments[: len(comments) - len(attached)]
             if comments and statement.span.line > comments[-1].span.line + 1:
@@ -74,12 +84,17 @@ class File:
     def with_body(self, body: Iterable[nodes.Statement]) -> File:
         twin = File(self.source)
         twin.body, twin.uses, twin.faults = tuple(body), dict(self.uses), self.faults
+        twin.notes, twin.written = self.notes, self.written
         return twin
 
 
 @cache
 def shipped() -> dict[str, Path]:
     return {path.stem: path for path in sorted(ALGORITHMS.rglob("*.pseudo"))}
+
+
+def _is_shipped(path: Path | None) -> bool:
+    return path is not None and shipped().get(path.stem) == path
 
 
 def locate(name: str | os.PathLike[str]) -> Path:
@@ -112,8 +127,7 @@ class Loader:
         self._texts: dict[Path, str] = {}
 
     def read(self, path: Path) -> Source:
-        is_shipped = shipped().get(path.stem) == path
-        source = read_source(path, name=path.name) if is_shipped else read_source(path, self.encoding)
+        source = read_source(path, name=path.name) if _is_shipped(path) else read_source(path, self.encoding)
         self._texts.setdefault(path, source.text)
         return source
 
@@ -148,16 +162,44 @@ class Loader:
             self.files[source.path.resolve()] = file
 
         def procedures_of(name: nodes.Name) -> list[str]:
-            used = file.uses[fold(name.text)] = self._used(name, source)
+            used = file.uses[fold(name.text)] = self.used(name, source)
             return [name.text, *(procedure.name.text for procedure in used.procedures)]
 
-        listing = Listing(source, procedures_of, inputs)
-        file.body, file.faults = listing.program.body, listing.faults
+        inputs = list(inputs)
+        if defines_phrases(source.text) or self.phrasebooks_used_by(source):
+            listing = self._phrases.listing(source, procedures_of, inputs)
+        else:
+            listing = Listing(source, procedures_of, inputs)
+        if listing.faults and not self.depth:
+            listing = self._phrases.as_pasted(file, listing, procedures_of, inputs)
+        file.written = file.body = listing.program.body
+        file.faults = listing.faults
+        if listing.phrases:
+            self._phrases.expand(file, listing, checks_all=not _is_shipped(source.path))
         if file.faults:
             self.files = {path: each for path, each in self.files.items() if each is not file}
         return file
 
-    def _used(self, name: nodes.Name, user: Source) -> File:
+    @cached_property
+    def _phrases(self) -> PhraseReader:
+        from pseudo.analysis.phrases.reading import PhraseReader  # Most programs have no phrases.
+
+        return PhraseReader(self)
+
+    def phrasebooks_used_by(self, source: Source) -> list[Source]:
+        """Phrases decide how a text is parsed, so its `use` lines are found by their look alone."""
+        found = []
+        for line in _USE_LINE.findall(source.text):
+            for name in _PLAIN_WORD.findall(line.translate(PLAIN_FORMS)):
+                with suppress(PseudoError):  # The line's own turn will come.
+                    path = find_used(name, source, None)
+                    found += [self.read(path)] if path.parent == PHRASEBOOKS or not _is_shipped(path) else []
+        return [each for each in found if defines_phrases(each.text)]
+
+    def shipped_phrasebooks(self) -> list[Source]:
+        return [self.read(path) for path in shipped().values() if path.parent == PHRASEBOOKS]
+
+    def used(self, name: nodes.Name, user: Source) -> File:
         if self.depth >= MOST_USE_DEPTH:
             raise fault("files.uses-too-deep", name.span, most=MOST_USE_DEPTH)
         self.depth += 1

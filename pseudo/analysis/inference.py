@@ -7,6 +7,7 @@ from pseudo.analysis import assignments, expressions, headers, rules, statements
 from pseudo.analysis.context import Context
 from pseudo.analysis.files import File, Loader
 from pseudo.analysis.findings import Findings
+from pseudo.analysis.mentions import Role
 from pseudo.analysis.modules import Module
 from pseudo.analysis.readings import exactness, wording
 from pseudo.analysis.scopes import Binding
@@ -169,7 +170,9 @@ class Inference:
     def member(self, unit: Unit, binding: Binding) -> Variable:
         if binding.key not in unit.variables:
             variable = unit.variables[binding.key] = Variable(binding.name, unit=unit)
-            variable.is_input = binding.key in self.module_of[unit].top.inputs
+            variable.is_input = (
+                binding.key in self.module_of[unit].top.inputs and Role.ASSIGN not in binding.roles
+            )
             if self.is_open and not unit.is_object and not variable.is_input:
                 variable.kind = ANY
         return unit.variables[binding.key]
@@ -182,6 +185,7 @@ class Inference:
 
     def _adopt(self, module: Module) -> Module:
         self.rule_faults += islice(chain(rules.check(module), wording.check(module)), rules.MOST_FAULTS)
+        self.rule_faults += module.file.notes
         self._modules[module.file] = module
         self.stored_fields |= module.stored_fields
         self.whole_fields |= module.whole_fields

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from pseudo.analysis.borrowed import Borrowed
 from pseudo.syntax import nodes
 
 
@@ -75,6 +76,8 @@ class _Lister:
 
     def visit(self, node: nodes.Node, parent: nodes.Node | None) -> None:
         match node:
+            case Borrowed():
+                pass
             case nodes.Name():
                 is_head = isinstance(parent, nodes.Apply) and parent.head is node
                 self.note(node, Role.HEAD if is_head or isinstance(parent, nodes.Call) else Role.READ, parent)

@@ -24,7 +24,7 @@ from pseudo.core.sketches import Sketch, kind_of
 from pseudo.diagnostics import Diagnostic, PseudoError
 from pseudo.syntax import nodes
 from pseudo.syntax.gc_pause import collection_paused
-from pseudo.syntax.names import fold
+from pseudo.syntax.names import fold, is_private
 
 InferenceT = TypeVar("InferenceT", bound=Inference)
 
@@ -85,7 +85,10 @@ def analyse(file: File, request: Request) -> Program:
         inference, found = settled(first, infer, request.is_export)
     if faults := distinct_faults([each for each in found if each.severity == "error"]):
         raise PseudoError(*faults)
-    return typed_program(inference, request, distinct_faults(found))
+    # Whoever uses a phrase cannot mend what is doubtful inside it.
+    return typed_program(
+        inference, request, distinct_faults([each for each in found if not each.is_in_phrase])
+    )
 
 
 def settled(
@@ -178,7 +181,7 @@ def typed_program(inference: Inference, request: Request, notices: list[Diagnost
     if falls_through(main.body):
         shows = not inference.names_results and (request.always_variables or not prints)
         bindings = [b for b in cx.scope.variables.values() if shows and b.key not in cx.scope.inputs]
-        values = {binding.name: cx.place(main.span, binding) for binding in bindings}
+        values = {each.name: cx.place(main.span, each) for each in bindings if not is_private(each.name)}
         values = {
             name: v for name, v in values.items() if v.kind is not NEVER and not isinstance(v.kind, UnitKind)
         }

@@ -73,8 +73,7 @@ def progression(cx: Context, node: nodes.Collection) -> tree.Expression | None:
 
 def items(cx: Context, node: nodes.Expression, walking: bool = True) -> tree.Expression:
     """Steps, or a collection."""
-    while isinstance(node, nodes.Group):
-        node = node.inner
+    node = _chosen(cx, node)
     if isinstance(node, nodes.Range):
         return steps(
             cx, node.span, cx.expression(node.first), cx.expression(node.last), literal(node.span, 1)
@@ -96,6 +95,17 @@ def items(cx: Context, node: nodes.Expression, walking: bool = True) -> tree.Exp
         return entries_kept_whole(cx, node, value)
     fix = words("kinds.count-to", last=node.span.text) if is_number(value.kind) else ""
     return cx.refuse("kinds.nothing-to-walk", node.span, kind=describe(value.kind), fix=fix)
+
+
+def _chosen(cx: Context, node: nodes.Expression) -> nodes.Expression:
+    """Passes over brackets, and takes the branch that `has` picks, so that a range there is still a count."""
+    while isinstance(node, nodes.Group):
+        node = node.inner
+    match node:
+        case nodes.Conditional(condition=nodes.Apply(head=nodes.Name(text="has")) as question):
+            if isinstance(answer := cx.expression(question), tree.Literal):
+                return _chosen(cx, node.then if answer.value else node.otherwise)
+    return node
 
 
 def entries_kept_whole(cx: Context, node: nodes.Expression, value: tree.Expression) -> tree.Expression:
@@ -157,7 +167,10 @@ def count_entries(
 
 def big_operator(cx: Context, node: nodes.BigOperator) -> tree.Expression:
     span, index = node.span, cx.variable(cx.scope.bindings[node.index])
-    walked = items(cx, node.domain) if node.domain else _implied_domain(cx, node)
+    domain = node.domain and _chosen(cx, node.domain)
+    walked = (
+        _implied_domain(cx, node) if domain is None or isinstance(domain, nodes.Whole) else items(cx, domain)
+    )
     if walked.kind is NEVER:
         return walked
     cx.hold(index, member_kind(cx, walked))

@@ -166,6 +166,8 @@ def _check_mention(mention: Mention, scope: Scope, module: Module) -> Diagnostic
         called = mention.role is Role.HEAD and not is_indexed
         return unknown_name(name, scope, module, called)
     if Role.INPUT in binding.roles and mention.role in (Role.ASSIGN, Role.LET, Role.COUNTER):
+        if binding.is_assumed_input:
+            return None
         return Diagnostic("names.input-assigned", name.span, name=binding.name)
     if mention.role is Role.INPUT and mention is not next(
         m for m in binding.mentions if m.role is Role.INPUT

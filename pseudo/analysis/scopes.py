@@ -34,6 +34,14 @@ class Binding:
         return self.supplied or bool(self.roles - READING - {Role.ASSIGN_ENTRY, Role.GLOBAL})
 
     @property
+    def is_assumed_input(self) -> bool:
+        return any(
+            isinstance(m.parent, nodes.Parameter) and m.parent.is_assumed
+            for m in self.mentions
+            if m.role is Role.INPUT
+        )
+
+    @property
     def only_counts(self) -> bool:
         return self.roles - READING == {Role.COUNTER}
 

@@ -92,6 +92,8 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
             cx.function.result = cx.lattice.widen(cx.function.result, ANY)  # It may have been a `return`.
             block(cx, node.body)  # It may have faults of its own to report.
             return []
+        case nodes.Worded():
+            raise AssertionError("a phrase was not expanded")
         case _:
             assert_never(node)
 

@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pseudo.analysis.borrowed import Borrowed
 from pseudo.analysis.files import File, Loader, locate, shipped
 from pseudo.analysis.headers import constant
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in, setting
@@ -188,7 +189,7 @@ class Inputs:
         head = default.head if isinstance(default, nodes.Apply) else default
         if not isinstance(head, nodes.Name):
             return name == "env" and name in self.declared and default is None
-        return names.fold(head.text) in self.file.uses
+        return head.is_file if isinstance(head, Borrowed) else names.fold(head.text) in self.file.uses
 
     def _read(self, name: str, text: str) -> Any:
         default = self.declared[name].default if name in self.declared else None

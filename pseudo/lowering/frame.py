@@ -29,7 +29,9 @@ class Frame(ABC):
                 outer.update(self._module_names(node))
         self.names = Names(RESERVED | outer)
         # The program's own lower-case names get first choice.
-        for variable in sorted(mentioned, key=lambda each: (each.temporary, each.name[0].isupper())):
+        for variable in sorted(
+            mentioned, key=lambda each: (each.temporary or " " in each.name, each.name[0].isupper())
+        ):
             self.variables[variable] = self.fresh_name(variable.name)
 
     @abstractmethod

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Container
 from functools import cache
 
-from pseudo.syntax.names import GREEK
+from pseudo.syntax.names import GREEK, as_written
 
 _MARKS = {
     "′": "_prime",
@@ -81,7 +81,7 @@ class Names:
 
     def take_variable(self, spelling: str) -> str:
         """Where a program has both t and T, the capital keeps its case."""
-        plain = snake_case(spelling)
+        plain = snake_case(as_written(spelling))
         return self.take(
             plain, *([plain.capitalize()] if spelling[0].isupper() and plain in self.taken else [])
         )

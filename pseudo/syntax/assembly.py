@@ -49,19 +49,32 @@ class Assembly:
             if broken:
                 end_broken(clause.indent if clause.first else None)
             if isinstance(item, Block):
-                body.append(self._compound(item, clause))
+                body += self._in_loops(clause, [self._compound(item, clause)])
             elif (statements := self.parser.statements.get(item)) is not None:
-                body += statements
+                body += self._in_loops(clause, statements)
             else:
                 broken.append((item, len(body)))
         end_broken(None)
         return tuple(body)
 
+    def _in_loops(self, clause: Clause, statements: list[n.Statement]) -> list[n.Statement]:
+        for header in reversed(clause.loops):
+            loop, body = self.parser.statements.get(header, [None])[0], tuple(statements)
+            is_sound = isinstance(loop, n.For | n.ForEach)
+            statements = [replace(loop, body=body) if is_sound else self._broken(header, body)]
+        return statements
+
     def _compound(self, block: Block, header: Clause) -> n.Statement:
         body = self._bodies[block]
         otherwise = self._bodies[block.otherwise] if block.otherwise else ()
         parsed = self.parser.statements.get(block.until or header, [None])[0]
+        if block.until and block.kind in ("for", "while", "phrase"):
+            if not isinstance(parsed, n.Repeat):
+                return self._broken(header, body)
+            body, parsed = _ending_with(parsed, body), self.parser.statements.get(header, [None])[0]
         match parsed:
+            case n.While() if block.kind == "while":
+                return replace(parsed, body=body)
             case n.While() | n.Repeat() if block.until:
                 condition = parsed.condition
                 if isinstance(parsed, n.While):
@@ -70,9 +83,9 @@ class Assembly:
                 return n.Repeat(span, body, condition, parsed.comment, comment=comment_of(header))
             case n.If():
                 return replace(parsed, then=body, otherwise=otherwise)
-            case n.Procedure() if block.depth == 1:
+            case n.Procedure() if block.parent and block.parent.may_define:
                 return replace(parsed, body=body, level_body=block.has_level_body)
-            case n.While() | n.For() | n.ForEach():
+            case n.While() | n.For() | n.ForEach() | n.Worded():
                 return replace(parsed, body=body)
         return self._broken(header, (*body, *otherwise))
 
@@ -89,6 +102,27 @@ class Assembly:
             names += (n.Name(span_of(self.source, [token]), token.text) for token in named)
         is_use = key_at(self.parser.base_forms.get(clause, []), 0) == "use"
         return n.Broken(span_of(self.source, clause.tokens), tuple(names), body, hides_names=is_use)
+
+
+def _ending_with(until: n.Repeat, body: n.Block) -> n.Block:
+    """Gives a loop's body the test at its foot, which a `continue` must make too."""
+
+    def test() -> n.If:
+        leave = n.Jump(until.span, "break")
+        return n.If(until.span, n.copied(until.condition), (leave,), (), comment=until.comment)
+
+    def with_tests(block: n.Block) -> n.Block:
+        tested: list[n.Statement] = []
+        for statement in block:
+            if isinstance(statement, n.If):
+                then, otherwise = with_tests(statement.then), with_tests(statement.otherwise)
+                statement = replace(statement, then=then, otherwise=otherwise)
+            elif isinstance(statement, n.Jump) and statement.word == "continue":
+                tested.append(test())
+            tested.append(statement)
+        return tuple(tested)
+
+    return (*with_tests(body), test())
 
 
 def _seemingly_assigned(clause: Clause) -> list[Token]:

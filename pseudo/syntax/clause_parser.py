@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from pseudo.diagnostics import Diagnostic, PseudoError, fault
 from pseudo.source import Source
@@ -18,6 +19,9 @@ from pseudo.syntax.statement_rules import StatementRules
 from pseudo.syntax.terminals import terminals_of
 from pseudo.syntax.tokens import Token, find, key_at, span_of
 from pseudo.syntax.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from pseudo.syntax.phrases.in_force import PhrasesInForce
 
 Known = Callable[[n.Name], Iterable[str]]
 _HEADERS = n.If | n.LOOPS
@@ -35,10 +39,13 @@ def run_grammar(start: str, terminals: list[Token], source: Source, rules: State
 class ClauseParser:
     """Keeps what each step made of each clause. A clause with a fault is missing from the later steps."""
 
-    def __init__(self, faults: Faults, known: Known | None, inputs: Iterable[str]) -> None:
+    def __init__(
+        self, faults: Faults, known: Known | None, inputs: Iterable[str], phrases: "PhrasesInForce | None"
+    ) -> None:
+        self.phrases = phrases
         self.faults = faults
         self.source = faults.source
-        self.names = Vocabulary.of(inputs)
+        self.names = Vocabulary.of([*inputs, *(phrases.default_names if phrases else ())])
         self.base_forms: dict[Clause, list[Token]] = {}
         self.terminals: dict[Clause, list[Token]] = {}
         self.statements: dict[Clause, list[n.Statement]] = {}  # A header's statement has no body yet.
@@ -64,17 +71,22 @@ class ClauseParser:
             scopes[block] = scope
             for clause in _clauses(block):
                 defines = key_at(clause.tokens, 1) == "(" and find(clause.tokens, ("≐",)) is not None
-                if defines and block.parent:
+                if defines and not block.may_define and not clause.fits:
                     self.faults.add("layout.nested-procedure", clause.tokens[0])
                 else:
                     self._learn(clause, scope.for_procedure() if defines else scope)
         for clause in sorted(self._scopes, key=lambda clause: clause.tokens[0].start):
-            self._parse(clause, self._scopes[clause])
+            (self._parse_phrase if clause.fits else self._parse)(clause, self._scopes[clause])
 
     def _learn(self, clause: Clause, names: Vocabulary) -> None:
         try:
-            tokens = self.base_forms[clause] = reword(clause, self.source, names.procedures, self._made)
-            names.learn(tokens)
+            if self.phrases and clause.fits:
+                tokens = clause.tokens
+                for place in self.phrases.places_in(clause.fits, span_of(self.source, tokens)):
+                    names.learn_targets(place)
+            else:
+                tokens = self.base_forms[clause] = reword(clause, self.source, names.procedures, self._made)
+                names.learn(tokens)
             is_use = tokens[0].key == "use" and all(token.key in ("NAME", ",") for token in tokens[1:])
             if self._known and is_use and not clause.line.is_broken:
                 for token in tokens[1::2]:
@@ -86,10 +98,36 @@ class ClauseParser:
             if not clause.line.is_broken:
                 self._scopes[clause] = names
 
+    def _terminals(self, tokens: list[Token], names: Vocabulary, is_statement: bool) -> list[Token]:
+        if self.phrases is None or tokens[0].key in ("procedure", "function"):
+            return terminals_of(tokens, names, self.source, is_statement)
+        from pseudo.syntax.phrases.values import with_values  # Most programs have no phrases.
+
+        find_values = partial(
+            with_values, phrases=self.phrases, source=self.source, parse=self._reader(names)
+        )
+        return terminals_of(tokens, names, self.source, is_statement, find_values)
+
+    def _reader(self, names: Vocabulary) -> Callable[[list[Token]], n.Expression]:
+        """Gives what parses the tokens in a slot."""
+        return lambda tokens: run_grammar(
+            "expression", self._terminals(tokens, names, is_statement=False), self.source, self._rules
+        )
+
+    def _parse_phrase(self, clause: Clause, names: Vocabulary) -> None:
+        from pseudo.syntax.phrases.values import step_of
+
+        try:
+            step = step_of(clause.fits[0], span_of(self.source, clause.tokens), self._reader(names))
+        except PseudoError as error:
+            self.faults.keep(*error.diagnostics)
+        else:
+            self.statements[clause] = [replace(step, comment=comment_of(clause))]
+
     def _parse(self, clause: Clause, names: Vocabulary) -> None:
         tokens = self.base_forms[clause]
         try:
-            terminals = self.terminals[clause] = terminals_of(tokens, names, self.source, is_statement=True)
+            terminals = self.terminals[clause] = self._terminals(tokens, names, is_statement=True)
             result = run_grammar("clause", terminals, self.source, self._rules)
             if (
                 clause.kind == "statement"
@@ -121,7 +159,8 @@ class ClauseParser:
         written = " ".join(token.key for token in clause.tokens)
         if any(f" {name} " in f" {written} " for name in self._spaced_names):
             return  # The name has been reported where it was first assigned.
-        account = explain(Attempt(clause, names, found, clause in self._after_else))
+        attempt = Attempt(clause, names, found, clause in self._after_else)
+        account = explain(attempt, self.phrases)
         if account.code == "syntax.spaced-variable" and account.span:
             self._spaced_names.append(" ".join(account.span.text.lower().split()))
         self.faults.keep(account)
@@ -148,9 +187,11 @@ class ClauseParser:
 
 
 def _clauses(block: Block) -> Iterator[Clause]:
-    if block.header and block.kind not in ("else", "repeat", "do"):
-        yield block.header
-    yield from (item for item in block.items if isinstance(item, Clause))
+    headers = [block.header] if block.header and block.kind not in ("else", "repeat", "do") else []
+    for item in (*headers, *block.items):
+        if isinstance(item, Clause):
+            yield from item.loops
+            yield item
     if block.until:
         yield block.until
 

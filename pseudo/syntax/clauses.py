@@ -1,9 +1,11 @@
 """Cuts a logical line into clauses: `else if a then x ← 1; y ← 2` has five."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pseudo.syntax import keywords
 from pseudo.syntax.lines import Line
+from pseudo.syntax.phrase_index import Fit
+from pseudo.syntax.quantifiers import loop_headers, trailing_quantifier
 from pseudo.syntax.tokens import (
     ARROWS,
     Token,
@@ -17,7 +19,10 @@ from pseudo.syntax.tokens import (
 )
 from pseudo.syntax.wordings import WORDINGS
 
-BLOCK_HEADERS = frozenset({"if", "elseif", "else", "while", "for", "loop", "repeat", "procedure"})
+if TYPE_CHECKING:
+    from pseudo.syntax.phrases.in_force import PhrasesInForce
+
+BLOCK_HEADERS = frozenset({"if", "elseif", "else", "while", "for", "loop", "repeat", "procedure", "phrase"})
 _ASSIGNING = ARROWS | keywords.UPDATES.keys() | {"++", "--", "≐"}
 _COMPARING = frozenset({"=", "==", "≠", "<", "≤", ">", "≥", "∈", "∉", "and", "or", "not"})
 _BODY_WORDS = WORDINGS.words("body-start")
@@ -44,26 +49,54 @@ class Clause:
         self.first = first
         self.indent = Indent(0, tokens[0].column)
         self.comments: list[Token] = []
+        self.fits: list[Fit] = []  # These are the phrases that it may be a use of.
+        self.loops: list[Clause] = []  # A quantifier puts these round it, the outermost first.
 
 
-def cut(line: Line) -> list[Clause]:
+def cut(line: Line, phrases: "PhrasesInForce | None" = None) -> list[Clause]:
     tokens = line.tokens
     if len(tokens) > 1 and tokens[-1].key == ".":
         tokens = tokens[:-1]
     clauses: list[Clause] = []
     start = 0
     while start < len(tokens):
+        fits, end = phrases.step_at(tokens, start, _is_keyword(tokens, start)) if phrases else ([], start)
+        if phrases and fits:
+            clauses.append(Clause(phrases.kind_of(fits[0]), tokens[start:end], line, not clauses))
+            clauses[-1].fits = fits
+            start = end + (clauses[-1].kind == "statement" and key_at(tokens, end) == ":")
+            continue
         if _is_filler(tokens, start):
             start += 1
             continue
         kind, end = _next_clause(tokens, start, clauses[-1].kind if clauses else "")
-        clauses.append(Clause(kind, tokens[start:end], line, not clauses))
+        clauses.append(_quantified(Clause(kind, tokens[start:end], line, not clauses)))
+        if phrases and kind == "statement":
+            fits, after = phrases.step_at(clauses[-1].tokens, 0, _is_keyword(tokens, start))
+            is_whole_step = fits and after == len(clauses[-1].tokens) and phrases.kind_of(fits[0]) == kind
+            clauses[-1].fits = fits if is_whole_step else []
         if len(clauses) > 1 and tokens[start - 1].text == ",":
             _share_type(*clauses[-2:])
         start = end
     if clauses and tokens[0].key == "loop":
         clauses[0].indent = Indent(0, tokens[0].column)
     return clauses
+
+
+def _is_keyword(tokens: list[Token], start: int) -> bool:
+    return tokens[start].key in keywords.STATEMENT_WORDS and not is_assigned(tokens, start)
+
+
+def _quantified(clause: Clause) -> Clause:
+    """Takes the loops out of `step, for all s ∈ S`, and all but the last out of `for s ∈ S, a ∈ A`."""
+    headers: list[list[Token]] = []
+    if clause.kind == "for":
+        *headers, clause.tokens = loop_headers(clause.tokens)
+    elif clause.kind == "statement" and len(clause.tokens) > 4:
+        clause.tokens, quantifier = trailing_quantifier(clause.tokens)
+        headers = loop_headers(quantifier) if quantifier else []
+    clause.loops = [Clause("for", header, clause.line, False) for header in headers]
+    return clause
 
 
 def _share_type(earlier: Clause, clause: Clause) -> None:

@@ -172,6 +172,8 @@ class ExpressionPrinter:
                 return [(node.owner, 0 if _is_superscript(node.owner) else POSTFIX), ".", node.name.text]
             case n.Range():
                 return [(node.first, BITS), "…", (node.last, BITS)]
+            case n.WordedValue():
+                return [node.span.text]
             case n.Whole():
                 return ["·"]
             case n.Ellipsis():

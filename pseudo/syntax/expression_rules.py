@@ -8,7 +8,9 @@ from pseudo.diagnostics import fault
 from pseudo.source import Span
 from pseudo.syntax import nodes as n
 from pseudo.syntax.names import unstyled
-from pseudo.syntax.tokens import Token
+from pseudo.syntax.tokens import Parsed, Token
+
+Index = tuple[n.Name, n.Expression | None]
 
 
 class Separated(NamedTuple):
@@ -54,6 +56,9 @@ class ExpressionRules:
             if token.text[0] == unstyled(letter) and not token.text[1:2].isalpha():
                 return n.Name(span, letter + token.text[1:])
         return n.Name(span, token.text)
+
+    def parsed(self, span: Span, token: Parsed) -> n.Expression:
+        return token.node
 
     def number(self, span: Span, token: Token) -> n.Expression:
         if token.text.isdecimal():
@@ -175,13 +180,38 @@ class ExpressionRules:
     def big_bare(self, span: Span, sign: Token, index: n.Name, body: n.Expression) -> n.BigOperator:
         return n.BigOperator(span, _operator(sign), index, None, body)
 
-    def big_over(self, span: Span, sign: Token, index: n.Name, *parts: n.Expression) -> n.BigOperator:
-        domain, body = parts
-        return n.BigOperator(span, _operator(sign), index, domain, body)
+    def index(self, span: Span, name: n.Name, domain: n.Expression | None = None) -> Index:
+        return name, domain
+
+    def big_listed(self, span: Span, sign: Token, *parts: Any) -> n.Expression:
+        """Builds `Σ_{s ∈ S, r ∈ R} e` as one sum inside another."""
+        *indices, body = parts
+        if len(indices) > 1 and sign.text.startswith("arg"):
+            raise fault("syntax.argmax-of-several", span, sign=sign.text)
+        result: n.Expression = body
+        for place, (name, domain) in reversed(list(enumerate(indices))):
+            result = n.BigOperator(
+                name.span.to(span) if place else span, _operator(sign), name, domain, result
+            )
+        return result
+
+    def big_except(self, span: Span, sign: Token, index: n.Name, *parts: n.Expression) -> n.BigOperator:
+        """Builds `Σ_{a≠A} e`, in which the term that is left out counts for nothing."""
+        excepted, body = parts
+        place = index.span.to(excepted.span)
+        nothing: n.Expression = n.Number(place, int(sign.text == "Π"))
+        if sign.text not in "ΣΠ":
+            endless = n.Constant(place, "∞")
+            nothing = n.Unary(place, "-", endless) if sign.text.endswith("max") else endless
+        test = n.Comparison(place, ("≠",), (n.copied(index), excepted))
+        term = n.Group(place.to(span), n.Conditional(place.to(span), test, body, nothing))
+        return n.BigOperator(span, _operator(sign), index, None, term)
 
     def big_between(self, span: Span, sign: Token, index: n.Name, *parts: n.Expression) -> n.BigOperator:
         first, last, body = parts
-        return self.big_over(span, sign, index, n.Range(first.span.to(last.span), first, last), body)
+        return n.BigOperator(
+            span, _operator(sign), index, n.Range(first.span.to(last.span), first, last), body
+        )
 
     def big_bounded(self, span: Span, sign: Token, *parts: Any) -> n.BigOperator:
         """Builds `max_{0 ≤ i < n} e`."""
@@ -207,6 +237,8 @@ def _open_operand(value: n.Expression) -> n.Expression | None:
 
 def grouped(value: n.Expression) -> n.Expression:
     """Puts `value` in brackets, unless it is safe beside any operator."""
-    is_single = isinstance(value, n.Name | n.Number | n.Text | n.Constant | n.Group | n.Field | n.Collection)
+    is_single = isinstance(
+        value, n.Name | n.Number | n.Text | n.Constant | n.Group | n.Field | n.Collection | n.WordedValue
+    )
     is_single = is_single or (isinstance(value, n.Apply) and bool(value.bracket))
     return value if is_single else n.Group(value.span, value)

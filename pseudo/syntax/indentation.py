@@ -13,7 +13,7 @@ from pseudo.syntax.tokens import Token, key_at
 
 _MARGIN = Indent(0, 0)
 _NEVER = Indent(10**12, 0)
-_LOOPS = ("while", "for", "loop")
+_LOOPS = ("while", "for", "loop", "phrase")
 
 
 class _Extent:
@@ -50,10 +50,11 @@ class _Extent:
 
 
 class IndentationReader:
-    def __init__(self, layout: Layout, has_closers: bool) -> None:
+    def __init__(self, layout: Layout, clauses: list[Clause]) -> None:
         self.layout = layout
         self.faults = layout.faults
-        self.has_closers = has_closers
+        self.has_closers = any(clause.kind == "end" for clause in clauses)
+        self.untils = [clause for clause in clauses if clause.kind == "until"]
         self.top = _Extent(layout.top, None, _MARGIN)
         self.stack = [self.top]
         self.comments: list[Token] = []
@@ -74,7 +75,7 @@ class IndentationReader:
         elif kind == "end":
             self._end(clause, following)
         elif kind == "until" or (kind == "while" and self._ends_loop(clause, following)):
-            self._until(clause)
+            self._until(clause, following)
         else:
             self._place(clause)
             if kind == "statement":
@@ -338,10 +339,29 @@ class IndentationReader:
         )
         return not extent.level and (extent.kind == "do" or not has_body)
 
-    def _until(self, clause: Clause) -> None:
-        level = (b for b in reversed(self.stack) if b.kind == "loop" and b.indent == clause.indent)
-        ended = filter(None, (self._repeat_for(clause), next(level, None)))
-        extent = max(ended, key=self.stack.index, default=None)
+    def _loop_for(self, until: Clause, following: Clause | None) -> _Extent | None:
+        """Finds the loop that an `until` closes. Any loop may have one, but a `repeat` must."""
+        loops = [extent for extent in reversed(self.stack) if extent.kind in _LOOPS]
+        level = next((extent for extent in loops if extent.indent == until.indent), None)
+        repeat = self._repeat_for(until)
+        if level and level.kind == "loop":
+            return max(filter(None, (repeat, level)), key=self.stack.index)
+        if repeat and not (level and self._has_own_until(repeat, until)):
+            return repeat
+        # As the last line of a body, it may have been indented with the rest.
+        around = next((extent for extent in loops if extent.indent < until.indent), None)
+        is_last = following is None or following.indent < until.indent
+        if around and around.header and is_last and not self._has_own_until(around, until):
+            if not level or len(around.header.tokens) == 1:
+                return around
+        return level
+
+    def _has_own_until(self, extent: _Extent, inner: Clause) -> bool:
+        later = (each for each in self.untils if each.tokens[0].start > inner.tokens[0].start)
+        return extent.indent < inner.indent and any(each.indent == extent.indent for each in later)
+
+    def _until(self, clause: Clause, following: Clause | None) -> None:
+        extent = self._loop_for(clause, following)
         if extent is None:
             self.faults.add("layout.stray-until", clause.tokens[0])
             return
@@ -411,7 +431,7 @@ def _names(closer: Clause, extent: _Extent) -> bool:
         named = key_at(closer.tokens, 1)
     if named in keywords.DEFINITIONS:
         return extent.kind == "procedure"
-    if named in ("loop", "do"):
+    if named in ("loop", "do") or (extent.kind == "phrase" and named != "if"):
         return extent.kind in _LOOPS
     if extent.kind == "procedure" and extent.header:
         return named in ("", signatures.name_of(extent.header))

@@ -26,6 +26,7 @@ class Block:
         self.otherwise: Block | None = None
         self.until: Clause | None = None
         self.has_level_body = False
+        self.may_define = parent is None  # A procedure may be defined directly inside it.
         self.depth: int = parent.depth + 1 if parent else 0
         self.branches: int = parent.branches if parent else 0  # This counts the `else if`s on the way here.
 
@@ -36,7 +37,9 @@ class Block:
 
 
 class Layout:
-    def __init__(self, faults: Faults) -> None:
+    def __init__(self, faults: Faults, is_template: bool = False) -> None:
+        """The body of a phrase may choose among procedures by `if`, since that is settled before any run."""
+        self.is_template = is_template
         self.faults = faults
         self.top = Block("file", None, None)
         self.blocks = [self.top]  # Parents come before their children.
@@ -55,7 +58,7 @@ class Layout:
         if is_chained:
             block.depth = parent.depth
             block.branches += 1
-        if block.kind == "procedure" and parent is not self.top:
+        if block.kind == "procedure" and not parent.may_define:
             self.faults.add("layout.nested-procedure", block.word)
         if block.depth > limits.BLOCK_DEPTH or block.branches > limits.ELSE_IF_CHAIN:
             self.faults.add(
@@ -97,6 +100,8 @@ class Layout:
                 self.faults.add("layout.no-body", block.word, fix=fix, word=block.word.text)
 
     def _enter(self, block: Block) -> Block:
+        assert block.parent
+        block.may_define = self.is_template and block.kind in ("if", "else") and block.parent.may_define
         self.blocks.append(block)
         self._current = block
         return block

@@ -60,6 +60,11 @@ def join_rows(rows: list[Row], faults: Faults) -> list[Line]:
     return lines
 
 
+def is_unfinished(tokens: list[Token]) -> bool:
+    depth = sum((token.key in BRACKETS) - (token.key in CLOSING) for token in tokens)
+    return depth > 0 or tokens[-1].key in _TRAILING
+
+
 def _extend(line: Line, rows: list[Row], first: int, faults: Faults) -> int:
     """Adds the rows that continue `line`, and gives the index of the last."""
     opened: list[Token] = []

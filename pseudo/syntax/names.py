@@ -65,3 +65,16 @@ def contrasting_letters(text: str) -> frozenset[str]:
     alone = set(re.findall(r"(?<![A-Za-z\U0001d400-\U0001d6a3])\w(?![A-Za-z\U0001d400-\U0001d6a3])", text))
     styles = Counter(map(unstyled, alone))
     return frozenset(each for each in alone if is_bold_or_italic(each) and styles[unstyled(each)] > 1)
+
+
+def private_name(text: str, number: int) -> str:
+    """Gives a phrase's own variable a name that no one can type."""
+    return f"{text} #{number}"
+
+
+def is_private(name: str) -> bool:
+    return " #" in name
+
+
+def as_written(name: str) -> str:
+    return name.partition(" #")[0]

@@ -6,11 +6,14 @@ Nodes compare by identity, so later passes can use them as keys. What a node mea
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, dataclass_transform
 
 from pseudo.source import Span
+
+if TYPE_CHECKING:
+    from pseudo.syntax.phrases.phrasebook import Definition
 
 T = TypeVar("T")
 # These types bear on a result. Their spellings are in `grammars/wordings.phrases`.
@@ -183,9 +186,25 @@ class Gradient(ExpressionNode):
     body: Expression
 
 
+@node
+class Slot(Node):
+    """This is what was written in one slot of a phrase. Mere words are a Text."""
+
+    name: str
+    value: Expression
+
+
+@node
+class WordedValue(ExpressionNode):
+    """This is a value that a phrase stands for. None is left once the phrases have been expanded."""
+
+    definition: Definition
+    slots: tuple[Slot, ...]
+
+
 Expression = (
     Number | Text | Constant | Name | Group | Unary | Binary | Comparison | Conditional | Apply | Field
-    | Range | Whole | Ellipsis | Collection | New | BigOperator | Gradient
+    | Range | Whole | Ellipsis | Collection | New | BigOperator | Gradient | WordedValue
 )  # fmt: skip
 
 
@@ -373,6 +392,7 @@ class Parameter(StatementNode):
     name: Name
     allowed: Interval | Expression | None
     default: Expression | None
+    is_assumed: bool = False  # A phrasebook supplied it for a page, which may go on to assign it.
 
 
 @node
@@ -411,9 +431,23 @@ class Broken(StatementNode):
     hides_names: bool = False
 
 
+@node
+class Worded(StatementNode):
+    """This is a step or a block that a phrase stands for. None is left once the phrases have been expanded."""
+
+    definition: Definition
+    slots: tuple[Slot, ...]
+    body: Block = ()
+
+
+@node
+class PhraseText(Comment):
+    """This is a phrase's definition, or another line of a phrasebook, which runs nothing where it stands."""
+
+
 Statement = (
     Comment | Assign | Update | LetArrays | Exchange | Call | If | While | Repeat | For | ForEach | Jump
-    | Return | Print | Error | Global | Parameter | Use | Procedure | Broken
+    | Return | Print | Error | Global | Parameter | Use | Procedure | Broken | Worded
 )  # fmt: skip
 Block = tuple[Statement, ...]
 
@@ -430,7 +464,7 @@ def statements(block: Iterable[Statement]) -> Iterator[Statement]:
         yield (statement := pending.pop())
         if isinstance(statement, If):
             pending += reversed((*statement.then, *statement.otherwise))
-        elif isinstance(statement, LOOPS | Procedure | Broken):
+        elif isinstance(statement, LOOPS | Procedure | Broken | Worded):
             pending += reversed(statement.body)
 
 
@@ -439,3 +473,23 @@ def before_brackets(place: Expression) -> Expression:
     while isinstance(place, Apply):
         place = place.head
     return place
+
+
+NodeT = TypeVar("NodeT", bound=Node)
+
+
+def rebuilt(original: NodeT, change: Callable[[Any], Node]) -> NodeT:
+    """Gives a new node like `original`, with what `change` makes of each of its children."""
+    twin = object.__new__(type(original))
+    for name, value in vars(original).items():
+        if isinstance(value, Node):
+            value = change(value)
+        elif type(value) is tuple:
+            value = tuple([change(item) if isinstance(item, Node) else item for item in value])
+        setattr(twin, name, value)
+    return twin
+
+
+def copied(original: NodeT) -> NodeT:
+    """Later passes use nodes as keys, so one that stands in two places must be copied."""
+    return rebuilt(original, copied)

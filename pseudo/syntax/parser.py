@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from heapq import merge
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from pseudo.diagnostics import Diagnostic, PseudoError, fault
@@ -17,6 +19,7 @@ from pseudo.syntax.gc_pause import collection_paused
 from pseudo.syntax.indentation import IndentationReader
 from pseudo.syntax.layout import Layout
 from pseudo.syntax.lines import Line, join_rows
+from pseudo.syntax.plain_rows import plain_rows
 from pseudo.syntax.scanner import Row, Scanner
 from pseudo.syntax.source_files import too_large
 from pseudo.syntax.statement_rules import StatementRules
@@ -25,9 +28,12 @@ from pseudo.syntax.tokens import Token, span_of
 from pseudo.syntax.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
+    from pseudo.syntax.phrases.in_force import PhrasesInForce
     from pseudo.syntax.roles import Lexeme
 
-_COMMENTED = frozenset({"statement", "if", "elseif", "while", "for", "loop", "repeat", "until", "procedure"})
+_COMMENTED = frozenset(
+    {"statement", "if", "elseif", "while", "for", "loop", "repeat", "until", "procedure", "phrase"}
+)
 
 
 class Listing:
@@ -37,7 +43,7 @@ class Listing:
     text is past a limit, one `Broken` stands for them all.
 
     `known` gives the procedures of a used file, and `inputs` are the names that the command line supplies.
-    With `notes`, an ambiguous outline is no fault: it takes the outer block, and adds a note.
+    `phrases` are those that it may use, if not just its own. With `notes`, an ambiguous outline is no fault: it takes the outer block, and adds a note.
     """
 
     @collection_paused()
@@ -48,12 +54,15 @@ class Listing:
         inputs: Iterable[str] = (),
         *,
         notes: list[str] | None = None,
+        phrases: "PhrasesInForce | None" = None,
     ) -> None:
         self.source = source
+        self.phrases = phrases or _own_phrases(source, known)
+        self._inputs = list(inputs)
         self._faults = Faults(source)
         self._rows: list[Row] = []
         self._lines: list[tuple[Line, list[Clause]]] = []
-        self._parser = ClauseParser(self._faults, known, inputs)
+        self._parser = ClauseParser(self._faults, known, self._inputs, self.phrases)
         whole = Span(source, 0, len(source.text))
         try:
             body = self._read(notes)
@@ -71,20 +80,33 @@ class Listing:
         return lexemes(self.source, self._rows, clauses, self._parser)
 
     def _read(self, notes: list[str] | None) -> n.Block | None:
-        source, faults = self.source, self._faults
+        source, faults, phrases = self.source, self._faults, self.phrases
         if len(source.text) > limits.FILE_BYTES:
             faults.keep(*too_large(source.name).diagnostics)
             return None
-        self._rows = list(Scanner(source).rows())
-        self._lines = [(line, cut(line)) for line in join_rows(self._rows, faults)]
+        own = phrases.own if phrases and not phrases.owner else None
+        scanner = Scanner(Source(own.remainder) if own else source)
+        scanner.position = len(source.text) - len(source.text.lstrip("\n"))
+        self._rows = list(scanner.rows())
+        try:
+            if own:
+                faults.keep(*own.faults)
+            rows = plain_rows(self._rows, faults, self._inputs, phrases)
+            self._lines = [(line, cut(line, phrases)) for line in join_rows(rows, faults)]
+        except PseudoError as error:  # A phrasebook has a pattern that cannot be read.
+            faults.keep(*error.diagnostics)
+            return None
         declared = _set_aside_captions_and_declarations(self._lines, source)
-        layout = _lay_out(self._lines, faults, notes)
+        layout = _lay_out(self._lines, faults, notes, phrases)
         self._parser.parse_all(layout.blocks)
         if faults.is_layout_lost:
             return None
         body = Assembly(self._parser, declared).body(layout.blocks)
         faults.keep(*two_readings(n.Program(Span(source, 0, len(source.text)), body)))
-        return body
+        if not own:
+            return body
+        texts = [n.PhraseText(Span(source, span.start, span.end)) for span in own.spans]
+        return tuple(merge(body, texts, key=lambda statement: statement.span.start))
 
 
 @collection_paused()
@@ -116,13 +138,33 @@ def parse_expression(source: Source, names: Iterable[str] = ()) -> n.Expression:
     return expression
 
 
+def defines_phrases(text: str) -> bool:
+    if "phrase" not in text.lower():
+        return False
+    from pseudo.syntax.phrases.phrasebook import has_phrase_line  # Most programs have no phrases.
+
+    return has_phrase_line(text)
+
+
+def _own_phrases(source: Source, known: Known | None) -> "PhrasesInForce | None":
+    if not defines_phrases(source.text):
+        return None
+    from pseudo.syntax.phrases.templates import Shelf
+
+    return Shelf(known).in_force(source)
+
+
 def _set_aside_captions_and_declarations(
     lines: list[tuple[Line, list[Clause]]], source: Source
 ) -> dict[Token, n.Declaration]:
     """Makes them comments, since they may stand before `begin`, and gives what each of those declares."""
     declared = {}
     for line, clauses in lines:
-        if clauses and (signatures.is_caption(clauses[0]) or declarations.is_declaration(clauses[0])):
+        if (
+            clauses
+            and not clauses[0].fits
+            and (signatures.is_caption(clauses[0]) or declarations.is_declaration(clauses[0]))
+        ):
             span = span_of(source, line.tokens)
             comment = Token("comment", " ".join(span.text.split()), "", span.start, span.end)
             line.comments.insert(0, comment)
@@ -132,13 +174,21 @@ def _set_aside_captions_and_declarations(
     return declared
 
 
-def _lay_out(lines: list[tuple[Line, list[Clause]]], faults: Faults, notes: list[str] | None) -> Layout:
+def _lay_out(
+    lines: list[tuple[Line, list[Clause]]],
+    faults: Faults,
+    notes: list[str] | None,
+    phrases: "PhrasesInForce | None",
+) -> Layout:
     labels.align(lines, faults, notes)
+    if phrases:
+        _settle_headings(lines, phrases)
     everything = [clause for _, clauses in lines for clause in clauses]
     signatures.mark_definitions(everything)
-    headings.refuse_steps(lines, faults)
-    layout = Layout(faults)
-    reader = IndentationReader(layout, has_closers=any(clause.kind == "end" for clause in everything))
+    if not (phrases and phrases.frames_pages):
+        headings.refuse_steps(lines, faults)
+    layout = Layout(faults, is_template=bool(phrases and phrases.owner))
+    reader = IndentationReader(layout, everything)
     following = iter(everything[1:])
     for line, clauses in lines:
         for clause in clauses:
@@ -150,3 +200,18 @@ def _lay_out(lines: list[tuple[Line, list[Clause]]], faults: Faults, notes: list
             reader.comments += line.comments
     reader.finish()
     return layout
+
+
+def _settle_headings(lines: list[tuple[Line, list[Clause]]], phrases: "PhrasesInForce") -> None:
+    """A phrase that takes the rest of its block opens no block of its own, unless deeper lines follow."""
+    coded = [clauses for _, clauses in lines if clauses]
+    for clauses, below in zip_longest(coded, coded[1:]):
+        header = clauses[0]
+        is_alone = [clause.kind for clause in clauses] in (["phrase"], ["phrase", ":"])
+        if (
+            is_alone
+            and not phrases.needs_body(header.fits[0])
+            and not (below and below[0].indent > header.indent)
+        ):
+            header.kind = "statement"
+            del clauses[1:]

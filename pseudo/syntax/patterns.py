@@ -6,6 +6,9 @@
     [very]…                        Dots repeat the part before them.
     @article                       This matches any word of a list.
     "["  "|"  "…"                  Quotes make one of these marks an ordinary sign.
+    S_<t>                          This matches an entry, whether it is written S_t, S_{t+1} or S[t].
+
+A slot that stands twice must take the same tokens both times.
 
 A pattern is compiled to a graph of states. A search never tries a state twice at one token, so its time is
 proportional to the length of the line.
@@ -13,14 +16,18 @@ proportional to the length of the line.
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from itertools import groupby
 from unicodedata import combining
 
+from pseudo.catalogue import words
 from pseudo.syntax import keywords
 from pseudo.syntax.names import fold, plain
 from pseudo.syntax.tokens import CLOSING, Token, after_bracket, ends_operand
 
 _PART = re.compile(r"""<\w[^\s<>:]*(?:: *[\w-]+)?>|@[\w.-]+|"[^"]+"|[<>!:+*/=-]=|<-|\d+\.\d+|\w[\w'-]*|\S""")
+
+_ENTRY = re.compile(r"((?<!\w)[^\W\d_ΣΠ]|<[^<>]*>)_(<[^<>]*>)")
 
 # The tokens `row[start:end]` that each slot took, by the slot's name.
 Extents = dict[str, tuple[int, int]]
@@ -32,7 +39,8 @@ class SlotType:
     `end` gives the index just past what the slot takes from a given index, or that same index if it can take
     nothing. With no `end`, the slot takes the fewest tokens that let the rest of the line match: it keeps
     brackets whole, stops only after an operand, and goes no further if one of `stops` comes next.
-    `allows` may then refuse them.
+    `allows` may then refuse them. A slot that `grows` takes what `end` gives as often as it must.
+    One with `holds_at` takes nothing, and only tests its place in the row.
     """
 
     def __init__(
@@ -41,7 +49,11 @@ class SlotType:
         stops: frozenset[str] = frozenset(),
         allows: Callable[[list[Token]], bool] | None = None,
         in_base_form: Callable[[list[Token]], list[Token]] = list,
+        grows: bool = False,
+        holds_at: Callable[[Sequence[Token], int], bool] | None = None,
     ) -> None:
+        self.grows = grows
+        self.holds_at = holds_at
         self.end = end
         self.stops = stops
         self.allows = allows
@@ -61,11 +73,12 @@ class Piece(Token):
 class _State:
     """A state takes one of `keys`, or fills `slot`, or takes nothing. Its `exits` are tried in order."""
 
-    __slots__ = ("exits", "keys", "slot")
+    __slots__ = ("exits", "holds_at", "keys", "slot")
 
     def __init__(self, keys: Sequence[str] = (), slot: str = "") -> None:
         self.keys = frozenset(keys)
         self.slot = slot
+        self.holds_at: Callable[[Sequence[Token], int], bool] | None = None
         self.exits: list[_State] = []
 
     def then(self, state: "_State") -> "_State":
@@ -82,18 +95,33 @@ class Pattern:
         self.required: list[Sequence[str]] = []  # A line that matches has a key from each of these.
         self.keys: set[str] = set()
         self._types, self._lists = types, lists
-        self._pending = _parts(text)[::-1]
+        self._pending = _parts(_ENTRY.sub(r'\1 "[" \2 "]"', text) if "_<" in text else text)[::-1]
         while self._pending[:1] in (["."], [":"], ["。"], ["："]):
             del self._pending[0]
         self._start = _State()
         self._end = self._sequence(self._start, self.required).then(_State())
         self._needed = [frozenset(keys) for keys in self.required]
         if self._pending:
-            raise ValueError(f"`{self._pending[-1]}` is outside any brackets in the pattern {text}")
+            raise ValueError(words("phrases.unopened", sign=self._pending[-1]))
 
     def may_match(self, keys: set[str]) -> bool:
         """Tells quickly whether a line with these keys has every word that the pattern needs."""
         return not any(map(keys.isdisjoint, self._needed))
+
+    @cached_property
+    def first_keys(self) -> frozenset[str] | None:
+        """Gives the keys that a match may start with, or None if it may start with a slot."""
+        keys: set[str] = set()
+        pending, seen = [self._start], set()
+        while pending:
+            state = pending.pop()
+            if state.slot or state is self._end:
+                return None
+            keys |= state.keys
+            if not state.keys and state not in seen:
+                seen.add(state)
+                pending += state.exits
+        return frozenset(keys)
 
     def _sequence(self, last: _State, required: list[Sequence[str]]) -> _State:
         while self._pending and self._pending[-1] not in ("|", "]", "}"):
@@ -107,8 +135,7 @@ class Pattern:
             else:
                 keys = self._list(part[1:]) if part[0] == "@" and part[1:] else [_key(part)]
                 self.keys.update(keys)
-                if not keys[0][0].isdigit():
-                    required.append(keys)
+                required.append(keys)
                 last = last.then(_State(keys))
         return last
 
@@ -120,7 +147,7 @@ class Pattern:
             self._sequence(fork.then(_State()), needs[-1]).then(join)
             mark = self._pending.pop() if self._pending else ""
         if mark != keywords.BRACKETS[opening]:
-            raise ValueError(f"a `{opening}` is never closed in the pattern {self.text}")
+            raise ValueError(words("phrases.unclosed", sign=opening))
         if opening == "{" and all(needs):
             required.append([key for need in needs for key in need[0]])
         if self._pending[-1:] == ["…"]:
@@ -142,13 +169,17 @@ class Pattern:
     def _slot(self, text: str) -> _State:
         name, _, type_name = (part.strip() for part in text.partition(":"))
         if type_name and type_name not in self._types:
-            raise ValueError(f"there is no slot type {type_name}, as in the pattern {self.text}")
-        self.slots[name] = self._types[type_name] if type_name else _UNTYPED
+            raise ValueError(words("phrases.no-slot-type", name=type_name))
+        if not type_name and name in self._types and self._types[name].holds_at:
+            anchor = _State()
+            anchor.holds_at = self._types[name].holds_at
+            return anchor
+        self.slots[name] = self._types.get(type_name, _UNTYPED)
         return _State(slot=name)
 
     def _list(self, name: str) -> Sequence[str]:
         if name not in self._lists:
-            raise ValueError(f"there is no word list {name}, as in the pattern {self.text}")
+            raise ValueError(words("phrases.no-slot-type", name=name))
         return self._lists[name]
 
     def match(self, row: list[Token], start: int = 0, whole: bool = True) -> tuple[Extents, int] | None:
@@ -160,7 +191,7 @@ class Pattern:
             state, index, extents, opening = pending.pop()
             while True:
                 if state.keys:
-                    if index == len(row) or _key_of(row[index]) not in state.keys:
+                    if index == len(row) or key_of(row[index]) not in state.keys:
                         break
                     index += 1
                 elif state.slot:
@@ -172,8 +203,12 @@ class Pattern:
                         pending.append((state, end, extents, opening))
                     if type_.allows and not type_.allows(row[opening:end]):
                         break
+                    if state.slot in extents and not _is_same(row, extents[state.slot], (opening, end)):
+                        break
                     tried.add((state, end))
                     extents, index, opening = {**extents, state.slot: (opening, end)}, end, None
+                elif state.holds_at and not state.holds_at(row, index):
+                    break
                 elif state is self._end:
                     if index == len(row) or not whole:
                         return extents, index
@@ -188,6 +223,7 @@ class Pattern:
 
 
 _UNTYPED = SlotType()
+_KNOWN_BY_TEXT = frozenset({"number", "unknown", "superscript"})
 
 
 def is_chinese(character: str) -> bool:
@@ -222,7 +258,13 @@ def _next_end(row: list[Token], opening: int, index: int, type_: SlotType) -> tu
     # A Chinese name is a piece for each character, and may end after any of them.
     end = type_.end(row, index)
     following = row[end] if end < len(row) else None
-    return end, isinstance(following, Piece) and end == index + 1 and following.continues(row[index])
+    is_in_name = isinstance(following, Piece) and end == index + 1 and following.continues(row[index])
+    return end, type_.grows or is_in_name
+
+
+def _is_same(row: list[Token], first: tuple[int, int], second: tuple[int, int]) -> bool:
+    earlier, later = ([*map(key_of, row[start:end])] for start, end in (first, second))
+    return earlier == later
 
 
 def _end_of_operand(row: list[Token], start: int, is_whole: bool, stops: frozenset[str]) -> int:
@@ -245,6 +287,6 @@ def _key(part: str) -> str:
     return keywords.SIGNS.get(text) or fold(text)
 
 
-def _key_of(token: Token) -> str:
-    """A number in a pattern matches by its digits."""
-    return token.text if token.kind == "number" else token.key
+def key_of(token: Token) -> str:
+    """A number in a pattern matches by its digits, and a sign that the notation lacks by its text."""
+    return token.text if token.kind in _KNOWN_BY_TEXT else token.key

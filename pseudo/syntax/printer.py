@@ -53,7 +53,7 @@ class Printer:
 
     def _line(self, lead: str, pieces: list[Piece], comment: str, node: n.Node) -> str:
         line = lead + self.expressions.text(pieces, len(lead))
-        if isinstance(node, n.Declaration):
+        if isinstance(node, n.Declaration | n.PhraseText):
             return line + comment
         if isinstance(node, n.Comment):
             return (
@@ -88,7 +88,7 @@ class Printer:
         match statement:
             case n.Command():
                 pass  # Whatever it stands for, it is written on one line.
-            case n.Broken():
+            case n.Broken() | n.Worded():
                 yield from self._block(statement.body, column + INDENT)
             case n.If():
                 yield from self._block(statement.then, column + THEN_INDENT, "then ")
@@ -120,9 +120,11 @@ class Printer:
                 if len(values) == 1 and (isinstance(values[0], n.Group) or _is_tuple(values[0])):
                     return [word, "(", *listed(values), ")"]
                 return [word, " " if values else "", *listed(values)]
+            case n.PhraseText():
+                return [statement.span.text]
             case n.Comment():
                 return []
-            case n.Broken():
+            case n.Broken() | n.Worded():
                 return [statement.span.text]
             case n.Assign(declares=True, targets=(n.Name() as name,), value=n.New(is_empty=True, word=word)):
                 return [f"let {name.text} be a new {word}"]

@@ -12,7 +12,7 @@ from pseudo.syntax import declarations, keywords, signatures
 from pseudo.syntax.arrows import with_arrows_settled
 from pseudo.syntax.clauses import Clause, is_assigned
 from pseudo.syntax.nouns import loop_noun
-from pseudo.syntax.phrasebook import Fit, Phrase, Phrasebook
+from pseudo.syntax.phrase_index import Fit, Phrase, PhraseIndex
 from pseudo.syntax.scanner import Scanner
 from pseudo.syntax.slots import SLOT_TYPES
 from pseudo.syntax.tokens import CLOSING, Token, after_bracket, ends_operand, find, key_at, outermost, span_of
@@ -22,9 +22,9 @@ _GRAMMAR_WORDS = WORDINGS.words("grammar-word")
 
 
 @cache
-def phrasebook(section: str) -> Phrasebook:
+def section_phrases(section: str) -> PhraseIndex:
     """Compiles one section of the notation's own phrases, when a program first needs it."""
-    return Phrasebook(Phrase(text, SLOT_TYPES, WORDINGS.lists) for text in WORDINGS.sections[section])
+    return PhraseIndex(Phrase(text, SLOT_TYPES, WORDINGS.lists) for text in WORDINGS.sections[section])
 
 
 def reword(clause: Clause, source: Source, procedures: Collection[str], made: Collection[str]) -> list[Token]:
@@ -36,10 +36,19 @@ def reword(clause: Clause, source: Source, procedures: Collection[str], made: Co
         return [tokens[0].as_sign(kind)]
     if kind == "for":
         return _loop(tokens[0].as_sign(kind), tokens[1:], source, made)
+    if tokens[0].key == "unless" and kind == "if":
+        word = tokens[0]
+        return [
+            word.as_sign("if"),
+            word.as_sign("not"),
+            word.as_sign("("),
+            *tokens[1:],
+            tokens[-1].as_sign(")"),
+        ]
     if kind != "statement":
         return [tokens[0].as_sign("if" if kind == "elseif" else kind), *tokens[1:]]
     _, tokens = declarations.without_types(tokens)
-    fit = phrasebook("steps").first_fit(tokens)
+    fit = section_phrases("steps").first_fit(tokens)
     starts_with_slot = fit and any(start == 0 for start, _ in fit.extents.values())
     if fit and (starts_with_slot or not starts_with_name(tokens, procedures)):
         return base_form(fit)
@@ -104,7 +113,7 @@ def _loop(word: Token, rest: list[Token], source: Source, made: Collection[str])
         if find(rest[1:-1], (";",)) is not None:
             raise fault("syntax.c-for", span_of(source, rest))
         rest = rest[1:-1]
-    fit = phrasebook("loops").first_fit([word, *rest])
+    fit = section_phrases("loops").first_fit([word, *rest])
     if fit is None:
         return [word, *rest]
     name, (start, end) = next(iter(fit.extents.items()))

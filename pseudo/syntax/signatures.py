@@ -19,6 +19,7 @@ def mark_definitions(clauses: list[Clause]) -> None:
     for clause, following in pairwise(clauses):
         if (
             clause.kind != "statement"
+            or clause.fits
             or not clause.first
             or not following.first
             or not is_signature(clause.tokens)

@@ -5,6 +5,7 @@ It knows the file's names and whether an operand comes next, which settles soft 
 
 import re
 import unicodedata
+from collections.abc import Callable
 from itertools import takewhile
 
 from pseudo.catalogue import words
@@ -14,12 +15,12 @@ from pseudo.syntax import keywords, letter_runs, limits
 from pseudo.syntax.faults import Unreadable
 from pseudo.syntax.names import fold
 from pseudo.syntax.nouns import ORDERED, STRUCTURES, structure_named
-from pseudo.syntax.rewording import base_form, phrasebook
+from pseudo.syntax.rewording import base_form, section_phrases
 from pseudo.syntax.tokens import CLOSING, Token, after_bracket, find, is_word, key_at
 from pseudo.syntax.vocabulary import Vocabulary
 from pseudo.syntax.wordings import WORDINGS
 
-_STARTS = frozenset({"(", "[", "{", "⟨", "⌊", "⌈", "√", "∇", "∞", "∅", "|", "‖", "<number>"})
+_STARTS = frozenset({"(", "[", "{", "⟨", "⌊", "⌈", "√", "∇", "∞", "∅", "|", "‖", "<number>", "PARSED"})
 _BIG = re.compile(r"(\w+?)_([^\W\d_]′*)?")
 _NEVER_FACTORS = frozenset({"NUMBER", "TEXT", "CONSTANT", "new", "∅ as", "{", "∅", "⟨"})
 _EXTREMA = ("max", "min")
@@ -28,8 +29,16 @@ _VALUE_ENDS = frozenset({"NAME", "NUMBER", "TEXT", "CONSTANT", "NOUN"})
 _NO_VALUES = WORDINGS.words("no-value")
 
 
-def terminals_of(tokens: list[Token], names: Vocabulary, source: Source, is_statement: bool) -> list[Token]:
-    return _TerminalMaker(letter_runs.divide(tokens, names, source, is_statement), names, source).terminals()
+def terminals_of(
+    tokens: list[Token],
+    names: Vocabulary,
+    source: Source,
+    is_statement: bool,
+    with_phrases: Callable[[list[Token]], list[Token]] = list,
+) -> list[Token]:
+    """`with_phrases` parses the values that are put in words, once the runs of letters have been divided."""
+    divided = with_phrases(letter_runs.divide(tokens, names, source, is_statement))
+    return _TerminalMaker(divided, names, source).terminals()
 
 
 class _TerminalMaker:
@@ -68,6 +77,8 @@ class _TerminalMaker:
             self._operand(token.as_terminal("TEXT"), appliable=True)
         elif token.kind == "field":
             self._operand(token.as_terminal("NAME"), appliable=True)
+        elif token.key == "PARSED":
+            self._operand(token)
         else:
             self._emit(token, ends=token.key in _VALUE_ENDS, appliable=token.key == "NAME")
 
@@ -304,7 +315,7 @@ class _TerminalMaker:
 
     def _worded_comparison(self) -> bool:
         """Takes words such as `is not empty`, if they start at the current token."""
-        fit = phrasebook("comparisons").fit_within(self.tokens, self.index - 1)
+        fit = section_phrases("comparisons").fit_within(self.tokens, self.index - 1)
         if fit is None:
             return False
         self.index = fit.end

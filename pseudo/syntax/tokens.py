@@ -1,10 +1,14 @@
 """Defines tokens, and answers the questions about a row of them that need none of the file's names."""
 
 from collections.abc import Collection, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from pseudo.source import Source, Span
 from pseudo.syntax.keywords import BRACKETS, RESERVED
 from pseudo.syntax.wordings import WORDINGS
+
+if TYPE_CHECKING:
+    from pseudo.syntax.nodes import Expression
 
 CLOSING = frozenset(BRACKETS.values())
 ARROWS = WORDINGS.words("arrow")
@@ -29,6 +33,16 @@ class Token:
     def as_terminal(self, terminal: str, text: str | None = None) -> "Token":
         """Makes this token one of the grammar's named terminals, which no later step changes."""
         return Token("terminal", self.text if text is None else text, terminal, self.start, self.end)
+
+
+class Parsed(Token):
+    """This stands in a clause for a value that has been parsed already."""
+
+    __slots__ = ("node",)
+
+    def __init__(self, node: "Expression") -> None:
+        super().__init__("terminal", node.span.text, "PARSED", node.span.start, node.span.end)
+        self.node = node
 
 
 def span_of(source: Source, tokens: Sequence[Token]) -> Span:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pseudo.syntax.names import MARKS, fold, is_greek
-from pseudo.syntax.tokens import Token, after_target, find, is_word, key_at, outermost, split
+from pseudo.syntax.tokens import Token, after_bracket, after_target, find, is_word, key_at, outermost, split
 
 _SUFFIX = re.compile(rf"[{MARKS}\d₀-ₜᵢ-ᵪⱼ′]*(?:_[^′]*′*)?")
 _ASSIGNING = ("←", "be", "UPDATE")
@@ -61,10 +61,11 @@ class Vocabulary(NamedTuple):
         elif not keys.isdisjoint(_ASSIGNING):
             parts = split(tokens[1:] if command in ("let", "create") else tokens, _ASSIGNING)
             for targets in parts[:-1]:
-                self._learn_targets(targets)
+                self.learn_targets(targets)
         for index, token in enumerate(tokens) if "{" in keys else ():
             if token.text.endswith("_") and key_at(tokens, index + 1) == "{":
-                self._add_all(tokens[index + 2 : index + 3])
+                for limit in split(tokens[index + 2 : after_bracket(tokens, index + 1) - 1]):
+                    self._add_all(limit[:1])
 
     def _learn_definition(self, tokens: list[Token]) -> None:
         if key_at(tokens, 1) == "(":
@@ -73,10 +74,10 @@ class Vocabulary(NamedTuple):
         else:
             self._add_all(tokens[:1])
 
-    def _learn_targets(self, tokens: list[Token]) -> None:
+    def learn_targets(self, tokens: list[Token]) -> None:
         for target in split(tokens):
             if key_at(target, 0) == "(":
-                self._learn_targets(target[1:-1])
+                self.learn_targets(target[1:-1])
             elif is_word(target, 0):
                 self._add_all(target[:1])
                 fields = {

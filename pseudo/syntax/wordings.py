@@ -6,7 +6,7 @@ from pseudo import folders
 
 
 class Wordings:
-    """Holds a file of wordings. Its phrases are still text, which `Phrasebook` compiles."""
+    """Holds a file of wordings. Its phrases are still text, which `PhraseIndex` compiles."""
 
     def __init__(self, text: str) -> None:
         self.lists: dict[str, list[str]] = {}

@@ -7,14 +7,14 @@ from pseudo.source import Source
 from pseudo.syntax import rewording
 from pseudo.syntax.formatter import format_source
 from pseudo.syntax.parser import Listing
-from pseudo.syntax.phrasebook import Phrase, Phrasebook
+from pseudo.syntax.phrase_index import Phrase, PhraseIndex
 from pseudo.syntax.scanner import Scanner
 from pseudo.syntax.slots import SLOT_TYPES
 from pseudo.syntax.wordings import WORDINGS, Wordings
 
 
 def book(*patterns):
-    return Phrasebook(Phrase(pattern, SLOT_TYPES, WORDINGS.lists) for pattern in patterns)
+    return PhraseIndex(Phrase(pattern, SLOT_TYPES, WORDINGS.lists) for pattern in patterns)
 
 
 def line(text):

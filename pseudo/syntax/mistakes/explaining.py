@@ -1,12 +1,19 @@
 """Tries the checks for known mistakes in order. The first account is the one that is reported."""
 
+from typing import TYPE_CHECKING
+
 from pseudo.diagnostics import Diagnostic
 from pseudo.syntax.mistakes import in_signs, in_words
 from pseudo.syntax.mistakes.attempt import Attempt
 
+if TYPE_CHECKING:
+    from pseudo.syntax.phrases.in_force import PhrasesInForce
 
-def explain(attempt: Attempt) -> Diagnostic:
+
+def explain(attempt: Attempt, phrases: "PhrasesInForce | None") -> Diagnostic:
     """Gives a better account than the grammar's own, where there is one."""
+    if phrases and in_words.prose(attempt) and not in_words.misspelt_keyword(attempt):
+        return phrases.nearest(attempt.tokens, attempt.whole)
     checks = [
         in_signs.comment_mark,
         in_words.starred_name,

@@ -8,7 +8,7 @@ from pseudo.diagnostics import Diagnostic, Edit
 from pseudo.source import Span
 from pseudo.syntax import keywords
 from pseudo.syntax.mistakes.attempt import Attempt
-from pseudo.syntax.rewording import base_form, phrasebook
+from pseudo.syntax.rewording import base_form, section_phrases
 from pseudo.syntax.tokens import (
     ARROWS,
     CLOSING,
@@ -134,9 +134,9 @@ def slip(attempt: Attempt) -> Diagnostic | None:
     while index < len(attempt.tokens):
         is_after_value = ends_operand(mended[-1]) and (index > 1 or attempt.kind == "statement")
         may_be_slip = is_after_value and not attempt.names.is_variable(attempt.tokens[index].key)
-        fit = phrasebook("slips").fit_within(attempt.tokens, index) if may_be_slip else None
+        fit = section_phrases("slips").fit_within(attempt.tokens, index) if may_be_slip else None
         # The words of `is nil` and the like are no slip.
-        if fit and not phrasebook("comparisons").fit_within(attempt.tokens, index):
+        if fit and not section_phrases("comparisons").fit_within(attempt.tokens, index):
             slips.append(fit)
             mended += base_form(fit)
             index = fit.end

@@ -8,7 +8,7 @@ from pseudo.diagnostics import Diagnostic, Edit, nearest
 from pseudo.source import Span
 from pseudo.syntax import keywords
 from pseudo.syntax.mistakes.attempt import Attempt
-from pseudo.syntax.rewording import phrasebook
+from pseudo.syntax.rewording import section_phrases
 from pseudo.syntax.tokens import (
     ARROWS,
     Token,
@@ -154,7 +154,7 @@ def misspelt_keyword(attempt: Attempt) -> Diagnostic | None:
 
 def nearly_a_phrase(attempt: Attempt) -> Diagnostic | None:
     """Finds a step that starts as one of the notation's phrases does, but does not fit it."""
-    steps, verb = phrasebook("steps"), attempt.first.key
+    steps, verb = section_phrases("steps"), attempt.first.key
     is_statement = attempt.kind == "statement" and attempt.first.kind == "word"
     if (
         not is_statement

@@ -1,11 +1,11 @@
-"""A phrase pairs a pattern with its meaning, and a phrasebook finds the phrases that fit a line."""
+"""A phrase pairs a pattern with its meaning, and an index finds the phrases that fit a line."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from pseudo.syntax.names import fold
-from pseudo.syntax.patterns import Extents, Pattern, Piece, SlotType, is_chinese
+from pseudo.syntax.patterns import Extents, Pattern, Piece, SlotType, is_chinese, key_of
 from pseudo.syntax.tokens import Token
 
 _LEAST_LIKENESS = 0.5
@@ -25,7 +25,7 @@ class Phrase:
         """Shows one way to write the phrase, with the first of each choice and nothing that is optional."""
         text = re.sub(r"\[(<[^>]*>)\]", r"\1", self.pattern.text)
         text = re.sub(r"@([\w.-]+)", lambda name: self._lists[name[1]][0], text)
-        text = re.sub(r"<([\w′-]+):[^>]*>", r"<\1>", text)
+        text = re.sub(r"<(\w[^\s<>:]*):[^>]*>", r"<\1>", text)
         count = 1
         while count:
             text, count = re.subn(r'(?<!")(?:\[[^\[\]{}]*\]|\{([^\[\]{}|]*)[^\[\]{}]*\})…?', r"\1", text)
@@ -45,10 +45,10 @@ class Fit:
     def slot(self, name: str) -> list[Token]:
         """Gives the tokens that a slot took. A slot that was left out took none."""
         start, end = self.extents.get(name, (0, 0))
-        return _rejoined(self.row[start:end]) if self.phrase.is_chinese else self.row[start:end]
+        return rejoined(self.row[start:end]) if self.phrase.is_chinese else self.row[start:end]
 
 
-class Phrasebook:
+class PhraseIndex:
     def __init__(self, phrases: Iterable[Phrase]) -> None:
         self.phrases = list(phrases)
         # Each phrase is filed under a word that it needs, so a line pays only for those that might fit it.
@@ -71,14 +71,14 @@ class Phrasebook:
         return next(self._fits(line), None)
 
     def _fits(self, line: list[Token]) -> Iterator[Fit]:
-        keys, numbers = {token.key for token in line}, set(self._unfiled)
+        keys, numbers = set(map(key_of, line)), set(self._unfiled)
         for key in keys.intersection(self._filed):
             numbers.update(self._filed[key])
         for number in sorted(numbers):
             phrase = self.phrases[number]
             if not (phrase.is_chinese or phrase.pattern.may_match(keys)):
                 continue
-            row = _parted(line) if phrase.is_chinese else line
+            row = parted(line) if phrase.is_chinese else line
             if found := phrase.pattern.match(row):
                 yield Fit(phrase, row, 0, *found)
 
@@ -93,7 +93,7 @@ class Phrasebook:
         """Gives the phrases whose words are most like those of the line, the nearest first."""
         from difflib import get_close_matches
 
-        written = {token.key for token in _parted(line)}
+        written = {token.key for token in parted(line)}
 
         def likeness(phrase: Phrase) -> float:
             """A word that is needed scores 1 if it is there, and less if it is misspelt."""
@@ -111,7 +111,7 @@ class Phrasebook:
         return sorted(close, key=lambda phrase: -scores[phrase])[:most]
 
 
-def _parted(line: list[Token]) -> list[Token]:
+def parted(line: list[Token]) -> list[Token]:
     """Chinese has no spaces, so each of its characters is matched as a word."""
     row: list[Token] = []
     for token in line:
@@ -136,7 +136,7 @@ def _classified(text: str, kind: str) -> tuple[str, str, str]:
     return ("sign", text, text) if text == "-" else ("word", text, fold(text))
 
 
-def _rejoined(row: list[Token]) -> list[Token]:
+def rejoined(row: list[Token]) -> list[Token]:
     """Puts together the pieces of one run of letters that a slot took, as in a Chinese name."""
     tokens: list[Token] = []
     for _, group in groupby(row, key=lambda token: token.whole if isinstance(token, Piece) else token):

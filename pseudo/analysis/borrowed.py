@@ -1,0 +1,18 @@
+"""Defines the name by which a phrase reaches a procedure or a file, whatever the page has called its own."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pseudo.syntax import nodes
+
+if TYPE_CHECKING:
+    from pseudo.analysis.files import File
+
+
+@nodes.node
+class Borrowed(nodes.Name):
+    """It names a procedure of `file`, or that file itself, or with no file a built-in."""
+
+    file: File | None
+    is_file: bool = False

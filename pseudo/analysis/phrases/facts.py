@@ -1,0 +1,52 @@
+"""Answers the questions that a phrase may ask about the page on which it stands, such as `written(Q(s, a))`."""
+
+from collections.abc import Collection, Iterable
+
+from pseudo.syntax import nodes as n
+from pseudo.syntax.phrases.templates import Shelf, given_values
+
+QUESTIONS = ("written", "assigned", "marked", "inside", "says")
+Shape = tuple[str, int]  # This is a name, and how many subscripts or arguments follow it.
+
+
+class Facts:
+    """The facts are those of one procedure, or of the top level, as its author wrote it."""
+
+    def __init__(self, block: Iterable[n.Statement], text: str, shelf: Shelf, is_top_level: bool) -> None:
+        self.is_top_level = is_top_level
+        self.written: set[Shape] = set()
+        self.assigned: set[Shape] = set()
+        self.marks: set[str] = set()
+        self._text = " ".join(text.lower().split())
+        for node in (node for statement in block for node in statement.walk()):
+            if isinstance(node, n.Name | n.Apply):
+                self.written.add(shape_of(node))
+            elif isinstance(node, n.Assign):
+                self.assigned.update(map(shape_of, node.targets))
+            elif isinstance(node, n.Worded | n.WordedValue):
+                template = shelf.template_of(node.definition)
+                self.marks |= template.marks
+                self.assigned.update(
+                    shape_of(each.value) for each in node.slots if each.name in template.places
+                )
+            self.assigned.update(map(shape_of, given_values(node, shelf)))
+
+    def holds(self, question: str, subject: n.Expression, named: Collection[str]) -> bool:
+        """`named` are the named blocks that stand round the phrase."""
+        match question:
+            case "written":
+                return shape_of(subject) in self.written
+            case "assigned":
+                return shape_of(subject) in self.assigned
+            case "marked":
+                return subject.span.text in self.marks
+            case "inside":
+                return subject.span.text in named
+        return isinstance(subject, n.Text) and subject.value.lower() in self._text
+
+
+def shape_of(node: n.Expression) -> Shape:
+    count = 0
+    while isinstance(node, n.Apply):
+        count, node = count + len(node.arguments), node.head
+    return node.text if isinstance(node, n.Name) else "", count

@@ -1,0 +1,194 @@
+"""Copies a template for one use: its slots are filled, its own variables renamed, and its questions answered."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from pseudo.analysis.borrowed import Borrowed
+from pseudo.analysis.phrases.exits import Leave
+from pseudo.analysis.phrases.facts import QUESTIONS
+from pseudo.diagnostics import fault
+from pseudo.library import BUILTINS
+from pseudo.source import Expansion, Span
+from pseudo.syntax import nodes as n
+from pseudo.syntax.expression_rules import grouped
+from pseudo.syntax.names import fold, plain
+from pseudo.syntax.phrases.templates import Template, directive_of, words_of
+
+if TYPE_CHECKING:
+    from pseudo.analysis.phrases.expansion import Expander
+
+
+@n.node
+class Named(n.Broken):
+    """This is a block that a `leave` may jump out of."""
+
+    name: str = ""
+
+
+@n.node
+class Inserted(n.Broken):
+    """These are the lines under a phrase. Inside its loops, their `break` and `continue` leave the `exits`."""
+
+    exits: dict[str, str] | None = None
+
+
+class Instance:
+    """`lines` are those under the phrase, and `named` the names of the blocks round it."""
+
+    def __init__(
+        self, expander: Expander, template: Template, span: Span, named: Collection[str], lines: n.Block = ()
+    ) -> None:
+        self.expander = expander
+        self.template = template
+        self.named = named
+        self.lines = lines
+        self.slots: dict[str, n.Expression] = {}
+        first = template.nodes[0].span if template.nodes else span
+        self.source = Expansion(first.source, span.written)
+        self._own = template.assigned - template.shared - _declared_outside(template)
+        self._private: dict[str, str] = {}
+        self._borrowed = expander.lent_to(template)
+        self._loop = ""  # This names the outermost loop of the template that is being copied.
+
+    def span(self, node: n.Node) -> Span:
+        return Span(self.source, node.span.start, node.span.end)
+
+    def block(self, block: n.Block) -> n.Block:
+        return tuple(made for statement in block for made in self._statement(statement))
+
+    def _statement(self, statement: n.Statement) -> Iterator[n.Statement]:
+        span = self.span(statement)
+        if directive := directive_of(statement):
+            assert isinstance(statement, n.Worded)
+            yield from self._directive(directive, statement)
+        elif isinstance(statement, n.If) and (answer := self._answer(statement.condition)) is not None:
+            yield from self.block(statement.then if answer else statement.otherwise)
+        elif isinstance(statement, n.If):
+            condition = self.value(statement.condition)
+            yield n.If(span, condition, self.block(statement.then), self.block(statement.otherwise))
+        elif isinstance(statement, n.LOOPS) and not self._loop and self.lines:
+            self._loop = name = self.expander.new_name("loop")
+            loop = tuple(self._statement(statement))
+            self._loop = ""
+            yield Named(span, body=loop, name=name)
+        elif isinstance(statement, n.LOOPS | n.Procedure | n.Worded):
+            yield replace(self.value(replace(statement, body=())), body=self.block(statement.body))
+        elif not isinstance(statement, n.Use | n.Comment):
+            yield self.value(statement)
+
+    def _directive(self, directive: str, statement: n.Worded) -> Iterator[n.Statement]:
+        span = self.span(statement)
+        if directive == "named":
+            yield Named(span, body=self.block(statement.body), name=words_of(statement)[0])
+        elif directive == "leave":
+            yield Leave(span, words_of(statement)[0])
+        elif directive in ("body", "the") and self._loop:
+            turn = self.expander.new_name("turn")
+            lines = Inserted(span, body=self.lines, exits={"break": self._loop, "continue": turn})
+            yield Named(span, body=(lines,), name=turn)
+        elif directive in ("body", "the"):
+            yield Inserted(span, body=self.lines)
+
+    def value(self, node: Any) -> Any:
+        match node:
+            case n.Name(text="implied") if self.template.definition.kind == "range":
+                return n.Whole(self.span(node))
+            case n.Name():
+                return self._name(node)
+            case n.Conditional() if (answer := self._answer(node.condition)) is not None:
+                return self.value(node.then if answer else node.otherwise)
+            case n.Apply(head=n.Name(text=head)) if head in QUESTIONS:
+                return n.Constant(self.span(node), "true" if self._answer(node) else "false")
+            case n.Apply(head=n.Name(text="replacing"), arguments=(old, new, formula)):
+                return _replacing(self.value(old), grouped(self.value(new)), self.value(formula))
+            case n.Apply(head=n.Name(text=head), bracket="(" | "") if self._is_builtin(head):
+                arguments = tuple(map(self.value, node.arguments))
+                return replace(
+                    node,
+                    span=self.span(node),
+                    head=Borrowed(self.span(node.head), head, None),
+                    arguments=arguments,
+                )
+            case n.Field():
+                return n.Field(
+                    self.span(node), self.value(node.owner), replace(node.name, span=self.span(node.name))
+                )
+        twin = n.rebuilt(node, self.value)
+        vars(twin)["span"] = self.span(node)
+        return twin
+
+    def _is_builtin(self, text: str) -> bool:
+        is_taken = text in self._own or self.template.slot_named(text) or fold(text) in self._borrowed
+        return fold(text) in BUILTINS and not is_taken and not self.expander.is_own(self.template)
+
+    def _name(self, name: n.Name) -> n.Expression:
+        span, text = self.span(name), name.text
+        if slot := self.template.slot_named(text):
+            if slot not in self.slots:
+                raise fault("phrases.slot-left-out", span, slot=slot, place=str(name.span))
+            value = self.slots[slot]
+            return n.copied(value if slot in self.template.places else grouped(value))
+        own = text if text in self._own else next((each for each in self._own if _is_alike(each, text)), None)
+        if own:
+            if own not in self._private:
+                self._private[own] = self.expander.new_name(own)
+            return n.Name(span, self._private[own])
+        if lender := self._borrowed.get(fold(text)):
+            return Borrowed(span, text, *lender)
+        return n.Name(span, text)
+
+    def _answer(self, condition: n.Expression) -> bool | None:
+        """Gives None for a condition that only a run can settle."""
+        match condition:
+            case n.Group(inner=inner):
+                return self._answer(inner)
+            case n.Unary(operator="not", operand=operand):
+                return None if (answer := self._answer(operand)) is None else not answer
+            case n.Binary(operator="and" | "or" as operator, left=left, right=right):
+                first = self._answer(left)
+                return (
+                    None if first is None else first if first == (operator == "or") else self._answer(right)
+                )
+            case n.Apply(head=n.Name(text=question), arguments=subjects) if question in QUESTIONS:
+                return any(self._holds(question, subject) for subject in subjects)
+        return None
+
+    def _holds(self, question: str, subject: n.Expression) -> bool:
+        if (
+            question == "written"
+            and isinstance(subject, n.Name)
+            and (slot := self.template.slot_named(subject.text))
+        ):
+            return slot in self.slots
+        return self.expander.facts.holds(question, subject, self.named)
+
+
+def _is_alike(first: str, second: str) -> bool:
+    return len(first.rstrip("′")) > 1 and fold(first) == fold(second)
+
+
+def _declared_outside(template: Template) -> set[str]:
+    """Gives the names that a template assigns for the page's sake, and not for its own."""
+    definition = template.definition
+    names = {
+        *definition.slots,
+        *(plain(each.text.strip()) for each in definition.headers if definition.kind == "default"),
+    }
+    if definition.kind == "step":
+        names.update(
+            name.text for node in template.nodes if isinstance(node, n.Global) for name in node.names
+        )
+    return names
+
+
+def _replacing(old: n.Expression, new: n.Expression, formula: n.Expression) -> n.Expression:
+    def change(node: Any) -> n.Node:
+        is_old = isinstance(node, n.Name) and isinstance(old, n.Name) and node.text == old.text
+        return n.copied(new) if is_old else n.rebuilt(node, change)
+
+    changed = change(formula)
+    assert isinstance(changed, n.Expression)
+    return changed

@@ -1,0 +1,143 @@
+"""Completes a page: frames it as its phrasebook says, and gives it the defaults for what it leaves open."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
+from pseudo.analysis.phrases.expansion import Expander
+from pseudo.diagnostics import fault
+from pseudo.source import Source, Span
+from pseudo.syntax import keywords
+from pseudo.syntax import nodes as n
+from pseudo.syntax.names import fold, plain
+from pseudo.syntax.parser import parse_expression
+from pseudo.syntax.phrases.templates import Template
+
+_NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:[eE]-?\d+)?"
+_STATED = re.compile(
+    rf"(?<![\w^])([^\W\d][\w^]*)\s*(?:=|←|<-|:=|≐)\s*({_NUMBER}(?:\s*[/^]\s*(?:{_NUMBER}|[({{]{_NUMBER}[)}}]))?)"
+    r"(,\d|\s*[-+*/·×^%]|[^\W\d_\u3400-\u9fff])?"
+)
+_NEEDING = {*READING, Role.ASSIGN_ENTRY, Role.GLOBAL}
+
+
+def completed(body: n.Block, expander: Expander) -> n.Block:
+    expander.look_at(body)
+    defaults = _Defaults(body, expander)
+    pages = [each for book in expander.phrases.books for each in book.of_kind("page")]
+    returns = any(isinstance(each, n.Return) for each in n.statements(_steps(body)))
+    if pages and expander.facts.marks and not returns:
+        steps = defaults.without_settings(_steps(body))
+        last = next(each for each in reversed(steps) if not isinstance(each, n.Comment))
+        frame = expander.instance(expander.shelf.template_of(pages[0]), last.span, (), steps)
+        body = (*frame.block(frame.template.body), *(each for each in body if isinstance(each, n.Procedure)))
+    return *defaults.supplied_to(expander.block(body, ())), *expander.functions
+
+
+def _steps(body: n.Block) -> n.Block:
+    return tuple(each for each in body if not isinstance(each, n.Procedure))
+
+
+class _Defaults:
+    def __init__(self, body: n.Block, expander: Expander) -> None:
+        self.expander = expander
+        definitions = (each for book in reversed(expander.phrases.books) for each in book.of_kind("default"))
+        self.definitions = {
+            plain(header.text.strip()): each for each in definitions for header in each.headers
+        }
+        self.settled = {each.name.text for each in body if isinstance(each, n.Parameter)}
+        self.procedures = {fold(each.name.text) for each in body if isinstance(each, n.Procedure)}
+        self.stated: dict[str, n.Expression] = {}  # These are the page's own values for inputs.
+
+    def _template(self, name: str) -> Template:
+        return self.expander.shelf.template_of(self.definitions[name])
+
+    def _is_input(self, name: str) -> bool:
+        nodes = self._template(name).nodes if name in self.definitions and name not in self.settled else ()
+        return any(isinstance(node, n.Parameter) and node.name.text == name for node in nodes)
+
+    def without_settings(self, steps: n.Block) -> n.Block:
+        """Takes `α = 0.1` in a heading, or on a line above the first loop, as the default of that input."""
+        kept: list[n.Statement] = []
+        has_begun = False
+        for step in steps:
+            has_begun |= any(isinstance(part, n.Statement) for part in step.children())
+            match step:
+                case n.Comment() if not step.span.text.startswith((*keywords.COMMENT_MARKS, "/*")):
+                    self.stated.update(self._stated_in(step.span))
+                case n.Assign(targets=(n.Name(text=name),), value=value) if not has_begun and self._is_input(
+                    name
+                ):
+                    is_known = all(
+                        mention.role is Role.HEAD for mention in mentions_in([n.Call(step.span, value)])
+                    )
+                    if is_known and not any(name == each.name.text for each in mentions_in(kept)):
+                        self.stated[name] = value
+                        continue
+            kept.append(step)
+        return tuple(kept)
+
+    def _stated_in(self, heading: Span) -> Iterator[tuple[str, n.Expression]]:
+        spellings = {
+            key: value for book in self.expander.phrases.books for key, value in book.spellings.items()
+        }
+        for match in _STATED.finditer(heading.text.translate(keywords.PLAIN_FORMS)):
+            word = plain(re.sub(r"^[\u3400-\u9fff]+(?=.)", "", match[1]))
+            if self._is_input(name := spellings.get(word, word)):
+                if match[3]:
+                    place = Span(heading.source, heading.start + match.start(), heading.start + match.end())
+                    raise fault("phrases.unclear-value", place, name=name)
+                yield name, parse_expression(Source(match[2], f"<{name}>"))
+
+    def supplied_to(self, body: n.Block) -> n.Block:
+        """Puts each default just above the first line that needs it. A procedure may be called from any line."""
+        opening = next((place for place, each in enumerate(body) if not _is_preface(each)), len(body))
+        early = self._needed_by(each for each in body if isinstance(each, n.Procedure))
+        return *body[:opening], *early, *self._supplied(body[opening:])
+
+    def _supplied(self, block: n.Block) -> list[n.Statement]:
+        done: list[n.Statement] = []
+        for statement in block:
+            if needed := self._needed_by([statement]):
+                # The words of a phrase stay just above its steps.
+                place = len(done) - (bool(done) and isinstance(done[-1], n.Comment))
+                done[place:place] = needed
+            done.append(statement)
+        return done
+
+    def _needed_by(self, statements: Iterable[n.Statement]) -> list[n.Statement]:
+        made: list[n.Statement] = []
+        for mention in (each for statement in statements for each in _outward_mentions(statement)):
+            name = mention.name.text
+            if name in self.settled or any(name == index.text for index in mention.within):
+                continue
+            self.settled.add(name)
+            if mention.role in _NEEDING and name in self.definitions and fold(name) not in self.procedures:
+                instance = self.expander.instance(self._template(name), mention.name.span, ())
+                lines = self.expander.block(instance.block(instance.template.body), ())
+                made += self._supplied(tuple(map(self._as_input, lines)))
+        return made
+
+    def _as_input(self, statement: n.Statement) -> n.Statement:
+        if not isinstance(statement, n.Parameter):
+            return statement
+        stated = self.stated.get(statement.name.text)
+        comment = "" if stated else statement.comment
+        return replace(statement, default=stated or statement.default, is_assumed=True, comment=comment)
+
+
+def _is_preface(statement: n.Statement) -> bool:
+    return isinstance(statement, n.Use) or (
+        isinstance(statement, n.Comment) and not statement.span.source.origin
+    )
+
+
+def _outward_mentions(statement: n.Statement) -> list[Mention]:
+    """Gives the mentions of names that belong to the top level, in the order that a run meets them."""
+    if not isinstance(statement, n.Procedure):
+        return mentions_in([statement])
+    mentions = mentions_in(statement.body, statement.parameters)
+    shared = {each.name.text for each in mentions if each.role is Role.GLOBAL}
+    own = {each.name.text for each in mentions if each.role not in READING} - shared
+    return [each for each in mentions if each.name.text not in own]

@@ -1,0 +1,78 @@
+"""Reads an assignment that holds only `if` something does, or that lists its cases on several rows.
+
+x ← { 1   if a = b
+    { 0   otherwise
+"""
+
+from pseudo.syntax import keywords
+from pseudo.syntax.scanner import Row
+from pseudo.syntax.tokens import (
+    ARROWS,
+    Token,
+    after_bracket,
+    after_target,
+    ends_operand,
+    find,
+    key_at,
+    outermost,
+)
+
+_BRACE_PARTS = "⎧⎨⎩⎪"
+
+
+def with_cases(rows: list[Row]) -> list[Row]:
+    result: list[Row] = []
+    target: list[Token] = []  # These are the tokens up to the arrow, while further cases may follow.
+    for row in rows:
+        tokens = row.tokens
+        is_further = bool(target and tokens) and tokens[0].column > target[0].column
+        if is_further and find(tokens, ("←",)) is None and (case := _case(_without_brace(tokens), target)):
+            above = result[-1]
+            joined = [*above.tokens, _word("else", tokens[0]), *case]
+            result[-1] = Row(above.label, joined, [*above.comments, *row.comments])
+            continue
+        arrow = after_target(tokens, 0)
+        is_assignment = (
+            arrow > 0 and key_at(tokens, arrow) in ARROWS and tokens[0].key not in keywords.HEADERS
+        )
+        target = tokens[: arrow + 1] if is_assignment else []
+        case = _case(_without_brace(tokens[arrow + 1 :]), target) if target else None
+        if case and case[0].key == "if":
+            result.append(row._replace(tokens=case))
+        else:
+            target = []
+            result.append(row)
+    return result
+
+
+def _without_brace(tokens: list[Token]) -> list[Token]:
+    is_open = key_at(tokens, 0) == "{" and tokens[after_bracket(tokens, 0) - 1].key != "}"
+    return tokens[1:] if tokens and (is_open or tokens[0].text in _BRACE_PARTS) else tokens
+
+
+def _case(tokens: list[Token], target: list[Token]) -> list[Token] | None:
+    """Turns `e if c` into `if c then x ← e`, and `e otherwise` into `x ← e`."""
+    tokens = tokens[:-1] if key_at(tokens, len(tokens) - 1) in (",", ";", ".") else tokens
+    if find(tokens, (";", "then")) is not None:
+        return None
+    if len(tokens) > 1 and tokens[-1].key == "otherwise":
+        return [*target, *_without_comma(tokens[:-1])]
+    for index in outermost(tokens, 1):
+        value = _without_comma(tokens[:index])
+        if tokens[index].key == "if" and value and ends_operand(value[-1]) and tokens[index + 1 :]:
+            word = _word("if", tokens[index])
+            word.start = word.end = target[0].start
+            word.column = target[0].column
+            other = find(tokens, ("else",), index)
+            condition, rest = tokens[index + 1 : other], tokens[other:] if other else []
+            tail = [rest[0], *(_case(rest[1:], target) or [*target, *rest[1:]])] if rest else []
+            return [word, *condition, _word("then", tokens[-1]), *target, *value, *tail]
+    return None
+
+
+def _without_comma(tokens: list[Token]) -> list[Token]:
+    return tokens[:-1] if tokens and tokens[-1].key == "," else tokens
+
+
+def _word(text: str, place: Token) -> Token:
+    return Token("word", text, text, place.start, place.end, place.column)

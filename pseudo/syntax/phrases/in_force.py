@@ -1,0 +1,151 @@
+"""Holds the phrases that one text may use, and finds the step that fits a clause."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from pseudo.catalogue import words
+from pseudo.diagnostics import Diagnostic, PseudoError, fault
+from pseudo.source import Span
+from pseudo.syntax.faults import Faults
+from pseudo.syntax.phrase_index import Fit, PhraseIndex
+from pseudo.syntax.phrases import rules
+from pseudo.syntax.phrases.phrasebook import Definition, Phrasebook, Wording
+from pseudo.syntax.phrases.spelling import respelt
+from pseudo.syntax.scanner import Row
+from pseudo.syntax.subscripts import Conventions
+from pseudo.syntax.tokens import Token, outermost
+
+if TYPE_CHECKING:
+    from pseudo.syntax.phrases.templates import Template
+
+_MOST_ENDS = 8  # A line of very many statements is tried at only its first few, so that it stays quick.
+
+
+def definition_of(fit: Fit) -> Definition:
+    assert isinstance(fit.phrase, Wording)
+    return fit.phrase.definition
+
+
+class PhrasesInForce:
+    """The first of `books` wins over the rest if it `is_own`. A body sees only the phrases above its `owner`."""
+
+    def __init__(
+        self,
+        books: Sequence[Phrasebook],
+        is_own: bool,
+        template_of: Callable[[Definition], Template],
+        owner: Definition | None = None,
+    ) -> None:
+        self.books = books
+        self.own = books[0] if is_own else None
+        self.template_of = template_of
+        self.owner = owner
+        self.default_names = [name for book in books for name in book.default_names]
+        self.frames_pages = any(book.of_kind("page") for book in books)
+        parts = zip(*(book.conventions for book in books), strict=True)
+        self.conventions = Conventions(*([word for each in lists for word in each] for lists in parts))
+
+    def is_visible(self, definition: Definition) -> bool:
+        return self.owner is None or definition.is_above(self.owner)
+
+    def respelt(self, rows: list[Row]) -> list[Row]:
+        for book in self.books if self.owner is None else ():
+            if book.spellings:
+                rows = [row._replace(tokens=respelt(row.tokens, book.spellings)) for row in rows]
+        return rows
+
+    def rewritten(self, rows: list[Row], faults: Faults) -> list[Row]:
+        """Joins each row that ends in a `carry-on` word to the next, and applies the rules."""
+        books = [book for book in self.books if book.rules and self.owner is None]
+        carrying = {key for book in books for key in book.lists.get("carry-on", ())}
+        result: list[Row] = []
+        pending, is_above_steps = rows[::-1], True
+        while pending:
+            row = pending.pop()
+            while pending and row.tokens and row.tokens[-1].key in carrying:
+                below = pending.pop()
+                row = Row(row.label, row.tokens + below.tokens, row.comments + below.comments)
+            try:
+                for book in books if row.tokens else ():
+                    row = rules.rewritten(row, book, faults.source, is_above_steps)
+            except PseudoError as error:
+                faults.keep(*error.diagnostics)
+                faults.give_up()
+            result.append(row)
+            is_above_steps &= not row.tokens or row.tokens[0].key == "use"
+        return result
+
+    def step_at(self, tokens: list[Token], start: int, is_keyword: bool) -> tuple[list[Fit], int]:
+        """Gives the phrases that fit the longest run of whole clauses from `start`, and where that ends.
+
+        A slot never swallows the keyword that starts a clause.
+        """
+        breaks = (
+            index for index in outermost(tokens, start + 1) if tokens[index].key in (";", ":", "do", "else")
+        )
+        ends = [index for index, _ in zip(breaks, range(_MOST_ENDS), strict=False)]
+        for end in (len(tokens), *reversed(ends)):
+            if end == len(tokens) and ends[-1:] == [end - 1] and tokens[-1].key != "else":
+                continue
+            opens_block = end < len(tokens) - 1 and tokens[end].key in (":", "do")
+            fits = [
+                fit
+                for book in self.books
+                for fit in book.steps.fits(tokens[start:end])
+                if not (is_keyword and any(first == 0 for first, _ in fit.extents.values()))
+                if not opens_block or takes_lines(definition_of(fit))
+            ]
+            if fits := self.best(fits):
+                return fits, end
+        return [], start
+
+    @staticmethod
+    def kind_of(fit: Fit) -> str:
+        return "phrase" if takes_lines(definition_of(fit)) else "statement"
+
+    @staticmethod
+    def needs_body(fit: Fit) -> bool:
+        return definition_of(fit).takes_body
+
+    def places_in(self, fits: Sequence[Fit], span: Span) -> list[list[Token]]:
+        """Gives the tokens of each slot that the step assigns."""
+        if len(fits) > 1:
+            raise refuse_two(fits, span)
+        places = self.template_of(definition_of(fits[0])).places
+        return [fits[0].slot(name) for name in places if name in fits[0].extents]
+
+    def best(self, fits: Iterable[Fit]) -> list[Fit]:
+        """Gives one fit for each phrase that no other wins over."""
+        found: dict[Definition, Fit] = {}
+        for fit in fits:
+            if self.is_visible(definition := definition_of(fit)):
+                found.setdefault(definition, fit)
+        ranks = {each: (each.book is not self.own, each.is_fallback) for each in found}
+        return [fit for each, fit in found.items() if ranks[each] == min(ranks.values())]
+
+    def nearest(self, tokens: list[Token], span: Span) -> Diagnostic:
+        """Tells of a step that no phrase fits."""
+        every = PhraseIndex(each for book in self.books for each in book.steps.phrases)
+        close = dict.fromkeys(str(each) for each in every.nearest(tokens))
+        detail = words("phrases.nearest", phrases="\n".join(f"    {each}" for each in close)) if close else ""
+        return Diagnostic("phrases.none-fits", span, detail=detail, words=" ".join(span.text.split()))
+
+
+def takes_lines(definition: Definition) -> bool:
+    return definition.takes_body or definition.takes_rest
+
+
+def refuse_two(fits: Sequence[Fit], span: Span) -> PseudoError:
+    first, second, *_ = (fit.phrase for fit in fits)
+    assert isinstance(first, Wording) and isinstance(second, Wording)
+    places = [f"{each.header.source.name}:{each.header.line}" for each in (first, second)]
+    return fault(
+        "phrases.two-fit",
+        span,
+        first=str(first),
+        second=str(second),
+        first_place=places[0],
+        second_place=places[1],
+    )

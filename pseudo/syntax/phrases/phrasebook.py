@@ -1,0 +1,234 @@
+"""Finds the phrases that a file defines, and what else a phrasebook may declare. docs/phrases.md is the guide.
+
+Only the headers are read here. A body is parsed when a page first needs it, so a long phrasebook costs little.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import ChainMap
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Literal
+
+from pseudo.diagnostics import Diagnostic, fault
+from pseudo.source import Source, Span
+from pseudo.syntax import keywords
+from pseudo.syntax.names import fold, plain
+from pseudo.syntax.patterns import SlotType
+from pseudo.syntax.phrase_index import Phrase, PhraseIndex
+from pseudo.syntax.phrases.slot_types import slot_types
+from pseudo.syntax.scanner import TAB_WIDTH
+from pseudo.syntax.subscripts import Conventions
+from pseudo.syntax.wordings import WORDINGS
+
+_NOT_A_VARIABLE = r"(?![ \t]*(?:[←⟵≔,.↔]|<-|[-+*/:]?=|\+\+|--|[\[(][^\n<]*[\])][ \t]*(?:←|<-|:?=)))"
+_DIRECTIVE = re.compile(
+    rf"""^(?P<margin>[ \t]*)(?:
+        (?P<phrase>(?:otherwise[ ]+)?phrase[ \t])|(?P<words>words[ ](?=[\w-]+:))|(?P<spell>spell[ ](?=[^\n]+:[ ]))
+        |(?P<read>read[ ](?=.*⇒|.*\n[ \t]+.*⇒))|(?P<ignore>ignore[ ])|(?P<title>title[ ])
+        |(?P<range>range[ ](?=.*≐))|(?P<default>default[ ])|(?P<page>page(?=[ ]*$))
+    ){_NOT_A_VARIABLE}""",
+    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
+)
+Kind = Literal["step", "value", "default", "range", "page"]
+
+
+class Definition:
+    """A definition is a header or several, and the one body that gives their meaning.
+
+    `formula` is what follows the `≐` of a value or a range.
+    """
+
+    def __init__(self, book: Phrasebook, kind: Kind, header: Span) -> None:
+        self.book = book
+        self.kind = kind
+        self.headers = [header]
+        self.formula: Span | None = None
+        self.body = Span(header.source, header.end, header.end)
+        self.is_fallback = False
+        self.takes_body = False
+        self.takes_rest = False
+
+    @cached_property
+    def wordings(self) -> list[Wording]:
+        return [Wording(self, header) for header in self.headers]
+
+    @cached_property
+    def slots(self) -> dict[str, SlotType]:
+        if self.kind == "range":
+            shapes = (self.book.text_of(header).partition("(")[2] for header in self.headers)
+            return {name: SlotType() for shape in shapes for name in re.findall(r"[^\s,|)]+", shape)}
+        wordings = self.wordings if self.kind in ("step", "value") else ()
+        return {name: type_ for each in wordings for name, type_ in each.pattern.slots.items()}
+
+    def is_above(self, other: Definition) -> bool:
+        """A default or a page may use any phrase, since no phrase can use it in turn."""
+        if self.book is not other.book or other.kind in ("default", "page"):
+            return True
+        return self.headers[0].start < other.headers[0].start
+
+
+class Wording(Phrase):
+    """A wording is one of the patterns by which a definition is known."""
+
+    def __init__(self, definition: Definition, header: Span) -> None:
+        book = definition.book
+        try:
+            super().__init__(book.text_of(header), book.types[definition.kind == "value"], book.lists)
+        except ValueError as error:
+            raise fault("phrases.bad-pattern", header, reason=error.args[0]) from None
+        if not self.pattern.keys:
+            raise fault("phrases.no-words", header)
+        self.definition = definition
+        self.header = header
+
+
+class Phrasebook:
+    """`spans` are the parts of the text that belong to it, and `remainder` is the text without them."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.name = Path(source.name).stem
+        self.definitions: list[Definition] = []
+        self.rules: list[tuple[str, Span]] = []  # Each is `read`, `ignore` or `title`, and its text.
+        self.spellings: dict[str, str] = {}
+        self.spans: list[Span] = []
+        self.faults: list[Diagnostic] = []
+        self._own_lists: dict[str, list[str]] = {}
+        self._as_spelt: dict[str, list[str]] = {}
+        self.lists: Mapping[str, Sequence[str]] = ChainMap(self._own_lists, WORDINGS.lists)
+        self._text = source.text.translate(keywords.PLAIN_FORMS)
+        position = 0
+        while match := _DIRECTIVE.search(self._text, position):
+            position = self._take(match)
+        self.types = slot_types(self._own_lists)
+        self.faults += (
+            Diagnostic("phrases.no-meaning", each.headers[0])
+            for each in self.definitions
+            if not each.formula and not self.text_of(each.body)
+        )
+
+    @cached_property
+    def remainder(self) -> str:
+        pieces, position = [], 0
+        for span in self.spans:
+            pieces += [self.source.text[position : span.start], re.sub(r"[^\n]+", _blank, span.text)]
+            position = span.end
+        return "".join(pieces) + self.source.text[position:]
+
+    @cached_property
+    def conventions(self) -> Conventions:
+        return Conventions(*(self._as_spelt.get(name, ()) for name in ("sequence", "vector", "counter")))
+
+    @cached_property
+    def steps(self) -> PhraseIndex:
+        return PhraseIndex(each for definition in self.of_kind("step") for each in definition.wordings)
+
+    @cached_property
+    def values(self) -> list[Wording]:
+        return [each for definition in self.of_kind("value") for each in definition.wordings]
+
+    @cached_property
+    def default_names(self) -> list[str]:
+        headers = (header for each in self.of_kind("default") for header in each.headers)
+        return [plain(self.text_of(header)) for header in headers]
+
+    def of_kind(self, kind: Kind) -> list[Definition]:
+        return [each for each in self.definitions if each.kind == kind]
+
+    def text_of(self, span: Span) -> str:
+        """Gives a part of a header on one line, with no comment."""
+        return " ".join(re.sub("△.*", "", self._text[span.start : span.end]).split())
+
+    def _take(self, match: re.Match[str]) -> int:
+        """Reads one directive, and gives the position past it."""
+        word, start, source = str(match.lastgroup), match.end(), self.source
+        end = self._after_deeper_lines(start, len(match["margin"].expandtabs(TAB_WIDTH)))
+        self.spans.append(Span(source, match.end("margin"), end))
+        if word in ("read", "ignore", "title"):
+            self.rules.append((word, Span(source, start, end)))
+        elif word == "words":
+            self._add_list(Span(source, start, end))
+        elif word == "spell":
+            meaning, _, spellings = self.text_of(Span(source, start, end)).partition(": ")
+            self.spellings |= dict.fromkeys(map(plain, spellings.split()), meaning)
+        else:
+            self._define(word, start, end, is_fallback=match[word].lower().startswith("otherwise"))
+        return end
+
+    def _after_deeper_lines(self, start: int, margin: int) -> int:
+        end = position = self._line_end(start)
+        while position < len(self._text):
+            line = self._text[position + 1 : (following := self._line_end(position + 1))]
+            if line.strip():
+                if len(line[: len(line) - len(line.lstrip())].expandtabs(TAB_WIDTH)) <= margin:
+                    break
+                end = following
+            position = following
+        return end
+
+    def _line_end(self, position: int) -> int:
+        end = self._text.find("\n", position)
+        return len(self._text) if end < 0 else end
+
+    def _add_list(self, span: Span) -> None:
+        name, _, text = self.text_of(span).partition(":")
+        keys, spelt = self._own_lists.setdefault(name, []), self._as_spelt.setdefault(name, [])
+        for word in text.split():
+            if word[0] != "@":
+                spelt.append(plain(word))
+                keys.append(keywords.SIGNS.get(word) or fold(spelt[-1]))
+            elif word[1:] in self.lists:
+                keys += self.lists[word[1:]]
+            else:
+                self.faults.append(Diagnostic("phrases.no-list", span, name=word[1:]))
+
+    def _define(self, word: str, start: int, end: int, is_fallback: bool) -> None:
+        header_end = self._header_end(start, end)
+        sign = re.compile("[^△≐≜]*[≐≜]").match(self._text, start, header_end)
+        header = Span(self.source, start, sign.end() - 1 if sign else header_end)
+        kinds: dict[str, Kind] = {"default": "default", "range": "range", "page": "page"}
+        kind = kinds.get(word) or ("value" if sign else "step")
+        definition = Definition(self, kind, header)
+        above = self.definitions[-1] if self.definitions else None
+        is_next_line = above and not self._text[above.body.end : self.spans[-1].start].strip(" \t\n")
+        if above and is_next_line and not above.formula and above.body.start == above.body.end:
+            # Headers that are stacked share one meaning.
+            definition.headers[:0] = self.definitions.pop().headers
+        self.definitions.append(definition)
+        definition.is_fallback = is_fallback
+        definition.body = Span(self.source, header_end, end)
+        if sign:
+            definition.formula = Span(self.source, sign.end(), header_end)
+        lines = {line.partition("△")[0].strip().lower() for line in self._text[header_end:end].split("\n")}
+        definition.takes_body, definition.takes_rest = "body" in lines, "the rest" in lines
+
+    def _header_end(self, start: int, last: int) -> int:
+        """A header goes on while a bracket is open, and after a `≐` that ends its line."""
+        end = self._line_end(start)
+        while end < last:
+            text = re.sub(r'"[^"]*"', "", self.text_of(Span(self.source, start, end)))
+            if sum(map(text.count, "([{")) <= sum(map(text.count, ")]}")) and not text.endswith("≐"):
+                break
+            end = self._line_end(end + 1)
+        return end
+
+
+def _blank(line: re.Match[str]) -> str:
+    return " " * len(line[0])
+
+
+@lru_cache(maxsize=16)
+def has_phrase_line(text: str) -> bool:
+    return any(match["phrase"] for match in _DIRECTIVE.finditer(text.translate(keywords.PLAIN_FORMS)))
+
+
+def phrasebook_in(source: Source) -> Phrasebook | None:
+    return _read(source.text, source.name, source.path) if has_phrase_line(source.text) else None
+
+
+@lru_cache(maxsize=16)
+def _read(text: str, name: str, path: Path | None) -> Phrasebook:
+    return Phrasebook(Source(text, name, path))

@@ -1,0 +1,84 @@
+"""Applies a phrasebook's `read`, `ignore` and `title` rules, which bring a row to the wordings that it knows."""
+
+from functools import cache, cached_property
+
+from pseudo.diagnostics import fault
+from pseudo.source import Source, Span
+from pseudo.syntax.patterns import Extents, Pattern, key_of
+from pseudo.syntax.phrases.phrasebook import Phrasebook
+from pseudo.syntax.scanner import Row, Scanner
+from pseudo.syntax.tokens import Token, span_of
+
+REMARK = "<remark>"  # This is the key of a comment that a rule made of a row's own words.
+_MOST_REWRITINGS = 200
+
+
+class Rule:
+    def __init__(self, book: Phrasebook, word: str, span: Span) -> None:
+        pattern, _, self._replacement = book.text_of(span).partition("⇒")
+        self.word = word
+        self.span = span
+        try:
+            self.pattern = Pattern(pattern.strip(), book.types[False], book.lists)
+        except ValueError as error:
+            raise fault("phrases.bad-pattern", span, reason=error.args[0]) from None
+
+    @cached_property
+    def replacement(self) -> list[Token]:
+        return next(Scanner(Source(self._replacement.strip())).rows(listing=False)).tokens
+
+    def apply(self, row: Row, source: Source) -> Row:
+        tokens, comments, first_keys = row.tokens, row.comments, self.pattern.first_keys
+        index = count = 0
+        while index < len(tokens):
+            may_start = first_keys is None or key_of(tokens[index]) in first_keys
+            found = self.pattern.match(tokens, index, whole=False) if may_start else None
+            if not found or found[1] == index:
+                index += 1
+                continue
+            extents, end = found
+            made = self._filled(tokens, index, end, extents)
+            if self.word != "read":
+                remark = span_of(source, tokens[index:end])
+                text = " ".join(remark.text.split())
+                comments = [
+                    Token("comment", text, REMARK, remark.start, remark.end, tokens[index].column),
+                    *comments,
+                ]
+            tokens = [*tokens[:index], *made, *tokens[end:]]
+            index += bool(made)
+            if (count := count + 1) > _MOST_REWRITINGS:
+                raise fault("phrases.endless-rule", span_of(source, row.tokens), rule=str(self.span))
+        return Row(row.label, tokens, comments) if count else row
+
+    def _filled(self, tokens: list[Token], start: int, end: int, extents: Extents) -> list[Token]:
+        """Each new token is placed where the old ones stood, so that messages point into the row."""
+        made: list[Token] = []
+        place = tokens[start]
+        for part in self.replacement:
+            if part.kind == "word" and part.text in self.pattern.slots:
+                first, last = extents.get(part.text, (start, start))
+                made += tokens[first:last]
+                place = tokens[min(last, end - 1)] if last > first else place
+            else:
+                place = tokens[end - 1] if part is self.replacement[-1] and made else place
+                made.append(Token(part.kind, part.text, part.key, place.start, place.end, place.column))
+        if made:
+            head = made[0]
+            made[0] = Token(head.kind, head.text, head.key, head.start, head.end, tokens[start].column)
+        return made
+
+
+@cache
+def _rules_of(book: Phrasebook) -> list[Rule]:
+    return [Rule(book, word, span) for word, span in book.rules]
+
+
+def rewritten(row: Row, book: Phrasebook, source: Source, is_above_steps: bool) -> Row:
+    """Each rule goes once along the row, in the order of the phrasebook."""
+    keys = set(map(key_of, row.tokens))
+    for rule in _rules_of(book):
+        if row.tokens and (is_above_steps or rule.word != "title") and rule.pattern.may_match(keys):
+            if (changed := rule.apply(row, source)) is not row:
+                row, keys = changed, set(map(key_of, changed.tokens))
+    return row

@@ -1,0 +1,111 @@
+"""Defines the types of slot, and the anchors, that the patterns of a phrasebook may use."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+
+from pseudo.syntax import keywords
+from pseudo.syntax.patterns import SlotType
+from pseudo.syntax.slots import SLOT_TYPES
+from pseudo.syntax.tokens import ARROWS, CLOSING, Token, after_bracket, ends_operand, key_at
+
+# No value inside a longer one runs past these.
+BETWEEN_VALUES = frozenset(
+    {
+        *ARROWS,
+        *keywords.RESERVED,
+        "==",
+        "≠",
+        "<",
+        "≤",
+        ">",
+        "≥",
+        "∈",
+        "∉",
+        "⊆",
+        "≐",
+        "↔",
+        ",",
+        ";",
+        ":",
+        "…",
+        "by",
+    }
+    | {"COMMAND", "UPDATE", "let", "call", "parameter"}
+) - {"mod", "div"}
+_BETWEEN_STEPS = frozenset({";", "←"})
+
+
+def _after_any(row: Sequence[Token], start: int) -> int:
+    """Words never hold an assignment, so no pattern can drop one by mistake."""
+    key = key_at(row, start)
+    if key in ("", "←", "<-") or key in CLOSING:
+        return start
+    return after_bracket(row, start) if key in keywords.BRACKETS else start + 1
+
+
+def _after_symbol(letters: Collection[str], row: Sequence[Token], start: int) -> int:
+    if key_at(row, start) not in letters:
+        return start
+    return after_bracket(row, start + 1) if key_at(row, start + 1) == "[" else start + 1
+
+
+def after_value(row: Sequence[Token], start: int, stops: Collection[str] = ()) -> int:
+    """Gives the index just past the longest sum that starts at `start`, or that ends before one of `stops`."""
+    index, bars = start, 0
+    while index < len(row) and (token := row[index]).key not in CLOSING:
+        follows_operand = (
+            index > start and ends_operand(row[index - 1]) and not (bars and row[index - 1].key == "|")
+        )
+        is_prose = (
+            token.kind == "word" and len(token.key) > 1 and token.key.isascii() and "_" not in token.key
+        )
+        is_applied = key_at(row, index + 1) in ("(", "[") or key_at(row, index - 1) in keywords.BRACKETLESS
+        if follows_operand and not bars:
+            if token.key in BETWEEN_VALUES or token.key in stops or token.key == "|":
+                break
+            if is_prose and not is_applied and token.key not in ("mod", "div"):
+                break
+        bars ^= token.key == "|"
+        index = after_bracket(row, index) if token.key in keywords.BRACKETS else index + 1
+    return index
+
+
+def _is_start(row: Sequence[Token], index: int) -> bool:
+    return index == 0 or row[index - 1].key in (";", ":", "then", "else")
+
+
+def _is_end(row: Sequence[Token], index: int) -> bool:
+    return key_at(row, index) in ("", ";") or (index == len(row) - 1 and row[index].key in (".", ":"))
+
+
+def _follows_gap(row: Sequence[Token], index: int) -> bool:
+    return 0 < index < len(row) and row[index].start - row[index - 1].end > 1
+
+
+def _touches(row: Sequence[Token], index: int) -> bool:
+    return 0 < index < len(row) and row[index].start <= row[index - 1].end
+
+
+WORDS = SlotType(_after_any, grows=True)
+FORMULA = SlotType(stops=_BETWEEN_STEPS)
+TERM = SlotType(partial(after_value, stops=("+", "-")))
+OPEN_VALUE = SlotType(stops=BETWEEN_VALUES)
+_SHARED = {
+    **{name: SLOT_TYPES[name] for name in ("name", "number", "text", "place")},
+    "value": SlotType(stops=_BETWEEN_STEPS | {","}),
+    "item": SlotType(stops=_BETWEEN_STEPS - {"←"} | {",", "and"}),
+    "words": WORDS,
+    "formula": FORMULA,
+    "term": TERM,
+    "start": SlotType(holds_at=_is_start),
+    "margin": SlotType(holds_at=lambda row, index: index == 0),
+    "end": SlotType(holds_at=_is_end),
+    "gap": SlotType(holds_at=_follows_gap),
+    "tight": SlotType(holds_at=_touches),
+}
+
+
+def slot_types(lists: Mapping[str, Sequence[str]]) -> tuple[dict[str, SlotType], dict[str, SlotType]]:
+    """Gives the types for steps, and those for values. Each word list is a type: one of its words, or an entry."""
+    symbols = {name: SlotType(partial(_after_symbol, frozenset(words))) for name, words in lists.items()}
+    return {**symbols, **_SHARED, "": SlotType(stops=_BETWEEN_STEPS)}, {**symbols, **_SHARED, "": OPEN_VALUE}

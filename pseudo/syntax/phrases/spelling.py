@@ -1,0 +1,70 @@
+"""Applies a phrasebook's `spell` lines, which give each word one spelling: `alpha` is `α`, and `动作` is `action`."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from pseudo.syntax import keywords
+from pseudo.syntax.names import fold
+from pseudo.syntax.patterns import is_chinese
+from pseudo.syntax.tokens import Token
+
+_LONGEST_CHINESE_WORD = 8
+
+
+def respelt(tokens: list[Token], spellings: Mapping[str, str]) -> list[Token]:
+    result: list[Token] = []
+    for token in tokens:
+        if token.kind == "field" and result and result[-1].end < token.start:
+            token = _token(token.text, token)  # It follows the full stop of an abbreviation.
+        if token.kind in ("text", "field", "number"):
+            result.append(token)
+        elif any(map(is_chinese, token.text)):
+            result += _chinese_words(token, spellings)
+        elif (text := _spelling(token.text, spellings)) != token.text:
+            result += (_token(word, token) for word in text.split())
+        else:
+            result.append(token)
+    return result
+
+
+def _spelling(text: str, spellings: Mapping[str, str]) -> str:
+    """The parts of `i-tau-1` and `S_tau` are words too."""
+    if whole := spellings.get(text) or spellings.get(text.lower() if len(text) > 2 else text):
+        return whole
+    parts = re.split("([-_′])", text)
+    return "".join(_spelling(part, spellings) for part in parts) if len(parts) > 1 else text
+
+
+def _chinese_words(token: Token, spellings: Mapping[str, str]) -> Iterator[Token]:
+    """Chinese has no spaces, so the longest word that is known is taken from the left."""
+    text, start, unknown = token.text, 0, 0
+
+    def tokens(spelling: str, begin: int, end: int) -> list[Token]:
+        place = Token(
+            "", "", "", min(token.start + begin, token.end), token.start + end, token.column + begin
+        )
+        return [_token(word, place) for word in spelling.split()]
+
+    def between(begin: int, end: int) -> Iterator[Token]:
+        for part in re.finditer(r"^-|-$|^\d+|.*[^-]", text[begin:end]):
+            yield from tokens(_spelling(part[0], spellings), begin + part.start(), begin + part.end())
+
+    while start < len(text):
+        ends = range(min(len(text), start + _LONGEST_CHINESE_WORD), start, -1)
+        end = next((end for end in ends if text[start:end] in spellings), 0) if is_chinese(text[start]) else 0
+        if end:
+            yield from between(unknown, start)
+            yield from tokens(spellings[text[start:end]], start, end)
+            unknown = end
+        start = end or start + 1
+    yield from between(unknown, start)
+
+
+def _token(text: str, place: Token) -> Token:
+    if text in keywords.SIGNS:
+        kind, key = "sign", keywords.SIGNS[text]
+    elif text.isdecimal():
+        kind, key = "number", "<number>"
+    else:
+        kind, key = ("word", fold(text)) if text[0].isalpha() else ("unknown", "<unknown>")
+    return Token(kind, text, key, place.start, place.end, place.column)

@@ -1,0 +1,45 @@
+"""Rewrites what a printed page does in two dimensions, or in a book's own way, as rows of the base notation."""
+
+import re
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from pseudo.syntax.faults import Faults
+from pseudo.syntax.scanner import Row
+
+if TYPE_CHECKING:
+    from pseudo.syntax.phrases.in_force import PhrasesInForce
+
+# Each step is imported and taken only if the text shows a sign of needing it, since most texts need none.
+_GUTTER = r"(?m)^\s*[|∣｜]|[\u2500-\u257f]"
+_DECORATION = r"⁺(?![⁰¹²³⁴-⁹])|[*∗]\s*(?:←|<-|:?=)|\^\{?\w+\}?\s*(?:←|<-|:?=|∈)|parameter \w+\^"
+_SUBSCRIPT = r"(?<![Σ∑Π∏])(?<!max)(?<!min)_(?:\{|[^\W\d]′*(?![A-Za-z]))|[ₐ-ₜᵢ-ᵪⱼ]"
+_CASE = r"(?i)(?:←|=|<-)(?:(?!then).)*[^\s←=(,] +if "
+
+
+def plain_rows(
+    rows: list[Row], faults: Faults, inputs: Collection[str], phrases: "PhrasesInForce | None"
+) -> list[Row]:
+    text = faults.source.text
+    is_page = phrases is not None and phrases.owner is None
+    if re.search(_GUTTER, text):
+        from pseudo.syntax.gutters import without_gutters
+
+        rows = without_gutters(rows)
+    if phrases:
+        rows = phrases.respelt(rows)
+    if is_page or re.search(_SUBSCRIPT, text):
+        from pseudo.syntax.subscripts import Conventions, with_subscripts
+
+        rows = with_subscripts(rows, phrases.conventions if phrases else Conventions(), inputs)
+    if phrases or re.search(_DECORATION, text):
+        from pseudo.syntax.decorated_names import with_decorated_names
+
+        rows = with_decorated_names(rows, [*inputs, *(phrases.default_names if phrases else ())])
+    if phrases:
+        rows = phrases.rewritten(rows, faults)
+    if is_page or re.search(_CASE, text):
+        from pseudo.syntax.cases import with_cases
+
+        rows = with_cases(rows)
+    return rows

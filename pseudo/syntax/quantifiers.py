@@ -1,0 +1,34 @@
+"""Finds the loops that `for all s ∈ 𝒮, a ∈ 𝒜(s)` puts round a step, whether it stands before it or after."""
+
+from pseudo.syntax import keywords
+from pseudo.syntax.tokens import ARROWS, Token, ends_operand, is_word, key_at, outermost
+from pseudo.syntax.wordings import WORDINGS
+
+_JOINTS = ARROWS | {"∈", "in"}
+_QUANTIFIERS = WORDINGS.words("quantifier")
+
+
+def trailing_quantifier(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
+    """Parts a statement into its step and the `for …` after it, which is empty if there is none."""
+    for index in outermost(tokens, 2):
+        is_word_for = keywords.HEADERS.get(tokens[index].key) == "for" or tokens[index].text == "∀"
+        step = tokens[: index - (tokens[index - 1].key == ",")]
+        if is_word_for and ends_operand(step[-1]) and any(each.key in _JOINTS for each in tokens[index:]):
+            return step, tokens[index:]
+    return tokens, []
+
+
+def loop_headers(header: list[Token]) -> list[list[Token]]:
+    """Gives one header for each variable that a `for` ranges over, the outermost first."""
+    word = Token("word", "for", "for", header[0].start, header[0].end, header[0].column)
+    headers, start, has_range = [], 1, False
+    for index in outermost(header, 1):
+        has_range |= header[index].key in _JOINTS
+        if has_range and header[index].key in (",", "and"):
+            name = index + 1
+            while key_at(header, name) in ("and", "for", *_QUANTIFIERS):
+                name += 1
+            if is_word(header, name) and key_at(header, name + 1) in ("∈", "in"):
+                headers.append([word, *header[start:index]])
+                start, has_range = name, False
+    return [*headers, [word, *header[start:]]] if headers or header[0].text == "∀" else [header]
