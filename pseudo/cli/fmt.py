@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pseudo.analysis.files import Loader, find_used
+from pseudo.api.writing import write_file
 from pseudo.catalogue import words
 from pseudo.cli import options
 from pseudo.cli.terminal import note, report
@@ -58,7 +59,7 @@ def _format(name: str, encoding: str, only_check: bool) -> int:
     if is_piped:
         print(text, end="")
     elif changes:
-        options.write_file(Path(name), text)
+        write_file(Path(name), text)
         note(words("commands.rewrote", name=name))
     return 0
 

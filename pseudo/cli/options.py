@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from pseudo.api.writing import write_file
 from pseudo.catalogue import words
 from pseudo.cli.terminal import note
 from pseudo.diagnostics import PseudoError, fault
@@ -20,8 +21,12 @@ IS_WINDOWS = os.name == "nt"
 def add_program(parser: argparse.ArgumentParser, inputs: bool = True) -> None:
     parser.add_argument("file", metavar="FILE", help="help.program")
     if inputs:
-        parser.add_argument("inputs", metavar="NAME=VALUE", nargs="*", type=assignment, help="help.input")
+        add_inputs(parser)
     add_encoding(parser)
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("inputs", metavar="NAME=VALUE", nargs="*", type=assignment, help="help.input")
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
@@ -141,25 +146,6 @@ def seconds(text: str) -> float:
     if not 0 < (value := float(text)) < math.inf:
         raise argparse.ArgumentTypeError(words("usage.not-seconds"))
     return value
-
-
-def write_file(path: Path, content: str | bytes) -> None:
-    """Replaces the file in one step, so that nothing is lost if writing fails."""
-    data = content.encode() if isinstance(content, str) else content
-    if not path.is_file():
-        path.write_bytes(data)
-        return
-    import tempfile
-
-    target = path.resolve()
-    handle, draft = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(data)
-        os.chmod(draft, target.stat().st_mode)
-        os.replace(draft, target)
-    finally:
-        Path(draft).unlink(missing_ok=True)
 
 
 def write_output(output: Path | None, text: str, source: Path | None) -> None:
