@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pseudo.api.data_files.for_python import read_results
     from pseudo.api.functions import check, load, numbered, run, transpile
     from pseudo.api.result import Result
     from pseudo.api.script import Script
@@ -20,6 +21,7 @@ __all__ = [
     "check",
     "load",
     "numbered",
+    "read_results",
     "run",
     "sweep",
     "transpile",
@@ -30,6 +32,7 @@ _HOMES = {
     **dict.fromkeys(("check", "load", "numbered", "run", "transpile"), "pseudo.api.functions"),
     **dict.fromkeys(("PseudoError", "PseudoWarning"), "pseudo.diagnostics"),
     "load_ipython_extension": "pseudo.teaching.interactive.notebook",
+    "read_results": "pseudo.api.data_files.for_python",
     "sweep": "pseudo.experiments.sweep",
     "Result": "pseudo.api.result",
     "Script": "pseudo.api.script",

@@ -1,7 +1,9 @@
 """Holds what a run gives back."""
 
+import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from pseudo.catalogue import listed, words
@@ -38,6 +40,14 @@ def dense_among(kinds: Iterable[Kind], program: Program) -> Collection[Store]:
     from pseudo.transforms.dense_tables import dense_tables
 
     return dense_tables(program)
+
+
+def spelling_among(names: Collection[str], name: str) -> str | None:
+    """Finds a result's name, which may be given in any case, with a Greek letter by its English name."""
+    if name in names:
+        return name
+    forms = (fold, snake_case)
+    return next((key for form in forms for key in names if form(key) == form(plain(name))), None)
 
 
 def _as_stored(value: Any, kind: Kind) -> Any:
@@ -101,7 +111,7 @@ class Result(Mapping[str, Any]):
         return len(self._values)
 
     def __contains__(self, name: object) -> bool:
-        return isinstance(name, str) and self._spelling(name) is not None
+        return isinstance(name, str) and spelling_among(self._values, name) is not None
 
     def __repr__(self) -> str:
         return f"Result({', '.join(f'{name}={self._brief(name)}' for name in self)})"
@@ -126,6 +136,12 @@ class Result(Mapping[str, Any]):
         where = self.key_places(key)
         text: str = self._once("text", key, lambda: written(with_keys(value, where)))
         return text
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the results for `pseudo.read_results`, or for `NAME=@file` on the command line."""
+        from pseudo.api.data_files.saved_results import save
+
+        save(self, Path(path))
 
     def key_places(self, name: str) -> KeyPlaces:
         """Says which of the tables in a result are written with their keys."""
@@ -156,14 +172,8 @@ class Result(Mapping[str, Any]):
         return self._made[purpose, key]
 
     def _key(self, name: str) -> str:
-        if (key := self._spelling(name)) is None:
+        if (key := spelling_among(self._values, name)) is None:
             if not self._values:
                 raise KeyError(str(words("run.no-results", name=name)))
             raise KeyError(str(words("run.no-such-result", name=name, results=listed(self._values))))
         return key
-
-    def _spelling(self, name: str) -> str | None:
-        if name in self._values:
-            return name
-        forms = (fold, snake_case)
-        return next((key for form in forms for key in self._values if form(key) == form(plain(name))), None)

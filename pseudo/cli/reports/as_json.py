@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from itertools import repeat
 from typing import Any, NamedTuple
 
+from pseudo.api.data_files.tagged_json import LONGEST_INTEGER
 from pseudo.api.result import Result
 from pseudo.core.kinds import ANY, Kind
 from pseudo.diagnostics import fault
@@ -15,8 +16,6 @@ from pseudo.runtime.display import written
 from pseudo.runtime.values import NOTHING, UNSET, Array, Record, Set
 
 MOST_DEPTH = 200
-# Python's own reader refuses a longer number, and with it the whole document.
-LONGEST_INTEGER = 10**4300
 
 Path = tuple[str | int, ...]
 Parts = list[Any] | dict[str, Any]
