@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pseudo.analysis.files import File, Loader, locate, shipped
 from pseudo.analysis.headers import constant
@@ -23,9 +23,12 @@ from pseudo.source import Source
 from pseudo.syntax import names, nodes
 from pseudo.syntax.parser import parse_expression
 
+if TYPE_CHECKING:
+    from pseudo.api.data_files.references import Loaded
+
 
 class Typed(str):
-    """This is an input as typed on the command line: pseudocode for a value, or else a bare word."""
+    """This is an input as typed on the command line: pseudocode for a value, `@file`, or a bare word."""
 
 
 class FileValue(NamedTuple):
@@ -40,6 +43,7 @@ class Inputs:
         self.file = file
         self.declared = {parameter.name.text: parameter for parameter in file.inputs}
         self._spellings: dict[str, str] = {}
+        self._loaded: dict[tuple[str, str], Loaded] = {}
 
     @cached_property
     def read_first(self) -> list[str]:
@@ -169,7 +173,20 @@ class Inputs:
             file.body = tuple(replace(s, default=default) if s is parameter else s for s in file.body)
         return file
 
+    def loaded(self, name: str, given: Any) -> "Loaded | None":
+        """Returns what an input typed as `@file` holds. The file is read only once."""
+        if not (isinstance(given, Typed) and given.startswith("@")):
+            return None
+        if (name, given) not in self._loaded:
+            from pseudo.api.data_files.references import load
+
+            variables = {mention.name.text for mention in mentions_in(self.file.body)}
+            self._loaded[name, given] = load(given[1:], name, variables)
+        return self._loaded[name, given]
+
     def _interpret(self, name: str, value: Any) -> Any:
+        if loaded := self.loaded(name, value):
+            return plain(loaded.value)
         if isinstance(value, os.PathLike):
             value = os.fspath(value)
         if _is_gymnasium(value, self._takes_file(name)):
