@@ -3,13 +3,14 @@
 import argparse
 
 from pseudo.catalogue import words
-from pseudo.cli import sweep
+from pseudo.cli import options, sweep
 from pseudo.cli.terminal import note, reader_may_leave, say
 from pseudo.plots import save
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", nargs="?", help="help.figure-name")
+    options.add_inputs(parser)
     parser.add_argument(
         "--algorithm",
         action="append",
@@ -29,16 +30,19 @@ def execute(arguments: argparse.Namespace) -> int:
         return 0
     sweep.check_outputs(arguments)
     sweep.tune_process()
-    from pseudo.experiments.figures.runner import csv_of, figure_named, make, variants_of
+    from pseudo.experiments.figures.runner import csv_of, figure_named, make, variants_of, with_inputs
     from pseudo.experiments.results import described
 
-    figure = figure_named(arguments.name)
+    inputs = options.inputs_of(arguments)
+    figure = with_inputs(figure_named(arguments.name), inputs)
     variants = variants_of(figure, arguments.algorithm, arguments.encoding)
     with sweep.sweep_options(arguments) as chosen:
         drawing, swept = make(figure, variants, **chosen)
     title = figure.title
     for name, path in variants.items():
         title = words("figures.title-with-variant", title=title, file=path.name, name=name)
+    if inputs:
+        title = words("figures.title-with-inputs", title=title, inputs=described(inputs))
     if swept.runs > 1:
         title = words("figures.title-with-runs", title=title, runs=swept.runs)
     with reader_may_leave():

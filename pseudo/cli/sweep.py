@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pseudo.api.writing import write_file
 from pseudo.catalogue import words
 from pseudo.cli import options, terminal
 from pseudo.cli.environment_faults import blame_environment
@@ -124,6 +125,9 @@ def _show_table(swept: Sweep, plots: Sequence[Plot]) -> None:
     if drawn:
         say("")
         show(drawn)
+    for plot in plots:
+        if len(plot.series) > MOST_LINES_DRAWN:
+            note(words("sweeps.too-many-lines", measure=plot.y_label, count=len(plot.series)))
 
 
 def is_dash(path: Path | None) -> bool:
@@ -171,7 +175,7 @@ def write_csv(path: Path, text: str) -> None:
         with terminal.reader_may_leave():
             sys.stdout.write(text.replace("\r\n", "\n"))
     else:
-        options.write_file(path, text)
+        write_file(path, text)
 
 
 def report_trouble(swept: Sweep) -> int:

@@ -21,10 +21,13 @@ MEASURE_SOURCE = "<measure>"
 _BLOCKS = ("body", "then", "otherwise")
 
 
-def default_measures(compilation: Compilation) -> list[str]:
+def default_measures(compilation: Compilation, among: Sequence[str] = ()) -> list[str]:
+    """With `among`, the results that those measures do not name are passed over."""
     inputs = () if compilation.program.names_results else dict(compilation.request.inputs)
     kinds = {name: kind for name, kind in compilation.result_kinds.items() if name not in inputs}
-    for record in ("errors", "returns"):
+    if among:
+        kinds = {name: kind for name, kind in kinds.items() if name in among or f"mean({name})" in among}
+    for record in ("errors", "returns", "rewards"):
         if record in kinds and _is_vector(kinds[record]):
             return [f"mean({record})"]
     for wanted in (_is_scalar, _is_vector, lambda kind: kind is ANY):

@@ -17,7 +17,7 @@ from pseudo.core.kinds import Kind
 from pseudo.diagnostics import PseudoError, Wording, fault
 from pseudo.experiments.saved_lines import Piece, as_line, json_in, line_of, piece_in
 from pseudo.experiments.tally import Tally
-from pseudo.experiments.upgrades import are_same_settings, is_upgrade, may_have_been_corrected
+from pseudo.experiments.upgrades import are_same_settings, is_upgrade
 from pseudo.folders import cache_folder
 
 FORMAT, VERSION = "pseudo sweep", 1
@@ -30,7 +30,6 @@ class SavedSweep:
     def __init__(self, path: Path, identity: dict[str, Any]) -> None:
         self.path = path
         self.header: dict[str, Any] = {"format": FORMAT, "version": VERSION} | identity
-        self.may_be_outdated = False  # Whether its runs may be those of an algorithm since corrected.
         self._file: BinaryIO | None = None
         self._has_header = False
 
@@ -69,18 +68,20 @@ class SavedSweep:
             raise fault("sweeps.later-release", path=self.path)
         if not _is_sound_header(saved):
             raise fault("sweeps.damaged-header", path=self.path)
-        is_upgraded = is_upgrade(saved["files"], self.header["files"])
-        self.may_be_outdated = is_upgraded and may_have_been_corrected(self.header)
-        if changes := list(self._differences(saved, is_upgraded)):
+        if changes := list(self._differences(saved)):
             raise self.changed(lines(changes))
 
-    def _differences(self, saved: dict[str, Any], is_upgraded: bool) -> Iterator[Words]:
-        if saved["files"] != self.header["files"] and not is_upgraded:
+    def _differences(self, saved: dict[str, Any]) -> Iterator[Words]:
+        has_same_inputs = are_same_settings(saved["settings"], self.header["settings"])
+        if saved["files"] != self.header["files"] and not is_upgrade(saved["files"], self.header["files"]):
             names = [name for name, digest in self.header["files"] if [name, digest] not in saved["files"]]
-            yield (
-                words("sweeps.program-changed", files=listed(names)) if names else words("sweeps.fewer-files")
-            )
-        if not are_same_settings(saved["settings"], self.header["settings"]):
+            if programs := [name for name in names if not name.startswith("@")]:
+                yield words("sweeps.program-changed", files=listed(programs))
+            if (data := [name for name in names if name not in programs]) and has_same_inputs:
+                yield words("sweeps.data-changed", files=listed(data))
+            if not names:
+                yield words("sweeps.fewer-files")
+        if not has_same_inputs:
             yield words("sweeps.inputs-changed")
         if saved["measures"] != self.header["measures"]:
             yield words("sweeps.measure-was", measures=listed(saved["measures"]))
@@ -109,6 +110,15 @@ class SavedSweep:
     def close(self, is_finished: bool) -> None:
         if self._file:
             self._file.close()
+
+
+def header_in(path: Path) -> dict[str, Any] | None:
+    """Returns a saved sweep's first line, if the file is there and the line is sound."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        header = json_in(file.readline())
+    return header if isinstance(header, dict) and _is_sound_header(header) else None
 
 
 def _is_sound_header(saved: dict[str, Any]) -> bool:

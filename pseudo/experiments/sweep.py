@@ -9,13 +9,15 @@ from pseudo.api.batch import TIME_LIMIT, Batch, Failure, Outcome
 from pseudo.api.script import Engine, check_engine
 from pseudo.catalogue import Words, words
 from pseudo.diagnostics import PseudoError, fault
-from pseudo.experiments.design import Design, ProgramSource
+from pseudo.experiments import earlier_sweeps
+from pseudo.experiments.design import Design, ProgramSource, file_digests, has_objects, identity, plans_of
 from pseudo.experiments.input_grids import InputGrid
 from pseudo.experiments.results import Sweep
 from pseudo.experiments.saved_lines import Piece
-from pseudo.experiments.saved_sweeps import Recovery, SavedSweep
+from pseudo.experiments.saved_sweeps import Recovery, SavedSweep, header_in
 from pseudo.experiments.schedule import Schedule
 from pseudo.experiments.tally import MOST_RUNS, Tally, agree
+from pseudo.experiments.upgrades import is_upgrade
 from pseudo.source import Source
 
 USUAL_RUNS = 100
@@ -46,23 +48,30 @@ def sweep(
     listed = [programs] if isinstance(programs, str | os.PathLike | Source) else list(programs)
     grids = [inputs] if isinstance(inputs, Mapping) else inputs or [{}]
     measures = [measure] if isinstance(measure, str) else list(dict.fromkeys(measure or ()))
-    design = Design(listed, grids, measures, encoding)
-    width = len(design.cases)
-    runs = (USUAL_RUNS if design.is_random else 1) if runs is None else runs
-    runs = _whole(runs, words("sweeps.number-of-runs", settings=width), 1, MOST_RUNS // width)
+    plans = plans_of(listed, grids, encoding)
+    width = sum(len(plan.settings) for plan in plans)
     seed = _whole(seed, words("sweeps.seed"), 0, 2**SEED_BITS - 1)
     workers = None if workers is None else _whole(workers, words("sweeps.number-of-workers"), 1, MOST_WORKERS)
     if time_limit is not None and not time_limit > 0:
         raise fault("sweeps.wrong-time-limit", value=repr(time_limit))
-    batch = Batch(design.cases, seed << RUN_BITS, check_engine(engine), time_limit)
+    check_engine(engine)
+    options = {"seed": seed, "time_limit": time_limit}
+    if save and (header := header_in(Path(save))) and is_upgrade(header["files"], file_digests(plans)):
+        settings = earlier_sweeps.settings_of(plans, measures, header["measures"])
+        most = _run_count(USUAL_RUNS if runs is None else runs, width)
+        tally = earlier_sweeps.saved_runs(Path(save), plans, settings, options, most, runs is None)
+        result = Sweep(settings, tally, seed, seed << RUN_BITS)
+        result.resumed = tally.runs * width
+        return result
+    design = Design(plans, measures)
+    runs = _run_count((USUAL_RUNS if design.is_random else 1) if runs is None else runs, width)
+    batch = Batch(design.cases, seed << RUN_BITS, engine, time_limit)
     tally = Tally(runs, width, max(len(each.measures) for each in design.settings))
-    saved = _saved_sweep(design, save, {"seed": seed, "time_limit": time_limit})
+    saved = _saved_sweep(save, identity(plans, design.settings) | options, has_objects(grids))
     if saved:
         saved.restore(tally, design.measure_kinds)
-        if design.has_objects and _runs_differently_now(batch, tally):
+        if has_objects(grids) and _runs_differently_now(batch, tally):
             raise saved.changed(words("sweeps.object-changed"))
-        if saved.may_be_outdated and tally.gaps() and _runs_differently_now(batch, tally):
-            raise fault("sweeps.outdated", path=saved.path)
     done = resumed = int(tally.is_done.sum())
 
     def record(first: int, outcomes: Sequence[Outcome]) -> None:
@@ -97,14 +106,18 @@ def sweep(
 
 
 def _saved_sweep(
-    design: Design, path: str | os.PathLike[str] | None, rest: dict[str, Any]
+    path: str | os.PathLike[str] | None, header: dict[str, Any], is_over_objects: bool
 ) -> SavedSweep | None:
     if path is not None:
         if not Path(path).parent.is_dir() or Path(path).is_dir():
             raise fault("sweeps.cannot-save", path=path)
-        return SavedSweep(Path(path), design.identity() | rest)
+        return SavedSweep(Path(path), header)
     # Nothing tells whether a Python object is the one that it was last time.
-    return None if design.has_objects else Recovery.of(design.identity() | rest)
+    return None if is_over_objects else Recovery.of(header)
+
+
+def _run_count(runs: Any, width: int) -> int:
+    return _whole(runs, words("sweeps.number-of-runs", settings=width), 1, MOST_RUNS // width)
 
 
 def _runs_differently_now(batch: Batch, tally: Tally) -> bool:

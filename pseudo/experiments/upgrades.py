@@ -39,9 +39,3 @@ def are_same_settings(saved: list[Any], settings: list[Any]) -> bool:
     except RecursionError:
         return False
     return before == now
-
-
-def may_have_been_corrected(header: dict[str, Any]) -> bool:
-    """Tells whether the sweep may measure something that the first release got wrong."""
-    runs_dutch_mc = any(name == "dutch_mc.pseudo" for name, _ in header["files"])
-    return runs_dutch_mc or any("policy" in measure.lower() for measure in header["measures"])

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pseudo.analysis.files import locate, shipped
+from pseudo.api.result import spelling_among
 from pseudo.api.script import Script
 from pseudo.catalogue import listed, words
 from pseudo.catalogue.languages import speaking
@@ -55,6 +56,15 @@ def _original(figure: Figure, path: Path, encoding: str) -> str:
     return max(figure.algorithms, key=lambda name: len(own & procedures(shipped()[name])))
 
 
+def with_inputs(figure: Figure, inputs: Mapping[str, Any]) -> Figure:
+    """Gives every line these inputs too. Those that the figure sets are what make it that figure."""
+    own = [*figure.inputs, *(name for line in figure.lines for name in line.inputs)]
+    for name in inputs:
+        if spelling := spelling_among(own, name):
+            raise fault("figures.input-is-set", name=spelling)
+    return figure._replace(inputs={**figure.inputs, **{name: [value] for name, value in inputs.items()}})
+
+
 def make(figure: Figure, variants: Mapping[str, Path] = {}, **options: Any) -> tuple[Drawing, Sweep]:
     """`options` are those of `sweep`."""
     paths = {name: shipped()[name] for name in figure.algorithms} | dict(variants)
@@ -82,7 +92,7 @@ def make(figure: Figure, variants: Mapping[str, Path] = {}, **options: Any) -> t
 
 def _shipped_env(inputs: Mapping[str, Any]) -> dict[str, Any]:
     """A file in the user's folder must not stand in for the book's environment."""
-    if "env" not in inputs:
+    if not isinstance(inputs.get("env"), str):
         return dict(inputs)
     name, bracket, rest = inputs["env"].partition("(")
     return {**inputs, "env": f"{shipped()[name]}{bracket}{rest}"}
