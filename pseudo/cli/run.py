@@ -6,6 +6,7 @@ import argparse
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pseudo.api.inputs import FileValue
@@ -16,7 +17,7 @@ from pseudo.cli import options, terminal
 from pseudo.cli.environment_faults import blame_environment
 from pseudo.cli.reports.live_output import Live
 from pseudo.cli.terminal import note, say
-from pseudo.diagnostics import PseudoError, announce
+from pseudo.diagnostics import PseudoError, announce, fault
 from pseudo.syntax import nodes
 
 if TYPE_CHECKING:
@@ -31,34 +32,66 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_seed(parser)
     options.add_engine(parser)
     options.add_call(parser)
-    parser.add_argument("--json", action="store_true", help="help.run-json")
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="help.run-json")
+    output.add_argument("--watch", action="store_true", help="help.run-watch")
+    parser.add_argument("--save", type=Path, metavar="FILE", help="help.run-save")
     parser.add_argument("--plot", type=options.picture, metavar="OUT", help="help.run-plot")
+    parser.add_argument("--plot-as", choices=("heat-map", "lines"), help="help.run-plot-as")
     options.add_time_limit(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
     inputs = options.inputs_of(arguments)
-    if arguments.plot:
-        from pseudo.plots import check_format
-
-        check_format(arguments.plot)
+    _check_outputs(arguments)
     script = Script(arguments.file, arguments.encoding, inputs)
     if not (arguments.call or script.file.has_main_program):
         _list_procedures(script, inputs, arguments)
+        if arguments.save or arguments.plot or arguments.watch:
+            raise fault("commands.no-run")
         return 0
     result = _run(script, inputs, arguments)
     learning = None if arguments.call else _learning(script, result)
     if (arguments.json or not learning) and result.is_random and arguments.seed is None:
         note(_seed_note(result.seed))
-    with terminal.reader_may_leave():
-        _show(script, result, learning, arguments.json)
+    try:
+        with terminal.reader_may_leave():
+            _show(script, inputs, result, learning, arguments.json)
+    finally:  # A long run's results are worth keeping, even if they cannot be shown.
+        if arguments.save:
+            result.save(arguments.save)
     if arguments.plot:
-        from pseudo.cli.reports.run_plots import array_plots, learning_plots
-        from pseudo.plots import save
+        _plot(script, result, learning, arguments)
+    if arguments.watch:
+        from pseudo.cli.reports.episode_view import Episode, watch
+        from pseudo.cli.reports.learning_results import Learning
 
-        plots = learning_plots(learning) if learning else []
-        save(plots or array_plots(result), arguments.plot, script.file.name)
+        watch(Episode(learning or Learning(result)))
     return 0
+
+
+def _check_outputs(arguments: argparse.Namespace) -> None:
+    """Checks the outputs' names before the run, so that a wrong one costs nothing."""
+    if arguments.plot_as and not arguments.plot:
+        arguments.parser.error(words("commands.style-without-plot"))
+    if arguments.plot:
+        from pseudo.plots import check_format
+
+        check_format(arguments.plot)
+    if arguments.save:
+        from pseudo.api.data_files.saved_results import check_destination
+
+        check_destination(arguments.save)
+
+
+def _plot(script: Script, result: Result, learning: Learning | None, arguments: argparse.Namespace) -> None:
+    from pseudo.cli.reports.run_plots import RunPicture
+    from pseudo.plots import save
+
+    picture = RunPicture(result, learning, arguments.plot_as)
+    save(picture.panels, arguments.plot, script.file.name)
+    for line in picture.notes():
+        note(line)
 
 
 def _run(script: Script, inputs: Mapping[str, str], arguments: argparse.Namespace) -> Result:
@@ -106,7 +139,7 @@ def _seed_note(seed: int) -> str:
 
 def _learning(script: Script, result: Result) -> Learning | None:
     top_level = (each for each in script.file.body if not isinstance(each, nodes.Procedure))
-    if {"V", "Q", "returns"}.isdisjoint(result) or not any(
+    if {"V", "Q", "returns", "rewards"}.isdisjoint(result) or not any(
         isinstance(part, nodes.Return) and part.value for each in top_level for part in each.walk()
     ):
         return None
@@ -115,7 +148,9 @@ def _learning(script: Script, result: Result) -> Learning | None:
     return learning if (learning := Learning(result)).applies else None
 
 
-def _show(script: Script, result: Result, learning: Learning | None, wants_json: bool) -> None:
+def _show(
+    script: Script, inputs: Mapping[str, str], result: Result, learning: Learning | None, wants_json: bool
+) -> None:
     if wants_json:
         from pseudo.cli.reports.as_json import as_json
 
@@ -125,7 +160,7 @@ def _show(script: Script, result: Result, learning: Learning | None, wants_json:
     elif learning:
         from pseudo.cli.reports.learning_report import summary
 
-        terminal.say_rows(summary(script, learning, terminal.width()))
+        terminal.say_rows(summary(script, inputs, learning, terminal.width()))
     elif result.is_wanted:
         output = Live(sys.stdout, None).output
         for name in result:

@@ -86,7 +86,9 @@ def plans_of(programs: Sequence[ProgramSource], axes: Sequence[InputGrid], encod
         for grid in axes:
             if "program" not in grid or "program" in taken:
                 # An input that no program takes is kept, so that it is refused.
-                plan.add({name: grid[name] for name in grid if name not in taken or _takes(plan.script, name)})
+                plan.add(
+                    {name: grid[name] for name in grid if name not in taken or _takes(plan.script, name)}
+                )
             elif grid["program"] == program:
                 plan.add({name: grid[name] for name in grid if name != "program"})
             elif grid["program"] not in programs:

@@ -37,6 +37,7 @@ class Plot(NamedTuple):
     x_log: bool = False
     y_log: bool = False
     x_names: Sequence[str] = ()  # For categories: the names of the places 0, 1, 2, … along the x axis.
+    is_dotted: bool = False  # In pictures, the points are not joined, since nothing lies between them.
 
 
 class Grid(NamedTuple):
@@ -48,13 +49,22 @@ class Grid(NamedTuple):
     cells: Sequence[Sequence[str]]
     shades: Sequence[Sequence[float | None]] | None = None
     title: Label = ""
+    x_label: Label = ""  # In pictures, an axis that has a label numbers its cells from 0.
+    y_label: Label = ""
 
 
-Panel = Plot | Grid
+class HeatMap(NamedTuple):
+    """A heat map colours each entry of a matrix, with its first row at the top. NaN and ∞ leave gaps."""
+
+    entries: Sequence[Sequence[float]]
+    rows: range
+    columns: range
+    y_label: Label = ""
+    x_label: Label = ""
+    title: Label = ""
 
 
-def panels(plots: Panel | Sequence[Panel]) -> list[Panel]:
-    return [plots] if isinstance(plots, Plot | Grid) else list(plots)
+Panel = Plot | Grid | HeatMap
 
 
 def with_gaps(values: Iterable[float | None], log: bool = False) -> list[float]:

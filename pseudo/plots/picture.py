@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from pseudo.catalogue.languages import speaking
 from pseudo.diagnostics import fault, printable
-from pseudo.plots.data import COLOURS, Grid, Label, Panel, Plot, Series, panels, with_gaps
+from pseudo.plots.data import COLOURS, Grid, HeatMap, Label, Panel, Plot, Series, with_gaps
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 _METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _LINE_STYLES = ("-", "--", ":", "-.")
 _MOST_MARKED_POINTS = 12
+_MOST_TICKS = 16
+_MOST_WRITTEN_CELLS = 12  # Along either side of a heat map.
 
 
 def format_of(path: str | os.PathLike[str]) -> str:
@@ -39,8 +41,9 @@ def check_format(path: str | os.PathLike[str]) -> str:
 
 def save(plots: Panel | Sequence[Panel], path: str | os.PathLike[str], title: Label = "") -> None:
     suffix = check_format(path)
+    shown = [plots] if isinstance(plots, Panel) else list(plots)
     with speaking(None if _chinese_fonts() else "en"):
-        Path(path).write_bytes(_picture(panels(plots), str(title), suffix))
+        Path(path).write_bytes(_picture(shown, str(title), suffix))
 
 
 def _picture(shown: list[Panel], title: str, suffix: str) -> bytes:
@@ -49,7 +52,7 @@ def _picture(shown: list[Panel], title: str, suffix: str) -> bytes:
 
     if len(shown) == 1 and title and shown[0].title:  # Two titles would have different centres.
         shown, title = [shown[0]._replace(title=f"{title}\n{shown[0].title}")], ""
-    columns = len(shown) if len(shown) <= 3 else math.ceil(math.sqrt(len(shown)))
+    columns = 2 if len(shown) == 4 else min(len(shown), 3)
     rows = math.ceil(len(shown) / columns)
     picture = io.BytesIO()
     with rc_context({"text.usetex": False, "svg.hashsalt": "pseudo"}), warnings.catch_warnings():
@@ -59,6 +62,8 @@ def _picture(shown: list[Panel], title: str, suffix: str) -> bytes:
             axes = figure.add_subplot(rows, columns, place)
             if isinstance(plot, Grid):
                 _draw_grid(axes, plot)
+            elif isinstance(plot, HeatMap):
+                _draw_heat_map(axes, plot)
             else:
                 _draw_panel(axes, plot)
         if title:
@@ -72,10 +77,12 @@ def _draw_grid(axes: Axes, grid: Grid) -> None:
     shades = [with_gaps(row) for row in grid.shades or [[None] * columns] * rows]
     # Pale enough for black text on every shade.
     axes.pcolormesh(shades, cmap="Blues", alpha=0.55)
-    axes.set(aspect="equal", xlim=(0, columns), ylim=(rows, 0), xticks=range(columns), yticks=range(rows))
-    axes.tick_params(length=0, labelbottom=False, labelleft=False)
-    axes.grid(color="#bbbbbb", linewidth=0.7)
-    axes.set_title(printable(str(grid.title)), **_as_text(grid.title))
+    axes.set(aspect="equal", xlim=(0, columns), ylim=(rows, 0), xticks=[], yticks=[])
+    axes.hlines(range(rows), 0, columns, color="#bbbbbb", linewidth=0.7)
+    axes.vlines(range(columns), 0, rows, color="#bbbbbb", linewidth=0.7)
+    if grid.x_label or grid.y_label:
+        _number_cells(axes, range(rows), range(columns))
+    _label(axes, grid)
     longest = max(len(line) for row in grid.cells for cell in row for line in cell.split("\n"))
     size = min(min(400 / columns, 270 / rows) * 1.3 / max(longest, 3), 14)
     for y, row in enumerate(grid.cells):
@@ -85,18 +92,56 @@ def _draw_grid(axes: Axes, grid: Grid) -> None:
             )
 
 
+def _draw_heat_map(axes: Axes, matrix: HeatMap) -> None:
+    import numpy as np
+
+    entries = np.array([with_gaps(row) for row in matrix.entries])
+    height, width = entries.shape
+    image = axes.imshow(entries, aspect="auto", extent=(0, width, height, 0), interpolation_stage="data")
+    axes.figure.colorbar(image, ax=axes)
+    _number_cells(axes, matrix.rows, matrix.columns)
+    _label(axes, matrix)
+    if max(height, width) <= _MOST_WRITTEN_CELLS:
+        for (y, x), entry in np.ndenumerate(entries):
+            if not math.isnan(entry):
+                colour = "black" if image.norm(entry) > 0.6 else "white"
+                text = f"{entry:z.{5 if entry % 1 == 0 else 3}g}"
+                axes.text(
+                    x + 0.5, y + 0.5, text, ha="center", va="center", size=min(80 / width, 10), c=colour
+                )
+
+
+def _number_cells(axes: Axes, rows: range, columns: range) -> None:
+    """Writes round indices at the middles of their cells, which are each one unit wide."""
+    from matplotlib.ticker import MaxNLocator
+
+    for axis, indices in ((axes.yaxis, rows), (axes.xaxis, columns)):
+        shown = list(indices[:_MOST_TICKS])
+        if len(indices) > _MOST_TICKS:
+            round_ones = MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]).tick_values(
+                indices[0], indices[-1]
+            )
+            shown = [index for index in map(int, round_ones) if index in indices]
+        axis.set_ticks([index - indices.start + 0.5 for index in shown], list(map(str, shown)))
+
+
+def _label(axes: Axes, panel: Panel) -> None:
+    axes.set_title(printable(str(panel.title)), wrap=False, **_as_text(panel.title))
+    axes.set_xlabel(printable(str(panel.x_label)), **_as_text(panel.x_label))
+    axes.set_ylabel(printable(str(panel.y_label)), **_as_text(panel.y_label))
+
+
 def _draw_panel(axes: Axes, plot: Plot) -> None:
     axes.set(xscale="log" if plot.x_log else "linear", yscale="log" if plot.y_log else "linear")
     lines = [_draw_series(axes, plot, series, place) for place, series in enumerate(plot.series)]
     axes.set_xlim(*plot.x_limits)
     axes.set_ylim(*plot.y_limits)
-    axes.set_title(printable(str(plot.title)), wrap=False, **_as_text(plot.title))
-    axes.set_xlabel(printable(str(plot.x_label)), **_as_text(plot.x_label))
-    axes.set_ylabel(printable(str(plot.y_label)), **_as_text(plot.y_label))
+    _label(axes, plot)
     if names := [printable(name) for name in plot.x_names]:
-        axes.set_xticks(range(len(names)), names, **_as_text("".join(names)))
+        turn = 90 if len(names) * max(map(len, names)) > 70 else 0
+        axes.set_xticks(range(len(names)), names, rotation=turn, **_as_text("".join(names)))
     elif not plot.x_log and all(x % 1 == 0 for series in plot.series for x in with_gaps(series.x)):
-        axes.locator_params(axis="x", integer=True)
+        axes.locator_params(axis="x", integer=True, min_n_ticks=1)
     axes.grid(color="#e6e6e6", linewidth=0.7)
     axes.spines[["top", "right"]].set_visible(False)
     if named := [(line, each.label) for line, each in zip(lines, plot.series, strict=True) if each.label]:
@@ -123,9 +168,9 @@ def _draw_series(axes: Axes, plot: Plot, series: Series, place: int) -> Any:
         axes.fill_between(x, y - se, y + se, color=COLOURS[colour], alpha=0.2, linewidth=0)
     # A point between two gaps has no line to show it.
     is_gap = np.pad(np.isnan(x + y), 1, constant_values=True)
-    marked = ~is_gap[1:-1] & ((is_gap[:-2] & is_gap[2:]) | (len(x) <= _MOST_MARKED_POINTS))
+    marked = ~is_gap[1:-1] & ((is_gap[:-2] & is_gap[2:]) | (len(x) <= _MOST_MARKED_POINTS or plot.is_dotted))
     marker: dict[str, Any] = {"marker": "o", "markersize": 3.5, "markevery": marked} if marked.any() else {}
-    style = _LINE_STYLES[turn % len(_LINE_STYLES)]
+    style = "none" if plot.is_dotted else _LINE_STYLES[turn % len(_LINE_STYLES)]
     return axes.plot(x, y, color=COLOURS[colour], linestyle=style, linewidth=1.6, **marker)[0]
 
 

@@ -6,17 +6,19 @@ from itertools import groupby, pairwise
 
 from pseudo.catalogue import words
 from pseudo.diagnostics import printable
-from pseudo.plots.data import COLOURS, Grid, Label, Limits, Panel, Plot, panels, with_gaps
+from pseudo.plots.data import COLOURS, Grid, Label, Limits, Plot, with_gaps
 
 Point = tuple[float, float]
 _MARKS = "●+x○*#□△%@=~"
 
 
-def draw(plots: Panel | Sequence[Panel], width: int = 80, height: int = 18, colour: bool = False) -> str:
+def draw(
+    plots: Plot | Grid | Sequence[Plot | Grid], width: int = 80, height: int = 18, colour: bool = False
+) -> str:
     """Draws the panels one under another, with no final newline. Without `colour` it has no escape codes."""
     drawn = (
         _grid(plot) if isinstance(plot, Grid) else _panel(plot, max(width, 30), height, colour)
-        for plot in panels(plots)
+        for plot in ([plots] if isinstance(plots, Plot | Grid) else plots)
     )
     return "\n\n".join("\n".join(lines) for lines in drawn)
 

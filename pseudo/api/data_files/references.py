@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from pseudo.api.data_files.contents import Contents
 from pseudo.api.data_files.formats import bytes_of, contents_of
+from pseudo.api.result import spelling_among
 from pseudo.catalogue import listed
 from pseudo.diagnostics import did_you_mean, fault, nearest
-from pseudo.api.result import spelling_among
 
 WHOLE = "."
 _DRIVE = re.compile(r"[A-Za-z]:" if os.name == "nt" else r"[A-Za-z]:(?=[\\/])")

@@ -60,7 +60,10 @@ class Encoder:
         if table and (array := self._converter.table_as_array(table, kind)) is not None:
             key = next(iter(table))
             return self._rows(array, len(key) if isinstance(key, tuple) else 1, element_kind(kind), depth)
-        keys, entries = self._entries(table, ANY, depth), self._entries(table.values(), element_kind(kind), depth)
+        keys, entries = (
+            self._entries(table, ANY, depth),
+            self._entries(table.values(), element_kind(kind), depth),
+        )
         return {"table": list(zip(keys, entries, strict=True))}
 
     def _rows(self, array: Array, dimensions: int, element: Kind, depth: int) -> Any:

@@ -1,6 +1,6 @@
 """Writes the report on a run of a learning or planning algorithm."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from rich.cells import cell_len
 
@@ -8,9 +8,9 @@ from pseudo.api.inputs import FileValue
 from pseudo.api.script import Script
 from pseudo.catalogue import Words, words
 from pseudo.cli.console_signs import spelt
+from pseudo.cli.reports.learning_curves import main_curve
 from pseudo.cli.reports.learning_results import Learning, numbers
-from pseudo.cli.reports.run_plots import learning_curve
-from pseudo.cli.reports.value_tables import grids, value_table
+from pseudo.cli.reports.value_tables import bandit_table, grids, value_table
 from pseudo.cli.terminal import Row, is_styled
 from pseudo.diagnostics import Wording
 from pseudo.engines.abridging import abridged
@@ -23,7 +23,7 @@ from pseudo.teaching.line_breaks import wrap
 _UNBROKEN = "\0"  # Stands for a space at which a line may not break.
 
 
-def summary(script: Script, learning: Learning, width: int) -> Iterator[Row]:
+def summary(script: Script, given: Mapping[str, str], learning: Learning, width: int) -> Iterator[Row]:
     """What matters most comes last, where it stays on the screen."""
 
     def paragraph(text: Wording, style: str = "") -> list[Row]:
@@ -32,10 +32,13 @@ def summary(script: Script, learning: Learning, width: int) -> Iterator[Row]:
 
     header = script.file.header
     yield from paragraph(header[0].comment if header else script.file.source.name, "bold")
-    settings = (f"{name} = {text}".replace(" ", _UNBROKEN) for name, text in _settings(script, learning))
+    settings = (
+        f"{name} = {text}".replace(" ", _UNBROKEN) for name, text in _settings(script, given, learning)
+    )
     yield from paragraph(", ".join(settings))
     sections = [
         grids(learning, width) or list(value_table(learning, width)) if learning.states else [],
+        list(bandit_table(learning)) if learning.bandit_q else [],
         [[(_brief(learning, name, width), "")] for name in learning.others if _is_news(learning, name)],
         _curve(learning, width),
         [row for text in _outcome(learning) for row in paragraph(text)]
@@ -45,11 +48,15 @@ def summary(script: Script, learning: Learning, width: int) -> Iterator[Row]:
         yield from ([], *section)
 
 
-def _settings(script: Script, learning: Learning) -> Iterator[tuple[str, str]]:
+def _settings(script: Script, given: Mapping[str, str], learning: Learning) -> Iterator[tuple[str, str]]:
     """Yields each input, but for those that the program works out for itself, and then the seed."""
     result = learning.result
+    typed = {script.inputs.spelling(name): text for name, text in given.items()}
     for name in dict.fromkeys([*script.inputs.declared, *result.inputs]):
-        if name in result.inputs:
+        if loaded := script.inputs.loaded(name, typed.get(name)):
+            # The end of a long path is the part that tells most.
+            yield name, _shortened(loaded.reference[::-1], 40)[::-1]
+        elif name in result.inputs:
             value = result.inputs[name]
             yield name, _shortened(value.text if isinstance(value, FileValue) else written(value), 40)
         elif default := script.inputs.declared[name].default:
@@ -87,7 +94,7 @@ def _shortened(text: str, most: int) -> str:
 
 
 def _curve(learning: Learning, width: int) -> list[Row]:
-    if not (plot := learning_curve(learning, 100 if learning.errors else 50)):
+    if not (plot := main_curve(learning, 100 if learning.errors else 50)):
         return []
     title, *lines = draw(plot, width, 11, is_styled()).split("\n")
     return [[(title, "bold")], *([(line, "ansi")] for line in lines)]
@@ -95,12 +102,22 @@ def _curve(learning: Learning, width: int) -> list[Row]:
 
 def _outcome(learning: Learning) -> Iterator[Words]:
     if (error := learning.rms_error) is not None:
-        code = "reports.error-after" if learning.errors else "reports.error"
-        yield words(code, episodes=learning.episodes, value=_figure(error))
-    elif learning.returns:
+        if learning.errors and learning.is_by_step("errors"):
+            yield words("reports.error-after-steps", steps=learning.total_steps, value=_figure(error))
+        else:
+            code = "reports.error-after" if learning.errors else "reports.error"
+            yield words(code, episodes=learning.episodes, value=_figure(error))
+    if learning.returns and (error is None or learning.greedy_return is not None):
         last = learning.returns[-max(len(learning.returns) // 10, 1) :]
         code = "reports.mean-return" if len(last) > 1 else "reports.last-return"
         yield words(code, count=len(last), episodes=learning.episodes, value=_figure(sum(last) / len(last)))
+    if learning.rewards:
+        count, mean = learning.last_tenth(learning.rewards)
+        yield words("reports.mean-reward", count=count, steps=learning.total_steps, value=_figure(mean))
+    if learning.optimal:
+        yield words("reports.optimal-share", share=learning.last_tenth(learning.optimal)[1])
+    if learning.greedy_return is not None:
+        yield words("reports.greedy-return", value=_figure(learning.greedy_return))
     if learning.steps:
         code = "reports.steps-none-cut-off" if learning.cut_off == 0 else "reports.steps"
         yield words(code, count=sum(learning.steps))

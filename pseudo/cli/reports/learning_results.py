@@ -7,19 +7,24 @@ from typing import Any
 from pseudo.api.result import Result
 from pseudo.catalogue import words
 from pseudo.diagnostics import Wording
+from pseudo.engines.numbered_lists import NumberedList, first_index_of
 
 # Values this many times the size of any that the run gives reason for have exploded.
 EXPLOSION = 100
 # Action values that differ by less than this share of their size differ only by rounding.
 ROUNDING = 1e-12
+PLAIN_CELLS = ". F"  # These marks on a map show nothing special. F is FrozenLake's ice.
+
+
+def real(number: float) -> float:
+    """An integer too large for a real is ∞."""
+    return float(number) if not abs(number) > 1e308 else math.inf * (1 if number > 0 else -1)
 
 
 def numbers(value: Any) -> list[float] | None:
     """Returns `value` as reals if it is an array of numbers, and otherwise None."""
     if isinstance(value, list) and all(type(entry) in (int, float) for entry in value):
-        return [
-            float(entry) if not abs(entry) > 1e308 else math.inf * (1 if entry > 0 else -1) for entry in value
-        ]
+        return list(map(real, value))
     return None
 
 
@@ -42,7 +47,12 @@ def as_lists(value: Any) -> Any:
     if hasattr(value, "tolist"):
         return value.tolist()
     is_nested = isinstance(value, list) and value and hasattr(value[0], "tolist")
-    return [as_lists(row) for row in value] if is_nested else value
+    return NumberedList(map(as_lists, value), first_index_of(value)) if is_nested else value
+
+
+def open_values(row: list[float]) -> list[float]:
+    """Returns a state's action values, less the −∞ that marks an action which cannot be taken there."""
+    return [value for value in row if value != -math.inf] or row
 
 
 class Learning:
@@ -67,9 +77,39 @@ class Learning:
         self.errors: list[float] = self._take("errors", numbers)
         self.map: list[str] = self._take("map", _strings)
         self.arrows: list[str] = self._take("arrows", _strings)
-        is_count = type(self.others.get("cut_off")) is int
-        self.cut_off: int | None = self.others.pop("cut_off") if is_count else None
-        self.episodes = len(self.returns or self.steps or self.errors)
+        self.cut_off: int | None = self._take_count("cut_off")
+        self.greedy_path: list[float] = self._take("greedy_path", numbers)
+        self.greedy_return = self._take_greedy_return()
+        self.rewards: list[float] = self._take("rewards", numbers)
+        self.optimal: list[float] = self._take("optimal", numbers, len(self.rewards) or -1)
+        # Without rewards, a Q of one dimension is more likely a queue.
+        self.bandit_q: list[float] = self._take("Q", numbers) if self.rewards else []
+        self.total_steps = self._take_total_steps()
+        self.block = (
+            -(-self.total_steps // len(self.rewards)) if self.rewards else 1
+        )  # The steps in a reward.
+        self.episodes = len(self.returns or self.steps or ([] if self.rewards else self.errors))
+
+    @property
+    def records(self) -> dict[str, list[float]]:
+        """Gives what the run recorded as it learned, with the most telling first."""
+        kept = {"errors": self.errors, "returns": self.returns, "rewards": self.rewards}
+        kept |= {"optimal": self.optimal, "steps": self.steps}
+        return {name: record for name, record in kept.items() if record}
+
+    def is_by_step(self, name: str) -> bool:
+        """Tells whether a record has an entry for each block of steps, and not for each episode."""
+        if name == "errors":
+            return not self.returns and len(self.errors) == len(self.rewards)
+        return name in ("rewards", "optimal")
+
+    def last_tenth(self, record: list[float]) -> tuple[int, float]:
+        """Returns how many steps the last tenth of a record covers, and its mean over them."""
+        start = len(record) - max(len(record) // 10, 1)
+        sizes = [self.block for _ in record[start:]]
+        sizes[-1] = self.total_steps - self.block * (len(record) - 1)  # The last block may be short.
+        total = sum(size * mean for size, mean in zip(sizes, record[start:], strict=True))
+        return sum(sizes), total / sum(sizes)
 
     @property
     def applies(self) -> bool:
@@ -78,7 +118,9 @@ class Learning:
         One name alone may mean anything: V is also a graph's vertices.
         """
         known = [name for name in self.result if name not in self.others]
-        return len(known) > 1 and bool(self.states or self.returns)
+        if self.rewards and not self.others.keys().isdisjoint(("w", "θ", "H")):
+            return True
+        return len(known) > 1 and bool(self.states or self.returns or self.rewards)
 
     def first_index(self, dimension: int = 0) -> int:
         """Returns the number of the first state, or with `dimension` 1 of the first action."""
@@ -119,28 +161,36 @@ class Learning:
         ]
 
     def _divergence(self) -> Wording:
-        estimates = {"V": self.v, "Q": [entry for row in self.q for entry in row]}
+        estimates = {"V": self.v, "Q": self._action_values()}
         weights = {name: _flat(value) for name, value in self.others.items() if name in ("w", "θ")}
         advice = words("reports.smaller-step") if "α" in self.result.inputs else ""
         for name, entries in (estimates | weights).items():
             if lost := sum(not math.isfinite(entry) for entry in entries):
                 return words("reports.not-finite", name=name, lost=lost, count=len(entries), advice=advice)
-        if not (self.true_v or self.returns):
+        if not (self.true_v or self.returns or self.rewards):
             return ""
-        reason = max(map(abs, self.true_v)) if self.true_v else sum(map(abs, self.returns))
-        initial = numbers([self.result.inputs.get("initial", 0)]) or [0]
-        bound = EXPLOSION * max(1, reason, abs(initial[0]))
+        earned = sum(map(abs, self.returns)) + self.block * sum(map(abs, self.rewards))
+        reason = max(map(abs, self.true_v)) if self.true_v else earned
+        initial = self.result.inputs.get("initial", 0)
+        starts = numbers([initial]) or _flat(initial)
+        bound = EXPLOSION * max(1, reason, *(abs(start) for start in starts if math.isfinite(start)))
         # Weights have the scale of their features, which is not known here.
-        for name, entries in (estimates if self.states else weights).items():
-            if (peak := max(entries, key=abs, default=0)) and abs(peak) > bound * (
-                1 if self.states else 1000
-            ):
+        suspects, scale = (estimates, 1) if self.states or self.bandit_q else (weights, 1000)
+        for name, entries in suspects.items():
+            if (peak := max(entries, key=abs, default=0)) and abs(peak) > bound * scale:
                 return words("reports.grown", name=name, peak=peak, advice=advice)
         return ""
 
+    def _action_values(self) -> list[float]:
+        """Once any entry is ∞ or NaN, a −∞ is more likely to have overflowed than to mark an action."""
+        rows = self.q or [self.bandit_q]
+        entries = [entry for row in rows for entry in open_values(row)]
+        return entries if all(map(math.isfinite, entries)) else [entry for row in rows for entry in row]
+
     def _idleness(self) -> Wording:
         """The likely cause is silent: `Q ← Q + …` in a procedure leaves its caller's Q as it was."""
-        if not (self.states and any(self.returns)) or any(self.v) or any(map(any, self.q)):
+        estimates = [*self.v, *self._action_values()]
+        if not estimates or any(estimates) or not any(self.returns or self.rewards):
             return ""
         name = "V" if self.v else "Q"
         return words("reports.nothing-learned", name=name)
@@ -152,6 +202,27 @@ class Learning:
         where = words("reports.at-limit", limit=max(limit)) if limit else ""
         code = "reports.cut-off-among" if self.episodes else "reports.cut-off"
         return words(code, count=self.cut_off, episodes=self.episodes, where=where)
+
+    def _take_count(self, name: str) -> int | None:
+        return self.others.pop(name) if type(self.others.get(name)) is int else None
+
+    def _take_greedy_return(self) -> float | None:
+        """A program gives nil, NaN or an empty array where it has no greedy return."""
+        value = self.others.get("greedy_return", "")
+        if value is not None and value != [] and not numbers([value]):
+            return None
+        del self.others["greedy_return"]
+        return real(value) if numbers([value]) and not math.isnan(real(value)) else None
+
+    def _take_total_steps(self) -> int:
+        """Each reward is that of one step, unless the result or input `steps` shows that they are blocks."""
+        if not (count := len(self.rewards)):
+            return 0
+        steps = self.others.get("steps", self.result.inputs.get("steps"))
+        if type(steps) is not int or steps < count or -(-steps // count) * (count - 1) >= steps:
+            return count
+        self.others.pop("steps", None)
+        return steps
 
     def _take(self, name: str, read: Callable[[Any], list[Any] | None], length: int = 0) -> list[Any]:
         entries = read(self.others.get(name))

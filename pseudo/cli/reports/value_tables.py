@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from pseudo.catalogue import both, words
 from pseudo.cli.console_signs import spelt
-from pseudo.cli.reports.learning_results import Learning
+from pseudo.cli.reports.learning_results import PLAIN_CELLS, Learning, open_values
 from pseudo.cli.terminal import Row
 from pseudo.plots import Grid, Label, draw
 from pseudo.runtime.display import written
@@ -17,7 +17,6 @@ from pseudo.teaching.line_breaks import padded
 MOST_ROWS = 24
 SAMPLED_ROWS = 16
 MOST_GRID_CELLS = 900
-_PLAIN_CELLS = ". F"  # F is FrozenLake's ice.
 
 
 def figures(values: Sequence[float], digits: int = 4) -> list[str]:
@@ -30,11 +29,40 @@ def figures(values: Sequence[float], digits: int = 4) -> list[str]:
     return [format(value, pattern) if math.isfinite(value) else written(value) for value in values]
 
 
+def _rows_shown(count: int) -> list[int]:
+    if count <= MOST_ROWS:
+        return list(range(count))
+    return [round(place * (count - 1) / (SAMPLED_ROWS - 1)) for place in range(SAMPLED_ROWS)]
+
+
+def bandit_table(learning: Learning) -> Iterator[Row]:
+    """A bandit has one state, so each row is an action. The first of the greatest is always among them."""
+    values, first = learning.bandit_q, learning.first_index()
+    greatest = max(values)
+    shown = sorted({*_rows_shown(len(values)), values.index(greatest)})
+    columns = {
+        str(words("plots.action")): [str(action + first) for action in shown],
+        "Q": [spelt(text) for text in figures([values[action] for action in shown])],
+    }
+    heading, *rows = _aligned(columns)
+    yield heading
+    for action, row in zip(shown, rows, strict=True):
+        is_marked = values[action] == greatest and min(values) < greatest
+        yield [*row, (f"  {words('reports.greatest')}", "dim")] if is_marked else row
+    if len(shown) < len(values):
+        some = words("reports.some-actions", some=len(shown), every=len(values))
+        yield [(str(words("reports.elided", parts=some)), "dim")]
+
+
+def _aligned(columns: dict[str, list[str]]) -> Iterator[Row]:
+    sizes = _sizes(columns)
+    for place, row in enumerate([columns, *zip(*columns.values(), strict=True)]):
+        yield [("".join(map(padded, row, sizes)), "" if place else "bold")]
+
+
 def value_table(learning: Learning, width: int) -> Iterator[Row]:
     count = learning.states
-    shown = list(range(count))
-    if count > MOST_ROWS:
-        shown = [round(place * (count - 1) / (SAMPLED_ROWS - 1)) for place in range(SAMPLED_ROWS)]
+    shown = _rows_shown(count)
     columns = {str(words("figures.state")): [str(state + learning.first_index()) for state in shown]}
     if learning.v or learning.true_v:
         columns["V" if learning.v else "max Q"] = figures([learning.values[state] for state in shown])
@@ -57,10 +85,7 @@ def value_table(learning: Learning, width: int) -> Iterator[Row]:
         if sum(_sizes(columns | column | policy)) > width:
             break
         columns, fitted = columns | column, fitted + 1
-    columns = {name: list(map(spelt, cells)) for name, cells in (columns | policy).items()}
-    sizes = _sizes(columns)
-    for place, row in enumerate([columns, *zip(*columns.values(), strict=True)]):
-        yield [("".join(map(padded, row, sizes)), "" if place else "bold")]
+    yield from _aligned({name: list(map(spelt, cells)) for name, cells in (columns | policy).items()})
     parts = [(len(shown), count, "reports.some-states"), (fitted, actions, "reports.some-actions")]
     if elided := [words(code, some=some, every=every) for some, every, code in parts if some < every]:
         yield [(str(words("reports.elided", parts=both(elided))), "dim")]
@@ -82,7 +107,8 @@ def _sizes(columns: dict[str, list[str]]) -> list[int]:
 
 def _is_untaught(learning: Learning, state: int) -> bool:
     """Tells whether nothing has been learned to tell the state's actions apart."""
-    return bool(learning.q) and len(learning.q[state]) > 1 and len(set(learning.q[state])) == 1
+    values = open_values(learning.q[state]) if learning.q else []
+    return len(values) > 1 and len(set(values)) == 1
 
 
 def _actions(learning: Learning, state: int) -> str:
@@ -116,8 +142,8 @@ def _closed_cells(learning: Learning) -> set[int]:
     return {
         state
         for state, mark in enumerate("".join(learning.map))
-        if mark not in _PLAIN_CELLS + "S"
-        and (len(set(learning.q[state])) == 1 if learning.q else learning.values[state] == 0)
+        if mark not in PLAIN_CELLS + "S"
+        and (len(set(open_values(learning.q[state]))) == 1 if learning.q else learning.values[state] == 0)
     }
 
 
@@ -147,7 +173,7 @@ def grid_panels(learning: Learning, digits: int = 3) -> list[Grid]:
     ]
     panels = [grid(title, figures(values, digits), values) for title, values in estimates if values]
     if learning.policy:
-        arrows = [mark.strip(_PLAIN_CELLS) + _actions(learning, state) for state, mark in enumerate(marks)]
+        arrows = [mark.strip(PLAIN_CELLS) + _actions(learning, state) for state, mark in enumerate(marks)]
         panels.append(grid(words("figures.policy"), arrows, learning.values))
     return panels
 
