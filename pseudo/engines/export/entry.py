@@ -13,14 +13,14 @@ from pseudo.core.kinds import (
     INTEGER,
     NUMBER,
     REAL,
-    Container,
     HostKind,
     Kind,
     TextKind,
-    TupleKind,
     is_array,
     is_ndarray,
     is_number,
+    is_set,
+    is_table,
 )
 from pseudo.core.program import Variable
 from pseudo.diagnostics import fault, printable
@@ -28,6 +28,7 @@ from pseudo.engines.export import printing
 from pseudo.engines.export.hints import hint
 from pseudo.engines.export.readable import ReadableLowering
 from pseudo.engines.export.text import BLANK, NOTE, verbatim
+from pseudo.engines.handing_back import element_kind, item_kinds
 from pseudo.engines.numbered_lists import first_index_of
 from pseudo.engines.running import MOST_CALL_DEPTH
 from pseudo.lowering import python
@@ -63,7 +64,8 @@ class MainLowering(ReadableLowering):
         for variable, argument in zip(self.inputs, main.args.args, strict=True):
             self.options.append(self._option(argument.arg, variable))
             default = self.default(variable)
-            if any(isinstance(part, ast.List) for part in ast.walk(default)):  # Calls must not share a list.
+            # Calls must not share a list or a table.
+            if any(isinstance(part, ast.List | ast.Dict) for part in ast.walk(default)):
                 opening.append(_unless_given(argument.arg, default))
                 argument.annotation = argument.annotation and python.name(
                     f"{ast.unparse(argument.annotation)} | None"
@@ -115,15 +117,20 @@ class MainLowering(ReadableLowering):
             return python.call(python.name("float"), python.constant(str(value)))
         if isinstance(value, int | float | str | None):
             return python.constant(value)
-        if isinstance(value, tuple) and isinstance(kind, TupleKind):
-            return ast.Tuple(list(map(self._literal, value, kind.items)), python.LOAD)
-        if isinstance(value, list) and isinstance(kind, Container) and kind.element is not ANY:
-            items = ast.List([self._literal(item, kind.element) for item in value], python.LOAD)
+        if isinstance(value, tuple):
+            return ast.Tuple(list(map(self._literal, value, item_kinds(value, kind))), python.LOAD)
+        if isinstance(value, dict) and (value or kind is ANY or is_table(kind)):
+            entries = [self._literal(entry, element_kind(kind)) for entry in value.values()]
+            return ast.Dict([self._literal(key, ANY) for key in value], entries)
+        if isinstance(value, dict):  # An empty one is an ∅, which this program takes for no table.
+            value = []
+        if isinstance(value, list | Set):
+            items = ast.List([self._literal(item, element_kind(kind)) for item in value], python.LOAD)
+            if isinstance(value, Set) or is_set(kind):
+                return self.helper("Set", items)
             return self.from_list(kind, items, python.constant(first_index_of(value)))
         fix = words("export.make-it-the-default")
-        if isinstance(kind, HostKind):
-            raise fault("export.environment", fix=fix)
-        raise fault("export.set" if isinstance(value, Set) else "export.value", fix=fix)
+        raise fault("export.environment" if isinstance(kind, HostKind) else "export.value", fix=fix)
 
     def script(self) -> ast.stmt:
         """Writes `if __name__ == "__main__": …`. Call it after `definition`."""
