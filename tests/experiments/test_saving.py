@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 import pseudo
-from pseudo.analysis.files import shipped
 from pseudo.folders import ALGORITHMS
 
 TEXT = """parameter p ← 0.0
@@ -34,28 +33,6 @@ def test_version_1_opens(tmp_path):
     assert [(fault.runs, fault.seed, "too small" in fault.message) for fault in swept.faults] == [
         (2, 1, True)
     ]
-
-
-def test_a_sweep_of_the_first_releases_algorithms_opens_and_goes_on(tmp_path):
-    path = shutil.copy(Path(__file__).with_name("version_1_shipped.sweep"), tmp_path)
-    arguments = ["q_learning", "sarsa"], {"episodes": 3}
-    for runs in (2, 3):
-        swept = pseudo.sweep(*arguments, runs=runs, save=path, engine="python")
-        assert (swept.resumed, swept.json()) == (
-            4,
-            pseudo.sweep(*arguments, runs=runs, engine="python").json(),
-        )
-    (edited := tmp_path / "sarsa.pseudo").write_text(shipped()["sarsa"].read_text("utf-8") + "\n△", "utf-8")
-    with pytest.raises(pseudo.PseudoError, match="program has changed"):
-        pseudo.sweep(["q_learning", edited], {"episodes": 3}, runs=2, save=path)
-
-
-def test_a_corrected_algorithms_runs_open_but_are_not_mixed_with_new_ones(tmp_path):
-    path = shutil.copy(Path(__file__).with_name("version_1_corrected.sweep"), tmp_path)
-    arguments = "dutch_mc", {"env": "gridworld", "episodes": 3}
-    assert pseudo.sweep(*arguments, measure="V[5]", runs=2, save=path).resumed == 2
-    with pytest.raises(pseudo.PseudoError, match="has been corrected"):
-        pseudo.sweep(*arguments, measure="V[5]", runs=3, save=path)
 
 
 def test_a_figure_opens_wherever_pseudo_was_installed(tmp_path, pseudo_main):

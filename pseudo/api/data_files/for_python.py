@@ -26,7 +26,7 @@ def read_results(path: str | os.PathLike[str]) -> dict[str, Any]:
 
 
 def _for_python(value: Any) -> Any:
-    """A rectangle of reals alone, integers alone or booleans alone becomes a NumPy array."""
+    """A rectangle of numbers or of booleans becomes a NumPy array, unless that would lose an entry."""
     level, shape, firsts = [value], [], []
     while level and types_in(level) <= {list, NumberedList}:
         if len({(len(row), first_index_of(row)) for row in level}) > 1:
@@ -34,9 +34,15 @@ def _for_python(value: Any) -> Any:
         shape.append(len(level[0]))
         firsts.append(first_index_of(level[0]))
         level = list(chain.from_iterable(level))
-    types = types_in(level)
-    is_exact = types in ({float}, {bool}) or (types == {int} and max(map(abs, level)) < 2**63)
-    if not (shape and is_exact):
+    if not (shape and _fit_numpy(level)):
         return Converter().plain(value, ANY)
     array = np.array(level).reshape(shape)
     return array if set(firsts) == {1} else numbered_array(array, firsts)
+
+
+def _fit_numpy(entries: list[Any]) -> bool:
+    types = types_in(entries)
+    if types in ({int}, {int, float}):
+        bound = 2**53 if float in types else 2**63
+        return all(abs(entry) < bound for entry in entries if type(entry) is int)
+    return types in ({float}, {bool})

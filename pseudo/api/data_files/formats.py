@@ -2,7 +2,9 @@
 
 import io
 import json
+import re
 from collections.abc import Callable
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,10 @@ from pseudo.api.data_files.tagged_json import JSON_SCALARS, NOT_FINITE
 from pseudo.catalogue import listed
 from pseudo.diagnostics import fault
 from pseudo.engines.boundary import MOST_NESTING, types_in
+
+_ALL_BUT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^][{}"]++', re.DOTALL)
+# A saved table takes three levels of JSON for each of its own.
+_MOST_JSON_LEVELS = 4 * MOST_NESTING
 
 
 def bytes_of(path: Path) -> bytes:
@@ -36,17 +42,23 @@ def contents_of(data: bytes, path: Path) -> Contents:
 
 def _json(data: bytes, path: Path) -> Contents:
     try:
-        document = json.loads(data)
+        _check_nesting(text := data.decode(json.detect_encoding(data)))
+        document = json.loads(text)
     except json.JSONDecodeError as error:
         raise fault("data.not-json", path=path, line=error.lineno, column=error.colno) from None
-    except RecursionError:
-        raise fault("inputs.too-deep", most=MOST_NESTING) from None
     except ValueError as error:
         raise fault("data.unreadable", path=path, reason=str(error)) from None
     if isinstance(document, dict) and document.get("format") == saved_results.FORMAT:
         return saved_results.contents_of(document, path)
     whole = _with_reals(document)
     return Contents(whole if isinstance(whole, dict) else {}, True, whole)
+
+
+def _check_nesting(text: str) -> None:
+    """Inputs are read with a high limit on recursion, under which Python's reader would crash the process."""
+    depths = accumulate(1 if sign in "[{" else -1 for sign in _ALL_BUT_BRACKETS.sub("", text))
+    if any(depth > _MOST_JSON_LEVELS for depth in depths):
+        raise fault("inputs.too-deep", most=MOST_NESTING)
 
 
 def _with_reals(value: Any, depth: int = 0) -> Any:

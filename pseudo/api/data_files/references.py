@@ -15,8 +15,9 @@ from pseudo.diagnostics import did_you_mean, fault, nearest
 
 WHOLE = "."
 _DRIVE = re.compile(r"[A-Za-z]:" if os.name == "nt" else r"[A-Za-z]:(?=[\\/])")
-_ESTIMATES = ("Q", "V", "w", "θ")
-_POLICIES = ("π", "policy")
+_WEIGHTS = ["w", "θ"]
+_ESTIMATES = ["Q", "V", *_WEIGHTS]
+_POLICIES = ["π", "policy"]
 
 
 class Loaded(NamedTuple):
@@ -90,7 +91,7 @@ def _fitting(input_name: str, saved: list[str], variables: Collection[str]) -> l
         return []
     learned = [name for name in _ESTIMATES if name in variables] or _ESTIMATES
     # Where there are weights, V and Q are only worked out from them.
-    weights = [name for name in ("w", "θ") if name in variables and name in saved]
+    weights = [name for name in _WEIGHTS if name in variables and name in saved]
     return weights or [name for name in learned if name in saved]
 
 

@@ -31,18 +31,21 @@ def panel_of(name: str, value: Any, style: str | None, axes: Axes | None = None)
     if not isinstance(value, list):
         raise Undrawable(words("plots.not-an-array"))
     if all(isinstance(row, list | tuple) for row in value):
-        rows = [Series(f"{name}[{i}, ·]", _indices(row), _reals(row)) for i, row in _numbered(value)]
+        _check_size(sum(map(len, value)))
+        numbered = enumerate(value, first_index_of(value))
+        rows = [Series(f"{name}[{i}, ·]", _indices(row), _reals(row)) for i, row in numbered]
         return _matrix_panel(name, _indices(value), rows, style, axes)
     series = Series("", _indices(value), _reals(value))
     return Plot([series], axes[0] if axes else words("figures.index"), name)
 
 
+def _check_size(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise Undrawable(words("plots.too-many-cells", most=MOST_CELLS))
+
+
 def _indices(entries: Any) -> range:
     return range(first := first_index_of(entries), first + len(entries))
-
-
-def _numbered(entries: list[Any]) -> list[tuple[int, Any]]:
-    return list(enumerate(entries, first_index_of(entries)))
 
 
 def _reals(entries: Any) -> list[float]:
@@ -77,8 +80,7 @@ def _matrix_panel(
 
 def _padded(rows: list[Series], columns: range) -> list[list[float]]:
     width = columns.stop - columns.start
-    if len(rows) * width > MOST_CELLS:
-        raise Undrawable(words("plots.too-many-cells", most=MOST_CELLS))
+    _check_size(len(rows) * width)
     padded = [[math.nan] * width for _ in rows]
     for cells, row in zip(padded, rows, strict=True):
         start = int(row.x[0]) - columns.start if row.x else 0
@@ -95,8 +97,7 @@ def _table_panel(name: str, table: dict[Any, Any], style: str | None) -> Plot | 
         )
     if all(type(key) is tuple and list(map(type, key)) == [int, int] for key in entries):
         down, across = (range(min(parts), max(parts) + 1) for parts in zip(*entries, strict=True))
-        if (down.stop - down.start) * (across.stop - across.start) > MOST_CELLS:
-            raise Undrawable(words("plots.too-many-cells", most=MOST_CELLS))
+        _check_size((down.stop - down.start) * (across.stop - across.start))
         rows = [
             Series(f"{name}[{i}, ·]", across, [entries.get((i, j), math.nan) for j in across]) for i in down
         ]

@@ -208,11 +208,14 @@ class Learning:
 
     def _take_greedy_return(self) -> float | None:
         """A program gives nil, NaN or an empty array where it has no greedy return."""
-        value = self.others.get("greedy_return", "")
-        if value is not None and value != [] and not numbers([value]):
+        if "greedy_return" not in self.others:
+            return None
+        value = self.others["greedy_return"]
+        entries = numbers([] if value is None else value if isinstance(value, list) else [value])
+        if entries is None or len(entries) > 1:
             return None
         del self.others["greedy_return"]
-        return real(value) if numbers([value]) and not math.isnan(real(value)) else None
+        return next((entry for entry in entries if not math.isnan(entry)), None)
 
     def _take_total_steps(self) -> int:
         """Each reward is that of one step, unless the result or input `steps` shows that they are blocks."""

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from pseudo.api.result import Result
 from pseudo.catalogue import Words, lines, listed, words
-from pseudo.cli.reports.array_plots import LINES, Axes, Undrawable, count_of_gaps, panel_of
+from pseudo.cli.reports.array_plots import Axes, Undrawable, count_of_gaps, panel_of
 from pseudo.cli.reports.episode_view import Episode
 from pseudo.cli.reports.learning_curves import curve
 from pseudo.cli.reports.learning_results import Learning, as_lists
@@ -26,6 +26,8 @@ class RunPicture:
         self._drawn: set[str] = set()
         self._reasons: dict[str, Words] = {}
         if learning:
+            if learning.arrows:  # They only label the actions.
+                self._drawn.add("arrows")
             self._add_curves(learning)
             self._add_values(learning)
             self._add_path(learning)
@@ -71,13 +73,16 @@ class RunPicture:
                 level = Series(words("plots.greedy-at-end"), exploring.x, [greedy for _ in exploring.x])
                 plot = plot._replace(series=[exploring, level])
                 self._drawn.add("greedy_return")
+            if name == "steps" and learning.cut_off is not None:
+                plot = plot._replace(title=words("plots.cut-off", count=learning.cut_off))
+                self._drawn.add("cut_off")
             self._add([plot], name)
 
     def _add_values(self, learning: Learning) -> None:
         """Q is left for a panel of its own, since these show only its greatest entries."""
         shown = [name for name, entries in (("V", learning.v), ("true_V", learning.true_v)) if entries]
-        if self._style != LINES and (grids := grid_panels(learning)):
-            shown += ["policy", "arrows", *(["ties"] if learning.ties else [])] if learning.policy else []
+        if grids := grid_panels(learning):
+            shown += ["policy", *(["ties"] if learning.ties else [])] if learning.policy else []
             self._add([_with_axes(grid) for grid in grids], "map", *shown)
         elif learning.states:
             states = range(first := learning.first_index(), first + learning.states)
