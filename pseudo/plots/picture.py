@@ -102,9 +102,10 @@ def _draw_heat_map(axes: Axes, matrix: HeatMap) -> None:
     _number_cells(axes, matrix.rows, matrix.columns)
     _label(axes, matrix)
     if max(height, width) <= _MOST_WRITTEN_CELLS:
+        low, high = image.get_clim()
         for (y, x), entry in np.ndenumerate(entries):
             if not math.isnan(entry):
-                colour = "black" if image.norm(float(entry)) > 0.6 else "white"
+                colour = "black" if entry > 0.4 * low + 0.6 * high else "white"
                 text = f"{entry:z.{5 if entry % 1 == 0 else 3}g}"
                 axes.text(
                     x + 0.5, y + 0.5, text, ha="center", va="center", size=min(80 / width, 10), c=colour

@@ -17,7 +17,7 @@ WHOLE = "."
 _DRIVE = re.compile(r"[A-Za-z]:" if os.name == "nt" else r"[A-Za-z]:(?=[\\/])")
 _WEIGHTS = ["w", "θ"]
 _ESTIMATES = ["Q", "V", *_WEIGHTS]
-_POLICIES = ["π", "policy"]
+_POLICIES = ["π", "probabilities", "policy"]
 
 
 class Loaded(NamedTuple):

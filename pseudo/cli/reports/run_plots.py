@@ -103,4 +103,5 @@ def _axes_of(name: str, learning: Learning) -> Axes | None:
     if name == "Q" and learning.bandit_q:
         return words("plots.action"), words("plots.action")
     is_by_state = learning.states and name not in learning.others and name in ("Q", "ties", "policy")
-    return (words("figures.state"), words("plots.action")) if is_by_state else None
+    is_policy = learning.states and name == "probabilities"
+    return (words("figures.state"), words("plots.action")) if is_by_state or is_policy else None
