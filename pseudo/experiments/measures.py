@@ -27,7 +27,7 @@ def default_measures(compilation: Compilation, among: Sequence[str] = ()) -> lis
     kinds = {name: kind for name, kind in compilation.result_kinds.items() if name not in inputs}
     if among:
         kinds = {name: kind for name, kind in kinds.items() if name in among or f"mean({name})" in among}
-    for record in ("errors", "returns", "rewards"):
+    for record in ("errors", "returns"):
         if record in kinds and _is_vector(kinds[record]):
             return [f"mean({record})"]
     for wanted in (_is_scalar, _is_vector, lambda kind: kind is ANY):
