@@ -208,7 +208,8 @@ def _call_member(cx: Context, node: nodes.Apply, field: nodes.Field, needs_value
     if takes_owner and key in BUILTINS and key not in cx.inference.stored_fields:
         # `S.push(x)` is `push(S, x)`.
         return _call_builtin(cx, node, key, [field.owner, *node.arguments], needs_value)
-    head = fields.read(cx, field.span, owner, field.name)
+    method = fields.method(cx, field.span, owner, field.name) if node.bracket == "(" else None
+    head = method or fields.read(cx, field.span, owner, field.name)
     return _apply_value(cx, node, head, indexing.subscripts(cx, node.arguments), needs_value)
 
 

@@ -153,6 +153,17 @@ def _size(cx: Context, span: Span, owner: tree.Expression, key: str) -> tree.Exp
     return cx.operate(span, "size" if key == "size" and is_table(owner.kind) else "length", owner)
 
 
+def method(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name) -> tree.Expression | None:
+    """`env.Actions(S)` calls the procedure, though a variable `actions` differs from it only in case."""
+    if not isinstance(owner.kind, UnitKind):
+        return None
+    module = cx.inference.module_of[owner.kind.unit]
+    procedure, binding = module.procedures.get(fold(name.text)), module.top.find(name.text)
+    if procedure and binding and binding.name != name.text:
+        return tree.ProcedureValue(span, ProcedureKind(procedure, owner.kind.unit), [owner])
+    return None
+
+
 def _member(
     cx: Context, span: Span, owner: tree.Expression, kind: UnitKind, name: nodes.Name
 ) -> tree.Expression:

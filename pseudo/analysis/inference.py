@@ -191,7 +191,8 @@ class Inference:
     def _top_level(self, module: Module, is_object: bool) -> Context:
         file = module.file
         members = frozenset([*module.procedures, *map(fold, module.top.variables)])
-        unit = Unit(file.name, file.source, is_object, members)
+        arities = {key: len(procedure.parameters) for key, procedure in module.procedures.items()}
+        unit = Unit(file.name, file.source, is_object, members, arities)
         function = Function(file.name, Span(file.source, 0, 0), unit, None)
         function.comments = [comment.comment for comment in file.header]
         self.module_of[unit] = module

@@ -32,6 +32,7 @@ class Unit:
     source: Source
     is_object: bool
     members: frozenset[str]  # The keys of its top-level variables and procedures.
+    arities: dict[str, int]  # How many arguments each procedure takes, by its key.
     variables: dict[str, Variable] = field(default_factory=dict)
 
 

@@ -68,6 +68,10 @@ def _has(owner: object = None, name: object = None, *_: object) -> bool | None:
     if not isinstance(name, str):
         return None
     if isinstance(owner, UnitKind):
+        procedure, bracket, arguments = name.partition("(")
+        if bracket:  # "Actions(S)" asks for a procedure, even where there is also a variable `actions`.
+            arity = 0 if arguments.strip() == ")" else arguments.count(",") + 1
+            return owner.unit.arities.get(fold(procedure.strip())) == arity
         return fold(name) in owner.unit.members
     if isinstance(owner, HostKind):
         return fold(name) in map(fold, owner.member_names)
