@@ -18,7 +18,8 @@ When an action is chosen
 Environments
     Plain objects with the counts `states` and `actions`, `reset(rng) -> S`,
     `step(S, A, rng) -> (R, S′, terminal)` and `model(s, a) -> [(p, R, S′, terminal), …]`. The same
-    state may be terminal once and ordinary later, so only the flag counts.
+    state may be terminal once and ordinary later, so only the flag counts. An optional
+    `open_actions(s)` lists the actions that ε-greedy and softmax policies may take; Q is −∞ for the others.
 
 Arguments and results
     Sampling functions take the keywords `env, rng, episodes, limit` (an episode is cut off after
@@ -28,6 +29,8 @@ Arguments and results
     Prediction follows `target`, or `behaviour` when off-policy. b(A|S) is recorded when the action is
     chosen; π is evaluated at the time of the update. `features` is a states × d matrix, one-hot by
     default; action values use one block of d weights per action, action a's starting at a·d.
+    Bandits and the continuing methods take `steps` in place of `episodes, limit`, and return each
+    step's `rewards`. Every episode begins with the environment's reset, unless a docstring says more.
     Planning functions take `env, gamma, theta` and sweep in place, in state order.
 
 Cut-offs
@@ -41,11 +44,24 @@ Rounding
     sizes that are not round numbers.
 """
 
-from .environments import MDP, RandomWalk
+from .actor_critics import actor_critic_continuing, actor_critic_traces
+from .approximation import (
+    differential_n_step_sarsa,
+    differential_sarsa,
+    lstd,
+    n_step_semi_gradient_sarsa,
+    n_step_semi_gradient_td,
+    semi_gradient_sarsa,
+    semi_gradient_td0,
+)
+from .bandits import bandit, gradient_bandit
+from .dyna import dyna_q, prioritized_sweeping
+from .environments import MDP, AccessControl, DynaMaze, LongWalk, MaximizationBias, RandomWalk, Testbed
 from .monte_carlo import (
     gradient_mc,
     mc_constant_alpha,
     mc_control,
+    mc_exploring_starts,
     mc_prediction,
     off_policy_mc_control,
     off_policy_mc_prediction,
@@ -62,7 +78,7 @@ from .n_step import (
     q_sigma,
     tree_backup,
 )
-from .one_step import batch_mc, batch_td, expected_sarsa, q_learning, sarsa, td0
+from .one_step import batch_mc, batch_td, double_q_learning, expected_sarsa, q_learning, sarsa, td0
 from .planning import action_values, exhaustive_search, policy_evaluation, policy_iteration, value_iteration
 from .stream import Stream
 from .traces import (
@@ -74,26 +90,44 @@ from .traces import (
     true_online_sarsa_lambda,
     true_online_td_lambda,
     truncated_td_lambda,
+    watkins_q_lambda,
 )
 
 __all__ = [
     "MDP",
+    "AccessControl",
+    "DynaMaze",
+    "LongWalk",
+    "MaximizationBias",
     "RandomWalk",
     "Stream",
+    "Testbed",
     "action_values",
+    "actor_critic_continuing",
+    "actor_critic_traces",
+    "bandit",
     "batch_mc",
     "batch_td",
     "control_variate_sarsa",
     "control_variate_td",
+    "differential_n_step_sarsa",
+    "differential_sarsa",
+    "double_q_learning",
     "dutch_mc",
+    "dyna_q",
     "exhaustive_search",
     "expected_sarsa",
+    "gradient_bandit",
     "gradient_mc",
+    "lstd",
     "mc_constant_alpha",
     "mc_control",
+    "mc_exploring_starts",
     "mc_prediction",
     "n_step_expected_sarsa",
     "n_step_sarsa",
+    "n_step_semi_gradient_sarsa",
+    "n_step_semi_gradient_td",
     "n_step_td",
     "off_policy_mc_control",
     "off_policy_mc_prediction",
@@ -104,10 +138,13 @@ __all__ = [
     "online_lambda_return",
     "policy_evaluation",
     "policy_iteration",
+    "prioritized_sweeping",
     "q_learning",
     "q_sigma",
     "sarsa",
     "sarsa_lambda",
+    "semi_gradient_sarsa",
+    "semi_gradient_td0",
     "td0",
     "td_lambda",
     "tree_backup",
@@ -115,4 +152,5 @@ __all__ = [
     "true_online_td_lambda",
     "truncated_td_lambda",
     "value_iteration",
+    "watkins_q_lambda",
 ]

@@ -44,7 +44,7 @@ class Experience:
     def each_step(self):
         """Yield the growing episode after every step."""
         for _ in range(self.episodes):
-            e = Episode(self.env.reset(self.rng))
+            e = self._begin()
             while not e.over:
                 if len(e.A) == e.T:
                     self._choose(e)
@@ -65,7 +65,43 @@ class Experience:
     def result(self, **estimates):
         return {**estimates, "returns": np.array(self.returns), "steps": np.array(self.steps)}
 
+    def _begin(self):
+        return Episode(self.env.reset(self.rng))
+
     def _choose(self, e):
         probabilities = self.policy(e.S[-1])
         e.A.append(self.rng.sample(probabilities))
         e.b.append(probabilities[e.A[-1]])
+
+
+class ExploringStarts(Experience):
+    """Each episode starts from a random state and a random open action. The reset's own state is dropped."""
+
+    def _begin(self):
+        e = Episode(self.rng.random(0, self.env.states - 1))
+        has_closed = hasattr(self.env, "open_actions")
+        choices = self.env.open_actions(e.S[0]) if has_closed else range(self.env.actions)
+        e.A.append(choices[self.rng.random(0, len(choices) - 1)])
+        e.b.append(1 / len(choices))
+        self.env.reset(self.rng)
+        return e
+
+
+class Continuing(Experience):
+    """One endless episode, left after so many steps. Where the environment ends, S′ is a new first state."""
+
+    def __init__(self, env, rng, steps, policy, ahead=False):
+        super().__init__(_Restarting(env), rng, 1, steps, policy, ahead)
+
+    def result(self, **estimates):
+        return {**estimates, "rewards": np.array(self.env.rewards)}
+
+
+class _Restarting:
+    def __init__(self, env):
+        self.env, self.reset, self.rewards = env, env.reset, []
+
+    def step(self, state, action, rng):
+        reward, successor, terminal = self.env.step(state, action, rng)
+        self.rewards.append(reward)
+        return reward, self.reset(rng) if terminal else successor, False

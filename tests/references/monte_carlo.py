@@ -6,7 +6,7 @@ An average keeps the value `initial` until it has a sample of positive weight.
 import numpy as np
 
 from .estimates import action_table, linear, state_table
-from .experience import Experience
+from .experience import Experience, ExploringStarts
 from .policies import as_policy, epsilon_greedy, expected_value
 
 
@@ -51,10 +51,21 @@ def mc_control(*, env, rng, episodes, limit, gamma=1.0, epsilon=0.1, decay=1.0, 
     run = Experience(env, rng, episodes, limit, policy)
     for e in run.each_episode():
         G = e.discounted_returns(gamma, lambda s: expected_value(policy, Q.mean, s))
-        pairs = list(zip(e.S[:-1], e.A, strict=True))
-        for pair in set(pairs):
-            Q.add(pair, G[pairs.index(pair)])
+        _average_first_visits(Q, e, G)
         epsilon *= decay
+    return run.result(Q=Q.mean)
+
+
+def mc_exploring_starts(*, env, rng, episodes, limit, gamma=1.0, initial=0.0):
+    """Section 5.3, first-visit. After its first action an episode is greedy on Q, with ties split evenly.
+
+    Draws in each episode: one `random` for the state, one `random` for the action among the open ones,
+    the environment's reset and its step; then at each later step one uniform, and the environment's step.
+    """
+    Q = _Averages(action_table(env, initial))
+    run = ExploringStarts(env, rng, episodes, limit, as_policy("greedy", env, Q.mean))
+    for e in run.each_episode():
+        _average_first_visits(Q, e, e.discounted_returns(gamma, lambda s: Q.mean[s].max()))
     return run.result(Q=Q.mean)
 
 
@@ -101,6 +112,12 @@ def off_policy_mc_control(
             if e.A[t] != Q.mean[e.S[t]].argmax():
                 break
     return run.result(Q=Q.mean)
+
+
+def _average_first_visits(Q, e, G):
+    pairs = list(zip(e.S[:-1], e.A, strict=True))
+    for pair in set(pairs):
+        Q.add(pair, G[pairs.index(pair)])
 
 
 class _Averages:

@@ -4,7 +4,7 @@ import numpy as np
 
 from .estimates import action_table, state_table
 from .experience import Experience
-from .policies import as_policy, expected_value
+from .policies import as_policy, epsilon_greedy, expected_value
 
 MAX_SWEEPS = 100_000
 
@@ -54,6 +54,22 @@ def q_learning(*, env, rng, episodes, limit, alpha, gamma=1.0, epsilon=0.1, init
     Q = action_table(env, initial)
     run = Experience(env, rng, episodes, limit, as_policy("ε-greedy", env, Q, epsilon))
     return _control(run, Q, alpha, gamma, lambda e: Q[e.S[-1]].max())
+
+
+def double_q_learning(*, env, rng, episodes, limit, alpha, gamma=1.0, epsilon=0.1, initial=0.0):
+    """Equation 6.10, acting ε-greedily on Q₁ + Q₂. The argmax is the first maximum, and `Q` is their mean.
+
+    Draws at each step: one uniform for the action, the environment's step, and then one uniform, which
+    picks Q₁ for the update if it is below ½.
+    """
+    Q1, Q2 = action_table(env, initial), action_table(env, initial)
+    run = Experience(env, rng, episodes, limit, lambda s: epsilon_greedy(Q1[s] + Q2[s], epsilon))
+    for e in run.each_step():
+        learner, judge = (Q1, Q2) if rng.uniform() < 0.5 else (Q2, Q1)
+        pair, following = (e.S[-2], e.A[-1]), e.S[-1]
+        beyond = 0.0 if e.terminated else judge[following, learner[following].argmax()]
+        learner[pair] += alpha * (e.R[-1] + gamma * beyond - learner[pair])
+    return run.result(Q=(Q1 + Q2) / 2)
 
 
 def _td_target(e, t, V, gamma):

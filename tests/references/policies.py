@@ -4,8 +4,13 @@ import numpy as np
 
 
 def epsilon_greedy(values, epsilon):
-    best = values == values.max()
-    return epsilon / len(values) + best * ((1 - epsilon) / best.sum())
+    best, is_open = values == values.max(), values != -np.inf
+    return is_open * (epsilon / is_open.sum()) + best * ((1 - epsilon) / best.sum())
+
+
+def softmax(preferences):
+    weights = np.exp(preferences - preferences.max())
+    return weights / weights.sum()
 
 
 def as_policy(choice, env, Q=None, epsilon=None):

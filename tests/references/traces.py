@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .estimates import linear
+from .estimates import LinearActionValues, linear
 from .experience import Experience
 from .policies import as_policy, epsilon_greedy
 
@@ -110,7 +110,7 @@ def sarsa_lambda(
 ):
     """Section 12.7, for binary features. Replacing traces leave other actions' traces alone."""
     mark = {"replacing": np.maximum, "accumulating": np.add}[trace]
-    q = _LinearActionValues(env, features, initial)
+    q = LinearActionValues(env, features, initial)
     run = Experience(env, rng, episodes, limit, lambda s: epsilon_greedy(q.row(s), epsilon), ahead=True)
     for e in run.each_step():
         t = e.T - 1
@@ -126,29 +126,32 @@ def true_online_sarsa_lambda(
     *, env, rng, episodes, limit, alpha, gamma=1.0, lam, epsilon=0.1, initial=0.0, features=None
 ):
     """Section 12.7: true online TD(λ) on the features of state–action pairs."""
-    q = _LinearActionValues(env, features, initial)
+    q = LinearActionValues(env, features, initial)
     run = Experience(env, rng, episodes, limit, lambda s: epsilon_greedy(q.row(s), epsilon), ahead=True)
     _true_online(run, q.features, q.w, alpha, gamma, lam)
     return run.result(w=q.w, Q=q.table())
 
 
-class _LinearActionValues:
-    def __init__(self, env, features, initial):
-        self.x, self.w = linear(env, features, initial, blocks=env.actions)
-        self.shape = (env.actions, self.x.shape[1])
+def watkins_q_lambda(
+    *, env, rng, episodes, limit, alpha, gamma=1.0, lam, epsilon=0.1, initial=0.0, features=None
+):
+    """Section 12.10, with accumulating traces. They are cut to 0 after the update if A′ is not greedy.
 
-    def features(self, e, t):
-        """x(S_t, A_t)."""
-        blocks = np.zeros(self.shape)
-        blocks[e.A[t]] = self.x[e.S[t]]
-        return blocks.ravel()
-
-    def row(self, state):
-        # A matrix product may round equal blocks differently, which would break their tie.
-        return (self.w.reshape(self.shape) * self.x[state]).sum(axis=1)
-
-    def table(self):
-        return np.array([self.row(state) for state in range(len(self.x))])
+    An action that ties with the best is greedy, and that is judged before the update.
+    Draws: one uniform for an episode's first action; then at each step the environment's step and, unless
+    that was terminal, one uniform for A′, before the update.
+    """
+    q = LinearActionValues(env, features, initial)
+    z = np.zeros_like(q.w)
+    run = Experience(env, rng, episodes, limit, lambda s: epsilon_greedy(q.row(s), epsilon), ahead=True)
+    for e in run.each_step():
+        x = q.features(e, e.T - 1)
+        best = 0.0 if e.terminated else q.row(e.S[-1]).max()
+        goes_on = not e.over and q.row(e.S[-1])[e.A[-1]] == best
+        z += x
+        q.w += alpha * (e.R[-1] + gamma * best - q.w @ x) * z
+        z *= gamma * lam if goes_on else 0.0
+    return run.result(w=q.w, Q=q.table())
 
 
 def _value(e, t, x, w):
