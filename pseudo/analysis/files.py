@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -126,6 +126,10 @@ class Loader:
         self._searches: list[tuple[Callable[[], Path], Path]] = []
         self._texts: dict[Path, str] = {}
 
+    def __getstate__(self) -> dict[str, object]:
+        """The cache keeps a loader with its files, which have had their phrases expanded by then."""
+        return {name: value for name, value in vars(self).items() if name != "_phrases"}
+
     def read(self, path: Path) -> Source:
         source = read_source(path, name=path.name) if _is_shipped(path) else read_source(path, self.encoding)
         self._texts.setdefault(path, source.text)
@@ -204,7 +208,7 @@ class Loader:
             raise fault("files.uses-too-deep", name.span, most=MOST_USE_DEPTH)
         self.depth += 1
         try:
-            return self.find(lambda: find_used(name.text, user, name.span))
+            return self.find(partial(find_used, name.text, user, name.span))
         finally:
             self.depth -= 1
 

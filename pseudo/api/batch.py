@@ -6,10 +6,8 @@ along the rows, so it does not depend on how many rows there are.
 
 from __future__ import annotations
 
-import math
 import os
 import pickle
-import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -26,10 +24,6 @@ from pseudo.engines.boundary import sketch, types_in
 from pseudo.engines.hosts import Host
 from pseudo.engines.running import Settings, deep_recursion
 
-# About how many seconds pass before machine code can run: with Numba imported, without, and with no cache.
-LOADING_MORE, LOADING, COMPILING = 0.1, 0.5, 3.0
-# A trial on the Python engine may go on this long before its pace is believed.
-LEAST_TRIAL = 0.03
 # Saved sweeps know the failures that have no line by these places, so they are the same in every language.
 TIME_LIMIT = "the time limit"
 _END = "the end"
@@ -77,33 +71,20 @@ class Batch:
         for column, case in enumerate(cases):
             self.groups.setdefault(case.compilation, []).append(column)
         self.native: set[Compilation] = set()
-        self._packed: dict[int, Any] = {}
+        self._packed: dict[int, bytes] = {}
         self._costs: list[float | None] = [None] * len(cases)
-        self._trials: dict[int, tuple[Outcome, float]] = {}
         self._first_failures: dict[str, int] = {}
         self._confirmed: dict[object, str] = {}
 
     def choose_engines(self, runs: int) -> None:
         """Picks one engine for all of a program's runs, so that where or when each is made cannot matter."""
         for compilation, columns in self.groups.items():
-            loading = LOADING_MORE if self.native or "numba" in sys.modules else LOADING
-            is_auto = self.engine == "auto"
-            is_by_work = is_auto and compilation.depends_on_engine
-            if self.engine == "python" or (
-                self._is_little_work(columns, runs)
-                if is_by_work
-                else is_auto and self._ends_within(loading, columns, runs)
-            ):
-                continue
-            try:
-                is_compiled = compilation.native.cached.is_compiled
-            except PseudoError:
-                if not is_auto:
-                    raise
-                continue
-            if is_compiled or is_by_work or not (is_auto and self._ends_within(COMPILING, columns, runs)):
+            is_worth_it = (
+                self.engine == "auto" and compilation.may_move and not self._is_little_work(columns, runs)
+            )
+            if self.engine == "native" or is_worth_it:
                 self.native.add(compilation)
-        self._first_failures.clear()
+        self.load()
 
     def _is_little_work(self, columns: list[int], runs: int) -> bool:
         """Goes by the work in the first runs, since a clock must not decide what the results are."""
@@ -111,25 +92,8 @@ class Batch:
         settings = self.settings._replace(seed=self.first_seed)
         return are_short(cases[0].compilation, [case.values for case in cases], settings, runs)
 
-    def _ends_within(self, budget: float, columns: list[int], runs: int) -> bool:
-        """Judges by the first whether the Python engine would make all these runs in `budget` seconds."""
-        spent, share = 0.0, budget / runs
-        _ = self.cases[columns[0]].compilation.python  # Making it is no part of a run's time.
-        for done, column in enumerate(columns, 1):
-            if column not in self._trials:
-                allowed = min(max(share - spent, LEAST_TRIAL), self.settings.time_limit or math.inf)
-                began = time.process_time()
-                outcome = self._run_one("python", column, allowed)
-                if isinstance(outcome, Failure) and outcome.place == TIME_LIMIT:
-                    return False
-                self._trials[column] = outcome, time.process_time() - began
-            spent += self._trials[column][1]
-            if spent > share or (spent > LEAST_TRIAL and spent / done * len(columns) > share):
-                return False
-        return True
-
     def load(self) -> None:
-        """Compiles or loads the machine code, and leaves to Python whatever Numba will not take."""
+        """Compiles or loads the machine code, and leaves to Python whatever the native engine cannot take."""
         for compilation in [each for each in self.groups if each in self.native]:
             try:
                 compilation.native.load()
@@ -181,8 +145,6 @@ class Batch:
         return [outcomes[row * width + column] for row in rows for column in columns]
 
     def _run_python(self, cell: int) -> Outcome:
-        if cell in self._trials and not isinstance(outcome := self._trials.pop(cell)[0], Failure):
-            return outcome
         return self._run_one("python", cell, self.settings.time_limit)
 
     def _halt(self, cell: int, halted: Any) -> Outcome:
@@ -274,7 +236,7 @@ def _outcome(results: dict[str, Any], compilation: Compilation) -> Outcome:
 def _numbers(name: str, value: Any, compilation: Compilation) -> float | Curve:
     if isinstance(value, int | float):
         return float(value)
-    result = Result({name: value}, compilation.result_kinds, {}, 0, "")
+    result = Result({name: value}, compilation.summary.result_kinds, {}, 0, "")
     entries = result.as_lists(name)
     # NumPy would unfold rows that hold each other without end.
     if isinstance(entries, tuple | list) and not types_in(entries) <= {int, float, bool}:

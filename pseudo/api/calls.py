@@ -6,15 +6,16 @@ from collections.abc import Callable, Sequence
 from operator import is_not
 from typing import TYPE_CHECKING, Any
 
-from pseudo.api.engine_choice import BRIEF, Attempts
+from pseudo.api.engine_choice import Attempts
 from pseudo.api.holdings import containers_among, has_rows_held_elsewhere, starts_with_a_row
 from pseudo.api.identities import Reunion
 from pseudo.api.number_types import Settler
-from pseudo.api.promotion import Promotion
+from pseudo.api.promotion import Promotion, entries_in
 from pseudo.api.snapshots import Snapshot
 from pseudo.api.variants import Ending, Variant
 from pseudo.engines.boundary import SCALARS
 from pseudo.engines.running import Interrupter, Settings
+from pseudo.source import Span
 
 if TYPE_CHECKING:
     from pseudo.engines.native.engine import NativeEngine
@@ -37,17 +38,7 @@ def call(variant: Variant, values: Sequence[Any], examine: Examiner | None) -> E
         return _Call(variant, values, settings, examine).run("native")
     if loaded.engine == "python" or variant.obstacle or not variant.may_be_long:
         return _in_python(variant, values, settings, None, examine is not None)
-    size = sum(
-        len(value)
-        for value, written in zip(values, variant.is_written, strict=True)
-        if written and isinstance(value, list | dict)
-    )
-    if 1000 < size <= 2 * variant.brief_size and not variant.depends_on_engine:
-        # A restart needs a copy of the arrays, which would cost more than calls like this one do.
-        return _in_python(variant, values, settings, None, examine is not None)
-    ending = _Call(variant, values, settings, examine).run("auto")
-    variant.brief_size = size if variant.promotion.last_run < BRIEF * (1 + size / 20_000) else -1
-    return ending
+    return _Call(variant, values, settings, examine).run("auto")
 
 
 def _in_python(
@@ -66,6 +57,8 @@ def _in_python(
 
 
 class _Call(Attempts[Ending]):
+    is_repeatable = False  # Comparing the entries of a list, for one, may run the caller's own code.
+
     def __init__(
         self, variant: Variant, values: Sequence[Any], settings: Settings, examine: Examiner | None
     ) -> None:
@@ -95,14 +88,17 @@ class _Call(Attempts[Ending]):
         return self.variant.promotion
 
     @property
-    def is_repeatable(self) -> bool:
-        """A variant has only one Python engine, so there is nothing to gain."""
-        return False
+    def span(self) -> Span:
+        return self.variant.procedure.span
+
+    @property
+    def entries(self) -> int:
+        return entries_in(self.given)
 
     def make_engine(self) -> NativeEngine:
         return self.exact()[0].native
 
-    def in_python(self, settings: Settings, interrupter: Interrupter) -> Ending:
+    def in_python(self, settings: Settings, interrupter: Interrupter | None) -> Ending:
         if self.before:
             self.undo()
         else:

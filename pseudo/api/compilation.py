@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pseudo.analysis.files import File
 from pseudo.analysis.pipeline import Request, analyse
 from pseudo.api.number_types import Outline, Outliner
 from pseudo.api.promotion import Promotion
+from pseudo.api.result import dense_among
 from pseudo.core import tree
-from pseudo.core.kinds import Kind
+from pseudo.core.kinds import ANY, HostKind, Kind, Store
 from pseudo.core.program import Program
+from pseudo.core.sketches import Holder, Sketch
+from pseudo.diagnostics import Diagnostic
 from pseudo.engines.agreement import may_round_differently
+from pseudo.engines.native.cache import Entry
+from pseudo.engines.native.refusals import Unsupported
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Interrupter, Settings, deep_recursion
 from pseudo.engines.stored_inputs import Storer
@@ -25,20 +31,72 @@ from pseudo.transforms.pipeline import prepare
 
 if TYPE_CHECKING:
     from pseudo.engines.native.engine import NativeEngine
+    from pseudo.engines.native.executable import Executable
+
+
+class Summary(NamedTuple):
+    """Holds what a run needs to know of a program, besides its code."""
+
+    result_kinds: dict[str, Kind]
+    result_outlines: dict[str, Outline]  # They are given for the results whose types need settling.
+    dense_tables: Collection[Store]
+    notices: list[Diagnostic]
+    shows_results: bool  # Otherwise they are only the final variables of a program that prints.
+    is_random: bool
+    declares_hidden_tables: bool
+    depends_on_engine: bool  # A long run may come out differently on the two engines.
 
 
 class Compilation:
-    def __init__(self, file: File, request: Request) -> None:
+    def __init__(
+        self, file: File, request: Request, cache_key: object = None, is_for_native: bool = False
+    ) -> None:
+        """The key stands for the file and the request. With one, what the native engine needs is cached.
+
+        Where it was cached before, and `is_for_native`, the program is not analysed unless it is asked for.
+        """
         self.file = file
         self.request = request
-        self.program = self.fresh_program()
-        call = self.program.main.body[-1].expressions()[0] if request.call else None
+        self._cache_key = cache_key
+        if is_for_native and self._stored:
+            self.summary = self._stored[0]
+        else:
+            _ = self.program
+
+    @cached_property
+    def program(self) -> Program:
+        program = self.fresh_program()
+        call = program.main.body[-1].expressions()[0] if self.request.call else None
         self._entry = call.function if isinstance(call, tree.Invoke) else None
         with deep_recursion():
-            mark_filled_arrays(self.program)
-            if not request.every_procedure and len(self.program.functions) > 1:
-                annotate_across_calls(self.program)
-        self.promotion = Promotion()
+            mark_filled_arrays(program)
+            if not self.request.every_procedure and len(program.functions) > 1:
+                annotate_across_calls(program)
+        return program
+
+    @cached_property
+    def summary(self) -> Summary:
+        program, results = self.program, dict[str, list[tree.Expression]]()
+        for end in tree.statements(program.main.body):
+            if isinstance(end, tree.Finish):
+                for name, value in zip(end.names, end.values, strict=True):
+                    results.setdefault(name, []).append(value)
+        kinds = {name: values[-1].kind for name, values in results.items()}
+        outlines = {name: self.outliner.outline(values) for name, values in results.items()}
+        return Summary(
+            kinds,
+            {name: outline for name, outline in outlines.items() if outline},
+            dense_among(kinds.values(), program),
+            program.notices,
+            program.names_results or not program.prints,
+            program.is_random,
+            declares_hidden_tables(program),
+            self.depends_on_engine,
+        )
+
+    @cached_property
+    def promotion(self) -> Promotion:
+        return Promotion(self.program, self.depends_on_engine)
 
     def fresh_program(self) -> Program:
         """Passes change the tree, so an engine with passes of its own starts from a tree of its own."""
@@ -55,10 +113,6 @@ class Compilation:
             return PythonEngine(*optimise(self.program, self._entry))
 
     @cached_property
-    def declares_hidden_tables(self) -> bool:
-        return declares_hidden_tables(self.program)
-
-    @cached_property
     def metered(self) -> PythonEngine:
         from pseudo.engines.metering import MeteredEngine
 
@@ -67,7 +121,6 @@ class Compilation:
 
     @cached_property
     def depends_on_engine(self) -> bool:
-        """Says whether a long run of it may come out differently on the two engines."""
         return self.repeats and may_round_differently(self.program)
 
     @cached_property
@@ -81,31 +134,41 @@ class Compilation:
         )
 
     @cached_property
+    def may_move(self) -> bool:
+        """Says whether a run may be long, and could start again. Calls of Python code cannot be undone."""
+        parts = (part for function in self.program.functions for part in tree.expressions(function.body))
+        has_unknown_inputs = any(_may_be_code(each) for _, each in self.request.inputs)
+        return self.repeats and not (
+            has_unknown_inputs and any(isinstance(part, tree.DynamicCall) for part in parts)
+        )
+
+    @cached_property
+    def _cache_entry(self) -> Entry | None:
+        from pseudo.engines.native.engine import machine
+
+        return Entry("program", (self._cache_key, machine())) if self._cache_key else None
+
+    @cached_property
+    def _stored(self) -> tuple[Summary, Executable] | None:
+        with suppress(Unsupported), deep_recursion():  # The run itself says if there is no native engine.
+            return self._cache_entry and self._cache_entry.read()  # type: ignore[no-any-return]
+        return None
+
+    @cached_property
     def native(self) -> NativeEngine:
         """Raises PseudoError, naming the line, if the native engine cannot take the program."""
         from pseudo.engines.native.engine import NativeEngine
 
-        return NativeEngine(lambda: self.program, self.fresh_program)
-
-    @cached_property
-    def result_kinds(self) -> dict[str, Kind]:
-        ends = [each for each in tree.statements(self.program.main.body) if isinstance(each, tree.Finish)]
-        return {name: value.kind for end in ends for name, value in zip(end.names, end.values, strict=True)}
+        executable = self._stored[1] if self._stored else None
+        engine = NativeEngine(lambda: self.program, self.fresh_program, executable=executable)
+        if self._cache_entry and not executable:
+            with deep_recursion():
+                self._cache_entry.write((self.summary, engine.executable))
+        return engine
 
     @cached_property
     def outliner(self) -> Outliner:
         return Outliner(self.program, [sketch for _, sketch in self.request.inputs])
-
-    @cached_property
-    def result_outlines(self) -> dict[str, Outline]:
-        """Outlines those of the results whose types need settling."""
-        values: dict[str, list[tree.Expression]] = {}
-        for end in tree.statements(self.program.main.body):
-            if isinstance(end, tree.Finish):
-                for name, value in zip(end.names, end.values, strict=True):
-                    values.setdefault(name, []).append(value)
-        outlines = {name: self.outliner.outline(each) for name, each in values.items()}
-        return {name: outline for name, outline in outlines.items() if outline}
 
     @cached_property
     def _storers(self) -> list[Storer]:
@@ -119,3 +182,9 @@ class Compilation:
         self, values: Sequence[Any], settings: Settings, interrupter: Interrupter | None = None
     ) -> dict[str, Any]:
         return self.python.run(self.arguments(values), settings, interrupter)
+
+
+def _may_be_code(sketch: Sketch) -> bool:
+    if isinstance(sketch, Holder):
+        return any(map(_may_be_code, sketch.items))
+    return sketch is ANY or isinstance(sketch, HostKind)

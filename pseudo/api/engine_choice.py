@@ -1,45 +1,45 @@
 """Picks the engine for a run.
 
-`auto` starts in Python, and starts a long run again natively, with the same draws. Which runs are long
-depends on the program:
-
-- Where the engines agree to the last bit, the clock decides. The native form is compiled in another process
-  meanwhile, and lines that have been printed are not printed again.
-- Where they may not, a count of the work done decides, so that neither the clock nor the cache can change the
-  result. Nothing is printed until the choice is made.
+`auto` starts in Python, and counts the work done. When that would have paid for a compile, it compiles, and
+starts again natively with the same draws. No line is printed twice. Where the engines may round differently,
+nothing is printed until the choice is made.
 """
 
 from __future__ import annotations
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pseudo.api.number_types import AmbiguousNumber, Settler
-from pseudo.api.promotion import PATIENCE, PATIENCE_FOR_COMPILING, Preparation, Promotion
-from pseudo.core import tree
-from pseudo.diagnostics import PseudoError
+from pseudo.api.promotion import Promotion, compiling_cost, entries_in
+from pseudo.catalogue import Words
+from pseudo.diagnostics import PseudoError, announce, reading_note
+from pseudo.engines.meter import Meter, RunIsLong
+from pseudo.engines.native.halted import Halted
+from pseudo.engines.native.refusals import Unsupported, unsupported
+from pseudo.engines.native.state import Reason
 from pseudo.engines.running import Interrupter, Settings, Stop
+from pseudo.source import Span
 
 if TYPE_CHECKING:
     from pseudo.api.compilation import Compilation
     from pseudo.engines.native.engine import NativeEngine
-    from pseudo.engines.native.halted import Halted
-    from pseudo.engines.native.packing import Packed
     from pseudo.engines.native.run import Outcome
 
 T = TypeVar("T")
+U = TypeVar("U")
 
-# Seconds in Python before a run is worth moving to a native engine that is ready.
-PATIENCE_ONCE_READY = 0.01
-# A sweep is worth compiling for once it is as much work as so many long runs.
+# A sweep is worth compiling for once it is so many times the work of the compile.
 LONG_RUNS_IN_A_SWEEP = 2
-# A run this short is not worth the hand-over to another thread.
-BRIEF = 0.0005
+# A run with no more seconds than this stays in Python, since the wait for a compile could outlast them.
+SHORT_TIME_LIMIT = 1
 # How long Python may take to reach a fault that the native engine has found, to tell the whole story.
 REPLAY_SECONDS = 5
+_NO_FAULT_OF_THE_PROGRAM = ("native.not-started", "native.nested-run")
 
 
 class _Abandon(Stop):
@@ -53,6 +53,8 @@ class _WentFurther(Stop):
 class Attempts(ABC, Generic[T]):
     """This is one run, which may be started more than once, and prints each line only once."""
 
+    is_repeatable = True  # Python may start it again, though the native engine will not take it.
+
     def __init__(self, settings: Settings, depends_on_engine: bool) -> None:
         self.settings = settings
         self.depends_on_engine = depends_on_engine
@@ -60,8 +62,9 @@ class Attempts(ABC, Generic[T]):
         self.is_counting = False
         self.printed = 0
         self.engine_used = "python"
-        self._packed: Packed | None = None
-        self._has_run_natively = False
+        self._is_holding = False
+        self._held: deque[str] = deque()
+        self._inputs: bytes | None = None
 
     @property
     @abstractmethod
@@ -69,11 +72,17 @@ class Attempts(ABC, Generic[T]):
 
     @property
     @abstractmethod
-    def is_repeatable(self) -> bool:
-        """Says whether Python may start it again, for a gain, though the native engine will not take it."""
+    def span(self) -> Span:
+        """Gives the place for a note that has none of its own."""
+
+    @property
+    @abstractmethod
+    def entries(self) -> int:
+        """Says roughly how large the inputs are."""
 
     @abstractmethod
-    def in_python(self, settings: Settings, interrupter: Interrupter) -> T: ...
+    def in_python(self, settings: Settings, interrupter: Interrupter | None) -> T:
+        """It runs on the engine that counts its work if `is_counting`."""
 
     @abstractmethod
     def make_engine(self) -> NativeEngine: ...
@@ -91,155 +100,133 @@ class Attempts(ABC, Generic[T]):
     def run(self, engine: str) -> T:
         if engine == "native":
             return self._native(insist=True)
-        return self._by_work() if self.depends_on_engine else self._by_the_clock()
-
-    def _by_the_clock(self) -> T:
-        promotion, has_finished = self.promotion, False
-        promotion.catch_up(self.make_engine)
-        self.began = time.monotonic()
-        try:
-            is_long = promotion.is_ready and promotion.last_run > BRIEF
-            result = self._native(insist=False) if is_long else self._python_until_ready()
-            has_finished = True
-            return result
-        finally:
-            promotion.note_run(time.monotonic() - self.began, has_finished)
-
-    def _python_until_ready(self) -> T:
-        interrupter = Interrupter()
-        preparation = Preparation(self.promotion, self.make_engine, lambda: self._move(interrupter))
-        interrupter.after(PATIENCE_ONCE_READY if self.promotion.is_ready else PATIENCE, preparation.start)
-        try:
-            with suppress(_Abandon):
-                return self._python(interrupter)
-        finally:
-            preparation.cancel()
+        limit, promotion, entries = self.settings.time_limit, self.promotion, self.entries
+        if promotion.is_refused or (limit is not None and limit <= SHORT_TIME_LIMIT):
+            return self.in_python(self.settings, None)
+        if allowance := promotion.allowance(entries):
+            try:
+                return self._counted(allowance, entries)
+            except RunIsLong:
+                promotion.note_long_run(entries)
         return self._native(insist=False)
 
-    def _by_work(self) -> T:
-        limit = self.settings.time_limit
-        if limit is not None and limit <= PATIENCE_FOR_COMPILING:
-            # The wait for a compile could outlast the limit, and what the cache holds must not decide.
-            return self._python(Interrupter())
-        from pseudo.engines.metering import LONG_RUN, Meter, counted_by
-
-        held: list[str] = []
+    def _counted(self, allowance: float, entries: int) -> T:
+        self._is_holding = self.depends_on_engine
         self.is_counting = True
-
-        def output(line: str) -> None:
-            if self.is_counting:
-                held.append(line)
-            else:
-                self.settings.output(line)
-
-        def stay() -> None:
-            self.is_counting = False
-            lines, held[:] = held.copy(), []
-            for line in lines:
-                self.settings.output(line)
-
-        def when_long() -> None:
-            # A run that stays in Python starts again too, if it can, to be rid of the counting.
-            if self._can_move() or self.is_repeatable:
-                held.clear()
-                raise _Abandon
-            stay()
-
         try:
-            with suppress(_Abandon), counted_by(Meter(LONG_RUN, when_long)):
-                return self.in_python(self.settings._replace(output=output, began=self.began), Interrupter())
+            with Meter(allowance, self._may_start_again) as meter:
+                result = self.in_python(self._afresh(), None)
+            self.promotion.note_short_run(meter.spent, entries)
+            return result
+        except RunIsLong:
+            self.printed -= len(self._held)
+            self._held.clear()
+            raise
         finally:
-            stay()
-        return self._native(insist=False)
+            self.is_counting = False
+            self._stop_holding()
 
-    def _can_move(self) -> bool:
-        """Packs the inputs, if the native engine will take them and the program."""
+    def _stop_holding(self) -> None:
+        self._is_holding = False
+        while self._held:
+            self.settings.output(self._held.popleft())
+
+    def _may_start_again(self) -> bool:
+        """A run that stays in Python starts again too, if that is harmless, to be rid of the counting."""
         try:
-            self._packed = self.make_engine().pack(self.native_values())
-        except Exception:  # Whatever is wrong, the run in Python is none the worse.
+            if not self.is_repeatable:
+                self._inputs = self._engine().pack(self.native_values())
+        except Unsupported as refusal:
+            self._note(refusal)
+            self._stop_holding()
             return False
         return True
 
-    def _move(self, interrupter: Interrupter) -> None:
-        """Python goes on undisturbed if the inputs cannot cross: a function among them may have effects."""
-        if not interrupter.has_ended and self._can_move():
-            interrupter.interrupt(_Abandon)
-
-    def _afresh(self, guard: Interrupter, may_print: bool = True) -> Settings:
-        reached, report = 0, self.settings.progress
+    def _afresh(self, may_print: bool = True) -> Settings:
+        """Gives the settings for an attempt, which passes over the lines that earlier ones have printed."""
+        reached = 0
 
         def output(line: str) -> None:
             nonlocal reached
-            with guard.lock:  # A line is never cut short, or printed without being counted.
-                reached += 1
-                if guard.raised:
-                    raise guard.raised
-                if reached > self.printed:
-                    if not may_print:
-                        raise _WentFurther
-                    self.printed = reached
-                    self.settings.output(line)
+            reached += 1
+            if reached > self.printed:
+                if not may_print:
+                    raise _WentFurther
+                self.printed = reached
+                (self._held.append if self._is_holding else self.settings.output)(line)
 
-        def progress(done: float, total: float) -> None:
-            with guard.lock:
-                if report and not guard.raised:
-                    report(done, total)
+        return self.settings._replace(output=output, began=self.began)
 
-        return self.settings._replace(output=output, progress=report and progress, began=self.began)
+    def _note(self, refusal: Unsupported) -> None:
+        cause = refusal.diagnostics[0]
+        if cause.code not in _NO_FAULT_OF_THE_PROGRAM:
+            reason = Words(cause.code, cause.arguments)
+            announce([reading_note("native.stays-in-python", cause.span or self.span, reason=reason)])
 
-    def _python(self, interrupter: Interrupter, may_print: bool = True) -> T:
+    def _stay_in_python(self, refusal: Unsupported) -> T:
+        """The note comes first, since the run may be a long wait."""
+        self._note(refusal)
+        return self.in_python(self._afresh(), None)
+
+    def _engine(self) -> NativeEngine:
         try:
-            return self.in_python(self._afresh(interrupter, may_print), interrupter)
-        finally:
-            interrupter.close()
+            return self._timeless(self.make_engine)
+        except Unsupported as refusal:
+            self.promotion.is_refused = refusal.diagnostics[0].code != "native.nested-run"
+            raise
 
     def _native(self, insist: bool) -> T:
-        from pseudo.engines.native.state import Reason
-        from pseudo.engines.native.halts import explain
-        from pseudo.engines.native.refusals import Unsupported, unsupported
-
         try:
-            engine = self.make_engine()
-            outcome = self._run_natively(engine, self._packed or engine.pack(self.native_values()))
-            if (
-                not isinstance(outcome, dict)
-                and outcome.reason is Reason.INEXACT
-                and engine.with_whole_powers
-            ):
+            engine = self._engine()
+            outcome = self._run_natively(engine, self._inputs or engine.pack(self.native_values()))
+            if isinstance(outcome, Halted) and outcome.reason is Reason.INEXACT and engine.with_whole_powers:
                 engine = engine.with_whole_powers
                 outcome = self._run_natively(engine, engine.pack(self.native_values()))
-        except Exception as error:
-            if insist or (self._has_run_natively and not isinstance(error, Unsupported)):
+        except Unsupported as refusal:
+            if insist:
                 raise
-            outcome = None
-        if isinstance(outcome, dict):
+            return self._stay_in_python(refusal)
+        if isinstance(outcome, Halted):
+            return self._after_halt(outcome, engine, insist)
+        try:
+            result = self.from_native(outcome)
+        except AmbiguousNumber as doubt:
+            doubted = unsupported("native.integer-or-real", None, value=doubt.value)
+            if insist:
+                raise doubted from None
+            return self._stay_in_python(doubted)
+        self.engine_used = "native"
+        return result
+
+    def _after_halt(self, halted: Halted, engine: NativeEngine, insist: bool) -> T:
+        from pseudo.engines.native.halts import explain
+
+        if halted.is_limit and not insist:
+            limit = explain(halted, engine.site(halted.site), self.settings)
+            assert isinstance(limit, Unsupported)
+            return self._stay_in_python(limit)
+        if not halted.is_stop:
             try:
-                result = self.from_native(outcome)
-            except AmbiguousNumber as doubt:
-                if insist:
-                    raise unsupported("native.integer-or-real", None, value=doubt.value) from None
-                return self._python(Interrupter())
-            self.engine_used = "native"
-            return result
-        if outcome is None or (outcome.is_limit and not insist):
-            return self._python(Interrupter())
-        if not outcome.is_stop:
-            try:
-                return self._replay(outcome, engine, insist)
+                return self._replay(halted, engine, insist)
             except _WentFurther:
-                if not (outcome.is_limit or self.depends_on_engine):
-                    outcome = outcome._replace(reason=Reason.DOUBTED)
+                if not (halted.is_limit or self.depends_on_engine):
+                    halted = halted._replace(reason=Reason.DOUBTED)
             except _Abandon:
                 pass
         self.undo()
-        raise explain(outcome, engine.site(outcome.site), self.settings)
+        raise explain(halted, engine.site(halted.site), self.settings)
 
-    def _run_natively(self, engine: NativeEngine, inputs: Packed) -> Outcome:
+    def _timeless(self, work: Callable[[], U]) -> U:
+        """The time limit is for the program, not the compiler."""
         before = time.monotonic()
-        engine.load()
-        self.began += time.monotonic() - before  # The time limit is for the program, not the compiler.
-        self._has_run_natively = True
-        return engine.run_all([inputs], [self.settings.seed], self._afresh(Interrupter()))[0]
+        try:
+            return work()
+        finally:
+            self.began += time.monotonic() - before
+
+    def _run_natively(self, engine: NativeEngine, inputs: bytes) -> Outcome:
+        self._timeless(engine.load)
+        return engine.run_all([inputs], [self.settings.seed], self._afresh())[0]
 
     def _replay(self, halted: Halted, engine: NativeEngine, insist: bool) -> T:
         """Python, run as far as the same fault, has the values and the call stack for the message."""
@@ -255,7 +242,8 @@ class Attempts(ABC, Generic[T]):
         if self.settings.time_limit is not None:
             self.began = time.monotonic() + REPLAY_SECONDS
         try:
-            result = self._python(interrupter, may_print=not insist)
+            with closing(interrupter):
+                result = self.in_python(self._afresh(may_print=not insist), interrupter)
         except PseudoError as error:
             node, span = engine.site(halted.site).node, error.diagnostics[0].span
             is_same_line = node and span and node.span.line == span.line
@@ -269,7 +257,7 @@ class Attempts(ABC, Generic[T]):
 
 class _Run(Attempts[dict[str, Any]]):
     def __init__(self, compilation: Compilation, values: Sequence[Any], settings: Settings) -> None:
-        super().__init__(settings, compilation.depends_on_engine)
+        super().__init__(settings, compilation.summary.depends_on_engine)
         self.compilation = compilation
         self.values = values
 
@@ -278,12 +266,14 @@ class _Run(Attempts[dict[str, Any]]):
         return self.compilation.promotion
 
     @property
-    def is_repeatable(self) -> bool:
-        """A function among the inputs may have effects."""
-        bodies = [statement for each in self.compilation.program.functions for statement in each.body]
-        return not any(isinstance(part, tree.DynamicCall) for part in tree.expressions(bodies))
+    def span(self) -> Span:
+        return self.compilation.program.main.span
 
-    def in_python(self, settings: Settings, interrupter: Interrupter) -> dict[str, Any]:
+    @property
+    def entries(self) -> int:
+        return entries_in(self.values)
+
+    def in_python(self, settings: Settings, interrupter: Interrupter | None) -> dict[str, Any]:
         compilation = self.compilation
         engine = compilation.metered if self.is_counting else compilation.python
         results = engine.run(compilation.arguments(self.values), settings, interrupter)
@@ -302,7 +292,7 @@ class _Run(Attempts[dict[str, Any]]):
 def _settled(
     results: dict[str, Any], compilation: Compilation, values: Sequence[Any], is_native: bool
 ) -> dict[str, Any]:
-    if not (outlines := compilation.result_outlines):
+    if not (outlines := compilation.summary.result_outlines):
         return results
     settler = Settler(outlines.values(), values, keeps_counts=False)
     return {name: settler.settled(value, outlines.get(name), is_native) for name, value in results.items()}
@@ -312,7 +302,7 @@ def run_on(
     engine: str, compilation: Compilation, values: Sequence[Any], settings: Settings
 ) -> tuple[dict[str, Any], str]:
     """Returns the results, and the engine that gave them."""
-    if engine == "python" or (engine == "auto" and not compilation.repeats):
+    if engine == "python" or (engine == "auto" and not compilation.may_move):
         results = compilation.run_python(values, settings)
         return _settled(results, compilation, values, is_native=False), "python"
     run = _Run(compilation, values, settings)
@@ -323,12 +313,7 @@ def are_short(
     compilation: Compilation, inputs: Sequence[Sequence[Any]], settings: Settings, runs: int
 ) -> bool:
     """Judges by one run with each of the inputs whether so many are too little work to compile for."""
-    from pseudo.engines.metering import LONG_RUN, Meter, counted_by
-
-    def when_long() -> None:
-        raise _Abandon
-
-    with suppress(_Abandon), counted_by(Meter(LONG_RUNS_IN_A_SWEEP * LONG_RUN / runs, when_long)):
+    with suppress(RunIsLong), Meter(LONG_RUNS_IN_A_SWEEP * compiling_cost(compilation.program) / runs):
         for values in inputs:
             with suppress(PseudoError):  # The sweep itself reports a fault.
                 compilation.metered.run(compilation.arguments(values), settings)

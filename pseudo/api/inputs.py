@@ -114,9 +114,7 @@ class Inputs:
         defaults = {name: _literal(parameter.default) for name, parameter in self.declared.items()}
         return {name: self._conform(name, value) for name, value in defaults.items() if value is not None}
 
-    def values(
-        self, given: Mapping[str, Any], sketches: dict[str, Sketch] | None = None
-    ) -> dict[str, Any]:
+    def values(self, given: Mapping[str, Any], sketches: dict[str, Sketch] | None = None) -> dict[str, Any]:
         """Returns the value of each input that is given or has a literal default, in the order declared.
 
         `sketches` gains those of the lists, which would take a second look through them to find.

@@ -66,6 +66,10 @@ class Outline:
         # The rules for it and its parts, by the way that they are asked for, where no input affects them.
         self.known_rules: dict[tuple[bool, bool, bool], Rules] = {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The cache keeps outlines, but cannot keep functions."""
+        return vars(self) | {"known_rules": {}}
+
     @cached_property
     def parts(self) -> list[Outline]:
         """Gives this outline, and all those within it."""

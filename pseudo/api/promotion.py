@@ -1,118 +1,57 @@
-"""Gets a program ready for the native engine while it runs in Python. No process outlasts the run."""
+"""Says how much work a run may do in Python before `auto` moves it to the native engine.
 
-from __future__ import annotations
+It goes by counts alone, so neither the clock nor the cache has any say.
+"""
 
-import sys
-import threading
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+import math
+from collections.abc import Sequence
+from typing import Any
 
-if TYPE_CHECKING:
-    from pseudo.engines.native.compiler import Compiler
-    from pseudo.engines.native.engine import NativeEngine
+from pseudo.core import tree
+from pseudo.core.program import Program
 
-# Seconds in Python before the native engine is worth preparing, and before a compile is worth waiting for.
-PATIENCE, PATIENCE_FOR_COMPILING = 0.3, 3.0
-# Many runs of at least this many seconds add up to one long one.
-_COUNTS_FROM = 0.002
-_QUICK_TURN = 5e-5
-_turns_lock = threading.Lock()
+# Python does about so much work in the time that the shortest program takes to compile.
+LONG_RUN = 8_000_000
+# So many more nodes take as long again.
+_NODES_IN_A_LONG_RUN = 2000
+# Starting a compiled program costs about so much work, and so much more for each entry of its inputs.
+_START, _EACH_ENTRY = 4000, 8
+# With inputs of this many entries, even a false start in Python is worth saving.
+_MANY_ENTRIES = 1000
+
+
+def compiling_cost(program: Program) -> int:
+    nodes = sum(1 for function in program.functions for _ in tree.expressions(function.body))
+    return LONG_RUN + LONG_RUN * nodes // _NODES_IN_A_LONG_RUN
+
+
+def entries_in(values: Sequence[Any]) -> int:
+    return sum([len(each) for each in values if isinstance(each, list | dict | str)])
 
 
 class Promotion:
-    """Holds what the runs of one program have found out about moving it to the native engine."""
+    """Holds what the runs of one program have found out."""
 
-    def __init__(self) -> None:
-        self.is_ready = False
+    def __init__(self, program: Program, depends_on_engine: bool) -> None:
+        """Where the engine may change the results, each run is judged by its own work alone."""
         self.is_refused = False
-        self.last_run = 0.0
-        self._time_in_python = 0.0
-        self._next_look = 0.0
+        self._depends_on_engine = depends_on_engine
+        self._unpaid = compiling_cost(program)
+        self._long_from = math.inf  # Inputs of so many entries are taken to make a long run.
 
-    def note_run(self, seconds: float, has_finished: bool) -> None:
-        self.last_run = seconds
-        if has_finished and seconds > _COUNTS_FROM:
-            self._time_in_python += seconds
+    def allowance(self, entries: int) -> float:
+        if self.is_refused:
+            return math.inf
+        if self._depends_on_engine:
+            return self._unpaid
+        return 0 if entries >= self._long_from else max(self._unpaid, _START + _EACH_ENTRY * entries)
 
-    def catch_up(self, make_engine: Callable[[], NativeEngine]) -> None:
-        """Serves runs that each end before a compile could, but add up. It is called before each run.
+    def note_short_run(self, work: int, entries: int) -> None:
+        """Runs that machine code would have made quicker add up, until they have paid for a compile."""
+        if not self._depends_on_engine and work > _START + _EACH_ENTRY * entries:
+            self._unpaid = max(self._unpaid - work, 0)
 
-        They move once the cache has the program, or once they have taken as long as a compile would.
-        """
-        if self.is_ready or self.is_refused or self._time_in_python <= max(PATIENCE, self._next_look):
-            return
-        try:
-            engine = make_engine()
-            if self._time_in_python > PATIENCE_FOR_COMPILING or engine.cached.is_compiled:
-                engine.load()
-                self.is_ready = True
-            self._next_look = PATIENCE_FOR_COMPILING
-        except Exception:  # Whatever is wrong, the runs in Python are none the worse.
-            self.is_refused = True
-
-
-class Preparation:
-    """Does the work in the background for one run, and calls `action` once the run could move."""
-
-    def __init__(
-        self, promotion: Promotion, make_engine: Callable[[], NativeEngine], action: Callable[[], None]
-    ) -> None:
-        self._promotion = promotion
-        self._make_engine = make_engine
-        self._action = action
-        self._lock = threading.Lock()
-        self._is_cancelled = False
-        self._compiler: Compiler | None = None
-
-    def start(self) -> None:
-        if self._promotion.is_ready:
-            self._action()
-        elif not self._promotion.is_refused:
-            with suppress(RuntimeError):  # No room for a thread.
-                threading.Thread(target=self._prepare, daemon=True).start()
-
-    def cancel(self) -> None:
-        """When it returns, the compiler's process has gone, and no other will start."""
-        with self._lock:
-            self._is_cancelled = True
-            if self._compiler:
-                self._compiler.stop()
-
-    def _prepare(self) -> None:
-        try:
-            with _taking_turns_quickly():
-                engine = self._make_engine()
-            is_compiled = engine.cached.is_compiled or self._compile_elsewhere(engine)
-        except Exception:  # Whatever is wrong, the run in Python is none the worse.
-            self._promotion.is_refused = True
-            return
-        # With no cache or no other process to be had, the run itself compiles, once that is worth its while.
-        if not (is_compiled or self._is_cancelled):
-            time.sleep(PATIENCE_FOR_COMPILING)
-        if is_compiled or not self._is_cancelled:
-            self._promotion.is_ready = True
-            with _taking_turns_quickly():
-                self._action()
-
-    def _compile_elsewhere(self, engine: NativeEngine) -> bool:
-        with _taking_turns_quickly():
-            from pseudo.engines.native.compiler import Compiler
-
-        with self._lock, suppress(OSError):
-            if engine.cached.path and not self._is_cancelled:
-                self._compiler = Compiler(engine.cached)
-        return self._compiler is not None and self._compiler.compile()
-
-
-@contextmanager
-def _taking_turns_quickly() -> Iterator[None]:
-    """An import lets go of the interpreter at every file, and a busy run would keep it for 5 ms each time."""
-    with _turns_lock:
-        usual = sys.getswitchinterval()
-        sys.setswitchinterval(_QUICK_TURN)
-        try:
-            yield
-        finally:
-            sys.setswitchinterval(usual)
+    def note_long_run(self, entries: int) -> None:
+        if not self._depends_on_engine:
+            self._unpaid = 0
+            self._long_from = min(self._long_from, entries) if entries >= _MANY_ENTRIES else self._long_from

@@ -14,7 +14,7 @@ from pseudo.analysis.pipeline import Request, analyse
 from pseudo.api.compilation import Compilation
 from pseudo.api.engine_choice import run_on
 from pseudo.api.inputs import FileValue, Inputs
-from pseudo.api.result import Result, dense_among
+from pseudo.api.result import Result
 from pseudo.catalogue import listed, words
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, is_array
@@ -23,6 +23,7 @@ from pseudo.diagnostics import Diagnostic, PseudoError, announce, fault, nearest
 from pseudo.engines.boundary import holds_objects, sketch
 from pseudo.engines.handing_back import Converter
 from pseudo.engines.hosts import Host
+from pseudo.engines.native.cache import Entry
 from pseudo.engines.running import Settings, deep_recursion
 from pseudo.runtime.values import NOTHING
 from pseudo.source import Source, Span
@@ -78,15 +79,28 @@ class Script:
         self.loader = Loader(encoding)
         source = program if isinstance(program, Source) else self.loader.read(locate(program))
         given = [plain(name) for name in input_names]
+        self._text_key = (
+            source.text,
+            source.name,
+            source.path and os.path.abspath(source.path),
+            str(source.path),
+            given,
+        )
+        self._parsed = Entry("parsed", (self._text_key, encoding))
         with deep_recursion():
-            self.file: File = self.loader.parse_despite_faults(source, given)
+            stored: tuple[Loader, File] | None = self._parsed.read()
+            self._is_stored = bool(stored and stored[0].is_current())
+            if stored and self._is_stored:
+                self.loader, self.file = stored
+            else:
+                self.file = self.loader.parse_despite_faults(source, given)
             if self.file.faults:
                 _raise_every_fault(self.file, given)
         self.inputs = Inputs(self.file)
         self._compilations: dict[object, Compilation] = {}
 
     def compile(
-        self, inputs: Mapping[str, Any] | None = None, **options: Any
+        self, inputs: Mapping[str, Any] | None = None, *, is_for_native: bool = False, **options: Any
     ) -> tuple[Compilation, dict[str, Any]]:
         """Returns the program for these inputs, and their values. `options` are fields of `Request`."""
         known: dict[str, Sketch] = {}
@@ -99,7 +113,10 @@ class Script:
         )
         key = request, *files.items()
         if not (compilation := self._compilations.get(key)):
-            compilation = Compilation(self.inputs.with_files(files, self.loader), request)
+            file = self.inputs.with_files(files, self.loader)
+            # A call is a tree, which no text stands for.
+            cache_key = None if request.call else (self._text_key, _used_texts(file), key)
+            compilation = Compilation(file, request, cache_key, is_for_native)
             self._compilations = dict(
                 [*list(self._compilations.items())[-MOST_COMPILATIONS:], (key, compilation)]
             )
@@ -120,17 +137,20 @@ class Script:
         check_engine(engine)
         settings = Settings(choose_seed(seed), output, progress, time_limit, wants_arrays=True)
         wanted = self.parse_call(call) if call else None
-        compilation, values = self.compile(inputs, call=wanted)
+        compilation, values = self.compile(inputs, is_for_native=engine == "native", call=wanted)
         if wanted:
             self._check_that_it_is_called(wanted, compilation)
-        announce(compilation.program.notices)
+        summary = compilation.summary
+        announce(summary.notices)
         data = [value for value in values.values() if not isinstance(value, FileValue)]
         hosts = [value for value in data if isinstance(value, Host)]
         for host in hosts:
             host.begin_run(settings.seed)
         results, used = run_on(engine, compilation, data, settings)
-        kinds = compilation.result_kinds
-        if compilation.program.prints and not compilation.program.names_results:
+        if used == "native" and not self._is_stored:
+            self._store_parsed_files()
+        kinds = summary.result_kinds
+        if not summary.shows_results:
             results = {name: value for name, value in results.items() if not holds_objects(kinds[name])}
         if wanted:
             names = dict(zip(kinds, ["result", *self._parameter_names(wanted)], strict=True))
@@ -143,13 +163,18 @@ class Script:
         for name, value in list(values.items()):
             if isinstance(value, FileValue) and value.host:
                 values[name] = values.pop(value.host)
-        dense = dense_among(kinds.values(), compilation.program)
-        result = Result(results, kinds, values, settings.seed, used, dense, time_limit)
-        result.is_wanted = compilation.program.names_results or not compilation.program.prints
-        result.notices = list(compilation.program.notices)
-        result.declares_hidden_tables = compilation.declares_hidden_tables
-        result.is_random = bool(hosts) or compilation.program.is_random
+        result = Result(results, kinds, values, settings.seed, used, summary.dense_tables, time_limit)
+        result.is_wanted = summary.shows_results
+        result.notices = list(summary.notices)
+        result.declares_hidden_tables = summary.declares_hidden_tables
+        result.is_random = bool(hosts) or summary.is_random
         return result
+
+    def _store_parsed_files(self) -> None:
+        """Only a program that runs natively is worth the room."""
+        self._is_stored = True
+        with deep_recursion():
+            self._parsed.write((self.loader, self.file))
 
     def check(self, inputs: Mapping[str, Any] | None = None) -> list[Diagnostic]:
         """Gives the warnings and notes, or raises PseudoError with every fault that shows without running."""
@@ -215,6 +240,16 @@ class Script:
         return [f"{each.name.text}′" if each.name.text == "result" else each.name.text for each in parameters]
 
 
+def _used_texts(file: File) -> list[tuple[str, str, str]]:
+    """Lists each file that it uses, directly or not, with the name that it goes by."""
+    files, texts = [file], []
+    for user in files:
+        for name, used in user.uses.items():
+            texts.append((name, used.source.name, used.source.text))
+            files += [] if used in files else [used]
+    return texts
+
+
 def _procedure_keys(file: File) -> list[str]:
     return [fold(procedure.name.text) for procedure in file.procedures]
 
@@ -227,5 +262,8 @@ def evaluate(text: str, name: str = "<value>") -> Any:
     file.body = (nodes.Assign(value.span, (nodes.Name(value.span, "the value"),), value),)
     settings = Settings(0, write_line, time_limit=5)
     compilation = Compilation(file, Request())
-    found, kind = compilation.run_python([], settings)["the value"], compilation.result_kinds["the value"]
+    found, kind = (
+        compilation.run_python([], settings)["the value"],
+        compilation.summary.result_kinds["the value"],
+    )
     return Converter().plain(found, kind) if is_array(kind) else found

@@ -128,8 +128,7 @@ class Variant:
             for value in program.main.body[-1].expressions()
         ]
         self.depends_on_engine = not self.obstacle and self.compilation.depends_on_engine
-        self.promotion = Promotion()
-        self.brief_size = -1  # Of the arrays in its last call, if that was over at once.
+        self.promotion = Promotion(program, self.depends_on_engine)
         self._load(invoke)
 
     def _load(self, invoke: tree.Invoke) -> None:
@@ -137,7 +136,7 @@ class Variant:
         # Without its last line, the main program only gives the shared variables their first values.
         program.main.body.pop()
         self.result_kind = invoke.kind
-        is_metered = loaded.engine == "auto" and self.depends_on_engine
+        is_metered = loaded.engine == "auto" and self.may_be_long and not self.obstacle
         self.engine = engine = self.compilation.metered if is_metered else self.compilation.python
         self._settings, self._rng = loaded.settings, Random(loaded.settings.seed)
         forwarding = loaded.settings._replace(output=lambda line: self._settings.output(line))

@@ -23,9 +23,7 @@ from pseudo.core.kinds import (
 from pseudo.core.lattice import Blurred, Lattice
 from pseudo.library.declaration import Form, Typing, same
 
-AS_ARRAY = Form(
-    "a: table", ANY, "array_from(a)", "array_from(result, a)", name="as array"
-)
+AS_ARRAY = Form("a: table", ANY, "array_from(a)", "array_from(result, a)", name="as array")
 WRITE_TABLE = Form(
     "a: table, b: any, c: any",
     ANY,
@@ -64,9 +62,7 @@ INTEGER_AGAIN = Form("a: real", NUMBER, "integer_again(a)", "a", derivatives=("g
 
 ROUNDED_LG = {
     "floor": Form("a: integer", INTEGER, "floor_lg(a)", name="⌊lg⌋"),
-    "ceil": Form(
-        "a: integer", INTEGER, "ceil_lg(a)", name="⌈lg⌉"
-    ),
+    "ceil": Form("a: integer", INTEGER, "ceil_lg(a)", name="⌈lg⌉"),
 }
 BEFORE_FAILING = Form("a: any, b: any", NEVER, "(a, b)", False, effect=True, name="before failing")
 

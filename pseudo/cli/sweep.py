@@ -152,7 +152,7 @@ def tune_process() -> None:
     """Call it before NumPy is imported. Each core has runs of its own, so NumPy needs no threads."""
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(name, "1")
-    # Importing Numba makes many objects and no garbage, and searching them is much of a short sweep.
+    # Compiling makes many objects and no garbage, and searching them is much of a short sweep.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
 

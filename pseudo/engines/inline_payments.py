@@ -19,6 +19,12 @@ try:
 except (NameError, AttributeError):
     pass
 """
+_MEASURE = """
+try:
+    UNPAID += len(ARGUMENT)
+except (NameError, TypeError):
+    pass
+"""
 _SETTLE = f"""
 if UNPAID > {_BATCH}:
     UNPAID = PROBE.spend(UNPAID) or 0
@@ -28,7 +34,12 @@ TURNS += 1
 if TURNS > NEXT_LOOK:
     NEXT_LOOK = PROBE.turn(ARGUMENT, TURNS - 1)
 """
-_TEMPLATES = {"spend": _SPEND + _SETTLE, "weigh": _WEIGH + _SETTLE, "turn": _TURN}
+_TEMPLATES = {
+    "spend": _SPEND + _SETTLE,
+    "weigh": _WEIGH + _SETTLE,
+    "measure": _MEASURE + _SETTLE,
+    "turn": _TURN,
+}
 
 
 class InlinePayments(ast.NodeTransformer):

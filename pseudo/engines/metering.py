@@ -4,101 +4,40 @@ A unit of work is one operation on numbers. The count depends only on the progra
 """
 
 import ast
-import math
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
 from pseudo.core import tree
 from pseudo.core.build import clone, integer_value, literal
-from pseudo.core.kinds import ANY, INTEGER, NEVER, Kind, is_array, is_ndarray
+from pseudo.core.kinds import ANY, INTEGER, NEVER, Container, Kind, is_array, is_ndarray
 from pseudo.core.program import Function, Program
 from pseudo.engines.inline_payments import UNPAID, InlinePayments
+from pseudo.engines.meter import PROBE
 from pseudo.engines.optimiser.pipeline import optimise
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Interrupter, Settings
 from pseudo.library.declaration import Form
 
-# Python does about so much work in half a second.
-LONG_RUN = 40_000_000
-# Once this share of its allowance has gone, the turns of a loop so far may stand for those to come.
-_SAMPLE = 0.04
-# Early turns are often the longest, so a forecast must pass the allowance by this factor.
-_MARGIN = 2
 _CALL_OF_NUMPY = 40
 _CALL_OF_THE_METER = 8
 _PAYMENT = 3
+# The time of each of these grows with the length of a collection that it is given.
+_WALKS = (
+    *("copy", "keys", "values", "sorted", "sort", "reversed", "reverse", "shuffle", "concat", "rest"),
+    *("sum", "mean", "std", "min", "max", "argmin", "argmax", "softmax", "sample", "∪", "∩", "⊆", "-"),
+)
+_SEARCHES = ("∈", "contains", "remove")
 
 _SPEND = Form("a: integer", NEVER, "probe.spend(a)", effect=True, gives_value=False, name="spend")
 _TURN = Form("a: integer", NEVER, "probe.turn(a)", effect=True, gives_value=False, name="turn")
 _WEIGH = Form("a: any", NEVER, "probe.weigh(a)", effect=True, gives_value=False, name="weigh")
+_MEASURE = Form("a: any", NEVER, "probe.measure(a)", effect=True, gives_value=False, name="measure")
 _TERM = Form("a: integer, b: any", ANY, "probe.spend(a) or b", effect=True, name="term")
 _PREPAY = Form(
     "a: integer, b: integer, c: integer", INTEGER, "probe.prepay(a, b, c)", effect=True, name="prepay"
 )
 _LAST = Form("a: integer, b: integer, c: integer", INTEGER, "probe.last(a, b, c)", effect=True, name="last")
-
-
-class Meter:
-    """It calls `when_long`, once, when the work passes the allowance or is set to."""
-
-    def __init__(self, allowance: float = math.inf, when_long: Callable[[], None] = lambda: None) -> None:
-        self.allowance = allowance
-        self.when_long = when_long
-        self.spent = 0
-        # For each counted loop: the work before it began, and its number of turns.
-        self.loops: dict[int, tuple[int, int]] = {}
-
-    def declare_long(self) -> None:
-        self.allowance = math.inf
-        self.when_long()
-
-
-class _Probe(threading.local):
-    """Metered code calls this, as `inline_payments` leaves it. Each thread has a meter of its own."""
-
-    def __init__(self) -> None:
-        self.meter = Meter()
-
-    def spend(self, work: int) -> None:
-        meter = self.meter
-        meter.spent += work
-        if meter.spent > meter.allowance:
-            meter.declare_long()
-
-    def prepay(self, work: int, first: int, last: int) -> int:
-        """Pays for every turn of a counted loop as it begins, and hands on its last value."""
-        self.spend(work * max(last - first + 1, 0))
-        return last
-
-    def last(self, loop: int, first: int, last: int) -> int:
-        """Notes that a counted loop begins, and hands on its last value."""
-        self.meter.loops[loop] = self.meter.spent, last - first + 1
-        return last
-
-    def turn(self, loop: int, done: int) -> int:
-        """Judges a counted loop by the turns that are done, and returns the turn at which to look again."""
-        meter = self.meter
-        before, turns = meter.loops[loop]
-        if done and meter.spent > _SAMPLE * meter.allowance:
-            if (meter.spent - before) * turns > _MARGIN * meter.allowance * done:
-                meter.declare_long()
-        return done + 1 + done // 8
-
-
-_PROBE = _Probe()
-
-
-@contextmanager
-def counted_by(meter: Meter) -> Iterator[None]:
-    """Within the block, `meter` counts what metered engines do on this thread."""
-    usual, _PROBE.meter = _PROBE.meter, meter
-    try:
-        yield
-    finally:
-        _PROBE.meter = usual
 
 
 class MeteredEngine(PythonEngine):
@@ -110,7 +49,7 @@ class MeteredEngine(PythonEngine):
         super().__init__(program, lowering, twins)
 
     def namespace(self, settings: Settings, **shared: Any) -> dict[str, Any]:
-        return super().namespace(settings, probe=_PROBE, **shared)
+        return super().namespace(settings, probe=PROBE, **shared)
 
     def finished(self, code: ast.Module) -> ast.Module:
         if "probe" in self.helpers:
@@ -149,13 +88,31 @@ def _weigh_arrays(block: tree.Block) -> None:
     for statement in block:
         for inner in statement.blocks():
             _weigh_arrays(inner)
-        parts = (part for each in statement.expressions() for part in each.walk())
-        for array in (read for part in parts if _uses_every_entry(part) for read in _whole_arrays(part)):
-            span, inlined = statement.span, statement.inlined
-            call = tree.Operation(span, NEVER, [clone(array)], _WEIGH, inlined=inlined)
+        parts = [part for each in statement.expressions() for part in each.walk()]
+        vectors = (read for part in parts if _uses_every_entry(part) for read in _whole_arrays(part))
+        for array in (*vectors, *(read for part in parts for read in _walked_collections(part))):
+            span, inlined, form = (
+                statement.span,
+                statement.inlined,
+                _WEIGH if is_ndarray(array.kind) else _MEASURE,
+            )
+            call = tree.Operation(span, NEVER, [clone(array)], form, inlined=inlined)
             lines.append(tree.Evaluate(span, call, inlined=inlined))
         lines.append(statement)
     block[:] = lines
+
+
+def _walked_collections(part: tree.Expression) -> Iterator[tree.Read]:
+    for operand in part.operands:
+        if (
+            isinstance(operand, tree.Read)
+            and isinstance(operand.kind, Container)
+            and not is_ndarray(operand.kind)
+        ):
+            if tree.is_operation(part, *_WALKS) or (
+                tree.is_operation(part, *_SEARCHES) and is_array(operand.kind)
+            ):
+                yield operand
 
 
 def _uses_every_entry(part: tree.Expression) -> bool:

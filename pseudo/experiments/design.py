@@ -140,7 +140,7 @@ class Design:
     @property
     def measure_kinds(self) -> list[list[Kind]]:
         compilations = {case.compilation for case in self.cases}
-        kinds = {each: list(each.result_kinds.values()) for each in compilations}
+        kinds = {each: list(each.summary.result_kinds.values()) for each in compilations}
         return [kinds[case.compilation] for case in self.cases]
 
 

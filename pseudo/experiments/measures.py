@@ -24,7 +24,7 @@ _BLOCKS = ("body", "then", "otherwise")
 def default_measures(compilation: Compilation, among: Sequence[str] = ()) -> list[str]:
     """With `among`, the results that those measures do not name are passed over."""
     inputs = () if compilation.program.names_results else dict(compilation.request.inputs)
-    kinds = {name: kind for name, kind in compilation.result_kinds.items() if name not in inputs}
+    kinds = {name: kind for name, kind in compilation.summary.result_kinds.items() if name not in inputs}
     if among:
         kinds = {name: kind for name, kind in kinds.items() if name in among or f"mean({name})" in among}
     for record in ("errors", "returns"):
@@ -38,7 +38,7 @@ def default_measures(compilation: Compilation, among: Sequence[str] = ()) -> lis
 
 
 def check_kinds(compilation: Compilation, measures: Sequence[str]) -> None:
-    for text, kind in zip(measures, compilation.result_kinds.values(), strict=False):
+    for text, kind in zip(measures, compilation.summary.result_kinds.values(), strict=False):
         if not (_is_scalar(kind) or _is_vector(kind) or kind is ANY):
             fix = words("sweeps.flatten", measure=text) if len(levels(kind)) > 1 else ""
             raise fault("sweeps.wrong-measure", fix=fix, measure=text, kind=describe(kind))
@@ -142,7 +142,7 @@ def with_results_named(error: PseudoError, compilation: Compilation) -> PseudoEr
     first, *others = error.diagnostics
     if not first.span or first.span.source.name != MEASURE_SOURCE:
         return error
-    names = list(compilation.result_kinds)
+    names = list(compilation.summary.result_kinds)
     results = words("sweeps.results-of", file=compilation.file.source.name, names=listed(names))
     guess = None if first.span.text in names else nearest(first.span.text, names)
     detail = lines(filter(None, (first.detail, results)))

@@ -59,9 +59,7 @@ def _total(typing: Typing, collection: Kind) -> Kind:
 
 
 def _change(signature: str, kind: Kind | Rule, python: str, native: str | None = None) -> Form:
-    return Form(
-        signature, kind, python, native, effect=True, mutates=True, gives_value=False
-    )
+    return Form(signature, kind, python, native, effect=True, mutates=True, gives_value=False)
 
 
 def _has(owner: object = None, name: object = None, *_: object) -> bool | None:

@@ -108,6 +108,7 @@ class Form(NamedTuple):
     mutates: bool = False  # It writes to its first argument.
     gives_value: bool = True
     sums_products: bool = False  # It adds up products, in whatever order is quickest.
+    joins: bool = False  # It joins two strings.
     # What the passes know it by. Unless it is given, it is the first name of the built-in that declares it.
     name: str = ""
 

@@ -17,9 +17,7 @@ def _real_function(
     return builtin(names, doc, example, known, Form("x: numeric", unknown, f"spread({function}, x)", False))
 
 
-def _rounding(
-    names: str, doc: str, example: tuple[str, str], function: str, *more: Form
-) -> Builtin:
+def _rounding(names: str, doc: str, example: tuple[str, str], function: str, *more: Form) -> Builtin:
     exact = Form("x: integer", INTEGER, "x")
     return builtin(names, doc, example, *flat(exact, Form("x: scalar", INTEGER, function), *more))
 
@@ -128,9 +126,7 @@ BUILTINS = [
         "ln log",
         "library.ln",
         ("print ln(1), log(1000, 10)", "0 3"),
-        *_real_function(
-            "ln", "", ("", ""), "math.log", "np.log(positive(x))", "g / positive(x)"
-        ).forms,
+        *_real_function("ln", "", ("", ""), "math.log", "np.log(positive(x))", "g / positive(x)").forms,
         Form(
             "x: scalar, base: scalar",
             REAL,
@@ -162,12 +158,8 @@ BUILTINS = [
         "np.sin(x)",
         "g * cos(x)",
     ),
-    _real_function(
-        "cos", "library.cos", ("print cos(0)", "1"), "math.cos", "np.cos(x)", "-g * sin(x)"
-    ),
-    _real_function(
-        "tan", "library.tan", ("print tan(0)", "0"), "math.tan", "np.tan(x)", "g * (1 + y * y)"
-    ),
+    _real_function("cos", "library.cos", ("print cos(0)", "1"), "math.cos", "np.cos(x)", "-g * sin(x)"),
+    _real_function("tan", "library.tan", ("print tan(0)", "0"), "math.tan", "np.tan(x)", "g * (1 + y * y)"),
     _real_function(
         "asin arcsin",
         "library.asin",
@@ -224,7 +216,14 @@ BUILTINS = [
         "library.relu",
         ("print relu(-2)", "0"),
         Form("x: real", REAL, "max(x, 0.0)", None, "np.maximum(x, 0.0)", ("g * (y > 0)",)),
-        Form("x: scalar", REAL, "float(max(x, 0.0))", "max(float(x), 0.0)", "np.maximum(x, 0.0)", ("g * (y > 0)",)),
+        Form(
+            "x: scalar",
+            REAL,
+            "float(max(x, 0.0))",
+            "max(float(x), 0.0)",
+            "np.maximum(x, 0.0)",
+            ("g * (y > 0)",),
+        ),
     ),
     builtin(
         "gcd",

@@ -18,9 +18,7 @@ def arithmetic(_: Typing, *kinds: Kind) -> Kind:
 
 
 def _arithmetic_forms(python: str, *derivatives: str) -> tuple[Form, ...]:
-    plain = Form(
-        "a: number, b: number", arithmetic, python, vector=python, derivatives=derivatives
-    )
+    plain = Form("a: number, b: number", arithmetic, python, vector=python, derivatives=derivatives)
     return plain._replace(signature="a: integer, b: integer"), plain
 
 
@@ -63,8 +61,8 @@ OPERATORS = [
     operator(
         "+",
         *_arithmetic_forms("a + b", "g", "g"),
-        Form("a: text, b: textual", TEXT, "a + b"),
-        Form("a: textual, b: text", TEXT, "a + b"),
+        Form("a: text, b: textual", TEXT, "a + b", joins=True),
+        Form("a: textual, b: text", TEXT, "a + b", joins=True),
         Form(_UNKNOWN, unknown, "a + b", False),
     ),
     operator(
@@ -98,9 +96,7 @@ OPERATORS = [
     operator(
         "div",
         *flat(
-            Form(
-                "a: integer, b: integer", INTEGER, "a // b", vector="a // nonzero(b)"
-            ),
+            Form("a: integer, b: integer", INTEGER, "a // b", vector="a // nonzero(b)"),
             Form(
                 "a: number, b: number",
                 arithmetic,
@@ -123,9 +119,7 @@ OPERATORS = [
     ),
     operator(
         "mod",
-        Form(
-            "a: integer, b: integer", INTEGER, "a % b", None, "a % nonzero(b)", _REMAINDER
-        ),
+        Form("a: integer, b: integer", INTEGER, "a % b", None, "a % nonzero(b)", _REMAINDER),
         Form(
             "a: number, b: number",
             arithmetic,
@@ -166,9 +160,7 @@ OPERATORS = [
     operator("not", Form("a: any", BOOLEAN, "not a")),
     operator("∪", Form(_ENTRIES, _set_of, "union(a, b)", "union(result, a, b)")),
     operator("∩", Form(_ENTRIES, _part_of, "intersection(a, b)", "intersection(result, a, b)")),
-    operator(
-        "⊆", Form(_ENTRIES, BOOLEAN, "is_subset(a, b)")
-    ),
+    operator("⊆", Form(_ENTRIES, BOOLEAN, "is_subset(a, b)")),
     operator(
         "∈",
         Form("a: any, b: set", BOOLEAN, "a in b"),
@@ -208,9 +200,7 @@ OPERATORS = [
         Form("a: any, b: any", same, "renumbered(a, *b)", "renumbered_from(a, *b)"),
     ),
     operator("length field", Form("a: any, b: text", ANY, "length_of(a, b)", False)),
-    operator(
-        "has fields", Form("a: any", BOOLEAN, "has_fields(a)")
-    ),
+    operator("has fields", Form("a: any", BOOLEAN, "has_fields(a)")),
     operator("members", Form("a: any", ANY, "members(a)", False)),
     operator(
         "write back",
@@ -226,9 +216,7 @@ OPERATORS = [
     # The derivative of a logarithm exists only where the logarithm does.
     operator(
         "positive",
-        Form(
-            "x: number", same, "x if x > 0 else math.log(x)", "positive(x)", "positive(x)", ("g",)
-        ),
+        Form("x: number", same, "x if x > 0 else math.log(x)", "positive(x)", "positive(x)", ("g",)),
     ),
     *(_indicator(sign, python) for sign, python in _COMPARISONS.items()),
 ]

@@ -36,8 +36,8 @@ BUILTINS = [
         "concat concatenate",
         "library.concat",
         ("print concat([1], [2, 3], [])", "[1, 2, 3]"),
-        Form("a: text, b: textual", TEXT, "a + b"),
-        Form("a: textual, b: text", TEXT, "a + b"),
+        Form("a: text, b: textual", TEXT, "a + b", joins=True),
+        Form("a: textual, b: text", TEXT, "a + b", joins=True),
         Form(
             "A: entries, B: entries",
             _listed,
@@ -58,9 +58,7 @@ BUILTINS = [
         "library.last",
         ("print last([4, 5])", "5"),
         Form("s: text", TEXT, "not_empty(s)[-1]", "last_of(s)"),
-        Form(
-            "A: sequence", element_of, "not_empty(A)[-1]", "last_of(A)"
-        ),
+        Form("A: sequence", element_of, "not_empty(A)[-1]", "last_of(A)"),
     ),
     builtin(
         "rest",

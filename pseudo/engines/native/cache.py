@@ -1,2 +1,74 @@
-def image_for(text, make):
-    return make()
+"""Keeps compiled programs in the user's cache folder. An entry is named after all that went into it."""
+
+import os
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pseudo.folders import ALGORITHMS, GRAMMARS, cache_folder, read_cached, remove_cached, write_cached
+
+MOST_BYTES = 200_000_000
+MOST_ENTRIES = 1500
+
+_PACKAGE = Path(__file__).parents[2]
+
+
+def _digest(text: str) -> str:
+    from hashlib import blake2b
+
+    return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=16).hexdigest()
+
+
+def _stamps(folder: str | Path) -> list[tuple[str, int, int]]:
+    found = []
+    for entry in os.scandir(folder):
+        if entry.name != "__pycache__" and entry.is_dir():
+            found += _stamps(entry.path)
+        elif entry.is_file():
+            found.append((entry.path, entry.stat().st_size, entry.stat().st_mtime_ns))
+    return found
+
+
+@cache
+def _compiler_version() -> bytes:
+    """Any change to a file of this package makes another version, as it would make another `.pyc`."""
+    stamps = sorted(stamp for folder in {_PACKAGE, GRAMMARS, ALGORITHMS} for stamp in _stamps(folder))
+    return _digest(repr((sys.version, stamps))).encode()
+
+
+class Entry:
+    def __init__(self, sort: str, key: object) -> None:
+        """The `repr` of the key must say all that the contents depend on, but for this package."""
+        root = cache_folder()
+        self._path = root and root / "native" / f"{sort}_{_digest(repr(key))}"
+
+    def read(self) -> Any:
+        """Returns None if the entry is missing, damaged, or from another version."""
+        contents = self._path and read_cached(self._path)
+        if not (self._path and contents and contents.startswith(_compiler_version())):
+            return None
+        import pickle
+
+        with suppress(OSError):
+            os.utime(self._path)  # Its time tells `_trim` when it was last used.
+        return pickle.loads(contents.removeprefix(_compiler_version()))
+
+    def write(self, value: object) -> None:
+        import pickle
+
+        if self._path:
+            write_cached(self._path, _compiler_version() + pickle.dumps(value))
+            with suppress(OSError):
+                _trim(self._path.parent)
+
+
+def _trim(folder: Path) -> None:
+    """Removes the entries that were used longest ago."""
+    entries = sorted(os.scandir(folder), key=lambda each: -each.stat(follow_symlinks=False).st_mtime_ns)
+    size = 0
+    for count, entry in enumerate(entries, 1):
+        size += entry.stat(follow_symlinks=False).st_size
+        if count > 1 and (size > MOST_BYTES or count > MOST_ENTRIES):
+            remove_cached(Path(entry.path))

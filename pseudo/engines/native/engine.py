@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import ctypes
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, partial
+from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +14,7 @@ from pseudo.core import tree
 from pseudo.core.kinds import NUMBER, Store, containers_in, is_block
 from pseudo.core.program import Program
 from pseudo.diagnostics import PseudoError
-from pseudo.engines.native import cache
+from pseudo.engines.native.cache import Entry
 from pseudo.engines.native.executable import Executable, Interface
 from pseudo.engines.native.packing import pack
 from pseudo.engines.native.refusals import unsupported
@@ -29,12 +30,24 @@ if TYPE_CHECKING:
     from pseudo.lowering.linking import Site
 
 
-def load_linker() -> ModuleType:
+@contextmanager
+def _starting() -> Iterator[None]:
+    """llvmlite may be missing, and a system may allow no thread, or no memory for code."""
     try:
-        from pseudo.engines.native import linker
-    except (ImportError, OSError) as error:
+        yield
+    except (ImportError, OSError, MemoryError, RuntimeError) as error:
         raise unsupported("native.not-started", None) from error
-    return linker
+
+
+def load_linker() -> ModuleType:
+    with _starting():
+        return import_module("pseudo.engines.native.linker")
+
+
+def machine() -> object:
+    """Says all that machine code depends on, besides the program and this package."""
+    linker = load_linker()
+    return linker.VERSION, linker.this_machine()
 
 
 class NativeEngine:
@@ -93,27 +106,18 @@ class NativeEngine:
     @property
     def executable(self) -> Executable:
         if not self._image:
-            linker, text = load_linker(), self._emitted.text
-            target = linker.this_machine()
-            self._image = cache.image_for(text, lambda: call_on_native_thread(lambda: linker.compiled(text, target)))
+            self._image = _image_of(self._emitted.text)
         return Executable(self.interface, self._image)
-
-    @property
-    def is_loaded(self) -> bool:
-        return self._loaded is not None
 
     def load(self) -> None:
         """Compiles the program, unless that has been done before."""
-        if is_native_thread():
-            raise unsupported("native.nested-run", None)
+        _check_that_no_run_is_under_way()
         if self._loaded:
             return
-        try:
-            from pseudo.engines.native.run import STATE
+        with _starting():
+            from pseudo.engines.native.run import STATE_ADDRESS
 
-            self._loaded = load_linker().Loaded(self.executable.image, ctypes.addressof(STATE))
-        except (OSError, MemoryError, RuntimeError) as error:
-            raise unsupported("native.not-started", None) from error
+            self._loaded = load_linker().Loaded(self.executable.image, STATE_ADDRESS)
 
     def pack(self, values: Sequence[Any]) -> bytes:
         """Returns the inputs, as machine code reads them."""
@@ -127,6 +131,24 @@ class NativeEngine:
 
         symbols = [self._symbols.setdefault(name, Symbol(name)) for name in self.interface.symbols]
         return Runs(self.interface, self._loaded.run, symbols, settings).go(inputs, seeds)
+
+
+def _image_of(text: str) -> bytes:
+    """An edit that changes no code, such as one to a comment, needs no compile."""
+    entry = Entry("code", (text, machine()))
+    image: bytes | None = entry.read()
+    if not image:
+        _check_that_no_run_is_under_way()
+        linker = load_linker()
+        with _starting():  # LLVM recurses deeply, and this thread stays free to see Ctrl-C.
+            image = call_on_native_thread(partial(linker.compiled, text, linker.this_machine()))
+        entry.write(image)
+    return image
+
+
+def _check_that_no_run_is_under_way() -> None:
+    if is_native_thread():
+        raise unsupported("native.nested-run", None)
 
 
 def _interface(emitted: Emitted) -> Interface:

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from pseudo.core import tree
 from pseudo.diagnostics import Call, PseudoError
 from pseudo.engines.faults import name_of, span_of, stopped
 from pseudo.engines.messages import MISSING, Scene, describe_fault
-from pseudo.engines.native.state import Reason
 from pseudo.engines.native.halted import Halted
 from pseudo.engines.native.refusals import unsupported
+from pseudo.engines.native.state import Reason
 from pseudo.engines.running import Settings
 from pseudo.library import OPERATORS
 from pseudo.lowering.arrays import first_of
 from pseudo.lowering.linking import Site
-from pseudo.runtime.values import Fault
 
 _DIVISIONS = [form for sign in ("/", "div", "mod", "⌊/⌋") for form in OPERATORS[sign].forms]
 _LIMITS = {

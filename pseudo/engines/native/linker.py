@@ -89,4 +89,6 @@ class Loaded:
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(image))
             self._engine.finalize_object()
             # It takes the packed inputs and the seed, and says whether the run halted.
-            self.run: Callable[[bytes, bytes], int] = _ENTRY_POINT(self._engine.get_function_address("pseudo_run"))
+            self.run: Callable[[bytes, bytes], int] = _ENTRY_POINT(
+                self._engine.get_function_address("pseudo_run")
+            )

@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 from pseudo.core.kinds import Kind
 from pseudo.engines.native.layouts import Layout
 
-
 Purpose = Literal["print", "fail", "finish", "describe"]
 
 

@@ -105,7 +105,11 @@ class Reader:
     def result(self, kind: Kind, layout: Layout, column: Column) -> Any:
         """A long array of plain numbers stays a NumPy array, which `Result` takes as it is."""
         rows = kinds.levels(kind)
-        if layout.sort in ("block", "list") and layout.parts[0].sort in _NUMPY_TYPES and not kinds.is_ndarray(kind):
+        if (
+            layout.sort in ("block", "list")
+            and layout.parts[0].sort in _NUMPY_TYPES
+            and not kinds.is_ndarray(kind)
+        ):
             ((address, shape),) = self._extents(layout, column)
             if math.prod(shape) >= _LONG and not any(each.store in self._shared for each in rows):
                 entries = Column.at(address, layout.parts[0], math.prod(shape))
@@ -138,7 +142,9 @@ class Reader:
                 return list(map(self._mixed, column.numbers("Q"), column.numbers("d")))
             case "tuple":
                 assert isinstance(kind, kinds.TupleKind)
-                return list(zip(*map(self.values, kind.items, layout.parts, column.parts(layout)), strict=True))
+                return list(
+                    zip(*map(self.values, kind.items, layout.parts, column.parts(layout)), strict=True)
+                )
             case _ if isinstance(kind, Container):
                 return self._containers(kind, layout, column)
         return [self._reference(layout, word) for word in column.numbers("q")]
@@ -159,7 +165,9 @@ class Reader:
             return self.values(kinds.TEXT, TEXT, Column.at(address, TEXT, 1))[0]
         if tag == Box.BOOLEAN:
             return bool(payload)
-        return self._reference(Layout("object" if tag == Box.OBJECT else "symbol" if tag == Box.SYMBOL else "procedure"), payload)
+        return self._reference(
+            Layout("object" if tag == Box.OBJECT else "symbol" if tag == Box.SYMBOL else "procedure"), payload
+        )
 
     def _extents(self, layout: Layout, column: Column) -> list[tuple[int, tuple[int, ...]]]:
         """Returns where the entries of each block, list or string lie, and their shape."""
@@ -177,7 +185,10 @@ class Reader:
             arrays = zip(self._containers(kind, layout.parts[0], items), firsts.numbers("q"), strict=True)
             return [self._once(kind, (id(each), first), Array, each, first) for each, first in arrays]
         if layout.is_array:
-            return [self._once(kind, each, self._array, kind, layout, *each) for each in self._extents(layout, column)]
+            return [
+                self._once(kind, each, self._array, kind, layout, *each)
+                for each in self._extents(layout, column)
+            ]
         return [self._once(kind, each, self._table, kind, layout, each) for each in column.numbers("q")]
 
     def _once(self, kind: Container, identity: Hashable, make: Callable[..., Any], *arguments: Any) -> Any:
@@ -196,7 +207,15 @@ class Reader:
             assert isinstance(rows, Container)
             starts = (address + k * size for k in range(shape[0]))
             return [
-                self._once(rows, (start, shape[1:]) if size else object(), self._array, rows, layout.entry, start, shape[1:])
+                self._once(
+                    rows,
+                    (start, shape[1:]) if size else object(),
+                    self._array,
+                    rows,
+                    layout.entry,
+                    start,
+                    shape[1:],
+                )
                 for start in starts
             ]
         read = self.values_or_gaps if kind.has(Trait.UNSET) else self.values

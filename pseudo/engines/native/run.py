@@ -37,10 +37,13 @@ _STACK_MARGIN = 8 << 20
 
 
 class State(ctypes.Structure):
-    _fields_ = [(name, ctypes.c_double if name in ("done", "total") else ctypes.c_int64) for name in STATE_FIELDS]
+    _fields_ = [
+        (name, ctypes.c_double if name in ("done", "total") else ctypes.c_int64) for name in STATE_FIELDS
+    ]
 
 
 STATE = State()
+STATE_ADDRESS = ctypes.addressof(STATE)
 _REGION = mmap.mmap(-1, REGION_BYTES, access=mmap.ACCESS_COPY)
 _REGION_START = ctypes.addressof(ctypes.c_char.from_buffer(_REGION))
 _STATE_BYTES = memoryview(STATE).cast("B")
@@ -76,7 +79,11 @@ class Runs:
     """Runs each of the inputs with each of the seeds, in one hand-over to the native thread."""
 
     def __init__(
-        self, interface: Interface, run: Callable[[bytes, bytes], int], symbols: list[Symbol], settings: Settings
+        self,
+        interface: Interface,
+        run: Callable[[bytes, bytes], int],
+        symbols: list[Symbol],
+        settings: Settings,
     ) -> None:
         self.interface = interface
         self.settings = settings
@@ -179,7 +186,9 @@ class Runs:
         elif message.code == tree.USERS_ERROR:
             self._fault = Fault(message.code, text=" ".join(texts))
         else:
-            self._fault = Fault(message.code, **dict(message.known), **dict(zip(message.names, texts, strict=True)))
+            self._fault = Fault(
+                message.code, **dict(message.known), **dict(zip(message.names, texts, strict=True))
+            )
 
     def _take_results(self, message: Message, columns: list[Column]) -> None:
         reader = Reader(self._symbols, STATE.boxed_texts, _poll, self.interface.shared_in_results)

@@ -23,7 +23,12 @@ def invoke(frame: Frame, node: tree.Invoke) -> Value:
         owner = [Value(FILE, route.text)] if function.unit.is_object else []
     arguments = map(frame.value_as, node.arguments, parameter_layouts(frame, function))
     result = _call(frame, function, [*owner, *arguments])
-    if result.layout == NEVER and not function.returns_value and node.needs_value and function.may_return_nothing:
+    if (
+        result.layout == NEVER
+        and not function.returns_value
+        and node.needs_value
+        and function.may_return_nothing
+    ):
         frame.blame(node)
         frame.code.halt(Reason.FAULT)
     return result
@@ -43,7 +48,9 @@ def dynamic_call(frame: Frame, node: tree.DynamicCall) -> Value:
         raise unsupported("native.python-call", node.span)
     head, *arguments = (frame.value_as(each, MIXED) for each in node.operands)
     callees = [
-        each for each in frame.plan.graph.called_by(node) if each.procedure and len(each.parameters) == len(arguments)
+        each
+        for each in frame.plan.graph.called_by(node)
+        if each.procedure and len(each.parameters) == len(arguments)
     ]
     if any(each.unit.is_object or (node.needs_value and not each.returns_value) for each in callees):
         raise unsupported("native.unknown-call", node.span)

@@ -155,7 +155,8 @@ class Code:
         if condition.known is True:
             return
         if self.on_failure:
-            return self.on_failure(condition)
+            self.on_failure(condition)
+            return
         first, second = [*details, *_NO_DETAILS][:2]
         call = f"call void @halt(i64 {self.site}, i64 {int(reason)}, {first}, {second})"
         if call not in self._halts:

@@ -76,7 +76,9 @@ def _comparison(frame: Frame, node: tree.Compare, left: Value, link: int) -> Val
     holds = frame.runtime(node, _COMPARISONS[node.operators[link]], left, right)
     if link + 1 == len(node.operators):
         return holds
-    return frame.code.choose(holds, partial(_comparison, frame, node, right, link + 1), partial(constant, False))
+    return frame.code.choose(
+        holds, partial(_comparison, frame, node, right, link + 1), partial(constant, False)
+    )
 
 
 def _display(frame: Frame, node: tree.Display) -> Value:
@@ -86,7 +88,13 @@ def _display(frame: Frame, node: tree.Display) -> Value:
         for member in node.operands:
             frame.runtime(node, "include", made, frame.value(member))
         return made
-    array = block_of(layout.entry) if layout.sort == "set" else layout.parts[0] if layout.sort == "bounded" else layout
+    array = (
+        block_of(layout.entry)
+        if layout.sort == "set"
+        else layout.parts[0]
+        if layout.sort == "bounded"
+        else layout
+    )
     items: list[tree.Expression] = [node]
     shape = []
     for _ in range(array.dimensions):
@@ -114,8 +122,12 @@ def _allocation(frame: Frame, node: tree.Allocate) -> Value:
     if not node.fill:
         fill = unset(entry)
     elif integer_value(node.fill) == 0 and entry not in (INTEGER, REAL, NUMBER, MIXED):
-        fill = blank(entry)  # An array that is about to be filled in starts with zeros, whatever it is to hold.
+        fill = blank(
+            entry
+        )  # An array that is about to be filled in starts with zeros, whatever it is to hold.
     else:
         fill = _entry_for(frame, node, frame.value_as(node.fill, entry))
-    bounds = [(frame.value_as(first, INTEGER), frame.value_as(size, INTEGER)) for first, size in node.dimensions]
+    bounds = [
+        (frame.value_as(first, INTEGER), frame.value_as(size, INTEGER)) for first, size in node.dimensions
+    ]
     return frame.runtime(node, "allocated", layout, fill, *zip(*bounds, strict=True))

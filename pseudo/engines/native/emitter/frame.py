@@ -103,14 +103,17 @@ class Frame:
         """Says whether one of these may write to an array of this kind, or to its rows."""
         graph = self.plan.graph
         return any(
-            tree.is_mutation(part) or any(graph.may_write(graph.called_by(part), each) for each in levels(kind))
+            tree.is_mutation(part)
+            or any(graph.may_write(graph.called_by(part), each) for each in levels(kind))
             for part in parts
             if _has_effect(part)
         )
 
     def local(self, variable: Variable) -> Place:
         if variable not in self._locals:
-            self._locals[variable] = self.code.variable(self.plan.storage.layout(variable.kind, self.function.span))
+            self._locals[variable] = self.code.variable(
+                self.plan.storage.layout(variable.kind, self.function.span)
+            )
         return self._locals[variable]
 
     @cached_property

@@ -14,11 +14,15 @@ from pseudo.lowering.arrays import may_be_unset
 Turn = Callable[[Value], None]
 
 
-def walk(frame: Frame, items: tree.Expression, body: tree.Block, turn: Turn, at_end: Turn | None = None) -> None:
+def walk(
+    frame: Frame, items: tree.Expression, body: tree.Block, turn: Turn, at_end: Turn | None = None
+) -> None:
     """Writes `turn` for each item. A count that is not broken off gives `at_end` the first value to fail."""
     if not isinstance(items, tree.Steps):
         _walk_collection(frame, items, body, turn)
-    elif items.kind is kinds.INTEGER and (integer_value(items.operands[2]) or items.operands[1].kind is kinds.INTEGER):
+    elif items.kind is kinds.INTEGER and (
+        integer_value(items.operands[2]) or items.operands[1].kind is kinds.INTEGER
+    ):
         _count(frame, items, turn, at_end)
     else:
         _count_by_turns(frame, items, turn, at_end)
@@ -83,7 +87,11 @@ def _walk_collection(frame: Frame, items: tree.Expression, body: tree.Block, tur
         entries = frame.runtime(items, "in_order", collection)
         if may_be_unset(items.kind):
             frame.runtime(items, "all_known", entries)
-        if entries.layout.dimensions == 1 and _is_walked_as_a_copy(items) and _may_write(frame, body, items.kind):
+        if (
+            entries.layout.dimensions == 1
+            and _is_walked_as_a_copy(items)
+            and _may_write(frame, body, items.kind)
+        ):
             entries = code.runtime("snapshot", entries)
         holder = code.held(entries)
     entries = code.load(holder)
@@ -121,11 +129,15 @@ def _share_a_store(a: kinds.Kind, b: kinds.Kind) -> bool:
 def is_brief(frame: Frame, items: tree.Expression, counter: tree.Expression, body: tree.Block) -> bool:
     """Says whether a loop is bounded by an array's size and holds no other, so that it need not poll."""
     lines = list(tree.statements(body))
-    if any(isinstance(each, tree.Loop) for each in lines) or any(_may_be_slow(frame, each) for each in tree.expressions(body)):
+    if any(isinstance(each, tree.Loop) for each in lines) or any(
+        _may_be_slow(frame, each) for each in tree.expressions(body)
+    ):
         return False
     if not isinstance(items, tree.Steps):
         return not any(map(tree.is_mutation, tree.expressions(body)))
-    if items.kind is not kinds.INTEGER or any(isinstance(each, tree.Jump) and each.word == "continue" for each in lines):
+    if items.kind is not kinds.INTEGER or any(
+        isinstance(each, tree.Jump) and each.word == "continue" for each in lines
+    ):
         return False
     if any(tree.same_place(place, counter) for each in lines for place in tree.written_places(each)):
         return False
@@ -140,10 +152,16 @@ def _is_indexed_by(entry: tree.Entry, counter: tree.Expression) -> bool:
     array, index = entry.operands[:2]
     while tree.is_operation(index, "+", "-") and isinstance(index.operands[1], tree.Literal):
         index = index.operands[0]
-    return kinds.first_index_of(array.kind) is not None and not kinds.is_table(array.kind) and tree.same_place(index, counter)
+    return (
+        kinds.first_index_of(array.kind) is not None
+        and not kinds.is_table(array.kind)
+        and tree.same_place(index, counter)
+    )
 
 
 def _may_be_slow(frame: Frame, part: tree.Expression) -> bool:
     if isinstance(part, tree.Operation) and part.form.name != "length":
         return any(frame.plan.layout(each).is_counted for each in (part, *part.operands))
-    return isinstance(part, tree.Invoke | tree.DynamicCall | tree.Elementwise | tree.Allocate | tree.Slice | tree.Reduce)
+    return isinstance(
+        part, tree.Invoke | tree.DynamicCall | tree.Elementwise | tree.Allocate | tree.Slice | tree.Reduce
+    )

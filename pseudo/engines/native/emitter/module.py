@@ -40,7 +40,9 @@ class Module:
 
     def new_name(self, hint: str) -> str:
         self._names += 1
-        return f"@{''.join(filter(str.isalnum, hint.encode('ascii', 'ignore').decode())) or 'f'}.{self._names}"
+        return (
+            f"@{''.join(filter(str.isalnum, hint.encode('ascii', 'ignore').decode())) or 'f'}.{self._names}"
+        )
 
     def add(self, definition: str) -> None:
         self._definitions.append(definition)

@@ -51,9 +51,15 @@ def operation(frame: Frame, node: tree.Operation) -> Value:
     result = _applied(frame, node, template, values)
     if form.name in _ENDS and may_be_unset(node.operands[0].kind):
         frame.runtime(node, "known", result)
-    if result.layout.is_array and frame.plan.layout(node).sort == "bounded" and result.layout.sort != "bounded":
+    if (
+        result.layout.is_array
+        and frame.plan.layout(node).sort == "bounded"
+        and result.layout.sort != "bounded"
+    ):
         if form.makes == "list" and kinds.first_index_of(node.kind) is None and values[0].layout.is_array:
-            return frame.code.runtime("numbered", result, places.first_index(frame, values[0], node.operands[0].kind))
+            return frame.code.runtime(
+                "numbered", result, places.first_index(frame, values[0], node.operands[0].kind)
+            )
     return frame.from_heap(result)
 
 
@@ -76,7 +82,9 @@ def _names_in(template: str) -> set[str]:
     return {part.id for part in ast.walk(parsed_template(template)) if isinstance(part, ast.Name)}
 
 
-def _argument(frame: Frame, node: tree.Operation, operand: tree.Expression, value: Value, pattern: str) -> Value:
+def _argument(
+    frame: Frame, node: tree.Operation, operand: tree.Expression, value: Value, pattern: str
+) -> Value:
     """Makes the conversion that a pattern stands for."""
     if pattern == "whole":
         return frame.runtime(operand, "whole", value)
@@ -102,7 +110,9 @@ def _shortcut(frame: Frame, node: tree.Operation) -> Value | None:
         left, right = node.operands
         is_real = kinds.scalar_of(node.kind) is kinds.REAL
         if tree.is_operation(left, "transpose") and is_real and not tree.has_effects(right):
-            factors = [vectors.dense(frame, each, frame.value(each), REAL) for each in (left.operands[0], right)]
+            factors = [
+                vectors.dense(frame, each, frame.value(each), REAL) for each in (left.operands[0], right)
+            ]
             return frame.runtime(node, "transposed_times", *factors)
     return None
 

@@ -33,7 +33,9 @@ def _send(frame: Frame, statement: tree.Statement, message: Message, values: lis
 
 def as_text(frame: Frame, node: tree.Expression) -> Value:
     value = _shown(frame, node)
-    return frame.runtime(node, "text_of", value, frame.plan.message_number(_message("describe", [node], [value])))
+    return frame.runtime(
+        node, "text_of", value, frame.plan.message_number(_message("describe", [node], [value]))
+    )
 
 
 def write_print(frame: Frame, node: tree.Print) -> None:
@@ -44,7 +46,12 @@ def write_print(frame: Frame, node: tree.Print) -> None:
 def write_failure(frame: Frame, node: tree.Fail) -> None:
     values = [_shown(frame, each) for each in node.values]
     message = _message("fail", node.values, values)
-    _send(frame, node, message._replace(names=node.slots, code=node.code, known=tuple(node.known.items())), values)
+    _send(
+        frame,
+        node,
+        message._replace(names=node.slots, code=node.code, known=tuple(node.known.items())),
+        values,
+    )
     frame.code.halt(Reason.FAULT)
 
 

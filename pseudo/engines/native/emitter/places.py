@@ -58,7 +58,10 @@ def _is_surely_set(frame: Frame, node: tree.Read | tree.Member) -> bool:
 def read_if_set(frame: Frame, node: Field) -> Value:
     """Gives the mark of a gap if the place has no value."""
     if isinstance(node, tree.Read) and node.variable in frame.set_flags:
-        value, is_set = frame.code.load(frame.local(node.variable)), frame.code.load(frame.set_flags[node.variable])
+        value, is_set = (
+            frame.code.load(frame.local(node.variable)),
+            frame.code.load(frame.set_flags[node.variable]),
+        )
         return frame.runtime(node, "or_unset", value, is_set)
     return read(frame, node) if is_local(node) else frame.code.load(field_place(frame, node))
 
@@ -244,4 +247,6 @@ def _unpacked(frame: Frame, names: tree.Pack, value: Value) -> list[Value]:
     if not value.layout.is_container:
         raise unsupported("native.unpacking", names.span)
     entries = frame.runtime(names, "unpacked", value, count)
-    return [frame.runtime(names, "known", frame.code.runtime("item", entries, place)) for place in range(count)]
+    return [
+        frame.runtime(names, "known", frame.code.runtime("item", entries, place)) for place in range(count)
+    ]

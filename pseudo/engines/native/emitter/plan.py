@@ -34,13 +34,12 @@ class Record:
     @cached_property
     def blank(self) -> tuple[Value, int]:
         """Returns the address and the number of the words that a new record starts with."""
-        values = [(str(unset(each)), -size_of(each) % 8) for _, each in self.fields.values()]
-        types = [f"{llvm_type(each)}, [{-size_of(each) % 8} x i8]" for _, each in self.fields.values()]
-        padded = [f"{value}, [{gap} x i8] zeroinitializer" for value, gap in values]
+        types, values = ["i64"], ["i64 0"]
+        for _, layout in reversed(self.fields.values()):
+            gap = f"[{-size_of(layout) % 8} x i8]"
+            types[:0], values[:0] = [llvm_type(layout), gap], [str(unset(layout)), f"{gap} zeroinitializer"]
         name = self._module.new_name("blank")
-        self._module.add(
-            f"{name} = private constant <{{{', '.join([*types, 'i64'])}}}> <{{{', '.join([*padded, 'i64 0'])}}}>"
-        )
+        self._module.add(f"{name} = private constant <{{{', '.join(types)}}}> <{{{', '.join(values)}}}>")
         return Value(pointer_to(INTEGER), name), max(self.words, 1)
 
 
@@ -102,7 +101,9 @@ class Plan:
         """Says of each use of a function's result whether Python would find a missing one to be a fault."""
         uses: dict[Function, set[bool]] = {}
         for function, parts in self.parts.items():
-            dropped = {each.value for each in tree.statements(function.body) if isinstance(each, tree.Evaluate)}
+            dropped = {
+                each.value for each in tree.statements(function.body) if isinstance(each, tree.Evaluate)
+            }
             for part in parts:
                 for callee in self.graph.called_by(part) if part not in dropped else ():
                     uses.setdefault(callee, set()).add(isinstance(part, tree.Invoke) and part.needs_value)

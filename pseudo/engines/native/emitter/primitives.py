@@ -178,7 +178,9 @@ def with_overflow(code: Routine, name: str, a: Any, b: Any) -> tuple[Value, Valu
 
 @primitive
 def leading_zeros(code: Routine, integer: Any) -> Value:
-    return code.emit(INTEGER, _external(code, "llvm.ctlz.i64", "i64", [str(code.lifted(integer)), "i1 false"]))
+    return code.emit(
+        INTEGER, _external(code, "llvm.ctlz.i64", "i64", [str(code.lifted(integer)), "i1 false"])
+    )
 
 
 @primitive
@@ -233,7 +235,8 @@ def lanes_at(code: Routine, reals: Value, count: Value | None = None) -> Value:
 @primitive
 def put_lanes(code: Routine, reals: Value, lanes: Value, count: Value | None = None) -> None:
     if count is None:
-        return code.store(Place(reals.text, lanes.layout, REAL), lanes)
+        code.store(Place(reals.text, lanes.layout, REAL), lanes)
+        return
     arguments = [str(lanes), str(reals), "i32 8", _mask(code, count)]
     code.do(_external(code, f"llvm.masked.store.v{lanes.layout.number}f64.p0", "void", arguments))
 

@@ -81,7 +81,9 @@ def _attributes(plan: Plan) -> dict[Function, str]:
     attributes = {}
     for function in (each for group in plan.graph.components for each in group):
         parts = plan.parts[function]
-        size = len(parts) + sum(sizes.get(part.function, 0) for part in parts if isinstance(part, tree.Invoke))
+        size = len(parts) + sum(
+            sizes.get(part.function, 0) for part in parts if isinstance(part, tree.Invoke)
+        )
         attributes[function] = ""
         if size < _INLINE_BELOW and function.procedure and function not in plan.graph.cycles:
             sizes[function], attributes[function] = size, "alwaysinline"

@@ -61,7 +61,9 @@ def _best(frame: Frame, node: tree.Reduce) -> Value:
 
     def use(item: Value, term: Value) -> None:
         def beats() -> Value:
-            return frame.runtime(node, "greater" if node.operator.endswith("max") else "less", term, code.load(best))
+            return frame.runtime(
+                node, "greater" if node.operator.endswith("max") else "less", term, code.load(best)
+            )
 
         with code.when(code.choose(code.load(found), beats, lambda: constant(True))):
             code.assign(best, term)

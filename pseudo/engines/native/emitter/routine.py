@@ -90,7 +90,8 @@ class Routine(Code):
 
     def assign(self, place: Place, value: Value) -> None:
         if not place.layout.is_counted:
-            return self.store(place, value)
+            self.store(place, value)
+            return
         old = self.load(place)
         self.store(place, self.take(value))
         self.release(old)

@@ -20,7 +20,11 @@ def write_statement(frame: Frame, node: tree.Statement) -> None:
             with frame.step([node.value]):
                 frame.value(node.value)
         case tree.If():
-            code.either(_test(frame, node.condition), lambda: frame.block(node.then), lambda: frame.block(node.otherwise))
+            code.either(
+                _test(frame, node.condition),
+                lambda: frame.block(node.then),
+                lambda: frame.block(node.otherwise),
+            )
         case tree.While():
             with code.loop() as labels:
                 code.go_on_if(_test(frame, node.condition), labels.end)
@@ -122,7 +126,9 @@ def _update_set(frame: Frame, target: tree.Expression, value: tree.Expression) -
     is_listed = isinstance(change, tree.Display) and kinds.is_set(change.kind)
     operands = [frame.value(each) for each in (change.operands if is_listed else [change])]
     members = frame.runtime(value, "unshared", members)
-    by_one, by_many = ("include", "include_all") if tree.is_operation(value, "∪") else ("remove", "exclude_all")
+    by_one, by_many = (
+        ("include", "include_all") if tree.is_operation(value, "∪") else ("remove", "exclude_all")
+    )
     for operand in operands:
         frame.runtime(value, by_one if is_listed else by_many, members, operand)
     places.write(frame, target, members)

@@ -34,11 +34,15 @@ class Storage:
             self._survey(part)
 
     def _survey(self, part: tree.Expression) -> None:
-        if isinstance(part, tree.Attribute) or (isinstance(part, tree.Operation) and part.form is FIELD_TABLE):
+        if isinstance(part, tree.Attribute) or (
+            isinstance(part, tree.Operation) and part.form is FIELD_TABLE
+        ):
             if isinstance(owner := part.operands[0].kind, Container):
                 self.with_fields.add(owner.store)
         elif isinstance(part, tree.Allocate):
-            self._with_own_rows.update(each.store for each in kinds.levels(part.kind)[len(part.dimensions) - 1 :][:1])
+            self._with_own_rows.update(
+                each.store for each in kinds.levels(part.kind)[len(part.dimensions) - 1 :][:1]
+            )
         elif isinstance(part, tree.Display) and kinds.is_array(part.kind):
             if not (part.operands and all(isinstance(row, tree.Display) for row in part.operands)):
                 self._with_own_rows.add(part.kind.store)

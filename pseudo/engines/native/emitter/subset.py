@@ -117,7 +117,9 @@ def _instance(module: Module, function: FunctionType, arguments: Sequence[Any]) 
     """A check that fails in it is blamed on the site of its caller."""
     code, name = new_routine(module), module.new_name(function.__name__)
     code.site = "%site"
-    given = [Value(each.layout, f"%p{k}") if isinstance(each, Value) else each for k, each in enumerate(arguments)]
+    given = [
+        Value(each.layout, f"%p{k}") if isinstance(each, Value) else each for k, each in enumerate(arguments)
+    ]
     walk = _Walk.of(code, function, given)
     walk.is_inline = False
     definition = _definition(function)
@@ -132,7 +134,9 @@ def _instance(module: Module, function: FunctionType, arguments: Sequence[Any]) 
 class _Walk:
     """Writes one function, or one use of an inline function or of a template."""
 
-    def __init__(self, code: Routine, names: dict[str, Any], outer: Mapping[str, Any], is_checked: bool) -> None:
+    def __init__(
+        self, code: Routine, names: dict[str, Any], outer: Mapping[str, Any], is_checked: bool
+    ) -> None:
         self.code = code
         self.names = names
         self.outer = outer
@@ -168,7 +172,9 @@ class _Walk:
             case ast.If(test, body, otherwise):
                 if isinstance(condition := self.condition(test), bool):
                     return self.block(body if condition else otherwise)
-                assert not (self.is_inline and isinstance(body[-1], ast.Return | ast.Assign)), ast.unparse(node)
+                assert not (self.is_inline and isinstance(body[-1], ast.Return | ast.Assign)), ast.unparse(
+                    node
+                )
                 code.either(condition, lambda: self.block(body), lambda: self.block(otherwise))
             case ast.Return(value) if self.is_inline:
                 self.result = value and self.expression(value)
@@ -296,7 +302,9 @@ class _Walk:
                 return value
             case ast.Call():
                 return self.call(node)
-            case ast.Attribute(ast.Name("math" | "np" as home), name) if f"{home}.{name}" in runtime.functions():
+            case ast.Attribute(ast.Name("math" | "np" as home), name) if (
+                f"{home}.{name}" in runtime.functions()
+            ):
                 return runtime.functions()[f"{home}.{name}"]
             case ast.Attribute(owner, name):
                 return self.attribute(self.expression(owner), name)
@@ -313,7 +321,9 @@ class _Walk:
             case ast.BoolOp(sign, operands):
                 return self.logical(isinstance(sign, ast.And), operands)
             case ast.IfExp(test, then, otherwise):
-                return self.choice(self.condition(test), lambda: self.expression(then), lambda: self.expression(otherwise))
+                return self.choice(
+                    self.condition(test), lambda: self.expression(then), lambda: self.expression(otherwise)
+                )
             case ast.Tuple(items):
                 return tuple(self.listed(items))
             case ast.Subscript(whole, position):
@@ -350,13 +360,13 @@ class _Walk:
         return list(map(_operand, self.code.parts(operand))) if isinstance(operand, Value) else list(operand)
 
     def call(self, node: ast.Call) -> Any:
-        if node.keywords:
-            raise Mismatch
         match node.func:
             case ast.Name("tuple"):
                 return tuple(self.items(self.expression(node.args[0])))
             case ast.Name("zip"):
-                return tuple(zip(*map(self.items, self.listed(node.args)), strict=False))
+                return tuple(zip(*map(self.items, self.listed(node.args)), strict=True))
+            case _ if node.keywords:
+                raise Mismatch
             case ast.Attribute(ast.Name(owner), method) if owner in self.names:
                 return call_runtime(self.code, method, [self.named(owner), *self.listed(node.args)])
             case ast.Attribute(ast.Call() as owner, method):
@@ -402,7 +412,9 @@ class _Walk:
             holds = operators.comparison(self.code, signs[0], left, right)
         if len(signs) == 1:
             return holds
-        return self.choice(_operand(holds), lambda: self.comparison(right, signs[1:], rights[1:]), lambda: False)
+        return self.choice(
+            _operand(holds), lambda: self.comparison(right, signs[1:], rights[1:]), lambda: False
+        )
 
     def logical(self, is_and: bool, operands: list[ast.expr]) -> Any:
         first = self.condition(operands[0])

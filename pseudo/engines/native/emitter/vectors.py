@@ -110,7 +110,9 @@ class _Loop:
                 self._operands[operand] = frame.code.runtime("snapshot", block) if is_copied else block
             else:
                 value = frame.value(operand)
-                self._operands[operand] = value if entry == INTEGER else frame.runtime(operand, "to_real", value)
+                self._operands[operand] = (
+                    value if entry == INTEGER else frame.runtime(operand, "to_real", value)
+                )
 
     def write_into(self, out: Value) -> Value:
         code, module = self.frame.code, self.frame.code.module
@@ -119,8 +121,13 @@ class _Loop:
         # Each turn touches only its own entries, so LLVM need not test whether the vectors overlap.
         group = module.note("distinct !{}")
         hints = [f'!{{!"llvm.loop.parallel_accesses", {group}}}', '!{!"llvm.loop.unroll.disable"}']
-        hints += ['!{!"llvm.loop.interleave.count", i32 1}', '!{!"llvm.loop.vectorize.predicate.enable", i1 1}']
-        with code.counting(constant(0), count, 1, module.note(f"distinct !{{SELF, {', '.join(hints)}}}")) as turn:
+        hints += [
+            '!{!"llvm.loop.interleave.count", i32 1}',
+            '!{!"llvm.loop.vectorize.predicate.enable", i1 1}',
+        ]
+        with code.counting(
+            constant(0), count, 1, module.note(f"distinct !{{SELF, {', '.join(hints)}}}")
+        ) as turn:
             code.access_note = f", !llvm.access.group {group}"
             result = code.converted(self._entry_of(self.root, turn, failures), self.entry)
             code.store(place_at(code.runtime("flat_pointer", out, turn)), result)
@@ -133,7 +140,11 @@ class _Loop:
     def _entry_of(self, node: tree.Expression, turn: Value, failures: dict[tree.Expression, Place]) -> Value:
         code = self.frame.code
         if operand := self._operands.get(node):
-            return code.load(place_at(code.runtime("flat_pointer", operand, turn))) if operand.layout.is_array else operand
+            return (
+                code.load(place_at(code.runtime("flat_pointer", operand, turn)))
+                if operand.layout.is_array
+                else operand
+            )
         assert isinstance(node, tree.Elementwise) and node.form.vector
         entries = [self._entry_of(each, turn, failures) for each in node.operands]
         if not _is_exact(node):

@@ -1,33 +1,27 @@
 """Does arithmetic that halts the run rather than give an answer that Python would not."""
 
-from typing import Any
-from pseudo.engines.native.state import EXACT_BELOW
-from pseudo.runtime.values import Fault
-from pseudo.engines.native.state import Halt
-from pseudo.engines.native.layouts import Layout
-from pseudo.engines.native.emitter.values import Mismatch
-from pseudo.engines.native.layouts import NUMBER
-from pseudo.engines.native.state import Reason
-from pseudo.engines.native.layouts import TEXT
-from pseudo.engines.native.runtime.marks import apart
-from pseudo.engines.native.emitter.primitives import c_mathematics
-from pseudo.engines.native.emitter.primitives import cast
-from pseudo.engines.native.runtime import conversions
-from pseudo.engines.native.emitter.primitives import exactly
-from pseudo.engines.native.runtime.marks import hot
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import instruction
-from pseudo.engines.native.emitter.primitives import is_a
-from pseudo.engines.native.emitter.primitives import is_constant
-from pseudo.engines.native.runtime.marks import known_as
-from pseudo.engines.native.emitter.primitives import layout_of
-from pseudo.engines.native.emitter.primitives import leading_zeros
 import math
-from pseudo.engines.native.runtime.marks import rare
-from pseudo.engines.native.emitter.primitives import seldom
-from pseudo.engines.native.emitter.primitives import select
-from pseudo.engines.native.runtime import texts
-from pseudo.engines.native.emitter.primitives import with_overflow
+from typing import Any
+
+from pseudo.engines.native.emitter.primitives import (
+    c_mathematics,
+    cast,
+    exactly,
+    instruction,
+    is_a,
+    is_constant,
+    layout_of,
+    leading_zeros,
+    seldom,
+    select,
+    with_overflow,
+)
+from pseudo.engines.native.emitter.values import Mismatch
+from pseudo.engines.native.layouts import NUMBER, TEXT, Layout
+from pseudo.engines.native.runtime import conversions, texts
+from pseudo.engines.native.runtime.marks import apart, hot, inline, known_as, rare
+from pseudo.engines.native.state import EXACT_BELOW, Halt, Reason
+from pseudo.runtime.values import Fault
 
 _LEAST = -(2**63)
 
@@ -194,7 +188,7 @@ def _signed_division(a: int, b: int) -> tuple[int, int]:
 @hot
 def _real_division(a: float, b: float) -> tuple[float, float]:
     """Returns the quotient rounded down, and a remainder with the sign of `b`."""
-    if (0 < a) & (a < EXACT_BELOW) & (0 < b) & (b < EXACT_BELOW) & is_whole(a) & is_whole(b):
+    if (a > 0) & (a < EXACT_BELOW) & (b > 0) & (b < EXACT_BELOW) & is_whole(a) & is_whole(b):
         times = exactly("floor", a / b)
         return times, a - times * b
     return _any_real_division(a, b)

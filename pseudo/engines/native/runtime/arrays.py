@@ -1,41 +1,37 @@
-"""Makes arrays, and reaches their entries and parts. A position counts from 0, and an index from the first."""
+"""Makes arrays, and reaches their entries and parts. Positions count from 0."""
 
 from typing import Any
-from pseudo.engines.native.layouts import BOOLEAN
-from pseudo.engines.native.layouts import BUFFER
-from pseudo.runtime.values import Fault
-from pseudo.engines.native.state import Halt
-from pseudo.engines.native.layouts import INTEGER
-from pseudo.engines.native.layouts import Layout
-from pseudo.runtime.arrays import MOST_ENTRIES
+
+from pseudo.engines.native.emitter.primitives import (
+    adopted,
+    cast,
+    initialise,
+    is_a,
+    is_below,
+    is_constant,
+    is_unset,
+    layout_of,
+    make,
+    select,
+)
 from pseudo.engines.native.emitter.values import Mismatch
-from pseudo.engines.native.state import Reason
-from pseudo.engines.native.emitter.primitives import adopted
-from pseudo.engines.native.runtime.marks import apart
-from pseudo.engines.native.runtime import arithmetic
-from pseudo.engines.native.layouts import block_of
-from pseudo.engines.native.layouts import bounded_of
-from pseudo.engines.native.emitter.primitives import cast
-from pseudo.engines.native.runtime import conversions
-from pseudo.engines.native.runtime import counts
-from pseudo.engines.native.layouts import header_size
-from pseudo.engines.native.emitter.primitives import initialise
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import is_a
-from pseudo.engines.native.emitter.primitives import is_below
-from pseudo.engines.native.emitter.primitives import is_constant
-from pseudo.engines.native.emitter.primitives import is_unset
-from pseudo.engines.native.layouts import item_count
-from pseudo.engines.native.runtime.marks import known_as
-from pseudo.engines.native.emitter.primitives import layout_of
-from pseudo.engines.native.runtime import lists
-from pseudo.engines.native.emitter.primitives import make
-from pseudo.engines.native.layouts import pointer_to
-from pseudo.engines.native.runtime import runs
-from pseudo.engines.native.emitter.primitives import select
-from pseudo.engines.native.runtime import sets
-from pseudo.engines.native.layouts import size_of
-from pseudo.engines.native.runtime import tables
+from pseudo.engines.native.layouts import (
+    BOOLEAN,
+    BUFFER,
+    INTEGER,
+    Layout,
+    block_of,
+    bounded_of,
+    header_size,
+    item_count,
+    pointer_to,
+    size_of,
+)
+from pseudo.engines.native.runtime import arithmetic, conversions, counts, lists, runs, sets, tables
+from pseudo.engines.native.runtime.marks import apart, inline, known_as
+from pseudo.engines.native.state import Halt, Reason
+from pseudo.runtime.arrays import MOST_ENTRIES
+from pseudo.runtime.values import Fault
 
 
 @inline
@@ -207,7 +203,9 @@ def _with_entries(layout: Layout, fill: Any, shape: Any) -> Any:
 def _with_new_rows(layout: Layout, fill: Any, row_firsts: Any, sizes: Any) -> Any:
     made = new_array(layout, *sizes[: layout.dimensions])
     for position in range(entry_count(made)):
-        initialise(made.data + position, _filled(layout.parts[0], fill, row_firsts, sizes[layout.dimensions :]))
+        initialise(
+            made.data + position, _filled(layout.parts[0], fill, row_firsts, sizes[layout.dimensions :])
+        )
     return made
 
 
@@ -285,7 +283,10 @@ def _entry_by_entry(array: Any, layout: Layout, row_firsts: Any) -> Any:
         if layout_of(array).dimensions > 1:
             initialise(made.data + position, stored_as(snapshot(array[position]), layout.entry, row_firsts))
         else:
-            initialise(made.data + position, stored_as(_movable(array[position], layout.entry), layout.entry, row_firsts))
+            initialise(
+                made.data + position,
+                stored_as(_movable(array[position], layout.entry), layout.entry, row_firsts),
+            )
     return made
 
 

@@ -1,28 +1,14 @@
 """Compares values of any layouts as Python does."""
 
 from typing import Any
-from pseudo.engines.native.state import Box
-from pseudo.runtime.values import Fault
-from pseudo.engines.native.state import Halt
-from pseudo.engines.native.layouts import INTEGER
-from pseudo.engines.native.layouts import MIXED
+
+from pseudo.engines.native.emitter.primitives import cast, is_a, is_constant, is_unset, layout_of, select
 from pseudo.engines.native.emitter.values import Mismatch
-from pseudo.engines.native.state import Reason
-from pseudo.engines.native.layouts import TEXT
-from pseudo.engines.native.runtime import arrays
-from pseudo.engines.native.emitter.primitives import cast
-from pseudo.engines.native.layouts import common
-from pseudo.engines.native.runtime import conversions
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import is_a
-from pseudo.engines.native.emitter.primitives import is_constant
-from pseudo.engines.native.emitter.primitives import is_unset
-from pseudo.engines.native.runtime.marks import known_as
-from pseudo.engines.native.emitter.primitives import layout_of
-from pseudo.engines.native.runtime import runs
-from pseudo.engines.native.emitter.primitives import select
-from pseudo.engines.native.runtime import tables
-from pseudo.engines.native.runtime import texts
+from pseudo.engines.native.layouts import INTEGER, MIXED, TEXT, common
+from pseudo.engines.native.runtime import arrays, conversions, runs, tables, texts
+from pseudo.engines.native.runtime.marks import inline, known_as
+from pseudo.engines.native.state import Box, Halt, Reason
+from pseudo.runtime.values import Fault
 
 
 @inline
@@ -85,7 +71,7 @@ def equal_entries(a: Any, b: Any) -> bool:
 @inline
 def _equal_items(a: Any, b: Any) -> bool:
     are_equal = True
-    for x, y in zip(a, b):
+    for x, y in zip(a, b, strict=True):
         are_equal = are_equal & equal_entries(x, y)
     return are_equal
 
@@ -184,7 +170,8 @@ def one_of_two(value: Any, low: Any, high: Any) -> bool:
 @inline
 def contains(collection: Any, sought: Any) -> bool:
     if is_a(collection, "table", "set"):
-        return tables.find(collection, conversions.key_for(sought, layout_of(collection).entry)) >= 0
+        keys = layout_of(collection).entry
+        return conversions.could_be_key(sought, keys) and tables.find(collection, conversions.key_for(sought, keys)) >= 0
     if is_a(collection, "text"):
         return texts.occurs_in(conversions.converted(sought, TEXT), collection)
     if not (is_a(collection, "tuple") or layout_of(collection).is_array):

@@ -1,39 +1,35 @@
 """Turns a value of one layout into the same value in another."""
 
 from typing import Any
-from pseudo.engines.native.layouts import BOOLEAN
-from pseudo.engines.native.state import BOX_BASE
-from pseudo.engines.native.state import Box
-from pseudo.engines.native.state import EXACT_BELOW
-from pseudo.runtime.values import Fault
-from pseudo.engines.native.state import Halt
-from pseudo.engines.native.layouts import INTEGER
-from pseudo.engines.native.layouts import Layout
-from pseudo.engines.native.layouts import MIXED
+
+import math
+from pseudo.engines.native.emitter.primitives import (
+    as_real,
+    blank,
+    cast,
+    instruction,
+    is_a,
+    is_below,
+    layout_of,
+    select,
+    state,
+)
 from pseudo.engines.native.emitter.values import Mismatch
-from pseudo.engines.native.layouts import NUMBER
-from pseudo.engines.native.state import PAYLOAD_BITS
-from pseudo.engines.native.layouts import REAL
-from pseudo.engines.native.state import Reason
-from pseudo.engines.native.layouts import TEXT
-from pseudo.engines.native.runtime.marks import apart
-from pseudo.engines.native.runtime import arithmetic
-from pseudo.engines.native.emitter.primitives import as_real
-from pseudo.engines.native.emitter.primitives import blank
-from pseudo.engines.native.emitter.primitives import cast
-from pseudo.engines.native.runtime import counts
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import instruction
-from pseudo.engines.native.emitter.primitives import is_a
-from pseudo.engines.native.emitter.primitives import is_below
-from pseudo.engines.native.layouts import item_count
-from pseudo.engines.native.runtime.marks import known_as
-from pseudo.engines.native.emitter.primitives import layout_of
-from pseudo.engines.native.runtime import mathematics
-from pseudo.engines.native.layouts import set_of
-from pseudo.engines.native.runtime import sets
-from pseudo.engines.native.emitter.primitives import state
-from pseudo.engines.native.runtime import tables
+from pseudo.engines.native.layouts import (
+    BOOLEAN,
+    INTEGER,
+    MIXED,
+    NUMBER,
+    REAL,
+    TEXT,
+    Layout,
+    item_count,
+    set_of,
+)
+from pseudo.engines.native.runtime import arithmetic, counts, mathematics, sets, tables
+from pseudo.engines.native.runtime.marks import apart, inline, known_as
+from pseudo.engines.native.state import BOX_BASE, EXACT_BELOW, PAYLOAD_BITS, Box, Halt, Reason
+from pseudo.runtime.values import Fault
 
 _EXACT_INTEGERS = int(EXACT_BELOW)
 _EXACT_REALS = 2**53
@@ -51,7 +47,7 @@ def converted(value: Any, wanted: Layout) -> Any:
     if is_a(value, "mixed"):
         return _unboxed(value, wanted)
     if is_a(value, "tuple") and is_a(wanted, "tuple") and len(value) == item_count(wanted):
-        return tuple(converted(item, part) for item, part in zip(value, wanted.parts))
+        return tuple(converted(item, part) for item, part in zip(value, wanted.parts, strict=True))
     if not (is_a(value, "integer", "real", "number") and is_a(wanted, "integer", "real", "number")):
         raise Mismatch
     if is_a(wanted, "integer"):
@@ -78,6 +74,8 @@ def as_number(value: Any) -> Any:
 @known_as("float")
 @inline
 def to_real(value: Any) -> float:
+    if is_a(value, "boolean"):  # Only a template multiplies by a comparison.
+        return select(value, 1.0, 0.0)
     number = as_number(value)
     if is_a(number, "integer"):
         return as_real(number)
@@ -113,12 +111,27 @@ def truth(condition: Any) -> bool:
 
 
 @inline
+def could_be_key(value: Any, wanted: Layout) -> bool:
+    """Says whether a table whose keys have this layout might hold the value. A fraction is no integer."""
+    if is_a(value, "tuple") and is_a(wanted, "tuple"):
+        could_be = len(value) == item_count(wanted)
+        if len(value) == item_count(wanted):
+            for item, part in zip(value, wanted.parts, strict=True):
+                could_be = could_be and could_be_key(item, part)
+        return could_be
+    if is_a(wanted, "integer") and is_a(value, "real", "number"):
+        return arithmetic.is_whole(value) and abs(value) < math.inf
+    is_unknown = is_a(value, "mixed", "never") or is_a(wanted, "mixed", "never")
+    return is_unknown or (is_a(value, "text") == is_a(wanted, "text") and is_a(value, "tuple") == is_a(wanted, "tuple"))
+
+
+@inline
 def key_for(value: Any, wanted: Layout) -> Any:
     """Converts something to look for among keys, where a value that does not fit is no fault."""
     if layout_of(value) == wanted:
         return value
     if is_a(value, "tuple") and is_a(wanted, "tuple") and len(value) == item_count(wanted):
-        return tuple(key_for(item, part) for item, part in zip(value, wanted.parts))
+        return tuple(key_for(item, part) for item, part in zip(value, wanted.parts, strict=True))
     if is_a(wanted, "integer") and is_a(value, "real", "number", "mixed"):
         if not arithmetic.is_whole(as_number(value)):
             raise Halt(Reason.KIND)

@@ -1,25 +1,19 @@
 """Counts the references to containers and strings. Objects are not counted: they last until the run ends."""
 
 from typing import Any
-from pseudo.engines.native.layouts import INTEGER
-from pseudo.engines.native.layouts import Layout
-from pseudo.engines.native.layouts import NEVER
-from pseudo.engines.native.layouts import OBJECT
-from pseudo.engines.native.runtime.marks import apart
-from pseudo.engines.native.runtime import arrays
-from pseudo.engines.native.emitter.primitives import blank
-from pseudo.engines.native.emitter.primitives import cast
-from pseudo.engines.native.layouts import header_size
-from pseudo.engines.native.runtime import heap
-from pseudo.engines.native.runtime.marks import hot
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import is_a
-from pseudo.engines.native.emitter.primitives import is_unset
-from pseudo.engines.native.emitter.primitives import layout_of
-from pseudo.engines.native.runtime import lists
-from pseudo.engines.native.emitter.primitives import move_entries
-from pseudo.engines.native.emitter.primitives import seldom
-from pseudo.engines.native.runtime import tables
+
+from pseudo.engines.native.emitter.primitives import (
+    blank,
+    cast,
+    is_a,
+    is_unset,
+    layout_of,
+    move_entries,
+    seldom,
+)
+from pseudo.engines.native.layouts import INTEGER, NEVER, OBJECT, Layout, header_size
+from pseudo.engines.native.runtime import arrays, heap, lists, tables
+from pseudo.engines.native.runtime.marks import apart, hot, inline
 
 
 @inline

@@ -1,22 +1,12 @@
 """Runs Python's Mersenne Twister from the same seed, so that the two engines make the same draws."""
 
 from typing import Any
-from pseudo.engines.native.emitter.primitives import cast
-from pseudo.engines.native.layouts import pointer_to
+
+from pseudo.engines.native.emitter.primitives import cast, is_below, seldom, select, storage, truncated
+from pseudo.engines.native.layouts import HALF, INTEGER, REAL, pointer_to
+from pseudo.engines.native.runtime.marks import apart, hot, inline
+from pseudo.engines.native.state import Halt, Reason
 from pseudo.runtime.values import Fault
-from pseudo.engines.native.layouts import HALF
-from pseudo.engines.native.state import Halt
-from pseudo.engines.native.layouts import INTEGER
-from pseudo.engines.native.layouts import REAL
-from pseudo.engines.native.state import Reason
-from pseudo.engines.native.runtime.marks import apart
-from pseudo.engines.native.runtime.marks import hot
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import is_below
-from pseudo.engines.native.emitter.primitives import seldom
-from pseudo.engines.native.emitter.primitives import select
-from pseudo.engines.native.emitter.primitives import storage
-from pseudo.engines.native.emitter.primitives import truncated
 
 _WORDS, _LAG = 624, 397
 _DRAWS_AT_ONCE = _WORDS // 2

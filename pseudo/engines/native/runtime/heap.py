@@ -4,22 +4,11 @@ So a run that halts has nothing to unwind.
 """
 
 from typing import Any
-from pseudo.engines.native.layouts import BUFFER
-from pseudo.engines.native.state import Halt
-from pseudo.engines.native.layouts import INTEGER
-from pseudo.engines.native.state import Reason
-from pseudo.engines.native.runtime.marks import apart
-from pseudo.engines.native.emitter.primitives import c_function
-from pseudo.engines.native.emitter.primitives import cast
-from pseudo.engines.native.layouts import header_size
-from pseudo.engines.native.runtime.marks import hot
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import leading_zeros
-from pseudo.engines.native.layouts import pointer_to
-from pseudo.engines.native.runtime.marks import rare
-from pseudo.engines.native.emitter.primitives import seldom
-from pseudo.engines.native.emitter.primitives import state
-from pseudo.engines.native.emitter.primitives import storage
+
+from pseudo.engines.native.emitter.primitives import c_function, cast, leading_zeros, seldom, state, storage
+from pseudo.engines.native.layouts import BUFFER, INTEGER, header_size, pointer_to
+from pseudo.engines.native.runtime.marks import apart, hot, inline, rare
+from pseudo.engines.native.state import Halt, Reason
 
 WORDS = pointer_to(INTEGER)
 SIZE_CLASSES = 128

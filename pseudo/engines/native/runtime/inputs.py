@@ -1,25 +1,12 @@
 """Builds a run's inputs from the columns that `packing.py` writes."""
 
 from typing import Any
-from pseudo.engines.native.emitter.primitives import storage
-from pseudo.engines.native.state import Box
-from pseudo.engines.native.layouts import INTEGER
-from pseudo.engines.native.layouts import Layout
-from pseudo.engines.native.layouts import MIXED
-from pseudo.engines.native.layouts import TEXT
-from pseudo.engines.native.runtime.marks import apart
-from pseudo.engines.native.runtime import arrays
-from pseudo.engines.native.emitter.primitives import cast
-from pseudo.engines.native.layouts import columns_in
-from pseudo.engines.native.runtime import conversions
-from pseudo.engines.native.runtime import heap
-from pseudo.engines.native.emitter.primitives import initialise
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import is_a
-from pseudo.engines.native.emitter.primitives import move_entries
-from pseudo.engines.native.layouts import pointer_to
-from pseudo.engines.native.runtime import tables
 
+from pseudo.engines.native.emitter.primitives import cast, initialise, is_a, move_entries, storage
+from pseudo.engines.native.layouts import INTEGER, MIXED, TEXT, Layout, columns_in, pointer_to
+from pseudo.engines.native.runtime import arrays, conversions, tables
+from pseudo.engines.native.runtime.marks import apart, inline
+from pseudo.engines.native.state import Box
 
 
 @inline

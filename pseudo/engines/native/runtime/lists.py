@@ -1,34 +1,22 @@
 """Holds the arrays that grow, and the built-ins that treat any array as a list of items."""
 
 from typing import Any
-from pseudo.runtime.values import Fault
-from pseudo.engines.native.state import Halt
-from pseudo.engines.native.layouts import INTEGER
-from pseudo.engines.native.layouts import Layout
+
+from pseudo.engines.native.emitter.primitives import (
+    adopted,
+    cast,
+    initialise,
+    is_a,
+    layout_of,
+    move_entries,
+    seldom,
+)
 from pseudo.engines.native.emitter.values import Mismatch
-from pseudo.engines.native.state import Reason
-from pseudo.engines.native.emitter.primitives import adopted
-from pseudo.engines.native.runtime.marks import apart
-from pseudo.engines.native.runtime import arrays
-from pseudo.engines.native.layouts import block_of
-from pseudo.engines.native.emitter.primitives import cast
-from pseudo.engines.native.runtime import comparisons
-from pseudo.engines.native.runtime import conversions
-from pseudo.engines.native.runtime import counts
-from pseudo.engines.native.layouts import header_size
-from pseudo.engines.native.runtime import heap
-from pseudo.engines.native.emitter.primitives import initialise
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import is_a
-from pseudo.engines.native.runtime.marks import known_as
-from pseudo.engines.native.emitter.primitives import layout_of
-from pseudo.engines.native.emitter.primitives import move_entries
-from pseudo.engines.native.layouts import pointer_to
-from pseudo.engines.native.runtime.marks import rare
-from pseudo.engines.native.emitter.primitives import seldom
-from pseudo.engines.native.layouts import size_of
-from pseudo.engines.native.runtime import tables
-from pseudo.engines.native.runtime import texts
+from pseudo.engines.native.layouts import INTEGER, Layout, block_of, header_size, pointer_to, size_of
+from pseudo.engines.native.runtime import arrays, comparisons, conversions, counts, heap, tables, texts
+from pseudo.engines.native.runtime.marks import apart, inline, known_as, rare
+from pseudo.engines.native.state import Halt, Reason
+from pseudo.runtime.values import Fault
 
 _LEAST_CAPACITY = 4
 
@@ -95,7 +83,8 @@ def dequeue(array: Any) -> Any:
 @inline
 def remove(collection: Any, sought: Any) -> None:
     if is_a(collection, "table", "set"):
-        tables.remove_key(collection, conversions.key_for(sought, layout_of(collection).entry))
+        if conversions.could_be_key(sought, layout_of(collection).entry):
+            tables.remove_key(collection, conversions.key_for(sought, layout_of(collection).entry))
     else:
         _remove_at(collection, comparisons.position_of(collection, sought))
 

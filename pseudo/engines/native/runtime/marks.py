@@ -11,7 +11,7 @@ ALIASES: dict[str, Callable[..., Any]] = {}
 
 
 def inline(function: F) -> F:
-    """Writes it out at each call, where it may return a borrowed value, and sees which arguments are constant.
+    """Writes it out at each call, where it may return a borrowed value, and sees constant arguments.
 
     Only a test that is settled while compiling may lead to an assignment or a `return` in it.
     """

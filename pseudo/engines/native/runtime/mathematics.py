@@ -1,22 +1,22 @@
 """Holds the functions of numbers. Those of `math` fail where Python's do, and those of `np` give NaN."""
 
-from typing import Any
-from pseudo.runtime.values import Fault
-from pseudo.engines.native.state import Halt
-from pseudo.engines.native.layouts import INTEGER
-from pseudo.engines.native.state import Reason
-from pseudo.engines.native.runtime import arithmetic
-from pseudo.engines.native.emitter.primitives import c_mathematics
-from pseudo.engines.native.emitter.primitives import cast
-from pseudo.engines.native.runtime import conversions
-from pseudo.engines.native.emitter.primitives import exactly
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import instruction
-from pseudo.engines.native.emitter.primitives import is_a
-from pseudo.engines.native.runtime.marks import known_as
-from pseudo.engines.native.emitter.primitives import leading_zeros
 import math
-from pseudo.engines.native.emitter.primitives import truncated
+from typing import Any
+
+from pseudo.engines.native.emitter.primitives import (
+    c_mathematics,
+    cast,
+    exactly,
+    instruction,
+    is_a,
+    leading_zeros,
+    truncated,
+)
+from pseudo.engines.native.layouts import INTEGER
+from pseudo.engines.native.runtime import arithmetic, conversions
+from pseudo.engines.native.runtime.marks import inline, known_as
+from pseudo.engines.native.state import Halt, Reason
+from pseudo.runtime.values import Fault
 
 _INTEGERS_END = 2.0**63
 

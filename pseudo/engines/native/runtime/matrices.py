@@ -1,32 +1,25 @@
 """Multiplies vectors and matrices. Sums of reals are taken in whatever order is quickest, as NumPy's are."""
 
 from typing import Any
-from pseudo.engines.native.state import Halt
-from pseudo.engines.native.layouts import REAL
-from pseudo.engines.native.state import Reason
-from pseudo.engines.native.runtime import lists
-from pseudo.engines.native.emitter.primitives import select
-from pseudo.runtime.values import Fault
+
+from pseudo.engines.native.emitter.primitives import (
+    exactly,
+    in_every_lane,
+    is_a,
+    lane_count,
+    lanes_at,
+    layout_of,
+    make,
+    put_lanes,
+    select,
+    sum_of_lanes,
+)
 from pseudo.engines.native.emitter.values import Mismatch
-from pseudo.engines.native.runtime.marks import apart
-from pseudo.engines.native.runtime import arithmetic
-from pseudo.engines.native.runtime import arrays
-from pseudo.engines.native.layouts import block_of
-from pseudo.engines.native.emitter.primitives import exactly
-from pseudo.engines.native.runtime.marks import hot
-from pseudo.engines.native.emitter.primitives import in_every_lane
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import is_a
-from pseudo.engines.native.runtime.marks import known_as
-from pseudo.engines.native.emitter.primitives import lane_count
-from pseudo.engines.native.emitter.primitives import lanes_at
-from pseudo.engines.native.emitter.primitives import layout_of
-from pseudo.engines.native.emitter.primitives import make
-from pseudo.engines.native.emitter.primitives import put_lanes
-from pseudo.engines.native.runtime import runs
-from pseudo.engines.native.runtime import statistics
-from pseudo.engines.native.emitter.primitives import sum_of_lanes
-from pseudo.engines.native.runtime import vectors
+from pseudo.engines.native.layouts import REAL, block_of
+from pseudo.engines.native.runtime import arithmetic, arrays, lists, runs, statistics, vectors
+from pseudo.engines.native.runtime.marks import apart, hot, inline, known_as
+from pseudo.engines.native.state import Halt, Reason
+from pseudo.runtime.values import Fault
 
 # A tile of the product stays in registers while its sums are made.
 _TILE_ROWS = (0, 1, 2, 3)
@@ -111,7 +104,9 @@ def _product(a: Any, rows: int, row_stride: int, stride: int, b: Any) -> Any:
             for j in range(columns):
                 total = 0
                 for k in range(shared):
-                    total = arithmetic.add(total, arithmetic.multiply(a[i * row_stride + k * stride], b[k][j]))
+                    total = arithmetic.add(
+                        total, arithmetic.multiply(a[i * row_stride + k * stride], b[k][j])
+                    )
                 made[i][j] = total
         return made
     tiled = rows - rows % len(_TILE_ROWS)
@@ -143,17 +138,18 @@ def _tile(
     for k in range(shared):
         strips = tuple(lanes_at(b.data + (k * columns + start + offset), count) for offset in offsets)
         sums = tuple(
-            _with_products(a[row * row_stride + k * stride], strips, earlier) for row, earlier in zip(rows, sums)
+            _with_products(a[row * row_stride + k * stride], strips, earlier)
+            for row, earlier in zip(rows, sums, strict=True)
         )
-    for row, row_sums in zip(rows, sums):
-        for offset, lanes in zip(offsets, row_sums):
+    for row, row_sums in zip(rows, sums, strict=True):
+        for offset, lanes in zip(offsets, row_sums, strict=True):
             put_lanes(out + (row * columns + offset), lanes, count)
 
 
 @inline
 def _with_products(factor: float, strips: Any, sums: Any) -> Any:
     factors = in_every_lane(factor)
-    return tuple(exactly("fmuladd", factors, strip, earlier) for strip, earlier in zip(strips, sums))
+    return tuple(exactly("fmuladd", factors, strip, earlier) for strip, earlier in zip(strips, sums, strict=True))
 
 
 @known_as("np.outer")

@@ -1,15 +1,11 @@
 """Rounds as `runtime/numbers.py` does. Machine code prints no digits, so it works them out."""
 
-from typing import Any
-from pseudo.engines.native.state import EXACT_BELOW
-from pseudo.engines.native.state import Halt
-from pseudo.engines.native.state import Reason
-from pseudo.engines.native.emitter.primitives import c_mathematics
-from pseudo.engines.native.emitter.primitives import exactly
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import is_a
 import math
-from pseudo.engines.native.runtime.marks import rare
+from typing import Any
+
+from pseudo.engines.native.emitter.primitives import c_mathematics, exactly, is_a
+from pseudo.engines.native.runtime.marks import inline, rare
+from pseudo.engines.native.state import EXACT_BELOW, Halt, Reason
 
 # A real holds the powers of ten up to this one exactly.
 _LAST_EXACT_POWER = 22

@@ -1,28 +1,27 @@
 """Begins a run, watches for the need to stop it, and checks places that may have no value."""
 
 from typing import Any
-from pseudo.engines.native.layouts import Layout
-from pseudo.runtime.values import Fault
-from pseudo.engines.native.state import Halt
-from pseudo.engines.native.layouts import INTEGER
-from pseudo.engines.running import MOST_CALL_DEPTH
-from pseudo.engines.native.state import Reason
-from pseudo.engines.native.runtime import arithmetic
-from pseudo.engines.native.emitter.primitives import cast
-from pseudo.engines.native.runtime import conversions
-from pseudo.engines.native.emitter.primitives import exactly
-from pseudo.engines.native.layouts import first_word
-from pseudo.engines.native.emitter.primitives import hand_over
+
+from pseudo.engines.native.emitter.primitives import (
+    cast,
+    exactly,
+    hand_over,
+    is_below,
+    is_unset,
+    layout_of,
+    select,
+    stack_address,
+    state,
+    truncated,
+    unset,
+    watched,
+)
+from pseudo.engines.native.layouts import INTEGER, Layout, first_word
+from pseudo.engines.native.runtime import arithmetic, conversions
 from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import is_below
-from pseudo.engines.native.emitter.primitives import is_unset
-from pseudo.engines.native.emitter.primitives import layout_of
-from pseudo.engines.native.emitter.primitives import select
-from pseudo.engines.native.emitter.primitives import stack_address
-from pseudo.engines.native.emitter.primitives import state
-from pseudo.engines.native.emitter.primitives import truncated
-from pseudo.engines.native.emitter.primitives import unset
-from pseudo.engines.native.emitter.primitives import watched
+from pseudo.engines.native.state import Halt, Reason
+from pseudo.engines.running import MOST_CALL_DEPTH
+from pseudo.runtime.values import Fault
 
 _FURTHEST = 2**61
 

@@ -1,15 +1,11 @@
 """Holds the operations on sets. A set is a table with no values."""
 
 from typing import Any
+
+from pseudo.engines.native.emitter.primitives import is_a, layout_of
 from pseudo.engines.native.layouts import Layout
-from pseudo.engines.native.runtime import arrays
-from pseudo.engines.native.runtime import comparisons
+from pseudo.engines.native.runtime import arrays, comparisons, lists, sorting, tables
 from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import is_a
-from pseudo.engines.native.emitter.primitives import layout_of
-from pseudo.engines.native.runtime import lists
-from pseudo.engines.native.runtime import sorting
-from pseudo.engines.native.runtime import tables
 
 
 @inline

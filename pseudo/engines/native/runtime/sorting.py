@@ -1,23 +1,12 @@
 """Sorts by merging, which keeps equal entries in their order, as Python does."""
 
 from typing import Any
-from pseudo.engines.native.state import Halt
-from pseudo.engines.native.state import Reason
-from pseudo.engines.native.runtime.marks import apart
-from pseudo.engines.native.runtime import arrays
-from pseudo.engines.native.emitter.primitives import cast
-from pseudo.engines.native.runtime import comparisons
-from pseudo.engines.native.runtime import heap
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import is_a
-from pseudo.engines.native.runtime.marks import known_as
-from pseudo.engines.native.emitter.primitives import layout_of
-from pseudo.engines.native.runtime import lists
-from pseudo.engines.native.emitter.primitives import move_entries
-from pseudo.engines.native.emitter.primitives import put
-from pseudo.engines.native.runtime import runs
-from pseudo.engines.native.emitter.primitives import select
+
+from pseudo.engines.native.emitter.primitives import cast, is_a, layout_of, move_entries, put, select
 from pseudo.engines.native.layouts import size_of
+from pseudo.engines.native.runtime import arrays, comparisons, heap, lists, runs
+from pseudo.engines.native.runtime.marks import apart, inline, known_as
+from pseudo.engines.native.state import Halt, Reason
 
 _RUN = 8
 
@@ -28,7 +17,9 @@ def sort_in_place(array: Any) -> None:
     is_sorted = True
     for position in range(count):
         _check_order(entries[position])
-        is_sorted = is_sorted and (position == 0 or not comparisons.less(entries[position], entries[position - 1]))
+        is_sorted = is_sorted and (
+            position == 0 or not comparisons.less(entries[position], entries[position - 1])
+        )
     if is_sorted:
         return
     for start in range(0, count, _RUN):

@@ -1,22 +1,12 @@
 """Reduces a collection to one value. Terms are added in order, as the Python engine adds those of a list."""
 
-from typing import Any
-from pseudo.engines.native.layouts import Layout
-from pseudo.engines.native.layouts import NUMBER
-from pseudo.engines.native.layouts import REAL
-from pseudo.engines.native.runtime import arithmetic
-from pseudo.engines.native.runtime import arrays
-from pseudo.engines.native.layouts import block_of
-from pseudo.engines.native.emitter.primitives import cast
-from pseudo.engines.native.runtime import comparisons
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import is_a
-from pseudo.engines.native.runtime.marks import known_as
-from pseudo.engines.native.emitter.primitives import layout_of
-from pseudo.engines.native.runtime import lists
 import math
-from pseudo.engines.native.emitter.primitives import select
-from pseudo.engines.native.runtime import sets
+from typing import Any
+
+from pseudo.engines.native.emitter.primitives import cast, is_a, layout_of, select
+from pseudo.engines.native.layouts import NUMBER, REAL, Layout, block_of
+from pseudo.engines.native.runtime import arithmetic, arrays, comparisons, lists, sets
+from pseudo.engines.native.runtime.marks import inline, known_as
 
 
 @inline

@@ -5,39 +5,26 @@ unset key, and `length` counts the others. `slots` is a hash table twice as long
 """
 
 from typing import Any
-from pseudo.engines.native.layouts import HALF
-from pseudo.engines.native.state import Halt
-from pseudo.engines.native.layouts import INTEGER
-from pseudo.engines.native.layouts import Layout
+
+from pseudo.engines.native.emitter.primitives import (
+    adopted,
+    cast,
+    initialise,
+    instruction,
+    is_a,
+    is_unset,
+    layout_of,
+    move_entries,
+    put,
+    select,
+    truncated,
+    unset,
+)
 from pseudo.engines.native.emitter.values import Mismatch
-from pseudo.engines.native.state import Reason
-from pseudo.engines.native.emitter.primitives import adopted
-from pseudo.engines.native.runtime.marks import apart
-from pseudo.engines.native.runtime import arrays
-from pseudo.engines.native.layouts import block_of
-from pseudo.engines.native.emitter.primitives import cast
-from pseudo.engines.native.runtime import comparisons
-from pseudo.engines.native.runtime import conversions
-from pseudo.engines.native.runtime import counts
-from pseudo.engines.native.layouts import header_size
-from pseudo.engines.native.runtime import heap
-from pseudo.engines.native.runtime.marks import hot
-from pseudo.engines.native.emitter.primitives import initialise
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import instruction
-from pseudo.engines.native.emitter.primitives import is_a
-from pseudo.engines.native.emitter.primitives import is_unset
-from pseudo.engines.native.emitter.primitives import layout_of
-from pseudo.engines.native.emitter.primitives import move_entries
-from pseudo.engines.native.layouts import pointer_to
-from pseudo.engines.native.emitter.primitives import put
-from pseudo.engines.native.runtime import runs
-from pseudo.engines.native.emitter.primitives import select
-from pseudo.engines.native.runtime import sets
-from pseudo.engines.native.layouts import size_of
-from pseudo.engines.native.runtime import texts
-from pseudo.engines.native.emitter.primitives import truncated
-from pseudo.engines.native.emitter.primitives import unset
+from pseudo.engines.native.layouts import HALF, INTEGER, Layout, block_of, header_size, pointer_to, size_of
+from pseudo.engines.native.runtime import arrays, comparisons, conversions, counts, heap, runs, sets, texts
+from pseudo.engines.native.runtime.marks import apart, hot, inline
+from pseudo.engines.native.state import Halt, Reason
 
 # A slot holds one of the first two, or a place in `pairs` plus the third.
 _EMPTY, _REMOVED, _FIRST_PLACE = 0, 1, 2

@@ -1,29 +1,12 @@
 """Holds strings. A string is a view of 32-bit characters, so a part of one, or one character, is no copy."""
 
 from typing import Any
-from pseudo.engines.native.layouts import BUFFER
-from pseudo.engines.native.state import EXACT_BELOW
-from pseudo.engines.native.layouts import HALF
-from pseudo.engines.native.state import Halt
-from pseudo.engines.native.state import Reason
-from pseudo.engines.native.layouts import TEXT
-from pseudo.engines.native.runtime.marks import apart
-from pseudo.engines.native.runtime import arithmetic
-from pseudo.engines.native.runtime import arrays
-from pseudo.engines.native.emitter.primitives import cast
-from pseudo.engines.native.runtime import conversions
-from pseudo.engines.native.layouts import header_size
-from pseudo.engines.native.runtime.marks import hot
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import instruction
-from pseudo.engines.native.emitter.primitives import is_a
-from pseudo.engines.native.runtime.marks import known_as
-from pseudo.engines.native.emitter.primitives import move_entries
-from pseudo.engines.native.layouts import pointer_to
-from pseudo.engines.native.runtime import runs
-from pseudo.engines.native.layouts import size_of
-from pseudo.engines.native.emitter.primitives import state
-from pseudo.engines.native.emitter.primitives import truncated
+
+from pseudo.engines.native.emitter.primitives import cast, instruction, is_a, move_entries, state, truncated
+from pseudo.engines.native.layouts import BUFFER, HALF, TEXT, header_size, pointer_to, size_of
+from pseudo.engines.native.runtime import arithmetic, arrays, conversions, runs
+from pseudo.engines.native.runtime.marks import apart, hot, inline, known_as
+from pseudo.engines.native.state import EXACT_BELOW, Halt, Reason
 
 _LAST_CHARACTER = 0x10FFFF
 _MOST_DIGITS = 20
@@ -79,7 +62,9 @@ def text_hash(text: Any) -> int:
 @apart
 def occurs_in(part: Any, text: Any) -> bool:
     for start in range(len(text) - len(part) + 1):
-        if len(part) == 0 or (text.data[start] == part.data[0] and same_text(arrays.view(text, start, len(part)), part)):
+        if len(part) == 0 or (
+            text.data[start] == part.data[0] and same_text(arrays.view(text, start, len(part)), part)
+        ):
             return True
     return False
 

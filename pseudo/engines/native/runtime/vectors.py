@@ -1,20 +1,13 @@
 """Holds what arithmetic on whole vectors needs. `emitter/vectors.py` writes the loop itself."""
 
 from typing import Any
-from pseudo.runtime.values import Fault
-from pseudo.engines.native.layouts import Layout
+
+from pseudo.engines.native.emitter.primitives import is_a, is_unset, layout_of, make, select
 from pseudo.engines.native.emitter.values import Mismatch
-from pseudo.engines.native.runtime import arithmetic
-from pseudo.engines.native.runtime import arrays
-from pseudo.engines.native.layouts import block_of
-from pseudo.engines.native.runtime import comparisons
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import is_a
-from pseudo.engines.native.emitter.primitives import is_unset
-from pseudo.engines.native.runtime.marks import known_as
-from pseudo.engines.native.emitter.primitives import layout_of
-from pseudo.engines.native.emitter.primitives import make
-from pseudo.engines.native.emitter.primitives import select
+from pseudo.engines.native.layouts import Layout, block_of
+from pseudo.engines.native.runtime import arithmetic, arrays, comparisons
+from pseudo.engines.native.runtime.marks import inline, known_as
+from pseudo.runtime.values import Fault
 
 
 @inline

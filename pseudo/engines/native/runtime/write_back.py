@@ -1,29 +1,20 @@
 """Lets a copy stand for a subarray or a table during a call, and passes on what the call wrote to it."""
 
 from typing import Any
-from pseudo.runtime.values import Fault
-from pseudo.engines.native.layouts import INTEGER
-from pseudo.engines.native.layouts import Layout
+
+from pseudo.engines.native.emitter.primitives import blank, cast, initialise, is_a, layout_of
 from pseudo.engines.native.emitter.values import Mismatch
-from pseudo.engines.native.runtime.marks import apart
-from pseudo.engines.native.runtime import arithmetic
-from pseudo.engines.native.runtime import arrays
-from pseudo.engines.native.emitter.primitives import blank
-from pseudo.engines.native.emitter.primitives import cast
-from pseudo.engines.native.runtime import conversions
-from pseudo.engines.native.emitter.primitives import initialise
-from pseudo.engines.native.runtime.marks import inline
-from pseudo.engines.native.emitter.primitives import is_a
-from pseudo.engines.native.emitter.primitives import layout_of
-from pseudo.engines.native.runtime import runs
-from pseudo.engines.native.runtime import tables
+from pseudo.engines.native.layouts import INTEGER, Layout
+from pseudo.engines.native.runtime import arithmetic, arrays, conversions, runs, tables
+from pseudo.engines.native.runtime.marks import apart, inline
+from pseudo.runtime.values import Fault
 
 
 @inline
 def _same_bits(a: Any, b: Any) -> bool:
     if is_a(a, "tuple"):
         are_same = True
-        for x, y in zip(a, b):
+        for x, y in zip(a, b, strict=True):
             are_same = are_same & _same_bits(x, y)
         return are_same
     if is_a(a, "bounded"):
@@ -59,10 +50,10 @@ def array_from(layout: Layout, table: Any) -> Any:
     if len(keys) > 0:
         lows, highs = _as_indices(keys[0]), _as_indices(keys[0])
     for key in keys:
-        lows = tuple(min(low, index) for low, index in zip(lows, _as_indices(key)))
-        highs = tuple(max(high, index) for high, index in zip(highs, _as_indices(key)))
+        lows = tuple(min(low, index) for low, index in zip(lows, _as_indices(key), strict=True))
+        highs = tuple(max(high, index) for high, index in zip(highs, _as_indices(key), strict=True))
     volume = 1.0
-    for low, high in zip(lows, highs):
+    for low, high in zip(lows, highs, strict=True):
         volume *= float(arithmetic.subtract(high, low)) + 1
     if volume != len(keys):
         raise Fault("faults.table-not-an-array")
@@ -71,13 +62,18 @@ def array_from(layout: Layout, table: Any) -> Any:
 
 def _rows_from(layout: Layout, table: Any, outer: Any, lows: Any, highs: Any) -> Any:
     if len(lows) == 0:
-        return conversions.converted(tables.look_up(table, outer if is_a(layout_of(table).entry, "tuple") else outer[0]), layout)
+        return conversions.converted(
+            tables.look_up(table, outer if is_a(layout_of(table).entry, "tuple") else outer[0]), layout
+        )
     if not layout.is_array or layout.dimensions > 1:
         raise Mismatch
     rows = layout.parts[0] if is_a(layout, "bounded") else layout
     made = arrays.new_array(rows, highs[0] - lows[0] + 1)
     for position in range(len(made)):
-        initialise(made.data + position, _rows_from(rows.entry, table, (*outer, lows[0] + position), lows[1:], highs[1:]))
+        initialise(
+            made.data + position,
+            _rows_from(rows.entry, table, (*outer, lows[0] + position), lows[1:], highs[1:]),
+        )
     return arrays.numbered(made, lows[0]) if is_a(layout, "bounded") else made
 
 
