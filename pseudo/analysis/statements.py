@@ -12,7 +12,7 @@ from pseudo.core.build import literal
 from pseudo.core.kinds import ANY, BOOLEAN, NEVER, Shape, Trait
 from pseudo.core.queries import falls_through
 from pseudo.syntax import nodes
-from pseudo.syntax.names import fold
+from pseudo.syntax.names import as_written, fold
 
 
 def block(cx: Context, body: nodes.Block | list[nodes.Statement]) -> tree.Block:
@@ -207,4 +207,4 @@ def _finish(cx: Context, node: nodes.Return) -> tree.Block:
 def _result_name(part: nodes.Expression) -> str:
     if isinstance(part, nodes.Field):
         return part.name.text
-    return part.text if isinstance(part, nodes.Name) else " ".join(part.span.text.split())
+    return as_written(part.text) if isinstance(part, nodes.Name) else " ".join(part.span.text.split())

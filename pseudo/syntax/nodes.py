@@ -480,7 +480,7 @@ NodeT = TypeVar("NodeT", bound=Node)
 
 def rebuilt(original: NodeT, change: Callable[[Any], Node]) -> NodeT:
     """Gives a new node like `original`, with what `change` makes of each of its children."""
-    twin = object.__new__(type(original))
+    twin: NodeT = object.__new__(type(original))
     for name, value in vars(original).items():
         if isinstance(value, Node):
             value = change(value)

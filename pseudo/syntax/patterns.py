@@ -8,7 +8,7 @@
     "["  "|"  "…"                  Quotes make one of these marks an ordinary sign.
     S_<t>                          This matches an entry, whether it is written S_t, S_{t+1} or S[t].
 
-A slot that stands twice must take the same tokens both times.
+A slot that stands twice must take the same tokens both times, but for `<_>`, which keeps nothing.
 
 A pattern is compiled to a graph of states. A search never tries a state twice at one token, so its time is
 proportional to the length of the line.
@@ -174,6 +174,8 @@ class Pattern:
             anchor = _State()
             anchor.holds_at = self._types[name].holds_at
             return anchor
+        if name == "_":
+            name = f"_{len(self.slots)}"
         self.slots[name] = self._types.get(type_name, _UNTYPED)
         return _State(slot=name)
 
@@ -206,7 +208,9 @@ class Pattern:
                     if state.slot in extents and not _is_same(row, extents[state.slot], (opening, end)):
                         break
                     tried.add((state, end))
-                    extents, index, opening = {**extents, state.slot: (opening, end)}, end, None
+                    if state.slot[0] != "_":
+                        extents = {**extents, state.slot: (opening, end)}
+                    index, opening = end, None
                 elif state.holds_at and not state.holds_at(row, index):
                     break
                 elif state is self._end:

@@ -100,8 +100,9 @@ def _entries_written(template: Template) -> set[str | None]:
 
 def _is_used_at_once(template: Template, slot: str, value: n.Expression) -> bool:
     """Tells whether the step's one use of a value comes before anything that could change it."""
-    if not _is_pure(value) or _slots_in(template, iter(template.nodes)).count(slot) > 1:
-        return False
+    uses = _slots_in(template, iter(template.nodes)).count(slot)
+    if not _is_pure(value) or uses != 1:
+        return _is_pure(value) and not uses
     for statement in template.body:
         if isinstance(statement, n.Use) or directive_of(statement) in ("marks", "shared"):
             continue

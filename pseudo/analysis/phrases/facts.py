@@ -31,13 +31,12 @@ class Facts:
                 )
             self.assigned.update(map(shape_of, given_values(node, shelf)))
 
+    def has(self, question: str, shape: Shape) -> bool:
+        return shape in (self.written if question == "written" else self.assigned)
+
     def holds(self, question: str, subject: n.Expression, named: Collection[str]) -> bool:
         """`named` are the named blocks that stand round the phrase."""
         match question:
-            case "written":
-                return shape_of(subject) in self.written
-            case "assigned":
-                return shape_of(subject) in self.assigned
             case "marked":
                 return subject.span.text in self.marks
             case "inside":

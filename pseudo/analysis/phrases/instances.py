@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pseudo.analysis.borrowed import Borrowed
 from pseudo.analysis.phrases.exits import Leave
-from pseudo.analysis.phrases.facts import QUESTIONS
+from pseudo.analysis.phrases.facts import QUESTIONS, shape_of
 from pseudo.diagnostics import fault
 from pseudo.library import BUILTINS
 from pseudo.source import Expansion, Span
@@ -49,6 +49,7 @@ class Instance:
         first = template.nodes[0].span if template.nodes else span
         self.source = Expansion(first.source, span.written)
         self._own = template.assigned - template.shared - _declared_outside(template)
+        self._taken: dict[str, n.Expression] = {}  # A `take` lets a name stand for a value.
         self._private: dict[str, str] = {}
         self._borrowed = expander.lent_to(template)
         self._loop = ""  # This names the outermost loop of the template that is being copied.
@@ -83,6 +84,10 @@ class Instance:
         span = self.span(statement)
         if directive == "named":
             yield Named(span, body=self.block(statement.body), name=words_of(statement)[0])
+        elif directive == "take":
+            name, value = (slot.value for slot in statement.slots)
+            if name.span.text not in self.slots and name.span.text not in self._taken:
+                self._taken[name.span.text] = self.value(value)
         elif directive == "leave":
             yield Leave(span, words_of(statement)[0])
         elif directive in ("body", "the") and self._loop:
@@ -126,9 +131,11 @@ class Instance:
 
     def _name(self, name: n.Name) -> n.Expression:
         span, text = self.span(name), name.text
+        if text in self._taken:
+            return n.copied(grouped(self._taken[text]))
         if slot := self.template.slot_named(text):
             if slot not in self.slots:
-                raise fault("phrases.slot-left-out", span, slot=slot, place=str(name.span))
+                return n.Name(span, slot)  # A slot that was left out is the page's variable of that name.
             value = self.slots[slot]
             return n.copied(value if slot in self.template.places else grouped(value))
         own = text if text in self._own else next((each for each in self._own if _is_alike(each, text)), None)
@@ -152,18 +159,23 @@ class Instance:
                 return (
                     None if first is None else first if first == (operator == "or") else self._answer(right)
                 )
+            case n.WordedValue(slots=()):
+                meaning = self.expander.shelf.template_of(condition.definition)
+                assert meaning.value
+                return Instance(self.expander, meaning, self.source.origin or condition.span, self.named)._answer(meaning.value)
             case n.Apply(head=n.Name(text=question), arguments=subjects) if question in QUESTIONS:
                 return any(self._holds(question, subject) for subject in subjects)
         return None
 
     def _holds(self, question: str, subject: n.Expression) -> bool:
-        if (
-            question == "written"
-            and isinstance(subject, n.Name)
-            and (slot := self.template.slot_named(subject.text))
-        ):
-            return slot in self.slots
-        return self.expander.facts.holds(question, subject, self.named)
+        if question not in ("written", "assigned"):
+            return self.expander.facts.holds(question, subject, self.named)
+        name, count = shape_of(subject)
+        if slot := self.template.slot_named(name):
+            if question == "written" and not count:
+                return slot in self.slots
+            name = shape_of(self.slots[slot])[0] if slot in self.slots else name
+        return self.expander.facts.has(question, (name, count))
 
 
 def _is_alike(first: str, second: str) -> bool:

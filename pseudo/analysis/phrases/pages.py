@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
+from pseudo.analysis.mentions import READING, Mention, Role, mentions_in, setting
 from pseudo.analysis.phrases.expansion import Expander
 from pseudo.diagnostics import fault
 from pseudo.source import Source, Span
 from pseudo.syntax import keywords
 from pseudo.syntax import nodes as n
-from pseudo.syntax.names import fold, plain
+from pseudo.syntax.names import as_written, fold, plain
 from pseudo.syntax.parser import parse_expression
 from pseudo.syntax.phrases.templates import Template
 
@@ -31,8 +31,26 @@ def completed(body: n.Block, expander: Expander) -> n.Block:
         steps = defaults.without_settings(_steps(body))
         last = next(each for each in reversed(steps) if not isinstance(each, n.Comment))
         frame = expander.instance(expander.shelf.template_of(pages[0]), last.span, (), steps)
-        body = (*frame.block(frame.template.body), *(each for each in body if isinstance(each, n.Procedure)))
+        body = (*_with_one_return(frame.block(frame.template.body), expander), *(each for each in body if isinstance(each, n.Procedure)))
     return *defaults.supplied_to(expander.block(body, ())), *expander.functions
+
+
+def _with_one_return(frame: n.Block, expander: Expander) -> n.Block:
+    """A frame may return its results on several lines, and name each, as in `return V = estimates`."""
+    steps: list[n.Statement] = []
+    results: list[n.Expression] = []
+    for statement in frame:
+        if not (isinstance(statement, n.Return) and statement.value):
+            steps.append(statement)
+            continue
+        for part in statement.value.items if isinstance(statement.value, n.Collection) else [statement.value]:
+            if pair := setting(part):
+                part = n.Name(part.span, expander.new_name(as_written(pair[0].text)))
+                steps.append(n.Assign(part.span, (n.copied(part),), pair[1]))
+            results.append(part)
+    if not results:
+        return frame
+    return *steps, n.Return(frame[-1].span, n.Collection(frame[-1].span, "(", tuple(results)))
 
 
 def _steps(body: n.Block) -> n.Block:

@@ -53,9 +53,9 @@ class PhraseReader:
         sound = [each for each in tried if not each[1].faults]
         if len(sound or tried) != 1:
             return plain
-        book, listing, evidence = (sound or tried)[0]
-        words = " ".join(evidence.span.text.split())
-        file.notes = (reading_note("phrases.phrasebook-taken", evidence.span, book=book.name, words=words),)
+        book, listing, step = (sound or tried)[0]
+        words = " ".join(step.span.text.split())
+        file.notes = (reading_note("phrases.phrasebook-taken", step.span, book=book.name, words=words),)
         return listing
 
     def _evidence(self, listing: Listing, book: Phrasebook) -> n.Worded | n.WordedValue | None:

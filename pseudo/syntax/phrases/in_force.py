@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from pseudo.catalogue import words
 from pseudo.diagnostics import Diagnostic, PseudoError, fault
 from pseudo.source import Span
+from pseudo.syntax import keywords
+from pseudo.syntax.signatures import is_signature
 from pseudo.syntax.faults import Faults
 from pseudo.syntax.phrase_index import Fit, PhraseIndex
 from pseudo.syntax.phrases import rules
@@ -69,7 +71,7 @@ class PhrasesInForce:
                 row = Row(row.label, row.tokens + below.tokens, row.comments + below.comments)
             try:
                 for book in books if row.tokens else ():
-                    row = rules.rewritten(row, book, faults.source, is_above_steps)
+                    row = rules.rewritten(row, book, faults.source, is_above_steps and _may_be_title(row.tokens))
             except PseudoError as error:
                 faults.keep(*error.diagnostics)
                 faults.give_up()
@@ -131,6 +133,13 @@ class PhrasesInForce:
         close = dict.fromkeys(str(each) for each in every.nearest(tokens))
         detail = words("phrases.nearest", phrases="\n".join(f"    {each}" for each in close)) if close else ""
         return Diagnostic("phrases.none-fits", span, detail=detail, words=" ".join(span.text.split()))
+
+
+def _may_be_title(tokens: list[Token]) -> bool:
+    if not tokens or tokens[0].key == "algorithm":
+        return True
+    has_parameters = is_signature(tokens) and any(token.key in (",", ":") for token in tokens)
+    return tokens[0].key not in keywords.STATEMENT_WORDS and not has_parameters
 
 
 def takes_lines(definition: Definition) -> bool:

@@ -26,7 +26,8 @@ from pseudo.syntax.wordings import WORDINGS
 _NOT_A_VARIABLE = r"(?![ \t]*(?:[←⟵≔,.↔]|<-|[-+*/:]?=|\+\+|--|[\[(][^\n<]*[\])][ \t]*(?:←|<-|:?=)))"
 _DIRECTIVE = re.compile(
     rf"""^(?P<margin>[ \t]*)(?:
-        (?P<phrase>(?:otherwise[ ]+)?phrase[ \t])|(?P<words>words[ ](?=[\w-]+:))|(?P<spell>spell[ ](?=[^\n]+:[ ]))
+        (?P<phrase>(?:otherwise[ ]+)?phrase[ \t])|(?P<words>words[ ](?=[\w-]+:))|(?P<part>part[ ](?=[\w-]+:))
+        |(?P<spell>spell[ ](?=[^\n]+:[ ]))
         |(?P<read>read[ ](?=.*⇒|.*\n[ \t]+.*⇒))|(?P<ignore>ignore[ ])|(?P<title>title[ ])
         |(?P<range>range[ ](?=.*≐))|(?P<default>default[ ])|(?P<page>page(?=[ ]*$))
     ){_NOT_A_VARIABLE}""",
@@ -76,7 +77,7 @@ class Wording(Phrase):
     def __init__(self, definition: Definition, header: Span) -> None:
         book = definition.book
         try:
-            super().__init__(book.text_of(header), book.types[definition.kind == "value"], book.lists)
+            super().__init__(book.pattern_of(header), book.types[definition.kind == "value"], book.lists)
         except ValueError as error:
             raise fault("phrases.bad-pattern", header, reason=error.args[0]) from None
         if not self.pattern.keys:
@@ -96,9 +97,10 @@ class Phrasebook:
         self.spellings: dict[str, str] = {}
         self.spans: list[Span] = []
         self.faults: list[Diagnostic] = []
+        self._parts: dict[str, str] = {}
         self._own_lists: dict[str, list[str]] = {}
         self._as_spelt: dict[str, list[str]] = {}
-        self.lists: Mapping[str, Sequence[str]] = ChainMap(self._own_lists, WORDINGS.lists)
+        self.lists = dict(WORDINGS.lists)
         self._text = source.text.translate(keywords.PLAIN_FORMS)
         position = 0
         while match := _DIRECTIVE.search(self._text, position):
@@ -142,6 +144,10 @@ class Phrasebook:
         """Gives a part of a header on one line, with no comment."""
         return " ".join(re.sub("△.*", "", self._text[span.start : span.end]).split())
 
+    def pattern_of(self, span: Span) -> str:
+        """Gives a pattern with each `@part` written out."""
+        return re.sub(r"@([\w-]+)", lambda name: self._parts.get(name[1], name[0]), self.text_of(span))
+
     def _take(self, match: re.Match[str]) -> int:
         """Reads one directive, and gives the position past it."""
         word, start, source = str(match.lastgroup), match.end(), self.source
@@ -151,6 +157,9 @@ class Phrasebook:
             self.rules.append((word, Span(source, start, end)))
         elif word == "words":
             self._add_list(Span(source, start, end))
+        elif word == "part":
+            name, _, text = self.pattern_of(Span(source, start, end)).partition(":")
+            self._parts[name] = text
         elif word == "spell":
             meaning, _, spellings = self.text_of(Span(source, start, end)).partition(": ")
             self.spellings |= dict.fromkeys(map(plain, spellings.split()), meaning)
@@ -176,6 +185,7 @@ class Phrasebook:
     def _add_list(self, span: Span) -> None:
         name, _, text = self.text_of(span).partition(":")
         keys, spelt = self._own_lists.setdefault(name, []), self._as_spelt.setdefault(name, [])
+        self.lists[name] = keys
         for word in text.split():
             if word[0] != "@":
                 spelt.append(plain(word))
@@ -206,11 +216,14 @@ class Phrasebook:
         definition.takes_body, definition.takes_rest = "body" in lines, "the rest" in lines
 
     def _header_end(self, start: int, last: int) -> int:
-        """A header goes on while a bracket is open, and after a `≐` that ends its line."""
+        """A header goes on inside brackets, into a line that starts with one, and round a `≐` that ends a line."""
         end = self._line_end(start)
+        has_value = bool(re.search(r"(?m)≐ *$", self._text[start:last]))
         while end < last:
             text = re.sub(r'"[^"]*"', "", self.text_of(Span(self.source, start, end)))
-            if sum(map(text.count, "([{")) <= sum(map(text.count, ")]}")) and not text.endswith("≐"):
+            below = self._text[end + 1 : self._line_end(end + 1)].strip()
+            goes_on = below[:1] in ("[", "{", "<") or (has_value and not below.startswith(("use ", "marks ")))
+            if sum(map(text.count, "([{")) <= sum(map(text.count, ")]}")) and not goes_on:
                 break
             end = self._line_end(end + 1)
         return end

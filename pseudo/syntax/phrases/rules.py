@@ -15,7 +15,7 @@ _MOST_REWRITINGS = 200
 
 class Rule:
     def __init__(self, book: Phrasebook, word: str, span: Span) -> None:
-        pattern, _, self._replacement = book.text_of(span).partition("⇒")
+        pattern, _, self._replacement = book.pattern_of(span).partition("⇒")
         self.word = word
         self.span = span
         try:

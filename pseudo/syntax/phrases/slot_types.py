@@ -35,10 +35,10 @@ BETWEEN_VALUES = frozenset(
 _BETWEEN_STEPS = frozenset({";", "←"})
 
 
-def _after_any(row: Sequence[Token], start: int) -> int:
+def _after_any(row: Sequence[Token], start: int, stops: Collection[str] = ("←", "<-")) -> int:
     """Words never hold an assignment, so no pattern can drop one by mistake."""
     key = key_at(row, start)
-    if key in ("", "←", "<-") or key in CLOSING:
+    if not key or key in stops or key in CLOSING:
         return start
     return after_bracket(row, start) if key in keywords.BRACKETS else start + 1
 
@@ -95,11 +95,13 @@ _SHARED = {
     "value": SlotType(stops=_BETWEEN_STEPS | {","}),
     "item": SlotType(stops=_BETWEEN_STEPS - {"←"} | {",", "and"}),
     "words": WORDS,
+    "anything": SlotType(partial(_after_any, stops=(";",)), grows=True),
     "formula": FORMULA,
     "term": TERM,
     "start": SlotType(holds_at=_is_start),
     "margin": SlotType(holds_at=lambda row, index: index == 0),
     "end": SlotType(holds_at=_is_end),
+    "pause": SlotType(holds_at=lambda row, index: key_at(row, index) in (",", "arbitrarily", "except") and key_at(row, index + 1) != "a"),
     "gap": SlotType(holds_at=_follows_gap),
     "tight": SlotType(holds_at=_touches),
 }

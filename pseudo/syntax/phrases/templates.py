@@ -26,6 +26,8 @@ phrase named <name: words>
     body
 phrase leave <name: words>
     -
+phrase take <name: name> as <value>
+    -
 phrase marks <names: words>
     -
 phrase shared <names: words>
@@ -61,7 +63,8 @@ class Template:
         if definition.formula and body:
             first, *others = self.body
             assert isinstance(first, n.Assign)
-            self.value, self.body = first.value, tuple(others)
+            self.value = first.value.inner if isinstance(first.value, n.Group) else first.value
+            self.body = tuple(others)
         self.nodes = [node for part in (*filter(None, [self.value]), *self.body) for node in part.walk()]
         self._long_slots = {fold(name): name for name in definition.slots if len(name.rstrip("′")) > 1}
         self.shared = set(self._listed("shared"))
@@ -164,8 +167,8 @@ class Shelf:
 def _body_alone(definition: Definition) -> Source:
     """Gives the body as a text of its own, at the same lines and columns. A formula becomes an assignment."""
     source, first = definition.book.source, definition.formula or definition.body
-    lead = "_←".ljust(first.column - 1) if definition.formula else ""
-    text = "\n" * (first.line - 1) + lead + source.text[first.start : definition.body.end]
+    lead = "_←(".ljust(first.column - 1) + first.text + ")" if definition.formula else ""
+    text = "\n" * (first.line - 1) + re.sub(r"△.*?(?=\)?$)", "", lead, flags=re.MULTILINE) + definition.body.text
     alone = Source(text, source.name, source.path)
     alone.lines = source.lines
     return alone
