@@ -21,6 +21,7 @@ Passing = Literal["var", "byval"]
 @dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
 def node(cls: type[T]) -> type[T]:
     """Makes a node class. mypy holds it to be frozen; freezing it at run time too would slow every start."""
+    cls.__doc__ = cls.__doc__ or cls.__name__  # Otherwise `dataclass` writes one, which doubles its work.
     return dataclass(eq=False, repr=False)(cls)
 
 
@@ -28,19 +29,21 @@ def node(cls: type[T]) -> type[T]:
 class Node:
     span: Span
 
-    def children(self) -> Iterator[Node]:
+    def children(self) -> list[Node]:
+        found = []
         for value in vars(self).values():
             if isinstance(value, Node):
-                yield value
+                found.append(value)
             elif type(value) is tuple:
-                yield from (item for item in value if isinstance(item, Node))
+                found += [item for item in value if isinstance(item, Node)]
+        return found
 
     def walk(self) -> Iterator[Node]:
         """Yields this node and all below it, parents first."""
         pending: list[Node] = [self]
         while pending:
             yield (current := pending.pop())
-            pending.extend(reversed(list(current.children())))
+            pending += current.children()[::-1]
 
     def __repr__(self) -> str:
         parts = (repr(value) for name, value in vars(self).items() if name not in ("span", "comment"))
@@ -71,6 +74,9 @@ class Name(ExpressionNode):
     """`text` keeps its case, with symbols in their plain form: `\\alpha` is `α`, `S'` is `S′`."""
 
     text: str
+
+    def children(self) -> list[Node]:
+        return []  # Half of all nodes are names, so every walk gains from this short cut.
 
 
 @node
@@ -416,6 +422,7 @@ Statement = (
     | Return | Print | Error | Global | Parameter | Use | Procedure | Broken
 )  # fmt: skip
 Block = tuple[Statement, ...]
+_WITH_BODY = LOOPS | Procedure | Broken
 
 
 @node
@@ -430,7 +437,7 @@ def statements(block: Iterable[Statement]) -> Iterator[Statement]:
         yield (statement := pending.pop())
         if isinstance(statement, If):
             pending += reversed((*statement.then, *statement.otherwise))
-        elif isinstance(statement, LOOPS | Procedure | Broken):
+        elif isinstance(statement, _WITH_BODY):
             pending += reversed(statement.body)
 
 
