@@ -25,14 +25,19 @@ _UPDATES = {
 
 
 def update_sets_in_place(program: Program) -> None:
-    lines = [each for function in program.functions for each in tree.statements(function.body)]
-    if not any(map(_update, lines)):
-        return
+    updated = {
+        update[0].variable: function
+        for function in program.functions
+        for update in filter(None, map(_update, tree.statements(function.body)))
+    }
+    # Only its own function can share the set of a local variable.
+    functions = program.functions if any(each.unit for each in updated) else dict.fromkeys(updated.values())
+    lines = [each for function in functions for each in tree.statements(function.body)]
     pointers = Pointers()
     shared = {parameter for function in program.functions for parameter in function.parameters}
     for statement in lines:
         shared.update(_shared_by(statement, pointers))
-    for function in program.functions:
+    for function in functions:
         for block in tree.blocks(function.body):
             block[:] = [_in_place(statement, shared) for statement in block]
 
