@@ -1,5 +1,7 @@
 """The `pseudo` command. Each subcommand is a module with `configure(parser)` and `execute(arguments)`."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -12,6 +14,7 @@ from pseudo.cli.argument_parser import Parser, command_meant, split_language
 from pseudo.cli.console_signs import prepared
 from pseudo.cli.terminal import note, reader_may_leave, report, showing_notices
 from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError
+from pseudo.syntax.gc_pause import collection_paused
 
 # Each command has the code of what it does, and an example.
 COMMANDS = {
@@ -33,19 +36,23 @@ COMMANDS = {
     "render": ("help.render", "pseudo render td_lambda --to latex -o box.tex"),
 }
 INTERRUPTED = 130
+# These make only trees, whose nodes are small. A program's own garbage may hold large arrays.
+_RUN_NOTHING = ("check", "fmt", "transpile")
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Without `argv` it takes the process for its own, and tunes Python's garbage collector to suit."""
     sys.stdout, sys.stderr = prepared(sys.stdout), prepared(sys.stderr)
     language, typed = split_language(sys.argv[1:] if argv is None else argv)
     with speaking(language):
-        return _reporting_faults(typed)
+        return _reporting_faults(typed, owns_process=argv is None)
 
 
-def _reporting_faults(typed: list[str]) -> int:
+def _reporting_faults(typed: list[str], owns_process: bool) -> int:
     try:
         with reader_may_leave(), showing_notices():
-            return _dispatch(typed)
+            return _dispatch(typed, owns_process)
         return 0
     except PseudoError as error:
         report(*error.diagnostics)
@@ -81,14 +88,17 @@ def _add_notes(error: BaseException) -> None:
             note(line)
 
 
-def _dispatch(typed: list[str]) -> int:
+def _dispatch(typed: list[str], owns_process: bool) -> int:
     if not typed or typed[0] == "help":
         typed = [*typed[1:2], "--help"]
     name, *rest = typed
     if name not in COMMANDS:
         _overview(name)
     summary, example = COMMANDS[name]
-    command = import_module(f"pseudo.cli.{name}")
+    with collection_paused():
+        command = import_module(f"pseudo.cli.{name}")
+        if owns_process:
+            _spare_the_collector(name)
     about = words("help.about-command", summary=words(summary))
     parser = Parser(f"pseudo {name}", about, words("help.example", example=example))
     command.configure(parser)
@@ -96,6 +106,14 @@ def _dispatch(typed: list[str]) -> int:
     with speaking(arguments.lang):  # The option is still here if it was shortened, as in `--la zh`.
         status: int = command.execute(arguments)
     return status
+
+
+def _spare_the_collector(name: str) -> None:
+    """Keeps Python from searching for garbage where there is none, or none that is worth the search."""
+    gc.freeze()  # The modules that are loaded by now will stay.
+    atexit.register(gc.freeze)  # The system takes back the rest.
+    if name in _RUN_NOTHING:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _overview(word: str) -> NoReturn:

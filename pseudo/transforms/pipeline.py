@@ -3,6 +3,7 @@
 from pseudo.core import tree
 from pseudo.core.gradients import Gradient, Unsettled
 from pseudo.core.program import Program
+from pseudo.syntax.gc_pause import collection_paused
 from pseudo.transforms import flow, ownership
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.dropped_results import dropped_results
@@ -11,6 +12,7 @@ from pseudo.transforms.overlaps import find_overlaps
 from pseudo.transforms.sets import update_sets_in_place
 
 
+@collection_paused()
 def prepare(program: Program, is_resumed: bool = False) -> Program:
     """With `is_resumed`, the main program's variables come from earlier lines, and go on to later ones."""
     parts = (part for function in program.functions for part in tree.expressions(function.body))
