@@ -39,7 +39,7 @@ from pseudo.syntax.names import fold
 def name_as_value(cx: Context, name: nodes.Name) -> tree.Expression:
     span, key = name.span, fold(name.text)
     binding = cx.scope.bindings.get(name)
-    if binding and (binding.has_own_value or cx.variable(binding).kind is not NEVER or key not in CONSTANTS):
+    if binding and (key not in CONSTANTS or binding.has_own_value or cx.variable(binding).kind is not NEVER):
         return cx.place(span, binding)
     if key in cx.module.procedures or key in cx.module.used_procedures:
         return procedure_named(cx, name)

@@ -67,7 +67,9 @@ class Context(TreeBuilder):
     def variable(self, binding: Binding) -> Variable:
         if self.is_member(binding):
             return self.inference.member(self.function.unit, binding)
-        return self.locals.setdefault(binding, Variable(binding.name))
+        if binding not in self.locals:
+            self.locals[binding] = Variable(binding.name)
+        return self.locals[binding]
 
     def place(self, span: Span, binding: Binding) -> tree.Expression:
         variable = self.variable(binding)

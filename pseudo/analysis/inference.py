@@ -45,7 +45,7 @@ class Inference:
         self.array_fields: set[str] = set()  # Those that are set on something other than an object.
         self.module_of: dict[Unit, Module] = {}
         self.live: list[Context] = []
-        self.entries: list[tuple[ProcedureKind, list[Kind]]] = []
+        self.entries: dict[ProcedureKind, list[Kind]] = {}  # The uncalled procedures, and what they take.
         self._modules: dict[File, Module] = {}
         self._forms: dict[Hashable, list[Context]] = {}
         self._top_levels: dict[Unit, Context] = {}
@@ -55,8 +55,8 @@ class Inference:
         self._adopt(module)
         self.main = self._top_level(module, is_object=False)
         top = [node for node in module.file.body if not isinstance(node, nodes.Procedure)]
-        self.names_results = any(isinstance(part, nodes.Return) for node in top for part in node.walk())
-        self.has_output = self.names_results or any(isinstance(node, nodes.Print) for node in module.walk())
+        self.names_results = any(isinstance(each, nodes.Return) for each in nodes.statements(top))
+        self.has_output = self.names_results or bool(module.nodes_of(nodes.Print))
 
     @property
     def is_too_deep(self) -> bool:
@@ -64,7 +64,8 @@ class Inference:
         return any(fault.code == "names.loops-too-deep" for fault in self.rule_faults)
 
     def elaborate(self, cx: Context, node: nodes.Expression) -> tree.Expression:
-        return exactness.kept_whole(cx, node, expressions.elaborate(cx, node))
+        value = expressions.elaborate(cx, node)
+        return exactness.kept_whole(cx, node, value) if value.operands else value
 
     def solve(self) -> None:
         self.lattice.changed = True
@@ -76,7 +77,7 @@ class Inference:
             self.live = []
             self._visit(self.main)
             self.findings.integers.stop_watching()
-            for callee, kinds in self.entries:
+            for callee, kinds in self.entries.items():
                 self.specialise(callee, kinds)
             for kind in list(self.lattice.escaped):
                 if isinstance(kind, ProcedureKind):
@@ -204,7 +205,7 @@ class Inference:
         function = Function(procedure.name.text, procedure.span, unit, procedure)
         function.comments = [comment.comment for comment in module.file.comments_above(procedure)]
         function.returns_value = any(
-            isinstance(node, nodes.Return) and node.value for node in procedure.walk()
+            isinstance(each, nodes.Return) and each.value for each in nodes.statements(procedure.body)
         )
         cx = Context(self, module, function)
         for parameter, kind in zip(procedure.parameters, kinds, strict=True):

@@ -1,13 +1,15 @@
 """Lists each mention of a name in a procedure, in the order that a run meets them."""
 
 from collections.abc import Iterable
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from pseudo.syntax import nodes
 
 
-class Role(Enum):
+class Role(IntEnum):
+    """Roles are kept in sets, and an integer hashes much faster than a member of a plain `Enum`."""
+
     PARAMETER = auto()
     BOUND = auto()  # The n of a header's A[1…n].
     INPUT = auto()

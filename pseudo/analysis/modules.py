@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import TypeVar
 
 from pseudo.analysis.files import File
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
@@ -15,6 +16,8 @@ from pseudo.source import Source
 from pseudo.syntax import nodes
 from pseudo.syntax.headings import before_outputs
 from pseudo.syntax.names import fold
+
+NodeT = TypeVar("NodeT", bound=nodes.Node)
 
 # In `Input: a policy π` the letter follows a noun. In `from 0 to π` and `the constant π` it is the number.
 _INPUT_HEADING = re.compile(r"(algorithm )?(inputs?|requires?|data|parameters?|输入)\s*[:：]", re.IGNORECASE)
@@ -138,13 +141,12 @@ class Module:
             for mention in scope.mentions
             if mention.role is Role.ASSIGN_ENTRY and mention.may_be_field
         ]
-        for node in self.walk():
-            if isinstance(node, nodes.Assign):
-                for part in (part for target in node.targets for part in target.walk()):
-                    if isinstance(part, nodes.Field):
-                        names.append(part.name.text)
-                    elif isinstance(part, nodes.Constant):
-                        names.append(part.value)
+        for assignment in self.nodes_of(nodes.Assign):
+            for part in (part for target in assignment.targets for part in target.walk()):
+                if isinstance(part, nodes.Field):
+                    names.append(part.name.text)
+                elif isinstance(part, nodes.Constant):
+                    names.append(part.value)
         return {fold(name): name for name in reversed(names)}
 
     @cached_property
@@ -163,22 +165,31 @@ class Module:
 
     @cached_property
     def called_names(self) -> set[str]:
-        heads = (node.head for node in self.walk() if isinstance(node, nodes.Apply) and node.bracket == "(")
+        heads = (node.head for node in self.nodes_of(nodes.Apply) if node.bracket == "(")
         names = (head.name if isinstance(head, nodes.Field) else head for head in heads)
         return {fold(name.text) for name in names if isinstance(name, nodes.Name)}
 
+    @cached_property
+    def decisions(self) -> set[nodes.If]:
+        """The tests that ask `has` or `is-array`. A branch that they may rule out must wait for the answer."""
+        return {
+            test
+            for test in self.nodes_of(nodes.If)
+            for part in test.condition.walk()
+            if isinstance(part, nodes.Name) and part.text.lower() in ("has", "is-array")
+        }
+
     def _targets(self) -> Iterator[nodes.Expression]:
-        pending = [
-            target for node in self.walk() if isinstance(node, nodes.Assign) for target in node.targets
-        ]
+        pending = [target for assignment in self.nodes_of(nodes.Assign) for target in assignment.targets]
         while pending:
             if isinstance(target := pending.pop(), nodes.Collection):
                 pending += target.items
             else:
                 yield target
 
-    def walk(self) -> Iterable[nodes.Node]:
-        return self._nodes
+    def nodes_of(self, sort: type[NodeT]) -> list[NodeT]:
+        """Every node of this class in the file, in the order written."""
+        return [node for node in self._nodes if isinstance(node, sort)]
 
     @cached_property
     def _nodes(self) -> list[nodes.Node]:

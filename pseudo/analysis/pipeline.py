@@ -143,14 +143,15 @@ def _add_uncalled(inference: Inference, module: Module, guess: bool) -> None:
     }
     for roots_only in (True, False):
         reached = {cx.function.procedure for cx in inference.live if cx.function.unit is unit}
+        count = len(inference.entries)
         for key, procedure in module.procedures.items():
             if procedure not in reached and not (roots_only and key in mentioned):
                 kinds: list[Kind] = (
                     guesses.parameters(procedure) if guess else [ANY] * len(procedure.parameters)
                 )
-                inference.entries.append((ProcedureKind(procedure, unit), kinds))
+                inference.entries[ProcedureKind(procedure, unit)] = kinds
                 inference.takes_outside_objects = True
-        if inference.entries:
+        if len(inference.entries) > count:
             inference.solve()
 
 

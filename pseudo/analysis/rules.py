@@ -24,9 +24,8 @@ def check(module: Module) -> Iterator[Diagnostic]:
     yield from module.faults
     settings = {
         pair[0]
-        for node in module.walk()
-        if isinstance(node, nodes.Apply) and isinstance(node.head, nodes.Name)
-        if fold(node.head.text) in module.file.uses
+        for node in module.nodes_of(nodes.Apply)
+        if isinstance(node.head, nodes.Name) and fold(node.head.text) in module.file.uses
         for argument in node.arguments
         if (pair := setting(argument))
     }
@@ -192,7 +191,9 @@ def _may_be_builtin(mention: Mention, module: Module) -> bool:
 
 def _can_have_no_value(mention: Mention, binding: Binding) -> bool:
     """Whether each assignment to the variable needs the value that it has not yet got."""
-    if mention is not next(m for m in binding.mentions if m.role is not Role.GLOBAL) or binding.supplied:
+    if binding.supplied or Role.PARAMETER in binding.roles:
+        return False
+    if mention is not next(m for m in binding.mentions if m.role is not Role.GLOBAL):
         return False
     for write in binding.mentions:
         if write.role in READING or write.role is Role.GLOBAL:
@@ -230,7 +231,8 @@ def _check_block(
 
 def _check_returns(procedure: nodes.Procedure) -> Iterator[Diagnostic]:
     """Where `return memo[n]` gives a stored value, `return memo[n] = e` is as likely to store one."""
-    values = [node.value for node in procedure.walk() if isinstance(node, nodes.Return) and node.value]
+    steps = nodes.statements(procedure.body)
+    values = [step.value for step in steps if isinstance(step, nodes.Return) and step.value]
     returned = {
         value.span.text for value in values if isinstance(value, nodes.Apply) and value.bracket == "["
     }

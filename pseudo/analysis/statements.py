@@ -1,6 +1,5 @@
 """Gives each statement its typed form."""
 
-from contextlib import nullcontext
 from typing import assert_never
 
 from pseudo.analysis import applications, assignments, collections, inputs, reductions
@@ -18,13 +17,16 @@ from pseudo.syntax.names import fold
 def block(cx: Context, body: nodes.Block | list[nodes.Statement]) -> tree.Block:
     result: tree.Block = []
     for node in body:
-        with cx.inference.findings.integers.in_loop() if isinstance(node, nodes.LOOPS) else nullcontext():
+        if isinstance(node, nodes.LOOPS):
+            with cx.inference.findings.integers.in_loop():
+                made = _statement(cx, node)
+        else:
             made = _statement(cx, node)
         if made and not made[0].written:
             made[0].written = not isinstance(node, nodes.Comment)
             made[0].comment = node.comment
         result += made
-        if isinstance(node, nodes.If) and _asks_for_a_decision(node) and not falls_through(made):
+        if isinstance(node, nodes.If) and node in cx.module.decisions and not falls_through(made):
             break  # What follows is for values of another kind.
     return result
 
@@ -46,7 +48,7 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
             condition = cx.condition(cx.expression(node.condition))
             if isinstance(condition, tree.Literal) and condition.kind is BOOLEAN:
                 return block(cx, node.then if condition.value else node.otherwise)
-            if condition.kind is NEVER and _asks_for_a_decision(node):
+            if condition.kind is NEVER and node in cx.module.decisions:
                 return [tree.Evaluate(span, condition)]
             return [tree.If(span, condition, block(cx, node.then), block(cx, node.otherwise))]
         case nodes.While():
@@ -98,12 +100,6 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
 
 def _traits_of_noun(noun: str) -> Trait:
     return Trait.UNDECLARED if noun in ("array", "vector", "matrix") else Trait.NONE
-
-
-def _asks_for_a_decision(node: nodes.If) -> bool:
-    """A branch that `has` may rule out must not be compiled before `has` can tell."""
-    names = (part.text.lower() for part in node.condition.walk() if isinstance(part, nodes.Name))
-    return any(name in ("has", "is-array") for name in names)
 
 
 def _count(cx: Context, node: nodes.For) -> tree.Expression:

@@ -55,13 +55,17 @@ _ORDER_ENTRIES = ("max", "min", "argmax", "argmin")
 
 def stuck(operands: Iterable[tree.Expression]) -> tree.Expression | None:
     """What is evaluated if an operand has no kind. Either a later pass will find one, or it must fail."""
-    parts = list(operands)
-    place = next((place for place, part in enumerate(parts) if part.kind is NEVER), None)
-    if place is None:
-        return None
-    failing = parts[place]
-    if before := list(filter(tree.has_effects, parts[:place])):
-        effects = tree.Pack(failing.span, ANY, before)
+    earlier = []
+    for operand in operands:
+        if operand.kind is NEVER:
+            return _after_effects(earlier, operand)
+        earlier.append(operand)
+    return None
+
+
+def _after_effects(earlier: list[tree.Expression], failing: tree.Expression) -> tree.Expression:
+    if with_effects := list(filter(tree.has_effects, earlier)):
+        effects = tree.Pack(failing.span, ANY, with_effects)
         return conversions.applied(conversions.BEFORE_FAILING, NEVER, effects, failing)
     return failing
 

@@ -97,8 +97,10 @@ def applied(form: Form, kind: Kind, *operands: tree.Expression) -> tree.Operatio
 
 def for_arithmetic(lattice: Lattice, operator: str, value: tree.Expression) -> tree.Expression:
     """A value of unknown kind is checked only if the program lets something unfit get that far."""
+    if scalar_of(value.kind) is not ANY:
+        return value
     unfit = Blurred.BOOLEAN | Blurred.CONTAINER | _MISREAD.get(operator, Blurred.NOTHING)
-    if scalar_of(value.kind) is not ANY or not lattice.blurred & unfit:
+    if not lattice.blurred & unfit:
         return value
     return applied(_ADDEND if operator in ("+", "min", "max") else _OPERAND, value.kind, value)
 

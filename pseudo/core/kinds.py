@@ -25,6 +25,8 @@ class Simple(Enum):
     SYMBOL = "kinds.symbol"
     ANY = "kinds.any"
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and kinds are often keys.
+
 
 NEVER, BOOLEAN, INTEGER, REAL, NUMBER, NIL, OBJECT, SYMBOL, ANY = Simple
 
@@ -59,6 +61,7 @@ class Trait(Flag):
 
 # The traits that say which entry leaves first.
 DISCIPLINES = Trait.QUEUE | Trait.STACK | Trait.PRIORITISED
+_NOT_FIXED = Trait.GROWS | Trait.BOUNDED
 
 
 class Store:
@@ -94,7 +97,7 @@ class Container:
 
     @property
     def store(self) -> Store:
-        return self._store.root()
+        return self._store.root() if self._store.merged_into else self._store
 
     @property
     def shape(self) -> Shape:
@@ -108,7 +111,7 @@ class Container:
         return element
 
     def has(self, traits: Trait) -> bool:
-        return bool(self.store.traits & traits)
+        return bool(self.store.traits._value_ & traits._value_)  # `&` on flags takes five times as long.
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Container):
@@ -167,7 +170,7 @@ def is_vague(kind: Kind) -> bool:
 
 
 def is_array(kind: Kind) -> TypeGuard[Container]:
-    return isinstance(kind, Container) and kind.shape is Shape.ARRAY
+    return isinstance(kind, Container) and kind.store.shape is Shape.ARRAY
 
 
 def is_table(kind: Kind) -> TypeGuard[Container]:
@@ -201,24 +204,20 @@ def containers_in(kind: Kind, depth: int = MOST_DIMENSIONS) -> list[Container]:
 
 def scalar_of(kind: Kind) -> Kind:
     """The kind of an array's innermost entries, or `kind` itself if it is no array."""
-    return arrays[-1].element if (arrays := levels(kind)) else kind
+    return levels(kind)[-1].element if is_array(kind) else kind
 
 
 def is_block(kind: Kind) -> bool:
     """Whether this is an array of fixed size, with any rows all part of the one rectangle."""
     arrays = levels(kind)
-    if (
-        not arrays
-        or len(arrays) == MOST_DIMENSIONS
-        or any(a.has(Trait.GROWS | Trait.BOUNDED) for a in arrays)
-    ):
+    if not arrays or len(arrays) == MOST_DIMENSIONS or any(array.has(_NOT_FIXED) for array in arrays):
         return False
     return not any(array.has(Trait.RAGGED) for array in arrays[:-1])
 
 
 def is_ndarray(kind: Kind) -> bool:
     """Whether Python keeps this in a NumPy array. Integers stay in lists, where they have no size limit."""
-    if not is_block(kind) or scalar_of(kind) is not REAL:
+    if scalar_of(kind) is not REAL or not is_block(kind):
         return False
     return all(array.has(Trait.VECTOR) and not array.has(Trait.UNSET) for array in levels(kind))
 

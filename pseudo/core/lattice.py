@@ -29,6 +29,7 @@ from pseudo.core.kinds import (
 
 SIGNATURE_DEPTH = 3
 TUPLE_DEPTH = 4
+_SIGNATURE_TRAITS = Trait.BOUNDED | DISCIPLINES
 
 
 class Blurred(Flag):
@@ -171,7 +172,7 @@ def signature(kind: Kind, depth: int = SIGNATURE_DEPTH) -> Hashable:
     """What two arguments must share for one compiled form of a procedure to serve both."""
     if isinstance(kind, Container):
         inside = (signature(kind.element, depth - 1), signature(kind.store.key, 1)) if depth else None
-        return kind.shape, kind.first, kind.inner, kind.store.traits & (Trait.BOUNDED | DISCIPLINES), inside
+        return kind.shape, kind.first, kind.inner, kind.store.traits & _SIGNATURE_TRAITS, inside
     if isinstance(kind, TupleKind):
         return tuple(signature(item, depth) for item in kind.items)
     return OBJECT if kind is NIL else kind

@@ -27,6 +27,7 @@ USERS_ERROR = "run.error"
 
 @dataclass_transform(eq_default=False, field_specifiers=(field,))
 def node(cls: type[T]) -> type[T]:
+    cls.__doc__ = cls.__doc__ or cls.__name__  # Otherwise `dataclass` writes one, which doubles its work.
     return dataclass(eq=False, repr=False, match_args=False)(cls)
 
 
@@ -386,8 +387,10 @@ def statements(block: Iterable[Statement]) -> Iterator[Statement]:
     pending = list(block)[::-1]
     while pending:
         yield (statement := pending.pop())
-        for inner in reversed(statement.blocks()):
-            pending += reversed(inner)
+        if isinstance(statement, Loop):
+            pending += statement.body[::-1]
+        elif isinstance(statement, If):
+            pending += statement.otherwise[::-1] + statement.then[::-1]
 
 
 def blocks(body: Block) -> list[Block]:
@@ -458,7 +461,7 @@ def is_mutation(expression: Expression) -> TypeGuard[Operation]:
 def has_effects(expression: Expression) -> bool:
     """Says whether evaluating it twice might differ from evaluating it once."""
     return any(
-        isinstance(part, Invoke | DynamicCall) or (isinstance(part, Operation) and part.form.effect)
+        isinstance(part, (Invoke, DynamicCall)) or (isinstance(part, Operation) and part.form.effect)
         for part in expression.walk()
     )
 

@@ -1,6 +1,8 @@
 """What there is to say about a built-in."""
 
 from collections.abc import Callable
+from functools import cache
+from operator import call
 from typing import Literal, NamedTuple, Protocol
 
 from pseudo.catalogue import Words, words
@@ -121,17 +123,25 @@ class Form(NamedTuple):
 
     @property
     def patterns(self) -> list[str]:
-        return [part.split(":")[1].strip() for part in self.signature.split(",") if part]
+        return list(_patterns_in(self.signature))
 
     @property
     def native_patterns(self) -> list[str]:
         return self.native_takes.split() or self.patterns
 
     def accepts(self, kinds: list[Kind]) -> bool:
-        patterns = self.patterns
-        return len(patterns) == len(kinds) and all(
-            PATTERNS[p](k) for p, k in zip(patterns, kinds, strict=True)
-        )
+        tests = _tests_in(self.signature)
+        return len(tests) == len(kinds) and all(map(call, tests, kinds))
+
+
+@cache
+def _patterns_in(signature: str) -> tuple[str, ...]:
+    return tuple(part.split(":")[1].strip() for part in signature.split(",") if part)
+
+
+@cache
+def _tests_in(signature: str) -> tuple[Callable[[Kind], bool], ...]:
+    return tuple(PATTERNS[pattern] for pattern in _patterns_in(signature))
 
 
 def flat(*forms: Form) -> tuple[Form, ...]:

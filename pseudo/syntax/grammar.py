@@ -104,7 +104,7 @@ def run(start: str, terminals: list[Token], source: Source, methods: object) -> 
         while (action := actions[states[-1]].get(symbol)) is not None and action < 0:
             name, length, method, kept = rules[~action]
             if length == 1 and not method:
-                states[-1] = actions[states[-2]][name]
+                states[-1] = _past_single_children(states[-2], name, symbol)
             else:
                 base = len(values) - length
                 first = firsts[base] if length else index
@@ -125,6 +125,18 @@ def run(start: str, terminals: list[Token], source: Source, methods: object) -> 
         values.append(terminals[index])
         firsts.append(index)
     raise AssertionError
+
+
+@cache
+def _past_single_children(below: int, name: str, symbol: str) -> int:
+    """Gives the state after a run of rules that only hand on one child, as each level of precedence does."""
+    actions, rules, _, ends = load_tables()
+    state = actions[below][name]
+    if state not in ends.values() and (action := actions[state].get(symbol, 0)) < 0:
+        outer, length, method, _ = rules[~action]
+        if length == 1 and not method:
+            return _past_single_children(below, outer, symbol)
+    return state
 
 
 def _children(values: list[Any], base: int, kept: list[int]) -> _Spliced:

@@ -50,6 +50,7 @@ def unstyled(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", c) if is_bold_or_italic(c) else c for c in text)
 
 
+@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """Gives the key of a name. Case, bold and italic are ignored, but a Greek letter keeps its case."""
     if text.isascii():

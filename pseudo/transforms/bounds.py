@@ -10,6 +10,7 @@ from pseudo.core.program import Function, Program
 from pseudo.transforms import flow
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.flow import HIGHEST, Bound, lowered
+from pseudo.transforms.interests import Interests, interests_of
 
 
 def annotate_across_calls(program: Program, open_to: Collection[Function] = ()) -> None:
@@ -29,6 +30,7 @@ class _Solver:
 
     def __init__(self, program: Program, open_to: Collection[Function]) -> None:
         self.parameters: dict[Function, list[Bound]] = {}
+        self.interests: dict[Function, Interests] = {}
         self.results: dict[Function, Bound] = {}
         self.pending: dict[Function, None] = {}
         self.callers: dict[Function, list[Function]] = {function: [] for function in program.functions}
@@ -44,6 +46,11 @@ class _Solver:
             batch, self.pending = self.pending, {}
             for function in batch:
                 flow.annotate(function, self)
+
+    def interests_of(self, function: Function) -> Interests:
+        if function not in self.interests:
+            self.interests[function] = interests_of(function, across_calls=True)
+        return self.interests[function]
 
     def parameters_of(self, function: Function) -> list[Bound]:
         return self.parameters[function]

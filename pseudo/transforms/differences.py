@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
-from pseudo.core.program import Function, Variable
+from pseudo.core.program import Variable
 from pseudo.transforms.rewriting import local, rebound
 from pseudo.transforms.sums import ZERO, Lookup, Sum, Terms, as_sum, sources
 
@@ -61,13 +61,6 @@ class Differences(NamedTuple):
                 if len(parts) == len(rest.terms):
                     found.append(least + rest.constant + sum(parts))
         return max(found, default=None)
-
-
-def subtracted_in(function: Function) -> set[Hashable]:
-    """Returns the terms that some sum takes away."""
-    differences = (part for part in tree.expressions(function.body) if tree.is_operation(part, "-"))
-    taken = (as_sum(part.operands[1]) for part in differences)
-    return {term for total in taken if total for term, _ in total.terms}
 
 
 def counter_order(loop: tree.For) -> Iterator[tuple[tree.Expression, tree.Expression]]:

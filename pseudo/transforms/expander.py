@@ -35,8 +35,10 @@ class Expander(Hoister):
         super().statement(statement, out)
 
     def wants(self, expression: tree.Expression) -> bool:
+        if not expression.operands:
+            return False
         if expression not in self._depths:
-            below = max((self._depths.get(operand, 0) for operand in expression.operands), default=0)
+            below = max([self._depths.get(operand, 1) for operand in expression.operands])
             self._depths[expression] = below % MOST_DEPTH + 1
         if isinstance(expression, tree.Reduce):
             return self._needs_a_loop(expression)
@@ -66,9 +68,10 @@ class Expander(Hoister):
         """Returns the parts that `call` is given for which a mere copy would not do."""
         if tree.is_mutation(call):
             return dict.fromkeys(filter(is_part, call.operands[:1]))
-        callees = self.graph.called_by(call)
+        if not (callees := self.graph.called_by(call)):
+            return {}
         return {
             part: self.overlaps.get(part)
-            for part in filter(is_part, call.operands if callees else ())
+            for part in filter(is_part, call.operands)
             if part in self.overlaps or self.graph.may_write(callees, part.kind)
         }

@@ -13,7 +13,8 @@ from pseudo.core import tree
 from pseudo.core.build import integer_value
 from pseudo.core.kinds import INTEGER, Container, TextKind, is_table
 from pseudo.core.program import Function, Variable
-from pseudo.transforms.differences import Differences, counter_order, subtracted_in
+from pseudo.transforms.differences import Differences, counter_order
+from pseudo.transforms.interests import Interests, interests_of
 from pseudo.transforms.sums import Lookup
 
 # A bound that keeps falling round a loop stops at each of these, and is then given up.
@@ -44,6 +45,8 @@ class Facts:
 
 class Calls(Protocol):
     """Gives and takes the bounds that cross between functions."""
+
+    def interests_of(self, function: Function) -> Interests: ...
 
     def parameters_of(self, function: Function) -> list[Bound]: ...
 
@@ -102,7 +105,8 @@ _RULES: dict[tuple[str, int], Callable[..., Bound]] = {
 
 
 def annotate(function: Function, calls: Calls | None = None) -> None:
-    flow = _Flow(function, calls)
+    interests = calls.interests_of(function) if calls else interests_of(function, across_calls=False)
+    flow = _Flow(function, calls, interests)
     facts = Facts({}, 0, {}, Differences({}))
     for parameter in function.parameters:
         facts.assigned |= flow.bit(parameter)
@@ -111,34 +115,24 @@ def annotate(function: Function, calls: Calls | None = None) -> None:
     ):
         if least is not None and parameter in flow.tracked:
             facts.least[parameter] = least
-    # Facts are copied at every branch, so each is dropped once no later line can use it.
-    last_uses = {
-        part.variable: statement
-        for statement in function.body
-        for part in tree.expressions([statement])
-        if isinstance(part, tree.Read)
-    }
-    spent: dict[tree.Statement, list[Variable]] = {}
-    for variable, statement in last_uses.items():
-        spent.setdefault(statement, []).append(variable)
     for statement in function.body:
         if (after := flow.statement(statement, facts)) is None:
             return
         facts = after
-        for variable in spent.get(statement, ()):
+        for variable in interests.spent.get(statement, ()):
             facts.least.pop(variable, None)
             facts.ended.pop(variable, None)
 
 
 class _Flow:
-    def __init__(self, function: Function, calls: Calls | None) -> None:
+    def __init__(self, function: Function, calls: Calls | None, interests: Interests) -> None:
         self.function = function
         self.calls = calls
         self.bits: dict[Variable, int] = {}
         self.heads: dict[tree.Loop, Facts] = {}
         self.jumps: dict[str, Facts | None] = {}
-        self.tracked = _index_variables(function, calls is not None)
-        self.subtracted = subtracted_in(function)
+        self.tracked = interests.tracked
+        self.subtracted = interests.subtracted
 
     def bit(self, variable: Variable) -> int:
         return 1 << self.bits.setdefault(variable, len(self.bits))
@@ -288,6 +282,8 @@ class _Flow:
                 expression.maybe_unset = not facts.assigned & self.bit(expression.variable)
                 for loop in facts.ended.get(expression.variable, ()):
                     loop.leaves_counter = True
+            case tree.Literal():
+                pass
             case tree.Logical():
                 self.forget_contents(expression, facts)
                 self.test(expression, facts.copy())
@@ -306,7 +302,7 @@ class _Flow:
                 self.evaluate(body, inside)
             case _:
                 for place, operand in enumerate(expression.operands):
-                    is_optional = isinstance(expression, tree.Compare) and place > 1
+                    is_optional = place > 1 and isinstance(expression, tree.Compare)
                     self.evaluate(operand, facts.copy() if is_optional else facts)
                 self.forget_contents(expression, facts)
                 if isinstance(expression, tree.Entry):
@@ -353,32 +349,3 @@ class _Flow:
                 return bounds[0] // amount
         rule = _RULES.get((name, len(bounds)))
         return rule(*bounds) if rule else None
-
-
-def _index_variables(function: Function, across_calls: bool) -> set[Variable]:
-    """Returns the local integers whose bounds can matter: those in an index, and their sources."""
-
-    def variables(*values: tree.Expression) -> set[Variable]:
-        reads = (part for value in values for part in value.walk() if isinstance(part, tree.Read))
-        return {read.variable for read in reads if read.variable.kind is INTEGER and not read.variable.unit}
-
-    pending: list[Variable] = []
-    related: dict[Variable, list[set[Variable]]] = {}
-    groups = [variables(*s.expressions()) for s in tree.statements(function.body)]
-    for group in groups:
-        for variable in group:
-            related.setdefault(variable, []).append(group)
-    for expression in tree.expressions(function.body):
-        if isinstance(expression, tree.Entry):
-            pending += variables(expression.operands[1])
-        elif across_calls and isinstance(expression, tree.Invoke):
-            pending += variables(*expression.operands)
-    for statement in tree.statements(function.body) if across_calls else ():
-        pending += variables(*statement.expressions()) if isinstance(statement, tree.Return) else ()
-    found = set(pending)
-    while pending:
-        for group in related.pop(pending.pop(), ()):
-            pending += group - found
-            found |= group
-            group.clear()
-    return found

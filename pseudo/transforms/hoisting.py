@@ -73,9 +73,9 @@ class Hoister(ABC):
         """Notes which of their parts hold something wanted, and says whether any does."""
         for expression in expressions:
             for part in reversed(list(expression.walk())) if expression not in self._marked else ():
-                if self.wants(part) or any(operand in self._marked for operand in part.operands):
+                if self.wants(part) or not self._marked.isdisjoint(part.operands):
                     self._marked.add(part)
-        return any(expression in self._marked for expression in expressions)
+        return not self._marked.isdisjoint(expressions)
 
     def value(self, expression: tree.Expression, out: tree.Block) -> tree.Expression:
         if expression not in self._marked:

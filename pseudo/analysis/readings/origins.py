@@ -34,7 +34,7 @@ class Origins:
         self._declared: dict[Holder, Trait] = {}
         self._known: dict[Holder, set[Origin]] = {}
         self._fields_are_open = inference.takes_outside_objects
-        called_outside = {callee.procedure for callee, _ in inference.entries}
+        called_outside = {callee.procedure for callee in inference.entries}
         for cx in inference.live:
             function = cx.function
             for binding in cx.scope.variables.values():

@@ -38,10 +38,10 @@ def may_change(cx: Context, target: nodes.Expression, given: Kind) -> bool:
 def on_entry(cx: Context, parameter: nodes.Declared) -> tree.Block:
     """Holds a parameter to its type where the caller may be Python, which has not done so."""
     binding = cx.scope.bindings[parameter.name]
-    place = cx.place(parameter.name.span, binding)
-    is_guessed = any(callee.procedure is cx.function.procedure for callee, _ in cx.inference.entries)
-    if Role.READ not in binding.roles:
+    if not binding.type or Role.READ not in binding.roles:
         return []
+    place = cx.place(parameter.name.span, binding)
+    is_guessed = any(callee.procedure is cx.function.procedure for callee in cx.inference.entries)
     if binding.type == "integer" and is_guessed and place.kind is INTEGER:
         return [assign(place, conversions.applied(conversions.NO_FRACTION, INTEGER, place))]
     if not may_change(cx, parameter.name, place.kind):
