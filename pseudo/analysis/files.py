@@ -82,6 +82,11 @@ def shipped() -> dict[str, Path]:
     return {path.stem: path for path in sorted(ALGORITHMS.rglob("*.pseudo"))}
 
 
+def is_shipped(path: Path | None) -> bool:
+    """The first test spares a user's own program the search of the shipped folders."""
+    return path is not None and path.is_relative_to(ALGORITHMS) and shipped().get(path.stem) == path
+
+
 def locate(name: str | os.PathLike[str]) -> Path:
     """Returns the file that a user means by `name`: a local one wins over a shipped one."""
     path = Path(name)
@@ -112,8 +117,7 @@ class Loader:
         self._texts: dict[Path, str] = {}
 
     def read(self, path: Path) -> Source:
-        is_shipped = shipped().get(path.stem) == path
-        source = read_source(path, name=path.name) if is_shipped else read_source(path, self.encoding)
+        source = read_source(path, name=path.name) if is_shipped(path) else read_source(path, self.encoding)
         self._texts.setdefault(path, source.text)
         return source
 

@@ -8,8 +8,10 @@ from pseudo.catalogue import Words
 from pseudo.source import Span
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Findings:
+    """Each round of inference starts afresh, but for these."""
+
     # The places that make nothing but vectors of reals, though they may start as `zeros`.
     real_sites: frozenset[Hashable] = frozenset()
     # Each `/` that means `div`, and why.

@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from pseudo.analysis import assignments, expressions, headers, rules, statements
 from pseudo.analysis.context import Context
-from pseudo.analysis.files import File, Loader
+from pseudo.analysis.files import File, Loader, is_shipped
 from pseudo.analysis.findings import Findings
 from pseudo.analysis.modules import Module
 from pseudo.analysis.readings import exactness, wording
@@ -52,6 +52,7 @@ class Inference:
         self._libraries: dict[File, Context] = {}
         self._builtins: dict[str, File] = {}
         self._pass = 0
+        self._apply_rules(module)
         self._adopt(module)
         self.main = self._top_level(module, is_object=False)
         top = [node for node in module.file.body if not isinstance(node, nodes.Procedure)]
@@ -179,15 +180,22 @@ class Inference:
         return self._top_levels[unit]
 
     def _module(self, file: File) -> Module:
-        return self._modules.get(file) or self._adopt(Module(file))
+        if file not in self._modules:
+            module = self.main.module.other(file)
+            # The tests hold the shipped files to the rules, so a run need not.
+            if not is_shipped(file.source.path):
+                self._apply_rules(module)
+            self._adopt(module)
+        return self._modules[file]
 
-    def _adopt(self, module: Module) -> Module:
+    def _apply_rules(self, module: Module) -> None:
         self.rule_faults += islice(chain(rules.check(module), wording.check(module)), rules.MOST_FAULTS)
+
+    def _adopt(self, module: Module) -> None:
         self._modules[module.file] = module
         self.stored_fields |= module.stored_fields
         self.whole_fields |= module.whole_fields
         self.lattice.changed = True
-        return module
 
     def _top_level(self, module: Module, is_object: bool) -> Context:
         file = module.file

@@ -32,6 +32,7 @@ class Module:
         self.file = file
         self.faults: list[Diagnostic] = []
         self.guesses: dict[tuple[Scope, str], str | None] = {}  # What each unknown name may have meant.
+        self._others: dict[File, Module] = {}
         self.procedures: dict[str, nodes.Procedure] = {}
         for procedure in file.procedures:
             if (first := self.procedures.setdefault(fold(procedure.name.text), procedure)) is not procedure:
@@ -82,6 +83,12 @@ class Module:
                 if is_same_text and {binding.type, statement.type} in _OPPOSED_TYPES:
                     self.faults.append(Diagnostic("names.two-types", statement.span, name=binding.name))
                 binding.type, declared_in[binding] = statement.type, statement.span.source
+
+    def other(self, file: File) -> Module:
+        """Another file of the same program. Its names are resolved once, for every round of inference."""
+        if file not in self._others:
+            self._others[file] = Module(file)
+        return self._others[file]
 
     @property
     def all_scopes(self) -> list[Scope]:
@@ -171,7 +178,7 @@ class Module:
 
     @cached_property
     def decisions(self) -> set[nodes.If]:
-        """The tests that ask `has` or `is-array`. A branch that they may rule out must wait for the answer."""
+        """The tests of `has` or `is-array`. A branch that they may rule out must wait for the answer."""
         return {
             test
             for test in self.nodes_of(nodes.If)

@@ -18,7 +18,7 @@ class _Exits(NamedTuple):
     on_continue: Next
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class _Block:
     """The statements of one block, indexed so that a walk can leap over those that do not concern it."""
 

@@ -12,7 +12,7 @@ from pseudo.analysis.guesses import Guesses
 from pseudo.analysis.inference import Inference
 from pseudo.analysis.mentions import Role, mentions_in
 from pseudo.analysis.modules import Module
-from pseudo.analysis.readings import quotients, review
+from pseudo.analysis.readings import review
 from pseudo.analysis.rules import MOST_FAULTS
 from pseudo.analysis.uses import Uses
 from pseudo.core import tree
@@ -94,7 +94,11 @@ def settled(
     """Infers again with what each round has found. Gives the last round, and all its messages."""
     inference, findings = first, first.findings
     uses = Uses([cx.function for cx in first.live])
-    findings.quotients, refusals = quotients.find(first, uses, is_export)
+    refusals: list[Diagnostic] = []
+    if uses.operations("/"):
+        from pseudo.analysis.readings import quotients  # Many programs have none, and start-up counts.
+
+        findings.quotients, refusals = quotients.find(first, uses, is_export)
     if findings.quotients:
         inference = infer(findings)
     # Once it is known which `zeros` hold reals, what is read from them no longer seems to be an integer.

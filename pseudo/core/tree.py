@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple, TypeGuard, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeGuard, TypeVar, dataclass_transform
 
 from pseudo.core.kinds import Kind, Trait
 from pseudo.core.program import Function, Variable
@@ -31,6 +31,13 @@ def node(cls: type[T]) -> type[T]:
     return dataclass(eq=False, repr=False, match_args=False)(cls)
 
 
+def _twin_of(original: T) -> T:
+    """Makes a shallow copy, several times faster than `copy` would by itself."""
+    twin = object.__new__(type(original))
+    twin.__dict__ = vars(original).copy()
+    return twin
+
+
 class Inlined(NamedTuple):
     """This notes a call whose procedure has been written out in its place."""
 
@@ -46,6 +53,9 @@ class Expression:
     inlined: tuple[Inlined, ...] = field(
         default=(), kw_only=True
     )  # The calls that it is in, innermost first.
+
+    def __copy__(self) -> Self:
+        return _twin_of(self)
 
     def walk(self) -> Iterator[Expression]:
         pending = [self]
@@ -214,6 +224,9 @@ class Statement:
     comment: str = field(default="", kw_only=True)
     written: bool = field(default=False, kw_only=True)  # A line of the source starts here.
     inlined: tuple[Inlined, ...] = field(default=(), kw_only=True)
+
+    def __copy__(self) -> Self:
+        return _twin_of(self)
 
     def expressions(self) -> list[Expression]:
         """Returns its own expressions, not those of its blocks."""
@@ -461,7 +474,7 @@ def is_mutation(expression: Expression) -> TypeGuard[Operation]:
 def has_effects(expression: Expression) -> bool:
     """Says whether evaluating it twice might differ from evaluating it once."""
     return any(
-        isinstance(part, (Invoke, DynamicCall)) or (isinstance(part, Operation) and part.form.effect)
+        isinstance(part, Invoke | DynamicCall) or (isinstance(part, Operation) and part.form.effect)
         for part in expression.walk()
     )
 

@@ -36,14 +36,13 @@ _TOKEN = re.compile(
     |(?P<sign>{_SIGN}|.)""",
     re.VERBOSE,
 )
-_NAME_TAIL = re.compile(rf"{_TAIL}(?:(?:-{_LETTER}{_TAIL})+(?=\())?")
+_NAME_TAIL = rf"{_TAIL}(?:(?:-{_LETTER}{_TAIL})+(?=\())?"  # It is slow to compile, and seldom needed.
 _LABEL = re.compile(
     r"[ \t]*((?:Step|STEP|step) \d{1,6}[.:]|\d{1,6}(?:\.\d{1,3})*[.:),]?(?=\s|$)"
     r"|\d{1,6}[.:)](?=[^\d.=])|\(\d{1,6}\)(?=\s)|(?:[A-Za-z]|[ivx]{2,5})[.)](?=\s)|\([a-z]\)(?=\s))"
 )
 _HEADING = re.compile(r"[ \t]*(\w+|(?i:algorithm[ ]+\w+))[ ]?:(?!=)[ \t]*")
-
-
+_PROSE_HEADING = re.compile(r"\s*(Input|Output)( \w+){3}")
 _CODE = re.compile(r"←|<-|=|↔|\+\+|^\s*\S+\(")
 
 
@@ -136,9 +135,7 @@ class Scanner:
         if match and _is_heading(match[1]):
             self.heading_column = len(match[0].expandtabs(TAB_WIDTH)) if match.end() < end else None
             self.heading_indent = _indent(line)
-        elif re.match(r"\s*Input( \w+){3}", line) or (
-            self.after_heading and re.match(r"\s*Output( \w+){3}", line)
-        ):
+        elif (prose := _PROSE_HEADING.match(line)) and (prose[1] == "Input" or self.after_heading):
             self.heading_column = None
         elif self._continues_heading(line):
             key = ""
@@ -228,7 +225,7 @@ class Scanner:
             symbol = command
         if symbol in keywords.SIGNS or "\\" in symbol:
             return self._sign(symbol, match.end())
-        tail = _NAME_TAIL.match(self.text, match.end())
+        tail = re.compile(_NAME_TAIL).match(self.text, match.end())
         assert tail
         return self._word(symbol + tail[0], tail.end(), before)
 

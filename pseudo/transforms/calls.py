@@ -8,6 +8,8 @@ from pseudo.core.kinds import Kind
 from pseudo.core.program import Function, Program
 from pseudo.transforms.writes import Writes
 
+_CALLS = tree.Invoke | tree.DynamicCall
+
 
 class CallGraph:
     def __init__(self, program: Program) -> None:
@@ -19,7 +21,8 @@ class CallGraph:
 
     def called_in(self, block: Iterable[tree.Statement]) -> Iterator[Function]:
         for expression in tree.expressions(block):
-            yield from self.called_by(expression)
+            if isinstance(expression, _CALLS):
+                yield from self.called_by(expression)
 
     def called_by(self, expression: tree.Expression) -> list[Function]:
         if isinstance(expression, tree.DynamicCall) and not expression.method:

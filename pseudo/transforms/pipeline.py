@@ -16,7 +16,7 @@ from pseudo.transforms.sets import update_sets_in_place
 def prepare(program: Program, is_resumed: bool = False) -> Program:
     """With `is_resumed`, the main program's variables come from earlier lines, and go on to later ones."""
     parts = (part for function in program.functions for part in tree.expressions(function.body))
-    if any(isinstance(part, Gradient | Unsettled) for part in parts):
+    if not {Gradient, Unsettled}.isdisjoint(map(type, parts)):
         from pseudo.transforms.gradients import differentiate  # Few programs need it, and start-up counts.
 
         differentiate(program)
