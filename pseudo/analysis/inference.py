@@ -44,6 +44,7 @@ class Inference:
         self.whole_fields: set[str] = set()
         self.array_fields: set[str] = set()  # Those that are set on something other than an object.
         self.module_of: dict[Unit, Module] = {}
+        self.checked_modules: list[Module] = []  # All but the shipped files that the program uses.
         self.live: list[Context] = []
         self.entries: dict[ProcedureKind, list[Kind]] = {}  # The uncalled procedures, and what they take.
         self._modules: dict[File, Module] = {}
@@ -57,7 +58,7 @@ class Inference:
         self.main = self._top_level(module, is_object=False)
         top = [node for node in module.file.body if not isinstance(node, nodes.Procedure)]
         self.names_results = any(isinstance(each, nodes.Return) for each in nodes.statements(top))
-        self.has_output = self.names_results or bool(module.nodes_of(nodes.Print))
+        self.has_output = self.names_results or bool(module.statements(nodes.Print))
 
     @property
     def is_too_deep(self) -> bool:
@@ -189,6 +190,7 @@ class Inference:
         return self._modules[file]
 
     def _apply_rules(self, module: Module) -> None:
+        self.checked_modules.append(module)
         self.rule_faults += islice(chain(rules.check(module), wording.check(module)), rules.MOST_FAULTS)
 
     def _adopt(self, module: Module) -> None:

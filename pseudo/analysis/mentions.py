@@ -80,6 +80,12 @@ class _Lister:
             case nodes.Name():
                 is_head = isinstance(parent, nodes.Apply) and parent.head is node
                 self.note(node, Role.HEAD if is_head or isinstance(parent, nodes.Call) else Role.READ, parent)
+            case nodes.Apply():
+                self.each([node.head, *node.arguments], node)
+            case nodes.Binary():
+                self.each([node.left, node.right], node)
+            case nodes.Number() | nodes.Procedure() | nodes.Use():
+                pass
             case nodes.Group():
                 self.visit(node.inner, parent)
             case nodes.Field():
@@ -123,8 +129,6 @@ class _Lister:
                 for name in node.names:
                     self.note(name, Role.ASSIGN, node)
                 self.each(node.body, node)
-            case nodes.Procedure() | nodes.Use():
-                pass
             case _:
                 self.each(node.children(), node)
 

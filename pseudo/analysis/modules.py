@@ -17,7 +17,7 @@ from pseudo.syntax import nodes
 from pseudo.syntax.headings import before_outputs
 from pseudo.syntax.names import fold
 
-NodeT = TypeVar("NodeT", bound=nodes.Node)
+StatementT = TypeVar("StatementT", bound=nodes.StatementNode)
 
 # In `Input: a policy π` the letter follows a noun. In `from 0 to π` and `the constant π` it is the number.
 _INPUT_HEADING = re.compile(r"(algorithm )?(inputs?|requires?|data|parameters?|输入)\s*[:：]", re.IGNORECASE)
@@ -133,7 +133,7 @@ class Module:
     @cached_property
     def takes_pi_as_input(self) -> bool:
         """Whether a line such as `Input: a policy π` gives the letter a meaning of its own."""
-        comments = (node.comment for node in nodes.statements(self.file.body))
+        comments = (node.comment for node in self._statements)
         headings = map(before_outputs, filter(_INPUT_HEADING.match, comments))
         return any(
             word not in _BEFORE_THE_NUMBER for each in headings for word in _PI_AFTER_WORD.findall(each)
@@ -148,7 +148,7 @@ class Module:
             for mention in scope.mentions
             if mention.role is Role.ASSIGN_ENTRY and mention.may_be_field
         ]
-        for assignment in self.nodes_of(nodes.Assign):
+        for assignment in self.statements(nodes.Assign):
             for part in (part for target in assignment.targets for part in target.walk()):
                 if isinstance(part, nodes.Field):
                     names.append(part.name.text)
@@ -172,7 +172,7 @@ class Module:
 
     @cached_property
     def called_names(self) -> set[str]:
-        heads = (node.head for node in self.nodes_of(nodes.Apply) if node.bracket == "(")
+        heads = (node.head for node in self.applications if node.bracket == "(")
         names = (head.name if isinstance(head, nodes.Field) else head for head in heads)
         return {fold(name.text) for name in names if isinstance(name, nodes.Name)}
 
@@ -181,26 +181,30 @@ class Module:
         """The tests of `has` or `is-array`. A branch that they may rule out must wait for the answer."""
         return {
             test
-            for test in self.nodes_of(nodes.If)
+            for test in self.statements(nodes.If)
             for part in test.condition.walk()
             if isinstance(part, nodes.Name) and part.text.lower() in ("has", "is-array")
         }
 
     def _targets(self) -> Iterator[nodes.Expression]:
-        pending = [target for assignment in self.nodes_of(nodes.Assign) for target in assignment.targets]
+        pending = [target for assignment in self.statements(nodes.Assign) for target in assignment.targets]
         while pending:
             if isinstance(target := pending.pop(), nodes.Collection):
                 pending += target.items
             else:
                 yield target
 
-    def nodes_of(self, sort: type[NodeT]) -> list[NodeT]:
-        """Every node of this class in the file, in the order written."""
-        return [node for node in self._nodes if isinstance(node, sort)]
+    def statements(self, sort: type[StatementT]) -> list[StatementT]:
+        """Every statement of this class in the file, at any depth, in the order written."""
+        return [each for each in self._statements if isinstance(each, sort)]
 
     @cached_property
-    def _nodes(self) -> list[nodes.Node]:
-        return [node for statement in self.file.body for node in statement.walk()]
+    def _statements(self) -> list[nodes.Statement]:
+        return list(nodes.statements(self.file.body))
+
+    @cached_property
+    def applications(self) -> list[nodes.Apply]:
+        return [node for each in self.file.body for node in each.walk() if isinstance(node, nodes.Apply)]
 
     def preamble(self, wanted: Iterable[Binding] = ()) -> list[nodes.Statement]:
         """The top-level lines that the procedures rely on when the main program does not run."""

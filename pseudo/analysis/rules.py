@@ -24,7 +24,7 @@ def check(module: Module) -> Iterator[Diagnostic]:
     yield from module.faults
     settings = {
         pair[0]
-        for node in module.nodes_of(nodes.Apply)
+        for node in (module.applications if module.file.uses else ())
         if isinstance(node.head, nodes.Name) and fold(node.head.text) in module.file.uses
         for argument in node.arguments
         if (pair := setting(argument))

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from pseudo.transforms.calls import CallGraph
 
 OPEN_WINDOW = "open window"  # This operation makes one array show the entries of another.
+_MAY_WRITE = tree.Invoke | tree.DynamicCall | tree.Operation
 
 # One Store stands for all whose containers may share entries. None is those whose kind has been lost.
 Family = Store | None
@@ -75,7 +76,7 @@ class Writes:
                     if not is_array(container):  # The write may add a key.
                         changed.add(Contents(self.family(container), Aspect.LENGTH))
         for part in tree.expressions(block):
-            if not isinstance(part, tree.Invoke | tree.DynamicCall | tree.Operation):
+            if not isinstance(part, _MAY_WRITE):
                 continue
             for callee in self._graph.called_by(part):
                 changed |= self._by_calls.get(callee, set())
@@ -120,7 +121,7 @@ class Writes:
     def _join_parts(self, block: tree.Block) -> None:
         """A column is not stored like its matrix, nor an array like its table, yet they share writes."""
         for user in tree.expressions(block):
-            if not isinstance(user, tree.Invoke | tree.DynamicCall | tree.Operation):
+            if not isinstance(user, _MAY_WRITE):
                 continue
             if tree.is_operation(user, OPEN_WINDOW):
                 sources = [each.kind for each in user.operands[:2]]

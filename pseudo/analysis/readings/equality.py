@@ -27,7 +27,7 @@ def never_equal(uses: Uses, kinds_are_fixed: Callable[[Function], bool]) -> Iter
     """A procedure may rightly test for a kind that only some calls pass, so all its forms must agree."""
     verdicts: dict[Span, list[Diagnostic | None]] = {}
     for test, function in uses.parts:
-        for left, right, kinds in _compared(test):
+        for left, right, kinds in _compared(test) if test.operands else ():
             is_open = not kinds_are_fixed(function) or any(map(_reads_input, test.walk()))
             refusal = None if is_open or may_be_equal(*kinds) else _refusal(test, left, right)
             verdicts.setdefault(test.span, []).append(refusal)

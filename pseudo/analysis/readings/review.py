@@ -37,7 +37,7 @@ def review(inference: Inference, uses: Uses) -> Iterator[Diagnostic]:
     yield from lists.changed_by_a_number(uses)
     yield from lists.joined_from_afar(uses)
     yield from _fields_in_two_cases(inference)
-    for module in dict.fromkeys(inference.module_of.values()):
+    for module in inference.checked_modules:
         for scope in module.all_scopes:
             yield from directions.doubtful_starts(scope)
     for cx in inference.live:
