@@ -22,9 +22,10 @@ MOST_GUESSES = 30
 
 def check(module: Module) -> Iterator[Diagnostic]:
     yield from module.faults
+    applications = module.applications if module.file.uses else []
     settings = {
         pair[0]
-        for node in (module.applications if module.file.uses else ())
+        for node in applications
         if isinstance(node.head, nodes.Name) and fold(node.head.text) in module.file.uses
         for argument in node.arguments
         if (pair := setting(argument))

@@ -38,7 +38,7 @@ COMMANDS = {
 INTERRUPTED = 130
 # These make only trees, whose nodes are small. A program's own garbage may hold large arrays.
 _RUN_NOTHING = ("check", "fmt", "transpile")
-_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
+_OBJECTS_BETWEEN_COLLECTIONS = 300_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 # Between numbers, these operations all multiply.
 PRODUCTS = ("*", "⊙", "dot")
+# These give a whole number, if they are given no number of places.
+ROUNDINGS = ("floor", "ceil", "int", "round")
 # These ask whether a collection has no entries.
 EMPTINESS_TESTS = ("empty", "stack-empty", "= ∅")
 USERS_ERROR = "run.error"

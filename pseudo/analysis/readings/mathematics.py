@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 
-from pseudo.analysis.readings.quotient_signs import ROUNDINGS
 from pseudo.analysis.uses import Found, Trail, Use, Uses
 from pseudo.core import tree
 from pseudo.core.build import integer_value
@@ -92,7 +91,7 @@ def _is_round_number(value: tree.Expression) -> bool:
 
 
 def _rounds_to_whole(operation: tree.Operation) -> bool:
-    return operation.form.name in ROUNDINGS and len(operation.operands) == 1
+    return operation.form.name in tree.ROUNDINGS and len(operation.operands) == 1
 
 
 def _places_in_subarrays(uses: Uses) -> Iterator[Diagnostic]:

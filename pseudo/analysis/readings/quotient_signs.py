@@ -12,8 +12,6 @@ from pseudo.core.build import integer_value, number_value
 from pseudo.core.kinds import INTEGER, NUMBER, REAL, Trait, is_table
 from pseudo.core.program import Function, Variable
 
-ROUNDINGS = ("floor", "ceil", "int", "round")
-
 
 class Sign(Enum):
     """Some signs also come paired with a detail, which is named here."""
@@ -97,7 +95,7 @@ class Signs:
     def _in_operation(self, user: tree.Operation, use: Use) -> Iterator[Hashable]:
         name, numbers = user.form.name, _numbers_beside(user, use)
         meets_real = name in (*SUMS, "mod", "random") and any(isinstance(each, float) for each in numbers)
-        if name in ROUNDINGS or meets_real or (name == "mod" and use.is_operand(0) and numbers == [1]):
+        if name in tree.ROUNDINGS or meets_real or (name == "mod" and use.is_operand(0) and numbers == [1]):
             yield Sign.FRACTION
         elif name in ("odd", "even", "&") or (name == "mod" and use.is_operand(0)):
             modulus = shape(user.operands[1]) if name == "mod" else 2
