@@ -55,7 +55,7 @@ _ORDER_ENTRIES = ("max", "min", "argmax", "argmin")
 
 def stuck(operands: Iterable[tree.Expression]) -> tree.Expression | None:
     """What is evaluated if an operand has no kind. Either a later pass will find one, or it must fail."""
-    earlier = []
+    earlier: list[tree.Expression] = []
     for operand in operands:
         if operand.kind is NEVER:
             return _after_effects(earlier, operand)
