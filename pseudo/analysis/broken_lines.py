@@ -13,7 +13,7 @@ _NAME = re.compile(rf"[^\W\d][\w′{MARKS}]*")
 
 def hide_names(file: File) -> bool:
     """Tells whether a broken line may have defined any name at all, so that analysis could show nothing."""
-    return bool(file.faults) and any(line.hides_names for line in _broken(file.body))
+    return any(line.hides_names for line in _broken(file.body))
 
 
 def with_syntax_faults(

@@ -20,8 +20,8 @@ from pseudo.syntax.names import fold
 StatementT = TypeVar("StatementT", bound=nodes.StatementNode)
 
 # In `Input: a policy π` the letter follows a noun. In `from 0 to π` and `the constant π` it is the number.
-_INPUT_HEADING = re.compile(r"(algorithm )?(inputs?|requires?|data|parameters?|输入)\s*[:：]", re.IGNORECASE)
-_PI_AFTER_WORD = re.compile(r"([^\W\d]+,?|[:：])\s*(?:π|(?<![a-z])\\?pi)\b(?!\s*(?:[*/≈·×]|\w[²³^]))")
+_INPUT_HEADING = r"(?i)(algorithm )?(inputs?|requires?|data|parameters?|输入)\s*[:：]"
+_PI_AFTER_WORD = r"([^\W\d]+,?|[:：])\s*(?:π|(?<![a-z])\\?pi)\b(?!\s*(?:[*/≈·×]|\w[²³^]))"
 _BEFORE_THE_NUMBER = ("to", "than", "and", "with", "of", "constant", "number", "below", "most")
 _OPPOSED_TYPES = ({"integer", "real"}, {"queue", "stack"})
 
@@ -134,9 +134,9 @@ class Module:
     def takes_pi_as_input(self) -> bool:
         """Whether a line such as `Input: a policy π` gives the letter a meaning of its own."""
         comments = (node.comment for node in self._statements)
-        headings = map(before_outputs, filter(_INPUT_HEADING.match, comments))
+        headings = (before_outputs(each) for each in comments if re.match(_INPUT_HEADING, each))
         return any(
-            word not in _BEFORE_THE_NUMBER for each in headings for word in _PI_AFTER_WORD.findall(each)
+            word not in _BEFORE_THE_NUMBER for each in headings for word in re.findall(_PI_AFTER_WORD, each)
         )
 
     @cached_property

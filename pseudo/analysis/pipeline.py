@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from pseudo.analysis import broken_lines
 from pseudo.analysis.empty_inputs import with_entries_assumed
 from pseudo.analysis.files import File
 from pseudo.analysis.findings import Findings
@@ -46,8 +45,11 @@ class Request(NamedTuple):
 
 @collection_paused()
 def analyse(file: File, request: Request) -> Program:
-    if broken_lines.hide_names(file):
-        raise PseudoError(*file.faults)
+    if file.faults:
+        from pseudo.analysis import broken_lines  # Start-up counts.
+
+        if broken_lines.hide_names(file):
+            raise PseudoError(*file.faults)
     declared = {parameter.name.text for parameter in file.inputs}
     supplied = [name for name, _ in request.inputs if name not in declared]
     optional_result = None

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False, repr=False)
 class Variable:
+    """A variable of one function, or of a unit."""
+
     name: str
     kind: Kind = NEVER
     unit: Unit | None = None  # Where it lives, if it outlasts a call.
@@ -54,6 +56,8 @@ class Function:
 
 @dataclass(eq=False, repr=False)
 class Program:
+    """The functions of a file and of those that it uses, and what a run needs to know of them."""
+
     main: Function
     functions: list[Function]  # All that can run, `main` included.
     comments: list[str]  # The file's header.

@@ -12,9 +12,9 @@ from pseudo.diagnostics import Diagnostic
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
-_REQUEST = re.compile(r".*input.*|read-?_?(line|ln|int|char|key)?|keyboard|stdin|now|today")
+_REQUEST = r".*input.*|read-?_?(line|ln|int|char|key)?|keyboard|stdin|now|today"
 _DRAWS = ("random", "rand", "rnd")
-_EXTREME = re.compile(r"(max|min)[-_]?(int|integer|value|float)|(int|integer|float)[-_]?(max|min)")
+_EXTREME = r"(max|min)[-_]?(int|integer|value|float)|(int|integer|float)[-_]?(max|min)"
 _WRITING = (Role.ASSIGN, Role.LET, Role.COUNTER, Role.ASSIGN_ENTRY)
 _TOTALS = ("sum", "mean", "average", "std")
 
@@ -47,9 +47,9 @@ def _false_symbols(module: Module) -> Iterator[Diagnostic]:
 def _refusal_of_symbol(key: str) -> str | None:
     if key in _DRAWS:
         return "readings.asks-for-draw"
-    if _EXTREME.fullmatch(key):
+    if re.fullmatch(_EXTREME, key):
         return "readings.extreme-integer"
-    return "readings.asks-for-input" if _REQUEST.fullmatch(key) else None
+    return "readings.asks-for-input" if re.fullmatch(_REQUEST, key) else None
 
 
 def _floor_in_brackets(statement: nodes.Statement) -> Diagnostic | None:
