@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import TypeVar
 
 from pseudo.analysis.files import File
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
@@ -16,9 +17,11 @@ from pseudo.syntax import nodes
 from pseudo.syntax.headings import before_outputs
 from pseudo.syntax.names import fold
 
+StatementT = TypeVar("StatementT", bound=nodes.StatementNode)
+
 # In `Input: a policy π` the letter follows a noun. In `from 0 to π` and `the constant π` it is the number.
-_INPUT_HEADING = re.compile(r"(algorithm )?(inputs?|requires?|data|parameters?|输入)\s*[:：]", re.IGNORECASE)
-_PI_AFTER_WORD = re.compile(r"([^\W\d]+,?|[:：])\s*(?:π|(?<![a-z])\\?pi)\b(?!\s*(?:[*/≈·×]|\w[²³^]))")
+_INPUT_HEADING = r"(?i)(algorithm )?(inputs?|requires?|data|parameters?|输入)\s*[:：]"
+_PI_AFTER_WORD = r"([^\W\d]+,?|[:：])\s*(?:π|(?<![a-z])\\?pi)\b(?!\s*(?:[*/≈·×]|\w[²³^]))"
 _BEFORE_THE_NUMBER = ("to", "than", "and", "with", "of", "constant", "number", "below", "most")
 _OPPOSED_TYPES = ({"integer", "real"}, {"queue", "stack"})
 
@@ -29,6 +32,7 @@ class Module:
         self.file = file
         self.faults: list[Diagnostic] = []
         self.guesses: dict[tuple[Scope, str], str | None] = {}  # What each unknown name may have meant.
+        self._others: dict[File, Module] = {}
         self.procedures: dict[str, nodes.Procedure] = {}
         for procedure in file.procedures:
             if (first := self.procedures.setdefault(fold(procedure.name.text), procedure)) is not procedure:
@@ -80,6 +84,12 @@ class Module:
                     self.faults.append(Diagnostic("names.two-types", statement.span, name=binding.name))
                 binding.type, declared_in[binding] = statement.type, statement.span.source
 
+    def other(self, file: File) -> Module:
+        """Another file of the same program. Its names are resolved once, for every round of inference."""
+        if file not in self._others:
+            self._others[file] = Module(file)
+        return self._others[file]
+
     @property
     def all_scopes(self) -> list[Scope]:
         return [self.top, *self.scopes.values()]
@@ -123,10 +133,10 @@ class Module:
     @cached_property
     def takes_pi_as_input(self) -> bool:
         """Whether a line such as `Input: a policy π` gives the letter a meaning of its own."""
-        comments = (node.comment for node in nodes.statements(self.file.body))
-        headings = map(before_outputs, filter(_INPUT_HEADING.match, comments))
+        comments = (node.comment for node in self._statements)
+        headings = (before_outputs(each) for each in comments if re.match(_INPUT_HEADING, each))
         return any(
-            word not in _BEFORE_THE_NUMBER for each in headings for word in _PI_AFTER_WORD.findall(each)
+            word not in _BEFORE_THE_NUMBER for each in headings for word in re.findall(_PI_AFTER_WORD, each)
         )
 
     @cached_property
@@ -138,13 +148,12 @@ class Module:
             for mention in scope.mentions
             if mention.role is Role.ASSIGN_ENTRY and mention.may_be_field
         ]
-        for node in self.walk():
-            if isinstance(node, nodes.Assign):
-                for part in (part for target in node.targets for part in target.walk()):
-                    if isinstance(part, nodes.Field):
-                        names.append(part.name.text)
-                    elif isinstance(part, nodes.Constant):
-                        names.append(part.value)
+        for assignment in self.statements(nodes.Assign):
+            for part in (part for target in assignment.targets for part in target.walk()):
+                if isinstance(part, nodes.Field):
+                    names.append(part.name.text)
+                elif isinstance(part, nodes.Constant):
+                    names.append(part.value)
         return {fold(name): name for name in reversed(names)}
 
     @cached_property
@@ -163,26 +172,39 @@ class Module:
 
     @cached_property
     def called_names(self) -> set[str]:
-        heads = (node.head for node in self.walk() if isinstance(node, nodes.Apply) and node.bracket == "(")
+        heads = (node.head for node in self.applications if node.bracket == "(")
         names = (head.name if isinstance(head, nodes.Field) else head for head in heads)
         return {fold(name.text) for name in names if isinstance(name, nodes.Name)}
 
+    @cached_property
+    def decisions(self) -> set[nodes.If]:
+        """The tests of `has` or `is-array`. A branch that they may rule out must wait for the answer."""
+        return {
+            test
+            for test in self.statements(nodes.If)
+            for part in test.condition.walk()
+            if isinstance(part, nodes.Name) and part.text.lower() in ("has", "is-array")
+        }
+
     def _targets(self) -> Iterator[nodes.Expression]:
-        pending = [
-            target for node in self.walk() if isinstance(node, nodes.Assign) for target in node.targets
-        ]
+        pending = [target for assignment in self.statements(nodes.Assign) for target in assignment.targets]
         while pending:
             if isinstance(target := pending.pop(), nodes.Collection):
                 pending += target.items
             else:
                 yield target
 
-    def walk(self) -> Iterable[nodes.Node]:
-        return self._nodes
+    def statements(self, sort: type[StatementT]) -> list[StatementT]:
+        """Every statement of this class in the file, at any depth, in the order written."""
+        return [each for each in self._statements if isinstance(each, sort)]
 
     @cached_property
-    def _nodes(self) -> list[nodes.Node]:
-        return [node for statement in self.file.body for node in statement.walk()]
+    def _statements(self) -> list[nodes.Statement]:
+        return list(nodes.statements(self.file.body))
+
+    @cached_property
+    def applications(self) -> list[nodes.Apply]:
+        return [node for each in self.file.body for node in each.walk() if isinstance(node, nodes.Apply)]
 
     def preamble(self, wanted: Iterable[Binding] = ()) -> list[nodes.Statement]:
         """The top-level lines that the procedures rely on when the main program does not run."""
