@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from pseudo.analysis import broken_lines
 from pseudo.analysis.empty_inputs import with_entries_assumed
 from pseudo.analysis.files import File
 from pseudo.analysis.findings import Findings
@@ -12,7 +11,7 @@ from pseudo.analysis.guesses import Guesses
 from pseudo.analysis.inference import Inference
 from pseudo.analysis.mentions import Role, mentions_in
 from pseudo.analysis.modules import Module
-from pseudo.analysis.readings import quotients, review
+from pseudo.analysis.readings import review
 from pseudo.analysis.rules import MOST_FAULTS
 from pseudo.analysis.uses import Uses
 from pseudo.core import tree
@@ -46,8 +45,11 @@ class Request(NamedTuple):
 
 @collection_paused()
 def analyse(file: File, request: Request) -> Program:
-    if broken_lines.hide_names(file):
-        raise PseudoError(*file.faults)
+    if file.faults:
+        from pseudo.analysis import broken_lines  # Start-up counts.
+
+        if broken_lines.hide_names(file):
+            raise PseudoError(*file.faults)
     declared = {parameter.name.text for parameter in file.inputs}
     supplied = [name for name, _ in request.inputs if name not in declared]
     optional_result = None
@@ -97,7 +99,11 @@ def settled(
     """Infers again with what each round has found. Gives the last round, and all its messages."""
     inference, findings = first, first.findings
     uses = Uses([cx.function for cx in first.live])
-    findings.quotients, refusals = quotients.find(first, uses, is_export)
+    refusals: list[Diagnostic] = []
+    if uses.operations("/"):
+        from pseudo.analysis.readings import quotients  # Many programs have none, and start-up counts.
+
+        findings.quotients, refusals = quotients.find(first, uses, is_export)
     if findings.quotients:
         inference = infer(findings)
     # Once it is known which `zeros` hold reals, what is read from them no longer seems to be an integer.
@@ -146,14 +152,15 @@ def _add_uncalled(inference: Inference, module: Module, guess: bool) -> None:
     }
     for roots_only in (True, False):
         reached = {cx.function.procedure for cx in inference.live if cx.function.unit is unit}
+        count = len(inference.entries)
         for key, procedure in module.procedures.items():
             if procedure not in reached and not (roots_only and key in mentioned):
                 kinds: list[Kind] = (
                     guesses.parameters(procedure) if guess else [ANY] * len(procedure.parameters)
                 )
-                inference.entries.append((ProcedureKind(procedure, unit), kinds))
+                inference.entries[ProcedureKind(procedure, unit)] = kinds
                 inference.takes_outside_objects = True
-        if inference.entries:
+        if len(inference.entries) > count:
             inference.solve()
 
 
