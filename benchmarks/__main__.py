@@ -2,7 +2,9 @@
 
 classic   Programs that the compiler is not tuned on, against direct Python.
 tuning    Those that it is tuned on.
-rl        Each family of algorithms, against direct Numba and direct Python.
+c         Ten classic programs on the native engine, against C at -O3.
+jax       PPO on the native engine, against JAX, which it installs from PyPI into a temporary folder.
+rl        Each family of algorithms, against direct Python, and against direct Numba if that is installed.
 scaling   A step against the number of weights, and memory against the number of steps.
 commands  Whole processes. These go by the wall clock, so they need an idle machine.
 figures   Four of the book's figures, cold and warm, and a sweep's scaling. These too need an idle machine.
@@ -21,6 +23,8 @@ from benchmarks.measuring import Disagreement, Effort
 SECTIONS = {
     "classic": ("classic", "held_out"),
     "tuning": ("classic", "tuning"),
+    "c": ("against_c", "show"),
+    "jax": ("against_jax", "show"),
     "rl": ("learning", "show"),
     "scaling": ("scaling", "show"),
     "commands": ("commands", "show"),

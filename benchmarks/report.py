@@ -14,7 +14,7 @@ def machine() -> str:
     if (details := Path("/proc/cpuinfo")).exists():
         models = (line for line in details.read_text().splitlines() if line.startswith("model name"))
         processor = next(models, processor).split(":")[-1].strip()
-    libraries = ", ".join(f"{name} {version(name)}" for name in ("NumPy", "Numba", "Lark"))
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("NumPy", "llvmlite", "Lark"))
     system = f"{platform.system()}; {platform.python_implementation()} {platform.python_version()}"
     load = f" Load at the start: {os.getloadavg()[0]:.1f}." if hasattr(os, "getloadavg") else ""
     return f"{processor}, {os.cpu_count()} cores, {system}, {libraries}.{load}"

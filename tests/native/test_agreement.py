@@ -1,6 +1,7 @@
 """The native engine gives the Python engine's answer or message, or says that it cannot."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 import pseudo
 from pseudo.engines.agreement import may_round_differently
 from pseudo.engines.native.refusals import Unsupported
+from pseudo.library import BUILTINS
 from tests import cases
 from tests.language.generators import programs
 from tests.language.loop_programs import write_program
@@ -18,6 +20,12 @@ from tests.native.exactly import results_of
 OWN = re.findall(
     r"^=== (.*)\n((?:(?!===).*\n)*)", (Path(__file__).parent / "programs.txt").read_text("utf-8"), re.M
 )
+
+REFUSED = {
+    name: f"native.{reason}"
+    for reason, names in tomllib.loads((Path(__file__).parent / "refused.toml").read_text("utf-8")).items()
+    for name in names
+}
 
 
 def outcome(program, engine, inputs=None):
@@ -41,14 +49,25 @@ def test_a_program_that_it_must_take(name, program):
     assert outcome(program, "native") == outcome(program, "python")
 
 
-@pytest.mark.parametrize("case", cases.all_cases()[::4], ids=lambda case: case.name)
-def test_a_quarter_of_the_language_cases(case):
+@pytest.mark.parametrize("case", cases.all_cases(), ids=lambda case: case.name)
+def test_every_language_case(case):
     try:
         native = outcome(case.program, "native", case.inputs)
     except Unsupported as refusal:
-        assert "Numba would not" not in str(refusal)
+        assert REFUSED.get(case.name) == refusal.diagnostics[0].code, str(refusal)
     else:
+        assert case.name not in REFUSED, "It now runs, so take it out of refused.toml."
         assert native == outcome(case.program, "python", case.inputs)
+
+
+def test_the_list_of_refusals_names_only_cases():
+    assert REFUSED.keys() <= {case.name for case in cases.all_cases()}
+
+
+@pytest.mark.parametrize("name", dict.fromkeys(builtin.names[0] for builtin in BUILTINS.values()))
+def test_the_example_of_every_built_in(name):
+    program, printed = BUILTINS[name].example
+    assert cases.run(program, engine="native") == printed
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2**32, 2**100 + 5])
@@ -84,13 +103,9 @@ BIG = "n ← 4611686018427387905\n"
         ("n ← 62\nprint 3 ^ n", "64 bits"),
         ("x ← 0\nfor k ← -1 to 55 do x ← 2^k", "negative powers"),
         (BIG + "print n = 1.0n", "15 digits"),
-        (BIG + "print mean([n, 1, -n])", "15 digits"),
         (BIG + "for i ← -n to n by n do print i", "a loop whose bounds"),
         (BIG + "print gcd(2(1 - n), 0)", "64 bits"),
-        (
-            'T ← new table\nHas(X, k) ≐ k ∈ X\nT[97] ← 1\nprint Has(T, "a"), Has(T, 97)',
-            "a string in place of an integer",
-        ),
+        ("x ← 1\nprint inverse([[1, x], [1, 1 + 1e-15]])", "singular"),
         ("x ← new object\nprint x", "an object"),
     ],
 )

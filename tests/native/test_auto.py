@@ -1,9 +1,10 @@
 """`auto` moves long runs to the native engine, and nothing but the time shows it."""
 
+import re
 import signal
 import subprocess
 import sys
-import time
+from fractions import Fraction
 
 import pytest
 
@@ -27,8 +28,8 @@ def python_says(code, folder):
     ).stdout
 
 
-def test_a_short_run_imports_neither_numba_nor_numpy(tmp_path):
-    code = "import pseudo, sys; pseudo.run('insertion_sort'); print({'numba', 'numpy'} & set(sys.modules))"
+def test_a_short_run_imports_neither_llvmlite_nor_numpy(tmp_path):
+    code = "import pseudo, sys; pseudo.run('insertion_sort'); print({'llvmlite', 'numpy'} & set(sys.modules))"
     assert python_says(code, tmp_path) == "set()\n"
 
 
@@ -47,26 +48,51 @@ print((lambda: "done")())
     )
 
 
-def test_packing_in_the_background_leaves_numba_alone(tmp_path):
-    code = """
-import pseudo, sys
-compilation, values = pseudo.Script(pseudo.Source("return A")).compile({"A": list(range(1000))})
-packed = compilation.native.pack(list(values.values()), may_compile=False)
-print(list(packed.inputs[0]) == [1000, *range(1000)], "numba" in sys.modules)
-"""
-    assert python_says(code, tmp_path) == "True False\n"
-
-
-def test_a_long_input_gets_a_message_if_numba_cannot_start(tmp_path):
-    code = """
-import pseudo, sys
-sys.modules["numba"] = None
+@pytest.mark.parametrize(
+    "lack",
+    ['sys.modules["llvmlite"] = None', "threading.Thread.start = fail"],
+    ids=["llvmlite", "threads"],
+)
+def test_everything_runs_in_python_where_native_code_cannot_be_had(lack, tmp_path):
+    code = f"""
+import sys, threading, warnings
+def fail(_): raise RuntimeError("can't start new thread")
+{lack}
+import pseudo
+from pseudo.api import promotion
+promotion.LONG_RUN = 100
+warnings.simplefilter("error")
+for term in ("i", "[0.5] · [2.0i]"):
+    text = pseudo.Source(f"function F(n)\\n    return Σ_{{{{i=1}}}}^{{{{n}}}} ({{term}})\\ns ← F(10000)")
+    script, library = pseudo.Script(text), pseudo.load(text)
+    for _ in range(2):
+        swept = pseudo.sweep(text, {{}}, runs=3, measure="s", workers=1)
+        print(script.run().engine, *swept.engines, int(script.run()["s"]), int(library.f(10000)))
 try:
-    pseudo.run(pseudo.Source("return A"), {"A": list(range(1000))}, engine="native")
+    script.run(engine="native")
 except pseudo.PseudoError as error:
-    print(error.diagnostics[0].title)
+    print(error.diagnostics[0].code)
 """
-    assert "Numba could not start" in python_says(code, tmp_path)
+    lines = python_says(code, tmp_path).splitlines()
+    assert lines == [*["python python 50005000 50005000" for _ in range(4)], "native.not-started"]
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """Any run with more than a few hundred turns of a loop is long."""
+    monkeypatch.setattr("pseudo.api.promotion.LONG_RUN", 0)
+
+
+def test_the_same_runs_move_whatever_the_cache_holds(tmp_path, monkeypatch):
+    monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path))
+    monkeypatch.setattr("pseudo.api.promotion.LONG_RUN", 100_000)
+
+    def engines():
+        script = pseudo.Script(cases.source("parameter n ← 1\nx ← 0\nfor i ← 1 to n do x ← x + i"))
+        return [script.run({"n": n}).engine for n in (5, *[15_000] * 5, 5)]
+
+    # Runs that are each short add up, and a tiny one stays in Python even then.
+    assert engines() == engines() == ["python"] * 4 + ["native"] * 2 + ["python"]
 
 
 def test_a_long_run_ends_up_native_and_prints_each_line_once():
@@ -79,25 +105,23 @@ def test_a_long_run_ends_up_native_and_prints_each_line_once():
     )
 
 
-def test_an_overflow_after_the_move_gives_the_exact_result():
-    program = "parameter n ← 1\nx ← 1\nfor i ← 1 to n\n    x ← 3x\n    if i mod 20 = 0 then print i\nprint x"
-    script = pseudo.Script(cases.source(program))
-    script.run(engine="native", output=lambda _: None)
-    promotion = script.compile()[0].promotion
-    promotion.is_ready, promotion.last_run = True, 1.0
+def test_an_overflow_after_the_move_gives_the_exact_result_and_a_note(impatient):
+    program = "x ← 1\nfor i ← 1 to 6000\n    if i mod 100 = 0 then x ← 3x\n    if i mod 2000 = 0 then print i\nprint x"
     lines = []
-    assert script.run({"n": 60}, output=lines.append).engine == "python"
-    assert lines == ["20", "40", "60", str(3**60)]
+    with pytest.warns(pseudo.PseudoWarning, match=r"case\.pseudo:3:.*stays in Python.*64 bits"):
+        assert pseudo.run(cases.source(program), output=lines.append).engine == "python"
+    assert lines == ["2000", "4000", "6000", str(3**60)]
 
 
-def test_a_program_that_native_cannot_take_stays_in_python(monkeypatch):
-    monkeypatch.setattr("pseudo.api.engine_choice.PATIENCE", 0)
-    result = pseudo.run(cases.source("for i ← 1 to 100000 do S ← str(i)\nreturn i"))
-    assert (result.engine, result["i"]) == ("python", 100001)
+def test_a_long_run_that_native_cannot_take_says_which_line_kept_it_in_python(pseudo_main, tmp_path):
+    program = "parameter n ← 1\nx ← 0\nfor i ← 1 to n do x ← x + 1 + 1 + 1\nS ← {{x}}\nprint x"
+    (tmp_path / "nested.pseudo").write_text(program, encoding="utf-8")
+    short, long = (pseudo_main("run", "nested.pseudo", f"n={n}") for n in (10, 3_000_000))
+    assert (short.stdout, short.stderr, long.stdout) == ("30\n", "", "9000000\n")
+    assert re.fullmatch(r"nested\.pseudo:4:\d+: note: .*a set of collections", " ".join(long.stderr.split()))
 
 
-def test_a_loaded_sort_that_moves_midway_sorts_the_callers_list(monkeypatch):
-    monkeypatch.setattr("pseudo.api.engine_choice.PATIENCE", 0)
+def test_a_loaded_sort_that_moves_midway_sorts_the_callers_list():
     numbers = list(range(60_000, 0, -1))
     pseudo.load("insertion_sort").insertion_sort(numbers)
     assert numbers == list(range(1, 60_001))
@@ -141,27 +165,30 @@ def test_the_time_limit_stops_a_loop_that_only_seems_bounded_by_an_array():
         cases.run(program, engine="native", time_limit=0.1)
 
 
-def test_a_python_function_is_not_called_again_by_a_move():
-    script, calls = pseudo.Script(cases.source("parameter f\nfor i ← 1 to 20 do x ← f(i)")), []
-    inputs = {"f": lambda i: calls.append(i) or time.sleep(0.01) or i}
-    script.compile(inputs)[0].promotion.is_ready = True
-    script.run(inputs)
-    assert calls == list(range(1, 21))
+def test_a_python_function_is_not_called_again_by_a_move(impatient):
+    script, calls = pseudo.Script(cases.source("parameter f\nfor i ← 1 to 9000 do x ← f(i)")), []
+    script.run({"f": calls.append})
+    assert calls == list(range(1, 9001))
 
 
-def test_a_run_may_start_within_the_output_of_a_native_one():
-    inner, engines = pseudo.Script(cases.source("for i ← 1 to 2 do x ← i")), []
-    promotion = inner.compile()[0].promotion
-    promotion.is_ready, promotion.last_run = True, 1.0
+def test_the_callers_own_comparisons_are_not_made_again(impatient):
+    class Counted(Fraction):
+        def __gt__(self, other):
+            comparisons.append(self)
+            return super().__gt__(other)
+
+    comparisons, numbers = [], [Counted(k) for k in range(200, 0, -1)]
+    pseudo.load("insertion_sort").insertion_sort(numbers)
+    assert (len(comparisons), numbers) == (200 * 199 // 2, list(range(1, 201)))
+
+
+def test_a_run_may_start_within_the_output_of_a_native_one(impatient):
+    inner, engines = pseudo.Script(cases.source("for i ← 1 to 9000 do x ← i")), []
     pseudo.run(cases.source("print 1"), engine="native", output=lambda _: engines.append(inner.run().engine))
-    assert engines == ["python"]
+    assert (engines, inner.run().engine) == (["python"], "native")
 
 
-def test_the_time_limit_still_holds_when_a_printing_run_moves():
-    script = pseudo.Script(cases.source("loop\n    print 1"))
-    script.compile()[0].native.load()
-    for _ in range(5):
-        promotion = script.compile()[0].promotion
-        promotion.is_ready, promotion.last_run = True, 0
-        with pytest.raises(pseudo.PseudoError, match="time limit"):
-            script.run(time_limit=0.1, output=lambda _: None)
+def test_the_time_limit_still_holds_when_a_printing_run_moves(impatient, monkeypatch):
+    monkeypatch.setattr("pseudo.api.engine_choice.SHORT_TIME_LIMIT", 0)
+    with pytest.raises(pseudo.PseudoError, match="time limit"):
+        pseudo.run(cases.source("loop\n    print 1"), time_limit=0.1, output=lambda _: None)

@@ -12,9 +12,10 @@ from unittest import mock
 import pytest
 
 import pseudo
-from pseudo.engines.native import cache
+from pseudo.engines.native import cache, linker
 from pseudo.folders import read_cached, write_cached
 from tests import cases
+from tests.native.exactly import results_of
 
 # It recurses both ways, since calls between procedures must survive being stored.
 PROGRAM = """use helper
@@ -98,8 +99,8 @@ def test_a_file_that_cannot_be_read_or_is_under_another_name_is_missing(tmp_path
 def test_flipped_bits_in_machine_code_and_in_the_grammar_cost_one_compile(run, tmp_path):
     assert run() == "105\n"
     ((program, _),), (grammar,) = compiled_files(tmp_path).items(), (tmp_path / "cache").glob("grammar-*")
-    code = program.read_bytes().index(b"ELF" if sys.platform == "linux" else b"program_")
-    for place in range(code + 70, code + 700, 7):
+    code = program.read_bytes().index(b"pseudo_run")
+    for place in range(code - 700, code, 7):
         flip(program, place)
     # The tables are still sound JSON, of the right shape.
     grammar.write_bytes(grammar.read_bytes().replace(b": 1", b": 2"))
@@ -121,13 +122,49 @@ def test_a_folder_that_others_can_write_to_is_not_used(tmp_path, monkeypatch):
 
 def test_the_oldest_entries_make_way(tmp_path, monkeypatch):
     monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(cache, "MOST_PROGRAMS", 2)
+    monkeypatch.setattr(cache, "MOST_ENTRIES", 2)
     for number in range(4):
         assert cases.run(f"print {number} + 4321", engine="native") == str(number + 4321)
     assert len(list((tmp_path / "cache" / "native").iterdir())) == 2
 
 
-def test_the_values_of_inputs_do_not_change_the_code():
-    script = pseudo.Script("td_lambda")
-    names = {script.compile(inputs)[0].native.cached.name for inputs in ({}, {"alpha": 0.5, "episodes": 3})}
-    assert len(names) == 1
+def test_an_unchanged_program_skips_the_front_end_whatever_its_inputs_hold(tmp_path, monkeypatch):
+    monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path))
+    inputs = {"alpha": 0.5, "episodes": 3}
+    pseudo.Script("td_lambda", input_names=inputs).run(engine="native")
+    expected = results_of(pseudo.Script("td_lambda", input_names=inputs).run(inputs, seed=1, engine="native"))
+    for stage in ("analysis.files.Listing", "api.compilation.analyse", "engines.native.linker.compiled"):
+        monkeypatch.setattr(f"pseudo.{stage}", None)
+    again = pseudo.Script("td_lambda", input_names=inputs).run(inputs, seed=1, engine="native")
+    assert results_of(again) == expected
+
+
+def test_a_cached_program_has_the_same_notes_and_faults(tmp_path, monkeypatch):
+    monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path))
+    source = cases.source("parameter n ← 4\nA ← [5, 6]\nprint A[n / 2]")
+    first, second = (pseudo.Script(source).run(engine="native", output=lambda _: None) for _ in range(2))
+    assert first.notices and list(map(str, first.notices)) == list(map(str, second.notices))
+    with pytest.raises(pseudo.PseudoError, match=r"(?s)case\.pseudo:3:.*A\[3\] is out of bounds"):
+        pseudo.Script(source).run({"n": 6}, engine="native")
+
+
+def test_a_file_that_comes_to_hide_a_used_one_is_noticed(tmp_path, monkeypatch):
+    monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path / "cache"))
+    (main := tmp_path / "main.pseudo").write_text("use random_walk\nx ← random_walk(5).states", encoding="utf-8")
+    assert pseudo.Script(main).run(engine="native")["x"] == 5
+    (tmp_path / "random_walk.pseudo").write_text("parameter n\nstates ← 2n", encoding="utf-8")
+    assert pseudo.Script(main).run(engine="native")["x"] == 10
+
+
+@pytest.mark.parametrize(
+    ("changed", "other"),
+    [("cache._compiler_version", lambda: b"another"), ("linker.VERSION", "0.1")],
+)
+def test_an_entry_from_another_compiler_is_not_used(changed, other, tmp_path, monkeypatch):
+    monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path))
+    with mock.patch.object(linker, "compiled", wraps=linker.compiled) as compiled:
+        for _ in range(2):
+            pseudo.Script(cases.source("x ← 1")).run(engine="native")
+        monkeypatch.setattr(f"pseudo.engines.native.{changed}", other)
+        pseudo.Script(cases.source("x ← 1")).run(engine="native")
+    assert compiled.call_count == 2

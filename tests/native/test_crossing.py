@@ -1,25 +1,14 @@
-"""Long lists cross by compiled walks, which must find and pack just what Python's loops would."""
+"""Long inputs and results cross unchanged, or are refused."""
 
 import math
-from array import array
 
 import pytest
 
 import pseudo
-from pseudo.core.lattice import Lattice
-from pseudo.core.sketches import kind_of
-from pseudo.engines import boundary
-from pseudo.engines.native import packing
-from pseudo.engines.native.machine import walks
-from pseudo.engines.native.texts import Texts
 from tests import cases
 
 
-class Whole(int):
-    pass
-
-
-COUNT = list(range(-150, 150))
+COUNT = list(range(-600, 600))
 REGULAR = {
     "integers": [*COUNT, 2**30 - 1, 2**30, -(2**30), 2**62, -(2**63) + 2],
     "reals": [k / 7 for k in COUNT] + [-0.0, math.inf],
@@ -27,7 +16,7 @@ REGULAR = {
     "booleans": [k % 3 == 0 for k in COUNT],
     "matrix": [[k, k + 1, 2 * k] for k in COUNT],
     "ragged": [[], *([k] * (k % 40) for k in COUNT)],
-    "one row far longer": [[1]] * 299 + [list(range(50_000))],
+    "one row far longer": [[1]] * 1199 + [list(range(50_000))],
     "tuples": [(k, k / 2, k > 0) for k in COUNT],
     "pairs of integers": [(k, -k) for k in COUNT],
     "rows of tuples": [[(k, 0.5)] * (k % 3) for k in COUNT],
@@ -36,33 +25,14 @@ IRREGULAR = {
     "a late boolean": [*COUNT, True],
     "a late nil": [*COUNT, None],
     "a late string": [*COUNT, "one"],
-    "a late subclass": [*COUNT, Whole(4)],
-    "a late short tuple": [(k, k) for k in COUNT] + [(1,)],
-    "a late real in a tuple": [(k, k) for k in COUNT] + [(1, 0.5)],
     "a late short row": [[k, k] for k in COUNT] + [[1]],
-    "a late scalar": [[k] for k in COUNT] + [1],
-    "a late tuple for a row": [[k] for k in COUNT] + [(1,)],
     "three dimensions": [[[k, 1], [2, k]] for k in COUNT],
+    "strings": [f"é{k}𝛼" * (k % 3) for k in COUNT],
+    "a boolean first in a tuple": [(k > 0, k, str(k)) for k in COUNT],
 }
 
 
 @pytest.mark.parametrize("name", REGULAR | IRREGULAR)
-def test_a_walk_finds_the_same_kind(name):
-    items = (REGULAR | IRREGULAR)[name]
-    assert name in IRREGULAR or walks.regular_sorts(items) is not None
-    made_plain = boundary.plain(items)
-    assert boundary.examined(items, "native") == (made_plain, boundary.sketch(made_plain))
-
-
-@pytest.mark.parametrize("name", [*REGULAR, "three dimensions"])
-def test_a_walk_packs_the_same_words(name):
-    items, words = (REGULAR | IRREGULAR)[name], array("q")
-    kind = kind_of(boundary.sketch(items), Lattice())
-    packing.encoder(kind)(items, words, Texts())
-    assert packing._at_once(items, kind).tolist() == words.tolist()
-
-
-@pytest.mark.parametrize("name", [*REGULAR, "a late boolean", "a late string", "a late short row"])
 def test_it_comes_back_as_it_went(name):
     items, script = (REGULAR | IRREGULAR)[name], pseudo.Script(cases.source("return A"))
     python, native = (script.run({"A": items}, engine=engine) for engine in ("python", "native"))
@@ -85,6 +55,6 @@ def test_a_long_table_comes_back_as_it_went():
         assert repr(script.run({"T": table}, engine="native").plain("T")) == repr(table)
 
 
-def test_a_result_larger_than_the_buffer():
+def test_long_results():
     result = pseudo.run(cases.source("k ← 7\nA ← range(700000)\nB ← filled(true, 900000)"), engine="native")
     assert (result["k"], result["A"].tolist(), result["B"].sum()) == (7, list(range(700_000)), 900_000)

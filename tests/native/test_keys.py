@@ -165,9 +165,9 @@ def test_a_set_that_nothing_shares_grows_where_it_lies():
 
 
 @pytest.mark.parametrize("line", ["Insert(S, A[3])", "print A[2] ∈ S"])
-def test_a_set_of_mixed_kinds_takes_only_numbers(line):
-    with pytest.raises(pseudo.PseudoError, match="a value of the kind"):
-        cases.run('A ← [1, "a", nil]\nS ← {A[1]}\n' + line, engine="native")
+def test_a_set_of_mixed_kinds_takes_any_scalar(line):
+    program = 'A ← [1, "a", nil]\nS ← {A[1]}\n' + line
+    assert outcome(program, "native") == outcome(program, "python")
 
 
 def test_sets_and_tables_cross_over_and_back():

@@ -3,8 +3,7 @@
 import pytest
 
 import pseudo
-from pseudo.engines.native.state import Word
-from pseudo.engines.native.machine.code import CONTROL
+from pseudo.engines.native.run import STATE
 from tests import cases
 
 JUGGLER = """
@@ -31,24 +30,37 @@ twin ← copy(M)
 error "stop", twin, rows"""
 
 
-def bytes_cut(script, inputs):
+def memory_reached(script, inputs):
     script.run(inputs, engine="native", seed=0)
-    return CONTROL[Word.FRESH] - CONTROL[Word.REGION]
+    return STATE.fresh
 
 
 def test_memory_does_not_grow_with_the_steps():
     walk = pseudo.Script(
         cases.source("parameter n\nw ← zeros(9)\nfor i ← 1 to n do w ← softmax(w + ones(9))")
     )
-    assert bytes_cut(walk, {"n": 5}) == bytes_cut(walk, {"n": 5000}) > 0
+    assert memory_reached(walk, {"n": 5}) == memory_reached(walk, {"n": 5000})
 
 
-def test_all_is_freed_even_after_a_fault(monkeypatch):
-    monkeypatch.setattr("pseudo.engines.native.run.REGION_BYTES", 0)
-    with pytest.raises(pseudo.PseudoError, match="stop"):
-        cases.run("big ← zeros(100000)" + JUGGLER + ", length[big]", engine="native")
-    assert CONTROL[Word.FRESH] != CONTROL[Word.REGION]
-    assert CONTROL[Word.NEWEST] == 0
+@pytest.fixture
+def unpooled(monkeypatch):
+    """Every piece comes from the C library, so those that are still held at the end can be counted."""
+    monkeypatch.setattr("pseudo.engines.native.run.POOLED_BELOW", 0)
+
+
+def test_what_is_held_at_a_fault_is_dropped_and_not_met_again(unpooled):
+    script, held = pseudo.Script(cases.source(JUGGLER)), []
+    for _ in range(2):
+        with pytest.raises(pseudo.PseudoError, match="stop"):
+            script.run(engine="native")
+        held.append(STATE.left_over)
+    assert held[0] == held[1] > 0
+
+
+def test_nothing_is_left_over_when_a_run_ends(unpooled):
+    program = JUGGLER.replace("error", "print").replace("node ← new object\n       node.row", "kept")
+    cases.run(program + '\nfor i ← 1 to 9 do S["k" + str(i)] ← {(i, str(i / 2))}', engine="native")
+    assert STATE.left_over == 0
 
 
 @pytest.mark.parametrize("region", [0, 70_000, 1 << 25])

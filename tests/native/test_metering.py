@@ -3,7 +3,7 @@
 import pytest
 
 import pseudo
-from pseudo.engines.metering import Meter, counted_by
+from pseudo.engines.meter import Meter
 from pseudo.engines.running import Settings
 from tests import cases
 
@@ -35,7 +35,7 @@ def work_when_found_long(program, allowance):
     """None if the run never is."""
     found = []
     meter = Meter(allowance, lambda: found.append(meter.spent))
-    with counted_by(meter):
+    with meter:
         pseudo.Script(cases.source(program)).compile()[0].metered.run([], Settings(0, print))
     return found[0] if found else None
 

@@ -71,7 +71,6 @@ def run(script, n, engine="auto"):
 
 def test_a_run_goes_by_its_work_and_is_wholly_one_engines(tmp_path, monkeypatch):
     monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path))
-    monkeypatch.setattr("pseudo.api.engine_choice.PATIENCE", 0)
     script = pseudo.Script(cases.source(CHAOS))
     short_and_cold, long_and_cold = run(script, SHORT), run(script, LONG)
     assert short_and_cold == run(script, SHORT) == run(script, SHORT, "python")
@@ -113,9 +112,9 @@ def test_lines_that_were_held_back_come_before_a_fault():
     assert lines == ["4.25", "4.25", "4.25"]
 
 
-@pytest.mark.parametrize("line", ["s ← str(i)", "s ← f(i)"])
+@pytest.mark.parametrize("line", ["s ← {{i}}", "s ← f(i)"])
 def test_a_long_run_that_only_python_can_take_does_everything_once(line, monkeypatch):
-    monkeypatch.setattr("pseudo.engines.metering.LONG_RUN", 200)
+    monkeypatch.setattr("pseudo.api.promotion.LONG_RUN", 200)
     program, lines, calls = f"parameter f\nv ← [0.5]\nfor i ← 1 to 20\n    print i, v · v\n    {line}", [], []
     result = pseudo.run(cases.source(program), {"f": calls.append}, output=lines.append)
     assert (result.engine, lines) == ("python", [f"{i} 0.25" for i in range(1, 21)])
@@ -128,10 +127,11 @@ def test_a_long_run_that_only_python_can_take_does_everything_once(line, monkeyp
         "i ← 0\nwhile i < 500 do i ← i + 1",
         "s ← Σ_{i=1}^{500} i",
         "function F(n)\n    return if n = 0 then 0 else F(n - 1)\ns ← F(500)",
+        "A ← range(500)\nfor i ← 1 to 2 do B ← sorted(A)",
     ],
 )
 def test_every_way_to_repeat_is_counted(work, monkeypatch):
     script = pseudo.Script(cases.source(f"v ← [0.5]\nx ← v · v\n{work}"))
     assert script.run().engine == "python"
-    monkeypatch.setattr("pseudo.engines.metering.LONG_RUN", 400)
-    assert script.run().engine == "native"
+    monkeypatch.setattr("pseudo.api.promotion.LONG_RUN", 400)
+    assert pseudo.Script(script.file.source).run().engine == "native"
