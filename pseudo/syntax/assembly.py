@@ -60,7 +60,11 @@ class Assembly:
     def _in_loops(self, clause: Clause, statements: list[n.Statement]) -> list[n.Statement]:
         for header in reversed(clause.loops):
             loop, body = self.parser.statements.get(header, [None])[0], tuple(statements)
-            statements = [replace(loop, body=body) if isinstance(loop, n.For | n.ForEach) else self._broken(header, body)]
+            statements = [
+                replace(loop, body=body)
+                if isinstance(loop, n.For | n.ForEach)
+                else self._broken(header, body)
+            ]
         return statements
 
     def _compound(self, block: Block, header: Clause) -> n.Statement:

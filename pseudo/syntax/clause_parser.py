@@ -45,7 +45,7 @@ class ClauseParser:
         self.phrases = phrases
         self.faults = faults
         self.source = faults.source
-        self.names = Vocabulary.of([*inputs, *(phrases.default_names if phrases else ())])
+        self.names = Vocabulary.of([*inputs, *(phrases.symbols if phrases else ())])
         self.base_forms: dict[Clause, list[Token]] = {}
         self.terminals: dict[Clause, list[Token]] = {}
         self.statements: dict[Clause, list[n.Statement]] = {}  # A header's statement has no body yet.

@@ -34,7 +34,8 @@ def refuse_steps(lines: list[tuple[Line, list[Clause]]], faults: Faults) -> None
             elif clause.kind not in (":", "begin") and clause.tokens[0].key not in ("use", "parameter"):
                 steps.append(clause)
         headings = [each for line, _ in group for each in line.comments if each.key == HEADING]
-        following = groups[place + 1][0][1][0] if headings and place + 1 < len(groups) else None
+        below = groups[place + 1][0][1] if headings and place + 1 < len(groups) else []
+        following = below[0] if below else None
         if not headings or _is_description(headings, following):
             continue
         is_past_body = header and all(

@@ -156,7 +156,7 @@ class IndentationReader:
         # An `else` that starts a line is indented like any other extent, as in Levitin's listings.
         if extent.kind in ("if", *_LOOPS) or (extent.kind == "else" and not header.first):
             before = [token for token in tokens if token.start < clause.tokens[0].start]
-            if before[-1].text == ";" and extent.block.items:
+            if before and before[-1].text == ";" and extent.block.items:
                 extent.doubtful = clause
 
     def _start_body(self, extent: _Extent, clause: Clause) -> None:

@@ -227,7 +227,7 @@ class Pattern:
 
 
 _UNTYPED = SlotType()
-_KNOWN_BY_TEXT = frozenset({"number", "unknown", "superscript"})
+_KNOWN_BY_TEXT = frozenset({"number", "unknown", "superscript", "field"})
 
 
 def is_chinese(character: str) -> bool:
@@ -247,7 +247,7 @@ def _parts(text: str) -> list[str]:
                 for chinese, run in groupby(part, is_chinese)
                 for piece in (run if chinese else ["".join(run)])
             )
-        elif match.start() == last_end and parts[-1][0].isalpha() and (part in "′″’" or combining(part[0])):
+        elif match.start() == last_end and parts[-1][0].isalpha() and (part in "′″’⁺" or combining(part[0])):
             parts[-1] += part  # A prime or an accent belongs to the name before it.
         else:
             parts.append(part)
@@ -293,4 +293,4 @@ def _key(part: str) -> str:
 
 def key_of(token: Token) -> str:
     """A number in a pattern matches by its digits, and a sign that the notation lacks by its text."""
-    return token.text if token.kind in _KNOWN_BY_TEXT else token.key
+    return fold(token.text) if token.kind in _KNOWN_BY_TEXT else token.key

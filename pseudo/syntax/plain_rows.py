@@ -35,7 +35,7 @@ def plain_rows(
     if phrases or re.search(_DECORATION, text):
         from pseudo.syntax.decorated_names import with_decorated_names
 
-        rows = with_decorated_names(rows, [*inputs, *(phrases.default_names if phrases else ())])
+        rows = with_decorated_names(rows, [*inputs, *(phrases.symbols if phrases else ())])
     if phrases:
         rows = phrases.rewritten(rows, faults)
     if is_page or re.search(_CASE, text):

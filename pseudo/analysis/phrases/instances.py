@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from pseudo.analysis.borrowed import Borrowed
 from pseudo.analysis.phrases.exits import Leave
 from pseudo.analysis.phrases.facts import QUESTIONS, shape_of
-from pseudo.diagnostics import fault
 from pseudo.library import BUILTINS
 from pseudo.source import Expansion, Span
 from pseudo.syntax import nodes as n
@@ -162,7 +161,9 @@ class Instance:
             case n.WordedValue(slots=()):
                 meaning = self.expander.shelf.template_of(condition.definition)
                 assert meaning.value
-                return Instance(self.expander, meaning, self.source.origin or condition.span, self.named)._answer(meaning.value)
+                return Instance(
+                    self.expander, meaning, self.source.origin or condition.span, self.named
+                )._answer(meaning.value)
             case n.Apply(head=n.Name(text=question), arguments=subjects) if question in QUESTIONS:
                 return any(self._holds(question, subject) for subject in subjects)
         return None

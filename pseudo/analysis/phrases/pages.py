@@ -31,7 +31,10 @@ def completed(body: n.Block, expander: Expander) -> n.Block:
         steps = defaults.without_settings(_steps(body))
         last = next(each for each in reversed(steps) if not isinstance(each, n.Comment))
         frame = expander.instance(expander.shelf.template_of(pages[0]), last.span, (), steps)
-        body = (*_with_one_return(frame.block(frame.template.body), expander), *(each for each in body if isinstance(each, n.Procedure)))
+        body = (
+            *_with_one_return(frame.block(frame.template.body), expander),
+            *(each for each in body if isinstance(each, n.Procedure)),
+        )
     return *defaults.supplied_to(expander.block(body, ())), *expander.functions
 
 

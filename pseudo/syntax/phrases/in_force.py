@@ -9,13 +9,13 @@ from pseudo.catalogue import words
 from pseudo.diagnostics import Diagnostic, PseudoError, fault
 from pseudo.source import Span
 from pseudo.syntax import keywords
-from pseudo.syntax.signatures import is_signature
 from pseudo.syntax.faults import Faults
 from pseudo.syntax.phrase_index import Fit, PhraseIndex
 from pseudo.syntax.phrases import rules
 from pseudo.syntax.phrases.phrasebook import Definition, Phrasebook, Wording
-from pseudo.syntax.phrases.spelling import respelt
+from pseudo.syntax.phrases.spelling import respelt, with_minus_signs
 from pseudo.syntax.scanner import Row
+from pseudo.syntax.signatures import is_signature
 from pseudo.syntax.subscripts import Conventions
 from pseudo.syntax.tokens import Token, outermost
 
@@ -44,7 +44,10 @@ class PhrasesInForce:
         self.own = books[0] if is_own else None
         self.template_of = template_of
         self.owner = owner
-        self.default_names = [name for book in books for name in book.default_names]
+        # A page may run these into other letters. A whole word that it does not use would only confuse hyphens.
+        self.symbols = [
+            name for book in books for name in book.default_names if len(name) == 1 or not name.isascii()
+        ]
         self.frames_pages = any(book.of_kind("page") for book in books)
         parts = zip(*(book.conventions for book in books), strict=True)
         self.conventions = Conventions(*([word for each in lists for word in each] for lists in parts))
@@ -69,9 +72,13 @@ class PhrasesInForce:
             while pending and row.tokens and row.tokens[-1].key in carrying:
                 below = pending.pop()
                 row = Row(row.label, row.tokens + below.tokens, row.comments + below.comments)
+            if books:
+                row = row._replace(tokens=with_minus_signs(row.tokens))
             try:
                 for book in books if row.tokens else ():
-                    row = rules.rewritten(row, book, faults.source, is_above_steps and _may_be_title(row.tokens))
+                    row = rules.rewritten(
+                        row, book, faults.source, is_above_steps and _may_be_title(row.tokens)
+                    )
             except PseudoError as error:
                 faults.keep(*error.diagnostics)
                 faults.give_up()

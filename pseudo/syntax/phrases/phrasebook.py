@@ -6,8 +6,6 @@ Only the headers are read here. A body is parsed when a page first needs it, so 
 from __future__ import annotations
 
 import re
-from collections import ChainMap
-from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
@@ -23,14 +21,15 @@ from pseudo.syntax.scanner import TAB_WIDTH
 from pseudo.syntax.subscripts import Conventions
 from pseudo.syntax.wordings import WORDINGS
 
-_NOT_A_VARIABLE = r"(?![ \t]*(?:[←⟵≔,.↔]|<-|[-+*/:]?=|\+\+|--|[\[(][^\n<]*[\])][ \t]*(?:←|<-|:?=)))"
+_ARROW = r"[ \t]*(?:[←⟵≔↔]|<-|[-+*/:]?=|\+\+|--)"
+_NOT_A_VARIABLE = rf"(?!{_ARROW}|[ \t]*[,.]|[ \t]*[\[(][^\n<]*[\])]{_ARROW})"
 _DIRECTIVE = re.compile(
     rf"""^(?P<margin>[ \t]*)(?:
-        (?P<phrase>(?:otherwise[ ]+)?phrase[ \t])|(?P<words>words[ ](?=[\w-]+:))|(?P<part>part[ ](?=[\w-]+:))
+        (?P<phrase>(?:otherwise[ ]+)?phrase[ \t]{_NOT_A_VARIABLE})|(?P<words>words[ ](?=[\w-]+:))|(?P<part>part[ ](?=[\w-]+:))
         |(?P<spell>spell[ ](?=[^\n]+:[ ]))
-        |(?P<read>read[ ](?=.*⇒|.*\n[ \t]+.*⇒))|(?P<ignore>ignore[ ])|(?P<title>title[ ])
-        |(?P<range>range[ ](?=.*≐))|(?P<default>default[ ])|(?P<page>page(?=[ ]*$))
-    ){_NOT_A_VARIABLE}""",
+        |(?P<read>read[ ](?=.*⇒|.*\n[ \t]+.*⇒))|(?P<ignore>ignore[ ](?!{_ARROW}))|(?P<title>title[ ](?!{_ARROW}))
+        |(?P<range>range[ ](?=\S+[ ]+(?:in[ ]|≐)))|(?P<default>default[ ](?!{_ARROW}))|(?P<page>page(?=[ ]*$))
+    )""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
 Kind = Literal["step", "value", "default", "range", "page"]

@@ -4,6 +4,7 @@ from functools import cache, cached_property
 
 from pseudo.diagnostics import fault
 from pseudo.source import Source, Span
+from pseudo.syntax.decorated_names import with_decorated_names
 from pseudo.syntax.patterns import Extents, Pattern, key_of
 from pseudo.syntax.phrases.phrasebook import Phrasebook
 from pseudo.syntax.scanner import Row, Scanner
@@ -25,7 +26,8 @@ class Rule:
 
     @cached_property
     def replacement(self) -> list[Token]:
-        return next(Scanner(Source(self._replacement.strip())).rows(listing=False)).tokens
+        rows = list(Scanner(Source(self._replacement.strip())).rows(listing=False))
+        return with_decorated_names(rows, ())[0].tokens
 
     def apply(self, row: Row, source: Source) -> Row:
         tokens, comments, first_keys = row.tokens, row.comments, self.pattern.first_keys

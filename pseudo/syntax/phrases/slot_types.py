@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from pseudo.syntax import keywords
-from pseudo.syntax.patterns import SlotType
+from pseudo.syntax.patterns import SlotType, key_of
 from pseudo.syntax.slots import SLOT_TYPES
 from pseudo.syntax.tokens import ARROWS, CLOSING, Token, after_bracket, ends_operand, key_at
 
@@ -44,7 +44,7 @@ def _after_any(row: Sequence[Token], start: int, stops: Collection[str] = ("←"
 
 
 def _after_symbol(letters: Collection[str], row: Sequence[Token], start: int) -> int:
-    if key_at(row, start) not in letters:
+    if start == len(row) or key_of(row[start]) not in letters:
         return start
     return after_bracket(row, start + 1) if key_at(row, start + 1) == "[" else start + 1
 
@@ -101,7 +101,12 @@ _SHARED = {
     "start": SlotType(holds_at=_is_start),
     "margin": SlotType(holds_at=lambda row, index: index == 0),
     "end": SlotType(holds_at=_is_end),
-    "pause": SlotType(holds_at=lambda row, index: key_at(row, index) in (",", "arbitrarily", "except") and key_at(row, index + 1) != "a"),
+    "pause": SlotType(
+        holds_at=lambda row, index: (
+            key_at(row, index) in (",", "arbitrarily", "except") and key_at(row, index + 1) != "a"
+        )
+    ),
+    "space": SlotType(holds_at=lambda row, index: not _touches(row, index)),
     "gap": SlotType(holds_at=_follows_gap),
     "tight": SlotType(holds_at=_touches),
 }

@@ -31,8 +31,7 @@ def _spelling(text: str, spellings: Mapping[str, str]) -> str:
     """The parts of `i-tau-1` and `S_tau` are words too."""
     if whole := spellings.get(text) or spellings.get(text.lower() if len(text) > 2 else text):
         return whole
-    parts = re.split("([-_′])", text)
-    return "".join(_spelling(part, spellings) for part in parts) if len(parts) > 1 else text
+    return re.sub("[^-_′]+", lambda part: spellings.get(part[0], part[0]), text)
 
 
 def _chinese_words(token: Token, spellings: Mapping[str, str]) -> Iterator[Token]:
@@ -68,3 +67,16 @@ def _token(text: str, place: Token) -> Token:
     else:
         kind, key = ("word", fold(text)) if text[0].isalpha() else ("unknown", "<unknown>")
     return Token(kind, text, key, place.start, place.end, place.column)
+
+
+def with_minus_signs(tokens: list[Token]) -> list[Token]:
+    """Parts `T-1` and `t-n` at their hyphens, which can only subtract, so that a pattern can match the parts."""
+    parted: list[Token] = []
+    for token in tokens:
+        if token.kind == "word" and re.fullmatch(r"\w(-(\w|\d+))+", token.text):
+            for part in re.finditer("-|[^-]+", token.text):
+                start, end = (min(token.start + offset, token.end) for offset in part.span())
+                parted.append(_token(part[0], Token("", "", "", start, end, token.column + part.start())))
+        else:
+            parted.append(token)
+    return parted

@@ -70,11 +70,16 @@ class Template:
         self.shared = set(self._listed("shared"))
         self.marks = set(self._listed("marks"))
         self.assigned: set[str] = set()
+        # A phrase that is used under an `if` may never be reached, so it leaves no mark.
+        doubtful = {
+            part for node in self.nodes if isinstance(node, n.If | n.Conditional) for part in node.walk()
+        }
+        certain = set(self.nodes) - doubtful
         for node in self.nodes:
             self.assigned.update(name.text for name in given_values(node, shelf))
             if isinstance(node, n.Worded | n.WordedValue):
                 inner = shelf.template_of(node.definition)
-                self.marks |= inner.marks
+                self.marks |= inner.marks if node in certain else set()
                 self.shared |= inner.shared
         self.places = {slot for name in self.assigned if (slot := self.slot_named(name))}
 
@@ -168,7 +173,9 @@ def _body_alone(definition: Definition) -> Source:
     """Gives the body as a text of its own, at the same lines and columns. A formula becomes an assignment."""
     source, first = definition.book.source, definition.formula or definition.body
     lead = "_←(".ljust(first.column - 1) + first.text + ")" if definition.formula else ""
-    text = "\n" * (first.line - 1) + re.sub(r"△.*?(?=\)?$)", "", lead, flags=re.MULTILINE) + definition.body.text
+    text = (
+        "\n" * (first.line - 1) + re.sub(r"△.*?(?=\)?$)", "", lead, flags=re.MULTILINE) + definition.body.text
+    )
     alone = Source(text, source.name, source.path)
     alone.lines = source.lines
     return alone
