@@ -27,7 +27,7 @@ class Source:
 
 
 class Expansion(Source):
-    """This is one use of a phrase's text. Every place in it is reported at its `origin`, the words as written."""
+    """This is one use of a phrase's text. A place in it is reported at its `origin`, the words as written."""
 
     def __init__(self, template: Source, origin: "Span") -> None:
         self.text = template.text

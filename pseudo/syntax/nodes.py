@@ -439,7 +439,7 @@ class Broken(StatementNode):
 
 @node
 class Worded(StatementNode):
-    """This is a step or a block that a phrase stands for. None is left once the phrases have been expanded."""
+    """This is a step or a block that a phrase stands for. None is left once phrases have been expanded."""
 
     definition: Definition
     slots: tuple[Slot, ...]

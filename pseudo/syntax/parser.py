@@ -43,7 +43,8 @@ class Listing:
     text is past a limit, one `Broken` stands for them all.
 
     `known` gives the procedures of a used file, and `inputs` are the names that the command line supplies.
-    `phrases` are those that it may use, if not just its own. With `notes`, an ambiguous outline is no fault: it takes the outer block, and adds a note.
+    `phrases` are those that it may use, if not just its own.
+    With `notes`, an ambiguous outline is no fault: it takes the outer block, and adds a note.
     """
 
     @collection_paused()

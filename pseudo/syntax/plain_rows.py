@@ -1,4 +1,4 @@
-"""Rewrites what a printed page does in two dimensions, or in a book's own way, as rows of the base notation."""
+"""Rewrites what a printed page does in two dimensions, or in a book's own way, as plain rows."""
 
 import re
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""Turns each `leave` of a named block into plain `break`s and `if`s, with a flag only where those need one."""
+"""Turns each `leave` of a named block into plain `break`s and `if`s, with a flag only if those need one."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,7 +14,7 @@ class Leave(n.Comment):
 
 
 def with_jumps_as_exits(block: n.Block, exits: dict[str, str]) -> n.Block:
-    """Makes each `break` and `continue` that is in no loop of the block leave the name that `exits` gives it."""
+    """Makes each `break` and `continue` outside the block's own loops leave what `exits` names for it."""
     changed: list[n.Statement] = []
     for statement in block:
         if isinstance(statement, n.Jump):

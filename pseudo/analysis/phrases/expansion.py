@@ -196,5 +196,5 @@ class Expander:
 
 
 def _blank(written: Span) -> Span:
-    """Gives a place of its own to something that a phrase adds, so that it is told apart from what was written."""
+    """Gives what a phrase adds a place of its own, so that it is told apart from what was written."""
     return Span(Expansion(written.source, written.written), written.start, written.end)

@@ -1,4 +1,4 @@
-"""Answers the questions that a phrase may ask about the page on which it stands, such as `written(Q(s, a))`."""
+"""Answers what a phrase may ask about the page on which it stands, such as `written(Q(s, a))`."""
 
 from collections.abc import Collection, Iterable
 

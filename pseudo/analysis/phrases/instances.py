@@ -1,4 +1,4 @@
-"""Copies a template for one use: its slots are filled, its own variables renamed, and its questions answered."""
+"""Copies a template for one use: fills its slots, renames its own variables, and answers its questions."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class Named(n.Broken):
 
 @n.node
 class Inserted(n.Broken):
-    """These are the lines under a phrase. Inside its loops, their `break` and `continue` leave the `exits`."""
+    """These are the lines under a phrase. In its loops, their `break` and `continue` leave the `exits`."""
 
     exits: dict[str, str] | None = None
 

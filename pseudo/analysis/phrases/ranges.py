@@ -1,4 +1,4 @@
-"""Finds what a bare index, such as the `a` of `max_a Q(s, a)`, ranges over by a phrasebook's `range` lines."""
+"""Finds the range of a bare index, such as the `a` of `max_a Q(s, a)`, by a phrasebook's `range` lines."""
 
 import re
 from collections.abc import Iterable

@@ -31,7 +31,7 @@ def definition_of(fit: Fit) -> Definition:
 
 
 class PhrasesInForce:
-    """The first of `books` wins over the rest if it `is_own`. A body sees only the phrases above its `owner`."""
+    """The first of `books` wins if it `is_own`. A body sees only the phrases above its `owner`."""
 
     def __init__(
         self,
@@ -44,7 +44,7 @@ class PhrasesInForce:
         self.own = books[0] if is_own else None
         self.template_of = template_of
         self.owner = owner
-        # A page may run these into other letters. A whole word that it does not use would only confuse hyphens.
+        # A page may run these into other letters. A whole word would only confuse its hyphens.
         self.symbols = [
             name for book in books for name in book.default_names if len(name) == 1 or not name.isascii()
         ]

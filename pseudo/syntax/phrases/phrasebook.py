@@ -1,6 +1,6 @@
-"""Finds the phrases that a file defines, and what else a phrasebook may declare. docs/phrases.md is the guide.
+"""Finds the phrases that a file defines, and all else that a phrasebook may declare (docs/phrases.md).
 
-Only the headers are read here. A body is parsed when a page first needs it, so a long phrasebook costs little.
+Only the headers are read here. A body is parsed when a page first needs it, so a long book costs little.
 """
 
 from __future__ import annotations
@@ -25,9 +25,11 @@ _ARROW = r"[ \t]*(?:[←⟵≔↔]|<-|[-+*/:]?=|\+\+|--)"
 _NOT_A_VARIABLE = rf"(?!{_ARROW}|[ \t]*[,.]|[ \t]*[\[(][^\n<]*[\])]{_ARROW})"
 _DIRECTIVE = re.compile(
     rf"""^(?P<margin>[ \t]*)(?:
-        (?P<phrase>(?:otherwise[ ]+)?phrase[ \t]{_NOT_A_VARIABLE})|(?P<words>words[ ](?=[\w-]+:))|(?P<part>part[ ](?=[\w-]+:))
+        (?P<phrase>(?:otherwise[ ]+)?phrase[ \t]{_NOT_A_VARIABLE})
+        |(?P<words>words[ ](?=[\w-]+:))|(?P<part>part[ ](?=[\w-]+:))
         |(?P<spell>spell[ ](?=[^\n]+:[ ]))
-        |(?P<read>read[ ](?=.*⇒|.*\n[ \t]+.*⇒))|(?P<ignore>ignore[ ](?!{_ARROW}))|(?P<title>title[ ](?!{_ARROW}))
+        |(?P<read>read[ ](?=.*⇒|.*\n[ \t]+.*⇒))
+        |(?P<ignore>ignore[ ](?!{_ARROW}))|(?P<title>title[ ](?!{_ARROW}))
         |(?P<range>range[ ](?=\S+[ ]+(?:in[ ]|≐)))|(?P<default>default[ ](?!{_ARROW}))|(?P<page>page(?=[ ]*$))
     )""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
@@ -215,7 +217,7 @@ class Phrasebook:
         definition.takes_body, definition.takes_rest = "body" in lines, "the rest" in lines
 
     def _header_end(self, start: int, last: int) -> int:
-        """A header goes on inside brackets, into a line that starts with one, and round a `≐` that ends a line."""
+        """A header goes on in brackets, into a line that starts with one, and round a last `≐`."""
         end = self._line_end(start)
         has_value = bool(re.search(r"(?m)≐ *$", self._text[start:last]))
         while end < last:

@@ -1,4 +1,4 @@
-"""Applies a phrasebook's `read`, `ignore` and `title` rules, which bring a row to the wordings that it knows."""
+"""Applies a phrasebook's `read`, `ignore` and `title` rules, which bring a row to wordings it knows."""
 
 from functools import cache, cached_property
 

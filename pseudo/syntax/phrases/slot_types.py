@@ -50,7 +50,7 @@ def _after_symbol(letters: Collection[str], row: Sequence[Token], start: int) ->
 
 
 def after_value(row: Sequence[Token], start: int, stops: Collection[str] = ()) -> int:
-    """Gives the index just past the longest sum that starts at `start`, or that ends before one of `stops`."""
+    """Gives the index past the longest sum that starts at `start`. It ends before any of `stops`."""
     index, bars = start, 0
     while index < len(row) and (token := row[index]).key not in CLOSING:
         follows_operand = (
@@ -113,6 +113,6 @@ _SHARED = {
 
 
 def slot_types(lists: Mapping[str, Sequence[str]]) -> tuple[dict[str, SlotType], dict[str, SlotType]]:
-    """Gives the types for steps, and those for values. Each word list is a type: one of its words, or an entry."""
+    """Gives the types for steps, and those for values. A word list takes one of its words, or its entry."""
     symbols = {name: SlotType(partial(_after_symbol, frozenset(words))) for name, words in lists.items()}
     return {**symbols, **_SHARED, "": SlotType(stops=_BETWEEN_STEPS)}, {**symbols, **_SHARED, "": OPEN_VALUE}

@@ -1,4 +1,4 @@
-"""Applies a phrasebook's `spell` lines, which give each word one spelling: `alpha` is `α`, and `动作` is `action`."""
+"""Applies a phrasebook's `spell` lines, which give each word one spelling: `alpha` is `α`."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -70,7 +70,7 @@ def _token(text: str, place: Token) -> Token:
 
 
 def with_minus_signs(tokens: list[Token]) -> list[Token]:
-    """Parts `T-1` and `t-n` at their hyphens, which can only subtract, so that a pattern can match the parts."""
+    """Parts `T-1` and `t-n` at their hyphens, which can only subtract, so that patterns can match them."""
     parted: list[Token] = []
     for token in tokens:
         if token.kind == "word" and re.fullmatch(r"\w(-(\w|\d+))+", token.text):

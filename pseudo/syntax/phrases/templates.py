@@ -54,7 +54,7 @@ def words_of(directive: n.Worded) -> list[str]:
 
 
 class Template:
-    """`value` is the meaning of a value or a range. `marks` and `shared` include those of the phrases it uses."""
+    """`value` is the meaning of a value or a range. `marks` and `shared` include those of its phrases."""
 
     def __init__(self, definition: Definition, shelf: Shelf, body: n.Block = ()) -> None:
         self.definition = definition
@@ -124,7 +124,7 @@ def given_values(node: n.Node, shelf: Shelf) -> Iterator[n.Name]:
 
 
 class Shelf:
-    """`known` gives the procedures of a used file, and `books_used_by` the phrasebooks that a text brings in."""
+    """`known` gives a used file's procedures, and `books_used_by` the phrasebooks that a text brings in."""
 
     def __init__(
         self, known: Known | None = None, books_used_by: Callable[[Source], list[Phrasebook]] | None = None
