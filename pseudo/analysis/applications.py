@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pseudo.analysis import calls, collections, fields, indexing, products, reductions
+from pseudo.analysis import calls, collections, fields, indexing, memory, products, reductions
 from pseudo.analysis.context import Context
 from pseudo.analysis.indexing import Subscript
 from pseudo.analysis.mentions import Role
@@ -251,6 +251,8 @@ def _call_builtin(
             for k, value in enumerate(values)
         ]
         if (answer := builtin.decides(*facts)) is not None:
+            if key == "remembers":
+                answer = memory.remembers(cx, values[0].kind, [str(fact) for fact in facts[1:]])
             return literal(span, answer)
         if key == "has" and cx.inference.entries and len(values) == 2 and values[0].kind in (ANY, OBJECT):
             # Nothing calls this procedure, so only its caller in Python can tell.

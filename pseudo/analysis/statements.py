@@ -103,7 +103,7 @@ def _traits_of_noun(noun: str) -> Trait:
 def _asks_for_a_decision(node: nodes.If) -> bool:
     """A branch that `has` may rule out must not be compiled before `has` can tell."""
     names = (part.text.lower() for part in node.condition.walk() if isinstance(part, nodes.Name))
-    return any(name in ("has", "is-array") for name in names)
+    return any(name in ("has", "is-array", "is-kind", "remembers") for name in names)
 
 
 def _count(cx: Context, node: nodes.For) -> tree.Expression:

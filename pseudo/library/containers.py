@@ -5,16 +5,20 @@ from pseudo.core.kinds import (
     BOOLEAN,
     INTEGER,
     NEVER,
+    NUMBER,
     REAL,
     TEXT,
     Container,
     HostKind,
     Kind,
     Shape,
+    TextKind,
     Trait,
+    TupleKind,
     UnitKind,
     is_array,
     is_number,
+    is_set,
     is_table,
     is_vague,
 )
@@ -75,7 +79,23 @@ def _has(owner: object = None, name: object = None, *_: object) -> bool | None:
         return fold(name) in owner.unit.members
     if isinstance(owner, HostKind):
         return fold(name) in map(fold, owner.member_names)
-    return None
+    return False if isinstance(owner, TextKind) else None
+
+
+def _is_kind(kind: object = None, name: object = None, *more: object) -> bool | None:
+    answers: dict[object, bool] = {
+        "number": kind in (INTEGER, REAL, NUMBER),
+        "string": isinstance(kind, TextKind),
+        "tuple": isinstance(kind, TupleKind),
+        "set": isinstance(kind, Container) and is_set(kind),
+    }
+    return None if more or kind is NEVER else answers.get(name)
+
+
+def _names_procedures(owner: object = None, *names: object) -> bool | None:
+    """The answer needs the object's file, so the analysis gives it."""
+    is_asked = 1 <= len(names) <= 2 and all(isinstance(name, str) for name in names)
+    return (isinstance(owner, UnitKind) and is_asked) or None
 
 
 BUILTINS = [
@@ -308,6 +328,16 @@ BUILTINS = [
         "library.has",
         ('use random_walk\nprint has(random_walk(5), "Step")', "true"),
     )._replace(decides=_has),
+    builtin(
+        "is-kind",
+        "library.is-kind",
+        ('print is-kind((1, 2), "tuple"), is-kind(1, "string")', "true false"),
+    )._replace(decides=_is_kind),
+    builtin(
+        "remembers",
+        "library.remembers",
+        ('use short_corridor\nprint remembers(short_corridor(), "Step")', "true"),
+    )._replace(decides=_names_procedures),
     builtin(
         "progress",
         "library.progress",
