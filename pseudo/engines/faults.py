@@ -10,6 +10,7 @@ from typing import Any
 from pseudo.catalogue import Words, words
 from pseudo.core import tree
 from pseudo.diagnostics import Call, Diagnostic, Interrupted, PseudoError
+from pseudo.engines.hosts import call_theirs
 from pseudo.engines.messages import MISSING, Scene, describe_fault
 from pseudo.engines.running import Settings, TimeIsUp
 from pseudo.lowering import python
@@ -26,6 +27,10 @@ def explain(error: BaseException, linker: Linker, filename: str, settings: Setti
         error = error.__context__  # Time ran out only while its calls were being unwound.
     visits = [(frame, line) for frame, line in _frames(error) if frame.f_code.co_filename == filename]
     if isinstance(error, PseudoError | BrokenPipeError) or not (visits or isinstance(error, TimeIsUp)):
+        return None
+    if isinstance(error, Exception) and any(
+        frame.f_code is call_theirs.__code__ for frame, _ in _frames(error)
+    ):
         return None
     calls: list[list[Call]] = []
     inside_expression = False

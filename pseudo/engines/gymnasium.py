@@ -14,27 +14,16 @@ import numpy as np
 
 from pseudo.core.kinds import BOOLEAN, INTEGER, REAL, HostKind, TupleKind
 from pseudo.diagnostics import PseudoError, fault
-from pseudo.engines.hosts import Host
+from pseudo.engines.environment_host import DEFAULT_LIMIT, FIELDS, METHODS, MOST_STATES, EnvironmentHost, Step
 
-DEFAULT_LIMIT = 10_000
-MOST_STATES = 10_000_000
 # Any other wrapper may change what the environment does, so that `P` no longer describes it.
 _PASSIVE_WRAPPERS = {"TimeLimit", "OrderEnforcing", "PassiveEnvChecker", "RecordEpisodeStatistics"}
 
-_COUNTS = ("states", "dimensions", "actions", "limit", "rows", "columns")
 _KIND = HostKind(
     "a Gymnasium environment",
+    (*FIELDS, ("rows", INTEGER), ("columns", INTEGER), ("has_model", BOOLEAN)),
     (
-        *((name, INTEGER) for name in _COUNTS),
-        ("least_action", REAL),
-        ("greatest_action", REAL),
-        ("has_model", BOOLEAN),
-    ),
-    (
-        ("Reset", 0, INTEGER),
-        ("Step", 1, TupleKind((REAL, INTEGER, BOOLEAN, BOOLEAN))),
-        ("Entry", 1, REAL),
-        ("Bounds", 1, TupleKind((REAL, REAL))),
+        *METHODS,
         ("Outcomes", 2, INTEGER),
         ("Outcome", 3, TupleKind((REAL, REAL, INTEGER, BOOLEAN))),
         ("Cell", 2, INTEGER),
@@ -88,26 +77,17 @@ def _guarded(
     return guarded
 
 
-class GymnasiumHost(Host):
-    """States and actions count from 0. A continuous state is read entry by entry, from 1."""
-
+class GymnasiumHost(EnvironmentHost):
     pseudo_kind = _KIND
 
     def __init__(self, env: Any, name: str) -> None:
-        self.env, self.name = env, name
-        self.limit: int = (env.spec and env.spec.max_episode_steps) or DEFAULT_LIMIT
-        self.states = self.dimensions = self.actions = 0
-        self.least_action = self.greatest_action = 0.0
-        self._seed: int | None = None
-        self._entries: list[float] = []
-        self._box: Any = None
+        super().__init__(env, name)
+        self.limit = (env.spec and env.spec.max_episode_steps) or DEFAULT_LIMIT
         self._read_spaces()
         self.has_model = bool(self.states) and _has_model(env)
         self._map, self._arrows = _picture(env.unwrapped) if self.has_model else ([], "")
         self.rows, self.columns = len(self._map), len(self._map[0]) if self._map else 0
-        self.pseudo_file = (
-            "gym_discrete" if self.states else "gym_continuous" if self.actions else "gym_continuous_action"
-        )
+        self.pseudo_file = "gym_discrete" if self.states else self._vector_file()
 
     def __repr__(self) -> str:
         return f"gym:{self.name}"
@@ -123,41 +103,50 @@ class GymnasiumHost(Host):
             if self.states > MOST_STATES:
                 raise fault("gymnasium.too-many-states", name=self.name, count=self.states, most=MOST_STATES)
         elif seen.is_np_flattenable:
-            self._box = spaces.flatten_space(seen)
+            box: Any = spaces.flatten_space(seen)
+            self._state_bounds = [
+                (float(low), float(high)) for low, high in zip(box.low, box.high, strict=True)
+            ]
             self.dimensions = spaces.flatdim(seen)
         else:
             raise fault("gymnasium.unsized-observations", name=self.name, space=str(seen))
         if isinstance(action, spaces.Discrete):
             self.actions, self._first_action = int(action.n), int(action.start)
-        elif isinstance(action, spaces.Box) and action.low.size == 1 and self.dimensions:
-            self.least_action, self.greatest_action = float(action.low.item()), float(action.high.item())
+        elif isinstance(action, spaces.Box) and self.dimensions:
+            self._action_box, self.action_dimensions = action, action.low.size
         else:
             raise fault("gymnasium.unusable-actions", name=self.name, space=str(action))
 
-    def begin_run(self, seed: int) -> None:
-        self._seed = seed
-
     @_guarded
-    def reset(self) -> int:
+    def _reset(self) -> int:
         observation, _ = self.env.reset(seed=self._seed)
         self._seed = None  # Later episodes go on with the same stream.
         return self._observe(observation)
 
     @_guarded
-    def step(self, action: float) -> tuple[float, int, bool, bool]:
-        if self.actions:
-            given = action + self._first_action
-        else:
-            given = self.env.action_space.low.copy()
-            given.fill(min(max(action, self.least_action), self.greatest_action))
-        observation, reward, terminated, truncated, _ = self.env.step(given)
+    def _step(self, action: Any) -> Step:
+        observation, reward, terminated, truncated, _ = self.env.step(action)
         return float(reward), self._observe(observation), bool(terminated), bool(truncated)
 
-    def entry(self, place: int) -> float:
-        return self._entries[place - 1]
+    def state(self, number: int) -> Any:
+        counts = [count for _, count in self._digits]
+        places = np.unravel_index(number, counts)
+        digits = tuple(int(place) + start for place, (start, _) in zip(places, self._digits, strict=True))
+        return digits if len(digits) > 1 else digits[0]
 
-    def bounds(self, place: int) -> tuple[float, float]:
-        return float(self._box.low[place - 1]), float(self._box.high[place - 1])
+    def action(self, number: int) -> int:
+        return number + self._first_action
+
+    def begin_trial(self) -> bool:
+        """A copy of an environment that draws or records its episodes would do so too."""
+        if self.env.render_mode is not None or not super().begin_trial():
+            return False
+        self._seed = self._trial_seed  # Some environments are copied by being made anew, with no seed.
+        return True
+
+    def begin_run(self, seed: int) -> None:
+        super().begin_run(seed)
+        self._trial_seed = seed + 1
 
     @_guarded
     def outcomes(self, state: int, action: int) -> int:

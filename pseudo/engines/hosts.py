@@ -1,6 +1,8 @@
 """A *host* is a Python object that a program takes as an input, and reaches only through listed members."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any
 
 from pseudo.core.kinds import HostKind
 
@@ -14,3 +16,13 @@ class Host(ABC):
     @abstractmethod
     def begin_run(self, seed: int) -> None:
         """Takes the seed of the run that is about to start, so that the run can be repeated."""
+
+
+def call_theirs(function: Callable[..., Any], *arguments: Any, **by_name: Any) -> Any:
+    """Calls the user's own Python. An exception that passes through here is left as it is."""
+    return function(*arguments, **by_name)
+
+
+def brief(value: Any) -> str:
+    text = " ".join(repr(value).split())
+    return text if len(text) <= 70 else f"{text[:69]}…"

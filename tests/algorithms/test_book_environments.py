@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import pseudo
+from tests import references
 from tests.algorithms.harness import assert_close, run
 
 
@@ -100,3 +101,18 @@ def test_steps_follow_the_model(env, state, action):
     chances, rewards = model_of(env)
     np.testing.assert_allclose(result["seen"], chances[state, action], atol=0.015)
     assert abs(np.mean(result["paid"]) - rewards[state, action]) <= 4 * np.std(result["paid"]) / 141 + 1e-9
+
+
+@pytest.mark.parametrize(
+    ("name", "reference"),
+    [
+        ("maximization_bias", references.MaximizationBias()),
+        ("dyna_maze", references.DynaMaze()),
+        ("long_walk", references.LongWalk()),
+        ("access_control", references.AccessControl()),
+    ],
+)
+def test_q_learning_replays_on_the_references_environment(name, reference):
+    inputs = {"episodes": 20, "limit": 300, "alpha": 0.137, "gamma": 0.913, "initial": 0.319}
+    expected = references.q_learning(env=reference, rng=references.Stream(0), **inputs)
+    assert_close(run("q_learning", env=name, **inputs)["Q"], expected["Q"])
