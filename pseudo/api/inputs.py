@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from pseudo.analysis.files import File, Loader, locate, shipped
 from pseudo.analysis.headers import constant
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in, setting
+from pseudo.api.learning_inputs import host_for, knows_word, may_need_numbering
 from pseudo.catalogue import listed, words
 from pseudo.core.sketches import Sketch
 from pseudo.diagnostics import PseudoError, did_you_mean, fault, nearest
@@ -167,21 +168,35 @@ class Inputs:
             given = (nodes.Name(parameter.span, value.host),) if value.host else call.arguments
             default = nodes.Apply(parameter.span, nodes.Name(parameter.span, alias), given, "(")
             file.body = tuple(replace(s, default=default) if s is parameter else s for s in file.body)
+        if (env := file.uses.get("env file")) and may_need_numbering(
+            self.file, env, file.uses.get("features file")
+        ):
+            file.uses["numbered file"] = loader.load(shipped()["numbering"])
+            file.body = tuple(
+                _numbered(s) if isinstance(s, nodes.Parameter) and s.name.text == "env" else s
+                for s in file.body
+            )
         return file
 
     def _interpret(self, name: str, value: Any) -> Any:
         if isinstance(value, os.PathLike):
             value = os.fspath(value)
-        if _is_gymnasium(value, self._takes_file(name)):
-            from pseudo.engines.gymnasium import adapt
-
-            return adapt(value)
+        if host := host_for(self.file, name, value, self._takes_file(name)):
+            return host
+        if self._is_word_for_number(name, value):
+            return str(value)
         if not isinstance(value, str):
             return plain(value)
         if name in self.declared and not value.startswith(("[", '"')):
             if self._takes_file(name) or (".pseudo" in value and _split(value)[0].endswith(".pseudo")):
                 return FileValue(str(value))
         return self._read(name, value) if isinstance(value, Typed) else str(value)
+
+    def _is_word_for_number(self, name: str, value: Any) -> bool:
+        """`initial=random` is a word, where the input has no range and the program looks for that word."""
+        parameter = self.declared.get(name)
+        is_open = parameter and not parameter.allowed and type(_literal(parameter.default)) is float
+        return bool(is_open) and isinstance(value, str) and value.isalpha() and knows_word(self.file, value)
 
     def _takes_file(self, name: str) -> bool:
         default = self.declared[name].default if name in self.declared else None
@@ -215,11 +230,18 @@ class Inputs:
             parameter
             and isinstance(default, int | float)
             and not isinstance(value, int | float | None | list)
+            and not self._is_word_for_number(name, value)
         ):
             raise fault("inputs.wrong-kind", parameter.span, name=name, value=repr(value))
         if parameter and (isinstance(parameter.allowed, nodes.Interval) or type(default) is float):
             return float(value) if type(value) is int and abs(value) < 2**53 else value
         return int(value) if type(default) is int and type(value) is float and value.is_integer() else value
+
+
+def _numbered(env: nodes.Parameter) -> nodes.Parameter:
+    assert env.default
+    made = nodes.Apply(env.span, nodes.Name(env.span, "numbered file"), (env.default,), "(")
+    return replace(env, default=nodes.Field(env.span, made, nodes.Name(env.span, "numbered")))
 
 
 def _literal(node: nodes.Expression | None) -> Any:
@@ -238,11 +260,3 @@ def _has_input(program: str, name: str) -> bool:
     with suppress(PseudoError):
         return bool(Inputs(Loader("utf-8").load(locate(program))).spelling(name))
     return False
-
-
-def _is_gymnasium(value: Any, takes_file: bool) -> bool:
-    if isinstance(value, str):
-        return takes_file and value.startswith("gym:")
-    return any(
-        each.__module__.startswith("gymnasium.") and each.__name__ == "Env" for each in type(value).__mro__
-    )
