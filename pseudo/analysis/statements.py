@@ -104,6 +104,15 @@ def _traits_of_noun(noun: str) -> Trait:
     return Trait.UNDECLARED if noun in ("array", "vector", "matrix") else Trait.NONE
 
 
+<<<<<<< HEAD
+=======
+def _asks_for_a_decision(node: nodes.If) -> bool:
+    """A branch that `has` may rule out must not be compiled before `has` can tell."""
+    names = (part.text.lower() for part in node.condition.walk() if isinstance(part, nodes.Name))
+    return any(name in ("has", "is-array", "is-kind", "remembers") for name in names)
+
+
+>>>>>>> worlds
 def _count(cx: Context, node: nodes.For) -> tree.Expression:
     first, last = cx.expression(node.first), cx.expression(node.last)
     step = cx.expression(node.step) if node.step else literal(node.span, 1)
