@@ -1,4 +1,4 @@
-"""Rewrites what a printed page does in two dimensions, or in a book's own way, as rows of the base notation."""
+"""Rewrites what a printed page does in two dimensions, or in a book's own way, as plain rows."""
 
 import re
 from collections.abc import Collection
@@ -35,7 +35,7 @@ def plain_rows(
     if phrases or re.search(_DECORATION, text):
         from pseudo.syntax.decorated_names import with_decorated_names
 
-        rows = with_decorated_names(rows, [*inputs, *(phrases.default_names if phrases else ())])
+        rows = with_decorated_names(rows, [*inputs, *(phrases.symbols if phrases else ())])
     if phrases:
         rows = phrases.rewritten(rows, faults)
     if is_page or re.search(_CASE, text):

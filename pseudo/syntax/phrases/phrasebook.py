@@ -1,13 +1,11 @@
-"""Finds the phrases that a file defines, and what else a phrasebook may declare. docs/phrases.md is the guide.
+"""Finds the phrases that a file defines, and all else that a phrasebook may declare (docs/phrases.md).
 
-Only the headers are read here. A body is parsed when a page first needs it, so a long phrasebook costs little.
+Only the headers are read here. A body is parsed when a page first needs it, so a long book costs little.
 """
 
 from __future__ import annotations
 
 import re
-from collections import ChainMap
-from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
@@ -23,14 +21,17 @@ from pseudo.syntax.scanner import TAB_WIDTH
 from pseudo.syntax.subscripts import Conventions
 from pseudo.syntax.wordings import WORDINGS
 
-_NOT_A_VARIABLE = r"(?![ \t]*(?:[←⟵≔,.↔]|<-|[-+*/:]?=|\+\+|--|[\[(][^\n<]*[\])][ \t]*(?:←|<-|:?=)))"
+_ARROW = r"[ \t]*(?:[←⟵≔↔]|<-|[-+*/:]?=|\+\+|--)"
+_NOT_A_VARIABLE = rf"(?!{_ARROW}|[ \t]*[,.]|[ \t]*[\[(][^\n<]*[\])]{_ARROW})"
 _DIRECTIVE = re.compile(
     rf"""^(?P<margin>[ \t]*)(?:
-        (?P<phrase>(?:otherwise[ ]+)?phrase[ \t])|(?P<words>words[ ](?=[\w-]+:))|(?P<part>part[ ](?=[\w-]+:))
+        (?P<phrase>(?:otherwise[ ]+)?phrase[ \t]{_NOT_A_VARIABLE})
+        |(?P<words>words[ ](?=[\w-]+:))|(?P<part>part[ ](?=[\w-]+:))
         |(?P<spell>spell[ ](?=[^\n]+:[ ]))
-        |(?P<read>read[ ](?=.*⇒|.*\n[ \t]+.*⇒))|(?P<ignore>ignore[ ])|(?P<title>title[ ])
-        |(?P<range>range[ ](?=.*≐))|(?P<default>default[ ])|(?P<page>page(?=[ ]*$))
-    ){_NOT_A_VARIABLE}""",
+        |(?P<read>read[ ](?=.*⇒|.*\n[ \t]+.*⇒))
+        |(?P<ignore>ignore[ ](?!{_ARROW}))|(?P<title>title[ ](?!{_ARROW}))
+        |(?P<range>range[ ](?=\S+[ ]+(?:in[ ]|≐)))|(?P<default>default[ ](?!{_ARROW}))|(?P<page>page(?=[ ]*$))
+    )""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
 Kind = Literal["step", "value", "default", "range", "page"]
@@ -216,7 +217,7 @@ class Phrasebook:
         definition.takes_body, definition.takes_rest = "body" in lines, "the rest" in lines
 
     def _header_end(self, start: int, last: int) -> int:
-        """A header goes on inside brackets, into a line that starts with one, and round a `≐` that ends a line."""
+        """A header goes on in brackets, into a line that starts with one, and round a last `≐`."""
         end = self._line_end(start)
         has_value = bool(re.search(r"(?m)≐ *$", self._text[start:last]))
         while end < last:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from pseudo.syntax import keywords
-from pseudo.syntax.patterns import SlotType
+from pseudo.syntax.patterns import SlotType, key_of
 from pseudo.syntax.slots import SLOT_TYPES
 from pseudo.syntax.tokens import ARROWS, CLOSING, Token, after_bracket, ends_operand, key_at
 
@@ -44,13 +44,13 @@ def _after_any(row: Sequence[Token], start: int, stops: Collection[str] = ("←"
 
 
 def _after_symbol(letters: Collection[str], row: Sequence[Token], start: int) -> int:
-    if key_at(row, start) not in letters:
+    if start == len(row) or key_of(row[start]) not in letters:
         return start
     return after_bracket(row, start + 1) if key_at(row, start + 1) == "[" else start + 1
 
 
 def after_value(row: Sequence[Token], start: int, stops: Collection[str] = ()) -> int:
-    """Gives the index just past the longest sum that starts at `start`, or that ends before one of `stops`."""
+    """Gives the index past the longest sum that starts at `start`. It ends before any of `stops`."""
     index, bars = start, 0
     while index < len(row) and (token := row[index]).key not in CLOSING:
         follows_operand = (
@@ -101,13 +101,18 @@ _SHARED = {
     "start": SlotType(holds_at=_is_start),
     "margin": SlotType(holds_at=lambda row, index: index == 0),
     "end": SlotType(holds_at=_is_end),
-    "pause": SlotType(holds_at=lambda row, index: key_at(row, index) in (",", "arbitrarily", "except") and key_at(row, index + 1) != "a"),
+    "pause": SlotType(
+        holds_at=lambda row, index: (
+            key_at(row, index) in (",", "arbitrarily", "except") and key_at(row, index + 1) != "a"
+        )
+    ),
+    "space": SlotType(holds_at=lambda row, index: not _touches(row, index)),
     "gap": SlotType(holds_at=_follows_gap),
     "tight": SlotType(holds_at=_touches),
 }
 
 
 def slot_types(lists: Mapping[str, Sequence[str]]) -> tuple[dict[str, SlotType], dict[str, SlotType]]:
-    """Gives the types for steps, and those for values. Each word list is a type: one of its words, or an entry."""
+    """Gives the types for steps, and those for values. A word list takes one of its words, or its entry."""
     symbols = {name: SlotType(partial(_after_symbol, frozenset(words))) for name, words in lists.items()}
     return {**symbols, **_SHARED, "": SlotType(stops=_BETWEEN_STEPS)}, {**symbols, **_SHARED, "": OPEN_VALUE}
