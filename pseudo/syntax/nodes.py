@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast, dataclass_transform
 
 from pseudo.source import Span
 
@@ -487,14 +487,14 @@ NodeT = TypeVar("NodeT", bound=Node)
 
 def rebuilt(original: NodeT, change: Callable[[Any], Node]) -> NodeT:
     """Gives a new node like `original`, with what `change` makes of each of its children."""
-    twin: NodeT = object.__new__(type(original))
+    twin = object.__new__(type(original))
     for name, value in vars(original).items():
         if isinstance(value, Node):
             value = change(value)
         elif type(value) is tuple:
             value = tuple([change(item) if isinstance(item, Node) else item for item in value])
         setattr(twin, name, value)
-    return twin
+    return cast(NodeT, twin)
 
 
 def copied(original: NodeT) -> NodeT:

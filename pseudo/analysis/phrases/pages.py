@@ -112,7 +112,7 @@ class _Defaults:
                 yield name, parse_expression(Source(match[2], f"<{name}>"))
 
     def supplied_to(self, body: n.Block) -> n.Block:
-        """Puts each default just above the first line that needs it. Procedures need theirs from the start."""
+        """Puts each default just above the first line that needs it, or first if a procedure does."""
         opening = next((place for place, each in enumerate(body) if not _is_preface(each)), len(body))
         early = self._needed_by(each for each in body if isinstance(each, n.Procedure))
         return *body[:opening], *early, *self._supplied(body[opening:])

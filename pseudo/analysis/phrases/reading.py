@@ -89,7 +89,7 @@ class PhraseReader:
             file.body = (n.Broken(listing.program.span, hides_names=True),)
 
     def _lent(self, template: Template, own: Phrasebook | None) -> Lenders:
-        """A body knows the files that it uses and, if it is not in the page's file, what its own file knows."""
+        """A body knows the files that it uses and, outside the page's file, what its own file knows."""
         book = template.definition.book
         if book is own or template not in self._lenders:
             used = {
