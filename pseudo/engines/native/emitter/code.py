@@ -1,14 +1,16 @@
 """Writes the instructions of one LLVM function."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from pseudo.engines.native.emitter.module import LIKELY, Module
+from pseudo.engines.native.emitter.module import EMPTY, LIKELY, Module
 from pseudo.engines.native.emitter.values import Value, constant, llvm_type
 from pseudo.engines.native.layouts import BOOLEAN, HALF, INTEGER, Layout, header_of, parts_of
 from pseudo.engines.native.state import Reason
 
+import os
+HINTS=['"llvm.loop.interleave.count", i32 '+os.environ.get("IL","1")]+(['"llvm.loop.vectorize.predicate.enable", i1 1'] if os.environ.get("PRED","1")=="1" else [])
 _NO_DETAILS = (constant(0), constant(0))
 
 
@@ -23,13 +25,18 @@ class LoopLabels(NamedTuple):
     end: str
 
 
+# This has a flag for each site and reason.
+Deferred = dict[tuple[str, Reason], Place]
+
+
 class Code:
     def __init__(self, module: Module) -> None:
         self.module = module
         self.site = "0"  # The number of the node that a failed check is blamed on.
         self.loops: list[LoopLabels] = []
-        # Where this is set, it takes the place of the halt that follows a failed check.
-        self.on_failure: Callable[[Value], None] | None = None
+        self.fallback: str | None = None  # Where this is set, a failed check jumps to it, and does not halt.
+        self.deferred: Deferred | None = None  # Where this is set, a failed check only raises a flag.
+        self.may_halt = False
         self.access_note = ""  # It is added to each access to an entry.
         self.opening: list[str] = []  # These lines come before all the others.
         self.label = "start"
@@ -77,7 +84,8 @@ class Code:
         return self.boolean(f"xor i1 {self.bit(condition)}, true")
 
     def select(self, condition: Value, a: Value, b: Value) -> Value:
-        return self.emit(a.layout, f"select i1 {self.bit(condition)}, {a}, {b}")
+        """The note keeps LLVM from turning it back into a branch."""
+        return self.emit(a.layout, f"select i1 {self.bit(condition)}, {a}, {b}, !unpredictable {EMPTY}")
 
     def pack(self, layout: Layout, parts: Sequence[Value]) -> Value:
         whole = Value(layout, "zeroinitializer")
@@ -154,14 +162,45 @@ class Code:
         """Halts the run unless the condition holds."""
         if condition.known is True:
             return
-        if self.on_failure:
-            self.on_failure(condition)
-            return
+        if self.fallback:
+            self.go_on_if(condition, self.fallback, is_likely=True)
+        elif self.deferred is not None:
+            self._defer(self.deferred, condition, reason)
+        else:
+            self._halt_unless(condition, reason, details)
+
+    def _halt_unless(self, condition: Value, reason: Reason, details: Sequence[Value]) -> None:
+        self.may_halt = True
         first, second = [*details, *_NO_DETAILS][:2]
         call = f"call void @halt(i64 {self.site}, i64 {int(reason)}, {first}, {second})"
         if call not in self._halts:
             self._halts[call] = self.new_label()
         self.go_on_if(condition, self._halts[call], is_likely=True)
+
+    def _defer(self, flags: Deferred, condition: Value, reason: Reason) -> None:
+        if (self.site, reason) not in flags:
+            flags[self.site, reason] = self.slot(BOOLEAN)
+            self.opening.append(f"store i8 0, ptr {flags[self.site, reason].address}")
+        flag = flags[self.site, reason]
+        self.store(flag, self.emit(BOOLEAN, f"or {self.load(flag)}, {self.negated(condition).text}"))
+
+    @contextmanager
+    def deferring_checks(self) -> Iterator[Deferred]:
+        """The code must be safe to go on with wrong values, until `make_deferred_checks`."""
+        self.deferred = flags = Deferred()
+        yield flags
+        self.deferred = None
+
+    def make_deferred_checks(self, flags: Deferred) -> None:
+        """Limits come first, since a fault may only follow from one."""
+        for (self.site, reason), flag in sorted(flags.items(), key=lambda each: -each[0][1]):  # noqa: B020
+            self.require(self.negated(self.load(flag)), reason)
+
+    def independent_turns(self) -> str:
+        """Returns the note for a loop whose turns touch different entries, and marks the accesses to come."""
+        group = self.module.note("distinct !{}")
+        self.access_note = f", !llvm.access.group {group}"
+        return self.module.loop_note(f'"llvm.loop.parallel_accesses", {group}', *HINTS)
 
     def halt(self, reason: Reason) -> None:
         self.require(constant(False), reason)

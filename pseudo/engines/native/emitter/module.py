@@ -12,7 +12,7 @@ _PRELUDE = [
     f"@constants = internal global [4 x i64] [i64 {2**62}, i64 0, i64 0, i64 0]",
 ]
 # These are the numbers of the notes that every module has.
-LIKELY, _ALIAS_ROOT = "!0", "!1"
+LIKELY, _ALIAS_ROOT, EMPTY = "!0", "!1", "!2"
 
 
 class Instance(NamedTuple):
@@ -20,6 +20,7 @@ class Instance(NamedTuple):
 
     name: str
     result: Layout
+    may_halt: bool
 
 
 class Module:
@@ -29,7 +30,7 @@ class Module:
         self.fault_codes: list[str] = []
         self._definitions: list[str] = [*_PRELUDE]
         self._declared: set[str] = set()
-        self._notes = ['!{!"branch_weights", i32 100000, i32 1}', '!{!"memory"}']
+        self._notes = ['!{!"branch_weights", i32 100000, i32 1}', '!{!"memory"}', "!{}"]
         self._alias_tags: dict[Hashable, str] = {}
         self._texts: dict[str, Value] = {}
         self._names = 0
@@ -57,6 +58,9 @@ class Module:
         name = f"!{len(self._notes)}"
         self._notes.append(text.replace("SELF", name))
         return name
+
+    def loop_note(self, *hints: str) -> str:
+        return self.note(f"distinct !{{{', '.join(['SELF', *(f'!{{!{hint}}}' for hint in hints)])}}}")
 
     def alias_tag(self, sort_of_place: Hashable) -> str:
         """LLVM may take it that places with different tags never overlap."""

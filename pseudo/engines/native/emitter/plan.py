@@ -18,6 +18,9 @@ from pseudo.source import Span
 from pseudo.transforms.calls import CallGraph
 
 
+_FEW_VECTOR_STEPS = 16
+
+
 class Record:
     """Says where the fields of objects lie, or the variables of one file that is made into objects."""
 
@@ -57,6 +60,7 @@ class Plan:
         self.names = {function: self.module.new_name(function.name) for function in program.functions}
         self.sites = [Site(None, program.main)]
         self.messages: list[Message] = []
+        self.kernels: dict[Hashable, str] = {}  # These name the loops of vector arithmetic, by their form.
         self.symbols: dict[str, int] = {}
         self.globals: dict[Variable, Place] = {}
         self.objects = Record(self.module)
@@ -95,6 +99,20 @@ class Plan:
     def message_number(self, message: Message) -> int:
         self.messages.append(message)
         return len(self.messages) - 1
+
+    @cached_property
+    def repeated(self) -> set[Function]:
+        """Finds the functions that are called from a loop, or by recursion."""
+        bodies = (each.body for each in self.program.functions)
+        loops = [each for body in bodies for each, depth in tree.with_loop_depths(body) if isinstance(each, tree.Loop) and not depth]
+        terms = (part.operands[1] for parts in self.parts.values() for part in parts if isinstance(part, tree.Reduce))
+        in_terms = (callee for term in terms for part in term.walk() for callee in self.graph.called_by(part))
+        return set(self.graph.reached_from([*self.graph.called_in(loops), *in_terms, *self.graph.cycles]))
+
+    @cached_property
+    def has_much_vector_work(self) -> bool:
+        """Then the loops are not worth writing out at each use."""
+        return sum(isinstance(part, tree.Elementwise) for parts in self.parts.values() for part in parts) > _FEW_VECTOR_STEPS
 
     @cached_property
     def value_uses(self) -> dict[Function, set[bool]]:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from pseudo.core import tree
+from pseudo.core.kinds import levels
 from pseudo.core.program import Function, Program
 from pseudo.engines.native.emitter import vectors
 from pseudo.engines.native.emitter.calls import parameter_layouts
@@ -77,17 +78,33 @@ def emit(program: Program, target: Target) -> Emitted:
 
 
 def _attributes(plan: Plan) -> dict[Function, str]:
+    """LLVM's effort goes where the run's time does."""
+    import os
     sizes: dict[Function, int] = {}
     attributes = {}
     for function in (each for group in plan.graph.components for each in group):
         parts = plan.parts[function]
-        size = len(parts) + sum(
-            sizes.get(part.function, 0) for part in parts if isinstance(part, tree.Invoke)
+        size = len(parts) + sum(sizes.get(part.function, 0) for part in parts if isinstance(part, tree.Invoke))
+        has_loops = any(isinstance(each, tree.Loop) for each in tree.statements(function.body)) or any(
+            isinstance(part, tree.Reduce | tree.Elementwise) for part in parts
         )
-        attributes[function] = ""
-        if size < _INLINE_BELOW and function.procedure and function not in plan.graph.cycles:
+        if function not in plan.repeated:
+            attributes[function] = "noinline" if has_loops else os.environ.get("COLD","noinline optnone")
+        elif any(map(_works_on_matrices, parts)):
+            attributes[function] = os.environ.get("MAT","noinline optsize minsize")
+        elif size < _INLINE_BELOW and function.procedure and function not in plan.graph.cycles:
             sizes[function], attributes[function] = size, "alwaysinline"
+        else:
+            attributes[function] = ""
+        if plan.has_much_vector_work and any(isinstance(part, tree.Elementwise) for part in parts) and attributes[function] in ("noinline", ""):
+            attributes[function] = os.environ.get("MAT2","noinline optsize minsize")
     return attributes
+
+
+def _works_on_matrices(part: tree.Expression) -> bool:
+    """The time then goes in the runtime's loops, and not in the code round them."""
+    is_whole = isinstance(part, tree.Elementwise) or (isinstance(part, tree.Operation) and part.form.sums_products)
+    return is_whole and any(len(levels(each.kind)) > 1 for each in (part, *part.operands))
 
 
 def _write_function(plan: Plan, function: Function, attributes: str) -> None:

@@ -108,7 +108,10 @@ def _call(code: Routine, function: Any, arguments: Sequence[Any]) -> Any:
     key = function, *((Value, each.layout) if isinstance(each, Value) else each for each in arguments)
     if key not in code.module.instances:
         code.module.instances[key] = _instance(code.module, function, arguments)
-    name, result = code.module.instances[key]
+    name, result, may_halt = code.module.instances[key]
+    if may_halt and code.fallback:
+        code.jump(code.fallback)
+    code.may_halt |= may_halt
     passed = [each for each in arguments if isinstance(each, Value)]
     return code.adopt(code.call(name, result, [f"i64 {code.site}", *passed]))
 
@@ -128,7 +131,8 @@ def _instance(module: Module, function: FunctionType, arguments: Sequence[Any]) 
         walk.assign_name(assigned, walk.names.pop(assigned))
     walk.block(definition.body)
     parameters = ["i64 %site", *(str(each) for each in given if isinstance(each, Value))]
-    return Instance(name, code.finish(name, parameters, ATTRIBUTES.get(function, "")))
+    result = code.finish(name, parameters, ATTRIBUTES.get(function, ""))
+    return Instance(name, result, code.may_halt)
 
 
 class _Walk:

@@ -1,15 +1,17 @@
 """Writes arithmetic on whole vectors: an expression is one loop, with no vectors in between."""
 
+from collections.abc import Hashable
+from contextlib import nullcontext
+
 from pseudo.core import kinds, tree
 from pseudo.engines.native.emitter import places
-from pseudo.engines.native.emitter.code import Place
+from pseudo.engines.native.emitter.routine import Routine
 from pseudo.engines.native.emitter.frame import Frame
 from pseudo.engines.native.emitter.primitives import place_at
-from pseudo.engines.native.emitter.subset import fill_template
+from pseudo.engines.native.emitter.subset import fill_template, new_routine
 from pseudo.engines.native.emitter.values import Value, constant
-from pseudo.engines.native.layouts import BOOLEAN, INTEGER, REAL, Layout, block_of
+from pseudo.engines.native.layouts import INTEGER, NEVER, REAL, Layout, block_of
 from pseudo.engines.native.refusals import unsupported
-from pseudo.engines.native.state import Reason
 
 
 def dense(frame: Frame, node: tree.Expression, array: Value, entry: Layout) -> Value:
@@ -115,48 +117,63 @@ class _Loop:
                 )
 
     def write_into(self, out: Value) -> Value:
-        code, module = self.frame.code, self.frame.code.module
-        count = code.runtime("entry_count", self.model)
-        failures: dict[tree.Expression, Place] = {}
-        # Each turn touches only its own entries, so LLVM need not test whether the vectors overlap.
-        group = module.note("distinct !{}")
-        hints = [f'!{{!"llvm.loop.parallel_accesses", {group}}}', '!{!"llvm.loop.unroll.disable"}']
-        hints += [
-            '!{!"llvm.loop.interleave.count", i32 1}',
-            '!{!"llvm.loop.vectorize.predicate.enable", i1 1}',
-        ]
-        with code.counting(
-            constant(0), count, 1, module.note(f"distinct !{{SELF, {', '.join(hints)}}}")
-        ) as turn:
-            code.access_note = f", !llvm.access.group {group}"
-            result = code.converted(self._entry_of(self.root, turn, failures), self.entry)
-            code.store(place_at(code.runtime("flat_pointer", out, turn)), result)
-            code.access_note = ""
-        for node, flag in failures.items():
-            self.frame.blame(node)
-            code.require(code.negated(code.load(flag)), Reason.FAULT)
+        """Expressions of the same form share one function, which holds the loop."""
+        code, plan = self.frame.code, self.frame.plan
+        operands = [_first_entry(code, each) for each in (*self._operands.values(), out)]
+        steps = [part for part in self._steps(self.root) if part not in self._operands]
+        sites = []
+        for step in steps:
+            self.frame.blame(step)
+            sites.append(Value(INTEGER, code.site))
+        arguments = [code.runtime("entry_count", self.model), *operands, *sites]
+        key = self._form_of(self.root), out.layout.parts
+        if key not in plan.kernels:
+            plan.kernels[key] = self._write_kernel(steps, [each.layout for each in arguments])
+        code.call(plan.kernels[key], NEVER, arguments)
         return out
 
-    def _entry_of(self, node: tree.Expression, turn: Value, failures: dict[tree.Expression, Place]) -> Value:
-        code = self.frame.code
+    def _steps(self, node: tree.Expression) -> list[tree.Expression]:
+        inner = [] if node in self._operands else [each for part in node.operands for each in self._steps(part)]
+        return [*inner, node]
+
+    def _form_of(self, node: tree.Expression) -> Hashable:
         if operand := self._operands.get(node):
-            return (
-                code.load(place_at(code.runtime("flat_pointer", operand, turn)))
-                if operand.layout.is_array
-                else operand
-            )
-        assert isinstance(node, tree.Elementwise) and node.form.vector
-        entries = [self._entry_of(each, turn, failures) for each in node.operands]
-        if not _is_exact(node):
-            entries = [code.converted(each, REAL) for each in entries]
+            return operand.layout.is_array, operand.layout.innermost
+        assert isinstance(node, tree.Elementwise)
+        return node.form.vector, _is_exact(node), *map(self._form_of, node.operands)
 
-        def note_failure(holds: Value) -> None:
-            """A loop that can be left midway is not vectorised, so a fault waits until its end."""
-            flag = failures[node] = failures.get(node) or code.variable(BOOLEAN)
-            code.store(flag, code.select(holds, code.load(flag), constant(True)))
+    def _write_kernel(self, steps: list[tree.Expression], layouts: list[Layout]) -> str:
+        plan = self.frame.plan
+        code, parameters = new_routine(plan.module), [Value(each, f"%p{k}") for k, each in enumerate(layouts)]
+        count, *given = parameters
+        operands = dict(zip(self._operands, given, strict=False))
+        out, *sites = given[len(operands) :]
+        with code.counting(constant(0), count, 1, code.independent_turns()) as turn:
+            values = {node: _entry_at(code, each, turn) for node, each in operands.items()}
+            # Only a loop that cannot be left midway is vectorised. A wrong integer might trap, though.
+            with nullcontext() if self._has_integers else code.deferring_checks() as deferred:
+                for step, site in zip(steps, sites, strict=True):
+                    code.site = site.text
+                    values[step] = _apply(code, step, [values[each] for each in step.operands])
+            code.store(place_at(code.runtime("entry_pointer", out, turn)), code.converted(values[self.root], self.entry))
+        code.access_note = ""
+        code.make_deferred_checks(deferred or {})
+        name = plan.module.new_name("vector")
+        code.finish(name, parameters, "noinline" if plan.has_much_vector_work else "alwaysinline")
+        return name
 
-        self.frame.blame(node)
-        code.on_failure = None if self._has_integers else note_failure
-        result = fill_template(code, node.form.vector, dict(zip(node.form.parameters, entries, strict=True)))
-        code.on_failure = None
-        return result
+
+def _first_entry(code: Routine, operand: Value) -> Value:
+    return code.part(operand, "data") if operand.layout.is_array else operand
+
+
+def _entry_at(code: Routine, operand: Value, turn: Value) -> Value:
+    is_vector = operand.layout.sort == "pointer"
+    return code.load(place_at(code.runtime("entry_pointer", operand, turn))) if is_vector else operand
+
+
+def _apply(code: Routine, step: tree.Expression, entries: list[Value]) -> Value:
+    assert isinstance(step, tree.Elementwise) and step.form.vector
+    if not _is_exact(step):
+        entries = [code.converted(each, REAL) for each in entries]
+    return fill_template(code, step.form.vector, dict(zip(step.form.parameters, entries, strict=True)))

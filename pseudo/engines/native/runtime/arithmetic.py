@@ -114,12 +114,11 @@ def divide(a: Any, b: Any) -> float:
     return float(a) / float(b)
 
 
-@hot
+@inline
 def _ratio(a: int, b: int) -> float:
     """Two integers are rounded once, after the division."""
-    if seldom(conversions.is_beyond_reals(a) | conversions.is_beyond_reals(b)):
-        return exactly("copysign", _long_division(max(a, -a), max(b, -b)), a / float(b))
-    return a / float(b)
+    is_long, rounded = seldom(conversions.is_beyond_reals(a) | conversions.is_beyond_reals(b)), a / float(b)
+    return exactly("copysign", _long_division(max(a, -a), max(b, -b)), rounded) if is_long else rounded
 
 
 @rare
@@ -168,11 +167,10 @@ def _like(result: float, a: Any, b: Any) -> Any:
     return result if is_a(a, "real") or is_a(b, "real") else _outcome(result, a, b)
 
 
-@hot
+@inline
 def _integer_division(a: int, b: int) -> tuple[int, int]:
-    if seldom((a | b) < 0):
-        return _signed_division(a, b)
-    return instruction("udiv", a, b), instruction("urem", a, b)
+    has_sign = seldom((a | b) < 0)
+    return _signed_division(a, b) if has_sign else (instruction("udiv", a, b), instruction("urem", a, b))
 
 
 @apart

@@ -380,11 +380,6 @@ def entries_of_array(array: Any) -> Any:
 
 
 @inline
-def flat_pointer(block: Any, position: int) -> Any:
-    return block.data + position
-
-
-@inline
 def unpacked(collection: Any, count: int) -> Any:
     if len(collection) != count:
         raise Halt(Reason.FAULT)
