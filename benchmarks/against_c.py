@@ -51,7 +51,12 @@ def show(effort: Effort) -> None:
         [f"`{name}`", *map(report.duration, row.values()), report.times(ratio)]
         for (name, row), ratio in zip(results.items(), ratios, strict=True)
     ]
-    for label, ratio, target in (("Geometric mean", report.mean(ratios), MEAN), ("Worst", max(ratios), WORST)):
-        rows.append([f"**{label}**", "", f"≤ {target}×: {report.verdict(ratio <= target)}", report.times(ratio)])
+    for label, ratio, target in (
+        ("Geometric mean", report.mean(ratios), MEAN),
+        ("Worst", max(ratios), WORST),
+    ):
+        rows.append(
+            [f"**{label}**", "", f"≤ {target}×: {report.verdict(ratio <= target)}", report.times(ratio)]
+        )
     note = "CPU time, once compiled. The C is built by `cc -O3`, and checks nothing."
     report.table("Against C", note, ["Program", "C", "Native", "Ratio"], rows)

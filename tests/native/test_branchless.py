@@ -3,6 +3,7 @@
 import pytest
 
 import pseudo
+from pseudo.engines.native.emitter.predictability import erratic_choices
 from pseudo.engines.native.refusals import Unsupported
 from tests import cases
 from tests.native.test_agreement import outcome
@@ -152,7 +153,14 @@ print A, swaps
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_it_does_what_python_does(name):
     program = START + PROGRAMS[name]
-    assert "guard" in pseudo.Script(cases.source(program)).compile()[0].native.cached.source
+    main = pseudo.Script(cases.source(program)).compile()[0].program
+    has_branches = name in (
+        "an arm reads what it wrote",
+        "an arm reads the entry that both write",
+        "a search that enqueues",
+        "appends in both arms",
+    )
+    assert has_branches or any(map(erratic_choices, main.functions))
     assert outcome(program, "native") == outcome(program, "python")
 
 

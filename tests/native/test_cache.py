@@ -150,7 +150,9 @@ def test_a_cached_program_has_the_same_notes_and_faults(tmp_path, monkeypatch):
 
 def test_a_file_that_comes_to_hide_a_used_one_is_noticed(tmp_path, monkeypatch):
     monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path / "cache"))
-    (main := tmp_path / "main.pseudo").write_text("use random_walk\nx ← random_walk(5).states", encoding="utf-8")
+    (main := tmp_path / "main.pseudo").write_text(
+        "use random_walk\nx ← random_walk(5).states", encoding="utf-8"
+    )
     assert pseudo.Script(main).run(engine="native")["x"] == 5
     (tmp_path / "random_walk.pseudo").write_text("parameter n\nstates ← 2n", encoding="utf-8")
     assert pseudo.Script(main).run(engine="native")["x"] == 10

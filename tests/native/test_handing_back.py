@@ -75,9 +75,7 @@ def load(engine):
 @pytest.fixture
 def eager(monkeypatch):
     """A library on `auto` that tries the native engine first, as it does after a few long calls."""
-    monkeypatch.setattr(
-        "pseudo.api.promotion.Promotion.allowance", lambda *_: 0
-    )
+    monkeypatch.setattr("pseudo.api.promotion.Promotion.allowance", lambda *_: 0)
     return load("auto")
 
 
@@ -153,9 +151,7 @@ def test_what_lasts_between_calls_keeps_them_in_python(eager):
 
 def test_an_input_that_was_drawn_is_not_drawn_again(monkeypatch):
     program = cases.source("parameter x ← random()\nfunction Get()\n    return Σ_{i=1}^{2} x")
-    monkeypatch.setattr(
-        "pseudo.api.promotion.Promotion.allowance", lambda *_: 0
-    )
+    monkeypatch.setattr("pseudo.api.promotion.Promotion.allowance", lambda *_: 0)
     library = pseudo.load(program, seed=1)
     assert library.get() == library.get() == pseudo.load(program, seed=1, engine="python").get()
 

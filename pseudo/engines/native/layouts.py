@@ -157,7 +157,8 @@ def header_of(layout: Layout) -> dict[str, Layout]:
         case "table" | "set":  # `runtime/tables.py` explains these.
             sizes = {"length": INTEGER, "used": INTEGER, "capacity": INTEGER, "mask": INTEGER}
             places = {"pairs": pointer_to(tuple_of(*layout.parts)), "slots": pointer_to(HALF)}
-            return {"count": INTEGER, "fields": OBJECT, **sizes, **places}
+            ends = {"lowest": INTEGER, "highest": INTEGER}
+            return {"count": INTEGER, "fields": OBJECT, **sizes, **places, **ends}
         case "state":
             return {name: REAL if name in ("done", "total") else INTEGER for name in STATE_FIELDS}
     return {}

@@ -9,8 +9,6 @@ from pseudo.engines.native.emitter.values import Value, constant, llvm_type
 from pseudo.engines.native.layouts import BOOLEAN, HALF, INTEGER, Layout, header_of, parts_of
 from pseudo.engines.native.state import Reason
 
-import os
-HINTS=['"llvm.loop.interleave.count", i32 '+os.environ.get("IL","1")]+(['"llvm.loop.vectorize.predicate.enable", i1 1'] if os.environ.get("PRED","1")=="1" else [])
 _NO_DETAILS = (constant(0), constant(0))
 
 
@@ -162,10 +160,10 @@ class Code:
         """Halts the run unless the condition holds."""
         if condition.known is True:
             return
-        if self.fallback:
-            self.go_on_if(condition, self.fallback, is_likely=True)
-        elif self.deferred is not None:
+        if self.deferred is not None:
             self._defer(self.deferred, condition, reason)
+        elif self.fallback:
+            self.go_on_if(condition, self.fallback, is_likely=True)
         else:
             self._halt_unless(condition, reason, details)
 
@@ -187,9 +185,10 @@ class Code:
     @contextmanager
     def deferring_checks(self) -> Iterator[Deferred]:
         """The code must be safe to go on with wrong values, until `make_deferred_checks`."""
-        self.deferred = flags = Deferred()
+        outer, flags = self.deferred, Deferred()
+        self.deferred = flags
         yield flags
-        self.deferred = None
+        self.deferred = outer
 
     def make_deferred_checks(self, flags: Deferred) -> None:
         """Limits come first, since a fault may only follow from one."""
@@ -200,7 +199,9 @@ class Code:
         """Returns the note for a loop whose turns touch different entries, and marks the accesses to come."""
         group = self.module.note("distinct !{}")
         self.access_note = f", !llvm.access.group {group}"
-        return self.module.loop_note(f'"llvm.loop.parallel_accesses", {group}', *HINTS)
+        return self.module.loop_note(
+            f'"llvm.loop.parallel_accesses", {group}', '"llvm.loop.interleave.count", i32 2'
+        )
 
     def halt(self, reason: Reason) -> None:
         self.require(constant(False), reason)

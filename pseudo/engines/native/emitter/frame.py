@@ -10,6 +10,7 @@ from pseudo.core.kinds import Kind, levels
 from pseudo.core.program import Function, Variable
 from pseudo.engines.native.emitter.code import Place
 from pseudo.engines.native.emitter.plan import Plan
+from pseudo.engines.native.emitter.predictability import erratic_choices
 from pseudo.engines.native.emitter.subset import new_routine
 from pseudo.engines.native.emitter.values import Mismatch, Value
 from pseudo.engines.native.layouts import BOOLEAN, FILE, INTEGER, Layout
@@ -37,6 +38,7 @@ class Frame:
         self.depth = Value(INTEGER, "%depth")  # It counts the recursive calls that are under way.
         # These have no place in memory: parameters that are never assigned, and what stands in for a while.
         self.fixed: dict[Variable, Value] = {}
+        self.checked_entries: set[tree.Expression] = set()  # Their indices were checked before their loop.
         self.is_quiet = True  # What the current statement borrows from the heap cannot be freed meanwhile.
         self.effects: list[tree.Expression] = []  # The calls and changes that the current statement makes.
         self._write_expression, self._write_statement = write_expression, write_statement
@@ -115,6 +117,18 @@ class Frame:
                 self.plan.storage.layout(variable.kind, self.function.span)
             )
         return self._locals[variable]
+
+    @cached_property
+    def erratic_choices(self) -> set[tree.If]:
+        return (
+            erratic_choices(self.function)
+            if self.is_repeated or self.plan.has_loops(self.function)
+            else set()
+        )
+
+    @property
+    def is_repeated(self) -> bool:
+        return self.function in self.plan.repeated
 
     @cached_property
     def set_flags(self) -> dict[Variable, Place]:

@@ -116,13 +116,13 @@ def _may_write(frame: Frame, body: tree.Block, kind: kinds.Kind) -> bool:
     written = (place for each in lines for place in tree.written_places(each))
     owners = (place.operands[0].kind for place in written if isinstance(place, tree.Entry | tree.Slice))
     return (
-        any(_share_a_store(owner, kind) for owner in owners)
+        any(share_a_store(owner, kind) for owner in owners)
         or any(isinstance(each, tree.Assign) and each.in_place for each in lines)
         or frame.may_change(tree.expressions(body), kind)
     )
 
 
-def _share_a_store(a: kinds.Kind, b: kinds.Kind) -> bool:
+def share_a_store(a: kinds.Kind, b: kinds.Kind) -> bool:
     return isinstance(a, kinds.Container) and isinstance(b, kinds.Container) and a.store is b.store
 
 

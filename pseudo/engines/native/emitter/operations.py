@@ -8,7 +8,7 @@ from pseudo.building.builder import TreeBuilder
 from pseudo.building.conversions import FIELD_TABLE
 from pseudo.core import kinds, tree
 from pseudo.core.lattice import Lattice
-from pseudo.engines.native.emitter import output, places, vectors
+from pseudo.engines.native.emitter import output, places, shortcuts, vectors
 from pseudo.engines.native.emitter.frame import Frame
 from pseudo.engines.native.emitter.subset import fill_template, parsed_template
 from pseudo.engines.native.emitter.values import NOTHING, Mismatch, Value
@@ -37,7 +37,7 @@ def operation(frame: Frame, node: tree.Operation) -> Value:
         return output.as_text(frame, node.operands[0])
     if on_numbers := _on_numbers(node):
         return frame.value(on_numbers)
-    if shortcut := _shortcut(frame, node):
+    if shortcut := shortcuts.shortcut(frame, node):
         return shortcut
     form, template = node.form, template_of(node.form)
     values = [frame.value(operand) for operand in node.operands]
@@ -102,19 +102,6 @@ def _argument(
     if (pattern in _COLLECTIONS or node.form.name == "sort") and may_be_unset(operand.kind):
         frame.runtime(operand, "all_known", value)
     return frame.code.runtime("unnumbered", value) if value.layout.sort == "bounded" else value
-
-
-def _shortcut(frame: Frame, node: tree.Operation) -> Value | None:
-    """Writes the pairs of operations that need not make the array between them."""
-    if node.form.name == "dot" and node.form.patterns == ["matrix", "matrix"]:
-        left, right = node.operands
-        is_real = kinds.scalar_of(node.kind) is kinds.REAL
-        if tree.is_operation(left, "transpose") and is_real and not tree.has_effects(right):
-            factors = [
-                vectors.dense(frame, each, frame.value(each), REAL) for each in (left.operands[0], right)
-            ]
-            return frame.runtime(node, "transposed_times", *factors)
-    return None
 
 
 def _on_numbers(node: tree.Operation) -> tree.Expression | None:

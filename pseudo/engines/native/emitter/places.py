@@ -115,11 +115,18 @@ def position(frame: Frame, array: Value, kind: Kind, index: tree.Expression, mor
     return frame.code.lifted(operators.arithmetic(frame.code, ast.Sub(), shifted(frame, index, more), start))
 
 
-def _checked_position(frame: Frame, array: Value, node: tree.Entry) -> Value:
+def checked_position(frame: Frame, array: Value, node: tree.Entry) -> Value:
     if not (array.layout.is_array or array.layout.sort == "text") or len(node.operands) != 2:
         raise unsupported("native.entry-of-unknown", node.span)
+    if node in frame.checked_entries:
+        with (
+            frame.code.deferring_checks()
+        ):  # These are never made, since they passed at both ends of the loop.
+            return position(frame, array, node.operands[0].kind, node.operands[1])
     found = position(frame, array, node.operands[0].kind, node.operands[1])
-    return found if node.in_bounds else frame.runtime(node, "within_bounds", array, found)
+    # What the passes know of an index may follow from a condition that has not been tested yet.
+    is_sure = node.in_bounds and not frame.code.fallback
+    return found if is_sure else frame.runtime(node, "within_bounds", array, found)
 
 
 def tuple_as_array(frame: Frame, group: Value) -> Value:
@@ -157,7 +164,7 @@ def entry(frame: Frame, node: tree.Entry) -> Value:
         if (place := integer_value(index)) is not None and 0 < place <= len(container.layout.parts):
             return frame.code.part(container, str(place - 1))
         container = tuple_as_array(frame, container)
-    value = frame.runtime(node, "item", container, _checked_position(frame, container, node))
+    value = frame.runtime(node, "item", container, checked_position(frame, container, node))
     if container.layout.sort == "text" or container.layout.dimensions > 1:
         return value
     if may_be_unset(owner.kind):
@@ -204,7 +211,7 @@ def memory_place(frame: Frame, place: tree.Expression) -> Place:
         return field_place(frame, place)
     assert isinstance(place, tree.Entry)
     array = frame.value(place.operands[0])
-    return place_at(frame.runtime(place, "entry_pointer", array, _checked_position(frame, array, place)))
+    return place_at(frame.runtime(place, "entry_pointer", array, checked_position(frame, array, place)))
 
 
 def storable(frame: Frame, place: tree.Expression, value: Value) -> Value:
@@ -221,7 +228,7 @@ def storable(frame: Frame, place: tree.Expression, value: Value) -> Value:
 def write(frame: Frame, place: tree.Expression, value: Value) -> None:
     code = frame.code
     if isinstance(place, tree.Pack):
-        items = [code.keep(item) for item in _unpacked(frame, place, value)]
+        items = [code.keep(item) for item in unpacked(frame, place, value)]
         for pair in zip(place.operands, items, strict=True):
             write(frame, *pair)
     elif isinstance(place, tree.Read) and not place.variable.unit:
@@ -238,7 +245,7 @@ def write(frame: Frame, place: tree.Expression, value: Value) -> None:
         raise Mismatch
 
 
-def _unpacked(frame: Frame, names: tree.Pack, value: Value) -> list[Value]:
+def unpacked(frame: Frame, names: tree.Pack, value: Value) -> list[Value]:
     count = len(names.operands)
     if value.layout.sort == "tuple" and len(value.layout.parts) == count:
         return frame.code.parts(value)

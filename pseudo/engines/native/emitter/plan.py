@@ -100,19 +100,36 @@ class Plan:
         self.messages.append(message)
         return len(self.messages) - 1
 
+    def has_loops(self, function: Function) -> bool:
+        nodes = (*tree.statements(function.body), *self.parts[function])
+        return any(isinstance(each, tree.Loop | tree.Reduce) for each in nodes)
+
     @cached_property
     def repeated(self) -> set[Function]:
         """Finds the functions that are called from a loop, or by recursion."""
         bodies = (each.body for each in self.program.functions)
-        loops = [each for body in bodies for each, depth in tree.with_loop_depths(body) if isinstance(each, tree.Loop) and not depth]
-        terms = (part.operands[1] for parts in self.parts.values() for part in parts if isinstance(part, tree.Reduce))
+        loops = [
+            each
+            for body in bodies
+            for each, depth in tree.with_loop_depths(body)
+            if isinstance(each, tree.Loop) and not depth
+        ]
+        terms = (
+            part.operands[1]
+            for parts in self.parts.values()
+            for part in parts
+            if isinstance(part, tree.Reduce)
+        )
         in_terms = (callee for term in terms for part in term.walk() for callee in self.graph.called_by(part))
         return set(self.graph.reached_from([*self.graph.called_in(loops), *in_terms, *self.graph.cycles]))
 
     @cached_property
     def has_much_vector_work(self) -> bool:
         """Then the loops are not worth writing out at each use."""
-        return sum(isinstance(part, tree.Elementwise) for parts in self.parts.values() for part in parts) > _FEW_VECTOR_STEPS
+        return (
+            sum(isinstance(part, tree.Elementwise) for parts in self.parts.values() for part in parts)
+            > _FEW_VECTOR_STEPS
+        )
 
     @cached_property
     def value_uses(self) -> dict[Function, set[bool]]:

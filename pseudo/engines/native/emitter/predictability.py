@@ -1,4 +1,4 @@
-"""Finds each `if` to run with no branch: both arms are worked out, and the condition picks the results.
+"""Finds each `if` to run with no branch, as `speculation.py` does it.
 
 A wrong guess at a branch costs as much as dozens of instructions. How erratic a condition is affects only
 speed; whether an arm is harmless affects the answer.
@@ -8,24 +8,21 @@ from collections.abc import Iterator
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
-from pseudo.core.kinds import BOOLEAN, NEVER, TextKind, TupleKind, is_array
+from pseudo.core.kinds import BOOLEAN, OBJECT, SYMBOL, Container, Kind, TupleKind, is_array, is_number
 from pseudo.core.program import Function, Variable
+from pseudo.core.queries import holder_of
 from pseudo.core.tree import same_place
-from pseudo.engines.native.layouts import layout
-from pseudo.engines.native.operations import template_of
-from pseudo.lowering import python
 from pseudo.transforms.rewriting import variable_of
 
 _MOST_NODES, _MOST_ACCESSES = 70, 7
-# Primitives that are quick, and that do no harm whatever numbers they are given.
-_HARMLESS = {"site", "add", "subtract", "multiply", "exact", "whole", "min", "max", "abs", "float", "len"}
-_DIVISIONS = {"quotient", "remainder"}
+_QUICK = (*tree.PRODUCTS, "+", "-", "negate", "²", "min", "max", "abs", "length", "not", "whole", "as real")
+_DIVISIONS = ("div", "mod", "⌊/⌋")
 # Even from a counter, these operations make numbers whose pattern the processor does not learn.
 _SCRAMBLING = ("*", "⊙", "²", "^ a small literal", "mod", "odd", "even", "&")
 _PLAIN = tree.Literal | tree.Symbol | tree.Read | tree.This | tree.Member | tree.Compare | tree.Pack
 
 
-def branchless_in(function: Function) -> set[tree.If]:
+def erratic_choices(function: Function) -> set[tree.If]:
     return set(_Survey(function).found_in(function.body, None))
 
 
@@ -33,10 +30,6 @@ def is_in_memory(place: tree.Expression) -> bool:
     return isinstance(place, tree.Entry | tree.Attribute | tree.Member) or (
         isinstance(place, tree.Read) and place.variable.unit is not None
     )
-
-
-def is_append(statement: tree.Statement) -> bool:
-    return isinstance(statement, tree.Evaluate) and tree.is_operation(statement.value, "append")
 
 
 def written_in(block: tree.Block) -> list[tree.Expression]:
@@ -84,12 +77,8 @@ class _Survey:
         tests_equality = isinstance(test, tree.Compare) and not {"=", "≠"}.isdisjoint(test.operators)
         if tests_equality or not isinstance(test, tree.Compare | tree.Invoke):
             # It is seldom true, or seldom false: only a tally is cheap enough to do every time.
-            if any(map(is_append, choice.then)):
-                # A search claims a vertex. On a grid, it does so in a pattern that the processor learns.
-                marks = [place for places in changed for place in places if is_in_memory(place)]
-                return bool(marks) and not any(isinstance(o, tree.Entry) for m in marks for o in m.operands)
             return not any(changed) and not any(map(is_in_memory, written))
-        if all(changed) or not any(changed):
+        if all(changed) or not any(changed) or any(map(_is_exchange, choice.then)):
             return True
         # The best so far is beaten less and less often, unless each turn of the loop starts it afresh.
         others = [place for place in written_in(loop.body) if place not in written] if loop else written
@@ -100,60 +89,85 @@ class _Survey:
         )
 
 
+def _is_exchange(statement: tree.Statement) -> bool:
+    return len(list(filter(is_in_memory, tree.written_places(statement)))) > 1
+
+
 def _mentions(value: tree.Expression, place: tree.Expression) -> bool:
     return any(same_place(part, place) for part in value.walk())
 
 
 def _is_small(choice: tree.If) -> bool:
     arms = [*choice.then, *choice.otherwise]
-    wholes: list[tree.Expression] = []
-    for statement in tree.statements(arms):
-        if isinstance(statement, tree.Assign | tree.If | tree.Comment):
-            wholes += statement.expressions()
-        elif is_append(statement) and _is_at_hand((call := statement.expressions()[0]).operands[0]):
-            wholes.append(call.operands[1])
-        else:
-            return False
-    parts = list(tree.expressions(arms))
-    accesses = [part for part in parts if is_in_memory(part) and not layout(part).references]
+    lines, parts = list(tree.statements(arms)), list(tree.expressions(arms))
+    accesses = [part for part in parts if is_in_memory(part) and _is_plain(part.kind)]
     return (
         choice.condition.kind is BOOLEAN
         and len(parts) <= _MOST_NODES
         and len(accesses) <= _MOST_ACCESSES + len(choice.otherwise) * 2
-        and all(map(_is_harmless, wholes))
+        and all(isinstance(each, tree.Assign | tree.If | tree.Comment) for each in lines)
+        and all(is_harmless(whole) for each in lines for whole in each.expressions())
+        and not any(map(_reads_what_it_wrote, choice.blocks()))
     )
 
 
-def _is_harmless(value: tree.Expression) -> bool:
+def _reads_what_it_wrote(arm: tree.Block) -> bool:
+    """An arm's writes to memory wait until its end. Its variables do not."""
+    written: list[tree.Expression] = []
+    for statement in tree.statements(arm):
+        places = tree.written_places(statement)
+        read = [part for whole in statement.expressions() for part in whole.walk() if part not in places]
+        if any(_may_overlap(part, place) for part in read for place in written):
+            return True
+        for place in filter(is_in_memory, places):
+            if any(
+                _may_overlap(part, each)
+                for operand in place.operands
+                for part in operand.walk()
+                for each in places
+            ):
+                return True
+            written.append(place)
+    return False
+
+
+def _may_overlap(a: tree.Expression, b: tree.Expression) -> bool:
+    if isinstance(a, tree.Entry) and isinstance(b, tree.Entry):
+        first, second = a.operands[0].kind, b.operands[0].kind
+        return isinstance(first, Container) and isinstance(second, Container) and first.store is second.store
+    return is_in_memory(a) and holder_of(a) is not None and holder_of(a) == holder_of(b)
+
+
+def _is_plain(kind: Kind) -> bool:
+    if isinstance(kind, TupleKind):
+        return all(map(_is_plain, kind.items))
+    return is_number(kind) or kind in (BOOLEAN, OBJECT, SYMBOL)
+
+
+def is_harmless(value: tree.Expression) -> bool:
     """Says whether it is a quick, uncounted value that may be worked out where the program would not have."""
-    if layout(value).references or value.kind is NEVER:
-        return False
+    if not _is_plain(value.kind) and not (isinstance(value, tree.Literal) and value.value is None):
+        return isinstance(value, tree.This)
     if isinstance(value, tree.Entry):
         whole, *indices = value.operands
-        is_scalars = isinstance(whole.kind, TextKind) or (
-            isinstance(whole.kind, TupleKind) and integer_value(indices[0]) is not None
-        )
-        return (_is_harmless(whole) if is_scalars else _is_at_hand(whole)) and all(map(_is_harmless, indices))
+        if isinstance(whole.kind, TupleKind):
+            return integer_value(indices[0]) is not None and is_harmless(whole)
+        return _is_at_hand(whole) and all(map(is_harmless, indices))
     if isinstance(value, tree.Operation):
-        names = python.template(template_of(value) or "none")[1].keys() - set(value.form.parameters)
-        by_a_constant = _DIVISIONS if value.operands and integer_value(value.operands[-1]) else set()
-        is_quick = names <= _HARMLESS | by_a_constant and not value.form.effect
-        return is_quick and all(_is_harmless(each) or _is_at_hand(each) for each in value.operands)
-    if isinstance(value, tree.Compare) and any(layout(each).parts for each in value.operands):
-        return False
-    return isinstance(value, _PLAIN | tree.Attribute) and all(map(_is_harmless, value.operands))
+        is_quick = value.form.name in _QUICK or (
+            value.form.name in _DIVISIONS and integer_value(value.operands[-1])
+        )
+        if value.form.name == "length":
+            return _is_at_hand(value.operands[0])
+        return bool(is_quick) and all(map(is_harmless, value.operands))
+    return isinstance(value, _PLAIN | tree.Attribute | tree.Logical) and all(map(is_harmless, value.operands))
 
 
 def _is_at_hand(array: tree.Expression) -> bool:
-    """A check that fails in an arm not taken gives a blank: an empty block, but a null pointer for a list."""
     if not is_array(array.kind):
         return False
-    if isinstance(array, tree.Read) and not array.variable.unit and not array.maybe_unset:
-        return True
-    if layout(array).sort != "Block":
-        return False
     if isinstance(array, tree.Entry):
-        return _is_at_hand(array.operands[0]) and _is_harmless(array.operands[1])
+        return _is_at_hand(array.operands[0]) and is_harmless(array.operands[1])
     return isinstance(array, tree.Read | tree.Member | tree.Attribute) and all(
-        map(_is_harmless, array.operands)
+        map(is_harmless, array.operands)
     )

@@ -171,6 +171,14 @@ def is_below(code: Routine, a: Any, b: Any) -> Any:
 @primitive
 def with_overflow(code: Routine, name: str, a: Any, b: Any) -> tuple[Value, Value]:
     """Returns the result of `add`, `sub` or `mul`, and whether it overflowed."""
+    if code.deferred is not None and name != "mul":  # LLVM would not vectorise the call.
+        x, y = code.lifted(a), code.lifted(b)
+        result = code.emit(INTEGER, f"{name} {x}, {y.text}")
+        changes = [
+            code.name(f"xor {x}, {result.text}"),
+            code.name(f"xor {y}, {(result if name == 'add' else x).text}"),
+        ]
+        return result, code.boolean(f"icmp slt i64 {code.name(f'and i64 {changes[0]}, {changes[1]}')}, 0")
     pair = code.name(_external(code, f"llvm.s{name}.with.overflow.i64", "{i64, i1}", _spelt(code, (a, b))))
     result = code.emit(INTEGER, f"extractvalue {{i64, i1}} {pair}, 0")
     return result, code.boolean(f"extractvalue {{i64, i1}} {pair}, 1")

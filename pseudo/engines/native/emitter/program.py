@@ -79,31 +79,32 @@ def emit(program: Program, target: Target) -> Emitted:
 
 def _attributes(plan: Plan) -> dict[Function, str]:
     """LLVM's effort goes where the run's time does."""
-    import os
     sizes: dict[Function, int] = {}
     attributes = {}
     for function in (each for group in plan.graph.components for each in group):
         parts = plan.parts[function]
-        size = len(parts) + sum(sizes.get(part.function, 0) for part in parts if isinstance(part, tree.Invoke))
-        has_loops = any(isinstance(each, tree.Loop) for each in tree.statements(function.body)) or any(
-            isinstance(part, tree.Reduce | tree.Elementwise) for part in parts
+        size = len(parts) + sum(
+            sizes.get(part.function, 0) for part in parts if isinstance(part, tree.Invoke)
         )
-        if function not in plan.repeated:
-            attributes[function] = "noinline" if has_loops else os.environ.get("COLD","noinline optnone")
-        elif any(map(_works_on_matrices, parts)):
-            attributes[function] = os.environ.get("MAT","noinline optsize minsize")
-        elif size < _INLINE_BELOW and function.procedure and function not in plan.graph.cycles:
+        is_small = size < _INLINE_BELOW and function.procedure and function not in plan.graph.cycles
+        has_vectors = any(isinstance(part, tree.Elementwise) for part in parts)
+        is_repeated = function in plan.repeated
+        if not (is_repeated or has_vectors or plan.has_loops(function)):
+            attributes[function] = "noinline optnone"
+        elif plan.has_much_vector_work and any(map(_works_on_matrices, parts)):
+            attributes[function] = "noinline optsize minsize"
+        elif is_repeated and is_small:
             sizes[function], attributes[function] = size, "alwaysinline"
         else:
-            attributes[function] = ""
-        if plan.has_much_vector_work and any(isinstance(part, tree.Elementwise) for part in parts) and attributes[function] in ("noinline", ""):
-            attributes[function] = os.environ.get("MAT2","noinline optsize minsize")
+            attributes[function] = "" if is_repeated else "noinline"
     return attributes
 
 
 def _works_on_matrices(part: tree.Expression) -> bool:
     """The time then goes in the runtime's loops, and not in the code round them."""
-    is_whole = isinstance(part, tree.Elementwise) or (isinstance(part, tree.Operation) and part.form.sums_products)
+    is_whole = isinstance(part, tree.Elementwise) or (
+        isinstance(part, tree.Operation) and part.form.sums_products
+    )
     return is_whole and any(len(levels(each.kind)) > 1 for each in (part, *part.operands))
 
 

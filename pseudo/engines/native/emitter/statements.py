@@ -1,9 +1,10 @@
 """Writes the code for a statement."""
 
+from functools import partial
 from typing import assert_never, cast
 
 from pseudo.core import kinds, tree
-from pseudo.engines.native.emitter import loops, output, places, vectors
+from pseudo.engines.native.emitter import loops, output, places, speculation, straight_loops, vectors
 from pseudo.engines.native.emitter.frame import Frame
 from pseudo.engines.native.emitter.values import Value, blank
 from pseudo.engines.native.layouts import BOOLEAN, NEVER
@@ -20,11 +21,7 @@ def write_statement(frame: Frame, node: tree.Statement) -> None:
             with frame.step([node.value]):
                 frame.value(node.value)
         case tree.If():
-            code.either(
-                _test(frame, node.condition),
-                lambda: frame.block(node.then),
-                lambda: frame.block(node.otherwise),
-            )
+            _choice(frame, node, node.condition)
         case tree.While():
             with code.loop() as labels:
                 code.go_on_if(_test(frame, node.condition), labels.end)
@@ -62,6 +59,30 @@ def _test(frame: Frame, condition: tree.Expression) -> Value:
         return frame.value_as(condition, BOOLEAN)
 
 
+def _choice(frame: Frame, node: tree.If, condition: tree.Expression) -> None:
+    code = frame.code
+    then, otherwise = (partial(frame.block, block) for block in node.blocks())
+    if node not in frame.erratic_choices or code.deferred is not None:
+        code.either(_test(frame, condition), then, otherwise)
+    elif not isinstance(condition, tree.Logical):
+        holds = _test(frame, condition)
+        speculation.write_without_branch(frame, node, holds, partial(_again, frame, holds, node))
+    elif condition.operator == "and":  # All but the last term keep their branches.
+        code.either(
+            _test(frame, condition.operands[0]),
+            partial(_choice, frame, node, condition.operands[1]),
+            otherwise,
+        )
+    else:
+        code.either(
+            _test(frame, condition.operands[0]), then, partial(_choice, frame, node, condition.operands[1])
+        )
+
+
+def _again(frame: Frame, holds: Value, node: tree.If) -> None:
+    frame.code.either(holds, *(partial(frame.block, block) for block in node.blocks()))
+
+
 def _turn(frame: Frame, loop: tree.Loop) -> None:
     frame.runtime(loop, "poll")
     frame.block(loop.body)
@@ -76,13 +97,16 @@ def _for_loop(frame: Frame, loop: tree.For) -> None:
 
     def turn(item: Value) -> None:
         set_target(item)
-        if is_brief:
+        if is_brief or frame.checked_entries:
             frame.block(loop.body)
         else:
             _turn(frame, loop)
 
     with frame.step([loop.items]):
-        loops.walk(frame, loop.items, loop.body, turn, set_target if loop.leaves_counter else None)
+        if straight_loops.is_straight(frame, loop):
+            straight_loops.write(frame, loop, turn)
+        else:
+            loops.walk(frame, loop.items, loop.body, turn, set_target if loop.leaves_counter else None)
 
 
 def _assign(frame: Frame, node: tree.Assign) -> None:

@@ -133,7 +133,9 @@ class _Loop:
         return out
 
     def _steps(self, node: tree.Expression) -> list[tree.Expression]:
-        inner = [] if node in self._operands else [each for part in node.operands for each in self._steps(part)]
+        inner = (
+            [] if node in self._operands else [each for part in node.operands for each in self._steps(part)]
+        )
         return [*inner, node]
 
     def _form_of(self, node: tree.Expression) -> Hashable:
@@ -155,7 +157,10 @@ class _Loop:
                 for step, site in zip(steps, sites, strict=True):
                     code.site = site.text
                     values[step] = _apply(code, step, [values[each] for each in step.operands])
-            code.store(place_at(code.runtime("entry_pointer", out, turn)), code.converted(values[self.root], self.entry))
+            code.store(
+                place_at(code.runtime("entry_pointer", out, turn)),
+                code.converted(values[self.root], self.entry),
+            )
         code.access_note = ""
         code.make_deferred_checks(deferred or {})
         name = plan.module.new_name("vector")

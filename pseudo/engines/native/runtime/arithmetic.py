@@ -109,9 +109,7 @@ def nonzero(divisor: Any) -> Any:
 @inline
 def divide(a: Any, b: Any) -> float:
     nonzero(b)
-    if _are_integers(a, b) and not (is_constant(a) and is_constant(b) and b < 1 << 53 and a < 1 << 53):
-        return _ratio(a, b)
-    return float(a) / float(b)
+    return _ratio(a, b) if _are_integers(a, b) else float(a) / float(b)
 
 
 @inline

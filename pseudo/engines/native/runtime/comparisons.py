@@ -171,7 +171,10 @@ def one_of_two(value: Any, low: Any, high: Any) -> bool:
 def contains(collection: Any, sought: Any) -> bool:
     if is_a(collection, "table", "set"):
         keys = layout_of(collection).entry
-        return conversions.could_be_key(sought, keys) and tables.find(collection, conversions.key_for(sought, keys)) >= 0
+        return (
+            conversions.could_be_key(sought, keys)
+            and tables.find(collection, conversions.key_for(sought, keys)) >= 0
+        )
     if is_a(collection, "text"):
         return texts.occurs_in(conversions.converted(sought, TEXT), collection)
     if not (is_a(collection, "tuple") or layout_of(collection).is_array):

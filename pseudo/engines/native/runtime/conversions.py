@@ -122,7 +122,9 @@ def could_be_key(value: Any, wanted: Layout) -> bool:
     if is_a(wanted, "integer") and is_a(value, "real", "number"):
         return arithmetic.is_whole(value) and abs(value) < math.inf
     is_unknown = is_a(value, "mixed", "never") or is_a(wanted, "mixed", "never")
-    return is_unknown or (is_a(value, "text") == is_a(wanted, "text") and is_a(value, "tuple") == is_a(wanted, "tuple"))
+    return is_unknown or (
+        is_a(value, "text") == is_a(wanted, "text") and is_a(value, "tuple") == is_a(wanted, "tuple")
+    )
 
 
 @inline

@@ -21,8 +21,8 @@ from pseudo.engines.native.runtime.marks import apart, hot, inline, known_as
 from pseudo.engines.native.state import Halt, Reason
 from pseudo.runtime.values import Fault
 
-# A tile of the product stays in registers while its sums are made.
-_TILE_ROWS = (0, 1, 2, 3)
+# A tile of the product stays in registers while its sums are made. A processor with four lanes has fewer.
+_SHORT_TILE, _TALL_TILE = tuple(range(4)), tuple(range(8))
 _WELL_CONDITIONED = 1e14
 
 
@@ -93,6 +93,11 @@ def transposed_times(a: Any, b: Any) -> Any:
     return _product(a.data, rows, 1, rows, b)
 
 
+@inline
+def _tile_rows() -> Any:
+    return _SHORT_TILE if lane_count() == 4 else _TALL_TILE
+
+
 @apart
 def _product(a: Any, rows: int, row_stride: int, stride: int, b: Any) -> Any:
     """The left factor's entry in row `i` and column `k` is `a[i * row_stride + k * stride]`."""
@@ -109,9 +114,9 @@ def _product(a: Any, rows: int, row_stride: int, stride: int, b: Any) -> Any:
                     )
                 made[i][j] = total
         return made
-    tiled = rows - rows % len(_TILE_ROWS)
-    for i in range(0, tiled, len(_TILE_ROWS)):
-        _rows_of_product(made[i].data, a + i * row_stride, row_stride, stride, b, _TILE_ROWS)
+    tiled = rows - rows % len(_tile_rows())
+    for i in range(0, tiled, len(_tile_rows())):
+        _rows_of_product(made[i].data, a + i * row_stride, row_stride, stride, b, _tile_rows())
     for i in range(tiled, rows):
         _rows_of_product(made[i].data, a + i * row_stride, row_stride, stride, b, (0,))
     return made
@@ -149,7 +154,9 @@ def _tile(
 @inline
 def _with_products(factor: float, strips: Any, sums: Any) -> Any:
     factors = in_every_lane(factor)
-    return tuple(exactly("fmuladd", factors, strip, earlier) for strip, earlier in zip(strips, sums, strict=True))
+    return tuple(
+        exactly("fmuladd", factors, strip, earlier) for strip, earlier in zip(strips, sums, strict=True)
+    )
 
 
 @known_as("np.outer")

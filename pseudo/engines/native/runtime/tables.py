@@ -2,10 +2,12 @@
 
 `pairs` has the first `used` keys with their values, of room for `capacity`. A pair that was removed has an
 unset key, and `length` counts the others. `slots` is a hash table twice as long, of places in `pairs`.
+Integer keys all lie from `lowest` to `highest`, which tells at once whether they fill a range.
 """
 
 from typing import Any
 
+from pseudo.engines.native.runtime import statistics
 from pseudo.engines.native.emitter.primitives import (
     adopted,
     cast,
@@ -114,6 +116,10 @@ def _add_pair(table: Any, slot: int, key: Any, value: Any) -> None:
         slot = _free_slot(table, key)
     table.slots[slot] = table.used + _FIRST_PLACE
     initialise(table.pairs + table.used, (runs.unmarked(key), value))
+    if is_a(key, "integer"):
+        is_first = table.length == 0
+        table.lowest = select(is_first, key, min(table.lowest, key))
+        table.highest = select(is_first, key, max(table.highest, key))
     table.used += 1
     table.length += 1
 
@@ -133,6 +139,9 @@ def remove_key(table: Any, key: Any) -> None:
         table.slots[slot] = _REMOVED
         table.pairs[place] = unset(layout_of(table.pairs).entry)
         table.length -= 1
+        if is_a(key, "integer"):
+            table.lowest += int(key == table.lowest)
+            table.highest -= int(key == table.highest)
         if 4 * table.length + 16 < table.used:  # A walk would mostly meet gaps.
             _rebuild(table)
 
@@ -180,7 +189,7 @@ def _rebuild(table: Any) -> None:
 @apart
 def new_table(layout: Layout, capacity: int = _LEAST_CAPACITY) -> Any:
     made = counts.new_header(layout, header_size(layout))
-    made.length, made.used = 0, 0
+    made.length, made.used, made.lowest, made.highest = 0, 0, 0, 0
     _give_room(made, capacity)
     return adopted(made)
 
@@ -188,7 +197,7 @@ def new_table(layout: Layout, capacity: int = _LEAST_CAPACITY) -> Any:
 @apart
 def copied_table(table: Any) -> Any:
     made = new_table(layout_of(table), table.capacity)
-    made.length, made.used = table.length, table.used
+    made.length, made.used, made.lowest, made.highest = table.length, table.used, table.lowest, table.highest
     move_entries(made.slots, table.slots, 2 * table.capacity)
     counts.copy_entries(made.pairs, table.pairs, table.used)
     if layout_of(table).parts[1].is_container:
@@ -229,3 +238,13 @@ def has_all_pairs(table: Any, wanted: Any) -> bool:
         if is_a(table, "table") and not comparisons.equal_entries(look_up(table, key), look_up(wanted, key)):
             return False
     return True
+
+
+def extreme_key(table: Any, is_greatest: bool) -> int:
+    """The keys must be integers."""
+    bound = table.highest if is_greatest else table.lowest
+    if find(table, bound) >= 0:
+        return bound
+    keys = keys_as_built(table)
+    table.lowest, table.highest = statistics.min_of(keys), statistics.max_of(keys)
+    return table.highest if is_greatest else table.lowest

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pseudo.engines.native.runtime import lists
 from pseudo.engines.native.emitter.primitives import blank, cast, initialise, is_a, layout_of
 from pseudo.engines.native.emitter.values import Mismatch
 from pseudo.engines.native.layouts import INTEGER, Layout
@@ -93,3 +94,11 @@ def write_table(table: Any, before: Any, after: Any) -> None:
     for key in tables.keys_as_built(table):
         if not _same_bits(_entry_at(before, _as_indices(key)), _entry_at(after, _as_indices(key))):
             tables.set_key(table, key, _entry_at(after, _as_indices(key)))
+
+
+def end_of_table(layout: Layout, table: Any, is_last: bool) -> Any:
+    """Returns the first or the last entry of `array_from(layout, table)`, if it can without making that."""
+    if len(table) > 0 and table.highest - table.lowest == len(table) - 1:
+        return tables.look_up(table, table.highest if is_last else table.lowest)
+    array = lists.not_empty(array_from(layout, table))
+    return array[len(array) - 1 if is_last else 0]
