@@ -4,7 +4,7 @@ from typing import assert_never
 
 from pseudo.analysis import applications, assignments, collections, inputs, reductions
 from pseudo.analysis.context import Context
-from pseudo.analysis.readings import loops, types
+from pseudo.analysis.readings import loops, types, zero_vectors
 from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.build import literal
@@ -38,7 +38,9 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
             if isinstance(node.value, nodes.New):
                 value = collections.new(cx, node.value, node.targets[0])
             else:
-                value = cx.expression(collections.as_queue(cx, node))
+                value = zero_vectors.started_at_zero(cx, node) or cx.expression(
+                    collections.as_queue(cx, node)
+                )
             return assignments.assignment(cx, span, list(reversed(node.targets)), value)
         case nodes.Declaration() | nodes.Global() | nodes.Use() | nodes.Procedure():
             return []  # These have had their effect when the names were resolved.

@@ -47,6 +47,16 @@ class Inputs:
         self._spellings: dict[str, str] = {}
         self._loaded: dict[tuple[str, str], Loaded] = {}
 
+    def in_order_of_note(self) -> list[str]:
+        """Those that a phrasebook supplied come in its order, and not as the page happened to need them."""
+
+        def place(name: str) -> int:
+            parameter = self.declared[name]
+            source, start, _ = parameter.span
+            return source.text.count("\n", 0, start) if parameter.is_assumed else -1
+
+        return sorted(self.declared, key=place)
+
     @cached_property
     def read_first(self) -> list[str]:
         """Returns the top-level variables that are read before they are assigned."""
@@ -199,14 +209,14 @@ class Inputs:
             return plain(loaded.value)
         if isinstance(value, os.PathLike):
             value = os.fspath(value)
-        if host := host_for(self.file, name, value, self._takes_file(name)):
+        if host := host_for(self.file, name, value, self.takes_file(name)):
             return host
         if self._is_word_for_number(name, value):
             return str(value)
         if not isinstance(value, str):
             return plain(value)
         if name in self.declared and not value.startswith(("[", '"')):
-            if self._takes_file(name) or (".pseudo" in value and _split(value)[0].endswith(".pseudo")):
+            if self.takes_file(name) or (".pseudo" in value and _split(value)[0].endswith(".pseudo")):
                 return FileValue(str(value))
         return self._read(name, value) if isinstance(value, Typed) else str(value)
 
@@ -216,7 +226,7 @@ class Inputs:
         is_open = parameter and not parameter.allowed and type(_literal(parameter.default)) is float
         return bool(is_open) and isinstance(value, str) and value.isalpha() and knows_word(self.file, value)
 
-    def _takes_file(self, name: str) -> bool:
+    def takes_file(self, name: str) -> bool:
         default = self.declared[name].default if name in self.declared else None
         head = default.head if isinstance(default, nodes.Apply) else default
         if not isinstance(head, nodes.Name):

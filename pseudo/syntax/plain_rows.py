@@ -26,8 +26,10 @@ def plain_rows(
         from pseudo.syntax.gutters import without_gutters
 
         rows = without_gutters(rows)
-    if phrases:
-        rows = phrases.respelt(rows)
+    if phrases and is_page:
+        from pseudo.syntax.phrases.page_rows import with_spellings
+
+        rows = with_spellings(rows, phrases)
     if is_page or re.search(_SUBSCRIPT, text):
         from pseudo.syntax.subscripts import Conventions, with_subscripts
 
@@ -36,8 +38,10 @@ def plain_rows(
         from pseudo.syntax.decorated_names import with_decorated_names
 
         rows = with_decorated_names(rows, [*inputs, *(phrases.symbols if phrases else ())])
-    if phrases:
-        rows = phrases.rewritten(rows, faults)
+    if phrases and is_page:
+        from pseudo.syntax.phrases.page_rows import with_rules
+
+        rows = with_rules(rows, phrases, faults)
     if is_page or re.search(_CASE, text):
         from pseudo.syntax.cases import with_cases
 

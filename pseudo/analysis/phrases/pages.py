@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in, setting
+from pseudo.analysis.phrases.exits import Leave
 from pseudo.analysis.phrases.expansion import Expander
+from pseudo.analysis.phrases.instances import Named
 from pseudo.diagnostics import fault
 from pseudo.source import Source, Span
 from pseudo.syntax import keywords
@@ -19,6 +21,7 @@ _STATED = re.compile(
     rf"(?<![\w^])([^\W\d][\w^]*)\s*(?:=|←|<-|:=|≐)\s*({_NUMBER}(?:\s*[/^]\s*(?:{_NUMBER}|[({{]{_NUMBER}[)}}]))?)"
     r"(,\d|\s*[-+*/·×^%]|[^\W\d_\u3400-\u9fff])?"
 )
+_LISTING = "listing"  # The steps of a framed page are a block of this name.
 _NEEDING = {*READING, Role.ASSIGN_ENTRY, Role.GLOBAL}
 
 
@@ -26,16 +29,37 @@ def completed(body: n.Block, expander: Expander) -> n.Block:
     expander.look_at(body)
     defaults = _Defaults(body, expander)
     pages = [each for book in expander.phrases.books for each in book.of_kind("page")]
-    returns = any(isinstance(each, n.Return) for each in n.statements(_steps(body)))
-    if pages and expander.facts.marks and not returns:
+    results = {name for book in expander.phrases.books for name in book.lists.get("result", ())}
+    if pages and expander.facts.marks and not _names_its_own_results(body, results):
         steps = defaults.without_settings(_steps(body))
         last = next(each for each in reversed(steps) if not isinstance(each, n.Comment))
-        frame = expander.instance(expander.shelf.template_of(pages[0]), last.span, (), steps)
+        listing = Named(last.span, body=_with_returns_as_exits(steps), name=_LISTING)
+        frame = expander.instance(expander.shelf.template_of(pages[0]), last.span, (), (listing,))
         body = (
             *_with_one_return(frame.block(frame.template.body), expander),
             *(each for each in body if isinstance(each, n.Procedure)),
         )
     return *defaults.supplied_to(expander.block(body, ())), *expander.functions
+
+
+def _names_its_own_results(body: n.Block, results: set[str]) -> bool:
+    """A last `return Q` only says where a box ends, and its frame gives Q among the rest."""
+    returns = [each for each in n.statements(_steps(body)) if isinstance(each, n.Return)]
+    parts = [part for each in returns if each.value for part in each.value.walk()]
+    is_plain = all(
+        isinstance(part, n.Collection) or (isinstance(part, n.Name) and fold(part.text) in results)
+        for part in parts
+    )
+    return bool(returns) and (not is_plain or any(isinstance(each, n.Use) for each in body))
+
+
+def _with_returns_as_exits(block: n.Block) -> n.Block:
+    def change(node: n.Node) -> n.Node:
+        if isinstance(node, n.Return):
+            return Leave(node.span, _LISTING, comment=node.comment)
+        return n.rebuilt(node, change) if isinstance(node, n.If | n.LOOPS | n.Worded) else node
+
+    return n.rebuilt(n.Program(block[0].span, block), change).body
 
 
 def _with_one_return(frame: n.Block, expander: Expander) -> n.Block:
@@ -145,7 +169,10 @@ class _Defaults:
             return statement
         stated = self.stated.get(statement.name.text)
         comment = "" if stated else statement.comment
-        return replace(statement, default=stated or statement.default, is_assumed=True, comment=comment)
+        default = stated or statement.default
+        while isinstance(default, n.Group):
+            default = default.inner
+        return replace(statement, default=default, is_assumed=True, comment=comment)
 
 
 def _is_preface(statement: n.Statement) -> bool:

@@ -17,7 +17,6 @@ from pseudo.engines.abridging import abridged
 from pseudo.plots import draw
 from pseudo.runtime.display import written
 from pseudo.syntax import nodes
-from pseudo.syntax.names import fold
 from pseudo.teaching.line_breaks import wrap
 
 _UNBROKEN = "\0"  # Stands for a space at which a line may not break.
@@ -32,10 +31,18 @@ def summary(script: Script, given: Mapping[str, str], learning: Learning, width:
 
     header = script.file.header
     yield from paragraph(header[0].comment if header else script.file.source.name, "bold")
-    settings = (
-        f"{name} = {text}".replace(" ", _UNBROKEN) for name, text in _settings(script, given, learning)
-    )
-    yield from paragraph(", ".join(settings))
+    settings = {
+        name: f"{name} = {text}".replace(" ", _UNBROKEN) for name, text in _settings(script, given, learning)
+    }
+    yield from paragraph(", ".join(settings.values()))
+    chosen = set(map(script.inputs.spelling, given))
+    assumed = [
+        words("reports.assumption", setting=settings[name], meaning=each.comment)
+        for name, each in script.inputs.declared.items()
+        if each.is_assumed and each.comment and name in settings and name not in chosen
+    ]
+    if assumed:
+        yield from paragraph(words("reports.left-open", assumptions="; ".join(map(str, assumed))), "dim")
     sections = [
         grids(learning, width) or list(value_table(learning, width)) if learning.states else [],
         list(bandit_table(learning)) if learning.bandit_q else [],
@@ -52,7 +59,7 @@ def _settings(script: Script, given: Mapping[str, str], learning: Learning) -> I
     """Yields each input, but for those that the program works out for itself, and then the seed."""
     result = learning.result
     typed = {script.inputs.spelling(name): text for name, text in given.items()}
-    for name in dict.fromkeys([*script.inputs.declared, *result.inputs]):
+    for name in dict.fromkeys([*script.inputs.in_order_of_note(), *result.inputs]):
         if loaded := script.inputs.loaded(name, typed.get(name)):
             # The end of a long path is the part that tells most.
             yield name, _shortened(loaded.reference[::-1], 40)[::-1]
@@ -60,8 +67,7 @@ def _settings(script: Script, given: Mapping[str, str], learning: Learning) -> I
             value = result.inputs[name]
             yield name, _shortened(value.text if isinstance(value, FileValue) else written(value), 40)
         elif default := script.inputs.declared[name].default:
-            head = default.head if isinstance(default, nodes.Apply) else None
-            if not isinstance(head, nodes.Name) or fold(head.text) in script.file.uses:
+            if not isinstance(default, nodes.Apply) or script.inputs.takes_file(name):
                 yield name, _shortened(default.span.text, 40)
     if result.is_random:
         yield "seed", str(result.seed)

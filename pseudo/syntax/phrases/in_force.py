@@ -8,14 +8,8 @@ from typing import TYPE_CHECKING
 from pseudo.catalogue import words
 from pseudo.diagnostics import Diagnostic, PseudoError, fault
 from pseudo.source import Span
-from pseudo.syntax import keywords
-from pseudo.syntax.faults import Faults
 from pseudo.syntax.phrase_index import Fit, PhraseIndex
-from pseudo.syntax.phrases import rules
 from pseudo.syntax.phrases.phrasebook import Definition, Phrasebook, Wording
-from pseudo.syntax.phrases.spelling import respelt, with_minus_signs
-from pseudo.syntax.scanner import Row
-from pseudo.syntax.signatures import is_signature
 from pseudo.syntax.subscripts import Conventions
 from pseudo.syntax.tokens import Token, outermost
 
@@ -54,37 +48,6 @@ class PhrasesInForce:
 
     def is_visible(self, definition: Definition) -> bool:
         return self.owner is None or definition.is_above(self.owner)
-
-    def respelt(self, rows: list[Row]) -> list[Row]:
-        for book in self.books if self.owner is None else ():
-            if book.spellings:
-                rows = [row._replace(tokens=respelt(row.tokens, book.spellings)) for row in rows]
-        return rows
-
-    def rewritten(self, rows: list[Row], faults: Faults) -> list[Row]:
-        """Joins each row that ends in a `carry-on` word to the next, and applies the rules."""
-        books = [book for book in self.books if book.rules and self.owner is None]
-        carrying = {key for book in books for key in book.lists.get("carry-on", ())}
-        result: list[Row] = []
-        pending, is_above_steps = rows[::-1], True
-        while pending:
-            row = pending.pop()
-            while pending and row.tokens and row.tokens[-1].key in carrying:
-                below = pending.pop()
-                row = Row(row.label, row.tokens + below.tokens, row.comments + below.comments)
-            if books:
-                row = row._replace(tokens=with_minus_signs(row.tokens))
-            try:
-                for book in books if row.tokens else ():
-                    row = rules.rewritten(
-                        row, book, faults.source, is_above_steps and _may_be_title(row.tokens)
-                    )
-            except PseudoError as error:
-                faults.keep(*error.diagnostics)
-                faults.give_up()
-            result.append(row)
-            is_above_steps &= not row.tokens or row.tokens[0].key == "use"
-        return result
 
     def step_at(self, tokens: list[Token], start: int, is_keyword: bool) -> tuple[list[Fit], int]:
         """Gives the phrases that fit the longest run of whole clauses from `start`, and where that ends.
@@ -140,13 +103,6 @@ class PhrasesInForce:
         close = dict.fromkeys(str(each) for each in every.nearest(tokens))
         detail = words("phrases.nearest", phrases="\n".join(f"    {each}" for each in close)) if close else ""
         return Diagnostic("phrases.none-fits", span, detail=detail, words=" ".join(span.text.split()))
-
-
-def _may_be_title(tokens: list[Token]) -> bool:
-    if not tokens or tokens[0].key == "algorithm":
-        return True
-    has_parameters = is_signature(tokens) and any(token.key in (",", ":") for token in tokens)
-    return tokens[0].key not in keywords.STATEMENT_WORDS and not has_parameters
 
 
 def takes_lines(definition: Definition) -> bool:

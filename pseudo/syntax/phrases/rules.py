@@ -41,13 +41,9 @@ class Rule:
             extents, end = found
             made = self._filled(tokens, index, end, extents)
             if self.word != "read":
-                remark = span_of(source, tokens[index:end])
-                text = " ".join(remark.text.split())
-                comments = [
-                    Token("comment", text, REMARK, remark.start, remark.end, tokens[index].column),
-                    *comments,
-                ]
-            tokens = [*tokens[:index], *made, *tokens[end:]]
+                comments = [as_remark(tokens[index:end], source), *comments]
+            column, tokens = tokens[0].column, [*tokens[:index], *made, *tokens[end:]]
+            tokens[:1] = (at_column(first, column) for first in tokens[:1])
             index += bool(made)
             if (count := count + 1) > _MOST_REWRITINGS:
                 raise fault("phrases.endless-rule", span_of(source, row.tokens), rule=str(self.span))
@@ -65,10 +61,17 @@ class Rule:
             else:
                 place = tokens[end - 1] if part is self.replacement[-1] and made else place
                 made.append(Token(part.kind, part.text, part.key, place.start, place.end, place.column))
-        if made:
-            head = made[0]
-            made[0] = Token(head.kind, head.text, head.key, head.start, head.end, tokens[start].column)
         return made
+
+
+def at_column(token: Token, column: int) -> Token:
+    """However a row is rewritten, it keeps its depth."""
+    return Token(token.kind, token.text, token.key, token.start, token.end, column)
+
+
+def as_remark(tokens: list[Token], source: Source) -> Token:
+    span = span_of(source, tokens)
+    return Token("comment", " ".join(span.text.split()), REMARK, span.start, span.end, tokens[0].column)
 
 
 @cache

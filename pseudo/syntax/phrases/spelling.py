@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from pseudo.syntax import keywords
-from pseudo.syntax.names import fold
+from pseudo.syntax.names import fold, is_greek
 from pseudo.syntax.patterns import is_chinese
 from pseudo.syntax.tokens import Token
 
@@ -24,13 +24,28 @@ def respelt(tokens: list[Token], spellings: Mapping[str, str]) -> list[Token]:
             result += (_token(word, token) for word in text.split())
         else:
             result.append(token)
-    return result
+    return _with_decimals(result)
+
+
+def _with_decimals(tokens: list[Token]) -> list[Token]:
+    """Digits that touch a Chinese word are scanned as part of it, which parts `以0.5` at its point."""
+    joined: list[Token] = []
+    for token in tokens:
+        joined.append(token)
+        if [each.key for each in joined[-3:]] == ["<number>", ".", "<number>"]:
+            whole, _, fraction = joined[-3:]
+            if whole.end + 1 == fraction.start and (whole.text + fraction.text).isdecimal():
+                text = f"{whole.text}.{fraction.text}"
+                joined[-3:] = [Token("number", text, "<number>", whole.start, fraction.end, whole.column)]
+    return joined
 
 
 def _spelling(text: str, spellings: Mapping[str, str]) -> str:
     """The parts of `i-tau-1` and `S_tau` are words too."""
     if whole := spellings.get(text) or spellings.get(text.lower() if len(text) > 2 else text):
         return whole
+    if len(text) > 2 and is_greek(text[0]) and text[1:] in spellings:
+        return f"{text[0]} {spellings[text[1:]]}"  # It is a product, as in `γQ1`.
     return re.sub("[^-_′]+", lambda part: spellings.get(part[0], part[0]), text)
 
 

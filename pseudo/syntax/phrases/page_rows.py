@@ -1,0 +1,81 @@
+"""Takes the rows of a page through all that its phrasebooks say of spellings, bullets, headings and rules."""
+
+from collections.abc import Iterator
+
+from pseudo.diagnostics import PseudoError
+from pseudo.syntax import keywords
+from pseudo.syntax.faults import Faults
+from pseudo.syntax.phrases import rules
+from pseudo.syntax.phrases.in_force import PhrasesInForce
+from pseudo.syntax.phrases.spelling import respelt, with_minus_signs
+from pseudo.syntax.scanner import HEADING, Row
+from pseudo.syntax.signatures import is_signature
+from pseudo.syntax.tokens import Token, find
+
+_BULLET_WIDTH = 2
+
+
+def with_spellings(rows: list[Row], phrases: PhrasesInForce) -> list[Row]:
+    for book in phrases.books:
+        if book.spellings:
+            rows = [row._replace(tokens=respelt(row.tokens, book.spellings)) for row in rows]
+    return rows
+
+
+def with_rules(rows: list[Row], phrases: PhrasesInForce, faults: Faults) -> list[Row]:
+    books = [book for book in phrases.books if book.rules]
+    if not books:
+        return rows
+    bullets, carrying = (
+        {key for book in books for key in book.lists.get(name, ())} for name in ("bullet", "carry-on")
+    )
+    result: list[Row] = []
+    is_above_steps = True
+    heading_column: int | None = None  # The items of an `Input:` may follow on rows of their own.
+    for written in _joined([_without_bullet(row, bullets) for row in rows], carrying):
+        row = written._replace(tokens=with_minus_signs(written.tokens))
+        try:
+            for book in books if row.tokens else ():
+                row = rules.rewritten(row, book, faults.source, is_above_steps and _may_be_title(row.tokens))
+        except PseudoError as error:
+            faults.keep(*error.diagnostics)
+            faults.give_up()
+        if row.tokens and heading_column is not None and _is_item(row.tokens, heading_column, phrases):
+            row = Row(row.label, [], [rules.as_remark(written.tokens, faults.source), *written.comments])
+        elif row.tokens:
+            heading_column = None
+        elif row.comments and row.comments[0].key in (HEADING, rules.REMARK):
+            heading_column = row.comments[0].column if row.comments[0].text[-1:] in ":：" else heading_column
+        result.append(row)
+        is_above_steps &= not row.tokens or row.tokens[0].key == "use"
+    return result
+
+
+def _without_bullet(row: Row, bullets: set[str]) -> Row:
+    first, second, *_ = *row.tokens[:2], None, None
+    if not (first and second and first.key in bullets and first.end < second.start):
+        return row
+    return row._replace(tokens=[rules.at_column(second, first.column + _BULLET_WIDTH), *row.tokens[2:]])
+
+
+def _joined(rows: list[Row], carrying: set[str]) -> Iterator[Row]:
+    """Joins each row that ends in one of these words to the next."""
+    pending = rows[::-1]
+    while pending:
+        row = pending.pop()
+        while pending and row.tokens and row.tokens[-1].key in carrying:
+            below = pending.pop()
+            row = Row(row.label, row.tokens + below.tokens, row.comments + below.comments)
+        yield row
+
+
+def _may_be_title(tokens: list[Token]) -> bool:
+    if not tokens or tokens[0].key == "algorithm":
+        return True
+    has_parameters = is_signature(tokens) and any(token.key in (",", ":") for token in tokens)
+    return tokens[0].key not in keywords.STATEMENT_WORDS and not has_parameters
+
+
+def _is_item(tokens: list[Token], heading_column: int, phrases: PhrasesInForce) -> bool:
+    is_step = find(tokens, ("←",)) is not None or tokens[0].key in keywords.HEADERS
+    return tokens[0].column > heading_column and not is_step and not phrases.step_at(tokens, 0, False)[0]
