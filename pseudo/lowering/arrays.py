@@ -43,10 +43,14 @@ def _is_bounded(kind: Kind) -> bool:
 
 
 class ArrayLowering(Frame):
+    def is_indexed_in_place(self, node: tree.Entry) -> bool:
+        """Says whether it is a Python subscript, rather than a call of a helper."""
+        return first_of(node.operands[0].kind) is not None
+
     def entry(self, node: tree.Entry, checked: bool = True) -> ast.expr:
         """Unless `checked`, what the entry is used for will itself fail if the entry was never set."""
         container = node.operands[0]
-        if first_of(container.kind) is None:
+        if not self.is_indexed_in_place(node):
             return self.helper("item", *map(self.expression, node.operands))
         if is_ndarray(container.kind) and not is_array(node.kind):
             array, positions = self.coordinates(node)

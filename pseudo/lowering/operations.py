@@ -11,7 +11,6 @@ from pseudo.core.kinds import (
     REAL,
     TEXT,
     Kind,
-    Shape,
     TextKind,
     Trait,
     is_array,
@@ -27,9 +26,11 @@ from pseudo.lowering import python
 from pseudo.lowering.arrays import ArrayLowering, first_of, may_be_unset
 from pseudo.lowering.names import field_name
 from pseudo.lowering.table_keys import KeyPlaces
+from pseudo.transforms.set_updates import is_plain_set
 
 ARITHMETIC = ("+", "-", *tree.PRODUCTS, "/", "div", "⌊/⌋", "mod")
 _ENDS = ("front", "top", "pop", "dequeue")
+_END_POSITIONS = {"first": 0, "last": -1}
 _ASKS_A_SET = ("length", *tree.EMPTINESS_TESTS, "∈", "min", "max")
 
 
@@ -40,6 +41,8 @@ class OperationLowering(ArrayLowering):
             return self.from_ndarray(node.kind, self.ndarray_operation(node), _firsts_of_result(node))
         if form.name == "sum" and form.patterns[0] in ("numbers", "entries") and node.kind is REAL:
             return self.apply_template(node, "sum(A, 0.0)")
+        if form.name in _END_POSITIONS and is_array(node.operands[0].kind):
+            return self.end_of_array(node.operands[0], _END_POSITIONS[form.name])
         result = self.apply_template(node, _for_plain_lists(node) or form.python)
         match result:
             case ast.UnaryOp(ast.Not(), ast.Compare(ops=[ast.Eq() | ast.In() as sign]) as test):
@@ -51,6 +54,13 @@ class OperationLowering(ArrayLowering):
             )
             return self.from_list(node.kind, result, self.first_index(node.operands[0]) if unknown else None)
         return result
+
+    def end_of_array(self, array: tree.Expression, position: int) -> ast.expr:
+        """Gives `first(A)` or `last(A)`, with no look at the other entries."""
+        is_vector = is_ndarray(array.kind) and len(levels(array.kind)) == 1
+        text = "not_empty(A).item(k)" if is_vector else "not_empty(A)[k]"
+        entry = self.fill(text, A=self.expression(array), k=python.constant(position))
+        return self.helper("known", entry) if may_be_unset(array.kind) else entry
 
     def apply_template(self, node: tree.Operation, text: str) -> ast.expr:
         form = node.form
@@ -95,7 +105,7 @@ class OperationLowering(ArrayLowering):
         value = self.expression(operand)
         if node.form.name == "str":
             return self.with_keys(value, operand.kind)
-        if node.form.name in _ASKS_A_SET and pattern != "any" and _is_plain_set(operand.kind):
+        if node.form.name in _ASKS_A_SET and pattern != "any" and is_plain_set(operand.kind):
             return python.attribute(value, "members")
         return (
             self.entries(operand.kind, value)
@@ -178,10 +188,6 @@ def _for_plain_lists(node: tree.Operation) -> str | None:
         return "a == b" if len(arrays[0]) == len(arrays[1]) else None
     has_every_row = len(arrays[0]) == 2 and not arrays[0][0].has(Trait.UNSET)
     return "A.copy()" if len(arrays[0]) == 1 else "list(map(list, A))" if has_every_row else None
-
-
-def _is_plain_set(kind: Kind) -> bool:
-    return is_set(kind) and kind.shape is Shape.SET and not kind.has(Trait.ESCAPED)
 
 
 def _is_exact(node: tree.Expression) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
-from pseudo.core.kinds import INTEGER, REAL, Container, Kind, Trait, is_array, is_number, is_table
+from pseudo.core.kinds import INTEGER, REAL, Container, Kind, Trait, is_array, is_list, is_number, is_table
 from pseudo.lowering import python
 from pseudo.lowering.arrays import first_of, may_be_unset
 from pseudo.lowering.statements import Code, FunctionLowering
@@ -36,6 +36,8 @@ _QUICKER_HELPERS = {
     ("position", 2): "a - b if type(a) is int and a >= b else position(a, b)",
     ("subarray", 3): "a[b - 1 : c] if b <= c <= len(a) and b > 0 else subarray(a, b, c)",
 }
+# Python refuses to write out a very long integer. The program may have a variable named `str`.
+_INTEGER_AS_TEXT = "a.__repr__() if -1e99 < a < 1e99 else joined(a)"
 _DRAW_AMONG = "math.floor(draw() * n) if 0 < n < 0x3FFFFFFF else random_integer(rng, 0, n - 1)"
 
 
@@ -53,7 +55,34 @@ def _grows(kind: Kind) -> bool:
     return is_array(kind) and kind.has(Trait.GROWS)
 
 
+def _is_an_array_object(kind: Kind) -> bool:
+    """Says whether the value is sure to be an `Array`, whose own methods are slow."""
+    return is_array(kind) and kind.has(Trait.BOUNDED) and not kind.has(Trait.ESCAPED)
+
+
 class QuickLowering(FunctionLowering):
+    def is_indexed_in_place(self, node: tree.Entry) -> bool:
+        if super().is_indexed_in_place(node):
+            return True
+        array, index, *more = node.operands
+        is_plain = index.kind is INTEGER and not more and not tree.has_effects(node)
+        return is_plain and _is_an_array_object(array.kind) and self.may_name_values
+
+    def coordinates(self, node: tree.Entry) -> tuple[ast.expr, list[ast.expr]]:
+        container, index = node.operands
+        if not _is_an_array_object(container.kind):
+            return super().coordinates(node)
+        if first_of(container.kind) is not None:
+            return python.attribute(self.expression(container), "data"), [self.position(node)]
+        array, again = self.named(self.expression(container), "array")
+        position = self.fill("i - a.first", i=self.index(index), a=again)
+        return python.attribute(array, "data"), [self.fill("k if k >= 0 else outside()", k=position)]
+
+    def first_index(self, array: tree.Expression) -> ast.expr:
+        if first_of(array.kind) is None and _is_an_array_object(array.kind):
+            return python.attribute(self.expression(array), "first")
+        return super().first_index(array)
+
     def fill_operation(self, node: tree.Operation, text: str, values: dict[str, ast.expr]) -> ast.expr:
         form, operands = node.form, list(values.values())
         if form.name in _EXTREMES and len(operands) == 2:
@@ -80,6 +109,10 @@ class QuickLowering(FunctionLowering):
         name, kinds = node.form.name, [operand.kind for operand in node.operands]
         if name == "^" and all(map(is_number, kinds)) and not tree.has_effects(node):
             text = _power(*node.operands) or text
+        elif name == "str" and kinds == [INTEGER] and self.may_name_values:
+            return self.fill(_INTEGER_AS_TEXT, a=self.expression(node.operands[0]))
+        elif name == "rest" and is_list(kinds[0]) and not may_be_unset(kinds[0]):
+            text = "not_empty(A)[1:]"
         elif name == "clip" and all(map(is_number, kinds)):
             x, low, high = map(self.expression, node.operands)
             return self.extreme("min", self.extreme("max", x, low), high)
@@ -109,7 +142,7 @@ class QuickLowering(FunctionLowering):
 
     def entry(self, node: tree.Entry, checked: bool = True) -> ast.expr:
         kind = node.operands[0].kind
-        if not (checked and may_be_unset(kind) and first_of(kind) is not None and self.may_name_values):
+        if not (checked and may_be_unset(kind) and self.is_indexed_in_place(node) and self.may_name_values):
             return super().entry(node, checked)
         held = python.name(self._scratch)
         is_set = ast.Compare(self._keep(self.entry_place(node)), [ast.IsNot()], [self.fill("UNSET")])

@@ -7,7 +7,6 @@ from pseudo.core import tree
 from pseudo.core.build import integer_value, read
 from pseudo.core.kinds import INTEGER, TupleKind, is_array, is_ndarray, is_number
 from pseudo.lowering import python
-from pseudo.lowering.arrays import first_of
 from pseudo.lowering.expressions import ExpressionLowering
 from pseudo.lowering.operations import ARITHMETIC
 
@@ -151,7 +150,7 @@ class FunctionLowering(ExpressionLowering):
         target, value = node.targets[0], node.value
         if isinstance(target, tree.Slice):
             return [ast.Expr(self.located(target, self.assign_subarray(target, value)))]
-        if isinstance(target, tree.Entry) and first_of(target.operands[0].kind) is None:
+        if isinstance(target, tree.Entry) and not self.is_indexed_in_place(target):
             arguments = map(self.expression, [value, *target.operands])
             return [ast.Expr(self.located(target, self.helper("set_item", *arguments)))]
         code = self.expression(value)

@@ -17,6 +17,7 @@ MODULES = (
     "arrays",
     "containers",
     "tables",
+    "table_views",
     "dynamic",
     "windows",
     "chance",

@@ -3,7 +3,7 @@
 from typing import Any, NoReturn
 
 from pseudo.runtime.numbers import whole
-from pseudo.runtime.values import NOTHING, UNSET, Fault
+from pseudo.runtime.values import NOTHING, UNSET, Array, Fault
 
 MOST_ENTRIES = 50_000_000
 
@@ -27,7 +27,8 @@ def known(entry: Any) -> Any:
 
 def all_known(entries: Any) -> Any:
     for entry in entries:
-        known(entry)
+        if entry is UNSET:
+            known(entry)
     return entries
 
 
@@ -92,10 +93,10 @@ def write_back(array: Any, start: int, before: Any, after: Any) -> None:
     """Passes on what a procedure wrote to its copy of a subarray."""
     if len(before) != len(after):
         raise Fault("faults.subarray-resized")
-    for offset in range(len(after)):
-        old, new = before[offset], after[offset]
+    entries = array.data if isinstance(array, Array) else array
+    for place, (old, new) in enumerate(zip(before, after, strict=True), start):
         if new is not old and not (isinstance(new, float) and new == old):
-            array[start + offset] = new
+            entries[place] = new
 
 
 def unpacked(values: Any, count: int) -> Any:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sized
+from sys import getrefcount  # noqa: F401 (lowered code calls it)
 from typing import Any
 
 from pseudo.runtime.arrays import all_known, checked_sizes
@@ -62,7 +63,7 @@ def union(a: Iterable[Any], b: Iterable[Any]) -> Set:
 
 
 def include_all(members: Set, more: Iterable[Any]) -> Set:
-    members.members.update(Set(more).members)
+    members.members.update((more if isinstance(more, Set) else Set(more)).members)
     return members
 
 
@@ -70,18 +71,32 @@ def intersection(a: Iterable[Any], b: Any) -> Set:
     return Set(item for item in a if item in b)
 
 
+def common_members(a: Set, b: Set) -> Set:
+    """Works as `intersection` does for members that can be sorted, and walks only the smaller set."""
+    return Set(sorted(a.members.keys() & b.members.keys()))
+
+
 def is_subset(a: Iterable[Any], b: Any) -> bool:
+    if isinstance(a, Set) and isinstance(b, Set):
+        return a.members.keys() <= b.members.keys()
     return all(item in b for item in a)
 
 
 def ordered_keys(table: dict[Any, Any]) -> list[Any]:
-    return list(Set(table))
+    try:
+        return sorted(table)
+    except TypeError:
+        return list(table)
+
+
+def values_by_key(table: dict[Any, Any]) -> list[Any]:
+    return list(map(table.__getitem__, ordered_keys(table)))
 
 
 def entries_of(collection: Any) -> Any:
     """Returns the values in a collection, as plain Python numbers where it is a NumPy array."""
     if isinstance(collection, dict):
-        return [collection[key] for key in ordered_keys(collection)]
+        return values_by_key(collection)
     return collection.tolist() if hasattr(collection, "tolist") else collection
 
 
@@ -119,11 +134,20 @@ def remove(collection: Any, item: Any) -> None:
 
 
 def sort_in_place(array: Any) -> None:
-    array[:] = sorted(all_known(array))
+    try:
+        entries = sorted(array)
+    except TypeError:
+        all_known(array)
+        raise
+    all_known(entries[:1])  # A lone entry is compared with nothing.
+    array[:] = entries
 
 
 def reverse_in_place(array: Any) -> None:
-    array[:] = list(array)[::-1]
+    if type(array) is list:
+        array.reverse()
+    else:
+        array[:] = list(array)[::-1]
 
 
 def integers(start: int, end: int, step: int) -> list[int]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sized
 from typing import Any
 
-from pseudo.runtime.arrays import between, known, overwrite, position
+from pseudo.runtime.arrays import between, known, overwrite, position, subarray
 from pseudo.runtime.display import written
 from pseudo.runtime.numbers import add_up, whole
 from pseudo.runtime.values import Array, Blank, Fault, Record, Set, Symbol
@@ -122,7 +122,9 @@ def set_item(value: Any, container: Any, *indices: Any) -> None:
 def part_of(container: Any, low: int, high: int, first: int = 1) -> Any:
     if isinstance(container, dict):
         return Array([container[key] for key in range(low, high + 1)], first)
-    part = container[between(container, low, high, first_index(container))]
+    if isinstance(container, Array):
+        return Array(subarray(container.data, low, high, container.first), first)
+    part = container[between(container, low, high)]
     return part if isinstance(part, str) else Array(part, first)
 
 

@@ -15,6 +15,10 @@ def bounded(rows: Any, first: Any, *inner: Any) -> Array:
 def array_from(table: dict[Any, Any]) -> Array:
     if not table:
         return Array()
+    if set(map(type, table)) == {int}:
+        keys = range(min(table), max(table) + 1)
+        if keys.stop - keys.start == len(table):
+            return Array(list(map(table.__getitem__, keys)), keys.start)
     rows = table_as_array(table)
     if rows is table:
         raise Fault("faults.table-not-an-array")

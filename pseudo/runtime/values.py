@@ -137,6 +137,7 @@ class Set:
 
 
 def exclude_all(members: Set, unwanted: Iterable[Any]) -> Set:
-    for item in unwanted:
-        members.members.pop(item, None)
+    own = members.members
+    for item in own.keys() & unwanted.members.keys() if isinstance(unwanted, Set) else unwanted:
+        own.pop(item, None)
     return members

@@ -3,38 +3,64 @@
 from collections.abc import Iterator
 
 from pseudo.core import tree
-from pseudo.core.build import clone
-from pseudo.core.kinds import NEVER, Shape, Trait, is_set
-from pseudo.core.program import Program, Variable
-from pseudo.library import BUILTINS
-from pseudo.library.declaration import Form
+from pseudo.core.program import Function, Program, Variable
 from pseudo.transforms.container_origins import Origins
+from pseudo.transforms.held_sets import copies_objects, stores_with_shared_sets
 from pseudo.transforms.pointers import Pointers
+from pseudo.transforms.set_updates import SetUpdates, is_plain_set
+
+# Each line that could be done in place has its function, its target, and the lines that would do so.
+_Updates = dict[tree.Statement, tuple[Function, tree.Expression, tree.Block]]
 
 
-def _with_all(name: str, helper: str) -> Form:
-    form = Form("a: set, b: entries", NEVER, f"{helper}(a, b)", f"{helper}(site, a, b)", name=name)
-    return form._replace(native_takes="set members", effect=True, mutates=True, gives_value=False)
-
-
-# Each operator has two forms that change a set likewise: by one member, and by many.
-_UPDATES = {
-    "∪": (BUILTINS["insert"].forms[0], _with_all("insert all", "include_all")),
-    "-": (BUILTINS["remove"].forms[0], _with_all("remove all", "exclude_all")),
-}
-
-
-def update_sets_in_place(program: Program) -> None:
-    lines = [each for function in program.functions for each in tree.statements(function.body)]
-    if not any(map(_update, lines)):
+def update_sets_in_place(program: Program, is_resumed: bool) -> None:
+    """With `is_resumed`, the sets in entries and fields may have names that this program does not show."""
+    finder = SetUpdates(program)
+    updates: _Updates = {
+        statement: (function, statement.targets[0], lines)
+        for function in program.functions
+        for statement in tree.statements(function.body)
+        if isinstance(statement, tree.Assign) and (lines := finder.in_place(statement))
+    }
+    if not updates:
         return
     pointers = Pointers()
-    shared = {parameter for function in program.functions for parameter in function.parameters}
-    for statement in lines:
-        shared.update(_shared_by(statement, pointers))
-    for function in program.functions:
+    safe = set(_of_lone_variables(program, updates, pointers))
+    if not is_resumed:
+        safe.update(_of_lone_entries(program, updates, pointers))
+    for function in dict.fromkeys(updates[statement][0] for statement in safe):
         for block in tree.blocks(function.body):
-            block[:] = [_in_place(statement, shared) for statement in block]
+            block[:] = [line for old in block for line in (updates[old][2] if old in safe else [old])]
+
+
+def _of_lone_variables(program: Program, updates: _Updates, pointers: Pointers) -> Iterator[tree.Statement]:
+    updated = {
+        statement: target.variable
+        for statement, (_, target, _) in updates.items()
+        if isinstance(target, tree.Read)
+    }
+    # Only its own function can share the set of a local variable.
+    are_local = not any(variable.unit for variable in updated.values())
+    functions = dict.fromkeys(updates[each][0] for each in updated) if are_local else program.functions
+    shared = {parameter for function in program.functions for parameter in function.parameters}
+    for function in functions:
+        for statement in tree.statements(function.body):
+            shared.update(_shared_by(statement, pointers))
+    return (statement for statement, variable in updated.items() if variable not in shared)
+
+
+def _of_lone_entries(program: Program, updates: _Updates, pointers: Pointers) -> Iterator[tree.Statement]:
+    places = {
+        statement: target
+        for statement, (_, target, _) in updates.items()
+        if isinstance(target, tree.Entry | tree.Attribute)
+    }
+    if places:
+        shared, are_fields_shared = stores_with_shared_sets(program, pointers), copies_objects(program)
+        for statement, place in places.items():
+            is_in_a_copy = are_fields_shared and isinstance(place, tree.Attribute)
+            if is_plain_set(place.kind) and place.kind.store not in shared and not is_in_a_copy:
+                yield statement
 
 
 def _shared_by(statement: tree.Statement, pointers: Pointers) -> Iterator[Variable]:
@@ -61,30 +87,3 @@ def _held_during_calls(statement: tree.Statement) -> Iterator[tree.Expression]:
 
 def _whole(origins: Origins) -> list[Variable]:
     return [origin.variable for origin in origins if origin.variable and not origin.is_row]
-
-
-def _update(statement: tree.Statement) -> tuple[tree.Read, tree.Operation] | None:
-    """Returns the variable, and the call that would change its set likewise."""
-    if not (isinstance(statement, tree.Assign) and isinstance(value := statement.value, tree.Operation)):
-        return None
-    target, kind = statement.targets[0], statement.targets[0].kind
-    if not (isinstance(target, tree.Read) and is_set(kind) and value.form.name in _UPDATES):
-        return None
-    old, change = value.operands
-    if not is_set(value.kind):
-        return None
-    if kind.shape is not Shape.SET or kind.has(Trait.ESCAPED) or not tree.same_place(old, target):
-        return None
-    if target.variable.unit and tree.has_effects(change):  # The call may give the variable another set.
-        return None
-    by_one, by_many = _UPDATES[value.form.name]
-    if isinstance(change, tree.Display) and len(change.operands) == 1 and is_set(change.kind):
-        return target, tree.Operation(value.span, NEVER, [clone(old), *change.operands], by_one)
-    return target, tree.Operation(value.span, NEVER, [clone(old), change], by_many)
-
-
-def _in_place(statement: tree.Statement, shared: set[Variable]) -> tree.Statement:
-    update = _update(statement)
-    if not update or update[0].variable in shared:
-        return statement
-    return tree.Evaluate(statement.span, update[1], comment=statement.comment, written=statement.written)

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from pseudo.core import tree
+from pseudo.core.build import integer_value
 from pseudo.core.kinds import (
     ANY,
     BOOLEAN,
@@ -18,11 +19,13 @@ from pseudo.core.kinds import (
     Trait,
     TupleKind,
     containers_in,
+    is_array,
     is_number,
 )
 from pseudo.core.program import Function, Program
 from pseudo.library.declaration import Form
 from pseudo.transforms.calls import CallGraph
+from pseudo.transforms.container_origins import holds_pointers
 from pseudo.transforms.pointers import only_carries
 from pseudo.transforms.rewriting import rewrite_expressions
 
@@ -35,8 +38,18 @@ _AS_LIST = Form("A: any", ANY, "list(A)", False, name="as list")
 
 # A use of a container is one of these, or the name of a built-in that takes it.
 _ENTRY, _PAIR, _WRITTEN_OUT, _WALK, _SHOWN, _OTHER = "entry", "pair", "written out", "walk", "shown", "other"
-_QUEUE_BUILTINS = ("dequeue", "append", "pop", "front", "top", "length", *tree.EMPTINESS_TESTS)
-_QUEUE_USES = {_WRITTEN_OUT, _WALK, _SHOWN, *_QUEUE_BUILTINS}
+_QUEUE_BUILTINS = (
+    "dequeue",
+    "append",
+    "pop",
+    "front",
+    "top",
+    "first",
+    "last",
+    "length",
+    *tree.EMPTINESS_TESTS,
+)
+_QUEUE_USES = {_WRITTEN_OUT, _WALK, _SHOWN, "∈", *_QUEUE_BUILTINS}
 _ROW_USES = {_PAIR, _WRITTEN_OUT}  # A table is shown in the order that its keys came, which rows forget.
 
 
@@ -100,6 +113,10 @@ def _uses_by_expression(part: tree.Expression) -> Iterator[tuple[Kind, str]]:
     kinds = [operand.kind for operand in part.operands]
     if isinstance(part, tree.Display):
         yield part.kind, _WRITTEN_OUT
+    elif _looks_only_at_the_front(part):
+        yield kinds[0], "front"
+    elif _searches_for_a_scalar(part):
+        yield kinds[1], "∈"
     elif isinstance(part, tree.Entry):
         yield kinds[0], _PAIR if _is_pair(part.operands[1]) else _ENTRY
         yield from ((kind, _OTHER) for kind in kinds[1:])
@@ -111,6 +128,17 @@ def _uses_by_expression(part: tree.Expression) -> Iterator[tuple[Kind, str]]:
         yield from ((each, _ENTRY) for each in containers_in(part.kind)[: len(part.dimensions)])
     elif not (only_carries(part) or isinstance(part, tree.Read | tree.Member)):
         yield from ((kind, _OTHER) for kind in (part.kind, *kinds))
+
+
+def _looks_only_at_the_front(part: tree.Expression) -> bool:
+    """A deque is slow to index only far from its ends."""
+    return isinstance(part, tree.Entry) and integer_value(part.operands[1]) in (0, 1, 2)
+
+
+def _searches_for_a_scalar(part: tree.Expression) -> bool:
+    if not (tree.is_operation(part, "∈") and is_array(array := part.operands[1].kind)):
+        return False
+    return not (holds_pointers(array.element) or holds_pointers(part.operands[0].kind))
 
 
 def _is_pair(key: tree.Expression) -> bool:

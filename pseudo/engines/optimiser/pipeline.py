@@ -8,12 +8,15 @@ from pseudo.core import tree
 from pseudo.core.kinds import ProcedureKind
 from pseudo.core.program import Function, Program
 from pseudo.engines.optimiser.inlining import inline_calls
-from pseudo.engines.optimiser.lowering import OptimisedLowering
+from pseudo.engines.optimiser.sole_holders import update_where_held_once
+from pseudo.engines.optimiser.table_views import view_tables
+from pseudo.engines.optimiser.view_lowering import ViewLowering
 from pseudo.lowering.module import Lowering
 from pseudo.syntax.gc_pause import collection_paused
 from pseudo.transforms.bounds import annotate_across_calls
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.rewriting import rebuilt, with_operands
+from pseudo.transforms.shortcuts import take_shortcuts
 from pseudo.transforms.storage import choose_storage
 from pseudo.transforms.writes import Writes
 
@@ -29,13 +32,16 @@ def optimise(original: Program, entry: Function | None) -> Optimised:
     """Optimises a copy of the program. `entry` may be called from Python, as well as the main program."""
     program, twins = _copied(original)
     entries = [twins[entry]] if entry else []
+    views = view_tables(program, [each for each in program.functions if each.general] + entries)
     inline_calls(program)
     program.functions = _still_needed(program, entries)
     annotate_across_calls(program, entries)
+    update_where_held_once(program)
+    take_shortcuts(program)
     choose_storage(program, [each for each in program.functions if each.general] + entries)
     shared_inputs = [parameter.kind for parameter in program.main.parameters] if entry else []
     writes = Writes(CallGraph(program), shared_inputs)
-    return Optimised(program, partial(OptimisedLowering, writes=writes), twins)
+    return Optimised(program, partial(ViewLowering, writes=writes, views=views), twins)
 
 
 def _copied(original: Program) -> tuple[Program, dict[Function, Function]]:

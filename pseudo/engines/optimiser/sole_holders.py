@@ -1,0 +1,53 @@
+"""Changes a set or a list where it lies, whenever the run finds that one place alone points at it.
+
+`transforms/sets.py` takes the updates for which that is sure beforehand. For the others, CPython's count of
+references tells, as it does for Python's own `text += more`.
+"""
+
+from pseudo.core import tree
+from pseudo.core.build import clone
+from pseudo.core.kinds import BOOLEAN, NEVER, Trait, is_list
+from pseudo.core.program import Program
+from pseudo.library import BUILTINS
+from pseudo.library.declaration import Form
+from pseudo.transforms.set_updates import SetUpdates, may_disturb, reads_back
+
+# Taking the value out of a tuple gives the call a reference of its own, which CPython 3.14 may otherwise omit.
+_HAS_ONE_HOLDER = Form(
+    "a: any", BOOLEAN, "getrefcount((a,)[0]) == 2", False, effect=True, name="has one holder"
+)
+_APPEND = BUILTINS["append"].forms[0]
+_EXTEND = Form("A: any, B: entries", NEVER, "A.extend(B)", False, effect=True, mutates=True, name="extend")
+
+
+def update_where_held_once(program: Program) -> None:
+    sets = SetUpdates(program)
+    for function in program.functions:
+        for block in tree.blocks(function.body):
+            for place, line in enumerate(block):
+                if isinstance(line, tree.Assign) and (lines := sets.in_place(line) or _extension(line)):
+                    block[place] = _either(lines, line)
+
+
+def _either(in_place: tree.Block, by_copying: tree.Assign) -> tree.If:
+    span, inlined = by_copying.span, by_copying.inlined
+    held = clone(in_place[0].expressions()[0].operands[0])
+    test = tree.Operation(span, BOOLEAN, [held], _HAS_ONE_HOLDER, inlined=inlined)
+    return tree.If(span, test, in_place, [by_copying], inlined=inlined)
+
+
+def _extension(line: tree.Assign) -> tree.Block:
+    """Returns the line that would do `L ← concat(L, more)` in place."""
+    target, value = line.targets[0], line.value
+    if len(line.targets) > 1 or not (tree.is_operation(value, "concat") and is_list(value.kind)):
+        return []
+    old, more = map(clone, value.operands)
+    if old.kind != value.kind or value.kind.has(Trait.UNSET):
+        return []
+    if not reads_back(old, target) or may_disturb(more, target):
+        return []
+    if isinstance(more, tree.Display) and len(more.operands) == 1 and is_list(more.kind):
+        call = tree.Operation(value.span, NEVER, [old, *more.operands], _APPEND, inlined=value.inlined)
+    else:
+        call = tree.Operation(value.span, NEVER, [old, more], _EXTEND, inlined=value.inlined)
+    return [tree.Evaluate(line.span, call, inlined=line.inlined)]
