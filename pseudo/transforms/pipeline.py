@@ -18,7 +18,7 @@ def prepare(program: Program, is_resumed: bool = False) -> Program:
         from pseudo.transforms.gradients import differentiate  # Few programs need it, and start-up counts.
 
         differentiate(program)
-    update_sets_in_place(program)
+    update_sets_in_place(program, is_resumed)
     graph = CallGraph(program)
     program.notices += dropped_results(graph)
     overlaps = find_overlaps(program, graph, is_resumed)

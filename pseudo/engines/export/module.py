@@ -14,11 +14,13 @@ from pseudo.engines.export.readable import ReadableLowering, docstring, find_twi
 from pseudo.engines.export.text import Line, lines_of
 from pseudo.lowering import module, python
 from pseudo.lowering.linking import Linker
+from pseudo.transforms.shortcuts import take_shortcuts
 from pseudo.transforms.storage import choose_storage
 
 
 def export(program: Program, inputs: Sequence[Any]) -> list[Line]:
     """`inputs` are the defaults of `main`'s parameters."""
+    take_shortcuts(program)
     choose_storage(program, [f for f in program.functions if f.procedure or f.unit.is_object])
     for function in program.functions:
         gather_guards(function)
