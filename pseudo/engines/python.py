@@ -144,6 +144,9 @@ class PythonEngine:
                     return function(*arguments)
                 with interrupter:
                     return function(*arguments)
+            if settings.time_limit is None and not (interrupter or self._uses_numpy):
+                with deep_recursion():
+                    return function(*arguments)
             with deep_recursion(), self._quiet_numpy(), interrupter or Interrupter() as stopper:
                 if (left := settings.seconds_left()) is not None:
                     stopper.limit(left, _IS_SELF_TIMED in function.__globals__)
