@@ -36,7 +36,7 @@ def call(variant: Variant, values: Sequence[Any], examine: Examiner | None) -> E
     if loaded.engine == "native":
         return _Call(variant, values, settings, examine).run("native")
     if loaded.engine == "python" or variant.obstacle or not variant.may_be_long:
-        return _in_python(variant, values, settings, None, examine is not None)
+        return in_python(variant, values, settings, None, examine is not None)
     size = sum(
         len(value)
         for value, written in zip(values, variant.is_written, strict=True)
@@ -44,13 +44,13 @@ def call(variant: Variant, values: Sequence[Any], examine: Examiner | None) -> E
     )
     if 1000 < size <= 2 * variant.brief_size and not variant.depends_on_engine:
         # A restart needs a copy of the arrays, which would cost more than calls like this one do.
-        return _in_python(variant, values, settings, None, examine is not None)
+        return in_python(variant, values, settings, None, examine is not None)
     ending = _Call(variant, values, settings, examine).run("auto")
     variant.brief_size = size if variant.promotion.last_run < BRIEF * (1 + size / 20_000) else -1
     return ending
 
 
-def _in_python(
+def in_python(
     variant: Variant, values: Sequence[Any], settings: Settings, stopper: Interrupter | None, as_given: bool
 ) -> Ending:
     outline = variant.outlines[0]
@@ -111,7 +111,7 @@ class _Call(Attempts[Ending]):
             ]
             # A variant that has not looked inside the lists changes nothing inside them.
             self.before = Snapshot(changed if self.examine else containers_among(changed))
-        return _in_python(self.variant, self.given, settings, interrupter, self.examine is not None)
+        return in_python(self.variant, self.given, settings, interrupter, self.examine is not None)
 
     def undo(self) -> None:
         if self.before:

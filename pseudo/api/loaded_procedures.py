@@ -8,6 +8,8 @@ from threading import RLock
 from typing import Any
 
 from pseudo.api import calls
+from pseudo.api.direct_calls import Caller, caller_for, plain_caller
+from pseudo.api.lent_arrays import NOT_MADE
 from pseudo.api.loaded_file import LoadedFile
 from pseudo.api.overlaps import SharedArguments, overlapping_places, places_with_held_rows
 from pseudo.api.result import HANDING_BACK, dense_among
@@ -59,6 +61,8 @@ class _Procedure:
         self.names = [snake_case(parameter.name.text) for parameter in procedure.parameters]
         self.variants: dict[tuple[tuple[Sketch, ...], tuple[int, ...]], Variant] = {}
         self.by_types: dict[tuple[type, ...], Variant | None] = {}
+        # Each has with it whether there are several containers, which must then be distinct.
+        self.direct_callers: dict[tuple[type, ...], tuple[Caller | None, bool]] = {}
         self.dense_tables: dict[Variant, Collection[Store]] = {}
 
     def function(self) -> Callable[..., Any]:
@@ -87,7 +91,11 @@ class _Procedure:
     def _call(self, arguments: Sequence[Any]) -> Any:
         types = tuple(map(type, arguments))
         if types not in self.by_types:
-            self.by_types[types] = self._variant_for_types(types)
+            self._plan_calls(types)
+        caller, has_several = self.direct_callers[types]
+        if caller and (not has_several or _are_distinct(arguments)) and not self.loaded.fields.of_arrays:
+            if (result := caller(arguments)) is not NOT_MADE:
+                return result
         variant = self.by_types[types]
         if variant and not variant.is_open and (types.count(list) < 2 or _are_distinct(arguments)):
             values = arguments
@@ -120,6 +128,16 @@ class _Procedure:
         if variant.is_open:
             self.loaded.kept.keep_made_by(converter)
         return made
+
+    def _plan_calls(self, types: tuple[type, ...]) -> None:
+        places = tuple(range(len(types)))
+        variant = self._variant_for_types(types)
+        if variant:
+            caller = plain_caller(variant, as_given=True)
+        else:
+            caller = caller_for(types, lambda sketches: self._variant(sketches, places))
+        self.direct_callers[types] = caller, sum(each not in SCALARS for each in types) > 1
+        self.by_types[types] = variant
 
     def _call_with_twins(self, arguments: Sequence[Any], exact: Variant, values: Sequence[Any]) -> Any:
         """Calls the Python engine, and keeps track of which copy belongs to which of the caller's own."""
@@ -288,5 +306,5 @@ def _is_simple_tuple(value: Any) -> bool:
 
 
 def _are_distinct(arguments: Sequence[Any]) -> bool:
-    addresses = [id(each) for each in arguments if type(each) is list]
+    addresses = [id(each) for each in arguments if type(each) not in SCALARS]
     return len(set(addresses)) == len(addresses)

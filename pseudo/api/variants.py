@@ -136,7 +136,7 @@ class Variant:
         loaded, program = self.loaded, self.program
         # Without its last line, the main program only gives the shared variables their first values.
         program.main.body.pop()
-        self.result_kind = invoke.kind
+        self.function, self.result_kind = invoke.function, invoke.kind
         is_metered = loaded.engine == "auto" and self.depends_on_engine
         self.engine = engine = self.compilation.metered if is_metered else self.compilation.python
         self._settings, self._rng = loaded.settings, Random(loaded.settings.seed)
@@ -146,7 +146,7 @@ class Variant:
             self._namespace[name] = loaded.symbols.setdefault(word, self._namespace[name])
         given = self.compilation.arguments([*loaded.inputs.values(), *[None] * len(self.kinds)])
         engine.call(self._namespace["main"], given, loaded.settings)
-        self._function = self._namespace[engine.name_of(invoke.function)]
+        self.code = self._namespace[engine.name_of(invoke.function)]
         self._globals = {
             (unit.name, key): engine.linker.variable(variable)
             for unit in {
@@ -262,11 +262,11 @@ class Variant:
         if self.program.is_random:
             self._rng.seed(settings.seed)
         if not self._globals:
-            return self.engine.call(self._function, values, settings, stopper), values
+            return self.engine.call(self.code, values, settings, stopper), values
         namespace, lasting = self._namespace, self.loaded.globals
         namespace.update({name: lasting[key] for key, name in self._globals.items() if key in lasting})
         try:
-            return self.engine.call(self._function, values, settings, stopper), values
+            return self.engine.call(self.code, values, settings, stopper), values
         finally:
             lasting.update({key: namespace[name] for key, name in self._globals.items() if name in namespace})
 

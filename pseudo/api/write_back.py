@@ -121,7 +121,7 @@ class _Writer:
             old = original if isinstance(original, list) else list(original)
             refill(original, self._own_rows(old, items, element, not self.rows_move))
         elif _is_ndarray(original) and type(value) is list and _is_of_numbers(value, original.ndim):
-            _refill_ndarray(original, value)
+            refill_ndarray(original, value)
         elif isinstance(original, MutableMapping | MutableSet) or _is_ndarray(original):
             refill(original, self.converter.plain(value, kind))
 
@@ -237,7 +237,7 @@ def refill(original: Any, contents: Any) -> None:
         original.clear()
         original |= contents
     elif _is_ndarray(original):
-        _refill_ndarray(original, contents)
+        refill_ndarray(original, contents)
     elif len(contents) or len(original):
         wanted = "set" if isinstance(contents, set) else "dict" if isinstance(contents, dict) else "list"
         raise fault("api.wrong-container", wanted=wanted, given=type(original).__name__)
@@ -258,9 +258,11 @@ def _refill_sequence(original: MutableSequence[Any], rows: list[Any]) -> None:
         original.pop()
 
 
-def _refill_ndarray(original: Any, value: Any) -> None:
+def refill_ndarray(original: Any, value: Any) -> None:
     import numpy as np
 
+    if type(value) is list and original.shape == (len(value),) and _has_taken_own_numbers(original, value):
+        return
     # NumPy is given only a flat list, since it would unfold rows that hold each other without end.
     entries = [value.tolist() if _is_ndarray(value) else value]
     for size in original.shape:
@@ -269,12 +271,8 @@ def _refill_ndarray(original: Any, value: Any) -> None:
         ):
             raise fault("api.array-resized")
         entries = list(entries[0] if len(entries) == 1 else chain.from_iterable(entries))
-    if original.dtype in (int, float) and original.flags.writeable:
-        # Numbers of the array's own type need no checks, unless they are too long for it.
-        if types_in(entries) == {int if original.dtype == int else float}:
-            with suppress(OverflowError):
-                original[...] = np.array(entries, original.dtype).reshape(original.shape)
-                return
+    if original.ndim > 1 and _has_taken_own_numbers(original, entries):
+        return
     new = np.fromiter(entries, dtype=object, count=len(entries)).reshape(original.shape)
     if not new.size or ((new == original) | ((new != new) & (original != original))).all():
         return
@@ -289,6 +287,18 @@ def _refill_ndarray(original: Any, value: Any) -> None:
     if not fits:
         raise fault("api.array-cannot-hold", dtype=str(original.dtype))
     original[...] = stored
+
+
+def _has_taken_own_numbers(original: Any, entries: list[Any]) -> bool:
+    """Numbers of the array's own type need no checks, unless they are too long for it."""
+    import numpy as np
+
+    own = int if original.dtype == int else float if original.dtype == float else None
+    if own and original.flags.writeable and types_in(entries) == {own}:
+        with suppress(OverflowError):
+            original[...] = np.array(entries, own).reshape(original.shape)
+            return True
+    return False
 
 
 def _loses_nothing(entries: list[Any], stored: list[Any]) -> bool:

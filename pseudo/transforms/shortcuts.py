@@ -8,7 +8,6 @@ from pseudo.core.build import clone
 from pseudo.core.kinds import (
     ANY,
     BOOLEAN,
-    INTEGER,
     NIL,
     OBJECT,
     SYMBOL,
