@@ -5,6 +5,7 @@ import csv
 import re
 import sys
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from rich.text import Text
@@ -14,7 +15,7 @@ from pseudo.catalogue.languages import speaking
 from pseudo.cells import cell
 from pseudo.cli import options, watched_script
 from pseudo.cli.console_signs import spelt
-from pseudo.cli.terminal import console, note, say, show_lines
+from pseudo.cli.terminal import console, is_styled, note, say, show_lines
 from pseudo.diagnostics import printable
 from pseudo.teaching.columns import fitted, highlighted, laid_out, plain_text
 from pseudo.teaching.debugger.line_counts import LineCounter
@@ -22,6 +23,7 @@ from pseudo.teaching.debugger.recorder import MOST_STEPS, Recorder
 from pseudo.teaching.debugger.trace_table import MOST_ROWS, Trace, TraceRow
 from pseudo.teaching.debugger.watcher import WatchedScript
 from pseudo.teaching.highlighting import PseudoLexer
+from pseudo.teaching.plain_columns import plain_table
 
 # Calls deeper than this show their depth as a number.
 MOST_INDENTS = 8
@@ -139,13 +141,17 @@ def _changes_of(name: str, row: TraceRow) -> str:
 
 
 def _write_table(table: Table) -> None:
+    if not is_styled():
+        say("\n".join(plain_table([table.headings, *table.rows], console().width, table.code, spelt)))
+        return
     lexer = PseudoLexer()
+    coloured = cache(lambda code: highlighted(code, lexer)[0])
     rows = [[plain_text(spelt(heading), "bold") for heading in table.headings]]
     for row in (list(map(spelt, each)) for each in table.rows):
         rows.append(
             [plain_text(text, "dim" if place < table.code - 1 else "") for place, text in enumerate(row)]
         )
-        rows[-1][table.code] = highlighted(row[table.code], lexer)[0]
+        rows[-1][table.code] = coloured(row[table.code])
     widths = fitted(rows, console().width)
     rows.insert(1, [Text("─" * width, "dim") for width in widths])
     show_lines(laid_out(rows, widths, numeric=table.code))
@@ -153,7 +159,8 @@ def _write_table(table: Table) -> None:
 
 def _write_csv(table: Table) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerows([cell(printable(text)) for text in row] for row in [table.headings, *table.rows])
+    safe = cache(lambda text: text if text.isdecimal() else cell(printable(text)))  # Most cells are repeats.
+    writer.writerows(map(safe, row) for row in [table.headings, *table.rows])
 
 
 def _write_markdown(table: Table) -> None:
@@ -162,8 +169,9 @@ def _write_markdown(table: Table) -> None:
 
     say(line([_markdown(heading) for heading in table.headings]))
     say(line(["--:" if place < table.code else "---" for place in range(len(table.headings))]))
+    escaped = cache(lambda text: text if text.isdecimal() else _markdown(text))
     for row in table.rows:
-        say(line([_markdown(text) for text in row]))
+        say(line(list(map(escaped, row))))
 
 
 def _markdown(text: str) -> str:
