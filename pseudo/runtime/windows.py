@@ -195,6 +195,14 @@ def window_on_table(table: dict[Any, Any]) -> Any:
     return matrix
 
 
+def as_last_known(entries: Any) -> Any:
+    """Gives the entries to show, even of a window that the program could no longer read."""
+    try:
+        return entries[:] if isinstance(entries, Window) else entries
+    except OverlapFault:
+        return list.copy(entries)
+
+
 def table_behind(value: Any) -> Any:
     """Returns the table that an array, or a row, is a window on, or None."""
     entries = value.data if isinstance(value, Array) else value

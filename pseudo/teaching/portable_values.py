@@ -29,7 +29,7 @@ from pseudo.lowering.linking import Linker
 from pseudo.lowering.names import field_name
 from pseudo.runtime.dynamic import Fields
 from pseudo.runtime.values import Array, Blank, Record, Set, Symbol
-from pseudo.runtime.windows import reopened, table_behind
+from pseudo.runtime.windows import as_last_known, reopened, table_behind
 from pseudo.source import Source
 
 SCALARS = frozenset({bool, int, float, str, type(None), Symbol})
@@ -107,7 +107,7 @@ class ContainerTraits:
             self._known[id(content(value))] = self.of(value) | traits, content(value)
 
 
-def _identity(value: Any) -> Hashable:
+def identity_of(value: Any) -> Hashable:
     if _is_numpy(value) and value.size:
         # NumPy makes a new view of a row each time that it is asked for one.
         return value.ctypes.data, value.shape, value.strides
@@ -132,7 +132,7 @@ class PortableCopier:
         self._pending: list[tuple[Any, Kind, Any]] = []
 
     def pair(self, value: Any, twin: Any) -> None:
-        self._twins[_identity(value)] = value, content(twin)
+        self._twins[identity_of(value)] = value, content(twin)
 
     def twins(self) -> dict[Hashable, Any]:
         """Returns each portable copy, by the identity of its live value."""
@@ -174,7 +174,7 @@ class PortableCopier:
         return Array(self._twin(value, kind, []), first)
 
     def _twin(self, value: Any, kind: Kind, empty: Any) -> Any:
-        identity = _identity(value)
+        identity = identity_of(value)
         twin = self._twins.setdefault(identity, (value, empty))[1]
         if identity not in self._current:
             self._current.add(identity)
@@ -189,7 +189,7 @@ class PortableCopier:
         if isinstance(kind, Container):
             self.traits.add(twin, kind.store.traits)
         if isinstance(twin, list):
-            items = value.tolist() if _is_numpy(value) and value.ndim == 1 else content(value)
+            items = value.tolist() if _is_numpy(value) and value.ndim == 1 else as_last_known(content(value))
             is_ready = is_number(element) or (is_flat(items) and not isinstance(element, ProcedureKind))
             twin[:] = items if is_ready else [self._copy(item, element) for item in items]
         elif isinstance(twin, Set):
