@@ -2,6 +2,7 @@
 
 classic   Programs that the compiler is not tuned on, against direct Python.
 tuning    Those that it is tuned on.
+cliffs    Everyday programs, small calls and the debugger, on the Python engine.
 rl        Each family of algorithms, against direct Numba and direct Python.
 scaling   A step against the number of weights, and memory against the number of steps.
 commands  Whole processes. These go by the wall clock, so they need an idle machine.
@@ -21,6 +22,7 @@ from benchmarks.measuring import Disagreement, Effort
 SECTIONS = {
     "classic": ("classic", "held_out"),
     "tuning": ("classic", "tuning"),
+    "cliffs": ("cliffs", "show"),
     "rl": ("learning", "show"),
     "scaling": ("scaling", "show"),
     "commands": ("commands", "show"),

@@ -5,7 +5,7 @@ from typing import Any
 
 from pseudo.analysis.files import File
 from pseudo.core.kinds import ANY, Kind
-from pseudo.core.program import Variable
+from pseudo.core.program import Function, Variable
 from pseudo.diagnostics import PseudoError
 from pseudo.engines.running import deep_recursion
 from pseudo.library import BUILTINS
@@ -16,6 +16,7 @@ from pseudo.source import Source
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 from pseudo.syntax.parser import parse_expression
+from pseudo.teaching.debugger.conditions import Screen, rules_out_nothing, screen_for
 from pseudo.teaching.debugger.watcher import Activation, Watcher
 from pseudo.teaching.interactive.snippets import Snippet
 from pseudo.teaching.interactive.workspace import Workspace
@@ -39,6 +40,7 @@ class Evaluator:
         self._workspaces: dict[Source, Workspace] = {}
         self._parsed: dict[tuple[str, Source], nodes.Expression] = {}
         self._snippets: dict[tuple[object, ...], Snippet] = {}
+        self._screens: dict[tuple[str, Function], Screen] = {}
 
     def parse(self, text: str, source: Source) -> nodes.Expression:
         if (text, source) not in self._parsed:
@@ -48,6 +50,17 @@ class Evaluator:
             with deep_recursion():
                 self._parsed[text, source] = parse_expression(Source(text, "<expression>"), known)
         return self._parsed[text, source]
+
+    def is_surely_false(self, text: str, activation: Activation) -> bool:
+        """Gives a quick answer for most conditions, most of the time."""
+        function = activation.function
+        if (text, function) not in self._screens:
+            source = function.unit.source
+            condition, workspace = self.parse(text, source), self._workspace(source)
+            may_call = any(_may_call(part, workspace) for part in condition.walk())
+            screen = rules_out_nothing if may_call else screen_for(condition, function, self.watcher)
+            self._screens[text, function] = screen
+        return self._screens[text, function](activation)
 
     def describe(self, text: str, activation: Activation) -> str | None:
         watcher, portable_copier = self.watcher, self.watcher.new_portable_copier(Fields())

@@ -161,6 +161,8 @@ class Stepper(Watcher):
 
     def _hit(self, point: Breakpoint, activation: Activation) -> Breakpoint | PseudoError | None:
         try:
+            if point.condition and self.evaluator.is_surely_false(point.condition, activation):
+                return None
             holds = self.evaluator.evaluate(point.condition, activation) if point.condition else True
         except PseudoError as error:
             return error

@@ -1,28 +1,32 @@
 """Records the rows of a trace table."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from pseudo.analysis.mentions import Role, mentions_in
 from pseudo.catalogue import listed, words
 from pseudo.core import tree
+from pseudo.core.kinds import Container, Kind
 from pseudo.diagnostics import did_you_mean, fault, nearest
 from pseudo.lowering.names import snake_case
 from pseudo.lowering.probes import Line
-from pseudo.runtime.values import NOTHING
+from pseudo.runtime.values import NOTHING, Record
 from pseudo.source import Span
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold, plain
 from pseudo.teaching.debugger.changes import Change, Differ
+from pseudo.teaching.debugger.mirror import Mirror
 from pseudo.teaching.debugger.recorder import MOST_STEPS, CapReached, Recorder
+from pseudo.teaching.debugger.scalar_steps import ScalarSteps, is_shown_as_it_is
 from pseudo.teaching.debugger.watcher import Activation, WatchedScript
-from pseudo.teaching.portable_values import SCALARS
+from pseudo.transforms.writes import OPEN_WINDOW
 
 MOST_ROWS = 500
 
 
-@dataclass
+@dataclass(slots=True)
 class TraceRow:
     span: Span | None
     depth: int
@@ -55,6 +59,11 @@ def _assigned(statement: nodes.Statement) -> list[str]:
     ]
 
 
+def _makes_a_window(part: tree.Expression) -> bool:
+    moves_rows = tree.is_operation(part, "renumber") and part.form.native is False
+    return moves_rows or tree.is_operation(part, OPEN_WINDOW)
+
+
 class Trace(Recorder):
     """Makes a row for each line run and each call. A line that is cut by a call goes on in a row after it."""
 
@@ -70,7 +79,18 @@ class Trace(Recorder):
         self.chosen = list(dict.fromkeys(found for name in chosen for found in self._spellings(name)))
         self.most_rows = most_rows
         self.rows: list[TraceRow] = []
-        self._differ = Differ(self.describer)
+        self.portable_copier = self._mirror = Mirror(
+            self.linker, script.probed.field_kinds, self.live_fields, self.fields
+        )
+        self._differ = Differ(self.describer, self._mirror)
+        self._scalars: ScalarSteps | None = None
+        self._codes = {line: code_of(line) for line in self.lines.values()}
+        self._assigned = cache(lambda line: _assigned(line.statement))
+        parts = [part for each in self.linker.program.functions for part in tree.expressions(each.body)]
+        # A write reaches the entries of a window without naming the window.
+        self._has_windows = any(_makes_a_window(part) for part in parts)
+        # A header that renumbers rows gives one matrix different copies in different calls.
+        self._renumbers_rows = any(isinstance(part.kind, Container) and part.kind.inner for part in parts)
         self._shown: list[Activation] = []
         self._row = TraceRow(None, 0, "")
         self._is_optional = True  # The open row is dropped if nothing happens in it.
@@ -79,6 +99,7 @@ class Trace(Recorder):
         super().record()
         if self.fault and self._shown:
             self._is_optional = False
+            self._mirror.forget()  # The last write may have been reported, and then have failed.
             self._note_changes(finished=False)
             self.rows.append(self._row)
         least = min((row.depth for row in self.rows if row.span), default=0)
@@ -93,13 +114,30 @@ class Trace(Recorder):
         activation, line = self.stack[-1], self.lines[site]
         if self.shows(activation.function):
             self._close()
-            self._open(TraceRow(line.span, len(self._shown) - 1, code_of(line)), optional=False)
+            self._open(TraceRow(line.span, len(self._shown) - 1, self._codes[line]), optional=False)
         activation.line = line
 
     def tested(self, outcome: bool) -> bool:
         if self.shows(self.stack[-1].function):
             self._row.outcome = outcome
         return outcome
+
+    def writing_entry(self, container: Any, key: Any) -> Any:
+        self._mirror.note_entry(container, key)
+        return key
+
+    def writing_field(self, owner: Any) -> Any:
+        if isinstance(owner, Record):  # A trace does not look inside a file that is made into an object.
+            self._mirror.note_change(owner)
+        return owner
+
+    def changed(self, result: Any, container: Any) -> Any:
+        self._mirror.note_change(container)
+        return result
+
+    def changed_anything(self, result: Any) -> Any:
+        self._mirror.forget()
+        return result
 
     def entered(self, activation: Activation) -> None:
         function = activation.function
@@ -117,6 +155,8 @@ class Trace(Recorder):
     def returns(self, site: int, value: Any) -> Any:
         node = self.linker.sites[site].node
         if self.shows(self.stack[-1].function) and isinstance(node, tree.Expression) and value is not NOTHING:
+            if self._has_windows or self._renumbers_rows:
+                self._mirror.forget()
             self._row.returned = self.describer.text(self.portable_copier.copy_all([(value, node.kind)])[0])
         return value
 
@@ -125,15 +165,19 @@ class Trace(Recorder):
             self._close()
             self._shown.pop()
             line = self._shown[-1].line if self._shown else None
-            code = f"… {code_of(line)}" if line else "…"
+            code = f"… {self._codes[line]}" if line else "…"
             self._open(TraceRow(line.span if line else None, len(self._shown) - 1, code), optional=True)
         return super().leave(value)
 
     def _call(self, activation: Activation) -> str:
-        values = self.variables(activation)
-        names = [each.name for each in activation.function.parameters if each.name in values]
-        shown = (self.describer.text(values[n]) if type(values[n]) in SCALARS else n for n in names)
+        live = self.live_variables(activation)
+        shown = (
+            self._argument(each.name, *live[each]) for each in activation.function.parameters if each in live
+        )
         return f"{activation.name}({', '.join(shown)})"
+
+    def _argument(self, name: str, value: Any, kind: Kind) -> str:
+        return self.describer.text(value) if is_shown_as_it_is(value, kind) else name
 
     def _open(self, row: TraceRow, optional: bool) -> None:
         if len(self.rows) >= self.most_rows and not optional:
@@ -150,18 +194,31 @@ class Trace(Recorder):
             self.rows.append(self._row)
 
     def _note_changes(self, finished: bool) -> None:
-        activation = self._shown[-1]
-        before, now = activation.seen, self.variables(activation)
+        activation, mirror, scalars = self._shown[-1], self._mirror, self._scalars
+        assigned = self._assigned(activation.line) if finished and activation.line else ()
+        is_same_call = scalars is not None and scalars.activation is activation
+        if self._has_windows or (self._renumbers_rows and not is_same_call):
+            mirror.forget()
+        if scalars and is_same_call and not mirror.has_forgotten:
+            if (changes := scalars.changes(assigned)) is not None:
+                mirror.catch_up()
+                self._row.changes = (
+                    changes + self._differ.within(activation.seen) if mirror.touched else changes
+                )
+                return
+        mirror.has_forgotten = False
+        self._scalars = ScalarSteps(activation, self.slots(activation.function), self._differ)
+        self._compare_all(activation, assigned)
+
+    def _compare_all(self, activation: Activation, assigned: Collection[str]) -> None:
+        before, now = activation.seen, self.variables(activation, self.chosen)
         if activation.function.procedure and not activation.line:
             # Inputs and globals are no news on entering a call.
             own = {variable.name for variable in self.linker.locals[activation.function]}
             before = {name: value for name, value in now.items() if name not in own}
         elif not activation.line and self.script.call:
             before = now
-        assigned = _assigned(activation.line.statement) if finished and activation.line else []
         activation.seen = now
-        if self.chosen:
-            now = {name: value for name, value in now.items() if name in self.chosen}
         self._row.changes = self._differ.changes(before, now, assigned)
 
     def _spellings(self, name: str) -> list[str]:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from pseudo.analysis.headers import firsts
 from pseudo.analysis.pipeline import analyse
@@ -20,7 +20,8 @@ from pseudo.core.kinds import Kind, TextKind
 from pseudo.core.program import Function, Program, Variable
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Interrupter, Settings, deep_recursion
-from pseudo.lowering.probes import Line, Probe, ProbedLowering, add_probes
+from pseudo.lowering.probes import Line, add_probes
+from pseudo.lowering.write_probes import WriteProbe, WriteProbedLowering
 from pseudo.runtime.dynamic import Fields
 from pseudo.source import Source
 from pseudo.teaching.portable_values import PortableCopier
@@ -54,7 +55,7 @@ class _ProbedCompilation(Compilation):
     @cached_property
     def python(self) -> PythonEngine:
         with deep_recursion():
-            return PythonEngine(self.program, ProbedLowering)
+            return PythonEngine(self.program, WriteProbedLowering)
 
     def run_python(
         self, values: Sequence[Any], settings: Settings, interrupter: Interrupter | None = None
@@ -87,6 +88,14 @@ class WatchedScript(Script):
         return self.probed, dict(self.values)
 
 
+class Slot(NamedTuple):
+    """A slot is where the lowered code keeps a variable that can be shown."""
+
+    variable: Variable
+    python_name: str
+    kind: Kind
+
+
 @dataclass(eq=False)
 class Activation:
     """An activation is one call that has not yet returned."""
@@ -96,13 +105,18 @@ class Activation:
     line: Line | None = None
     seen: dict[str, Any] = field(default_factory=dict)
 
+    @cached_property
+    def shared(self) -> dict[str, Any]:
+        """Holds the variables of its file."""
+        return vars(self.frame.f_locals["self"]) if self.function.unit.is_object else self.frame.f_globals
+
     @property
     def name(self) -> str:
         function = self.function
         return function.name if function.procedure or function.unit.is_object else "main"
 
 
-class Watcher(Probe):
+class Watcher(WriteProbe):
     """A watcher is a probe that follows the calls. Subclasses do something at each step."""
 
     def __init__(self, script: WatchedScript, everywhere: bool = False) -> None:
@@ -114,6 +128,8 @@ class Watcher(Probe):
         self.lines = {
             number: site.node for number, site in enumerate(self.linker.sites) if isinstance(site.node, Line)
         }
+        self._shown_functions = set(filter(self._is_shown, self.linker.program.functions))
+        self._slots: dict[Function, list[Slot]] = {}
         self.begin()
 
     def begin(self) -> None:
@@ -133,6 +149,9 @@ class Watcher(Probe):
         )
 
     def shows(self, function: Function) -> bool:
+        return function in self._shown_functions
+
+    def _is_shown(self, function: Function) -> bool:
         return (self.everywhere or function.unit.source is self.source) and is_written(function)
 
     def printed(self, text: str) -> None:
@@ -164,35 +183,60 @@ class Watcher(Probe):
         self.stack.pop()
         return value
 
+    def writing_entry(self, container: Any, key: Any) -> Any:
+        return key
+
+    def writing_field(self, owner: Any) -> Any:
+        return owner
+
+    def changed(self, result: Any, container: Any) -> Any:
+        return result
+
+    def changed_anything(self, result: Any) -> Any:
+        return result
+
+    def slots(self, function: Function) -> list[Slot]:
+        """Returns those of the file's variables, then those of the function's own."""
+        if function not in self._slots:
+            linker, names = self.linker, self.linker.locals[function]
+            kinds = {variable: variable.kind for variable in (*function.parameters, *names)}
+            declarations = function.procedure.parameters if function.procedure else ()
+            for variable, declared in zip(function.parameters, declarations, strict=False):
+                if isinstance(variable.kind, TextKind) and (numbering := firsts(declared)):
+                    kinds[variable] = TextKind(numbering[0])
+            shared = (
+                Slot(each, linker.variable(each), each.kind) for each in function.unit.variables.values()
+            )
+            own = (Slot(each, names[each], kind) for each, kind in kinds.items() if not self._is_hidden(each))
+            self._slots[function] = [*shared, *own]
+        return self._slots[function]
+
+    def _is_hidden(self, variable: Variable) -> bool:
+        return variable.temporary or " " in variable.name or variable in self.script.probed.indices
+
     def live_variables(self, activation: Activation) -> dict[Variable, tuple[Any, Kind]]:
         """Returns the file's variables that have a value, then the call's own."""
-        function, frame = activation.function, activation.frame
-        local = dict(frame.f_locals)
-        shared = vars(local["self"]) if function.unit.is_object else frame.f_globals
-        found = {
-            variable: (shared[name], variable.kind)
-            for variable in function.unit.variables.values()
-            if (name := self.linker.variable(variable)) in shared
-        }
-        # The top level's arguments only carry the inputs to their places.
-        carried = set() if function.procedure else {variable.name for variable in found}
-        names = self.linker.locals[function]
-        for variable in dict.fromkeys([*function.parameters, *names]):
-            is_hidden = variable.temporary or " " in variable.name or variable.name in carried
-            if names[variable] in local and not is_hidden and variable not in self.script.probed.indices:
-                found[variable] = local[names[variable]], variable.kind
-        declarations = function.procedure.parameters if function.procedure else ()
-        for variable, declared in zip(function.parameters, declarations, strict=False):
-            if isinstance(variable.kind, TextKind) and (numbering := firsts(declared)):
-                found[variable] = found[variable][0], TextKind(numbering[0])
+        function, local = activation.function, activation.frame.f_locals
+        found: dict[Variable, tuple[Any, Kind]] = {}
+        carried: set[str] = set()  # The top level's arguments only carry the inputs to their places.
+        for variable, name, kind in self.slots(function):
+            scope = activation.shared if variable.unit else local
+            if name in scope and variable.name not in carried:
+                found[variable] = scope[name], kind
+                if variable.unit and not function.procedure:
+                    carried.add(variable.name)
         return found
 
-    def variables(self, activation: Activation) -> dict[str, Any]:
-        """Returns portable copies of the variables that the call mentions. The top level gets them all."""
+    def variables(self, activation: Activation, chosen: Collection[str] = ()) -> dict[str, Any]:
+        """Returns portable copies of the variables that the call mentions. The top level gets them all.
+
+        If some are `chosen`, the others are left out.
+        """
         function, live = activation.function, self.live_variables(activation)
         order = self._first_mentions[function]
         shown = [each for each in order if each in live]
         shown += [each for each in live if each not in order and not function.procedure]
+        shown = [each for each in shown if each.name in chosen or not chosen]
         portable = self.portable_copier.copy_all(live[variable] for variable in shown)
         return {variable.name: value for variable, value in zip(shown, portable, strict=True)}
 

@@ -1,0 +1,88 @@
+"""Lowers a watched program so that it also reports what it writes. A trace then looks at nothing else."""
+
+import ast
+from functools import cached_property
+from typing import Any, Protocol
+
+from pseudo.core import tree
+from pseudo.core.kinds import NIL, OBJECT
+from pseudo.lowering import python
+from pseudo.lowering.probes import Probe, ProbedLowering
+from pseudo.lowering.statements import Code
+
+
+class WriteProbe(Probe, Protocol):
+    def writing_entry(self, container: Any, key: Any) -> Any:
+        """Returns `key`, at which Python is about to store an entry."""
+
+    def writing_field(self, owner: Any) -> Any:
+        """Returns `owner`, one of whose fields is about to be set."""
+
+    def changed(self, result: Any, container: Any) -> Any:
+        """Returns the `result` of a built-in that has changed `container`."""
+
+    def changed_anything(self, result: Any) -> Any:
+        """Returns the `result` of something whose writes cannot be followed."""
+
+
+class WriteProbedLowering(ProbedLowering):
+    @cached_property
+    def _container(self) -> ast.Name:
+        """Each container kept here is used before the next is."""
+        return python.name(self.fresh_name("container"))
+
+    @cached_property
+    def _changed_by(self) -> dict[tree.Expression, ast.expr]:
+        """Gives, for a built-in that changes a container, the code that names that container again."""
+        return {}
+
+    def statement(self, node: tree.Statement) -> Code:
+        code = super().statement(node)
+        for line in code:
+            if isinstance(line, ast.Assign | ast.AugAssign | ast.For):
+                for target in line.targets if isinstance(line, ast.Assign) else [line.target]:
+                    self._report_stores_in(target)
+        if isinstance(node, tree.Assign) and not self._stores_plainly(node):
+            code.append(ast.Expr(self.helper("probe.changed_anything", python.constant(None))))
+        return code
+
+    def _stores_plainly(self, node: tree.Assign) -> bool:
+        return not node.in_place and all(map(self._is_stored_plainly, tree.written_places(node)))
+
+    def _is_stored_plainly(self, place: tree.Expression) -> bool:
+        if isinstance(place, tree.Attribute):
+            return place.operands[0].kind in (OBJECT, NIL)
+        if isinstance(place, tree.Entry):
+            return self.is_indexed_in_place(place)
+        return not isinstance(place, tree.Slice)
+
+    def _report_stores_in(self, target: ast.expr) -> None:
+        if isinstance(target, ast.Tuple):
+            for item in target.elts:
+                self._report_stores_in(item)
+        elif isinstance(target, ast.Attribute):
+            target.value = python.locate(self.helper("probe.writing_field", target.value), target.lineno)
+        elif isinstance(target, ast.Subscript):
+            name = self._container.id
+            key = self.helper("probe.writing_entry", python.name(name), target.slice)
+            target.slice = python.locate(key, target.lineno)
+            target.value = python.locate(
+                ast.NamedExpr(ast.Name(name, python.STORE), target.value), target.lineno
+            )
+
+    def argument(self, node: tree.Operation, operand: tree.Expression, pattern: str) -> ast.expr:
+        value = super().argument(node, operand, pattern)
+        if node.form.mutates and operand is node.operands[0] and self.may_name_values:
+            name = self.fresh_name("changed")
+            self._changed_by[node] = python.name(name)
+            return ast.NamedExpr(ast.Name(name, python.STORE), value)
+        return value
+
+    def unlocated(self, node: tree.Expression) -> ast.expr:
+        code = super().unlocated(node)
+        if container := self._changed_by.pop(node, None):
+            return self.helper("probe.changed", code, container)
+        is_hosts = isinstance(node, tree.DynamicCall)
+        if is_hosts or tree.is_mutation(node) or tree.is_operation(node, "field table"):
+            return self.helper("probe.changed_anything", code)
+        return code
