@@ -153,7 +153,7 @@ def show(effort: Effort) -> None:
     within = f"≤ {TARGET}×"
     report.table(
         "Everyday programs",
-        "CPU time of the Python engine over that of direct Python. A ratio that grows with the size is a cliff.",
+        "CPU time over that of direct Python. A ratio that grows with the size is a cliff.",
         ["Program", "Size", "At a quarter of it", "At that size", within],
         program_rows(effort),
     )

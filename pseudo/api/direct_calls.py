@@ -28,7 +28,7 @@ from pseudo.core.kinds import (
     is_number,
 )
 from pseudo.core.sketches import Holder, Sketch
-from pseudo.engines.boundary import SCALARS, types_in
+from pseudo.engines.boundary import SCALARS
 
 Caller = Callable[[Sequence[Any]], Any]  # It returns NOT_MADE if a general call is needed.
 VariantMaker = Callable[[tuple[Sketch, ...]], Variant]
@@ -96,7 +96,7 @@ class DirectCalls:
     def on_lists(self, arguments: Sequence[Any]) -> Any:
         entries: tuple[type, ...] = ()
         for place in self.places:
-            types = types_in(arguments[place])
+            types = {*map(type, arguments[place])}
             if len(types) != 1:
                 return NOT_MADE
             entries += (*types,)

@@ -178,6 +178,11 @@ def is_set(kind: Kind) -> TypeGuard[Container]:
     return isinstance(kind, Container) and kind.shape in (Shape.SET, Shape.BLANK)
 
 
+def is_plain_set(kind: Kind) -> TypeGuard[Container]:
+    """Whether Python keeps this in a `Set`. An ∅ that reaches unknown code may be something else."""
+    return is_set(kind) and kind.shape is Shape.SET and not kind.has(Trait.ESCAPED)
+
+
 def first_index_of(kind: Kind) -> int | None:
     """Where an array or a string starts, if that is known before the run."""
     return kind.first if isinstance(kind, Container | TextKind) else None

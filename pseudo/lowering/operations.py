@@ -17,6 +17,7 @@ from pseudo.core.kinds import (
     is_list,
     is_ndarray,
     is_number,
+    is_plain_set,
     is_set,
     levels,
     scalar_of,
@@ -26,7 +27,6 @@ from pseudo.lowering import python
 from pseudo.lowering.arrays import ArrayLowering, first_of, may_be_unset
 from pseudo.lowering.names import field_name
 from pseudo.lowering.table_keys import KeyPlaces
-from pseudo.transforms.set_updates import is_plain_set
 
 ARITHMETIC = ("+", "-", *tree.PRODUCTS, "/", "div", "⌊/⌋", "mod")
 _ENDS = ("front", "top", "pop", "dequeue")

@@ -111,6 +111,8 @@ class QuickLowering(FunctionLowering):
             text = _power(*node.operands) or text
         elif name == "str" and kinds == [INTEGER] and self.may_name_values:
             return self.fill(_INTEGER_AS_TEXT, a=self.expression(node.operands[0]))
+        elif name == "length" and _is_an_array_object(kinds[0]):
+            text = "len(A.data)"
         elif name == "rest" and is_list(kinds[0]) and not may_be_unset(kinds[0]):
             text = "not_empty(A)[1:]"
         elif name == "clip" and all(map(is_number, kinds)):

@@ -91,6 +91,8 @@ def overwrite(values: Any, array: Any, places: slice) -> None:
 
 def write_back(array: Any, start: int, before: Any, after: Any) -> None:
     """Passes on what a procedure wrote to its copy of a subarray."""
+    before = before.data if isinstance(before, Array) else before
+    after = after.data if isinstance(after, Array) else after
     if len(before) != len(after):
         raise Fault("faults.subarray-resized")
     entries = array.data if isinstance(array, Array) else array
@@ -106,4 +108,6 @@ def unpacked(values: Any, count: int) -> Any:
 
 
 def snapshot(array: Any) -> Any:
+    if isinstance(array, Array):
+        return Array(array.data[:])
     return array[:] if not hasattr(array, "tolist") else array.copy()

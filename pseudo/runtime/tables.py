@@ -26,6 +26,19 @@ def array_from(table: dict[Any, Any]) -> Array:
     return bounded(rows, *map(int, lowest if isinstance(lowest, tuple) else (lowest,)))
 
 
+def lists_for_table(size: int, *inner: int) -> list[Any]:
+    """Makes room for a table that is about to be filled. With no columns, it has no rows either."""
+    if not inner:
+        return [0] * size
+    return [[0] * inner[0] for _ in range(size)] if inner[0] > 0 else []
+
+
+def table_of_lists(entries: list[Any], first: int, *inner: int) -> dict[Any, Any]:
+    if not inner:
+        return dict(enumerate(entries, first))
+    return {(i, j): entry for i, row in enumerate(entries, first) for j, entry in enumerate(row, inner[0])}
+
+
 def write_table(table: dict[Any, Any], before: Array, after: Array) -> None:
     """Passes on what a procedure wrote to the array that it was given in place of `table`."""
     if len(before) != len(after):

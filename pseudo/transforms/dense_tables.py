@@ -73,11 +73,11 @@ def _new_entries(statement: tree.Statement) -> Iterator[tree.Expression]:
 def _same_entry(place: tree.Expression, other: tree.Expression) -> bool:
     if not (isinstance(other, tree.Entry) and tree.same_place(place.operands[0], other.operands[0])):
         return False
-    keys = _key_parts(place), _key_parts(other)
+    keys = key_parts(place), key_parts(other)
     return len(keys[0]) == len(keys[1]) and all(map(tree.same_place, *keys)) and not tree.has_effects(place)
 
 
-def _key_parts(place: tree.Expression) -> list[tree.Expression]:
+def key_parts(place: tree.Expression) -> list[tree.Expression]:
     key = place.operands[-1]
     return key.operands if isinstance(key, tree.Pack) else [key]
 
@@ -118,7 +118,7 @@ class _Filling:
 
     def dense_writes(self) -> set[tree.Expression]:
         """Returns all the writes if they leave the table dense, and otherwise none."""
-        are_integers = all(part.kind is INTEGER for place in self.writes for part in _key_parts(place))
+        are_integers = all(part.kind is INTEGER for place in self.writes for part in key_parts(place))
         is_dense = self.is_made_once and are_integers and (self._fills_boxes() or self._follows_a_counter())
         return self.writes if is_dense else set()
 
@@ -178,7 +178,7 @@ class _Filling:
         """Returns the keys that it takes as the counters run, and which of them it uses."""
         ranges: list[_Range] = []
         used: set[Variable] = set()
-        for part in _key_parts(place):
+        for part in key_parts(place):
             total = as_sum(part)
             if total and (counter := _lone_variable(total)) and counter in counters:
                 if counter in used or not (values := counters[counter]):

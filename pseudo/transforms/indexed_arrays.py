@@ -1,4 +1,4 @@
-"""Finds the arrays that a program only indexes, measures and passes on. Something else may stand in for one."""
+"""Finds the arrays that a program only indexes, measures and passes on, so that a stand-in would serve."""
 
 from collections.abc import Callable, Iterable, Iterator
 

@@ -1,7 +1,6 @@
 """Recognises the lines that give a place its own set again, with some members added or taken out."""
 
 from functools import cached_property
-from typing import TypeGuard
 
 from pseudo.core import tree
 from pseudo.core.build import clone
@@ -10,11 +9,10 @@ from pseudo.core.kinds import (
     NEVER,
     Container,
     Kind,
-    Shape,
     TextKind,
-    Trait,
     TupleKind,
     containers_in,
+    is_plain_set,
     is_set,
 )
 from pseudo.core.program import Program
@@ -35,10 +33,6 @@ _UPDATES = {
 }
 
 
-def is_plain_set(kind: Kind) -> TypeGuard[Container]:
-    return is_set(kind) and kind.shape is Shape.SET and not kind.has(Trait.ESCAPED)
-
-
 def has_one_order(kind: Kind) -> bool:
     """Says whether any two such values can be sorted, and are just alike if they are equal."""
     if isinstance(kind, TupleKind):
@@ -50,8 +44,9 @@ def reads_back(value: tree.Expression, target: tree.Expression) -> bool:
     """Says whether `value` reads the place that `target` writes."""
     if tree.is_operation(target, "field table"):
         owner, name = target.operands
-        is_field = isinstance(value, tree.Attribute) and isinstance(name, tree.Literal)
-        return is_field and value.name == name.value and reads_back(value.operands[0], owner)
+        if not (isinstance(value, tree.Attribute) and isinstance(name, tree.Literal)):
+            return False
+        return value.name == name.value and reads_back(value.operands[0], owner)
     if isinstance(target, tree.Entry | tree.Pack) and type(value) is type(target):
         pairs = zip(value.operands, target.operands, strict=False)
         return len(value.operands) == len(target.operands) and all(reads_back(*pair) for pair in pairs)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from pseudo.core import tree
+from pseudo.core.kinds import is_plain_set
 from pseudo.core.program import Function, Program, Variable
 from pseudo.transforms.container_origins import Origins
 from pseudo.transforms.held_sets import copies_objects, stores_with_shared_sets
 from pseudo.transforms.pointers import Pointers
-from pseudo.transforms.set_updates import SetUpdates, is_plain_set
+from pseudo.transforms.set_updates import SetUpdates
 
 # Each line that could be done in place has its function, its target, and the lines that would do so.
 _Updates = dict[tree.Statement, tuple[Function, tree.Expression, tree.Block]]

@@ -1,6 +1,6 @@
 """Gives Python's own quick operations for the general ones, where the kinds show that they agree.
 
-`k ∈ keys(T)` need not sort the keys, nor `v ∈ V − S` build the difference. No form here has a native template.
+`k ∈ keys(T)` need not sort the keys, nor `v ∈ V − S` build the difference. It is for Python alone.
 """
 
 from pseudo.core import tree
@@ -17,13 +17,14 @@ from pseudo.core.kinds import (
     TupleKind,
     is_list,
     is_number,
+    is_plain_set,
     is_table,
 )
 from pseudo.core.program import Program
 from pseudo.library import OPERATORS
 from pseudo.library.declaration import Form
 from pseudo.transforms.rewriting import local, rewrite_expressions, with_operands
-from pseudo.transforms.set_updates import has_one_order, is_plain_set
+from pseudo.transforms.set_updates import has_one_order
 
 _IN_SET = OPERATORS["∈"].forms[0]
 _IS_IN = Form("a: any, b: any", BOOLEAN, "a in b", False, name="∈")
@@ -41,6 +42,15 @@ _TESTS_OF_MEMBERS = {
     for sign, template in {"∪": "a | b", "∩": "a & b", "-": "a > b"}.items()
 }
 _COUNTS = ("length", *tree.EMPTINESS_TESTS)
+_TOTALS = ("sum", "min", "max")
+
+
+def may_have_a_shortcut(part: tree.Expression) -> bool:
+    if not isinstance(part, tree.Operation):
+        return False
+    if part.form.name in (*_COUNTS, *_TOTALS):
+        return is_table(part.operands[0].kind)
+    return part.form.joins or part.form.name in _SHORTCUTS
 
 
 def take_shortcuts(program: Program) -> None:
@@ -155,7 +165,7 @@ def _intersection(node: tree.Operation) -> tree.Expression:
 
 _SHORTCUTS = {
     **dict.fromkeys(_COUNTS, _count),
-    **dict.fromkeys(("sum", "min", "max"), _total_or_extreme),
+    **dict.fromkeys(_TOTALS, _total_or_extreme),
     **dict.fromkeys(("keys", "values"), _listing),
     "∈": _membership,
     "contains": _contains,

@@ -53,9 +53,11 @@ _QUEUE_USES = {_WRITTEN_OUT, _WALK, _SHOWN, "∈", *_QUEUE_BUILTINS}
 _ROW_USES = {_PAIR, _WRITTEN_OUT}  # A table is shown in the order that its keys came, which rows forget.
 
 
-def choose_storage(program: Program, called_from_python: Collection[Function]) -> None:
+def choose_storage(
+    program: Program, called_from_python: Collection[Function], is_export: bool = True
+) -> None:
     uses: dict[Store, set[str]] = defaultdict(set)
-    for kind, use in _uses(program, called_from_python):
+    for kind, use in _uses(program, called_from_python, is_export):
         if isinstance(kind, Container):
             uses[kind.store].add(use)
         # Whatever else takes a container may look at all that it holds.
@@ -84,23 +86,25 @@ def _filled_like_grids(program: Program) -> Iterator[Store]:
                     yield from (each.store for each in containers_in(place.operands[0].kind)[:1])
 
 
-def _uses(program: Program, called_from_python: Collection[Function]) -> Iterator[tuple[Kind, str]]:
+def _uses(
+    program: Program, called_from_python: Collection[Function], is_export: bool
+) -> Iterator[tuple[Kind, str]]:
     for function in (program.main, *called_from_python):
         yield from ((kind, _OTHER) for kind in (function.result, *(p.kind for p in function.parameters)))
     for function in program.functions:
         for statement in tree.statements(function.body):
-            yield from _uses_by_statement(statement)
+            yield from _uses_by_statement(statement, is_export)
         for part in tree.expressions(function.body):
             yield from _uses_by_expression(part)
 
 
-def _uses_by_statement(statement: tree.Statement) -> Iterator[tuple[Kind, str]]:
+def _uses_by_statement(statement: tree.Statement, is_export: bool) -> Iterator[tuple[Kind, str]]:
     if isinstance(statement, tree.For):
         yield statement.items.kind, _WALK
     elif isinstance(statement, tree.Output):
-        # A copy would not show what a later call does to it, and an unset variable is left out by name.
+        # A copy would not show what a later call does to it, and an export finds its results by name.
         is_plain = not any(map(tree.has_effects, statement.values[1:]))
-        is_plain &= not (isinstance(statement, tree.Finish) and tree.may_lack_values(statement))
+        is_plain &= not (is_export and isinstance(statement, tree.Finish) and tree.may_lack_values(statement))
         yield from ((value.kind, _SHOWN if is_plain else _OTHER) for value in statement.values)
     elif isinstance(statement, tree.Assign) and any(
         isinstance(each, tree.Pack) for each in statement.targets

@@ -5,18 +5,19 @@ from functools import partial
 from typing import NamedTuple
 
 from pseudo.core import tree
-from pseudo.core.kinds import ProcedureKind
+from pseudo.core.kinds import ProcedureKind, is_table
 from pseudo.core.program import Function, Program
+from pseudo.engines.optimiser.filled_tables import keep_filled_tables_in_lists
 from pseudo.engines.optimiser.inlining import inline_calls
-from pseudo.engines.optimiser.sole_holders import update_where_held_once
+from pseudo.engines.optimiser.sole_holders import may_update_a_container, update_where_held_once
+from pseudo.engines.optimiser.table_lowering import TableLowering
 from pseudo.engines.optimiser.table_views import view_tables
-from pseudo.engines.optimiser.view_lowering import ViewLowering
 from pseudo.lowering.module import Lowering
 from pseudo.syntax.gc_pause import collection_paused
 from pseudo.transforms.bounds import annotate_across_calls
 from pseudo.transforms.calls import CallGraph
 from pseudo.transforms.rewriting import rebuilt, with_operands
-from pseudo.transforms.shortcuts import take_shortcuts
+from pseudo.transforms.shortcuts import may_have_a_shortcut, take_shortcuts
 from pseudo.transforms.storage import choose_storage
 from pseudo.transforms.writes import Writes
 
@@ -32,16 +33,31 @@ def optimise(original: Program, entry: Function | None) -> Optimised:
     """Optimises a copy of the program. `entry` may be called from Python, as well as the main program."""
     program, twins = _copied(original)
     entries = [twins[entry]] if entry else []
-    views = view_tables(program, [each for each in program.functions if each.general] + entries)
+    # One look tells which passes have nothing to do, since start-up counts.
+    parts = [part for function in program.functions for part in tree.expressions(function.body)]
+    operations = {part.form.name for part in parts if isinstance(part, tree.Operation)}
+    makes_tables = any(isinstance(part, tree.Display) and is_table(part.kind) for part in parts)
+    views = view_tables(program, _open_to(program, entries)) if "as array" in operations else set()
     inline_calls(program)
     program.functions = _still_needed(program, entries)
+    table_entries = keep_filled_tables_in_lists(program) if makes_tables else {}
     annotate_across_calls(program, entries)
-    update_where_held_once(program)
-    take_shortcuts(program)
-    choose_storage(program, [each for each in program.functions if each.general] + entries)
+    if any(map(may_update_a_container, parts)):
+        update_where_held_once(program)
+    if any(map(may_have_a_shortcut, parts)):
+        take_shortcuts(program)
+    if makes_tables or "dequeue" in operations:
+        choose_storage(program, _open_to(program, entries), is_export=False)
     shared_inputs = [parameter.kind for parameter in program.main.parameters] if entry else []
     writes = Writes(CallGraph(program), shared_inputs)
-    return Optimised(program, partial(ViewLowering, writes=writes, views=views), twins)
+    return Optimised(
+        program, partial(TableLowering, writes=writes, views=views, table_entries=table_entries), twins
+    )
+
+
+def _open_to(program: Program, entries: list[Function]) -> list[Function]:
+    """Returns the functions that may be called with values which the program did not make."""
+    return [each for each in program.functions if each.general] + entries
 
 
 def _copied(original: Program) -> tuple[Program, dict[Function, Function]]:

@@ -6,18 +6,22 @@ references tells, as it does for Python's own `text += more`.
 
 from pseudo.core import tree
 from pseudo.core.build import clone
-from pseudo.core.kinds import BOOLEAN, NEVER, Trait, is_list
+from pseudo.core.kinds import BOOLEAN, NEVER, Container, Trait, is_list
 from pseudo.core.program import Program
 from pseudo.library import BUILTINS
 from pseudo.library.declaration import Form
 from pseudo.transforms.set_updates import SetUpdates, may_disturb, reads_back
 
-# Taking the value out of a tuple gives the call a reference of its own, which CPython 3.14 may otherwise omit.
+# Out of a tuple, the call gets a reference of its own. CPython 3.14 may otherwise lend it the variable's.
 _HAS_ONE_HOLDER = Form(
     "a: any", BOOLEAN, "getrefcount((a,)[0]) == 2", False, effect=True, name="has one holder"
 )
 _APPEND = BUILTINS["append"].forms[0]
 _EXTEND = Form("A: any, B: entries", NEVER, "A.extend(B)", False, effect=True, mutates=True, name="extend")
+
+
+def may_update_a_container(part: tree.Expression) -> bool:
+    return isinstance(part.kind, Container) and tree.is_operation(part, "∪", "-", "concat")
 
 
 def update_where_held_once(program: Program) -> None:

@@ -53,8 +53,6 @@ def view_tables(program: Program, called_from_python: Collection[Function]) -> s
     """Returns the Stores of the arrays that are now views."""
     parts = [part for function in program.functions for part in tree.expressions(function.body)]
     conversions = list(filter(is_table_as_array, parts))
-    if not conversions:
-        return set()
     unfit = used_otherwise(program.functions, _serves, may_be_walked=True) | _outdated(program, parts)
     given = (parameter.kind for each in (program.main, *called_from_python) for parameter in each.parameters)
     unfit |= {each.store for kind in given for each in containers_in(kind)}

@@ -101,7 +101,7 @@ def _only_looks(parts: Iterable[tree.Expression], watcher: Watcher) -> bool:
     for part in parts:
         if isinstance(part, tree.Reduce | tree.Symbol) or tree.has_effects(part):
             return False
-        # The compiler takes a field to be of any kind, and would expect a container there to carry its bounds.
+        # A field is compiled as of any kind, so a container there would have to carry its bounds.
         if isinstance(part, tree.Attribute):
             if containers_in(part.operands[0].kind) or containers_in(field_kinds.get(part.name, NEVER)):
                 return False

@@ -41,7 +41,7 @@ class ScalarSteps:
             self._watched.append(_Watched(slot, slot.python_name, shared, value))
 
     def changes(self, assigned: Collection[str]) -> list[Change] | None:
-        """Brings `seen` up to date. Returns None, and leaves that alone, if more than scalars have changed."""
+        """Brings `seen` up to date. If more than scalars have changed, it does not, and returns None."""
         local, seen = self.activation.frame.f_locals, self.activation.seen
         new: dict[str, Any] = {}
         for watched in self._watched:

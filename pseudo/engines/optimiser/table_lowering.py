@@ -1,4 +1,4 @@
-"""Lowers the uses of a view, which go straight to its table."""
+"""Lowers the tables that serve as arrays: a view goes straight to its table, and a filled table is lists."""
 
 import ast
 from collections.abc import Collection
@@ -6,6 +6,7 @@ from collections.abc import Collection
 from pseudo.core import tree
 from pseudo.core.kinds import INTEGER, Container, Store
 from pseudo.core.program import Function
+from pseudo.engines.optimiser.filled_tables import TableEntries
 from pseudo.engines.optimiser.lowering import OptimisedLowering
 from pseudo.lowering import python
 from pseudo.lowering.arrays import may_be_unset
@@ -22,10 +23,30 @@ _ON_A_VIEW = {
 }
 
 
-class ViewLowering(OptimisedLowering):
-    def __init__(self, linker: Linker, function: Function, writes: Writes, views: Collection[Store]) -> None:
+class TableLowering(OptimisedLowering):
+    def __init__(
+        self,
+        linker: Linker,
+        function: Function,
+        writes: Writes,
+        views: Collection[Store],
+        table_entries: TableEntries,
+    ) -> None:
         super().__init__(linker, function, writes)
         self.views = views
+        self.table_entries = table_entries
+
+    def definition(self) -> ast.FunctionDef:
+        """A fault in a table that is kept in lists is blamed on the entry as it was written."""
+        sites, start = self.linker.sites, len(self.linker.sites)
+        code = super().definition()
+        for line in range(start, len(sites)) if self.table_entries else ():
+            if isinstance(node := sites[line].node, tree.Entry) and node in self.table_entries:
+                written = self.table_entries[node]
+                sites[line] = sites[line]._replace(node=written)
+                for operand in written.operands:
+                    self.expression(operand)  # The message works out its value from this code.
+        return code
 
     def _is_view(self, node: tree.Expression) -> bool:
         return isinstance(node.kind, Container) and node.kind.store in self.views
@@ -59,7 +80,7 @@ class ViewLowering(OptimisedLowering):
         if not (node.operands and self._is_view(view := node.operands[0])):
             return super().operation(node)
         name = node.form.name
-        if name in _ON_A_VIEW and not may_be_unset(view.kind):
+        if name in _ON_A_VIEW and (name == "length" or not may_be_unset(view.kind)):
             return self.fill(_ON_A_VIEW[name], A=self.expression(view))
         if name != "renumber":
             return super().operation(node)

@@ -1,0 +1,151 @@
+"""A call that skips the general checks, or is lent a NumPy array, gives what a general call does."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+
+import pseudo
+from tests.cases import source
+
+TEXT = """\
+function Search(A, x)
+    low ← 1
+    high ← length(A)
+    while low < high
+        mid ← ⌊(low + high) / 2⌋
+        if A[mid] < x then low ← mid + 1 else high ← mid
+    return low
+function Total(A, n)
+    s ← 0
+    for i ← 1 to n
+        s ← s + A[i]
+    return s
+function Square(A, i)
+    return A[i] * A[i] + 0 * last(A)
+function Corner(M, i)
+    M[i, 1] ← M[i, 2] + 1
+    return M[i, 1]
+function Put(A, i, x)
+    A[1] ← 7
+    A[i] ← x
+    return A[i] + A[1]
+procedure Bump(A, n)
+    for i ← 1 to n
+        A[i] ← A[i] + 1
+procedure Loud(A)
+    print "begun"
+    for i ← 1 to length(A)
+        A[i] ← A[i] + 1
+procedure Pass-On(A, B)
+    A[2] ← 50
+    B[2] ← B[1] + 1
+function Same(A)
+    A[1] ← A[1] + 1
+    return A
+function Maybe(n)
+    if n > 0 then return n
+function From-Zero(n)
+    return zeros(0…n)
+"""
+SIZE = 100_000
+
+
+@pytest.fixture(scope="module", params=["python", "auto"])
+def library(request):
+    return pseudo.load(source(TEXT), engine=request.param)
+
+
+def peak_memory(call):
+    call()
+    tracemalloc.start()
+    call()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+@pytest.mark.parametrize("dtype", ["int64", "int32", ">i8", "uint64", "float32", "float64"])
+def test_a_search_converts_no_array(library, dtype):
+    numbers = np.arange(2 * SIZE).astype(dtype)[::2]
+    assert library.search(numbers, 500) == 251
+    assert peak_memory(lambda: library.search(numbers, 500)) < SIZE
+
+
+def test_a_few_writes_convert_no_array(library):
+    matrix = np.ones((400, 400), int)
+    assert peak_memory(lambda: library.corner(matrix, 3)) < SIZE
+    assert matrix[2, 0] == 2
+    assert matrix.sum() == 400 * 400 + 1
+
+
+def test_entries_are_pythons_own_numbers(library):
+    assert library.square(np.full(1000, 2**62), 1) == 2**124
+
+
+@pytest.mark.parametrize("count", [0, 3, 1000])
+def test_a_result_has_the_type_that_a_list_gives(library, count):
+    reals = np.arange(1000) / 2
+    assert repr(library.total(reals, count)) == repr(library.total(reals.tolist(), count))
+
+
+@pytest.mark.parametrize("count", [3, 1000])
+def test_each_write_is_made_once_even_if_the_call_starts_again(library, count):
+    numbers = np.zeros(1000, int)
+    library.bump(numbers, count)
+    assert numbers.tolist() == [1] * count + [0] * (1000 - count)
+
+
+def test_a_call_that_prints_does_not_start_again():
+    lines = []
+    pseudo.load(source(TEXT), engine="python", output=lines.append).loud(np.zeros(1000))
+    assert lines == ["begun"]
+
+
+@pytest.mark.parametrize("size", [4, 1000])
+@pytest.mark.parametrize(
+    ("dtype", "place", "value", "message"),
+    [
+        (int, 2, 0.5, "cannot hold"),
+        (int, 2, 2**70, "cannot hold"),
+        ("int8", 2, 300, "cannot hold"),
+        (int, 2000, 1, "out of bounds"),
+        (int, 0, 1, "out of bounds"),
+    ],
+)
+def test_a_call_that_fails_leaves_the_array_alone(library, size, dtype, place, value, message):
+    numbers = np.zeros(size, dtype)
+    with pytest.raises(pseudo.PseudoError, match=message):
+        library.put(numbers, place, value)
+    assert not numbers.any()
+
+
+@pytest.mark.parametrize("size", [4, 1000])
+def test_a_read_only_array_is_refused_a_write(library, size):
+    numbers = np.zeros(size, int)
+    numbers.flags.writeable = False
+    with pytest.raises(pseudo.PseudoError, match="read-only"):
+        library.put(numbers, 2, 1)
+
+
+@pytest.mark.parametrize("size", [4, 1000])
+def test_overlapping_arrays_see_each_others_writes(library, size):
+    numbers = np.zeros(size, int)
+    library.pass_on(numbers, numbers[1:])
+    assert numbers[:3].tolist() == [0, 50, 51]
+
+
+def test_lists_of_other_entries_follow_one_another(library):
+    assert [library.total(each, 2) for each in ([1, 2], [1.5, 2.0], [1, 2.5], [np.int64(1), 2])] == [
+        3,
+        3.5,
+        3.5,
+        3,
+    ]
+
+
+def test_results_that_need_converting_are_converted(library):
+    numbers = [1, 2]
+    assert library.same(numbers) is numbers
+    assert (library.maybe(1), library.maybe(0)) == (1, None)
+    assert library.from_zero(1).first == 0
