@@ -18,6 +18,7 @@ MODULES = (
     "containers",
     "tables",
     "table_views",
+    "subarray_views",
     "dynamic",
     "windows",
     "chance",

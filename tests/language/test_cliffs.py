@@ -157,8 +157,8 @@ def test_a_set_with_one_holder_is_always_updated_in_place(text, expected, applie
         ),
         "a list with a gap": ("let L[1…2] be a new array\nL[1] ← 1\nL ← concat(L, [1])", "", False),
         "a list that the call keeps": (
-            "function F(X)\n    global kept\n    if |X| > 5 then return F(rest(X))\n    kept ← X\n    return 1\n"
-            "global kept\nL ← [0]\nL ← concat(L, [F(L)])\nprint kept",
+            "function F(X)\n    global kept\n    if |X| > 5 then return F(rest(X))\n    kept ← X\n"
+            "    return 1\nglobal kept\nL ← [0]\nL ← concat(L, [F(L)])\nprint kept",
             "[0]",
             False,
         ),
@@ -244,6 +244,77 @@ def test_a_container_with_one_holder_is_not_copied():
 )
 def test_a_table_taken_as_an_array_is_a_view(text, expected, applies):
     assert ("Views()" in check(text, expected)) == applies
+
+
+SORT = """\
+function Split(A[l…r])
+    s ← l
+    for j ← l to r − 1
+        if A[j] < A[r]
+            exchange A[s] ↔ A[j]
+            s ← s + 1
+    exchange A[s] ↔ A[r]
+    return s
+procedure Quick(A[l…r])
+    if l < r
+        s ← Split(A[l…r])
+        Quick(A[l…s − 1])
+        Quick(A[s + 1…r])
+"""
+NUMBERS = "A ← [5, 2, 4, 6, 1, 3]\n"
+PICK = "function Pick(A[l…r], k)\n    return A[k]\n"
+
+
+@cases(
+    {
+        "a sort": (
+            SORT + NUMBERS + "Quick(A[1…5])\nprint A\nQuick(A)\nprint A",
+            "[1, 2, 4, 5, 6, 3]\n[1, 2, 3, 4, 5, 6]",
+            True,
+        ),
+        "a write that the caller's loop must see": (
+            SORT + NUMBERS + "for k ← 1 to 2\n    x ← A[2]\n    print x\n    x ← Split(A[2…5])",
+            "2\n1",
+            True,
+        ),
+        "read above its bounds": (PICK + NUMBERS + "print Pick(A[2…3], 4)", "A[4] is out of bounds", True),
+        "read below its bounds": (PICK + NUMBERS + "print Pick(A[2…3], 1)", "A[1] is out of bounds", True),
+        "empty": (PICK + NUMBERS + "print Pick(A[8…7], 7)", "A[7] is out of bounds", True),
+        "cut too wide": (
+            PICK + "function Wide(A[l…r])\n    return Pick(A[l…r + 1], l)\n" + NUMBERS + "print Wide(A[2…3])",
+            "A[2…4] is out of bounds",
+            True,
+        ),
+        "beside a table that is a view": (
+            PICK + "procedure Clear(A[l…r])\n    A[r] ← 0\n" + NUMBERS + "for i ← 1 to 2\n    T[i] ← 0.5\n"
+            "Clear(T)\nprint T, Pick(A[2…3], 3)",
+            "[0.5, 0] 4",
+            True,
+        ),
+        "returned": (
+            "function Same(A[l…r])\n    return A\n" + NUMBERS + "B ← Same(A[2…3])\nA[2] ← 0\nprint B",
+            "[2, 4]",
+            False,
+        ),
+        "one of several inputs": (
+            "procedure Swap(X[a…b], Y[c…d], Z)\n    Z[a] ← Y[c]\n    Z[c] ← X[a]\n"
+            + NUMBERS
+            + "Swap(A[1…1], A[2…2], A)\nprint A[1…2]",
+            "[2, 5]",
+            False,
+        ),
+        "changed by a later argument": (
+            PICK
+            + "function Spoil(A)\n    A[2] ← 0\n    return 2\n"
+            + NUMBERS
+            + "print Pick(A[2…3], Spoil(A))",
+            "2",
+            False,
+        ),
+    }
+)
+def test_a_subarray_under_its_own_indices_is_a_view(text, expected, applies):
+    assert ("narrower_view" in check(text, expected)) == applies
 
 
 STEPS = "for k ← 1 to 3\n    "
@@ -377,8 +448,8 @@ SHORTCUTS = {
     ],
     ".data[": [
         (
-            "function F(A[l…r], k)\n    return A[k]\nA ← [1, 2, 3]\nprint F(A[2…3], 3)\nprint F(A[2…3], 1)",
-            "A[1] is out of bounds",
+            "A ← zeros(0…1)\nif once > 0 then A ← [4, 5]\nA[2] ← A[1] + 1\nprint A\nprint A[0]",
+            "A[0] is out of bounds",
             True,
         ),
     ],

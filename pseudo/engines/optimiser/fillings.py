@@ -1,4 +1,4 @@
-"""Finds a table that a loop fills, as `Q(s, a) ← 0` does, and the lines through which it gains no other key."""
+"""Finds a table that a loop fills, as `Q(s, a) ← 0` does, and the lines in which it gains no other key."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -93,8 +93,8 @@ class _Finder:
             leaves = (each for each in tree.statements([outer]) if isinstance(each, tree.Jump | tree.Return))
             if self._mentions([outer]) != 1 or any(leaves):
                 continue
-            for loops in ([outer], *([outer, inner] for inner in outer.body if _counts_up(inner))):
-                nest = [loop for loop in loops if isinstance(loop, tree.For)]
+            inners = (each for each in outer.body if isinstance(each, tree.For) and _counts_up(each))
+            for nest in [[outer], *([outer, inner] for inner in inners)]:
                 places = (place for each in nest[-1].body for place in tree.written_places(each))
                 keys = (key_parts(place) for place in places if self._is_entry(place))
                 if [local(loop.target) for loop in nest] in (list(map(local, key)) for key in keys):

@@ -10,7 +10,8 @@ from pseudo.core.program import Function, Program
 from pseudo.engines.optimiser.filled_tables import keep_filled_tables_in_lists
 from pseudo.engines.optimiser.inlining import inline_calls
 from pseudo.engines.optimiser.sole_holders import may_update_a_container, update_where_held_once
-from pseudo.engines.optimiser.table_lowering import TableLowering
+from pseudo.engines.optimiser.stand_in_lowering import StandInLowering, StandIns
+from pseudo.engines.optimiser.subarray_views import is_renumbering_part, view_subarrays
 from pseudo.engines.optimiser.table_views import view_tables
 from pseudo.lowering.module import Lowering
 from pseudo.syntax.gc_pause import collection_paused
@@ -38,6 +39,8 @@ def optimise(original: Program, entry: Function | None) -> Optimised:
     operations = {part.form.name for part in parts if isinstance(part, tree.Operation)}
     makes_tables = any(isinstance(part, tree.Display) and is_table(part.kind) for part in parts)
     views = view_tables(program, _open_to(program, entries)) if "as array" in operations else set()
+    has_parts = any(map(is_renumbering_part, parts))
+    subarrays = view_subarrays(program, _open_to(program, entries)) if has_parts else set()
     inline_calls(program)
     program.functions = _still_needed(program, entries)
     table_entries = keep_filled_tables_in_lists(program) if makes_tables else {}
@@ -50,9 +53,8 @@ def optimise(original: Program, entry: Function | None) -> Optimised:
         choose_storage(program, _open_to(program, entries), is_export=False)
     shared_inputs = [parameter.kind for parameter in program.main.parameters] if entry else []
     writes = Writes(CallGraph(program), shared_inputs)
-    return Optimised(
-        program, partial(TableLowering, writes=writes, views=views, table_entries=table_entries), twins
-    )
+    stand_ins = StandIns(views, subarrays, table_entries)
+    return Optimised(program, partial(StandInLowering, writes=writes, stand_ins=stand_ins), twins)
 
 
 def _open_to(program: Program, entries: list[Function]) -> list[Function]:

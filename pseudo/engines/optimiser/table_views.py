@@ -35,7 +35,7 @@ _VIEW = Form(
     False,
     name="as array",
 )
-# It does nothing, but later passes must know that the table may have changed.
+# It does nothing, but later passes must know that the container may have changed.
 _WRITTEN_THROUGH = Form("a: any", NEVER, "None", False, effect=True, mutates=True, name="written through")
 _OVER_A_ROW = {
     operator: Form("a: any", ANY, template, False, name=f"{operator} of a row")
@@ -61,6 +61,11 @@ def view_tables(program: Program, called_from_python: Collection[Function]) -> s
     if views:
         _Rewriter(program, views).rewrite()
     return views
+
+
+def written_through(writing_back: tree.Expression) -> tree.Expression:
+    """Takes the place of the operation that would pass a copy's changes on."""
+    return tree.Operation(writing_back.span, NEVER, writing_back.operands[:1], _WRITTEN_THROUGH)
 
 
 def _serves(part: tree.Expression) -> bool:
@@ -93,11 +98,11 @@ def _outdated(program: Program, parts: list[tree.Expression]) -> set[Store]:
                 held[local(line.targets[0])] = value, effects
             else:
                 effects += any(map(tree.has_effects, tree.expressions([line])))
-        found += (copy for variable, (copy, _) in held.items() if not _is_before(variable))
+        found += (copy for variable, (copy, _) in held.items() if not is_copy_before_a_call(variable))
     return {store for conversion in found for store in _stores_of(conversion)}
 
 
-def _is_before(variable: Variable | None) -> bool:
+def is_copy_before_a_call(variable: Variable | None) -> bool:
     """The copy that only serves to find what a call has changed is never used otherwise."""
     return bool(variable and variable.temporary and variable.name == "before")
 
@@ -158,7 +163,7 @@ class _Rewriter:
         for function in self.program.functions:
             for statement in tree.statements(function.body):
                 rewrite_expressions(statement, self._expression)
-                if isinstance(statement, tree.Assign) and _is_before(local(statement.targets[0])):
+                if isinstance(statement, tree.Assign) and is_copy_before_a_call(local(statement.targets[0])):
                     if self._is_view(statement.value):
                         statement.value = literal(statement.span, None)
         made = tree.Operation(main.span, OBJECT, [], _NEW_VIEWS)
@@ -179,5 +184,5 @@ class _Rewriter:
             )
             return tree.Operation(node.span, node.kind, [table, read(node.span, memory)], _VIEW)
         if tree.is_operation(node, "write table") and self._is_view(node.operands[2]):
-            return tree.Operation(node.span, NEVER, node.operands[:1], _WRITTEN_THROUGH)
+            return written_through(node)
         return node
