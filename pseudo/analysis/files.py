@@ -93,8 +93,9 @@ def shipped() -> dict[str, Path]:
     return {path.stem: path for path in sorted(ALGORITHMS.rglob("*.pseudo"))}
 
 
-def _is_shipped(path: Path | None) -> bool:
-    return path is not None and shipped().get(path.stem) == path
+def is_shipped(path: Path | None) -> bool:
+    """The first test spares a user's own program the search of the shipped folders."""
+    return path is not None and path.is_relative_to(ALGORITHMS) and shipped().get(path.stem) == path
 
 
 def locate(name: str | os.PathLike[str]) -> Path:
@@ -127,7 +128,7 @@ class Loader:
         self._texts: dict[Path, str] = {}
 
     def read(self, path: Path) -> Source:
-        source = read_source(path, name=path.name) if _is_shipped(path) else read_source(path, self.encoding)
+        source = read_source(path, name=path.name) if is_shipped(path) else read_source(path, self.encoding)
         self._texts.setdefault(path, source.text)
         return source
 
@@ -175,7 +176,7 @@ class Loader:
         file.written = file.body = listing.program.body
         file.faults = listing.faults
         if listing.phrases:
-            self._phrases.expand(file, listing, checks_all=not _is_shipped(source.path))
+            self._phrases.expand(file, listing, checks_all=not is_shipped(source.path))
         if file.faults:
             self.files = {path: each for path, each in self.files.items() if each is not file}
         return file
@@ -193,7 +194,7 @@ class Loader:
             for name in _PLAIN_WORD.findall(line.translate(PLAIN_FORMS)):
                 with suppress(PseudoError):  # The line's own turn will come.
                     path = find_used(name, source, None)
-                    found += [self.read(path)] if path.parent == PHRASEBOOKS or not _is_shipped(path) else []
+                    found += [self.read(path)] if path.parent == PHRASEBOOKS or not is_shipped(path) else []
         return [each for each in found if defines_phrases(each.text)]
 
     def shipped_phrasebooks(self) -> list[Source]:

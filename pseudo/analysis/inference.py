@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from pseudo.analysis import assignments, expressions, headers, rules, statements
 from pseudo.analysis.context import Context
-from pseudo.analysis.files import File, Loader
+from pseudo.analysis.files import File, Loader, is_shipped
 from pseudo.analysis.findings import Findings
 from pseudo.analysis.mentions import Role
 from pseudo.analysis.modules import Module
@@ -45,19 +45,21 @@ class Inference:
         self.whole_fields: set[str] = set()
         self.array_fields: set[str] = set()  # Those that are set on something other than an object.
         self.module_of: dict[Unit, Module] = {}
+        self.checked_modules: list[Module] = []  # All but the shipped files that the program uses.
         self.live: list[Context] = []
-        self.entries: list[tuple[ProcedureKind, list[Kind]]] = []
+        self.entries: dict[ProcedureKind, list[Kind]] = {}  # The uncalled procedures, and what they take.
         self._modules: dict[File, Module] = {}
         self._forms: dict[Hashable, list[Context]] = {}
         self._top_levels: dict[Unit, Context] = {}
         self._libraries: dict[File, Context] = {}
         self._builtins: dict[str, File] = {}
         self._pass = 0
+        self._apply_rules(module)
         self._adopt(module)
         self.main = self._top_level(module, is_object=False)
         top = [node for node in module.file.body if not isinstance(node, nodes.Procedure)]
-        self.names_results = any(isinstance(part, nodes.Return) for node in top for part in node.walk())
-        self.has_output = self.names_results or any(isinstance(node, nodes.Print) for node in module.walk())
+        self.names_results = any(isinstance(each, nodes.Return) for each in nodes.statements(top))
+        self.has_output = self.names_results or bool(module.statements(nodes.Print))
 
     @property
     def is_too_deep(self) -> bool:
@@ -65,7 +67,8 @@ class Inference:
         return any(fault.code == "names.loops-too-deep" for fault in self.rule_faults)
 
     def elaborate(self, cx: Context, node: nodes.Expression) -> tree.Expression:
-        return exactness.kept_whole(cx, node, expressions.elaborate(cx, node))
+        value = expressions.elaborate(cx, node)
+        return exactness.kept_whole(cx, node, value) if value.operands else value
 
     def solve(self) -> None:
         self.lattice.changed = True
@@ -77,7 +80,7 @@ class Inference:
             self.live = []
             self._visit(self.main)
             self.findings.integers.stop_watching()
-            for callee, kinds in self.entries:
+            for callee, kinds in self.entries.items():
                 self.specialise(callee, kinds)
             for kind in list(self.lattice.escaped):
                 if isinstance(kind, ProcedureKind):
@@ -181,16 +184,24 @@ class Inference:
         return self._top_levels[unit]
 
     def _module(self, file: File) -> Module:
-        return self._modules.get(file) or self._adopt(Module(file))
+        if file not in self._modules:
+            module = self.main.module.other(file)
+            # The tests hold the shipped files to the rules, so a run need not.
+            if not is_shipped(file.source.path):
+                self._apply_rules(module)
+            self._adopt(module)
+        return self._modules[file]
 
-    def _adopt(self, module: Module) -> Module:
+    def _apply_rules(self, module: Module) -> None:
+        self.checked_modules.append(module)
         self.rule_faults += islice(chain(rules.check(module), wording.check(module)), rules.MOST_FAULTS)
+
+    def _adopt(self, module: Module) -> None:
         self.rule_faults += module.file.notes
         self._modules[module.file] = module
         self.stored_fields |= module.stored_fields
         self.whole_fields |= module.whole_fields
         self.lattice.changed = True
-        return module
 
     def _top_level(self, module: Module, is_object: bool) -> Context:
         file = module.file
@@ -209,7 +220,7 @@ class Inference:
         function = Function(procedure.name.text, procedure.span, unit, procedure)
         function.comments = [comment.comment for comment in module.file.comments_above(procedure)]
         function.returns_value = any(
-            isinstance(node, nodes.Return) and node.value for node in procedure.walk()
+            isinstance(each, nodes.Return) and each.value for each in nodes.statements(procedure.body)
         )
         cx = Context(self, module, function)
         for parameter, kind in zip(procedure.parameters, kinds, strict=True):

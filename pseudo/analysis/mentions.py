@@ -1,14 +1,16 @@
 """Lists each mention of a name in a procedure, in the order that a run meets them."""
 
 from collections.abc import Iterable
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from pseudo.analysis.borrowed import Borrowed
 from pseudo.syntax import nodes
 
 
-class Role(Enum):
+class Role(IntEnum):
+    """Roles are kept in sets, and an integer hashes much faster than a member of a plain `Enum`."""
+
     PARAMETER = auto()
     BOUND = auto()  # The n of a header's A[1…n].
     INPUT = auto()
@@ -81,6 +83,12 @@ class _Lister:
             case nodes.Name():
                 is_head = isinstance(parent, nodes.Apply) and parent.head is node
                 self.note(node, Role.HEAD if is_head or isinstance(parent, nodes.Call) else Role.READ, parent)
+            case nodes.Apply():
+                self.each([node.head, *node.arguments], node)
+            case nodes.Binary():
+                self.each([node.left, node.right], node)
+            case nodes.Number() | nodes.Procedure() | nodes.Use():
+                pass
             case nodes.Group():
                 self.visit(node.inner, parent)
             case nodes.Field():
@@ -124,8 +132,6 @@ class _Lister:
                 for name in node.names:
                     self.note(name, Role.ASSIGN, node)
                 self.each(node.body, node)
-            case nodes.Procedure() | nodes.Use():
-                pass
             case _:
                 self.each(node.children(), node)
 
