@@ -58,9 +58,12 @@ class OperationLowering(ArrayLowering):
     def end_of_array(self, array: tree.Expression, position: int) -> ast.expr:
         """Gives `first(A)` or `last(A)`, with no look at the other entries."""
         is_vector = is_ndarray(array.kind) and len(levels(array.kind)) == 1
-        text = "not_empty(A).item(k)" if is_vector else "not_empty(A)[k]"
-        entry = self.fill(text, A=self.expression(array), k=python.constant(position))
+        text = "A.item(k)" if is_vector else "A[k]"
+        entry = self.fill(text, A=self.not_empty(array), k=python.constant(position))
         return self.helper("known", entry) if may_be_unset(array.kind) else entry
+
+    def not_empty(self, array: tree.Expression) -> ast.expr:
+        return self.helper("not_empty", self.expression(array))
 
     def apply_template(self, node: tree.Operation, text: str) -> ast.expr:
         form = node.form

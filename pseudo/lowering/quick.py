@@ -78,6 +78,12 @@ class QuickLowering(FunctionLowering):
         position = self.fill("i - a.first", i=self.index(index), a=again)
         return python.attribute(array, "data"), [self.fill("k if k >= 0 else outside()", k=position)]
 
+    def not_empty(self, array: tree.Expression) -> ast.expr:
+        if not isinstance(array, tree.Read):
+            return super().not_empty(array)
+        text = "A or not_empty(A)" if is_list(array.kind) else "A if len(A) else not_empty(A)"
+        return self.fill(text, A=self.expression(array))
+
     def first_index(self, array: tree.Expression) -> ast.expr:
         if first_of(array.kind) is None and _is_an_array_object(array.kind):
             return python.attribute(self.expression(array), "first")

@@ -17,11 +17,11 @@ MODULES = (
     "arrays",
     "containers",
     "tables",
-    "table_views",
-    "subarray_views",
     "dynamic",
     "windows",
     "chance",
+    "table_views",
+    "subarray_views",
     "vectors",
 )
 

@@ -49,11 +49,30 @@ def count_of_keys(n: int) -> float:
     answer ← T[n]
     """,
 )
-def last_of_a_table(n: int) -> float:
+def last_of_a_growing_table(n: int) -> float:
     entries = [1]
     for i in range(2, n + 1):
         entries.append((entries[-1] + entries[0] + i) % 1000)
     return entries[-1]
+
+
+@beside(
+    20_000,
+    """
+    for i ← 1 to n
+        T[i] ← i
+    answer ← 0
+    for i ← 1 to n
+        answer ← answer + last(T)
+    """,
+)
+def last_of_a_table(n: int) -> float:
+    entries, total = [], 0
+    for i in range(1, n + 1):
+        entries.append(i)
+    for _ in range(n):
+        total += entries[-1]
+    return total
 
 
 @beside(
