@@ -183,7 +183,8 @@ class Module:
             test
             for test in self.statements(nodes.If)
             for part in test.condition.walk()
-            if isinstance(part, nodes.Name) and part.text.lower() in ("has", "is-array")
+            if isinstance(part, nodes.Name)
+            and part.text.lower() in ("has", "is-array", "is-kind", "remembers")
         }
 
     def _targets(self) -> Iterator[nodes.Expression]:

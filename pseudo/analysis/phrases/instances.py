@@ -1,4 +1,4 @@
-"""Copies a template for one use: its slots are filled, its own variables renamed, and its questions answered."""
+"""Copies a template for one use: fills its slots, renames its own variables, and answers its questions."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from pseudo.analysis.borrowed import Borrowed
 from pseudo.analysis.phrases.exits import Leave
 from pseudo.analysis.phrases.facts import QUESTIONS, shape_of
-from pseudo.diagnostics import fault
 from pseudo.library import BUILTINS
 from pseudo.source import Expansion, Span
 from pseudo.syntax import nodes as n
@@ -30,7 +29,7 @@ class Named(n.Broken):
 
 @n.node
 class Inserted(n.Broken):
-    """These are the lines under a phrase. Inside its loops, their `break` and `continue` leave the `exits`."""
+    """These are the lines under a phrase. In its loops, their `break` and `continue` leave the `exits`."""
 
     exits: dict[str, str] | None = None
 
@@ -162,7 +161,9 @@ class Instance:
             case n.WordedValue(slots=()):
                 meaning = self.expander.shelf.template_of(condition.definition)
                 assert meaning.value
-                return Instance(self.expander, meaning, self.source.origin or condition.span, self.named)._answer(meaning.value)
+                return Instance(
+                    self.expander, meaning, self.source.origin or condition.span, self.named
+                )._answer(meaning.value)
             case n.Apply(head=n.Name(text=question), arguments=subjects) if question in QUESTIONS:
                 return any(self._holds(question, subject) for subject in subjects)
         return None

@@ -31,7 +31,10 @@ def completed(body: n.Block, expander: Expander) -> n.Block:
         steps = defaults.without_settings(_steps(body))
         last = next(each for each in reversed(steps) if not isinstance(each, n.Comment))
         frame = expander.instance(expander.shelf.template_of(pages[0]), last.span, (), steps)
-        body = (*_with_one_return(frame.block(frame.template.body), expander), *(each for each in body if isinstance(each, n.Procedure)))
+        body = (
+            *_with_one_return(frame.block(frame.template.body), expander),
+            *(each for each in body if isinstance(each, n.Procedure)),
+        )
     return *defaults.supplied_to(expander.block(body, ())), *expander.functions
 
 
@@ -109,7 +112,7 @@ class _Defaults:
                 yield name, parse_expression(Source(match[2], f"<{name}>"))
 
     def supplied_to(self, body: n.Block) -> n.Block:
-        """Puts each default just above the first line that needs it. A procedure may be called from any line."""
+        """Puts each default just above the first line that needs it, or first if a procedure does."""
         opening = next((place for place, each in enumerate(body) if not _is_preface(each)), len(body))
         early = self._needed_by(each for each in body if isinstance(each, n.Procedure))
         return *body[:opening], *early, *self._supplied(body[opening:])
