@@ -20,6 +20,7 @@ TABLE = "for i ← 1 to 4\n    T[i] ← 10i\n"
 GRID = "for s ← 1 to 3\n    for a ← 0 to 1\n        Q(s, a) ← s − a\n"
 ADJACENCY = "for u ← 1 to 2\n    Adj[u] ← ∅\n"
 GET = "function Get(A[1…n], k)\n    return A[k] + n\n"
+VISIT = "function Visit(X, v)\n    X ← X ∪ {v}\n    return X\n"
 PUT = "procedure Put(A[0…n−1], k)\n    A[k] ← −1\n"
 
 
@@ -144,6 +145,17 @@ def test_a_set_with_one_holder_is_always_updated_in_place(text, expected, applie
             "[0, 1, 2, 0, 1, 2]",
             True,
         ),
+        "a set that is read between two calls": (
+            VISIT + "S ← {0}\nfor k ← 1 to 2\n    R ← Visit(S, k)\n    print S\n    S ← R",
+            "{0}\n{0, 1}",
+            True,
+        ),
+        "a set that a jump leaves as it was": (
+            VISIT
+            + "S ← {0}\nfor k ← 1 to 2\n    R ← Visit(S, k)\n    if k = 2 then break\n    S ← R\nprint S",
+            "{0, 1}",
+            True,
+        ),
         "a list with another name": ("L ← [0]\nK ← L\nL ← concat(L, [1])\nprint K, L", "[0] [0, 1]", True),
         "a list that is being walked": (
             "L ← [1, 2]\nfor each x ∈ L\n    L ← concat(L, [x])\nprint L",
@@ -168,8 +180,9 @@ def test_the_run_finds_whether_a_container_has_one_holder(text, expected, applie
     assert ("getrefcount" in check(text, expected)) == applies
 
 
-def test_a_container_with_one_holder_is_not_copied():
-    text = "S ← ∅\nR ← S\nfor k ← 1 to 50\n    S ← S ∪ {k}\nprint |S|, |R|"
+@pytest.mark.parametrize("step", ["S ← S ∪ {k}", "S ← Visit(S, k)"])
+def test_a_container_with_one_holder_is_not_copied(step):
+    text = VISIT + f"S ← ∅\nR ← S\nfor k ← 1 to 50\n    {step}\nprint |S|, |R|"
     engine, lines = compiled(text).python, []
     namespace = engine.namespace(Settings(0, lines.append))
     namespace["union"] = union = mock.Mock(wraps=namespace["union"])

@@ -1,5 +1,7 @@
 """Keeps a table in lists for as long as it has just the keys that one loop gave it. See `fillings`."""
 
+from collections import Counter
+
 from pseudo.building.builder import TreeBuilder
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, compare, integer_value, literal, read
@@ -36,6 +38,14 @@ def keep_filled_tables_in_lists(program: Program) -> TableEntries:
     return entries
 
 
+def _read_outside_their_loops(body: tree.Block) -> set[Variable]:
+    mentions = Counter(mentioned(body))
+    for loop in tree.statements(body):
+        if isinstance(loop, tree.For) and (counter := local(loop.target)):
+            mentions[counter] -= 1 + mentioned(loop.body).count(counter)
+    return {variable for variable, count in mentions.items() if count}
+
+
 class _Rewriter:
     def __init__(self, filling: Filling, entries: TableEntries) -> None:
         self.filling, self.entries = filling, entries
@@ -51,15 +61,14 @@ class _Rewriter:
     def rewrite(self, function: Function) -> None:
         table, loops, start, end = self.filling
         lines, span = function.body[start:end], loops[0].span
-        mentions = mentioned(function.body)
+        read_later = _read_outside_their_loops(function.body)
         for line in tree.statements(lines):
             rewrite_expressions(line, self._expression)
             if isinstance(line, tree.Output):
                 line.values = [self._as_table(each) if self._is_array(each) else each for each in line.values]
             if isinstance(line, tree.For) and self._lists_keys(line.items):
                 # A count leaves its variable one past the last key, which a later line would see.
-                counter = local(line.target)
-                is_own = counter and mentions.count(counter) == mentioned([line]).count(counter)
+                is_own = local(line.target) and local(line.target) not in read_later
                 line.items = self._counted(line.items) if is_own else self._walked(line.items)
         for block in tree.blocks(lines):
             if loops[0] in block:

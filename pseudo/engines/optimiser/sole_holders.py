@@ -5,11 +5,12 @@ references tells, as it does for Python's own `text += more`.
 """
 
 from pseudo.core import tree
-from pseudo.core.build import clone
+from pseudo.core.build import assign, clone, literal
 from pseudo.core.kinds import BOOLEAN, NEVER, Container, Trait, is_list
-from pseudo.core.program import Program
+from pseudo.core.program import Program, Variable
 from pseudo.library import BUILTINS
 from pseudo.library.declaration import Form
+from pseudo.transforms.rewriting import local, mentioned
 from pseudo.transforms.set_updates import SetUpdates, may_disturb, reads_back
 
 # Out of a tuple, the call gets a reference of its own. CPython 3.14 may otherwise lend it the variable's.
@@ -27,10 +28,34 @@ def may_update_a_container(part: tree.Expression) -> bool:
 def update_where_held_once(program: Program) -> None:
     sets = SetUpdates(program)
     for function in program.functions:
+        updated: set[Variable | None] = set()
         for block in tree.blocks(function.body):
             for place, line in enumerate(block):
                 if isinstance(line, tree.Assign) and (lines := sets.in_place(line) or _extension(line)):
                     block[place] = _either(lines, line)
+                    updated.add(local(line.targets[0]))
+        for block in tree.blocks(function.body) if any(updated) else ():
+            _let_go_of_arguments(block, updated)
+
+
+def _let_go_of_arguments(block: tree.Block, updated: set[Variable | None]) -> None:
+    """Where `S ← Visit(S, v)` has been inlined, S need not hold its old set while the parameter does."""
+    for place, line in reversed(list(enumerate(block))):
+        if not (isinstance(line, tree.Assign) and len(line.targets) == 1):
+            continue
+        parameter, argument = local(line.targets[0]), local(line.value)
+        if parameter and argument and parameter in updated and parameter is not argument:
+            if _is_replaced_unread(argument, block[place + 1 :]):
+                block.insert(place + 1, assign(line.value, literal(line.span, None)))
+
+
+def _is_replaced_unread(variable: Variable, lines: tree.Block) -> bool:
+    for line in lines:
+        if count := mentioned([line]).count(variable):
+            return count == 1 and isinstance(line, tree.Assign) and variable in map(local, line.targets)
+        if any(isinstance(each, tree.Jump) for each in tree.statements([line])):
+            return False
+    return False
 
 
 def _either(in_place: tree.Block, by_copying: tree.Assign) -> tree.If:
