@@ -20,6 +20,8 @@ MODULES = (
     "dynamic",
     "windows",
     "chance",
+    "table_views",
+    "subarray_views",
     "vectors",
 )
 
