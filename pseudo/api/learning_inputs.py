@@ -25,6 +25,8 @@ def stands_on(file: File, name: str) -> bool:
 
 def host_for(file: File, name: str, value: Any, takes_file: bool) -> Host | None:
     """A program that does not stand on the shipped files gets a Python function as it is."""
+    if isinstance(value, Host):
+        return value
     if _is_gymnasium(value, takes_file):
         from pseudo.engines.gymnasium import adapt
 

@@ -92,6 +92,10 @@ class GymnasiumHost(EnvironmentHost):
     def __repr__(self) -> str:
         return f"gym:{self.name}"
 
+    def identity(self) -> str:
+        """The spec holds the arguments that the environment was made with."""
+        return repr((self, self.env, self.env.spec))
+
     @_guarded
     def _read_spaces(self) -> None:
         from gymnasium import spaces

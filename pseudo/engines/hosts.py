@@ -17,6 +17,10 @@ class Host(ABC):
     def begin_run(self, seed: int) -> None:
         """Takes the seed of the run that is about to start, so that the run can be repeated."""
 
+    def identity(self) -> str:
+        """Tells it from others in a saved sweep."""
+        return repr(self)
+
 
 def call_theirs(function: Callable[..., Any], *arguments: Any, **by_name: Any) -> Any:
     """Calls the user's own Python. An exception that passes through here is left as it is."""

@@ -3,6 +3,7 @@
 import inspect
 import math
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -24,6 +25,8 @@ from pseudo.engines.python_conventions import (
 
 ROOM = 10_000  # For so many states, where the object does not say how many it has.
 MOST_RESETS = 1000
+# A sweep has a host for each program, all of one object. This has its last user, by its id.
+_LAST_USERS: "WeakValueDictionary[int, PythonEnvironment]" = WeakValueDictionary()
 
 _KIND = HostKind(
     "a Python environment",
@@ -50,6 +53,7 @@ class PythonEnvironment(EnvironmentHost):
         self._read_actions()
         # A first state that was asked for early, to see its kind. It then starts the first episode.
         self._waiting: list[Any] = [] if isinstance(space, list | Box) else [self._opening()]
+        _LAST_USERS[id(env)] = self
         self._example = frozen(self._waiting[0]) if self._waiting else None
         self._read_states(space)
 
@@ -104,11 +108,12 @@ class PythonEnvironment(EnvironmentHost):
         super().begin_run(seed)
         if self._is_finding:
             self._names, self._numbers = [], {}
-        if self._takes_seed:
-            self._waiting = []
-        elif hasattr(self.env, "seed") and callable(self.env.seed):
+        has_seeder = not self._takes_seed and hasattr(self.env, "seed") and callable(self.env.seed)
+        if has_seeder:
             call_theirs(self.env.seed, seed)
+        if self._takes_seed or has_seeder or _LAST_USERS.get(id(self.env)) is not self:
             self._waiting = []
+        _LAST_USERS[id(self.env)] = self
 
     def _opening(self) -> Any:
         """An episode that is over before it begins has no step to learn from, so another is asked for."""

@@ -18,8 +18,8 @@ def learn(pseudo_main, tmp_path):
     ("right", "wrong", "opening", "phrase"),
     [
         ("Start() ≐ 0", "", "error: maze.pseudo has no function Start()", "the first state"),
-        ("states ← 3", "states ← [0, 1]", "error: in maze.pseudo, states is [0, 1]", "the number of"),
-        ("≐ 0", "≐ (1, 1)", "maze.pseudo:3:1: error: Start() returns (1, 1)", "one number"),
+        ("states ← 3", "states ← 2.5", "error: in maze.pseudo, states is 2.5", "the number of"),
+        ("≐ 0", "≐ [1, 1]", "maze.pseudo:3:1: error: Start() returns [1, 1]", "a tuple"),
         (", S = 1", "", "maze.pseudo:4:10: error: Step(0, 0) returns (0.5, 1)", "three values"),
         ("0.5, S + 1", "S + 1, 0.5", "maze.pseudo:4:10:", "0.5 is no state"),
         ("S = 1", "0", "maze.pseudo:4:10:", "true or false"),
