@@ -126,6 +126,19 @@ class Result(Mapping[str, Any]):
         """Returns a result with its lists left as lists, which needs no NumPy."""
         return self._converted("plain", name, Converter(self.dense_tables))
 
+    def by_state(self, name: str) -> dict[Any, Any]:
+        """Returns a result that has an entry for each state, under the states as the environment has them.
+
+        The actions in a `policy` are the environment's own too.
+        """
+        entries = list(self[name])
+        states = (self.plain("state_names") if "state_names" in self else None) or range(len(entries))
+        if len(states) != len(entries):
+            raise KeyError(str(words("python.not-by-state", name=name)))
+        if self._key(name) == "policy" and "action_names" in self and (actions := self.plain("action_names")):
+            entries = [actions[action] for action in entries]
+        return dict(zip(states, entries, strict=True))
+
     def as_lists(self, name: str) -> Any:
         """Works as `plain` does, but any table whose keys are consecutive is a list, as a plot needs."""
         return self._converted("lists", name, Converter(None))

@@ -10,7 +10,7 @@ from pseudo.catalogue import Words, words
 from pseudo.cli.console_signs import spelt
 from pseudo.cli.reports.learning_curves import main_curve
 from pseudo.cli.reports.learning_results import Learning, numbers
-from pseudo.cli.reports.value_tables import bandit_table, grids, value_table
+from pseudo.cli.reports.value_tables import bandit_table, grids, pair_tables, value_table
 from pseudo.cli.terminal import Row, is_styled
 from pseudo.diagnostics import Wording
 from pseudo.engines.abridging import abridged
@@ -37,7 +37,9 @@ def summary(script: Script, given: Mapping[str, str], learning: Learning, width:
     )
     yield from paragraph(", ".join(settings))
     sections = [
-        grids(learning, width) or list(value_table(learning, width)) if learning.states else [],
+        grids(learning, width) or pair_tables(learning, width) or list(value_table(learning, width))
+        if learning.states
+        else [],
         list(bandit_table(learning)) if learning.bandit_q else [],
         [[(_brief(learning, name, width), "")] for name in learning.others if _is_news(learning, name)],
         _curve(learning, width),

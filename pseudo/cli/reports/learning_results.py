@@ -8,6 +8,7 @@ from pseudo.api.result import Result
 from pseudo.catalogue import words
 from pseudo.diagnostics import Wording
 from pseudo.engines.numbered_lists import NumberedList, first_index_of
+from pseudo.runtime.display import written
 
 # Values this many times the size of any that the run gives reason for have exploded.
 EXPLOSION = 100
@@ -41,6 +42,15 @@ def _marks(value: Any) -> list[list[bool]] | None:
 
 def _strings(value: Any) -> list[str] | None:
     return value if isinstance(value, list) and all(isinstance(entry, str) for entry in value) else None
+
+
+def _names(value: Any) -> list[Any] | None:
+    return value if isinstance(value, list) else None
+
+
+def _label(names: list[Any], number: float) -> str:
+    name = names[int(number)] if number % 1 == 0 and 0 <= number < len(names) else number
+    return name if isinstance(name, str) else written(name)
 
 
 def as_lists(value: Any) -> Any:
@@ -77,6 +87,8 @@ class Learning:
         self.errors: list[float] = self._take("errors", numbers)
         self.map: list[str] = self._take("map", _strings)
         self.arrows: list[str] = self._take("arrows", _strings)
+        self.state_names: list[Any] = self._take("state_names", _names, self.states)
+        self.action_names: list[Any] = self._take("action_names", _names)
         self.cut_off: int | None = self._take_count("cut_off")
         self.greedy_path: list[float] = self._take("greedy_path", numbers)
         self.greedy_return = self._take_greedy_return()
@@ -126,6 +138,13 @@ class Learning:
         """Returns the number of the first state, or with `dimension` 1 of the first action."""
         firsts = self.result.first_indices("V" if self.v and not dimension else "Q")
         return firsts[dimension] if dimension < len(firsts) else 0
+
+    def state_label(self, state: int) -> str:
+        """`state` counts from 0."""
+        return _label(self.state_names, state) if self.state_names else str(state + self.first_index())
+
+    def action_label(self, action: float) -> str:
+        return _label(self.action_names, action)
 
     def best_actions(self, state: int) -> list[float]:
         """Returns the policy's action, and then those that tie with it. `state` counts from 0."""

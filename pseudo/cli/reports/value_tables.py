@@ -9,6 +9,7 @@ from rich.cells import cell_len
 from pseudo.catalogue import both, words
 from pseudo.cli.console_signs import spelt
 from pseudo.cli.reports.learning_results import PLAIN_CELLS, Learning, open_values
+from pseudo.cli.reports.pair_tables import as_pairs, pair_table
 from pseudo.cli.terminal import Row
 from pseudo.plots import Grid, Label, draw
 from pseudo.runtime.display import written
@@ -63,7 +64,7 @@ def _aligned(columns: dict[str, list[str]]) -> Iterator[Row]:
 def value_table(learning: Learning, width: int) -> Iterator[Row]:
     count = learning.states
     shown = _rows_shown(count)
-    columns = {str(words("figures.state")): [str(state + learning.first_index()) for state in shown]}
+    columns = {str(words("figures.state")): list(map(learning.state_label, shown))}
     if learning.v or learning.true_v:
         columns["V" if learning.v else "max Q"] = figures([learning.values[state] for state in shown])
     if learning.true_v:
@@ -81,7 +82,7 @@ def value_table(learning: Learning, width: int) -> Iterator[Row]:
     cells = figures([entry for state in shown for entry in learning.q[state]]) if actions else []
     fitted = 0
     for action in range(actions):
-        column = {f"Q[·, {action + learning.first_index(1)}]": cells[action::actions]}
+        column = {f"Q[·, {learning.action_label(action + learning.first_index(1))}]": cells[action::actions]}
         if sum(_sizes(columns | column | policy)) > width:
             break
         columns, fitted = columns | column, fitted + 1
@@ -90,6 +91,21 @@ def value_table(learning: Learning, width: int) -> Iterator[Row]:
     if elided := [words(code, some=some, every=every) for some, every, code in parts if some < every]:
         yield [(str(words("reports.elided", parts=both(elided))), "dim")]
     yield from _note_on_ties(learning, shown)
+
+
+def pair_tables(learning: Learning, width: int) -> list[Row]:
+    """Shows every state, where they are pairs of integers and too many to list."""
+    if learning.states <= MOST_ROWS or not (pairs := as_pairs(learning.state_names)):
+        return []
+    panels = {"V" if learning.v else "max Q": figures(learning.values)}
+    if learning.policy:
+        actions = [_cut_to(12, _actions(learning, state)) for state in range(learning.states)]
+        panels[str(words("figures.policy"))] = actions
+    rows: list[Row] = []
+    for name, cells in panels.items():
+        title = str(words("reports.by-pairs", name=name))
+        rows += [[], *pair_table(title, dict(zip(pairs, map(spelt, cells), strict=True)), width)]
+    return rows[1:] + _note_on_ties(learning, range(learning.states))
 
 
 def _cut_to(room: int, actions: str) -> str:
@@ -120,6 +136,8 @@ def _actions(learning: Learning, state: int) -> str:
         arrows = [learning.arrows[int(action)] for action in actions]
         # Words, and arrows that this console spells out, would run together.
         return ("" if all(len(spelt(arrow)) == 1 for arrow in arrows) else ",").join(arrows)
+    if learning.action_names:
+        return ", ".join(map(learning.action_label, actions))
     return ", ".join([written(chosen), *_as_ranges(tied)])
 
 
