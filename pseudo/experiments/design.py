@@ -191,9 +191,7 @@ def _labels(scripts: list[Script]) -> list[str]:
 def _exact(value: Any) -> Any:
     if isinstance(value, int | float | str | None):
         return value if not isinstance(value, float) or value - value == 0 else written(value)
-    # A Gymnasium environment's spec holds the arguments that it was made with.
-    is_gymnasium = hasattr(value, "pseudo_file")
-    return digest(repr((value, value.env, value.env.spec) if is_gymnasium else value))
+    return digest(value.identity() if isinstance(value, Host) else repr(value))
 
 
 def digest(text: str) -> str:

@@ -16,19 +16,24 @@ from pseudo.runtime.display import written
 from pseudo.source import Source, Span
 
 TIME_LIMIT = 2.0
-_OPENING = "use cliff\nparameter env ← cliff()\n"
+_OPENING = """use cliff
+parameter env ← cliff()
+Open-Actions(env, S) ≐ if has(env, "Actions(S)") then values(env.Actions(S)) else range(env.actions)
+Count(given) ≐ if is-array(given) or is-kind(given, "set") then nil else given
+"""
 _SPACES = """
-states ← if has(env, "states") then env.states else nil
-actions ← if has(env, "actions") then env.actions else nil
+states ← if has(env, "states") then Count(env.states) else nil
+actions ← if has(env, "actions") then Count(env.actions) else nil
 return states, actions
 """
 _START = "S ← env.Start()\nreturn S"
-_STEP = "S ← env.Start()\nA ← 0\noutcome ← env.Step(S, A)\nreturn S, A, outcome"
+_STEP = "S ← env.Start()\nA ← first(Open-Actions(env, S))\noutcome ← env.Step(S, A)\nreturn S, A, outcome"
 # Acts at random, and ends at the first step that leaves the states.
 _WALK = """
 S ← env.Start()
 for step ← 1 to 20000
-    do A ← random(0, env.actions − 1)
+    do open ← Open-Actions(env, S)
+       A ← open[random(1, length[open])]
        outcome ← env.Step(S, A)
        R, S′, terminal ← outcome
        if step = 20000 or not (terminal or 0 ≤ S′ < env.states and S′ = ⌊S′⌋)
@@ -89,10 +94,10 @@ class _ProtocolCheck:
     def _strays(
         self, state: Any, states: int | None, procedure: str, breach: Diagnostic
     ) -> Iterator[Diagnostic]:
-        if states is None or (_is_whole(state) and 0 <= state < states):
+        if states is None or isinstance(state, tuple | str) or (_is_whole(state) and 0 <= state < states):
             return
         detail = words("environments.no-state", value=_brief(state), states=states, last=states - 1)
-        if isinstance(state, tuple | list):
+        if isinstance(state, list):
             fix = words("environments.one-number-each")
         elif _is_whole(state) or procedure == "Start":
             fix = words("environments.number-from-zero")

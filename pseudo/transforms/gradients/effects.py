@@ -59,7 +59,7 @@ class Effects:
                     yield Diagnostic("gradients.nested", part.span)
                 case tree.Invoke() if effect := self._of_call(part.function):
                     yield effect
-                case tree.DynamicCall():
+                case tree.DynamicCall() if not part.method:  # A host gives features, which no weight changes.
                     yield Diagnostic("gradients.unknown-call", part.span)
                 case tree.Operation() if part.form.draws:
                     yield Diagnostic("gradients.draw", part.span)
