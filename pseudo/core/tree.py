@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple, TypeGuard, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeGuard, TypeVar, dataclass_transform
 
 from pseudo.core.kinds import Kind, Trait
 from pseudo.core.program import Function, Variable
@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 # Between numbers, these operations all multiply.
 PRODUCTS = ("*", "⊙", "dot")
+# These give a whole number, if they are given no number of places.
+ROUNDINGS = ("floor", "ceil", "int", "round")
 # These ask whether a collection has no entries.
 EMPTINESS_TESTS = ("empty", "stack-empty", "= ∅")
 USERS_ERROR = "run.error"
@@ -27,7 +29,15 @@ USERS_ERROR = "run.error"
 
 @dataclass_transform(eq_default=False, field_specifiers=(field,))
 def node(cls: type[T]) -> type[T]:
+    cls.__doc__ = cls.__doc__ or cls.__name__  # Otherwise `dataclass` writes one, which doubles its work.
     return dataclass(eq=False, repr=False, match_args=False)(cls)
+
+
+def _twin_of(original: T) -> T:
+    """Makes a shallow copy, several times faster than `copy` would by itself."""
+    twin = object.__new__(type(original))
+    twin.__dict__ = vars(original).copy()
+    return twin
 
 
 class Inlined(NamedTuple):
@@ -45,6 +55,9 @@ class Expression:
     inlined: tuple[Inlined, ...] = field(
         default=(), kw_only=True
     )  # The calls that it is in, innermost first.
+
+    def __copy__(self) -> Self:
+        return _twin_of(self)
 
     def walk(self) -> Iterator[Expression]:
         pending = [self]
@@ -213,6 +226,9 @@ class Statement:
     comment: str = field(default="", kw_only=True)
     written: bool = field(default=False, kw_only=True)  # A line of the source starts here.
     inlined: tuple[Inlined, ...] = field(default=(), kw_only=True)
+
+    def __copy__(self) -> Self:
+        return _twin_of(self)
 
     def expressions(self) -> list[Expression]:
         """Returns its own expressions, not those of its blocks."""
@@ -386,8 +402,10 @@ def statements(block: Iterable[Statement]) -> Iterator[Statement]:
     pending = list(block)[::-1]
     while pending:
         yield (statement := pending.pop())
-        for inner in reversed(statement.blocks()):
-            pending += reversed(inner)
+        if isinstance(statement, Loop):
+            pending += statement.body[::-1]
+        elif isinstance(statement, If):
+            pending += statement.otherwise[::-1] + statement.then[::-1]
 
 
 def blocks(body: Block) -> list[Block]:

@@ -8,7 +8,7 @@
     "["  "|"  "…"                  Quotes make one of these marks an ordinary sign.
     S_<t>                          This matches an entry, whether it is written S_t, S_{t+1} or S[t].
 
-A slot that stands twice must take the same tokens both times.
+A slot that stands twice must take the same tokens both times, but for `<_>`, which keeps nothing.
 
 A pattern is compiled to a graph of states. A search never tries a state twice at one token, so its time is
 proportional to the length of the line.
@@ -174,6 +174,8 @@ class Pattern:
             anchor = _State()
             anchor.holds_at = self._types[name].holds_at
             return anchor
+        if name == "_":
+            name = f"_{len(self.slots)}"
         self.slots[name] = self._types.get(type_name, _UNTYPED)
         return _State(slot=name)
 
@@ -206,7 +208,9 @@ class Pattern:
                     if state.slot in extents and not _is_same(row, extents[state.slot], (opening, end)):
                         break
                     tried.add((state, end))
-                    extents, index, opening = {**extents, state.slot: (opening, end)}, end, None
+                    if state.slot[0] != "_":
+                        extents = {**extents, state.slot: (opening, end)}
+                    index, opening = end, None
                 elif state.holds_at and not state.holds_at(row, index):
                     break
                 elif state is self._end:
@@ -223,7 +227,7 @@ class Pattern:
 
 
 _UNTYPED = SlotType()
-_KNOWN_BY_TEXT = frozenset({"number", "unknown", "superscript"})
+_KNOWN_BY_TEXT = frozenset({"number", "unknown", "superscript", "field"})
 
 
 def is_chinese(character: str) -> bool:
@@ -243,7 +247,7 @@ def _parts(text: str) -> list[str]:
                 for chinese, run in groupby(part, is_chinese)
                 for piece in (run if chinese else ["".join(run)])
             )
-        elif match.start() == last_end and parts[-1][0].isalpha() and (part in "′″’" or combining(part[0])):
+        elif match.start() == last_end and parts[-1][0].isalpha() and (part in "′″’⁺" or combining(part[0])):
             parts[-1] += part  # A prime or an accent belongs to the name before it.
         else:
             parts.append(part)
@@ -289,4 +293,4 @@ def _key(part: str) -> str:
 
 def key_of(token: Token) -> str:
     """A number in a pattern matches by its digits, and a sign that the notation lacks by its text."""
-    return token.text if token.kind in _KNOWN_BY_TEXT else token.key
+    return fold(token.text) if token.kind in _KNOWN_BY_TEXT else token.key

@@ -1,9 +1,10 @@
-"""Applies a phrasebook's `read`, `ignore` and `title` rules, which bring a row to the wordings that it knows."""
+"""Applies a phrasebook's `read`, `ignore` and `title` rules, which bring a row to wordings it knows."""
 
 from functools import cache, cached_property
 
 from pseudo.diagnostics import fault
 from pseudo.source import Source, Span
+from pseudo.syntax.decorated_names import with_decorated_names
 from pseudo.syntax.patterns import Extents, Pattern, key_of
 from pseudo.syntax.phrases.phrasebook import Phrasebook
 from pseudo.syntax.scanner import Row, Scanner
@@ -15,7 +16,7 @@ _MOST_REWRITINGS = 200
 
 class Rule:
     def __init__(self, book: Phrasebook, word: str, span: Span) -> None:
-        pattern, _, self._replacement = book.text_of(span).partition("⇒")
+        pattern, _, self._replacement = book.pattern_of(span).partition("⇒")
         self.word = word
         self.span = span
         try:
@@ -25,7 +26,8 @@ class Rule:
 
     @cached_property
     def replacement(self) -> list[Token]:
-        return next(Scanner(Source(self._replacement.strip())).rows(listing=False)).tokens
+        rows = list(Scanner(Source(self._replacement.strip())).rows(listing=False))
+        return with_decorated_names(rows, ())[0].tokens
 
     def apply(self, row: Row, source: Source) -> Row:
         tokens, comments, first_keys = row.tokens, row.comments, self.pattern.first_keys
