@@ -3,20 +3,22 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pseudo.analysis.files import File, shipped
+from pseudo.analysis.borrowed import Borrowed
+from pseudo.analysis.files import File, is_shipped, shipped
 from pseudo.engines.hosts import Host
 from pseudo.syntax import nodes
 
 
 def files_used_by(file: File) -> Iterator[File]:
+    """Yields the file, and all that it reaches by `use` or through phrases."""
     reached = [file]
     for each in reached:
         yield each
-        reached.extend(used for used in dict.fromkeys(each.uses.values()) if used not in reached)
-
-
-def is_shipped(file: File) -> bool:
-    return file.source.path is not None and shipped().get(file.source.path.stem) == file.source.path
+        parts = (part for statement in each.body for part in statement.walk())
+        borrowed = [part.file for part in parts if isinstance(part, Borrowed) and part.file]
+        reached.extend(
+            used for used in dict.fromkeys([*each.uses.values(), *borrowed]) if used not in reached
+        )
 
 
 def stands_on(file: File, name: str) -> bool:
@@ -48,13 +50,13 @@ def host_for(file: File, name: str, value: Any, takes_file: bool) -> Host | None
 
 def may_need_numbering(file: File, env: File, features: File | None) -> bool:
     """A user's own features can read a tuple, so they get the states unnumbered unless `states` is set."""
-    if is_shipped(env) or not stands_on(file, "spaces"):
+    if is_shipped(env.source.path) or not stands_on(file, "spaces"):
         return False
     targets = (target for each in env.body if isinstance(each, nodes.Assign) for target in each.targets)
     names = (
         part.text.lower() for target in targets for part in target.walk() if isinstance(part, nodes.Name)
     )
-    return features is None or is_shipped(features) or "states" in names
+    return features is None or is_shipped(features.source.path) or "states" in names
 
 
 def knows_word(file: File, word: str) -> bool:

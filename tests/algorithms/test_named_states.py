@@ -94,3 +94,16 @@ def test_a_users_own_features_still_get_the_tuple(write, tmp_path):
 def test_a_mismatch_is_named(name, text, inputs, said, write):
     with pytest.raises(pseudo.PseudoError, match=said):
         run(name, env=write(text), **inputs)
+
+
+def test_a_page_in_phrases_takes_named_states_and_the_other_inputs(write):
+    page = pseudo.Source(
+        "use sutton_barto\nInitialize V(s) arbitrarily\nLoop for each episode:\n    Initialize S\n"
+        "    Loop for each step of episode:\n        A ← action given by π for S\n"
+        "        Take action A, observe R, S′\n        V(S) ← V(S) + α[R + γV(S′) − V(S)]\n"
+        "        S ← S′\n    until S is terminal\n",
+        "page",
+    )
+    inputs = {"target": lambda s: "down" if s[0] < 5 else "right", "initial": "random", "α": 1}
+    values = pseudo.run(page, {"env": write(LIST + RULES), **inputs}, engine="python").by_state("V")
+    assert values[0, 0] == -9 and 0 < abs(values[0, 4]) <= 0.1
