@@ -2,6 +2,7 @@
 
 classic   Programs that the compiler is not tuned on, against direct Python.
 tuning    Those that it is tuned on.
+cliffs    Everyday programs, small calls and the debugger, on the Python engine.
 c         Ten classic programs on the native engine, against C at -O3.
 jax       PPO on the native engine, against JAX, which it installs from PyPI into a temporary folder.
 rl        Each family of algorithms, against direct Python, and against direct Numba if that is installed.
@@ -23,6 +24,7 @@ from benchmarks.measuring import Disagreement, Effort
 SECTIONS = {
     "classic": ("classic", "held_out"),
     "tuning": ("classic", "tuning"),
+    "cliffs": ("cliffs", "show"),
     "c": ("against_c", "show"),
     "jax": ("against_jax", "show"),
     "rl": ("learning", "show"),

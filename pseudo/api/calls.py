@@ -37,11 +37,11 @@ def call(variant: Variant, values: Sequence[Any], examine: Examiner | None) -> E
     if loaded.engine == "native":
         return _Call(variant, values, settings, examine).run("native")
     if loaded.engine == "python" or variant.obstacle or not variant.may_be_long:
-        return _in_python(variant, values, settings, None, examine is not None)
+        return in_python(variant, values, settings, None, examine is not None)
     return _Call(variant, values, settings, examine).run("auto")
 
 
-def _in_python(
+def in_python(
     variant: Variant, values: Sequence[Any], settings: Settings, stopper: Interrupter | None, as_given: bool
 ) -> Ending:
     outline = variant.outlines[0]
@@ -107,7 +107,7 @@ class _Call(Attempts[Ending]):
             ]
             # A variant that has not looked inside the lists changes nothing inside them.
             self.before = Snapshot(changed if self.examine else containers_among(changed))
-        return _in_python(self.variant, self.given, settings, interrupter, self.examine is not None)
+        return in_python(self.variant, self.given, settings, interrupter, self.examine is not None)
 
     def undo(self) -> None:
         if self.before:
