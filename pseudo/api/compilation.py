@@ -151,7 +151,7 @@ class Compilation:
     @cached_property
     def _stored(self) -> tuple[Summary, Executable] | None:
         with suppress(Unsupported), deep_recursion():  # The run itself says if there is no native engine.
-            return self._cache_entry and self._cache_entry.read()  # type: ignore[no-any-return]
+            return self._cache_entry.read() if self._cache_entry else None
         return None
 
     @cached_property

@@ -106,7 +106,11 @@ def test_a_long_run_ends_up_native_and_prints_each_line_once():
 
 
 def test_an_overflow_after_the_move_gives_the_exact_result_and_a_note(impatient):
-    program = "x ← 1\nfor i ← 1 to 6000\n    if i mod 100 = 0 then x ← 3x\n    if i mod 2000 = 0 then print i\nprint x"
+    program = """x ← 1
+for i ← 1 to 6000
+    if i mod 100 = 0 then x ← 3x
+    if i mod 2000 = 0 then print i
+print x"""
     lines = []
     with pytest.warns(pseudo.PseudoWarning, match=r"case\.pseudo:3:.*stays in Python.*64 bits"):
         assert pseudo.run(cases.source(program), output=lines.append).engine == "python"

@@ -7,7 +7,6 @@ import pytest
 import pseudo
 from tests import cases
 
-
 COUNT = list(range(-600, 600))
 REGULAR = {
     "integers": [*COUNT, 2**30 - 1, 2**30, -(2**30), 2**62, -(2**63) + 2],

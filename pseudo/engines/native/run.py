@@ -50,7 +50,6 @@ _STATE_BYTES = memoryview(STATE).cast("B")
 _current: list["Runs"] = []
 
 
-@ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 def _serve(message: int, address: int) -> int:
     """Returns whether the run must stop."""
     runs = _current[-1]
@@ -61,7 +60,8 @@ def _serve(message: int, address: int) -> int:
     return runs.failure is not None
 
 
-_SERVICE = ctypes.cast(_serve, ctypes.c_void_p).value or 0
+_CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)(_serve)
+_SERVICE = ctypes.cast(_CALLBACK, ctypes.c_void_p).value or 0
 
 
 def _text(value: Any, kind: Kind) -> str:

@@ -192,7 +192,7 @@ class Code:
 
     def make_deferred_checks(self, flags: Deferred) -> None:
         """Limits come first, since a fault may only follow from one."""
-        for (self.site, reason), flag in sorted(flags.items(), key=lambda each: -each[0][1]):  # noqa: B020
+        for (self.site, reason), flag in sorted(flags.items(), key=lambda each: -each[0][1]):
             self.require(self.negated(self.load(flag)), reason)
 
     def independent_turns(self) -> str:

@@ -1,7 +1,7 @@
 """Writes operators and built-ins, from the templates that the library declares."""
 
 import ast
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from pseudo.building.builder import TreeBuilder
@@ -64,10 +64,8 @@ def operation(frame: Frame, node: tree.Operation) -> Value:
 
 
 def _applied(frame: Frame, node: tree.Operation, template: str, values: list[Value]) -> Value:
-    names: dict[str, Any] = {
-        name: _argument(frame, node, *each)
-        for name, *each in zip(node.form.parameters, node.operands, values, node.form.patterns, strict=True)
-    }
+    arguments = map(partial(_argument, frame, node), node.operands, values, node.form.patterns)
+    names: dict[str, Any] = dict(zip(node.form.parameters, arguments, strict=True))
     names["rng"] = None  # There is one stream of draws, so this stands for nothing.
     if "first" in _names_in(template):
         names["first"] = places.first_index(frame, values[0], node.operands[0].kind)

@@ -119,9 +119,8 @@ def checked_position(frame: Frame, array: Value, node: tree.Entry) -> Value:
     if not (array.layout.is_array or array.layout.sort == "text") or len(node.operands) != 2:
         raise unsupported("native.entry-of-unknown", node.span)
     if node in frame.checked_entries:
-        with (
-            frame.code.deferring_checks()
-        ):  # These are never made, since they passed at both ends of the loop.
+        # The checks are never made, since they passed at both ends of the loop.
+        with frame.code.deferring_checks():
             return position(frame, array, node.operands[0].kind, node.operands[1])
     found = position(frame, array, node.operands[0].kind, node.operands[1])
     # What the passes know of an index may follow from a condition that has not been tested yet.

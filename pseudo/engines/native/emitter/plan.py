@@ -17,7 +17,6 @@ from pseudo.lowering.linking import Site
 from pseudo.source import Span
 from pseudo.transforms.calls import CallGraph
 
-
 _FEW_VECTOR_STEPS = 16
 
 

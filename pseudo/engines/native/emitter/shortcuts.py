@@ -43,9 +43,8 @@ def _membership(frame: Frame, node: tree.Operation) -> Value | None:
     first, second = (frame.runtime(node, "is_in", member, frame.value(each)) for each in collection.operands)
     if collection.form.name == "-":
         second = frame.code.negated(second)
-    return frame.code.boolean(
-        f"{'or' if collection.form.name == '∪' else 'and'} i1 {frame.code.bit(first)}, {frame.code.bit(second)}"
-    )
+    sign = "or" if collection.form.name == "∪" else "and"
+    return frame.code.boolean(f"{sign} i1 {frame.code.bit(first)}, {frame.code.bit(second)}")
 
 
 def _count(frame: Frame, node: tree.Operation) -> Value | None:

@@ -104,15 +104,15 @@ def write(frame: Frame, loop: tree.For, turn: loops.Turn) -> None:
     ordinary, end = code.new_label(), code.new_label()
     code.fallback = ordinary
     code.require(code.runtime("has_not_passed", first, last, step), Reason.FAULT)
-    for frame.fixed[counter] in (first, last):  # noqa: B020
+    for frame.fixed[counter] in (first, last):
         for entry in _entries(loop):
             with frame.step([]):
                 places.checked_position(frame, frame.value(entry.operands[0]), entry)
     del frame.fixed[counter]
     code.fallback, frame.checked_entries = None, set(_entries(loop))
-    with code.deferring_checks() if _may_be_vectorised(loop) else nullcontext() as deferred:
-        with code.counting(first, stop, step.known) as item:
-            turn(item)
+    checks = code.deferring_checks() if _may_be_vectorised(loop) else nullcontext()
+    with checks as deferred, code.counting(first, stop, step.known) as item:
+        turn(item)
     frame.checked_entries = set()
     code.make_deferred_checks(deferred or {})
     code.do(f"br label %{end}")

@@ -390,8 +390,8 @@ class _Walk:
 
     def subscript(self, whole: Any, position: ast.expr) -> Any:
         if isinstance(position, ast.Slice):
-            ends = (end and self.expression(end) for end in (position.lower, position.upper))
-            return tuple(self.items(whole)[slice(*ends)])
+            start, stop = (self.expression(end) if end else None for end in (position.lower, position.upper))
+            return tuple(self.items(whole)[start:stop])
         if _is_tuple(whole):
             return self.items(whole)[self.expression(position)]
         if self.is_checked and not self.outer:

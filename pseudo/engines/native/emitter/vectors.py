@@ -5,9 +5,9 @@ from contextlib import nullcontext
 
 from pseudo.core import kinds, tree
 from pseudo.engines.native.emitter import places
-from pseudo.engines.native.emitter.routine import Routine
 from pseudo.engines.native.emitter.frame import Frame
 from pseudo.engines.native.emitter.primitives import place_at
+from pseudo.engines.native.emitter.routine import Routine
 from pseudo.engines.native.emitter.subset import fill_template, new_routine
 from pseudo.engines.native.emitter.values import Value, constant
 from pseudo.engines.native.layouts import INTEGER, NEVER, REAL, Layout, block_of

@@ -1,8 +1,8 @@
 """Turns a value of one layout into the same value in another."""
 
+import math
 from typing import Any
 
-import math
 from pseudo.engines.native.emitter.primitives import (
     as_real,
     blank,

@@ -7,7 +7,6 @@ Integer keys all lie from `lowest` to `highest`, which tells at once whether the
 
 from typing import Any
 
-from pseudo.engines.native.runtime import statistics
 from pseudo.engines.native.emitter.primitives import (
     adopted,
     cast,
@@ -24,7 +23,17 @@ from pseudo.engines.native.emitter.primitives import (
 )
 from pseudo.engines.native.emitter.values import Mismatch
 from pseudo.engines.native.layouts import HALF, INTEGER, Layout, block_of, header_size, pointer_to, size_of
-from pseudo.engines.native.runtime import arrays, comparisons, conversions, counts, heap, runs, sets, texts
+from pseudo.engines.native.runtime import (
+    arrays,
+    comparisons,
+    conversions,
+    counts,
+    heap,
+    runs,
+    sets,
+    statistics,
+    texts,
+)
 from pseudo.engines.native.runtime.marks import apart, hot, inline
 from pseudo.engines.native.state import Halt, Reason
 

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from pseudo.engines.native.runtime import lists
 from pseudo.engines.native.emitter.primitives import blank, cast, initialise, is_a, layout_of
 from pseudo.engines.native.emitter.values import Mismatch
 from pseudo.engines.native.layouts import INTEGER, Layout
-from pseudo.engines.native.runtime import arithmetic, arrays, conversions, runs, tables
+from pseudo.engines.native.runtime import arithmetic, arrays, conversions, lists, runs, tables
 from pseudo.engines.native.runtime.marks import apart, inline
 from pseudo.runtime.values import Fault
 
