@@ -105,7 +105,7 @@ BIG = "n ← 4611686018427387905\n"
         (BIG + "print n = 1.0n", "15 digits"),
         (BIG + "for i ← -n to n by n do print i", "a loop whose bounds"),
         (BIG + "print gcd(2(1 - n), 0)", "64 bits"),
-        ("x ← 1\nprint inverse([[1, x], [1, 1 + 1e-15]])", "singular"),
+        ("x ← 1\nprint inverse([[1, x], [1, 1 + 2e-14]])", "singular"),
         ("x ← new object\nprint x", "an object"),
     ],
 )

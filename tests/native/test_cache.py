@@ -104,8 +104,9 @@ def test_flipped_bits_in_machine_code_and_in_the_grammar_cost_one_compile(run, t
         flip(program, place)
     # The tables are still sound JSON, of the right shape.
     grammar.write_bytes(grammar.read_bytes().replace(b": 1", b": 2"))
-    assert run() == "105\n"
-    assert read_cached(program) and read_cached(grammar)
+    assert run() == "105\n" and read_cached(program)
+    (tmp_path / "helper.pseudo").write_text("Base() ≐ 200\n", encoding="utf-8")
+    assert run() == "205\n" and read_cached(grammar)
 
 
 def test_it_runs_with_nowhere_to_write(run, tmp_path):
