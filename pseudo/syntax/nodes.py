@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast, dataclass_transform
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, dataclass_transform
 
 from pseudo.source import Span
 
@@ -494,9 +494,10 @@ def rebuilt(original: NodeT, change: Callable[[Any], Node]) -> NodeT:
         elif type(value) is tuple:
             value = tuple([change(item) if isinstance(item, Node) else item for item in value])
         setattr(twin, name, value)
-    return cast(NodeT, twin)
+    return twin
 
 
 def copied(original: NodeT) -> NodeT:
     """Later passes use nodes as keys, so one that stands in two places must be copied."""
-    return rebuilt(original, copied)
+    twin: NodeT = rebuilt(original, copied)
+    return twin

@@ -84,7 +84,7 @@ def test_the_nearest_phrase_is_named():
 
 @pytest.mark.parametrize("pattern", ["a [b", "a b}", "a | b", "a <x: colour>", "a @colours"])
 def test_a_malformed_pattern_is_refused(pattern):
-    with pytest.raises(ValueError, match="pattern"):
+    with pytest.raises(ValueError, match=r"never closed|outside any brackets|no slot type"):
         book(pattern)
 
 
@@ -112,8 +112,8 @@ def test_a_new_wording_is_one_line_of_data(monkeypatch, section, phrase, written
     text = (folders.GRAMMARS / "wordings.phrases").read_text(encoding="utf-8")
     extended = text.replace(f"section {section}\n", f"section {section}\nphrase {phrase}\n")
     monkeypatch.setattr(rewording, "WORDINGS", Wordings(extended))
-    rewording.phrasebook.cache_clear()
+    rewording.section_phrases.cache_clear()
     try:
         assert format_source(Source(written))[0] == f"{base}\n"
     finally:
-        rewording.phrasebook.cache_clear()
+        rewording.section_phrases.cache_clear()
