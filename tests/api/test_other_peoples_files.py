@@ -188,7 +188,7 @@ def test_the_time_limit_covers_what_the_native_engine_sends(size, ending):
     growing = f"for i ← 1 to {size}\n    Append(b, a)\n    Append(c, b)\n    Append(d, c)\n"
     text = f"a ← zeros({size})\nb ← []\nc ← []\nd ← []\n{growing}{ending}"
     with pytest.raises(pseudo.PseudoError, match="time limit"):
-        pseudo.run(source(text), engine="native", time_limit=0.1, output=len)
+        pseudo.run(source(text), engine="native", time_limit=0.1, output=len).text("d")
 
 
 @pytest.mark.usefixtures("bare_platform")

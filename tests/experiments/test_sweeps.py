@@ -198,8 +198,7 @@ def test_a_fault_is_explained_once(monkeypatch):
 
 
 def test_a_run_too_big_for_machine_integers_moves_to_python(monkeypatch):
-    for name in ("LOADING_MORE", "LOADING", "COMPILING"):
-        monkeypatch.setattr(batch, name, -1)
+    monkeypatch.setattr("pseudo.api.promotion.LONG_RUN", 0)
     text = "parameter n ← 1\nx ← 1\nfor i ← 1 to n\n    do x ← 3x\nreturn x mod 1000"
     swept = pseudo.sweep(pseudo.Source(text), {"n": [5, 100]})
     assert swept.engines == ["native"]

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -15,6 +16,7 @@ from pseudo.library import BUILTINS
 from tests import cases
 from tests.language.generators import programs
 from tests.language.loop_programs import write_program
+from tests.native import value_programs
 from tests.native.exactly import results_of
 
 OWN = re.findall(
@@ -28,11 +30,11 @@ REFUSED = {
 }
 
 
-def outcome(program, engine, inputs=None):
+def outcome(program, engine, inputs=None, script=None):
     """Where the engines are held to agree to the last bit, it has the results' types and sharing too."""
     lines = []
     try:
-        script = pseudo.Script(cases.source(program), input_names=inputs or ())
+        script = script or pseudo.Script(cases.source(program), input_names=inputs or ())
         result = script.run(inputs, engine=engine, seed=7, output=lines.append)
     except Unsupported:
         raise
@@ -158,6 +160,12 @@ def test_generated_programs_that_share_their_data(program):
 @given(programs())
 def test_generated_programs(program):
     assert outcome(program.text, "native") == outcome(program.text, "python")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_generated_programs_on_every_sort_of_value(seed):
+    program = value_programs.write_program(Random(seed))
+    assert outcome(program, "native") == outcome(program, "python")
 
 
 def test_results_look_the_same_from_either_engine():

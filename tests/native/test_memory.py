@@ -59,6 +59,7 @@ def test_what_is_held_at_a_fault_is_dropped_and_not_met_again(unpooled):
 
 def test_nothing_is_left_over_when_a_run_ends(unpooled):
     program = JUGGLER.replace("error", "print").replace("node ← new object\n       node.row", "kept")
+    program = program.replace("spare[row]", "spare")  # Fields last as long as objects do.
     cases.run(program + '\nfor i ← 1 to 9 do S["k" + str(i)] ← {(i, str(i / 2))}\nprint S', engine="native")
     assert STATE.left_over == 0
 

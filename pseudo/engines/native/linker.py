@@ -70,7 +70,7 @@ def compiled(text: str, target: Target) -> bytes:
 
 
 @cache
-def _name_what_code_calls(state_address: int) -> None:
+def name_what_code_calls(state_address: int) -> None:
     library = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
     for name in C_FUNCTIONS:
         function = library[_C_NAMES.get(name, name)]
@@ -83,7 +83,7 @@ class Loaded:
 
     def __init__(self, image: bytes, state_address: int) -> None:
         with _lock:
-            _name_what_code_calls(state_address)
+            name_what_code_calls(state_address)
             machine = _machine_for(this_machine())
             self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(image))
