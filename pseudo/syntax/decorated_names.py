@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from pseudo.syntax.names import fold, is_greek
 from pseudo.syntax.scanner import Row
-from pseudo.syntax.tokens import ARROWS, Token, is_word, key_at
+from pseudo.syntax.tokens import ARROWS, Token, after_bracket, is_word, key_at
 
 # A `*` before one of these multiplies nothing.
 _AFTER_VALUE = ARROWS | {"", ")", "]", "}", ",", ";", ":", "|", "==", "≠", "∈", "if", "then", "and", "or"}
@@ -13,11 +13,7 @@ _AFTER_VALUE = ARROWS | {"", ")", "]", "}", ",", ";", ":", "|", "==", "≠", "�
 def with_decorated_names(rows: list[Row], known: Collection[str]) -> list[Row]:
     """`α^θ` is a power, unless the file gives it a value, or it is among the `known` names."""
     raised = {*known, *(name for row in rows for name in _raised_targets(row.tokens))}
-    starred = {
-        row.tokens[0].text
-        for row in rows
-        if _is_tight(row.tokens, 1, "*") and key_at(row.tokens, 2) in ARROWS
-    }
+    starred = {name for row in rows for name in _starred_targets(row.tokens)}
     return [row._replace(tokens=_joined(row.tokens, raised, starred)) for row in rows]
 
 
@@ -26,6 +22,40 @@ def _is_tight(tokens: list[Token], index: int, key: str) -> bool:
     if key_at(tokens, index) != key or not is_word(tokens, index - 1):
         return False
     return tokens[index - 1].end == tokens[index].start
+
+
+def _starred_targets(tokens: list[Token]) -> list[str]:
+    """Gives `A*` for `A* ←`, and `v*(` for `v*(s) ←`."""
+    found = []
+    for index in range(1, len(tokens)):
+        if _is_tight(tokens, index, "*") and key_at(tokens, index - 2) in (
+            "",
+            ";",
+            ":",
+            "do",
+            "then",
+            "else",
+        ):
+            if key_at(tokens, index + 1) in ARROWS:
+                found.append(f"{tokens[index - 1].text}*")
+            elif _opens_at_once(tokens, index) and key_at(tokens, after_bracket(tokens, index + 1)) in (
+                "←",
+                "<-",
+            ):
+                found += (f"{tokens[index - 1].text}*", f"{tokens[index - 1].text}*(")
+    return found
+
+
+def _is_star_of_name(tokens: list[Token], index: int, starred: Collection[str]) -> bool:
+    if not _is_tight(tokens, index, "*"):
+        return False
+    if _opens_at_once(tokens, index):
+        return f"{tokens[index - 1].text}*(" in starred
+    return f"{tokens[index - 1].text}*" in starred and key_at(tokens, index + 1) in _AFTER_VALUE
+
+
+def _opens_at_once(tokens: list[Token], star: int) -> bool:
+    return key_at(tokens, star + 1) in ("(", "[") and tokens[star].end == tokens[star + 1].start
 
 
 def _raised_targets(tokens: list[Token]) -> list[str]:
@@ -53,8 +83,7 @@ def _joined(tokens: list[Token], raised: Collection[str], starred: Collection[st
     while index < len(tokens):
         token = tokens[index]
         is_plus = _is_tight(tokens, index, "<superscript>") and token.text == "⁺"
-        is_star = _is_tight(tokens, index, "*") and tokens[index - 1].text in starred
-        if is_plus or (is_star and key_at(tokens, index + 1) in _AFTER_VALUE):
+        if is_plus or _is_star_of_name(tokens, index, starred):
             base = joined.pop()
             joined.append(_word(base.text + token.text, base, base.start, token.end))
         elif _is_tight(tokens, index, "^") and (found := _raised_name(tokens, index, raised)):

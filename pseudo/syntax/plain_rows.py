@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 # Each step is imported and taken only if the text shows a sign of needing it, since most texts need none.
 _GUTTER = r"(?m)^\s*[|∣｜]|[\u2500-\u257f]"
-_DECORATION = r"⁺(?![⁰¹²³⁴-⁹])|[*∗]\s*(?:←|<-|:?=)|\^\{?\w+\}?\s*(?:←|<-|:?=|∈)|parameter \w+\^"
+_DECORATION = (
+    r"⁺(?![⁰¹²³⁴-⁹])|[*∗](?:[(\[][^\n←=]*[)\]])?\s*(?:←|<-|:?=)|\^\{?\w+\}?\s*(?:←|<-|:?=|∈)|parameter \w+\^"
+)
 _SUBSCRIPT = r"(?<![Σ∑Π∏])(?<!max)(?<!min)_(?:\{|[^\W\d]′*(?![A-Za-z]))|[ₐ-ₜᵢ-ᵪⱼ]"
 _CASE = r"(?i)(?:←|=|<-)(?:(?!then).)*[^\s←=(,] +if "
 

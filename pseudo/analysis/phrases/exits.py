@@ -53,6 +53,7 @@ class _Lowering:
         self.needs_flag = False
 
     def block(self, block: n.Block, in_loop: bool) -> n.Block:
+        """`in_loop` says that a loop inside the named block stands round these lines."""
         done: list[n.Statement] = []
         for place, statement in enumerate(block):
             if statement in self.leaves:
@@ -60,30 +61,37 @@ class _Lowering:
                 return (*done, n.Jump(statement.span, "break")) if in_loop else tuple(done)
             if self.leaves.isdisjoint(n.statements([statement])):
                 done.append(statement)
-                continue
-            rest = block[place + 1 :]
-            if isinstance(statement, n.If):
-                if not in_loop and self._ends_by_leaving(statement.then) and not statement.otherwise:
-                    statement, rest = replace(statement, otherwise=rest), ()
-                then, otherwise = (
-                    self.block(each, in_loop) for each in (statement.then, statement.otherwise)
-                )
-                done.append(replace(statement, then=then, otherwise=otherwise))
+            elif in_loop:
+                done += self._in_loop(statement)
             else:
-                assert isinstance(statement, n.LOOPS)
-                done.append(replace(statement, body=self.block(statement.body, in_loop=True)))
-                if in_loop:
-                    done.append(
-                        n.If(
-                            statement.span, self._has_left(statement), (n.Jump(statement.span, "break"),), ()
-                        )
-                    )
-            if not in_loop and any(
-                isinstance(each, Leave) or not isinstance(each, n.Comment) for each in rest
-            ):
-                stays = n.Unary(statement.span, "not", self._has_left(statement))
-                return *done, n.If(stays.operand.span, stays, self.block(rest, in_loop), ())
+                return *done, *self._before(statement, block[place + 1 :])
         return tuple(done)
+
+    def _in_loop(self, statement: n.Statement) -> n.Block:
+        """A `break` leaves one loop, so each loop round it must break too."""
+        lowered = self._inside(statement, in_loop=True)
+        if isinstance(statement, n.If):
+            return (lowered,)
+        return lowered, n.If(
+            statement.span, self._has_left(statement), (n.Jump(statement.span, "break"),), ()
+        )
+
+    def _before(self, statement: n.Statement, rest: n.Block) -> n.Block:
+        """Gives the statement and the rest of its block, which runs only if nothing has left."""
+        if isinstance(statement, n.If) and self._ends_by_leaving(statement.then) and not statement.otherwise:
+            return (self._inside(replace(statement, otherwise=rest), in_loop=False),)
+        lowered = self._inside(statement, in_loop=False)
+        if all(isinstance(each, n.Comment) and not isinstance(each, Leave) for each in rest):
+            return lowered, *rest
+        stays = n.Unary(statement.span, "not", self._has_left(statement))
+        return lowered, n.If(stays.operand.span, stays, self.block(rest, in_loop=False), ())
+
+    def _inside(self, statement: n.Statement, in_loop: bool) -> n.Statement:
+        if isinstance(statement, n.If):
+            then, otherwise = (self.block(each, in_loop) for each in (statement.then, statement.otherwise))
+            return replace(statement, then=then, otherwise=otherwise)
+        assert isinstance(statement, n.LOOPS)
+        return replace(statement, body=self.block(statement.body, in_loop=True))
 
     def _ends_by_leaving(self, block: n.Block) -> bool:
         return bool(block) and block[-1] in self.leaves

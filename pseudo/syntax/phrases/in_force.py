@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from pseudo.catalogue import words
 from pseudo.diagnostics import Diagnostic, PseudoError, fault
 from pseudo.source import Span
-from pseudo.syntax.phrase_index import Fit, PhraseIndex
+from pseudo.syntax.phrase_index import Fit
 from pseudo.syntax.phrases.phrasebook import Definition, Phrasebook, Wording
 from pseudo.syntax.subscripts import Conventions
 from pseudo.syntax.tokens import Token, outermost
@@ -99,10 +98,9 @@ class PhrasesInForce:
 
     def nearest(self, tokens: list[Token], span: Span) -> Diagnostic:
         """Tells of a step that no phrase fits."""
-        every = PhraseIndex(each for book in self.books for each in book.steps.phrases)
-        close = dict.fromkeys(str(each) for each in every.nearest(tokens))
-        detail = words("phrases.nearest", phrases="\n".join(f"    {each}" for each in close)) if close else ""
-        return Diagnostic("phrases.none-fits", span, detail=detail, words=" ".join(span.text.split()))
+        from pseudo.syntax.phrases.nearest import none_fits
+
+        return none_fits(self.books, tokens, span)
 
 
 def takes_lines(definition: Definition) -> bool:

@@ -29,7 +29,7 @@ _DIRECTIVE = re.compile(
         |(?P<words>words[ ](?=[\w-]+:))|(?P<part>part[ ](?=[\w-]+:))
         |(?P<spell>spell[ ](?=[^\n]+:[ ]))
         |(?P<read>read[ ](?=.*⇒|.*\n[ \t]+.*⇒))
-        |(?P<ignore>ignore[ ](?!{_ARROW}))|(?P<title>title[ ](?!{_ARROW}))
+        |(?P<ignore>ignore[ ](?!{_ARROW}))|(?P<title>title[ ](?!{_ARROW}))|(?P<example>example:[ ])
         |(?P<range>range[ ](?=\S+[ ]+(?:in[ ]|≐)))|(?P<default>default[ ](?!{_ARROW}))|(?P<page>page(?=[ ]*$))
     )""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
@@ -96,6 +96,7 @@ class Phrasebook:
         self.definitions: list[Definition] = []
         self.rules: list[tuple[str, Span]] = []  # Each is `read`, `ignore` or `title`, and its text.
         self.spellings: dict[str, str] = {}
+        self.examples: list[str] = []  # These are steps that it reads, to show beside one that it does not.
         self.spans: list[Span] = []
         self.faults: list[Diagnostic] = []
         self._parts: dict[str, str] = {}
@@ -156,6 +157,8 @@ class Phrasebook:
         self.spans.append(Span(source, match.end("margin"), end))
         if word in ("read", "ignore", "title"):
             self.rules.append((word, Span(source, start, end)))
+        elif word == "example":
+            self.examples.append(self.text_of(Span(source, start, end)))
         elif word == "words":
             self._add_list(Span(source, start, end))
         elif word == "part":

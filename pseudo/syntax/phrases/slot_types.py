@@ -101,11 +101,6 @@ _SHARED = {
     "start": SlotType(holds_at=_is_start),
     "margin": SlotType(holds_at=lambda row, index: index == 0),
     "end": SlotType(holds_at=_is_end),
-    "pause": SlotType(
-        holds_at=lambda row, index: (
-            key_at(row, index) in (",", "arbitrarily", "except") and key_at(row, index + 1) != "a"
-        )
-    ),
     "space": SlotType(holds_at=lambda row, index: not _touches(row, index)),
     "gap": SlotType(holds_at=_follows_gap),
     "tight": SlotType(holds_at=_touches),
