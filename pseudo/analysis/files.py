@@ -171,7 +171,7 @@ class Loader:
             listing = self._phrases.listing(source, procedures_of, inputs)
         else:
             listing = Listing(source, procedures_of, inputs)
-        if listing.faults and not self.depth:
+        if not self.depth and (listing.faults or _lacks_ranges(file, listing, inputs)):
             listing = self._phrases.as_pasted(file, listing, procedures_of, inputs)
         file.written = file.body = listing.program.body
         file.faults = listing.faults
@@ -208,6 +208,14 @@ class Loader:
             return self.find(lambda: find_used(name.text, user, name.span))
         finally:
             self.depth -= 1
+
+
+def _lacks_ranges(file: File, listing: Listing, inputs: list[str]) -> bool:
+    if listing.phrases or file.uses or not any(sign in file.source.text for sign in ("Σ_", "∑_", "sum_")):
+        return False
+    from pseudo.analysis.phrases.need import sums_over_the_unknown  # Few programs have a sum.
+
+    return sums_over_the_unknown(listing.program, set(map(fold, inputs)))
 
 
 def _leads_out_of_its_folder(path: Path) -> bool:

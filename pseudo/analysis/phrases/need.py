@@ -1,0 +1,26 @@
+"""Tells whether a text that parses still cannot run without a phrasebook."""
+
+from collections.abc import Collection
+
+from pseudo.analysis.mentions import READING, Role, mentions_in
+from pseudo.library import BUILTINS
+from pseudo.syntax import nodes as n
+from pseudo.syntax.names import fold
+
+
+def sums_over_the_unknown(program: n.Program, known: Collection[str]) -> bool:
+    """Finds a sum such as `Σ_s p(s)`, which has no range and applies a name that nothing defines.
+
+    `known` are the keys of the names that come from outside the text.
+    """
+    procedures = [each for each in program.body if isinstance(each, n.Procedure)]
+    mentions = mentions_in(each for each in program.body if each not in procedures)
+    for procedure in procedures:
+        mentions += mentions_in(procedure.body, procedure.parameters)
+    defined = {*known, *BUILTINS, *(fold(each.name.text) for each in procedures)}
+    defined.update(fold(each.name.text) for each in mentions if each.role not in READING)
+    bare = {each.index for each in program.walk() if isinstance(each, n.BigOperator) and not each.domain}
+    return any(
+        each.role is Role.HEAD and fold(each.name.text) not in defined and not bare.isdisjoint(each.within)
+        for each in mentions
+    )
