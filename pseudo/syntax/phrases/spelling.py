@@ -6,25 +6,31 @@ from collections.abc import Iterator, Mapping
 from pseudo.syntax import keywords
 from pseudo.syntax.names import fold, is_greek
 from pseudo.syntax.patterns import is_chinese
-from pseudo.syntax.tokens import Token
+from pseudo.syntax.tokens import Token, key_at
 
 _LONGEST_CHINESE_WORD = 8
 
 
 def respelt(tokens: list[Token], spellings: Mapping[str, str]) -> list[Token]:
     result: list[Token] = []
-    for token in tokens:
+    for index, token in enumerate(tokens):
         if token.kind == "field" and result and result[-1].end < token.start:
             token = _token(token.text, token)  # It follows the full stop of an abbreviation.
         if token.kind in ("text", "field", "number"):
             result.append(token)
         elif any(map(is_chinese, token.text)):
             result += _chinese_words(token, spellings)
-        elif (text := _spelling(token.text, spellings)) != token.text:
+        elif (text := _spelling(token.text, spellings)) != token.text and not _is_call(tokens, index, text):
             result += (_token(word, token) for word in text.split())
         else:
             result.append(token)
     return _with_decimals(result)
+
+
+def _is_call(tokens: list[Token], index: int, spelling: str) -> bool:
+    """`Select(A, j)` calls a procedure, though `select` is a word for `choose`. `pi(s)` is still π."""
+    is_prose = spelling.isascii() and spelling.isalpha() and len(spelling) > 1
+    return is_prose and key_at(tokens, index + 1) == "(" and tokens[index].end == tokens[index + 1].start
 
 
 def _with_decimals(tokens: list[Token]) -> list[Token]:
