@@ -66,7 +66,9 @@ def cut(line: Line, phrases: "PhrasesInForce | None" = None) -> list[Clause]:
             clauses[-1].fits = fits
             start = end + (clauses[-1].kind == "statement" and key_at(tokens, end) == ":")
             continue
-        if _is_filler(tokens, start):
+        if _is_filler(tokens, start) or (
+            clauses and clauses[-1].kind in ("if", "for") and _parts_step(tokens, start)
+        ):
             start += 1
             continue
         kind, end = _next_clause(tokens, start, clauses[-1].kind if clauses else "")
@@ -120,6 +122,11 @@ def _is_filler(tokens: list[Token], index: int) -> bool:
     """A filler is a `;`, the comma of `if c, then`, or the first word of `loop for` and the like."""
     pair = tokens[index].key, key_at(tokens, index + 1)
     return pair[0] == ";" or pair in _FILLER_PAIRS
+
+
+def _parts_step(tokens: list[Token], index: int) -> bool:
+    """Finds the comma of `if x > 0, y ← 1` and of `for all s ∈ S, V(s) ← 0`."""
+    return tokens[index].key == "," and key_at(tokens, after_place(tokens, index + 1)) == "←"
 
 
 def is_assigned(tokens: list[Token], start: int) -> bool:
@@ -192,6 +199,7 @@ def _header_end(tokens: list[Token], start: int, kind: str) -> int:
         elif (
             token.key in ("then", "do", ":", "else")
             or _is_filler(tokens, index)
+            or (has_compared and _parts_step(tokens, index))
             or (token.key == "begin" and ends_operand(before))
         ):
             return index

@@ -8,6 +8,7 @@ from pseudo.syntax import limits
 from pseudo.syntax.clauses import Clause, Indent
 from pseudo.syntax.faults import Faults
 from pseudo.syntax.lines import Line
+from pseudo.syntax.scanner import TAB_WIDTH
 from pseudo.syntax.signatures import is_signature
 from pseudo.syntax.tokens import Token
 
@@ -44,6 +45,24 @@ def align(lines: list[Cut], faults: Faults, notes: list[str] | None) -> None:
         else:
             _straighten(coded)
     _deepen_outlines(lines)
+    _hang_bodies(lines)
+
+
+def _hang_bodies(lines: list[Cut]) -> None:
+    """The lines under `(f) repeat 5 times:` are its body if they are further in than its label."""
+    coded = [(line, clauses) for line, clauses in lines if clauses]
+    for place, (line, header) in enumerate(coded):
+        if not (line.label and line.label.key.isalpha() and header[-1].kind == ":"):
+            continue
+        body: list[Clause] = []
+        for below, clauses in (coded[index] for index in range(place + 1, len(coded))):
+            if below.label or clauses[0].indent.column <= line.label.column:
+                break
+            body += clauses
+        if body and body[0].indent <= header[0].indent and body[0].indent.level == header[0].indent.level:
+            shortfall = header[0].indent.column + TAB_WIDTH - body[0].indent.column
+            for clause in body:
+                clause.indent = clause.indent.moved(shortfall)
 
 
 def _deepen_outlines(lines: list[Cut]) -> None:

@@ -39,7 +39,7 @@ _TOKEN = re.compile(
 _NAME_TAIL = rf"{_TAIL}(?:(?:-{_LETTER}{_TAIL})+(?=\())?"  # It is slow to compile, and seldom needed.
 _LABEL = re.compile(
     r"[ \t]*((?:Step|STEP|step) \d{1,6}[.:]|\d{1,6}(?:\.\d{1,3})*[.:),]?(?=\s|$)"
-    r"|\d{1,6}[.:)](?=[^\d.=])|\(\d{1,6}\)(?=\s)|(?:[A-Za-z]|[ivx]{2,5})[.)](?=\s)|\([a-z]\)(?=\s))"
+    r"|\d{1,6}[.:)](?=[^\d.=])|\(\d{1,6}\)(?=\s)|(?:[A-Za-z]|[ivx]{2,5})[.)](?=\s)|\([a-z]\)(?=\s|[^\W\x00-\xff]))"
 )
 _HEADING = re.compile(r"[ \t]*(\w+|(?i:algorithm[ ]+\w+))[ ]?:(?!=)[ \t]*")
 _PROSE_HEADING = re.compile(r"\s*(Input|Output)( \w+){3}")
@@ -124,7 +124,10 @@ class Scanner:
         self.labels_seen.add(key)
         key = "1" if key in ("01", "001") else key
         self._skip(match.start(1))
-        return self._take("label", match[1], key, match.end())
+        label = self._take("label", match[1], key, match.end())
+        if label.text[0] == "(" and not self.text[self.position].isspace():
+            self.margin -= 1  # A full-width bracket brings its own space, so none is typed after it.
+        return label
 
     def _heading(self, row: Row) -> bool:
         """Takes an `Input: …` line, or the prose that goes on from one, as a comment."""

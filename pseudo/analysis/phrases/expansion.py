@@ -25,9 +25,9 @@ if TYPE_CHECKING:
     from pseudo.analysis.files import File
 
 Names = tuple[str, ...]  # These are the names of the blocks that stand round a line.
-Lenders = dict[
-    str, tuple["File", bool]
-]  # For each key, this gives a file, and whether the key is its own name.
+# For each key, this gives a file, and whether the key is that file's own name.
+Lenders = dict[str, tuple["File", bool]]
+_LOOP = "any-loop"  # Every loop counts as a block of this name, which a phrase can ask about.
 
 
 class Expander:
@@ -87,7 +87,7 @@ class Expander:
             case Inserted(exits=exits):
                 body = self.block(statement.body, named)
                 return with_jumps_as_exits(body, exits) if exits else body
-            case Leave(name=name) if name not in named:
+            case Leave(name=name) if name not in named or name == _LOOP:
                 raise fault("phrases.nothing-to-leave", statement.span, name=name)
             case n.PhraseText():
                 return ()
@@ -101,7 +101,7 @@ class Expander:
                 return (replace(statement, condition=condition, then=then, otherwise=otherwise),)
             case n.While() | n.Repeat() | n.For() | n.ForEach():
                 header = self.value(replace(statement, body=()), named)
-                return (replace(header, body=self.block(statement.body, named)),)
+                return (replace(header, body=self.block(statement.body, (*named, _LOOP))),)
         return (self.value(statement, named),)
 
     def _procedure(self, procedure: n.Procedure) -> n.Procedure:

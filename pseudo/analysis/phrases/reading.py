@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -48,8 +48,10 @@ class PhraseReader:
             if plain.phrases and book in plain.phrases.books:
                 return plain
             listing = Listing(file.source, known, inputs, phrases=self.shelf.in_force(file.source, book))
-            if (evidence := self._evidence(listing, book)) and len(listing.faults) <= len(plain.faults):
-                tried.append((book, listing, evidence))
+            evidence = list(self._evidence(listing, book))
+            # One such phrase may be chance, so it must also do no harm.
+            if evidence[1:] or (evidence and len(listing.faults) <= len(plain.faults)):
+                tried.append((book, listing, evidence[0]))
         sound = [each for each in tried if not each[1].faults]
         if len(sound or tried) != 1:
             return plain
@@ -58,14 +60,13 @@ class PhraseReader:
         file.notes = (reading_note("phrases.phrasebook-taken", step.span, book=book.name, words=words),)
         return listing
 
-    def _evidence(self, listing: Listing, book: Phrasebook) -> n.Worded | n.WordedValue | None:
+    def _evidence(self, listing: Listing, book: Phrasebook) -> Iterator[n.Node]:
         """A phrase that leaves no mark, such as a plain loop, could come from any book."""
         for node in listing.program.walk():
             if isinstance(node, n.Worded | n.WordedValue) and node.definition.book is book:
                 with suppress(PseudoError):
                     if self.shelf.template_of(node.definition).marks:
-                        return node
-        return None
+                        yield node
 
     def expand(self, file: File, listing: Listing, checks_all: bool) -> None:
         """With `checks_all`, the bodies of the file's own phrases are parsed even if nothing uses them."""

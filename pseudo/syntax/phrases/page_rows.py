@@ -32,11 +32,15 @@ def with_rules(rows: list[Row], phrases: PhrasesInForce, faults: Faults) -> list
     result: list[Row] = []
     is_above_steps = True
     heading_column: int | None = None  # The items of an `Input:` may follow on rows of their own.
-    for written in _joined([_without_bullet(row, bullets) for row in rows], carrying):
+    page = [*_joined([_without_bullet(row, bullets) for row in rows], carrying)]
+    in_force = rules.rules_for(page, books)
+    for written in page:
         row = written._replace(tokens=with_minus_signs(written.tokens))
         try:
-            for book in books if row.tokens else ():
-                row = rules.rewritten(row, book, faults.source, is_above_steps and _may_be_title(row.tokens))
+            if row.tokens:
+                row = rules.rewritten(
+                    row, in_force, faults.source, is_above_steps and _may_be_title(row.tokens)
+                )
         except PseudoError as error:
             faults.keep(*error.diagnostics)
             faults.give_up()

@@ -1,5 +1,7 @@
 """Applies a phrasebook's `read`, `ignore` and `title` rules, which bring a row to wordings it knows."""
 
+import re
+from collections.abc import Iterable
 from functools import cache, cached_property
 
 from pseudo.diagnostics import fault
@@ -12,17 +14,27 @@ from pseudo.syntax.tokens import Token, span_of
 
 REMARK = "<remark>"  # This is the key of a comment that a rule made of a row's own words.
 _MOST_REWRITINGS = 200
+_CONDITION = re.compile(" (if|unless) the page has ")
 
 
 class Rule:
+    """A rule with a `condition` holds on pages that have it if it `is_wanted`, and else on the others."""
+
     def __init__(self, book: Phrasebook, word: str, span: Span) -> None:
-        pattern, _, self._replacement = book.pattern_of(span).partition("⇒")
+        text, *condition = _CONDITION.split(book.pattern_of(span), maxsplit=1)
+        pattern, _, replacement = text.partition("⇒")
+        self._replacement: str = replacement
         self.word = word
         self.span = span
+        self.is_wanted = condition[:1] != ["unless"]
         try:
             self.pattern = Pattern(pattern.strip(), book.types[False], book.lists)
+            self.condition = Pattern(condition[1], book.types[False], book.lists) if condition else None
         except ValueError as error:
             raise fault("phrases.bad-pattern", span, reason=error.args[0]) from None
+
+    def holds_on(self, page: list[Row]) -> bool:
+        return not self.condition or self.is_wanted == any(_has(row.tokens, self.condition) for row in page)
 
     @cached_property
     def replacement(self) -> list[Token]:
@@ -74,15 +86,25 @@ def as_remark(tokens: list[Token], source: Source) -> Token:
     return Token("comment", " ".join(span.text.split()), REMARK, span.start, span.end, tokens[0].column)
 
 
+def _has(tokens: list[Token], pattern: Pattern) -> bool:
+    if not pattern.may_match(set(map(key_of, tokens))):
+        return False
+    return any(pattern.match(tokens, index, whole=False) for index in range(len(tokens)))
+
+
 @cache
 def _rules_of(book: Phrasebook) -> list[Rule]:
     return [Rule(book, word, span) for word, span in book.rules]
 
 
-def rewritten(row: Row, book: Phrasebook, source: Source, is_above_steps: bool) -> Row:
+def rules_for(page: list[Row], books: Iterable[Phrasebook]) -> list[Rule]:
+    return [rule for book in books for rule in _rules_of(book) if rule.holds_on(page)]
+
+
+def rewritten(row: Row, rules: list[Rule], source: Source, is_above_steps: bool) -> Row:
     """Each rule goes once along the row, in the order of the phrasebook."""
     keys = set(map(key_of, row.tokens))
-    for rule in _rules_of(book):
+    for rule in rules:
         if row.tokens and (is_above_steps or rule.word != "title") and rule.pattern.may_match(keys):
             if (changed := rule.apply(row, source)) is not row:
                 row, keys = changed, set(map(key_of, changed.tokens))

@@ -66,7 +66,9 @@ def _chinese_words(token: Token, spellings: Mapping[str, str]) -> Iterator[Token
         return [_token(word, place) for word in spelling.split()]
 
     def between(begin: int, end: int) -> Iterator[Token]:
-        for part in re.finditer(r"^-|-$|^\d+|.*[^-]", text[begin:end]):
+        for part in re.finditer(
+            r"[\u3400-\u9fff]+|-|\d+|[^\u3400-\u9fff]*[^\u3400-\u9fff-]", text[begin:end]
+        ):
             yield from tokens(_spelling(part[0], spellings), begin + part.start(), begin + part.end())
 
     while start < len(text):

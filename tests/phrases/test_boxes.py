@@ -1,0 +1,142 @@
+"""Listings in the words of Sutton & Barto's boxes, against the shipped algorithms on the same seeds."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import pseudo
+from pseudo.analysis.files import PHRASEBOOKS
+from pseudo.syntax.phrases.phrasebook import phrasebook_in
+from pseudo.syntax.source_files import read_source
+from tests.cases import source
+
+BOXES = Path(__file__).parent / "boxes"
+WALK = {"env": "random_walk(7)", "episodes": 20, "γ": 0.9}
+CLIFF = {"env": "cliff", "episodes": 20, "γ": 0.9, "α": 0.25}
+INPUTS = {
+    "q_learning": CLIFF,
+    "sarsa": CLIFF,
+    "td0": WALK | {"α": 0.25},
+    "n_step_td": WALK | {"α": 0.25, "n": 3},
+    "td_lambda": WALK | {"α": 0.25, "λ": 0.5},
+    "mc_prediction": WALK,
+    "value_iteration": {"env": "gridworld", "γ": 0.9},
+}
+Q_LEARNING = (BOXES / "q_learning.pseudo").read_text(encoding="utf-8")
+TD0 = (BOXES / "td0.pseudo").read_text(encoding="utf-8")
+VALUE_ITERATION = (BOXES / "value_iteration.pseudo").read_text(encoding="utf-8")
+
+
+def run(text, inputs, **options):
+    return pseudo.run(source(text), inputs, seed=3, engine="python", **options)
+
+
+def faults(text):
+    return [each for each in pseudo.check(source(text)) if each.severity == "error"]
+
+
+def changed(text, old, new):
+    assert old in text
+    return text.replace(old, new)
+
+
+@pytest.mark.parametrize("engine", ["python", "native"])
+@pytest.mark.parametrize("path", sorted(BOXES.glob("*.pseudo")), ids=lambda path: path.stem)
+def test_a_box_learns_what_the_shipped_algorithm_does(path, engine):
+    name = path.name.split(".")[0]
+    box = pseudo.run(path, INPUTS[name], seed=3, engine=engine)
+    shipped = pseudo.run(name, INPUTS[name], seed=3, engine="python")
+    estimates = "Q" if "Q" in shipped else "V"
+    assert np.any(shipped[estimates])
+    np.testing.assert_allclose(box[estimates], shipped[estimates], atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Take A and observe S′, R", "Carry out action A, then get the reward R and the new state S'"),
+        ("Take A and observe S′, R", "R, S′ ← env.step(A)"),
+        ("Take A and observe S′, R", "Apply A\n        Observe S′ and R"),
+        ("until S is terminal", "until S terminal"),
+        ("until S is terminal", "until S is a terminal state"),
+        ("until S is terminal", "until done"),
+        ("For each step of the episode:", "Repeat (for every step):"),
+        ("S ← the start state", "Reset the environment and get the initial state S"),
+        ("max_a Q(S′, a)", "max(Q(S′, a))"),
+        ("max_a Q(S′, a)", "maxQ(S′, ·)"),
+        ("Q(s, a) arbitrarily, for all s ∈ 𝒮⁺, a ∈ 𝒜(s)", "the Q-table with zeros"),
+        ("        S ← S′", "        S ← S′   (move to the next state)"),
+    ],
+)
+def test_a_wording_changes_nothing(old, new):
+    expected = run(Q_LEARNING, CLIFF)["Q"]
+    np.testing.assert_array_equal(run(changed(Q_LEARNING, old, new), CLIFF)["Q"], expected)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("ε-greedy in Q", "by softmax over Q"),
+        ("ε-greedy in Q", "never ε-greedy in Q"),
+        ("Take A and observe S′, R", "Take A twice and observe S′, R"),
+        ("        S ← S′", "        S ← S′   (unless the agent slips)"),
+        ("Q(terminal, ·) = 0", "Q(terminal, ·) = 1"),
+        ("For each episode:", "For each second episode:"),
+    ],
+)
+def test_words_that_may_change_the_meaning_are_refused(old, new):
+    assert faults(changed(Q_LEARNING, old, new))
+
+
+def test_the_terminal_state_is_worth_nothing_whatever_the_others_start_at():
+    text = changed(TD0, "V(s) ← 0", "V(s) ← 0.5")
+    V = run(text, {"env": "random_walk(5, 0, 1)", "episodes": 3000, "α": 0.01})["V"]
+    np.testing.assert_allclose(V, np.arange(1, 6) / 6, atol=0.06)
+
+
+def test_a_value_in_a_heading_is_the_default_of_its_input():
+    text = changed(Q_LEARNING, "a step size α", "α = 0.25")
+    inputs = {name: value for name, value in CLIFF.items() if name != "α"}
+    np.testing.assert_array_equal(run(text, inputs)["Q"], run(Q_LEARNING, CLIFF)["Q"])
+
+
+def test_a_box_that_asks_for_random_values_gets_them():
+    Q = run(changed(Q_LEARNING, "arbitrarily", "randomly"), CLIFF | {"episodes": 1, "limit": 1})["Q"]
+    assert len(np.unique(Q)) > 100
+
+
+def test_a_last_line_that_sets_the_policy_sets_it_in_every_state():
+    text = VALUE_ITERATION + "π(s) ← argmax_a Σ_{s′, r} p(s′, r | s, a)[r + γV(s′)]\n"
+    inputs = {"env": "windy_gridworld", "γ": 0.9}
+    ties = pseudo.run("value_iteration", inputs)["ties"]
+    assert all(ties[state, action] for state, action in enumerate(run(text, inputs)["policy"]))
+
+
+def test_weights_may_be_called_theta():
+    text = (BOXES / "td_lambda.pseudo").read_text(encoding="utf-8")
+    renamed = text.replace("w)", "θ)").replace("w ←", "θ ←").replace("← w", "← θ").replace("weights w", "θ")
+    inputs = INPUTS["td_lambda"]
+    np.testing.assert_array_equal(run(renamed, inputs)["V"], run(text, inputs)["V"])
+
+
+def test_the_phrasebook_that_was_taken_is_noted():
+    assert [each.code for each in pseudo.check(source(TD0))] == ["phrases.phrasebook-taken"]
+    assert pseudo.check(source(f"use sutton_barto\n{TD0}")) == []
+
+
+def test_a_sum_over_the_file_s_own_table_takes_no_phrasebook():
+    text = "p ← [0.25, 0.75]\nprint Σ_s p(s)\n"
+    assert pseudo.check(source(text)) == []
+
+
+def test_a_step_that_no_phrase_fits_shows_an_example():
+    (fault,) = faults(changed(Q_LEARNING, "Take A and observe S′, R", "Try action A and watch R and S′"))
+    assert "Take action A, observe reward R and next state S′" in str(fault)
+
+
+@pytest.mark.parametrize("example", phrasebook_in(read_source(PHRASEBOOKS / "sutton_barto.pseudo")).examples)
+def test_each_example_of_the_phrasebook_reads(example):
+    body = "\n        print 1" if example.startswith(("Loop", "If", "For")) else ""
+    found = faults(f"use sutton_barto\nFor each episode:\n    {example}{body}\n")
+    assert not [each for each in found if each.code.startswith(("phrases", "syntax", "layout"))]
