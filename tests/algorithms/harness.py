@@ -35,28 +35,19 @@ def takes(name, symbol):
 
 
 @cache
-def _on_tables(name, starts_at_truth):
-    text = FILES[name].read_text(encoding="utf-8")
-    declared = ["openings", *_TABLES]
-    if starts_at_truth:
-        declared.append("truth")
-        each_state = "\nfor s ← 0 to env.states − 1\n    do "
-        for line, filling in {
-            "V ← State-Table(env, initial)": "V[s] ← truth[s + 1]",
-            "Q ← Action-Table(env, initial)": "for a ← 0 to env.actions − 1 do Q[s, a] ← truth[s + 1, a + 1]",
-        }.items():
-            text = text.replace(line, line + each_state + filling)
-    return pseudo.Script(pseudo.Source("".join(f"parameter {each}\n" for each in declared) + text, name))
+def _on_tables(name):
+    declared = "".join(f"parameter {each}\n" for each in ("openings", *_TABLES))
+    return pseudo.Script(pseudo.Source(declared + FILES[name].read_text(encoding="utf-8"), name))
 
 
 def run_on(name, mdp, seed=0, engine="python", **inputs):
-    """`mdp` is a `references.MDP`. The input `truth` is a table to start from, in place of `initial`."""
+    """`mdp` is a `references.MDP`."""
     tables = {
         table: [[[convert(outcome[place]) for outcome in listed] for listed in row] for row in mdp.outcomes]
         for place, (table, convert) in enumerate(zip(_TABLES, (float, float, int, bool), strict=True))
     }
     given = {"env": _ENVIRONMENT, "openings": [float(p) for p in mdp.start], **tables, **inputs}
-    return _on_tables(name, "truth" in inputs).run(given, seed=seed, engine=engine)
+    return _on_tables(name).run(given, seed=seed, engine=engine)
 
 
 def random_mdp(seed, states=4, actions=3, *, ending=0.2, self_loops=True):

@@ -110,7 +110,7 @@ def every_path(policy):
 def test_expected_update_is_zero_at_the_true_values(name):
     key, truth = ("V", TRUE_V) if name.endswith("td") else ("Q", TRUE_Q)
     for n, limit in itertools.product([1, 2, 4], [2, 3]):
-        inputs = {"episodes": 1, "n": n, "limit": limit, "truth": truth, "target": PI, "behaviour": B}
+        inputs = {"episodes": 1, "n": n, "limit": limit, "initial": truth, "target": PI, "behaviour": B}
         updates = [p * (learn(name, CHAIN, seed, **inputs)[key] - truth) for seed, p in every_path(B)]
         assert np.abs(updates).max() > 1e-4 or name not in ("off_policy_n_step_td", "off_policy_n_step_sarsa")
         assert_close(sum(updates), 0, atol=1e-13)
@@ -127,7 +127,7 @@ def test_ordinary_importance_sampling_is_unbiased():
 @pytest.mark.parametrize("n", [1, 2, 3])
 def test_the_expected_n_step_return_shrinks_the_error_by_gamma_to_the_n(n):
     start = TRUE_V + np.array([0.4, -1, 1])
-    inputs = {"episodes": 1, "α": 1, "n": n, "truth": start, "target": PI}
+    inputs = {"episodes": 1, "α": 1, "n": n, "initial": start, "target": PI}
     expected = sum(p * learn("n_step_td", CHAIN, seed, **inputs)["V"] for seed, p in every_path(PI))
     assert np.abs(expected - TRUE_V).max() == pytest.approx(0.9**n if n < 3 else 0, abs=1e-13)
 

@@ -4,6 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import pseudo
@@ -46,6 +47,7 @@ def assert_holds(result, expected):
             assert list(result[key]) == list(expected[key])
         elif key != "policy":  # Among tied actions, it is now one that ends the episode.
             assert_close(result[key], expected[key], err_msg=key)
+            assert isinstance(result[key], np.ndarray) == isinstance(expected[key], np.ndarray), key
 
 
 def test_the_copies_are_those_of_the_release():
