@@ -53,6 +53,17 @@ class Definition:
         self.takes_body = False
         self.takes_rest = False
 
+    def __getstate__(self) -> dict[str, object]:
+        """A parsed file is pickled for the cache and for workers. Its phrasebooks can be read again."""
+        return {
+            name: value for name, value in vars(self).items() if name not in ("book", "wordings", "slots")
+        }
+
+    @cached_property
+    def book(self) -> Phrasebook:
+        source = self.body.source
+        return _read(source.text, source.name, source.path)
+
     @cached_property
     def wordings(self) -> list[Wording]:
         return [Wording(self, header) for header in self.headers]
