@@ -11,10 +11,13 @@ from pseudo.folders import ALGORITHMS
 
 # These folders are in the book's order. `support` is no family: it holds what the others share.
 FAMILIES = {
+    "bandits": words("reports.family-bandits"),
     "planning": words("reports.family-planning"),
     "monte_carlo": words("reports.family-monte-carlo"),
     "td": words("reports.family-td"),
     "n_step": words("reports.family-n-step"),
+    "dyna": words("reports.family-dyna"),
+    "approximation": words("reports.family-approximation"),
     "traces": words("reports.family-traces"),
     "gradients": words("reports.family-gradients"),
     "classic": words("reports.family-classic"),
