@@ -30,7 +30,8 @@ def execute(arguments: argparse.Namespace) -> int:
         return 0
     sweep.check_outputs(arguments)
     sweep.tune_process()
-    from pseudo.experiments.figures.runner import csv_of, figure_named, make, variants_of, with_inputs
+    from pseudo.experiments.figures.runner import csv_of, figure_named, make, with_inputs
+    from pseudo.experiments.figures.variants import variants_of
     from pseudo.experiments.results import described
 
     inputs = options.inputs_of(arguments)

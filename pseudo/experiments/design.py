@@ -80,15 +80,13 @@ def plans_of(programs: Sequence[ProgramSource], axes: Sequence[InputGrid], encod
         raise fault("sweeps.no-program")
     names = list(dict.fromkeys(name for grid in axes for name in grid))
     scripts = [Script(program, encoding, names) for program in programs]
-    taken = {name for name in names if any(_takes(script, name) for script in scripts)}
+    taken = {name for name in names if any(takes(script, name) for script in scripts)}
     plans = list(map(Plan, scripts, _labels(scripts)))
     for program, plan in zip(programs, plans, strict=True):
         for grid in axes:
             if "program" not in grid or "program" in taken:
                 # An input that no program takes is kept, so that it is refused.
-                plan.add(
-                    {name: grid[name] for name in grid if name not in taken or _takes(plan.script, name)}
-                )
+                plan.add({name: grid[name] for name in grid if name not in taken or takes(plan.script, name)})
             elif grid["program"] == program:
                 plan.add({name: grid[name] for name in grid if name != "program"})
             elif grid["program"] not in programs:
@@ -173,7 +171,7 @@ class _Measured(Script):
         vars(self).update(vars(script), file=file, inputs=Inputs(file), _compilations={})
 
 
-def _takes(script: Script, name: str) -> bool:
+def takes(script: Script, name: str) -> bool:
     try:
         script.inputs.spelling(name)
     except PseudoError:

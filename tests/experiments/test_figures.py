@@ -7,7 +7,8 @@ import pytest
 
 from pseudo.analysis.files import shipped
 from pseudo.experiments.figures.book import FIGURES
-from pseudo.experiments.figures.runner import csv_of, figure_named, make, variants_of
+from pseudo.experiments.figures.runner import csv_of, figure_named, make
+from pseudo.experiments.figures.variants import variants_of
 
 
 def series_in(text):

@@ -1,1 +1,1 @@
-"""`book` declares Sutton & Barto's experiments, `runner` runs one, and `layouts` arranges its rows."""
+"""`book` declares Sutton & Barto's experiments, `runner` runs one, and the layouts arrange its rows."""

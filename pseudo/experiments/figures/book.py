@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from pseudo.catalogue import words
-from pseudo.experiments.figures import layouts
+from pseudo.experiments.figures import layouts, value_layouts
 from pseudo.experiments.figures.declaration import Figure, SeriesPlan
 from pseudo.plots import Label, Plot
 
@@ -23,6 +23,11 @@ def _walk(method: Label, algorithm: str, name: str, largest_steps: Mapping[float
     return Figure(title, lines, {"episodes": 10}, "mean(errors)", 100, layouts.by_step_size(), axes)
 
 
+def _testbed(title: Label, *lines: SeriesPlan) -> Figure:
+    axes = Plot((), words("plots.step"))
+    return Figure(title, lines, {"steps": 1000}, ("rewards", "optimal"), 2000, layouts.pulls, axes)
+
+
 def _per_tiling(*step_sizes: float) -> list[float]:
     return [each / 8 for each in step_sizes]
 
@@ -33,15 +38,51 @@ _CAR_STEPS = _per_tiling(0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.4, 1.6, 1.8, 2)
 _CORRIDOR_AXES = Plot((), words("figures.episode"), words("figures.total-reward"), y_limits=(-90, -5))
 # An episode in the corridor is cut off at 1,000 steps.
 _COLLAPSE = -500
+# Runs of different lengths share their draws, so their last weights trace the course of one.
+_BAIRD_TIMES = [1, *range(20, 1001, 20)]
 
 FIGURES = {
+    "2.2": _testbed(
+        words("figures.testbed"), *(SeriesPlan(f"ε = {ε}", "bandit", {"ε": ε}) for ε in (0, 0.01, 0.1))
+    ),
+    "2.4": _testbed(
+        words("figures.confidence-bounds"),
+        SeriesPlan("UCB, c = 2", "bandit", {"c": 2}),
+        SeriesPlan("ε = 0.1", "bandit", {"ε": 0.1}),
+    ),
     "4.1": Figure(
         words("figures.policy-evaluation"),
         [SeriesPlan(words("figures.random-policy"), "policy_evaluation")],
         {},
         "V",
         1,
-        layouts.grid_of_values,
+        value_layouts.grid_of_values,
+    ),
+    "4.2": Figure(
+        words("figures.car-rental"),
+        [SeriesPlan(words("figures.policy"), "policy_iteration")],
+        {"env": "car_rental", "γ": 0.9},
+        ("V", "policy"),
+        1,
+        value_layouts.car_rental,
+        Plot((), words("figures.at-second-lot"), words("figures.value")),
+    ),
+    "4.3": Figure(
+        words("figures.gambler"),
+        [SeriesPlan(words("figures.policy"), "value_iteration")],
+        {"env": "gambler"},
+        ("V", "policy"),
+        1,
+        value_layouts.gambler,
+        Plot((), words("figures.capital")),
+    ),
+    "5.2": Figure(
+        words("figures.exploring-starts"),
+        [SeriesPlan(words("figures.policy"), "mc_exploring_starts")],
+        {"env": "blackjack", "episodes": 500_000},
+        "flatten(Q)",
+        100,
+        value_layouts.blackjack,
     ),
     "example-5.4": Figure(
         words("figures.blackjack"),
@@ -80,7 +121,7 @@ FIGURES = {
         {"env": "ab_batch", "episodes": 8},
         "V",
         1,
-        layouts.values_of("A", "B"),
+        value_layouts.values_of("A", "B"),
         Plot((), words("figures.state"), words("figures.value"), x_limits=(-0.25, 1.25), y_limits=(-0.05, 1)),
     ),
     "example-6.5": Figure(
@@ -105,6 +146,19 @@ FIGURES = {
         layouts.curves((401, 500), window=10),
         Plot((), words("figures.episode"), words("figures.smoothed-reward"), y_limits=(-100, 0)),
     ),
+    # An episode has two steps if it went left, and otherwise one.
+    "6.5": Figure(
+        words("figures.maximization-bias"),
+        [
+            SeriesPlan(words("figures.q-learning"), "q_learning"),
+            SeriesPlan(words("figures.double-q-learning"), "double_q_learning"),
+        ],
+        {"env": "maximization_bias", "α": 0.1, "ε": 0.1, "episodes": 300},
+        "steps − ones(length[steps])",
+        10_000,
+        layouts.curves((20, 30), (291, 300)),
+        Plot((), words("figures.episode"), words("figures.share-of-left"), y_limits=(0, 1)),
+    ),
     "7.2": _walk(
         words("figures.n-step-td"),
         "n_step_td",
@@ -125,7 +179,51 @@ FIGURES = {
         {"env": "open_grid", "target": "winding", "behaviour": "winding", "episodes": 1},
         "flatten(Q)",
         1,
-        layouts.strengthened_actions,
+        value_layouts.strengthened_actions,
+    ),
+    "8.2": Figure(
+        words("figures.dyna-maze"),
+        [SeriesPlan(f"n = {n}", "dyna_q", {"n": n}) for n in (0, 5, 50)],
+        {"env": "dyna_maze", "α": 0.1, "ε": 0.1, "γ": 0.95, "episodes": 50},
+        "steps",
+        100,
+        layouts.curves((2, 2), (3, 3), (10, 10), (41, 50)),
+        Plot((), words("figures.episode"), words("figures.steps"), x_limits=(2, 50), y_limits=(0, 850)),
+    ),
+    "9.1": Figure(
+        words("figures.aggregation"),
+        [
+            SeriesPlan(words("figures.gradient-mc"), "gradient_mc", {"α": 2e-5}),
+            SeriesPlan(words("figures.semi-gradient-td"), "semi_gradient_td0", {"α": 2e-4}),
+            SeriesPlan("LSTD", "lstd"),
+        ],
+        {"env": "long_walk", "features": "state_aggregation(10)", "episodes": 100_000},
+        ("V", "true_V"),
+        1,
+        value_layouts.groups_of_states,
+        Plot((), words("figures.state"), words("figures.value"), y_limits=(-1, 1)),
+    ),
+    "10.5": Figure(
+        words("figures.access-control"),
+        [SeriesPlan("Sarsa", "differential_sarsa")],
+        {"env": "access_control", "α": 0.01, "β": 0.01, "ε": 0.1, "steps": 2_000_000},
+        ("[Q[0, 0], Q[1, 0], Q[2, 0], Q[3, 0]]", "flatten(Q)[9…88]", "R̄", "rewards"),
+        10,
+        value_layouts.access_control,
+        Plot((), words("figures.free-servers"), words("figures.differential-value")),
+    ),
+    "11.2": Figure(
+        words("figures.baird"),
+        [
+            SeriesPlan(
+                words("figures.off-policy-td"), "off_policy_semi_gradient_td0", {"steps": _BAIRD_TIMES}
+            ),
+            SeriesPlan(words("figures.semi-gradient-dp"), "semi_gradient_dp", {"sweeps": _BAIRD_TIMES}),
+        ],
+        {"env": "baird", "α": 0.01, "γ": 0.99},
+        "w",
+        1,
+        layouts.weights_over_time,
     ),
     "12.3": _walk(words("figures.offline-return"), "offline_lambda_return", "λ", _DECAYS),
     "12.6": _walk(

@@ -31,10 +31,14 @@ class Figure(NamedTuple):
     title: Label
     lines: Sequence[SeriesPlan]
     inputs: Mapping[str, Any]  # For every line.
-    measure: str
+    measure: str | Sequence[str]  # With several, each setting has a row for each.
     runs: int
     layout: Callable[[LabelledRows, Plot], Drawing]
     axes: Plot = Plot(())
+
+    @property
+    def measures(self) -> list[str]:
+        return [self.measure] if isinstance(self.measure, str) else list(self.measure)
 
     @property
     def algorithms(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""A layout turns the rows of a figure's sweep into its panels."""
+"""A layout turns the rows of a figure's sweep into its panels. These are for how learning goes."""
 
 from __future__ import annotations
 
@@ -12,13 +12,13 @@ from pseudo.diagnostics import fault
 from pseudo.experiments.figures.declaration import Drawing, LabelledRows
 from pseudo.experiments.results import SweepRow, summarise
 from pseudo.experiments.tables import aligned, error, number
-from pseudo.plots import Grid, Label, Plot, Series
+from pseudo.plots import Label, Plot, Series
 
 Table = list[list[Label]]
 Layout = Callable[[LabelledRows, Plot], Drawing]
 
 
-def _one_panel(lines: Sequence[Series], axes: Plot, table: Table, *notes: Label) -> Drawing:
+def one_panel(lines: Sequence[Series], axes: Plot, table: Table, *notes: Label) -> Drawing:
     return Drawing([axes._replace(series=lines)], lines, [*aligned(table), *notes])
 
 
@@ -34,8 +34,18 @@ def _widened(axes: Plot, must_show: Sequence[float]) -> Plot:
     )
 
 
-def _estimate(mean: float, se: float) -> str:
+def estimate(mean: float, se: float) -> str:
     return number(mean, se) + (f" ± {error(se)}" if se > 1e-9 else "")
+
+
+def sized(row: SweepRow, size: int) -> np.ndarray:
+    if row.failed == row.runs:
+        return np.full(size, np.nan)
+    if np.size(row.mean) != size:
+        raise fault(
+            "figures.wrong-size", size=size, measure=row.measure, program=row.program, given=np.size(row.mean)
+        )
+    return np.asarray(row.mean)
 
 
 def by_step_size(tilings: int = 1) -> Layout:
@@ -52,9 +62,9 @@ def by_step_size(tilings: int = 1) -> Layout:
             x = [row.inputs["α"] * tilings for row in rows]
             lines.append(Series(label, x, [row.mean for row in rows], [row.se for row in rows]))
             best = min(range(len(rows)), key=lambda at: np.nan_to_num(rows[at].mean, nan=math.inf))
-            table.append([label, f"{x[best]:g}", _estimate(rows[best].mean, rows[best].se)])
+            table.append([label, f"{x[best]:g}", estimate(rows[best].mean, rows[best].se)])
         least = min((y for line in lines for y in line.y if math.isfinite(y)), default=math.nan)
-        return _one_panel(lines, _widened(axes, [least]), table)
+        return one_panel(lines, _widened(axes, [least]), table)
 
     return layout
 
@@ -86,9 +96,9 @@ def curves(*spans: tuple[int, int], collapse: float = -math.inf, window: int = 1
             lines.append(Series(label, range(1, values.shape[1] + 1), *summarise(values)[:2]))
             key = words("figures.with-runs", label=label, runs=len(values)) if has_collapsed.any() else label
             drawn.append(_smoothed(lines[-1], window)._replace(label=key))
-            table.append([label, *(_over(values, *span) for span in spans)])
+            table.append([label, *(mean_over(values, *span) for span in spans)])
         axes = _widened(axes, [y for line in drawn for y in line.y[-1:]])
-        return _one_panel(drawn, axes, table, *notes)._replace(data=lines)
+        return one_panel(drawn, axes, table, *notes)._replace(data=lines)
 
     return layout
 
@@ -102,9 +112,42 @@ def _smoothed(line: Series, window: int) -> Series:
     return Series(line.label, x.tolist(), y.tolist(), np.sqrt(variance / window).tolist())
 
 
-def _over(values: np.ndarray, first: int, last: int) -> str:
+def mean_over(values: np.ndarray, first: int, last: int) -> str:
     part = values[:, first - 1 : last]
-    return _estimate(*summarise(part.mean(axis=1))[:2]) if part.size else "—"
+    return estimate(*summarise(part.mean(axis=1))[:2]) if part.size else "—"
+
+
+def pulls(found: LabelledRows, axes: Plot) -> Drawing:
+    """Lays out a bandit's rewards and its share of best pulls, and a table of both over the last 100 steps."""
+    names = (words("figures.mean-reward"), words("plots.optimal"))
+    panels, data = [], []
+    for place, name in enumerate(names):
+        lines = []
+        for label, rows in found:
+            values = rows[place].values.reshape(rows[place].runs, -1)
+            lines.append(Series(label, range(1, values.shape[1] + 1), *summarise(values)[:2]))
+        panels.append(axes._replace(series=lines, y_label=name))
+        data += [line._replace(label=words("figures.part", label=line.label, part=name)) for line in lines]
+    table: Table = [[words("figures.last-pulls"), *names]]
+    for label, rows in found:
+        table.append([label, *(mean_over(row.values.reshape(row.runs, -1), 901, 1000) for row in rows)])
+    return Drawing(panels, data, aligned(table))
+
+
+def weights_over_time(found: LabelledRows, axes: Plot) -> Drawing:
+    """Gives each method a panel, with a line for each of Baird's eight weights."""
+    names = [f"w{digit}" for digit in "₁₂₃₄₅₆₇₈"]
+    panels, data = [], []
+    table: Table = [[words("figures.at-the-end"), *names]]
+    for label, rows in found:
+        clock = "sweeps" if "sweeps" in rows[0].inputs else "steps"
+        times, weights = [row.inputs[clock] for row in rows], np.array([sized(row, 8) for row in rows])
+        lines = [Series(name, times, each.tolist()) for name, each in zip(names, weights.T, strict=True)]
+        x_label = words("figures.sweeps") if clock == "sweeps" else words("figures.steps")
+        panels.append(axes._replace(series=lines, title=label, x_label=x_label))
+        data += [line._replace(label=words("figures.part", label=label, part=line.label)) for line in lines]
+        table.append([label, *(f"{weight:.2f}" for weight in weights[-1])])
+    return Drawing(panels, data, aligned(table))
 
 
 def episodes_by_step(found: LabelledRows, axes: Plot) -> Drawing:
@@ -123,50 +166,6 @@ def episodes_by_step(found: LabelledRows, axes: Plot) -> Drawing:
             [lengths._replace(label="")], words("figures.episode"), words("figures.steps"), y_limits=(0, 100)
         ),
     ]
-    table: Table = [[words("figures.episodes-by-step"), _estimate(mean[-1], se[-1])]]
-    table += [[words("figures.late-steps"), _over(steps, 401, 500)]]
+    table: Table = [[words("figures.episodes-by-step"), estimate(mean[-1], se[-1])]]
+    table += [[words("figures.late-steps"), mean_over(steps, 401, 500)]]
     return Drawing(panels, [progress, lengths], aligned(table))
-
-
-def _sized(row: SweepRow, size: int) -> np.ndarray:
-    if row.failed == row.runs:
-        return np.full(size, np.nan)
-    if np.size(row.mean) != size:
-        raise fault(
-            "figures.wrong-size", size=size, measure=row.measure, program=row.program, given=np.size(row.mean)
-        )
-    return np.asarray(row.mean)
-
-
-def values_of(*states: str) -> Layout:
-    def layout(found: LabelledRows, axes: Plot) -> Drawing:
-        lines = [
-            Series(label, range(len(states)), _sized(row, len(states)).tolist()) for label, (row,) in found
-        ]
-        table: Table = [["", *(f"V({state})" for state in states)]]
-        table += [[line.label, *(f"{value:.4g}" for value in line.y)] for line in lines]
-        return _one_panel(lines, axes._replace(x_names=states), table)
-
-    return layout
-
-
-def grid_of_values(found: LabelledRows, axes: Plot) -> Drawing:
-    ((label, (row,)),) = found
-    values = _sized(row, 16).reshape(4, 4).tolist()
-    panel = Grid([[f"{value:.1f}" for value in each] for each in values], values, label)
-    return Drawing([panel], [Series(f"row {place}", range(4), each) for place, each in enumerate(values)])
-
-
-def strengthened_actions(found: LabelledRows, axes: Plot) -> Drawing:
-    """Draws an arrow on `open_grid` for each action whose value rose.
-
-    The data has states and their actions.
-    """
-    panels, data, states = [], [], np.arange(80).reshape(8, 10).tolist()
-    for label, (row,) in found:
-        risen = np.argwhere(_sized(row, 320).reshape(80, 4) > 0).tolist()
-        arrows = {state: "↑→↓←"[action] for state, action in risen}
-        cells = [[({46: "G"} | arrows).get(state, "·") for state in each] for each in states]
-        panels.append(Grid(cells, [[float(state in arrows) for state in each] for each in states], label))
-        data.append(Series(label, [state for state, _ in risen], [action for _, action in risen]))
-    return Drawing(panels, data)
