@@ -9,10 +9,16 @@ import pseudo
 from pseudo.folders import ALGORITHMS
 from tests import references
 
-FAMILIES = ("planning", "monte_carlo", "td", "n_step", "traces")
+FAMILIES = ("planning", "monte_carlo", "td", "n_step", "traces", "bandits", "dyna", "approximation")
 FILES = {path.stem: path for family in FAMILIES for path in sorted((ALGORITHMS / family).glob("*.pseudo"))}
+FILES |= {
+    name: ALGORITHMS / "gradients" / f"{name}.pseudo"
+    for name in ("actor_critic_traces", "actor_critic_continuing")
+}
 PLANNERS = [name for name, path in FILES.items() if path.parent.name == "planning"]
-LEARNERS = [name for name in FILES if name not in PLANNERS]
+# These have tests of their own, on the environments that they are for.
+SPECIALISTS = ("bandit", "gradient_bandit", "off_policy_semi_gradient_td0", "semi_gradient_dp")
+LEARNERS = [name for name in FILES if name not in (*PLANNERS, *SPECIALISTS)]
 LONG = 1000
 
 _TABLES = ("chances", "rewards", "successors", "endings")

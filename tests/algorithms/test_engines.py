@@ -1,13 +1,15 @@
 """All the algorithms, with their default inputs, by every route."""
 
+import inspect
+
 import pytest
 
 import pseudo
-from tests.algorithms.harness import FILES, PLANNERS, assert_close, run, script, takes
+from tests.algorithms.harness import FILES, assert_close, run, script, takes
 
 
 def shortened(name):
-    return {"episodes": 5} if takes(name, "episodes") else {}
+    return {key: count for key, count in {"episodes": 5, "steps": 500}.items() if takes(name, key)}
 
 
 def assert_same(result, expected):
@@ -24,7 +26,11 @@ def assert_same(result, expected):
 def test_runs_with_no_inputs_and_as_exported_python(name):
     module = {"__name__": name}
     exec(script(name).transpile(), module)
-    exported = module["main"]() if name in PLANNERS else module["main"](seed=3)
+    exported = (
+        module["main"]()
+        if "seed" not in inspect.signature(module["main"]).parameters
+        else module["main"](seed=3)
+    )
     assert_same(exported, run(name, seed=3))
 
 

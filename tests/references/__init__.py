@@ -51,12 +51,14 @@ from .approximation import (
     lstd,
     n_step_semi_gradient_sarsa,
     n_step_semi_gradient_td,
+    off_policy_semi_gradient_td0,
+    semi_gradient_dp,
     semi_gradient_sarsa,
     semi_gradient_td0,
 )
 from .bandits import bandit, gradient_bandit
 from .dyna import dyna_q, prioritized_sweeping
-from .environments import MDP, AccessControl, DynaMaze, LongWalk, MaximizationBias, RandomWalk, Testbed
+from .environments import MDP, AccessControl, Baird, DynaMaze, LongWalk, MaximizationBias, RandomWalk, Testbed
 from .monte_carlo import (
     gradient_mc,
     mc_constant_alpha,
@@ -96,6 +98,7 @@ from .traces import (
 __all__ = [
     "MDP",
     "AccessControl",
+    "Baird",
     "DynaMaze",
     "LongWalk",
     "MaximizationBias",
@@ -134,6 +137,7 @@ __all__ = [
     "off_policy_n_step_expected_sarsa",
     "off_policy_n_step_sarsa",
     "off_policy_n_step_td",
+    "off_policy_semi_gradient_td0",
     "offline_lambda_return",
     "online_lambda_return",
     "policy_evaluation",
@@ -143,6 +147,7 @@ __all__ = [
     "q_sigma",
     "sarsa",
     "sarsa_lambda",
+    "semi_gradient_dp",
     "semi_gradient_sarsa",
     "semi_gradient_td0",
     "td0",

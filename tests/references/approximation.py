@@ -1,4 +1,4 @@
-"""Prediction and control with linear features (chapters 9 and 10)."""
+"""Prediction and control with linear features (chapters 9 to 11)."""
 
 import numpy as np
 
@@ -113,6 +113,33 @@ def differential_n_step_sarsa(*, env, rng, steps, alpha, beta, n, epsilon=0.1, i
             average += beta * delta
             q.w += alpha * delta * x
     return run.result(w=q.w, Q=q.table(), average_reward=average)
+
+
+def off_policy_semi_gradient_td0(
+    *, env, rng, steps, alpha, gamma, target, behaviour, initial=0.0, features=None
+):
+    """Equations 11.1 to 11.3. Draws: the reset; then one uniform and the environment's step, at each step."""
+    x, w = linear(env, features, initial)
+    run = Continuing(env, rng, steps, as_policy(behaviour, env))
+    for e in run.each_step():
+        now, following = _last_features(e, x)
+        w += (
+            alpha * e.ratio(as_policy(target, env), e.T - 1) * (e.R[-1] + (gamma * following - now) @ w) * now
+        )
+    return run.result(w=w, V=x @ w)
+
+
+def semi_gradient_dp(*, env, sweeps, alpha, gamma, target, initial=0.0, features=None):
+    """Equation 11.9, with the policy's expected rewards as a vector and its transitions as a matrix."""
+    x, w = linear(env, features, initial)
+    r, P = np.zeros(env.states), np.zeros((env.states, env.states))
+    for (state, action), chance in np.ndenumerate(target):
+        for p, reward, successor, terminal in env.model(state, action):
+            r[state] += chance * p * reward
+            P[state, successor] += chance * p * (not terminal)
+    for _ in range(sweeps):
+        w += alpha / env.states * x.T @ (r + (gamma * P @ x - x) @ w)
+    return {"w": w, "V": x @ w}
 
 
 def _last_features(e, x):

@@ -125,3 +125,18 @@ class AccessControl:
         busy = 10 - state // 4 + action
         still_busy = sum(rng.uniform() >= 0.06 for _ in range(busy))
         return float(action * 2 ** (state % 4)), 4 * (10 - still_busy) + rng.random(0, 3), False
+
+
+class Baird:
+    """`reset` takes one `random`, and so does the dashed action, which is 0."""
+
+    states, actions = 7, 2
+
+    def reset(self, rng):
+        return rng.random(0, 6)
+
+    def step(self, state, action, rng):
+        return 0.0, 6 if action else rng.random(0, 5), False
+
+    def model(self, state, action):
+        return [(1.0, 0.0, 6, False)] if action else [(1 / 6, 0.0, upper, False) for upper in range(6)]

@@ -118,7 +118,7 @@ def mean_over(values: np.ndarray, first: int, last: int) -> str:
 
 
 def pulls(found: LabelledRows, axes: Plot) -> Drawing:
-    """Lays out a bandit's rewards and its share of best pulls, and a table of both over the last 100 steps."""
+    """Lays out the rewards and the share of best pulls, and a table of both over the last 100 steps."""
     names = (words("figures.mean-reward"), words("plots.optimal"))
     panels, data = [], []
     for place, name in enumerate(names):
