@@ -43,6 +43,41 @@ POINTS = {
     "4.1": [
         (f"row {place // 4}", place % 4, value, 1e-6) for place, value in enumerate(TOP_ROWS + TOP_ROWS[::-1])
     ],
+    "4.2": [
+        ("value", state, value, 0.0002) for state, value in {0: 421.414, 220: 574.948, 440: 636.99}.items()
+    ]
+    + [("policy", 420, 5, 0), ("policy", 20, -4, 0)],
+    "4.3": [
+        ("value", capital, value, 2e-7)
+        for capital, value in {1: 0.002066, 25: 0.16, 50: 0.4, 51: 0.403098, 75: 0.64, 99: 0.964333}.items()
+    ],
+    "5.2": [
+        ("policy", 100 * usable + 10 * (total - 12) + card, total < least, 0)
+        for usable, row in enumerate([(17, 13, 13, 12, 12, 12, 17, 17, 17, 17), (19, *[18] * 7, 19, 19)])
+        for card, least in enumerate(row)
+        for total in range(max(least - 1, 12), least + 1)
+    ],
+    "8.2": [
+        (f"n = {n}", episode, steps, steps / 100)
+        for n, lengths in {0: (692, 502, 131), 5: (149, 61, 17.1), 50: (39.3, 17.6, 17)}.items()
+        for episode, steps in zip((2, 3, 10), lengths, strict=True)
+    ],
+    # One run strays by about 0.01 from these limits.
+    "9.1": [
+        (method, state, value, 0.007)
+        for method, ends in {
+            "gradient Monte Carlo": (-0.8301, 0.8301),
+            "semi-gradient TD(0)": (-0.6932, 0.7305),
+            "LSTD": (-0.6932, 0.7305),
+        }.items()
+        for state, value in zip((1, 1000), ends, strict=True)
+    ]
+    + [("true values", 1, -0.92196, 2e-6)],
+    "10.5": [("mean reward of the second half", 0, 2.64, 0.001)],
+    "11.2": [
+        (f"semi-gradient DP: w{digit}", 1000, weight, 2e-5)
+        for digit, weight in zip("₁₂₃₄₅₆₇₈", [114.4337] * 6 + [6.85, 335.0012], strict=True)
+    ],
     "example-5.4": [
         (kind, episodes, error, error / 100)
         for kind, errors in {"ordinary": (1.01, 0.102, 0.0102), "weighted": (0.512, 0.091, 0.0095)}.items()
@@ -68,8 +103,26 @@ POINTS = {
     ],
     "12.11": [("true online", 1.2, 256, 4), ("replacing", 1.2, 271, 4), ("accumulating", 0.4, 318, 4)],
 }
-# Figure: series, first and last episode, the expected mean, and about three standard errors of 100 runs.
+# Figure: series, first and last episode, the expected mean, and about three standard errors of its runs.
 SPANS = {
+    "2.2": [
+        (f"ε = {ε}: {part}", 901, 1000, value, tolerance)
+        for ε, values in {0: (1.033, 0.359), 0.01: (1.308, 0.591), 0.1: (1.365, 0.796)}.items()
+        for part, value, tolerance in zip(
+            ("mean reward", "share of best actions"), values, (0.04, 0.03), strict=True
+        )
+    ],
+    "2.4": [
+        ("UCB, c = 2: mean reward", 901, 1000, 1.489, 0.04),
+        ("UCB, c = 2: share of best actions", 901, 1000, 0.855, 0.02),
+    ],
+    "6.5": [
+        ("Q-learning", 20, 30, 0.932, 0.005),
+        ("Q-learning", 291, 300, 0.120, 0.008),
+        ("Double Q-learning", 20, 30, 0.241, 0.01),
+        ("Double Q-learning", 291, 300, 0.069, 0.005),
+    ],
+    "8.2": [("n = 0", 41, 50, 17.9, 0.6), ("n = 5", 41, 50, 16.8, 0.6), ("n = 50", 41, 50, 16.8, 0.6)],
     "example-6.5": [("Sarsa: steps per episode", 401, 500, 20.3, 0.65)],
     "example-6.6": [
         ("Sarsa", 401, 500, -26.8, 1.4),

@@ -1,6 +1,6 @@
 """Checks the algorithms against Sutton & Barto's experiments, as separate NumPy code measured them.
 
-    python benchmarks/results.py [--engine native] [--share 0.1] [NAME…]
+    python benchmarks/results.py [--engine native] [--share 0.1] [--algorithm NAME=FILE] [NAME…]
 
 A cell passes within four standard errors of its expected value: those of both means, together.
 """
@@ -10,6 +10,7 @@ import math
 import sys
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,10 +27,15 @@ class Cell(NamedTuple):
     runs: int
     expected: float
     error: float  # The expected value's standard error, or its rounding.
+    what: str = ""  # Where several cells measure the same runs.
 
 
-def mean_of(name: str, first: int = 0) -> Callable[[pseudo.Result], float]:
-    return lambda result: result[name][first:].mean()
+def mean_of(name: str, first: int = 0, last: int | None = None) -> Callable[[pseudo.Result], float]:
+    return lambda result: result[name][first:last].mean()
+
+
+def entry(name: str, place: int) -> Callable[[pseudo.Result], float]:
+    return lambda result: float(np.asarray(result[name])[place])
 
 
 def last_error(power: int = 1) -> Callable[[pseudo.Result], float]:
@@ -158,21 +164,112 @@ def mountain_car() -> Iterator[Cell]:
     yield Cell("12.11", "sarsa_lambda", accumulating | {"α": 0.6 / 8}, fixed, diverges, 20, 1, 0.05)
 
 
+def bandits() -> Iterator[Cell]:
+    for experiment, setting, expected in [
+        ("2.2", {"ε": 0}, (1.033, 0.359)),
+        ("2.2", {"ε": 0.01}, (1.308, 0.591)),
+        ("2.2", {"ε": 0.1}, (1.365, 0.796)),
+        ("2.4", {"c": 2}, (1.489, 0.855)),
+    ]:
+        for name, value in zip(("rewards", "optimal"), expected, strict=True):
+            late = mean_of(name, 900)
+            yield Cell(experiment, "bandit", setting, {"steps": 1000}, late, 4000, value, 0.003, name)
+
+
+def exact(
+    experiment: str, algorithm: str, fixed: dict[str, Any], name: str, values: dict[int, float], digits: int
+) -> Iterator[Cell]:
+    """`values` are by their place in the result `name`, from 0, and are rounded to so many digits."""
+    for place, value in values.items():
+        error = 10.0**-digits / 4
+        yield Cell(experiment, algorithm, {}, fixed, entry(name, place), 1, value, error, f"{name}[{place}]")
+
+
+def planning() -> Iterator[Cell]:
+    rental = ("4.2", "policy_iteration", {"env": "car_rental", "γ": 0.9})
+    yield from exact(*rental, "V", {0: 421.414, 220: 574.948, 440: 636.990}, 3)
+    yield from exact(*rental, "policy", {420: 5 + 5, 20: 5 - 4}, 3)  # Action 5 moves no car.
+    chances = {1: 0.002066, 25: 0.16, 50: 0.4, 51: 0.403098, 75: 0.64, 99: 0.964333}
+    yield from exact("4.3", "value_iteration", {"env": "gambler"}, "V", chances, 6)
+    weights = dict(enumerate([114.4337] * 6 + [6.85, 335.0012]))
+    baird = {"env": "baird", "sweeps": 1000, "α": 0.01, "γ": 0.99}
+    yield from exact("11.2", "semi_gradient_dp", baird, "w", weights, 4)
+
+
+def exploring_starts() -> Iterator[Cell]:
+    """The two hands that nearly tie are left out: hard 12 against 4, and hard 16 against 10."""
+    least_sticks = np.array([[17, 13, 13, 12, 12, 12, 17, 17, 17, 17], [19, *[18] * 7, 19, 19]])
+    hits = np.arange(12, 22)[None, :, None] < least_sticks[:, None, :]
+
+    def wrong_actions(result: pseudo.Result) -> float:
+        is_wrong = np.asarray(result["policy"]).reshape(2, 10, 10) != hits
+        is_wrong[0, 0, 3] = is_wrong[0, 4, 9] = False
+        return float(is_wrong.sum())
+
+    fixed = {"env": "blackjack", "episodes": 10_000_000}
+    yield Cell("5.2", "mc_exploring_starts", {}, fixed, wrong_actions, 1, 0, 0, "wrong actions")
+
+
+def tables() -> Iterator[Cell]:
+    fixed = {"env": "maximization_bias", "α": 0.1, "ε": 0.1, "episodes": 300}
+    for algorithm, shares in {"q_learning": (0.932, 0.120), "double_q_learning": (0.241, 0.069)}.items():
+        for (first, last), share in zip(((20, 30), (291, 300)), shares, strict=True):
+            steps = mean_of("steps", first - 1, last)  # Going left takes a second step.
+            yield Cell("6.5", algorithm, {}, fixed, steps, 10_000, 1 + share, 0.001, f"steps {first}–{last}")
+    fixed = {"env": "dyna_maze", "α": 0.1, "ε": 0.1, "γ": 0.95, "episodes": 50}
+    for n, lengths in {
+        0: (692, 502, 131, 17.9),
+        5: (149, 61, 17.1, 16.8),
+        50: (39.3, 17.6, 17, 16.8),
+    }.items():
+        for (first, last), length in zip(((2, 2), (3, 3), (10, 10), (41, 50)), lengths, strict=True):
+            steps = mean_of("steps", first - 1, last)
+            yield Cell("8.2", "dyna_q", {"n": n}, fixed, steps, 1000, length, length / 100, f"{first}–{last}")
+
+
+def approximation() -> Iterator[Cell]:
+    """Figure 9.1's values are limits, from which a constant step size keeps a run by about its `error`."""
+    fixed = {"env": "long_walk", "features": "state_aggregation(10)", "episodes": 100_000}
+    for algorithm, setting, ends in [
+        ("gradient_mc", {"α": 2e-5}, (-0.8301, 0.8301)),
+        ("semi_gradient_td0", {"α": 2e-4}, (-0.6932, 0.7305)),
+        ("lstd", {}, (-0.6932, 0.7305)),
+    ]:
+        for place, value in zip((0, 999), ends, strict=True):
+            yield Cell("9.1", algorithm, setting, fixed, entry("V", place), 5, value, 0.002, f"V[{place}]")
+
+    def late_reward(result: pseudo.Result) -> float:
+        return float(np.array_split(np.asarray(result["rewards"]), 2)[1].mean())
+
+    queue = {"env": "access_control", "α": 0.01, "β": 0.01, "ε": 0.1, "steps": 2_000_000}
+    yield Cell("10.5", "differential_sarsa", {}, queue, late_reward, 10, 2.640, 0.001)
+
+
+def all_cells() -> list[Cell]:
+    parts = (bandits, planning, blackjack, exploring_starts, short_walk, grids, tables, walk, approximation)
+    return [cell for part in (*parts, mountain_car) for cell in part()]
+
+
 @cache
 def script(algorithm: str) -> pseudo.Script:
     return pseudo.Script(algorithm)
 
 
-def check(cell: Cell, engine: Any, share: float) -> bool:
-    runs = max(round(cell.runs * share), 5)
-    inputs = cell.fixed | cell.setting
-    values = [
-        cell.measure(script(cell.algorithm).run(inputs, seed=seed, engine=engine)) for seed in range(runs)
-    ]
-    mean, error = np.mean(values), np.std(values, ddof=1) / math.sqrt(runs)
+def misses_among(cells: list[Cell], engine: Any, share: float, files: dict[str, str]) -> int:
+    """The cells measure the same runs. `files` stand in for shipped algorithms, by name."""
+    first = cells[0]
+    runs = max(round(first.runs * share), min(first.runs, 5))
+    program = script(files.get(first.algorithm, first.algorithm))
+    results = (program.run(first.fixed | first.setting, seed=seed, engine=engine) for seed in range(runs))
+    values = np.array([[cell.measure(result) for cell in cells] for result in results])
+    return sum(not check(cell, each) for cell, each in zip(cells, values.T, strict=True))
+
+
+def check(cell: Cell, values: np.ndarray) -> bool:
+    mean, error = values.mean(), values.std(ddof=1) / math.sqrt(len(values)) if len(values) > 1 else 0
     passes = bool(abs(mean - cell.expected) <= 4 * math.hypot(error, cell.error))
-    setting = " ".join(f"{name}={value}" for name, value in cell.setting.items())
-    found = f"{mean:8.4g} ± {error:<8.2g} expected {cell.expected:<7g}"
+    setting = " ".join([*(f"{name}={value}" for name, value in cell.setting.items()), cell.what])
+    found = f"{mean:10.7g} ± {error:<8.2g} expected {cell.expected:<8.7g}"
     print(
         f"{cell.experiment:12}{cell.algorithm:26}{setting:34}{found} {'ok' if passes else 'MISS'}", flush=True
     )
@@ -186,13 +283,22 @@ def main() -> int:
     )
     parser.add_argument("--engine", default="native", choices=["native", "python"])
     parser.add_argument("--share", type=float, default=1, help="the share of the runs to make")
+    parser.add_argument(
+        "--algorithm",
+        action="append",
+        default=[],
+        metavar="NAME=FILE",
+        help="check FILE, such as a pasted box, against NAME's cells alone",
+    )
     arguments = parser.parse_args()
-    cells = [*walk(), *blackjack(), *short_walk(), *grids(), *mountain_car()]
+    files = dict(each.split("=", 1) for each in arguments.algorithm)
+    cells = [cell for cell in all_cells() if cell.algorithm in files or not files]
     names = list(dict.fromkeys(cell.experiment for cell in cells))
     if set(arguments.experiments) - set(names):
         parser.error(f"the experiments are {', '.join(names)}")
     wanted = [cell for cell in cells if cell.experiment in (arguments.experiments or names)]
-    misses = sum(not check(cell, arguments.engine, arguments.share) for cell in wanted)
+    groups = groupby(wanted, lambda cell: (cell.algorithm, cell.fixed | cell.setting, cell.runs))
+    misses = sum(misses_among(list(same), arguments.engine, arguments.share, files) for _, same in groups)
     print(f"{len(wanted) - misses} of {len(wanted)} cells pass")
     return 1 if misses else 0
 

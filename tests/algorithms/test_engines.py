@@ -15,7 +15,7 @@ def shortened(name):
 def assert_same(result, expected):
     assert list(result) == list(expected)
     for key in expected:
-        if key in ("map", "arrows"):
+        if key in ("map", "arrows", "state_names", "action_names"):
             assert list(result[key]) == list(expected[key])
         else:
             wanted = expected[key] if isinstance(result, pseudo.Result) else expected.plain(key)

@@ -51,6 +51,30 @@ def test_7_4():
     assert one.items() <= ten.items() <= path.items()
 
 
+def test_4_3():
+    found = numbers("4.3", engine="python")
+    assert [found["value"][capital] for capital in (1, 50, 99)] == pytest.approx(
+        [0.002066, 0.4, 0.964333], abs=1e-6
+    )
+    assert {found["stake"][51], found["just as good"][51]} == {1, 49}
+    assert 50 not in found["just as good"]
+
+
+def test_6_5():
+    figure = FIGURES["6.5"]
+    short = figure._replace(inputs=figure.inputs | {"episodes": 30})
+    found = series_in(csv_of(make(short, runs=4000, engine="python", workers=1)[0]))
+    shares = [sum(line[episode] for episode in range(20, 31)) / 11 for line in found.values()]
+    assert shares == pytest.approx([0.932, 0.241], abs=0.016)
+
+
+def test_11_2():
+    found = numbers("11.2", engine="python")
+    weights = [line[1000] for label, line in found.items() if label.startswith("semi-gradient DP")]
+    assert weights == pytest.approx([114.4337] * 6 + [6.85, 335.0012], abs=1e-4)
+    assert found["off-policy TD: w₈"][1000] > 100
+
+
 def test_12_6():
     best = [
         min(line.values()) for label, line in numbers("12.6").items() if label[4:] not in ("0.975", "0.99")
@@ -68,7 +92,7 @@ def test_example_6_2():
 @pytest.mark.parametrize("name", [name for name, figure in FIGURES.items() if figure.runs > 1])
 def test_each_declaration_runs(name):
     figure = FIGURES[name]
-    short = figure.inputs | {"episodes": 2, "limit": 30}
+    short = figure.inputs | ({"steps": 20} if "steps" in figure.inputs else {"episodes": 2, "limit": 30})
     drawing, swept = make(figure._replace(inputs=short), runs=2, engine="python", workers=1)
     assert not swept.faults
     assert len(series_in(csv_of(drawing))) >= len(figure.lines)
@@ -78,7 +102,7 @@ def test_a_variant_replaces_the_algorithm_that_it_was_copied_from(pseudo_main, t
     text = (
         shipped()["batch_mc"]
         .read_text(encoding="utf-8")
-        .replace("return V, run", "V[0] ← 0.5\nreturn V, run")
+        .replace("\nreturn V, ", "\nV[0] ← 0.5\nreturn V, ")
     )
     (tmp_path / "mine.pseudo").write_text(text, encoding="utf-8")
     found = series_in(pseudo_main("figure", "example-6.4", "--algorithm", "mine.pseudo", "--csv", "-").stdout)

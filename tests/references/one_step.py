@@ -57,17 +57,17 @@ def q_learning(*, env, rng, episodes, limit, alpha, gamma=1.0, epsilon=0.1, init
 
 
 def double_q_learning(*, env, rng, episodes, limit, alpha, gamma=1.0, epsilon=0.1, initial=0.0):
-    """Equation 6.10, acting ε-greedily on Q₁ + Q₂. The argmax is the first maximum, and `Q` is their mean.
+    """Equation 6.10, acting ε-greedily on Q₁ + Q₂. The argmax splits ties evenly, and `Q` is their mean.
 
     Draws at each step: one uniform for the action, the environment's step, and then one uniform, which
-    picks Q₁ for the update if it is below ½.
+    picks Q₁ for the update if it is below ½; then one for the argmax, unless the step was terminal.
     """
     Q1, Q2 = action_table(env, initial), action_table(env, initial)
     run = Experience(env, rng, episodes, limit, lambda s: epsilon_greedy(Q1[s] + Q2[s], epsilon))
     for e in run.each_step():
         learner, judge = (Q1, Q2) if rng.uniform() < 0.5 else (Q2, Q1)
         pair, following = (e.S[-2], e.A[-1]), e.S[-1]
-        beyond = 0.0 if e.terminated else judge[following, learner[following].argmax()]
+        beyond = 0.0 if e.terminated else judge[following, rng.sample(epsilon_greedy(learner[following], 0))]
         learner[pair] += alpha * (e.R[-1] + gamma * beyond - learner[pair])
     return run.result(Q=(Q1 + Q2) / 2)
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from pseudo.catalogue import words
 from pseudo.experiments.figures.declaration import Drawing, LabelledRows
-from pseudo.experiments.figures.layouts import Layout, Table, estimate, mean_over, one_panel, sized
+from pseudo.experiments.figures.layouts import Layout, Table, estimate, one_panel, sized
+from pseudo.experiments.results import summarise
 from pseudo.experiments.tables import aligned
 from pseudo.plots import Grid, Label, Plot, Series
 
@@ -75,16 +76,34 @@ def car_rental(found: LabelledRows, axes: Plot) -> Drawing:
 
 
 def gambler(found: LabelledRows, axes: Plot) -> Drawing:
+    """Many stakes tie, and rounding picks among them. The book draws the least, so all are shown."""
     ((_, rows),) = found
     values, stakes = (sized(row, 101) for row in rows)
     chances = Series(words("figures.value"), range(1, 100), values[1:100].tolist())
     policy = Series(words("figures.stake"), range(1, 100), stakes[1:100].tolist())
+    tied = [
+        (capital, stake)
+        for capital in range(1, 100)
+        for stake in range(1, min(capital, 100 - capital) + 1)
+        if stake != stakes[capital] and _chance_of_winning(values, capital, stake) > values[capital] - 1e-7
+    ]
+    others = Series(words("figures.as-good"), [each for each, _ in tied], [each for _, each in tied])
     panels = [
-        axes._replace(series=[line._replace(label="")], y_label=line.label, is_dotted=line is policy)
-        for line in (chances, policy)
+        axes._replace(series=[chances._replace(label="")], y_label=chances.label),
+        axes._replace(
+            series=[policy._replace(label=words("figures.policy")), others],
+            y_label=policy.label,
+            is_dotted=True,
+        ),
     ]
     table: Table = [[f"V({capital})", f"{values[capital]:.6f}"] for capital in (1, 25, 50, 51, 75, 99)]
-    return Drawing(panels, [chances, policy], aligned(table))
+    return Drawing(panels, [chances, policy, others], aligned(table))
+
+
+def _chance_of_winning(values: np.ndarray, capital: int, stake: int) -> float:
+    return float(
+        0.4 * (1 if capital + stake == 100 else values[capital + stake]) + 0.6 * values[capital - stake]
+    )
 
 
 def blackjack(found: LabelledRows, axes: Plot) -> Drawing:
@@ -130,9 +149,11 @@ def access_control(found: LabelledRows, axes: Plot) -> Drawing:
         for pay, each in zip(priorities, values, strict=True)
     ]
     rewards = reward_row.values.reshape(reward_row.runs, -1)
+    late, late_se, _ = summarise(rewards[:, rewards.shape[1] // 2 :].mean(axis=1))
     table: Table = [
         [words("figures.last-average"), estimate(average_row.mean, average_row.se)],
-        [words("figures.late-reward"), mean_over(rewards, rewards.shape[1] // 2 + 1, rewards.shape[1])],
+        [words("figures.late-reward"), estimate(late, late_se)],
     ]
     data = [*lines, Series(words("figures.policy"), range(4, 44), accepts.T.ravel().tolist())]
+    data.append(Series(words("figures.late-reward"), [0], [late], [late_se]))
     return Drawing([policy, axes._replace(series=lines)], data, aligned(table))
