@@ -100,9 +100,7 @@ def test_each_declaration_runs(name):
 
 def test_a_variant_replaces_the_algorithm_that_it_was_copied_from(pseudo_main, tmp_path):
     text = (
-        shipped()["batch_mc"]
-        .read_text(encoding="utf-8")
-        .replace("\nreturn V, ", "\nV[0] ← 0.5\nreturn V, ")
+        shipped()["batch_mc"].read_text(encoding="utf-8").replace("\nreturn V, ", "\nV[0] ← 0.5\nreturn V, ")
     )
     (tmp_path / "mine.pseudo").write_text(text, encoding="utf-8")
     found = series_in(pseudo_main("figure", "example-6.4", "--algorithm", "mine.pseudo", "--csv", "-").stdout)
