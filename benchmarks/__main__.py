@@ -4,6 +4,7 @@ classic   Programs that the compiler is not tuned on, against direct Python.
 tuning    Those that it is tuned on.
 cliffs    Everyday programs, small calls and the debugger, on the Python engine.
 rl        Each family of algorithms, against direct Numba and direct Python.
+boxes     Pasted boxes, against the same algorithms written with no phrases.
 scaling   A step against the number of weights, and memory against the number of steps.
 commands  Whole processes. These go by the wall clock, so they need an idle machine.
 figures   Four of the book's figures, cold and warm, and a sweep's scaling. These too need an idle machine.
@@ -24,6 +25,7 @@ SECTIONS = {
     "tuning": ("classic", "tuning"),
     "cliffs": ("cliffs", "show"),
     "rl": ("learning", "show"),
+    "boxes": ("boxes", "show"),
     "scaling": ("scaling", "show"),
     "commands": ("commands", "show"),
     "figures": ("figures", "show"),

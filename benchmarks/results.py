@@ -228,10 +228,13 @@ def tables() -> Iterator[Cell]:
 
 
 def approximation() -> Iterator[Cell]:
-    """Figure 9.1's values are limits, from which a constant step size keeps a run by about its `error`."""
+    """Figure 9.1's values are limits, from which a constant step size keeps a run by about 0.002.
+
+    After the book's 100,000 episodes, gradient Monte Carlo is still 0.006 short of them.
+    """
     fixed = {"env": "long_walk", "features": "state_aggregation(10)", "episodes": 100_000}
     for algorithm, setting, ends in [
-        ("gradient_mc", {"α": 2e-5}, (-0.8301, 0.8301)),
+        ("gradient_mc", {"α": 2e-5, "episodes": 200_000}, (-0.8301, 0.8301)),
         ("semi_gradient_td0", {"α": 2e-4}, (-0.6932, 0.7305)),
         ("lstd", {}, (-0.6932, 0.7305)),
     ]:

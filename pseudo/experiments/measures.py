@@ -14,7 +14,7 @@ from pseudo.engines.running import deep_recursion
 from pseudo.lowering.names import snake_case
 from pseudo.source import Source, Span
 from pseudo.syntax import nodes
-from pseudo.syntax.names import fold
+from pseudo.syntax.names import as_written, fold
 from pseudo.syntax.parser import parse_expression
 
 MEASURE_SOURCE = "<measure>"
@@ -61,7 +61,7 @@ def with_measures(file: File, measures: Sequence[str]) -> File:
         results: dict[str, nodes.Expression] = {}
         for place, part in enumerate(_parts(end.value)):
             if isinstance(part, nodes.Name | nodes.Field):
-                results[part.text if isinstance(part, nodes.Name) else part.name.text] = part
+                results[as_written(part.text) if isinstance(part, nodes.Name) else part.name.text] = part
             else:
                 name = results[" ".join(part.span.text.split())] = nodes.Name(part.span, f"result {place}")
                 yield nodes.Assign(part.span, (name,), part)
@@ -112,7 +112,8 @@ def _measure(text: str, results: dict[str, nodes.Expression], known: list[str]) 
     # As elsewhere, `theta` may stand for θ.
     meanings = {snake_case(name): value for name, value in results.items() if not name.isascii()}
     meanings = {key: value for key, value in meanings.items() if key not in map(fold, known)}
-    meanings |= {fold(name): value for name, value in results.items() if not isinstance(value, nodes.Name)}
+    # A result is not always the variable of its name: a pasted box's V leaves out the terminal state.
+    meanings |= {fold(name): value for name, value in results.items() if getattr(value, "text", "") != name}
 
     def substitute(node: Any) -> Any:
         if isinstance(node, nodes.Name):

@@ -9,7 +9,8 @@ from tests.algorithms.harness import assert_close, run
 
 
 @pytest.mark.parametrize(
-    ("name", "inputs", "table"), [("value_iteration", {}, "V"), ("q_sigma", {"episodes": 20}, "Q")]
+    ("name", "inputs", "table"),
+    [("value_iteration", {}, "V"), ("q_sigma", {"episodes": 20}, "Q"), ("td_lambda", {"episodes": 20}, "w")],
 )
 def test_a_copy_from_the_first_release_learns_the_same(name, inputs, table):
     copy = Path(__file__).with_name("released") / f"{name}.pseudo"
