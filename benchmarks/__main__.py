@@ -6,6 +6,7 @@ cliffs    Everyday programs, small calls and the debugger, on the Python engine.
 c         Ten classic programs on the native engine, against C at -O3.
 jax       PPO on the native engine, against JAX, which it installs from PyPI into a temporary folder.
 rl        Each family of algorithms, against direct Python, and against direct Numba if that is installed.
+boxes     Pasted boxes, against the same algorithms written with no phrases.
 scaling   A step against the number of weights, and memory against the number of steps.
 commands  Whole processes. These go by the wall clock, so they need an idle machine.
 figures   Four of the book's figures, cold and warm, and a sweep's scaling. These too need an idle machine.
@@ -28,6 +29,7 @@ SECTIONS = {
     "c": ("against_c", "show"),
     "jax": ("against_jax", "show"),
     "rl": ("learning", "show"),
+    "boxes": ("boxes", "show"),
     "scaling": ("scaling", "show"),
     "commands": ("commands", "show"),
     "figures": ("figures", "show"),
