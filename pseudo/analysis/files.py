@@ -140,6 +140,10 @@ class Loader:
         self._searches.append((search, path := search()))
         return self.load(path)
 
+    def users_texts(self) -> list[tuple[str, str]]:
+        """Lists the path and the text of each file that has been read, but for the shipped ones."""
+        return [(str(path), text) for path, text in self._texts.items() if not is_shipped(path)]
+
     def is_current(self) -> bool:
         """Says whether the same files would be found now, with the same text in them."""
         try:

@@ -80,7 +80,9 @@ class Batch:
         """Picks one engine for all of a program's runs, so that where or when each is made cannot matter."""
         for compilation, columns in self.groups.items():
             is_worth_it = (
-                self.engine == "auto" and compilation.may_move and not self._is_little_work(columns, runs)
+                self.engine == "auto"
+                and compilation.summary.may_move
+                and not self._is_little_work(columns, runs)
             )
             if self.engine == "native" or is_worth_it:
                 self.native.add(compilation)

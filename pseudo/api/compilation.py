@@ -1,37 +1,34 @@
-"""Compiles one program for one kind of inputs, and makes each stage only when it is first needed."""
+"""Compiles one program for one kind of inputs, and makes each stage only when it is first needed.
+
+The passes are imported where they are used, since a run from the cache needs none of them.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pseudo.analysis.files import File
 from pseudo.analysis.pipeline import Request, analyse
-from pseudo.api.number_types import Outline, Outliner
-from pseudo.api.promotion import Promotion
+from pseudo.api.number_types import Outline
+from pseudo.api.promotion import Promotion, compiling_cost
 from pseudo.api.result import dense_among
+from pseudo.api.stages import Stages
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, HostKind, Kind, Store
 from pseudo.core.program import Program
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import Diagnostic
 from pseudo.engines.agreement import may_round_differently
-from pseudo.engines.native.cache import Entry
-from pseudo.engines.native.refusals import Unsupported
-from pseudo.engines.python import PythonEngine
+from pseudo.engines.python import PythonEngine, Runner
 from pseudo.engines.running import Interrupter, Settings, deep_recursion
 from pseudo.engines.stored_inputs import Storer
 from pseudo.lowering.table_keys import declares_hidden_tables
-from pseudo.transforms.bounds import annotate_across_calls
-from pseudo.transforms.calls import CallGraph
-from pseudo.transforms.filled_arrays import mark_filled_arrays
-from pseudo.transforms.pipeline import prepare
 
 if TYPE_CHECKING:
+    from pseudo.api.outlining import Outliner
     from pseudo.engines.native.engine import NativeEngine
-    from pseudo.engines.native.executable import Executable
 
 
 class Summary(NamedTuple):
@@ -45,26 +42,28 @@ class Summary(NamedTuple):
     is_random: bool
     declares_hidden_tables: bool
     depends_on_engine: bool  # A long run may come out differently on the two engines.
+    may_move: bool
+    compiling_cost: int
+    input_kinds: list[Kind]
 
 
 class Compilation:
-    def __init__(
-        self, file: File, request: Request, cache_key: object = None, is_for_native: bool = False
-    ) -> None:
-        """The key stands for the file and the request. With one, what the native engine needs is cached.
-
-        Where it was cached before, and `is_for_native`, the program is not analysed unless it is asked for.
-        """
+    def __init__(self, file: File, request: Request, stages: Stages | None = None) -> None:
+        """A program whose `stages` have been cached is not analysed unless it is asked for."""
         self.file = file
         self.request = request
-        self._cache_key = cache_key
-        if is_for_native and self._stored:
-            self.summary = self._stored[0]
+        self.stages = stages or Stages(None)
+        self._runners: dict[str, Runner] = {}
+        if summary := self.stages.read("summary"):
+            self.summary = summary
         else:
             _ = self.program
 
     @cached_property
     def program(self) -> Program:
+        from pseudo.transforms.bounds import annotate_across_calls
+        from pseudo.transforms.filled_arrays import mark_filled_arrays
+
         program = self.fresh_program()
         call = program.main.body[-1].expressions()[0] if self.request.call else None
         self._entry = call.function if isinstance(call, tree.Invoke) else None
@@ -92,14 +91,19 @@ class Compilation:
             program.is_random,
             declares_hidden_tables(program),
             self.depends_on_engine,
+            self._may_move(),
+            compiling_cost(program),
+            [parameter.kind for parameter in program.main.parameters],
         )
 
     @cached_property
     def promotion(self) -> Promotion:
-        return Promotion(self.program, self.depends_on_engine)
+        return Promotion(self.summary.compiling_cost, self.summary.depends_on_engine)
 
     def fresh_program(self) -> Program:
         """Passes change the tree, so an engine with passes of its own starts from a tree of its own."""
+        from pseudo.transforms.pipeline import prepare
+
         with deep_recursion():
             return prepare(analyse(self.file, self.request))
 
@@ -126,6 +130,8 @@ class Compilation:
     @cached_property
     def repeats(self) -> bool:
         """Says whether any line may run more than once in a call."""
+        from pseudo.transforms.calls import CallGraph
+
         bodies = [statement for function in self.program.functions for statement in function.body]
         return (
             any(isinstance(statement, tree.Loop) for statement in tree.statements(bodies))
@@ -133,8 +139,7 @@ class Compilation:
             or bool(CallGraph(self.program).cycles)
         )
 
-    @cached_property
-    def may_move(self) -> bool:
+    def _may_move(self) -> bool:
         """Says whether a run may be long, and could start again. Calls of Python code cannot be undone."""
         parts = (part for function in self.program.functions for part in tree.expressions(function.body))
         has_unknown_inputs = any(_may_be_code(each) for _, each in self.request.inputs)
@@ -143,36 +148,46 @@ class Compilation:
         )
 
     @cached_property
-    def _cache_entry(self) -> Entry | None:
-        from pseudo.engines.native.engine import machine
-
-        return Entry("program", (self._cache_key, machine())) if self._cache_key else None
-
-    @cached_property
-    def _stored(self) -> tuple[Summary, Executable] | None:
-        with suppress(Unsupported), deep_recursion():  # The run itself says if there is no native engine.
-            return self._cache_entry.read() if self._cache_entry else None
-        return None
-
-    @cached_property
     def native(self) -> NativeEngine:
         """Raises PseudoError, naming the line, if the native engine cannot take the program."""
-        from pseudo.engines.native.engine import NativeEngine
+        from pseudo.engines.native.engine import NativeEngine, machine
 
-        executable = self._stored[1] if self._stored else None
+        executable = self.stages.read("native", machine())
         engine = NativeEngine(lambda: self.program, self.fresh_program, executable=executable)
-        if self._cache_entry and not executable:
-            with deep_recursion():
-                self._cache_entry.write((self.summary, engine.executable))
+        if not executable and self.stages.key:
+            self._keep("native", engine.executable, machine())
         return engine
+
+    def runner(self, is_metered: bool) -> Runner:
+        """Gives the means to run the main program in Python."""
+        stage = "metered" if is_metered else "python"
+        if stage not in self._runners:
+            make = partial(getattr, self, stage)
+            bytecode = self.stages.read(stage)
+            self._runners[stage] = runner = Runner(bytecode, make) if bytecode else make()
+            if not bytecode and self.stages.is_long:
+                self._keep(stage, runner.bytecode)
+        return self._runners[stage]
+
+    def _keep(self, stage: str, value: object, condition: object = None) -> None:
+        self.stages.write("summary", self.summary)
+        self.stages.write(stage, value, condition)
 
     @cached_property
     def outliner(self) -> Outliner:
+        from pseudo.api.outlining import Outliner
+
         return Outliner(self.program, [sketch for _, sketch in self.request.inputs])
 
     @cached_property
     def _storers(self) -> list[Storer]:
-        return [Storer(parameter.kind, share=False) for parameter in self.program.main.parameters]
+        return [Storer(kind, share=False) for kind in self._input_kinds]
+
+    @property
+    def _input_kinds(self) -> list[Kind]:
+        if "program" in vars(self):  # A summary may not be wanted.
+            return [parameter.kind for parameter in self.program.main.parameters]
+        return self.summary.input_kinds
 
     def arguments(self, values: Sequence[Any]) -> list[Any]:
         """Inputs as the Python engine stores them."""
@@ -181,7 +196,7 @@ class Compilation:
     def run_python(
         self, values: Sequence[Any], settings: Settings, interrupter: Interrupter | None = None
     ) -> dict[str, Any]:
-        return self.python.run(self.arguments(values), settings, interrupter)
+        return self.runner(is_metered=False).run(self.arguments(values), settings, interrupter)
 
 
 def _may_be_code(sketch: Sketch) -> bool:

@@ -15,7 +15,7 @@ from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pseudo.api.number_types import AmbiguousNumber, Settler
-from pseudo.api.promotion import Promotion, compiling_cost, entries_in
+from pseudo.api.promotion import Promotion, entries_in
 from pseudo.catalogue import Words
 from pseudo.diagnostics import PseudoError, announce, reading_note
 from pseudo.engines.meter import Meter, RunIsLong
@@ -275,7 +275,7 @@ class _Run(Attempts[dict[str, Any]]):
 
     def in_python(self, settings: Settings, interrupter: Interrupter | None) -> dict[str, Any]:
         compilation = self.compilation
-        engine = compilation.metered if self.is_counting else compilation.python
+        engine = compilation.runner(self.is_counting)
         results = engine.run(compilation.arguments(self.values), settings, interrupter)
         return _settled(results, compilation, self.values, is_native=False)
 
@@ -302,7 +302,7 @@ def run_on(
     engine: str, compilation: Compilation, values: Sequence[Any], settings: Settings
 ) -> tuple[dict[str, Any], str]:
     """Returns the results, and the engine that gave them."""
-    if engine == "python" or (engine == "auto" and not compilation.may_move):
+    if engine == "python" or (engine == "auto" and not compilation.summary.may_move):
         results = compilation.run_python(values, settings)
         return _settled(results, compilation, values, is_native=False), "python"
     run = _Run(compilation, values, settings)
@@ -313,9 +313,9 @@ def are_short(
     compilation: Compilation, inputs: Sequence[Sequence[Any]], settings: Settings, runs: int
 ) -> bool:
     """Judges by one run with each of the inputs whether so many are too little work to compile for."""
-    with suppress(RunIsLong), Meter(LONG_RUNS_IN_A_SWEEP * compiling_cost(compilation.program) / runs):
+    with suppress(RunIsLong), Meter(LONG_RUNS_IN_A_SWEEP * compilation.summary.compiling_cost / runs):
         for values in inputs:
             with suppress(PseudoError):  # The sweep itself reports a fault.
-                compilation.metered.run(compilation.arguments(values), settings)
+                compilation.runner(is_metered=True).run(compilation.arguments(values), settings)
         return True
     return False

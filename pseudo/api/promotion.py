@@ -32,11 +32,11 @@ def entries_in(values: Sequence[Any]) -> int:
 class Promotion:
     """Holds what the runs of one program have found out."""
 
-    def __init__(self, program: Program, depends_on_engine: bool) -> None:
+    def __init__(self, cost: int, depends_on_engine: bool) -> None:
         """Where the engine may change the results, each run is judged by its own work alone."""
         self.is_refused = False
         self._depends_on_engine = depends_on_engine
-        self._unpaid = compiling_cost(program)
+        self._unpaid = cost
         self._long_from = math.inf  # Inputs of so many entries are taken to make a long run.
 
     def allowance(self, entries: int) -> float:

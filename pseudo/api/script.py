@@ -15,15 +15,16 @@ from pseudo.api.compilation import Compilation
 from pseudo.api.engine_choice import run_on
 from pseudo.api.inputs import FileValue, Inputs
 from pseudo.api.result import Result
+from pseudo.api.stages import Stages
 from pseudo.catalogue import listed, words
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, is_array
 from pseudo.core.sketches import Sketch
 from pseudo.diagnostics import Diagnostic, PseudoError, announce, fault, nearest, respelling
 from pseudo.engines.boundary import holds_objects, sketch
+from pseudo.engines.cache import Entry
 from pseudo.engines.handing_back import Converter
 from pseudo.engines.hosts import Host
-from pseudo.engines.native.cache import Entry
 from pseudo.engines.running import Settings, deep_recursion
 from pseudo.runtime.values import NOTHING
 from pseudo.source import Source, Span
@@ -100,7 +101,7 @@ class Script:
         self._compilations: dict[object, Compilation] = {}
 
     def compile(
-        self, inputs: Mapping[str, Any] | None = None, *, is_for_native: bool = False, **options: Any
+        self, inputs: Mapping[str, Any] | None = None, **options: Any
     ) -> tuple[Compilation, dict[str, Any]]:
         """Returns the program for these inputs, and their values. `options` are fields of `Request`."""
         known: dict[str, Sketch] = {}
@@ -115,12 +116,18 @@ class Script:
         if not (compilation := self._compilations.get(key)):
             file = self.inputs.with_files(files, self.loader)
             # A call is a tree, which no text stands for.
-            cache_key = None if request.call else (self._text_key, _used_texts(file), key)
-            compilation = Compilation(file, request, cache_key, is_for_native)
+            compilation = Compilation(file, request, None if request.call else self._stages(file, key))
             self._compilations = dict(
                 [*list(self._compilations.items())[-MOST_COMPILATIONS:], (key, compilation)]
             )
         return compilation, values
+
+    def _stages(self, file: File, request_key: object) -> Stages:
+        """The cache itself notices a change to a shipped file."""
+        used = _used_sources(file)
+        names = [(name, str(source.path)) for name, source in used]
+        characters = len(file.source.text) + sum(len(source.text) for _, source in used)
+        return Stages((self._text_key, self.loader.users_texts(), names, request_key), characters)
 
     def run(
         self,
@@ -137,7 +144,7 @@ class Script:
         check_engine(engine)
         settings = Settings(choose_seed(seed), output, progress, time_limit, wants_arrays=True)
         wanted = self.parse_call(call) if call else None
-        compilation, values = self.compile(inputs, is_for_native=engine == "native", call=wanted)
+        compilation, values = self.compile(inputs, call=wanted)
         if wanted:
             self._check_that_it_is_called(wanted, compilation)
         summary = compilation.summary
@@ -147,7 +154,7 @@ class Script:
         for host in hosts:
             host.begin_run(settings.seed)
         results, used = run_on(engine, compilation, data, settings)
-        if used == "native" and not self._is_stored:
+        if compilation.stages.is_cached and not self._is_stored:
             self._store_parsed_files()
         kinds = summary.result_kinds
         if not summary.shows_results:
@@ -171,10 +178,9 @@ class Script:
         return result
 
     def _store_parsed_files(self) -> None:
-        """Only a program that runs natively is worth the room."""
+        """They are worth the room only if the stages that follow are kept too."""
         self._is_stored = True
-        with deep_recursion():
-            self._parsed.write((self.loader, self.file))
+        self._parsed.write((self.loader, self.file))
 
     def check(self, inputs: Mapping[str, Any] | None = None) -> list[Diagnostic]:
         """Gives the warnings and notes, or raises PseudoError with every fault that shows without running."""
@@ -240,14 +246,14 @@ class Script:
         return [f"{each.name.text}′" if each.name.text == "result" else each.name.text for each in parameters]
 
 
-def _used_texts(file: File) -> list[tuple[str, str, str]]:
+def _used_sources(file: File) -> list[tuple[str, Source]]:
     """Lists each file that it uses, directly or not, with the name that it goes by."""
-    files, texts = [file], []
+    files, sources = [file], []
     for user in files:
         for name, used in user.uses.items():
-            texts.append((name, used.source.name, used.source.text))
+            sources.append((name, used.source))
             files += [] if used in files else [used]
-    return texts
+    return sources
 
 
 def _procedure_keys(file: File) -> list[str]:

@@ -13,7 +13,7 @@ from pseudo.api.compilation import Compilation
 from pseudo.api.kept_copies import may_reach_entries
 from pseudo.api.loaded_file import LoadedFile
 from pseudo.api.obstacles import obstacle, stores_in
-from pseudo.api.promotion import Promotion
+from pseudo.api.promotion import Promotion, compiling_cost
 from pseudo.building.conversions import AS_ARRAY
 from pseudo.core import tree
 from pseudo.core.build import assign, clone, literal, temporary
@@ -128,7 +128,7 @@ class Variant:
             for value in program.main.body[-1].expressions()
         ]
         self.depends_on_engine = not self.obstacle and self.compilation.depends_on_engine
-        self.promotion = Promotion(program, self.depends_on_engine)
+        self.promotion = Promotion(compiling_cost(program), self.depends_on_engine)
         self._load(invoke)
 
     def _load(self, invoke: tree.Invoke) -> None:

@@ -1,12 +1,10 @@
-"""Writes a metered program's payments out in line, since a call would cost more than most turns of a loop.
-
-Work gathers in a global of the lowered module, and reaches the meter in batches.
-"""
+"""Writes a metered program's payments out in line, since a call would cost more than most turns of a loop."""
 
 import ast
 from typing import Any
 
-UNPAID = "unpaid work"
+from pseudo.engines.meter import UNPAID
+
 _BATCH = 500
 # So many entries of a NumPy array take about as long as one operation on numbers.
 _ENTRIES_IN_A_UNIT = 16

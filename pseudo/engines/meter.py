@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 from pseudo.engines.running import Stop
 
+# Work gathers in this global of a metered module, and reaches the meter in batches.
+UNPAID = "unpaid work"
 # Once this share of its allowance has gone, the turns of a loop so far may stand for those to come.
 _SAMPLE = 0.04
 # Early turns are often the longest, so a forecast must pass the allowance by this factor.

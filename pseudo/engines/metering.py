@@ -12,8 +12,8 @@ from pseudo.core import tree
 from pseudo.core.build import clone, integer_value, literal
 from pseudo.core.kinds import ANY, INTEGER, NEVER, Container, Kind, is_array, is_ndarray
 from pseudo.core.program import Function, Program
-from pseudo.engines.inline_payments import UNPAID, InlinePayments
-from pseudo.engines.meter import PROBE
+from pseudo.engines.inline_payments import InlinePayments
+from pseudo.engines.meter import UNPAID
 from pseudo.engines.optimiser.pipeline import optimise
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Interrupter, Settings
@@ -47,9 +47,6 @@ class MeteredEngine(PythonEngine):
         for function in program.functions:
             _put_in_meters(function, loop_numbers)
         super().__init__(program, lowering, twins)
-
-    def namespace(self, settings: Settings, **shared: Any) -> dict[str, Any]:
-        return super().namespace(settings, probe=PROBE, **shared)
 
     def finished(self, code: ast.Module) -> ast.Module:
         if "probe" in self.helpers:

@@ -13,13 +13,13 @@ from pseudo.lowering.names import field_name
 from pseudo.runtime.values import Record
 
 
-def record_type(program: Program) -> type:
+def field_names(program: Program) -> frozenset[str]:
     parts = (part for function in program.functions for part in tree.expressions(function.body))
-    return _with_fields(frozenset(field_name(p.name) for p in parts if isinstance(p, tree.Attribute)))
+    return frozenset(field_name(part.name) for part in parts if isinstance(part, tree.Attribute))
 
 
 @cache
-def _with_fields(names: frozenset[str]) -> type:
+def record_type(names: frozenset[str]) -> type:
     made = type("Record", (Record,), {"__reduce__": lambda self: (Record, (), vars(self))})
     model = made()
     for name in names:

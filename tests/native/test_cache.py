@@ -12,7 +12,8 @@ from unittest import mock
 import pytest
 
 import pseudo
-from pseudo.engines.native import cache, linker
+from pseudo.engines import cache
+from pseudo.engines.native import linker
 from pseudo.folders import read_cached, write_cached
 from tests import cases
 from tests.native.exactly import results_of
@@ -24,6 +25,13 @@ function Even-Steps(n)
 function Odd-Steps(n)
     return if n = 0 then 0 else 1 + Even-Steps(n - 1)
 print Even-Steps(10)
+"""
+BROKEN_ENVIRONMENT = """states ← 3
+actions ← 2
+Start() ≐ 1
+function Step(s, a)
+    rewards ← [0, 1]
+    return rewards[s + a + 1], 2, s = 0
 """
 
 
@@ -41,7 +49,7 @@ def run(pseudo_command, tmp_path):
 
 
 def compiled_files(tmp_path):
-    return {path: path.stat().st_ino for path in (tmp_path / "cache").rglob("program_*")}
+    return {path: path.stat().st_ino for path in (tmp_path / "cache").rglob("native_*")}
 
 
 def test_an_entry_is_shared_reused_mended_and_replaced(run, tmp_path):
@@ -126,27 +134,55 @@ def test_the_oldest_entries_make_way(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "MOST_ENTRIES", 2)
     for number in range(4):
         assert cases.run(f"print {number} + 4321", engine="native") == str(number + 4321)
-    assert len(list((tmp_path / "cache" / "native").iterdir())) == 2
+    assert len(list((tmp_path / "cache" / "programs").iterdir())) == 2
 
 
-def test_an_unchanged_program_skips_the_front_end_whatever_its_inputs_hold(tmp_path, monkeypatch):
+@pytest.mark.parametrize("engine", ["native", "python", "auto"])
+def test_an_unchanged_program_skips_the_front_end_whatever_its_inputs_hold(engine, tmp_path, monkeypatch):
     monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path))
     inputs = {"alpha": 0.5, "episodes": 3}
-    pseudo.Script("td_lambda", input_names=inputs).run(engine="native")
-    expected = results_of(pseudo.Script("td_lambda", input_names=inputs).run(inputs, seed=1, engine="native"))
+    pseudo.Script("td_lambda", input_names=inputs).run(engine=engine)
+    with mock.patch.dict(os.environ, PSEUDO_CACHE=str(tmp_path / "another")):
+        expected = results_of(
+            pseudo.Script("td_lambda", input_names=inputs).run(inputs, seed=1, engine=engine)
+        )
     for stage in ("analysis.files.Listing", "api.compilation.analyse", "engines.native.linker.compiled"):
         monkeypatch.setattr(f"pseudo.{stage}", None)
-    again = pseudo.Script("td_lambda", input_names=inputs).run(inputs, seed=1, engine="native")
+    again = pseudo.Script("td_lambda", input_names=inputs).run(inputs, seed=1, engine=engine)
     assert results_of(again) == expected
 
 
-def test_a_cached_program_has_the_same_notes_and_faults(tmp_path, monkeypatch):
+@pytest.mark.parametrize("engine", ["native", "python", "auto"])
+def test_a_cached_program_has_the_same_notes_and_faults(engine, tmp_path, monkeypatch):
+    monkeypatch.setattr("pseudo.api.stages.LONG_TEXT", 0)
     monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path))
     source = cases.source("parameter n ← 4\nA ← [5, 6]\nprint A[n / 2]")
-    first, second = (pseudo.Script(source).run(engine="native", output=lambda _: None) for _ in range(2))
+    first, second = (pseudo.Script(source).run(engine=engine, output=lambda _: None) for _ in range(2))
     assert first.notices and list(map(str, first.notices)) == list(map(str, second.notices))
     with pytest.raises(pseudo.PseudoError, match=r"(?s)case\.pseudo:3:.*A\[3\] is out of bounds"):
-        pseudo.Script(source).run({"n": 6}, engine="native")
+        pseudo.Script(source).run({"n": 6}, engine=engine)
+
+
+@pytest.mark.parametrize("engine", ["python", "auto"])
+def test_a_fault_in_code_from_another_process_is_told_in_full(engine, pseudo_command, tmp_path):
+    """The sites of the cached code are found by lowering the program again."""
+    words = "run", "q_learning", "env=broken.pseudo", "--seed", 1, "--engine", engine
+    (tmp_path / "broken.pseudo").write_text(BROKEN_ENVIRONMENT, encoding="utf-8")
+    first, second = (
+        pseudo_command(*words, env={"PSEUDO_CACHE": str(tmp_path / "cache"), "PYTHONHASHSEED": seed})
+        for seed in "12"
+    )
+    assert list((tmp_path / "cache").rglob("summary_*"))
+    assert "out of bounds" in first.stderr and first.stderr == second.stderr
+
+
+def test_an_edited_phrasebook_is_noticed(tmp_path, monkeypatch):
+    monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path / "cache"))
+    (main := tmp_path / "main.pseudo").write_text("use book\nx ← 1\nenlarge x", encoding="utf-8")
+    for factor in (2, 3):
+        book = f"phrase enlarge <y: place>\n    y ← {factor}y\n"
+        (tmp_path / "book.pseudo").write_text(book, encoding="utf-8")
+        assert pseudo.Script(main).run(engine="native")["x"] == factor
 
 
 def test_a_file_that_comes_to_hide_a_used_one_is_noticed(tmp_path, monkeypatch):
@@ -161,13 +197,13 @@ def test_a_file_that_comes_to_hide_a_used_one_is_noticed(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("changed", "other"),
-    [("cache._compiler_version", lambda: b"another"), ("linker.VERSION", "0.1")],
+    [("cache._compiler_version", lambda: b"another"), ("native.linker.VERSION", "0.1")],
 )
 def test_an_entry_from_another_compiler_is_not_used(changed, other, tmp_path, monkeypatch):
     monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path))
     with mock.patch.object(linker, "compiled", wraps=linker.compiled) as compiled:
         for _ in range(2):
             pseudo.Script(cases.source("x ← 1")).run(engine="native")
-        monkeypatch.setattr(f"pseudo.engines.native.{changed}", other)
+        monkeypatch.setattr(f"pseudo.engines.{changed}", other)
         pseudo.Script(cases.source("x ← 1")).run(engine="native")
     assert compiled.call_count == 2

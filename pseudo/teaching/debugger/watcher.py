@@ -83,7 +83,7 @@ class WatchedScript(Script):
         self.probed = _ProbedCompilation(plain.file, plain.request)
 
     def compile(
-        self, inputs: Mapping[str, Any] | None = None, *, engine: str = "python", **options: Any
+        self, inputs: Mapping[str, Any] | None = None, **options: Any
     ) -> tuple[Compilation, dict[str, Any]]:
         return self.probed, dict(self.values)
 

@@ -1,24 +1,30 @@
-"""Keeps compiled programs in the user's cache folder. An entry is named after all that went into it."""
+"""Keeps the stages of compiled programs in the user's cache folder, each with all that went into it."""
 
 import os
 import sys
+import zlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from pseudo.engines.running import deep_recursion
 from pseudo.folders import ALGORITHMS, GRAMMARS, cache_folder, read_cached, remove_cached, write_cached
+from pseudo.syntax.gc_pause import collection_paused
 
 MOST_BYTES = 200_000_000
 MOST_ENTRIES = 1500
 
-_PACKAGE = Path(__file__).parents[2]
+_PACKAGE = Path(__file__).parents[1]
 
 
-def _digest(text: str) -> str:
-    from hashlib import blake2b
+def _encoded(value: object) -> bytes:
+    return repr(value).encode("utf-8", "surrogatepass")
 
-    return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=16).hexdigest()
+
+def _checksums(data: bytes) -> str:
+    """A digest would do, but `hashlib` is slow to import."""
+    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
 
 
 def _stamps(folder: str | Path) -> list[tuple[str, int, int]]:
@@ -34,33 +40,41 @@ def _stamps(folder: str | Path) -> list[tuple[str, int, int]]:
 @cache
 def _compiler_version() -> bytes:
     """Any change to a file of this package makes another version, as it would make another `.pyc`."""
-    stamps = sorted(stamp for folder in {_PACKAGE, GRAMMARS, ALGORITHMS} for stamp in _stamps(folder))
-    return _digest(repr((sys.version, stamps))).encode()
+    folders = [_PACKAGE, *(each for each in (GRAMMARS, ALGORITHMS) if each.parent != _PACKAGE)]
+    stamps = sorted(stamp for folder in folders for stamp in _stamps(folder))
+    return _checksums(_encoded((sys.version, sys.flags.optimize, stamps))).encode()
 
 
 class Entry:
-    def __init__(self, sort: str, key: object) -> None:
+    def __init__(self, stage: str, key: object) -> None:
         """The `repr` of the key must say all that the contents depend on, but for this package."""
-        root = cache_folder()
-        self._path = root and root / "native" / f"{sort}_{_digest(repr(key))}"
+        root, self._key = cache_folder(), _encoded(key)
+        self._path = root and root / "programs" / f"{stage}_{_checksums(self._key)}"
+
+    @property
+    def _heading(self) -> bytes:
+        """It holds the whole key, so two keys with one name are never taken for each other."""
+        return _compiler_version() + len(self._key).to_bytes(8) + self._key
 
     def read(self) -> Any:
         """Returns None if the entry is missing, damaged, or from another version."""
         contents = self._path and read_cached(self._path)
-        if not (self._path and contents and contents.startswith(_compiler_version())):
+        if not (self._path and contents and contents.startswith(heading := self._heading)):
             return None
         import pickle
 
         with suppress(OSError):
             os.utime(self._path)  # Its time tells `_trim` when it was last used.
-        return pickle.loads(contents.removeprefix(_compiler_version()))
+        with deep_recursion(), collection_paused():
+            return pickle.loads(contents[len(heading) :])
 
     def write(self, value: object) -> None:
+        """A failure only leaves the stage to be made again."""
         import pickle
 
         if self._path:
-            write_cached(self._path, _compiler_version() + pickle.dumps(value))
-            with suppress(OSError):
+            with suppress(OSError, RecursionError, pickle.PicklingError), deep_recursion():
+                write_cached(self._path, self._heading + pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
                 _trim(self._path.parent)
 
 
