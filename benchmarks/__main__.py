@@ -4,11 +4,13 @@ classic   Programs that the compiler is not tuned on, against direct Python.
 tuning    Those that it is tuned on.
 cliffs    Everyday programs, small calls and the debugger, on the Python engine.
 c         Ten classic programs on the native engine, against C at -O3.
-jax       PPO on the native engine, against JAX, which it installs from PyPI into a temporary folder.
+jax       PPO on the native engine, against JAX, which it installs from PyPI into a temporary folder,
+          unless PYTHON_WITH_JAX names a Python that has it.
 rl        Each family of algorithms, against direct Python, and against direct Numba if that is installed.
 boxes     Pasted boxes, against the same algorithms written with no phrases.
 scaling   A step against the number of weights, and memory against the number of steps.
-commands  Whole processes. These go by the wall clock, so they need an idle machine.
+waits     The wait for a run after an edit, and with none. By the wall clock, so on an idle machine.
+commands  Other whole processes, by the wall clock too.
 figures   Four of the book's figures, cold and warm, and a sweep's scaling. These too need an idle machine.
 peers     Other tools, which it installs from PyPI into a temporary folder.
 
@@ -31,6 +33,7 @@ SECTIONS = {
     "rl": ("learning", "show"),
     "boxes": ("boxes", "show"),
     "scaling": ("scaling", "show"),
+    "waits": ("waits", "show"),
     "commands": ("commands", "show"),
     "figures": ("figures", "show"),
     "peers": ("peers", "show"),

@@ -22,6 +22,7 @@ from pseudo.teaching.debugger.watcher import WatchedScript
 
 TARGET = 3
 TOPICS = ("strings", "sets", "tables", "lists")
+ENGINES = ("python", "auto", "native")
 TRACE_ROWS = 100_000
 TRACE_SECONDS = 2
 # Each of these fills its tables in a loop. The second text makes them with `zeros` instead.
@@ -80,7 +81,8 @@ def zeros_rows(effort: Effort) -> Iterator[list[str]]:
 
 
 def call_rows(effort: Effort) -> Iterator[list[str]]:
-    library = pseudo.load(pseudo.Source(small_calls.TEXT, "small_calls"), engine="python")
+    source = pseudo.Source(small_calls.TEXT, "small_calls")
+    libraries = {engine: pseudo.load(source, engine=engine) for engine in ENGINES}
     few, long = [5, 2, 4, 6, 1, 3, 9, 8], np.arange(1_000_000)
     calls: dict[str, tuple[str, Callable[[], tuple[Any, ...]]]] = {
         "two integers": ("euclid", lambda: (832_040, 514_229)),
@@ -92,13 +94,19 @@ def call_rows(effort: Effort) -> Iterator[list[str]]:
     }
     for given, (name, arguments) in calls.items():
         if effort.wants(name):
-            functions = {"direct": getattr(small_calls, name), "load": getattr(library, name)}
-            functions["load"](*arguments())
+            functions = {"direct": getattr(small_calls, name)}
+            for engine, library in libraries.items():
+                if engine != "native" or "million" not in given:  # Machine code needs a copy of it all.
+                    functions[engine] = getattr(library, name)
+                    functions[engine](*arguments())
             trials = {label: partial(with_new, each, arguments) for label, each in functions.items()}
             seconds = compare(name, trials, effort.rounds, calls=2000)
-            ratio = seconds["load"] / seconds["direct"]
-            times = map(report.duration, seconds.values())
-            yield [f"`{name}`", given, *times, report.times(ratio), report.verdict(ratio <= TARGET)]
+            direct = seconds.pop("direct")
+            cells = {
+                engine: f"{report.duration(taken)}, {report.times(taken / direct)}"
+                for engine, taken in seconds.items()
+            }
+            yield [f"`{name}`", given, report.duration(direct), *(cells.get(each, "") for each in ENGINES)]
 
 
 def with_new(function: Callable[..., Any], arguments: Callable[[], tuple[Any, ...]]) -> Callable[[], Any]:
@@ -159,6 +167,11 @@ def show(effort: Effort) -> None:
     )
     note = "CPU time over that of the same program with `zeros`."
     report.table("Tables that a loop fills", note, ["Program", "Time"], zeros_rows(effort))
-    header = ["Procedure", "Given", "Direct", "`load`", "Ratio", within]
-    report.table("Small calls", 'CPU time of one call, with `engine="python"`.', header, call_rows(effort))
+    header = ["Procedure", "Given", "Direct", *(f"`{engine}`" for engine in ENGINES)]
+    report.table(
+        "Small calls",
+        f"CPU time of one call through `load`. The target is {within}.",
+        header,
+        call_rows(effort),
+    )
     report.table("The debugger", "CPU time.", ["What", "Measured", "Target"], debugger_rows(effort))

@@ -75,10 +75,6 @@ def show_start(shell: Shell, effort: Effort) -> None:
         line.append(shell.pseudo("run", shell.write("line.pseudo", f"print {edit} + 1000\n")))
         shell.expect(str(edit + 1000))
     ratio = min(line) / min(bare)
-    numba = min(shell.python("import numba") for _ in range(effort.rounds))
-    shutil.rmtree(shell.cache)
-    native = ("run", "td_lambda", "--engine", "native")
-    cold, warm = shell.pseudo(*native), min(shell.pseudo(*native) for _ in range(effort.rounds))
 
     def row(name: str, seconds: float, baseline: str, base: float, target: str = "") -> list[str]:
         return [
@@ -103,14 +99,6 @@ def show_start(shell: Shell, effort: Effort) -> None:
                 f"≤ 12×: {report.verdict(ratio <= 12)}",
             ),
             row("The same, first ever run", line[0], "pass", min(bare)),
-            row(
-                "`td_lambda`, native, empty cache",
-                cold,
-                "'import numba'",
-                numba,
-                f"< 5 s: {report.verdict(cold < 5)}",
-            ),
-            row("`td_lambda`, native, warm", warm, "'import numba'", numba),
         ],
     )
 
@@ -120,7 +108,7 @@ def show_auto(shell: Shell, effort: Effort) -> None:
 
     def run(engine: str, episodes: int, cold: bool = False) -> float:
         if cold:
-            shutil.rmtree(shell.cache / "native", ignore_errors=True)
+            shutil.rmtree(shell.cache / "programs", ignore_errors=True)
         seconds = shell.pseudo("run", "td_lambda", f"episodes={episodes}", "--seed", SEED, "--engine", engine)
         shell.expect(outcomes.setdefault(episodes, shell.output[shell.output.index("RMS error after") :]))
         return seconds

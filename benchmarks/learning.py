@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
 from random import Random
 from types import ModuleType
 from typing import Any, NamedTuple
 
 import pseudo
 from benchmarks import report
-from benchmarks.baselines import in_numba, in_python
+from benchmarks.baselines import in_python
 from benchmarks.measuring import SEED, Effort, Trial, compare, exported
 
 PLANNING_DISCOUNT = 0.999
@@ -33,7 +35,7 @@ class Case(NamedTuple):
         if self.family == "Planning":
             return partial(function, module.walk_model(size), PLANNING_DISCOUNT)
         return partial(
-            function, in_numba.generator(Random(SEED)) if module is in_numba else Random(SEED), size
+            function, Random(SEED) if module is in_python else module.generator(Random(SEED)), size
         )
 
 
@@ -68,7 +70,7 @@ def per_step(case: Case, baseline: ModuleType, size: int, rounds: int) -> dict[s
         return lambda: lambda: run(*arguments, **seeded, **options)[case.learned]
 
     trials = {"by hand": by_hand}
-    if baseline is in_numba:
+    if baseline is not in_python:
         trials["native"] = trial(script.run, inputs, engine="native")
     else:
         trials["python"] = trial(script.run, inputs, engine="python")
@@ -95,17 +97,23 @@ def show(effort: Effort) -> None:
     cases = [case for case in CASES if effort.wants(case.algorithm)]
     if not cases:
         return
-    native = {case: per_step(case, in_numba, case.native_size, effort.rounds + 1) for case in cases}
+    native = {}
+    if find_spec("numba"):
+        in_numba = import_module("benchmarks.baselines.in_numba")
+        native = {case: per_step(case, in_numba, case.native_size, effort.rounds + 1) for case in cases}
     note = (
         "CPU time for a step (in planning, one state's update), with the files' default inputs, "
         "except that planning is on a long walk and `reinforce` takes smaller steps. "
         "The baselines inline their environment and keep no learning curve."
     )
-    show_ratios("RL on the native engine", note, ["Direct Numba", "Native", "Ratio"], native, 2)
+    if native:
+        show_ratios("RL on the native engine", note, ["Direct Numba", "Native", "Ratio"], native, 2)
+    else:
+        print("> Numba is not installed, so the native engine has no baseline.\n")
     python = {case: per_step(case, in_python, case.python_size, effort.rounds) for case in cases}
     header = ["Direct Python", "Python engine", "Ratio", "Exported", "Ratio"]
-    show_ratios("RL in Python", "The same, on shorter runs. Traces are NumPy vectors.", header, python, 1.5)
-    for case in (case for case in cases if case.algorithm == "td_lambda"):
+    show_ratios("RL in Python", f"{note} Traces are NumPy vectors.", header, python, 1.5)
+    for case in (case for case in native if case.algorithm == "td_lambda"):
         tuned, compiled = python[case]["by hand"], native[case]["native"]
         figures = [report.duration(tuned), report.duration(compiled), report.times(tuned / compiled)]
         report.table(

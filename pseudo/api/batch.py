@@ -79,12 +79,8 @@ class Batch:
     def choose_engines(self, runs: int) -> None:
         """Picks one engine for all of a program's runs, so that where or when each is made cannot matter."""
         for compilation, columns in self.groups.items():
-            is_worth_it = (
-                self.engine == "auto"
-                and compilation.summary.may_move
-                and not self._is_little_work(columns, runs)
-            )
-            if self.engine == "native" or is_worth_it:
+            may_move = self.engine == "auto" and compilation.summary.may_move
+            if self.engine == "native" or (may_move and not self._is_little_work(columns, runs)):
                 self.native.add(compilation)
         self.load()
 

@@ -36,7 +36,7 @@ def call(variant: Variant, values: Sequence[Any], examine: Examiner | None) -> E
     )
     if loaded.engine == "native":
         return _Call(variant, values, settings, examine).run("native")
-    if loaded.engine == "python" or variant.obstacle or not variant.may_be_long:
+    if loaded.engine == "python" or not variant.may_move:
         return in_python(variant, values, settings, None, examine is not None)
     return _Call(variant, values, settings, examine).run("auto")
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from pseudo.api import calls
+from pseudo.api.brief_calls import BriefCalls
 from pseudo.api.lent_arrays import LEAST_ENTRIES, NOT_MADE, Lender
 from pseudo.api.variants import Variant
 from pseudo.api.write_back import refill_ndarray
@@ -48,10 +49,9 @@ def _is_plain_list(kind: Kind) -> bool:
     return is_list(kind) and kind.first == 1 and not kind.has(Trait.UNSET) and _is_plain(kind.element)
 
 
-def _stays_in_python(variant: Variant) -> bool:
-    engine = variant.loaded.engine
+def _starts_in_python_alone(variant: Variant) -> bool:
     is_alone = not (variant.is_open or variant.array_fields or variant.program.is_random)
-    return is_alone and (engine == "python" or (engine == "auto" and not variant.may_be_long))
+    return is_alone and variant.loaded.engine != "native"
 
 
 def _has_a_plain_result(variant: Variant) -> bool:
@@ -67,8 +67,16 @@ def _has_a_plain_result(variant: Variant) -> bool:
 
 def plain_caller(variant: Variant, as_given: bool) -> Caller | None:
     """Returns what calls the variant on the caller's own values, if its result needs no converting."""
-    if not (_stays_in_python(variant) and _has_a_plain_result(variant)):
+    if not (_starts_in_python_alone(variant) and _has_a_plain_result(variant)):
         return None
+    caller = _caller_in_python(variant, as_given)
+    if not variant.may_move:
+        return caller
+    lists = [place for place, each in enumerate(variant.sketches) if isinstance(each, Holder)]
+    return None if variant.program.prints else BriefCalls(variant, caller, lists).make
+
+
+def _caller_in_python(variant: Variant, as_given: bool) -> Caller:
     settings = variant.loaded.settings
     if variant.outlines[0]:
         return lambda values: calls.in_python(variant, values, settings, None, as_given)[0]
@@ -136,7 +144,8 @@ class DirectCalls:
             values = list(arguments)
             for place in places:
                 values[place] = arguments[place].tolist()
-            result = on_copies(values)
+            if (result := on_copies(values)) is NOT_MADE:
+                return NOT_MADE
             for place in written:
                 refill_ndarray(arguments[place], values[place])
             return result

@@ -25,6 +25,10 @@ def compiling_cost(program: Program) -> int:
     return LONG_RUN + LONG_RUN * nodes // _NODES_IN_A_LONG_RUN
 
 
+def starting_cost(entries: int) -> int:
+    return _START + _EACH_ENTRY * entries
+
+
 def entries_in(values: Sequence[Any]) -> int:
     return sum([len(each) for each in values if isinstance(each, list | dict | str)])
 
@@ -44,11 +48,11 @@ class Promotion:
             return math.inf
         if self._depends_on_engine:
             return self._unpaid
-        return 0 if entries >= self._long_from else max(self._unpaid, _START + _EACH_ENTRY * entries)
+        return 0 if entries >= self._long_from else max(self._unpaid, starting_cost(entries))
 
     def note_short_run(self, work: int, entries: int) -> None:
         """Runs that machine code would have made quicker add up, until they have paid for a compile."""
-        if not self._depends_on_engine and work > _START + _EACH_ENTRY * entries:
+        if not self._depends_on_engine and work > starting_cost(entries):
             self._unpaid = max(self._unpaid - work, 0)
 
     def note_long_run(self, entries: int) -> None:

@@ -129,6 +129,7 @@ class Variant:
         ]
         self.depends_on_engine = not self.obstacle and self.compilation.depends_on_engine
         self.promotion = Promotion(compiling_cost(program), self.depends_on_engine)
+        self.may_move = loaded.engine == "auto" and self.may_be_long and not self.obstacle
         self._load(invoke)
 
     def _load(self, invoke: tree.Invoke) -> None:
@@ -136,8 +137,7 @@ class Variant:
         # Without its last line, the main program only gives the shared variables their first values.
         program.main.body.pop()
         self.function, self.result_kind = invoke.function, invoke.kind
-        is_metered = loaded.engine == "auto" and self.may_be_long and not self.obstacle
-        self.engine = engine = self.compilation.metered if is_metered else self.compilation.python
+        self.engine = engine = self.compilation.metered if self.may_move else self.compilation.python
         self._settings, self._rng = loaded.settings, Random(loaded.settings.seed)
         forwarding = loaded.settings._replace(output=lambda line: self._settings.output(line))
         self._namespace = engine.namespace(forwarding, rng=self._rng, fields=loaded.fields)

@@ -149,3 +149,34 @@ def test_results_that_need_converting_are_converted(library):
     assert library.same(numbers) is numbers
     assert (library.maybe(1), library.maybe(0)) == (1, None)
     assert library.from_zero(1).first == 0
+
+
+COUNTING_SORT = """
+function Sort(A, rounds)
+    moves ← 0
+    for r ← 1 to rounds
+        for i ← 1 to length(A) − 1
+            if A[i] > A[i + 1]
+                exchange A[i] ↔ A[i + 1]
+                moves ← moves + 1
+    return moves
+"""
+
+
+@pytest.mark.parametrize("container", [list, np.array])
+def test_a_call_under_auto_that_proves_not_to_be_brief_is_made_once(container):
+    sort = pseudo.load(pseudo.Source(COUNTING_SORT)).sort
+    for size in (3, 60, 3, 60):
+        numbers = container(range(size, 0, -1))
+        assert (sort(numbers, size), list(numbers)) == (size * (size - 1) // 2, [*range(1, size + 1)])
+
+
+def test_the_callers_own_comparisons_are_never_repeated():
+    comparisons = []
+
+    class Counted:
+        def __gt__(self, other):
+            return comparisons.append(other) or False
+
+    pseudo.load(pseudo.Source(COUNTING_SORT)).sort([Counted() for _ in range(11)], 500)
+    assert len(comparisons) == 5000

@@ -32,7 +32,7 @@ def test_a_short_program_loads_no_heavy_library(tmp_path):
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     printed, *modules = done.stdout.split()
     assert printed == "2"
-    assert {"numpy", "rich", "numba", "plotext", "matplotlib"}.isdisjoint(modules)
+    assert {"numpy", "rich", "llvmlite", "plotext", "matplotlib"}.isdisjoint(modules)
 
 
 def test_a_silent_program_shows_its_final_variables(run):
