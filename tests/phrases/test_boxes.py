@@ -101,6 +101,12 @@ def test_a_value_in_a_heading_is_the_default_of_its_input():
     np.testing.assert_array_equal(run(text, inputs)["Q"], run(Q_LEARNING, CLIFF)["Q"])
 
 
+def test_a_table_that_is_set_under_a_heading_is_not_dropped():
+    opening = "Parameters:\n    α = 0.25\n    Q(s, a) = 10, for all s, a\n"
+    text = opening + Q_LEARNING[Q_LEARNING.index("For each episode") :]
+    assert run(text, {"episodes": 1, "limit": 1})["Q"].max() == 10
+
+
 def test_a_box_that_asks_for_random_values_gets_them():
     Q = run(changed(Q_LEARNING, "arbitrarily", "randomly"), CLIFF | {"episodes": 1, "limit": 1})["Q"]
     assert len(np.unique(Q)) > 100

@@ -10,7 +10,7 @@ from pseudo.syntax.phrases.in_force import PhrasesInForce
 from pseudo.syntax.phrases.spelling import respelt, with_minus_signs
 from pseudo.syntax.scanner import HEADING, Row
 from pseudo.syntax.signatures import is_signature
-from pseudo.syntax.tokens import Token, find
+from pseudo.syntax.tokens import Token, after_place, find, key_at
 
 _BULLET_WIDTH = 2
 
@@ -81,5 +81,12 @@ def _may_be_title(tokens: list[Token]) -> bool:
 
 
 def _is_item(tokens: list[Token], heading_column: int, phrases: PhrasesInForce) -> bool:
-    is_step = find(tokens, ("←",)) is not None or tokens[0].key in keywords.HEADERS
+    is_step = find(tokens, ("←",)) is not None or tokens[0].key in keywords.HEADERS or _sets_entries(tokens)
     return tokens[0].column > heading_column and not is_step and not phrases.step_at(tokens, 0, False)[0]
+
+
+def _sets_entries(tokens: list[Token]) -> bool:
+    """Finds `Q(s, a) = 10`, which describes no input."""
+    sign = after_place(tokens, 0)
+    has_number = key_at(tokens, sign) == "=" and key_at(tokens, sign + 1) in ("<number>", "-")
+    return sign > 1 and has_number and tokens[sign + 1].text != "0"
