@@ -62,10 +62,8 @@ def _total(typing: Typing, collection: Kind) -> Kind:
     return INTEGER if element is NEVER else element if is_number(element) else unknown(typing, element)
 
 
-def _change(signature: str, kind: Kind | Rule, python: str, native: str, takes: str) -> Form:
-    return Form(
-        signature, kind, python, native, native_takes=takes, effect=True, mutates=True, gives_value=False
-    )
+def _change(signature: str, kind: Kind | Rule, python: str, native: str | None = None) -> Form:
+    return Form(signature, kind, python, native, effect=True, mutates=True, gives_value=False)
 
 
 def _has(owner: object = None, name: object = None, *_: object) -> bool | None:
@@ -128,9 +126,9 @@ BUILTINS = [
         "copy",
         "library.copy",
         ("A ← [1]\nB ← copy(A)\nB[1] ← 2\nprint A, B", "[1] [2]"),
-        Form("A: ndarray", same, "A.copy()", "copied(site, A)", derivatives=("g",), native_takes="copyable"),
-        Form("A: flat", same, "A.copy()", "copied(site, A)", derivatives=("g",), native_takes="copyable"),
-        Form("A: any", same, "copied(A)", "copied(site, A)", derivatives=("g",), native_takes="copyable"),
+        Form("A: ndarray", same, "A.copy()", "copied(A)", derivatives=("g",)),
+        Form("A: flat", same, "A.copy()", "copied(A)", derivatives=("g",)),
+        Form("A: any", same, "copied(A)", derivatives=("g",)),
     ),
     builtin(
         "append push enqueue",
@@ -140,7 +138,6 @@ BUILTINS = [
             "A: list, x: element",
             _resize,
             "A.append(x)",
-            "append(site, A, x)",
             effect=True,
             mutates=True,
             gives_value=False,
@@ -150,54 +147,54 @@ BUILTINS = [
         "pop",
         "library.pop",
         ("S ← [1, 2]\nprint Pop(S), S", "2 [1]"),
-        Form("A: list", _resize, "A.pop()", "pop(site, A)", effect=True, mutates=True),
+        Form("A: list", _resize, "A.pop()", effect=True, mutates=True),
     ),
     builtin(
         "dequeue",
         "library.dequeue",
         ("Q ← [1, 2]\nprint Dequeue(Q), Q", "1 [2]"),
-        Form("A: list", _resize, "A.pop(0)", "dequeue(site, A)", effect=True, mutates=True),
+        Form("A: list", _resize, "A.pop(0)", "dequeue(A)", effect=True, mutates=True),
     ),
     builtin(
         "top peek",
         "library.top",
         ("print Top([1, 2])", "2"),
-        Form("a: list", _end_of, "a[-1]", "known(site, entry(site, a, len(a) - 1))"),
+        Form("a: list", _end_of, "a[-1]", "last_of(a)"),
     ),
     builtin(
         "front",
         "library.front",
         ("print Front([1, 2])", "1"),
-        Form("a: list", _end_of, "a[0]", "known(site, entry(site, a, 0))"),
+        Form("a: list", _end_of, "a[0]", "first_of(a)"),
     ),
     builtin(
         "insert add",
         "library.insert",
         ("S ← {2}\nInsert(S, 1)\nprint S", "{1, 2}"),
-        _change("S: set, x: any", _include, "S.add(x)", "include(site, S, x)", "set key"),
+        _change("S: set, x: any", _include, "S.add(x)", "include(S, x)"),
     ),
     builtin(
         "remove delete",
         "library.remove",
         ("S ← {1, 2}\nRemove(S, 1)\nprint S", "{2}"),
-        _change("S: set, x: any", NEVER, "S.members.pop(x, None)", "remove_key(site, S, x)", "set key"),
-        _change("A: array, x: any", _resize, "A.remove(x)", "remove_first(site, A, x)", "searchable key"),
-        _change("T: table, x: any", NEVER, "remove(T, x)", "remove_key(site, T, x)", "table key"),
+        _change("S: set, x: any", NEVER, "S.members.pop(x, None)", "remove(S, x)"),
+        _change("A: array, x: any", _resize, "A.remove(x)"),
+        _change("T: table, x: any", NEVER, "remove(T, x)"),
     ),
     builtin(
         "sum",
         "library.sum",
         ("print sum([1, 2, 3])", "6"),
-        Form("A: ndarray", REAL, "float(A.sum())", "A.sum()", derivatives=("g",), reduces="Σ"),
+        Form("A: ndarray", REAL, "float(A.sum())", "total_in_any_order(A)", derivatives=("g",), reduces="Σ"),
         Form(
             "A: matrix",
             lambda typing, a: _total(typing, a.element),
             "A.sum(keepdims=True).item()",
-            False,
+            "total_in_any_order(A)",
             derivatives=("g",),
         ),
-        Form("A: numbers", _total, "sum(A)", False, derivatives=("g",), reduces="Σ"),
-        Form("A: entries", _total, "sum(A)", False),
+        Form("A: numbers", _total, "sum(A)", derivatives=("g",), reduces="Σ"),
+        Form("A: entries", _total, "sum(A)"),
     ),
     builtin(
         "mean average",
@@ -207,7 +204,6 @@ BUILTINS = [
             "A: numbers",
             REAL,
             "sum(not_empty(A)) / len(A)",
-            "mean(unless(site, len(A) == 0, at(site, A)))",
             derivatives=("g / length(A)",),
         ),
     ),
@@ -219,7 +215,6 @@ BUILTINS = [
             "A: numbers",
             REAL,
             "deviation(not_empty(A))",
-            "deviation(unless(site, len(A) == 0, at(site, A)))",
             derivatives=("(g / (length(A) * y)) * (A - mean(A))",),
         ),
     ),
@@ -231,7 +226,6 @@ BUILTINS = [
             "A: sequence",
             INTEGER,
             "place_of_max(A) + first",
-            "place_of_max(unless(site, len(A) == 0, A)) + first",
             derivatives=(None,),
         ),
     ),
@@ -243,7 +237,6 @@ BUILTINS = [
             "A: sequence",
             INTEGER,
             "place_of_min(A) + first",
-            "place_of_min(unless(site, len(A) == 0, A)) + first",
             derivatives=(None,),
         ),
     ),
@@ -255,23 +248,20 @@ BUILTINS = [
             "A: entries",
             _listed,
             "sorted(A)",
-            "sort(listed(site, result, at(site, A)), strings)",
             makes="list",
-            native_takes="listed",
         ),
     ),
     builtin(
         "reversed",
         "library.reversed",
         ("print reversed([1, 2])", "[2, 1]"),
-        Form("s: text", TEXT, "s[::-1]", False),
+        Form("s: text", TEXT, "s[::-1]", "reversal(s)"),
         Form(
             "A: entries",
             _listed,
             "list(A)[::-1]",
-            "reverse(listed(site, result, A))",
+            "reversal(A)",
             makes="list",
-            native_takes="listed",
         ),
     ),
     builtin(
@@ -282,7 +272,6 @@ BUILTINS = [
             "T: table",
             _keys,
             "ordered_keys(T)",
-            "sort(listed(site, result, key_list(at(site, T))), strings)",
             makes="list",
         ),
     ),
@@ -295,27 +284,25 @@ BUILTINS = [
             _listed,
             "list(T)",
             makes="list",
-            native="values_at(site, result, T, sort(snapshot(site, key_list(at(site, T))), strings))",
-            native_takes="table",
         ),
     ),
     builtin(
         "str string",
         "library.str",
         ('print "n = " + str(3)', "n = 3"),
-        Form("x: any", TEXT, "joined(x)", False),
+        Form("x: any", TEXT, "joined(x)"),
     ),
     builtin(
         "ord",
         "library.ord",
         ('print ord("A")', "65"),
-        Form("c: textual", INTEGER, "ord(c)", "code_of(site, c)"),
+        Form("c: textual", INTEGER, "ord(c)"),
     ),
     builtin(
         "chr",
         "library.chr",
         ("print chr(65)", "A"),
-        Form("n: whole", TEXT, "chr(n)", "unless(site, not 0 <= n <= 0x10FFFF, n)"),
+        Form("n: whole", TEXT, "chr(n)"),
     ),
     builtin(
         "is-array",

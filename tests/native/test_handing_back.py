@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import pseudo
-from pseudo.engines.native.layouts import Unsupported
+from pseudo.engines.native.refusals import Unsupported
 from tests import cases
 from tests.native.exactly import described
 
@@ -75,9 +75,7 @@ def load(engine):
 @pytest.fixture
 def eager(monkeypatch):
     """A library on `auto` that tries the native engine first, as it does after a few long calls."""
-    monkeypatch.setattr(
-        "pseudo.api.engine_choice.Attempts._by_the_clock", lambda run: run._native(insist=False)
-    )
+    monkeypatch.setattr("pseudo.api.promotion.Promotion.allowance", lambda *_: 0)
     return load("auto")
 
 
@@ -153,9 +151,7 @@ def test_what_lasts_between_calls_keeps_them_in_python(eager):
 
 def test_an_input_that_was_drawn_is_not_drawn_again(monkeypatch):
     program = cases.source("parameter x ← random()\nfunction Get()\n    return Σ_{i=1}^{2} x")
-    monkeypatch.setattr(
-        "pseudo.api.engine_choice.Attempts._by_the_clock", lambda run: run._native(insist=False)
-    )
+    monkeypatch.setattr("pseudo.api.promotion.Promotion.allowance", lambda *_: 0)
     library = pseudo.load(program, seed=1)
     assert library.get() == library.get() == pseudo.load(program, seed=1, engine="python").get()
 
