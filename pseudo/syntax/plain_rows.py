@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from pseudo.syntax.phrases.in_force import PhrasesInForce
 
 # Each step is imported and taken only if the text shows a sign of needing it, since most texts need none.
-_GUTTER = r"(?m)^\s*[|∣｜]|[\u2500-\u257f]"
+_GUTTER = r"(?m)^[^\S\n]*[|∣｜]|[\u2500-\u257f]"
 _DECORATION = (
     r"⁺(?![⁰¹²³⁴-⁹])|[*∗](?:[(\[][^\n←=]*[)\]])?\s*(?:←|<-|:?=)|\^\{?\w+\}?\s*(?:←|<-|:?=|∈)|parameter \w+\^"
 )
@@ -22,7 +22,7 @@ _CASE = r"(?i)(?:←|=|<-)(?:(?!then).)*[^\s←=(,] +if "
 def plain_rows(
     rows: list[Row], faults: Faults, inputs: Collection[str], phrases: "PhrasesInForce | None"
 ) -> list[Row]:
-    text = faults.source.text
+    text = faults.source.text.lstrip("\n")  # The body of a phrase comes after as many empty lines as precede it.
     is_page = phrases is not None and phrases.owner is None
     if re.search(_GUTTER, text):
         from pseudo.syntax.gutters import without_gutters
