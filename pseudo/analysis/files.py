@@ -140,6 +140,13 @@ class Loader:
         self._searches.append((search, path := search()))
         return self.load(path)
 
+    def take_shipped_files(self, earlier: Loader, but_not: File) -> None:
+        """They use only each other, so nothing that a user edits can change how they are parsed."""
+        files = earlier.files.items()
+        self.files |= {
+            path: each for path, each in files if each is not but_not and is_shipped(each.source.path)
+        }
+
     def users_texts(self) -> list[tuple[str, str]]:
         """Lists the path and the text of each file that has been read, but for the shipped ones."""
         return [(str(path), text) for path, text in self._texts.items() if not is_shipped(path)]

@@ -87,14 +87,16 @@ class Script:
             str(source.path),
             given,
         )
-        self._parsed = Entry("parsed", (self._text_key, encoding))
+        # The entry outlives an edit, which leaves the shipped files in it as good as before.
+        self._parsed = Entry("parsed", (self._text_key[1:], encoding))
         with deep_recursion():
-            stored: tuple[Loader, File] | None = self._parsed.read()
-            self._is_stored = bool(stored and stored[0].is_current())
-            if stored and self._is_stored:
-                self.loader, self.file = stored
-            else:
-                self.file = self.loader.parse_despite_faults(source, given)
+            loader, file = self._parsed.read() or (None, None)
+            self._is_stored = bool(file and file.source.text == source.text and loader.is_current())
+            if self._is_stored:
+                self.loader = loader
+            elif loader:
+                self.loader.take_shipped_files(loader, but_not=file)
+            self.file: File = file if self._is_stored else self.loader.parse_despite_faults(source, given)
             if self.file.faults:
                 _raise_every_fault(self.file, given)
         self.inputs = Inputs(self.file)
