@@ -3,55 +3,78 @@
 import os
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from benchmarks import report
-from benchmarks.commands import new_shell
+from benchmarks.commands import Shell, new_shell
 from benchmarks.measuring import SEED, Effort
+from pseudo.analysis.files import shipped
 
 BOX = Path(__file__).parents[1] / "tests" / "phrases" / "boxes" / "td_lambda.pseudo"
 NATIVE = ("--engine", "native", "--seed", SEED)
-# Each has its words, and its targets when newly edited and when unchanged.
-COMMANDS: dict[str, tuple[tuple[object, ...], float | None, float | None]] = {
-    "`run td_lambda --engine native`": (("run", "td_lambda", *NATIVE), 8, 3),
-    "The same, of the pasted box": (("run", BOX, "env=random_walk(19)", *NATIVE), 8, 3),
-    "`run ppo`, training included": (("run", "ppo", "--seed", SEED), 35, None),
-    "`run td_lambda`, which stays in Python": (("run", "td_lambda", "--seed", SEED), None, None),
-    "`run value_iteration`, likewise": (("run", "value_iteration"), None, None),
-    **{f"`figure {name}`": (("figure", name), 20, None) for name in ("7.2", "12.6", "12.8")},
+# Each has its program, its further words, and its targets when newly edited and when unchanged.
+RUNS: dict[str, tuple[Path, tuple[object, ...], tuple[float | None, float | None]]] = {
+    "`run td_lambda --engine native`": (shipped()["td_lambda"], NATIVE, (8, 3)),
+    "The same, of the pasted box": (BOX, ("env=random_walk(19)", *NATIVE), (8, 3)),
+    "`run ppo`, training included": (shipped()["ppo"], ("--seed", SEED), (35, None)),
+    "`run td_lambda`, which stays in Python": (shipped()["td_lambda"], ("--seed", SEED), (None, None)),
+    "`run value_iteration`, likewise": (shipped()["value_iteration"], (), (None, None)),
 }
+FIGURES, FIGURE_TARGET = ("7.2", "12.6", "12.8"), 20
+Times = list[tuple[float, float]]  # Each is a wall time and a CPU time.
 
 
 def timed(command: Callable[[], float]) -> tuple[float, float]:
-    """Returns the wall time and the CPU time. Windows does not count the second."""
+    """Windows does not count the CPU time."""
     before = os.times()
     wall = command()
     after = os.times()
     return wall, after.children_user + after.children_system - before.children_user - before.children_system
 
 
+def before_and_after(
+    shell: Shell, words: tuple[object, ...], change: Callable[[], None], rounds: int
+) -> list[Times]:
+    """Times a command just after each change, and then once more."""
+    changed, unchanged = Times(), Times()
+    for _ in range(rounds):
+        change()
+        for times in (changed, unchanged):
+            times.append(timed(partial(shell.pseudo, *words)))
+    return [changed, unchanged]
+
+
+def edit(shell: Shell, path: Path) -> None:
+    """A new comment stands for any edit, once the machine code that it would have spared is gone."""
+    path.write_text(path.read_text(encoding="utf-8") + "\n△ edited\n", encoding="utf-8")
+    for entry in shell.cache.glob("programs/code_*"):
+        entry.unlink()
+
+
 def show(effort: Effort) -> None:
-    rows = []
+    found = {}
     with new_shell() as shell:
-        shell.pseudo("run", "euclid")  # It caches the grammar, as any earlier command would have.
-        imports = [timed(lambda: shell.python("import numpy")) for _ in range(4 * effort.rounds)]
-        unit, cpu_unit = min(wall for wall, _ in imports), min(cpu for _, cpu in imports)
-
-        def cell(times: list[tuple[float, float]], target: float | None) -> str:
-            wall, cpu = map(min, zip(*times, strict=True))
-            verdict = f", ≤ {target}: {report.verdict(wall / unit <= target)}" if target else ""
-            in_cpu_time = f"; {cpu / cpu_unit:.1f} of CPU" if cpu_unit else ""
-            return f"{wall / unit:.1f} ({report.duration(wall)}{in_cpu_time}){verdict}"
-
-        for name, (words, *targets) in COMMANDS.items():
+        imports = [timed(partial(shell.python, "import numpy")) for _ in range(4 * effort.rounds)]
+        for name, (original, words, targets) in RUNS.items():
             if effort.wants(name):
-                edited, unchanged = [], []
-                for _ in range(effort.rounds):
-                    shutil.rmtree(shell.cache / "programs", ignore_errors=True)
-                    for times in (edited, unchanged):
-                        times.append(timed(lambda words=words: shell.pseudo(*words)))
-                rows.append([name, *map(cell, (edited, unchanged), targets)])
-    note = (
-        f"Wall time in units of {report.duration(unit)}. A newly edited program finds no stage in the cache."
-    )
+                path = Path(shutil.copy(original, shell.folder / "mine.pseudo"))
+                shell.pseudo("run", path, *words)
+                change = partial(edit, shell, path)
+                found[name] = before_and_after(shell, ("run", path, *words), change, effort.rounds), targets
+        for number in FIGURES:
+            if effort.wants(name := f"`figure {number}`"):
+                change = partial(shutil.rmtree, shell.cache / "programs", ignore_errors=True)
+                times = before_and_after(shell, ("figure", number), change, effort.rounds)
+                found[name] = times, (FIGURE_TARGET, None)
+    unit, cpu_unit = map(min, zip(*imports, strict=True))
+
+    def cell(times: Times, target: float | None) -> str:
+        wall, cpu = map(min, zip(*times, strict=True))
+        verdict = f", ≤ {target}: {report.verdict(wall / unit <= target)}" if target else ""
+        in_cpu_time = f"; {cpu / cpu_unit:.1f} by CPU time" if cpu_unit else ""
+        return f"{wall / unit:.1f} ({report.duration(wall)}{in_cpu_time}){verdict}"
+
+    rows = [[name, *map(cell, *each)] for name, each in found.items()]
+    note = f"Wall time, in units of {report.duration(unit)}. A figure is first made with no program cached."
     report.table("The wait for a command", note, ["Command", "Newly edited", "Unchanged"], rows)

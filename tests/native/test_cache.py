@@ -12,6 +12,7 @@ from unittest import mock
 import pytest
 
 import pseudo
+from pseudo.analysis.files import Loader
 from pseudo.engines import cache
 from pseudo.engines.native import linker
 from pseudo.folders import read_cached, write_cached
@@ -174,6 +175,16 @@ def test_a_fault_in_code_from_another_process_is_told_in_full(engine, pseudo_com
     )
     assert list((tmp_path / "cache").rglob("summary_*"))
     assert "out of bounds" in first.stderr and first.stderr == second.stderr
+
+
+def test_an_edit_reads_only_the_users_own_files_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path / "cache"))
+    main, parse = tmp_path / "main.pseudo", Loader.parse_despite_faults
+    for size, parsed in ((5, 2), (7, 1)):
+        main.write_text(f"use random_walk\nx ← random_walk({size}).states", encoding="utf-8")
+        with mock.patch.object(Loader, "parse_despite_faults", autospec=True, side_effect=parse) as counted:
+            assert pseudo.Script(main).run(engine="native")["x"] == size
+        assert counted.call_count == parsed
 
 
 def test_an_edited_phrasebook_is_noticed(tmp_path, monkeypatch):

@@ -22,6 +22,7 @@ from pseudo.engines.native.thread import call_on_native_thread, is_native_thread
 from pseudo.engines.running import Settings, deep_recursion
 from pseudo.library.operators import INTEGER_POWER, POWERS_ARE_WHOLE
 from pseudo.runtime.values import Symbol
+from pseudo.syntax.gc_pause import collection_paused
 
 if TYPE_CHECKING:
     from pseudo.engines.native.emitter.program import Emitted
@@ -75,7 +76,7 @@ class NativeEngine:
         target = load_linker().this_machine()
         from pseudo.engines.native.emitter.program import emit
 
-        with deep_recursion():
+        with deep_recursion(), collection_paused():
             return emit(self._program(), target)
 
     def site(self, number: int) -> Site:
