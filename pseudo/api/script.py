@@ -80,7 +80,7 @@ class Script:
         self.loader = Loader(encoding)
         source = program if isinstance(program, Source) else self.loader.read(locate(program))
         given = [plain(name) for name in input_names]
-        self._text_key = (
+        self.text_key: tuple[object, ...] = (
             source.text,
             source.name,
             source.path and os.path.abspath(source.path),
@@ -88,7 +88,7 @@ class Script:
             given,
         )
         # The entry outlives an edit, which leaves the shipped files in it as good as before.
-        self._parsed = Entry("parsed", (self._text_key[1:], encoding))
+        self._parsed = Entry("parsed", (self.text_key[1:], encoding))
         with deep_recursion():
             loader, file = self._parsed.read() or (None, None)
             self._is_stored = bool(file and file.source.text == source.text and loader.is_current())
@@ -129,7 +129,7 @@ class Script:
         used = _used_sources(file)
         names = [(name, str(source.path)) for name, source in used]
         characters = len(file.source.text) + sum(len(source.text) for _, source in used)
-        return Stages((self._text_key, self.loader.users_texts(), names, request_key), characters)
+        return Stages((self.text_key, self.loader.users_texts(), names, request_key), characters)
 
     def run(
         self,
@@ -156,8 +156,8 @@ class Script:
         for host in hosts:
             host.begin_run(settings.seed)
         results, used = run_on(engine, compilation, data, settings)
-        if compilation.stages.is_cached and not self._is_stored:
-            self._store_parsed_files()
+        if compilation.stages.is_cached:
+            self.store_parsed_files()
         kinds = summary.result_kinds
         if not summary.shows_results:
             results = {name: value for name, value in results.items() if not holds_objects(kinds[name])}
@@ -179,10 +179,11 @@ class Script:
         result.is_random = bool(hosts) or summary.is_random
         return result
 
-    def _store_parsed_files(self) -> None:
+    def store_parsed_files(self) -> None:
         """They are worth the room only if the stages that follow are kept too."""
-        self._is_stored = True
-        self._parsed.write((self.loader, self.file))
+        if not self._is_stored:
+            self._is_stored = True
+            self._parsed.write((self.loader, self.file))
 
     def check(self, inputs: Mapping[str, Any] | None = None) -> list[Diagnostic]:
         """Gives the warnings and notes, or raises PseudoError with every fault that shows without running."""

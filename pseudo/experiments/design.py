@@ -113,7 +113,7 @@ class Design:
 
     def _add(self, plan: Plan, texts: list[str]) -> None:
         script = plan.script
-        measured = _Measured(script, measures.with_measures(script.file, texts))
+        measured = _Measured(script, texts)
         checked: set[Compilation] = set()
         for inputs, shown in zip(plan.given(), plan.shown(), strict=True):
             try:
@@ -124,16 +124,17 @@ class Design:
                 measures.check_kinds(compilation, texts)
                 checked.add(compilation)
                 # The measures may have caused some notices, as by leaving a result unread.
-                if compilation.program.notices:
-                    announce(script.compile(inputs)[0].program.notices)
+                if compilation.summary.notices:
+                    announce(script.compile(inputs)[0].summary.notices)
             self.settings.append(Setting(plan.label, shown, texts))
             self.cases.append(Case(compilation, [v for v in values.values() if not isinstance(v, FileValue)]))
+        script.store_parsed_files()
 
     @property
     def is_random(self) -> bool:
         compilations = {case.compilation for case in self.cases}
         hosts = (isinstance(value, Host) for each in self.settings for value in each.inputs.values())
-        return any(hosts) or any(each.program.is_random for each in compilations)
+        return any(hosts) or any(each.summary.is_random for each in compilations)
 
     @property
     def measure_kinds(self) -> list[list[Kind]]:
@@ -167,8 +168,13 @@ def identity(plans: Sequence[Plan], settings: Sequence[Setting]) -> dict[str, An
 
 
 class _Measured(Script):
-    def __init__(self, script: Script, file: File) -> None:
+    """This is a program that returns the measures in place of its own results."""
+
+    def __init__(self, script: Script, texts: list[str]) -> None:
+        file = measures.with_measures(script.file, texts)
         vars(self).update(vars(script), file=file, inputs=Inputs(file), _compilations={})
+        # The cache must not take it for the program as written, or for one with other measures.
+        self.text_key = *script.text_key, texts
 
 
 def takes(script: Script, name: str) -> bool:

@@ -187,6 +187,18 @@ def test_an_edit_reads_only_the_users_own_files_again(tmp_path, monkeypatch):
         assert counted.call_count == parsed
 
 
+@pytest.mark.parametrize("engine", ["native", "python"])
+def test_a_sweeps_measures_are_part_of_its_program(engine, tmp_path, monkeypatch):
+    monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path))
+    monkeypatch.setattr("pseudo.api.stages.LONG_TEXT", 0)
+    source = cases.source("parameter n ← 3\nx ← n\nreturn x")
+    for _ in range(2):
+        for factor in (2, 5):
+            (row,) = pseudo.sweep(source, measure=f"{factor} * x", engine=engine)
+            assert row.mean == 3 * factor
+        assert pseudo.run(source, engine=engine)["x"] == 3
+
+
 def test_an_edited_phrasebook_is_noticed(tmp_path, monkeypatch):
     monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path / "cache"))
     (main := tmp_path / "main.pseudo").write_text("use book\nx ← 1\nenlarge x", encoding="utf-8")
