@@ -30,6 +30,7 @@ class Expansion(Source):
     """This is one use of a phrase's text. A place in it is reported at its `origin`, the words as written."""
 
     def __init__(self, template: Source, origin: "Span") -> None:
+        self.template = template
         self.text = template.text
         self.name, self.path, self.lines = origin.source.name, origin.source.path, origin.source.lines
         self.origin = origin

@@ -23,6 +23,7 @@ from pseudo.syntax.source_files import read_source
 
 if TYPE_CHECKING:
     from pseudo.analysis.phrases.reading import PhraseReader
+    from pseudo.syntax.phrases.in_force import PhrasesInForce
 
 MOST_USE_DEPTH = 50
 PHRASEBOOKS = ALGORITHMS / "phrasebooks"
@@ -39,6 +40,7 @@ class File:
         self.faults: tuple[Diagnostic, ...] = ()  # These are its syntax faults.
         self.notes: tuple[Diagnostic, ...] = ()
         self.written: nodes.Block = ()  # This is its body before any phrases were expanded.
+        self.phrases: PhrasesInForce | None = None
 
     @property
     def procedures(self) -> list[nodes.Procedure]:
@@ -84,7 +86,7 @@ class File:
     def with_body(self, body: Iterable[nodes.Statement]) -> File:
         twin = File(self.source)
         twin.body, twin.uses, twin.faults = tuple(body), dict(self.uses), self.faults
-        twin.notes, twin.written = self.notes, self.written
+        twin.notes, twin.written, twin.phrases = self.notes, self.written, self.phrases
         return twin
 
 
@@ -174,7 +176,7 @@ class Loader:
         if listing.faults and not self.depth:
             listing = self._phrases.as_pasted(file, listing, procedures_of, inputs)
         file.written = file.body = listing.program.body
-        file.faults = listing.faults
+        file.faults, file.phrases = listing.faults, listing.phrases
         if listing.phrases:
             self._phrases.expand(file, listing, checks_all=not is_shipped(source.path))
         if file.faults:
