@@ -13,8 +13,8 @@ from typing import NamedTuple
 from unittest import mock
 
 import pseudo
+from pseudo.api import formatting
 from pseudo.api.inputs import Typed
-from pseudo.syntax.formatter import format_source
 
 PROGRAMS = Path(__file__).parent / "programs"
 
@@ -65,4 +65,4 @@ def run_exported(program, inputs=None):
 
 
 def formatted(program):
-    return format_source(source(program))[0]
+    return formatting.formatted(source(program))[0]

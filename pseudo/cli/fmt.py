@@ -2,19 +2,15 @@
 
 import argparse
 import sys
-from collections.abc import Callable
 from pathlib import Path
 
-from pseudo.analysis.files import Loader, find_used
+from pseudo.api.formatting import formatted
 from pseudo.api.writing import write_file
 from pseudo.catalogue import words
 from pseudo.cli import options
 from pseudo.cli.terminal import note, report
 from pseudo.diagnostics import PseudoError
 from pseudo.engines.running import deep_recursion
-from pseudo.source import Source
-from pseudo.syntax import nodes
-from pseudo.syntax.formatter import format_source
 from pseudo.syntax.source_files import decode, read_source
 
 
@@ -48,7 +44,7 @@ def _format(name: str, encoding: str, only_check: bool) -> int:
         else read_source(Path(name), encoding)
     )
     with deep_recursion():
-        text, notes = format_source(source, _names_in_used_files(source, encoding))
+        text, notes = formatted(source, encoding)
     for line in notes:
         note(line)
     changes = text != source.text or encoding.lower().replace("-", "") != "utf8"
@@ -62,11 +58,3 @@ def _format(name: str, encoding: str, only_check: bool) -> int:
         write_file(Path(name), text)
         note(words("commands.rewrote", name=name))
     return 0
-
-
-def _names_in_used_files(source: Source, encoding: str) -> Callable[[nodes.Name], list[str]]:
-    def names(used: nodes.Name) -> list[str]:
-        file = Loader(encoding).load(find_used(used.text, source, used.span))
-        return [used.text, *(procedure.name.text for procedure in file.procedures)]
-
-    return names

@@ -1,6 +1,6 @@
 """Rewrites any accepted spelling into the base notation."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from itertools import zip_longest
 
@@ -30,7 +30,10 @@ def format_source(source: Source, known: Known | None = None) -> tuple[str, list
     tight = respelling.doubtful_hyphens(program, bool(missing))
     updates = dict(respelling.updates(program))
     # `f[x] ← e` makes `f` look like a variable, which can change how a hyphen reads; then `x.f` stays.
-    for substitutes in (updates | dict(respelling.fields(program)), updates):
+    attempts = [updates | dict(respelling.fields(program)), updates]
+    if any(isinstance(statement, n.PhraseText) for statement in program.body):
+        del attempts[0]  # A phrase's slots are printed as they were typed.
+    for substitutes in attempts:
         text = Printer(ExpressionPrinter(substitutes, tight, breaks=True)).program(program)
         changed = _first_change(program, substitutes, Source(text, source.name), procedures)
         if changed is None:
@@ -52,14 +55,18 @@ def _first_change(
     return None
 
 
-def outline(root: n.Node, substitutes: Mapping[n.Node, n.Node]) -> Iterator[tuple[n.Node, list[object]]]:
+def outline(
+    root: n.Node, substitutes: Mapping[n.Node, n.Node], skipped: Collection[str] = ()
+) -> Iterator[tuple[n.Node, list[object]]]:
     """Yields each node, parents first, with all that it holds but its children and its place in the text."""
-    pending = [root]
+    pending, skipped = [root], {"span", "level_body", *skipped}
     while pending:
         node = substitutes.get(pending[-1], pending[-1])
         pending[-1:] = reversed(list(node.children()))
-        held = (value for name, value in vars(node).items() if name not in ("span", "level_body"))
-        yield node, [type(node), *map(_shape, held)]
+        held = {name: value for name, value in vars(node).items() if name not in skipped}
+        if isinstance(node, n.Worded | n.WordedValue):
+            held["definition"] = node.definition.headers[0].text  # Each reading makes its own object.
+        yield node, [type(node), *map(_shape, held.values())]
 
 
 def _shape(value: object) -> object:
