@@ -11,6 +11,7 @@ class Source:
     """The text of one program, as typed, with every line end made `\\n`."""
 
     origin: "Span | None" = None
+    is_implied = False
 
     def __init__(self, text: str, name: str = "<program>", path: Path | None = None) -> None:
         self.text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
@@ -27,10 +28,14 @@ class Source:
 
 
 class Expansion(Source):
-    """This is one use of a phrase's text. A place in it is reported at its `origin`, the words as written."""
+    """This is one use of a phrase's text. A place in it is reported at its `origin`, the words as written.
 
-    def __init__(self, template: Source, origin: "Span") -> None:
-        self.template = template
+    What `is_implied` is a default or a page's frame. No line says it, and its origin only needs it.
+    """
+
+    def __init__(self, template: Source, words: "Span", is_implied: bool = False) -> None:
+        origin = words.written
+        self.is_implied = is_implied or words.source.is_implied
         self.text = template.text
         self.name, self.path, self.lines = origin.source.name, origin.source.path, origin.source.lines
         self.origin = origin

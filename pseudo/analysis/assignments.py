@@ -127,9 +127,12 @@ def _whole_dimension(cx: Context, target: nodes.Apply, given: list[indexing.Subs
     before = [[clone(part) for part in subscript] for subscript in given]
     if any(tree.has_effects(part) for subscript in before for part in subscript):
         return [cx.refuse("kinds.index-called-twice", target.span)]
-    array = indexing.index(cx, target.span, cx.expression(target.head), before)
-    first, length = cx.first_index(clone(array)), cx.operate(target.span, "length", array)
-    return [first, cx.operate(target.span, "+", length, cx.plus(clone(first), -1))]
+    return _bounds(cx, target.span, indexing.index(cx, target.span, cx.expression(target.head), before))
+
+
+def _bounds(cx: Context, span: Span, array: tree.Expression) -> indexing.Subscript:
+    first, length = cx.first_index(clone(array)), cx.operate(span, "length", array)
+    return [first, cx.operate(span, "+", length, cx.plus(clone(first), -1))]
 
 
 def _write_all(cx: Context, span: Span, places: list[tree.Expression], value: tree.Expression) -> tree.Block:
@@ -178,6 +181,7 @@ def _write_column(cx: Context, column: tree.Reduce, value: tree.Expression) -> t
     position = cx.temporary(span, "position", cx.first_index(value).kind)
     lengths = [cx.operate(span, "length", clone(each)) for each in (rows, value)]
     failure = tree.failure("faults.subarray-length", span, size=clone(lengths[0]), given=clone(lengths[1]))
+    turn, items = _turns_through(cx, column)
     body = _write(cx, entry, indexing.index(cx, span, clone(value), [[clone(position)]]))
     return [
         tree.If(
@@ -187,13 +191,26 @@ def _write_column(cx: Context, column: tree.Reduce, value: tree.Expression) -> t
             [],
         ),
         assign(position, cx.first_index(clone(value))),
-        tree.For(
-            span,
-            [*body, assign(position, cx.plus(clone(position), 1))],
-            tree.Read(span, column.index.kind, [], column.index),
-            rows,
-        ),
+        tree.For(span, [*body, assign(position, cx.plus(clone(position), 1))], turn, items),
     ]
+
+
+def _turns_through(cx: Context, column: tree.Reduce) -> tuple[tree.Read, tree.Expression]:
+    """Gives the variable and the items of a loop over a column's rows.
+
+    Where it can, it makes the column reach each row by its index, since ∇ follows no second name for a row.
+    """
+    span, (rows, entry) = column.span, column.operands
+    matrix = rows.operands[0] if isinstance(rows, tree.Slice) else rows
+    if not (isinstance(rows, tree.Slice) and is_array(matrix.kind)) or tree.has_effects(rows):
+        return tree.Read(span, column.index.kind, [], column.index), rows
+    counter = cx.temporary(span, f"{column.index.name} index", INTEGER)
+    for part in list(entry.walk()):
+        for position, operand in enumerate(part.operands):
+            if isinstance(operand, tree.Read) and operand.variable is column.index:
+                part.operands[position] = tree.Entry(span, operand.kind, [clone(matrix), clone(counter)])
+    ends = [clone(each) for each in rows.operands[1:]] or _bounds(cx, span, clone(matrix))
+    return counter, tree.Steps(span, INTEGER, [*ends, literal(span, 1)])
 
 
 def place(cx: Context, target: nodes.Expression, value: Kind) -> tree.Expression:

@@ -47,6 +47,7 @@ BUILTINS = [
             _listed,
             "[*A, *B]",
             "listed(site, result, A, B)",
+            derivatives=("g[1…length(A)]", "g[length(A) + 1…length(g)]"),
             makes="list",
             native_takes="listed listed",
         ),

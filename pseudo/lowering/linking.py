@@ -11,6 +11,7 @@ from pseudo.core.program import Function, Program, Unit, Variable
 from pseudo.lowering import python
 from pseudo.lowering.names import RESERVED, RESERVED_IN_MODULE, Names, class_name, snake_case
 from pseudo.lowering.table_keys import KeyPlaces, declares_hidden_tables, key_places
+from pseudo.syntax.names import as_written
 
 
 class Site(NamedTuple):
@@ -116,7 +117,7 @@ class Linker:
         if function is self.program.main:
             return "main"
         if function.procedure:
-            return self._scope(unit).take(snake_case(function.name))
+            return self._scope(unit).take(snake_case(as_written(function.name)))
         return "__init__" if unit.is_object else self.module_names.take(f"set_up_{snake_case(unit.name)}")
 
 

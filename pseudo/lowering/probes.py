@@ -1,19 +1,12 @@
-"""Lowers a program with probes in it, so that a run can be watched line by line.
-
-Lines and tests are marked before the transforms, which may spread one line over several statements.
-"""
+"""Lowers a program with probes in it, so that a run can be watched line by line."""
 
 import ast
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import Any, Protocol
 
 from pseudo.core import tree
-from pseudo.core.kinds import BOOLEAN
-from pseudo.core.program import Program
 from pseudo.lowering import python
 from pseudo.lowering.statements import Code, FunctionLowering
-from pseudo.source import Source, Span
 from pseudo.syntax import nodes
 
 
@@ -22,6 +15,12 @@ class Probe(Protocol):
 
     def line(self, site: int) -> None:
         """A line is about to run; for a loop, its test is."""
+
+    def resumes(self, site: int) -> None:
+        """A phrase's loop goes round. That is a step, unless no other line has run since its last."""
+
+    def unwritten(self) -> None:
+        """What a phrasebook supplies, with no line that says it, is about to run."""
 
     def tested(self, outcome: bool) -> bool:
         """Returns `outcome`."""
@@ -46,6 +45,14 @@ class Line(tree.Expression):
     statement: nodes.Statement
 
 
+class Resumed(Line):
+    """Reports that the phrase `statement` takes over again from the lines under it."""
+
+
+class Unwritten(tree.Expression):
+    """Reports that what follows belongs to no line."""
+
+
 class Tested(tree.Expression):
     """Reports the value of its one operand, and has that value."""
 
@@ -57,61 +64,6 @@ class Counted(tree.For):
     header: Line | None = None
 
 
-def add_probes(program: Program, syntax: Iterable[nodes.Node]) -> Program:
-    """Marks each line that comes from a statement in `syntax`."""
-    marker = _Marker(syntax)
-    for function in program.functions:
-        function.body = marker.block(function.body)
-    return program
-
-
-class _Marker:
-    def __init__(self, syntax: Iterable[nodes.Node]) -> None:
-        self.statements: dict[Source, list[nodes.Statement]] = {}
-        for node in sorted(syntax, key=lambda node: node.span.start):
-            if isinstance(node, nodes.Statement) and not isinstance(node, nodes.Comment):
-                self.statements.setdefault(node.span.source, []).append(node)
-
-    def origin(self, statement: tree.Statement) -> nodes.Statement | None:
-        if not statement.written or isinstance(statement, tree.Comment):
-            return None
-        candidates = self.statements.get(statement.span.source, [])
-        place = bisect_right(candidates, statement.span.start, key=lambda node: node.span.start)
-        node = candidates[place - 1] if place else None
-        if isinstance(node, nodes.Parameter):
-            # An input that was given is no step.
-            works = isinstance(statement, tree.Assign) and not isinstance(statement.value, tree.Read)
-            return node if works else None
-        return node
-
-    def block(self, block: tree.Block) -> tree.Block:
-        marked: tree.Block = []
-        for statement in block:
-            for inner in statement.blocks():
-                inner[:] = self.block(inner)
-            node = self.origin(statement)
-            marked += self.statement(statement, node) if node else [statement]
-        return marked
-
-    def statement(self, statement: tree.Statement, node: nodes.Statement) -> tree.Block:
-        def line(span: Span = node.span) -> Line:
-            return Line(span, BOOLEAN, [], node)
-
-        def tested(condition: tree.Expression) -> Tested:
-            return Tested(condition.span, BOOLEAN, [condition])
-
-        if isinstance(statement, tree.While | tree.Repeat):
-            span = node.condition.span if isinstance(node, nodes.Repeat) else node.span
-            statement.condition = tested(tree.Logical(span, BOOLEAN, [line(span), statement.condition], "or"))
-            return [statement]
-        if isinstance(statement, tree.If) and isinstance(node, nodes.If):
-            statement.condition = tested(statement.condition)
-        elif isinstance(statement, tree.For):
-            statement = Counted(**vars(statement), header=line())
-            statement.leaves_counter = True  # The last test is a step too.
-        return [tree.Evaluate(node.span, line()), statement]
-
-
 class ProbedLowering(FunctionLowering):
     """Lowers a program that has been through `add_probes`."""
 
@@ -120,7 +72,9 @@ class ProbedLowering(FunctionLowering):
 
     def unlocated(self, node: tree.Expression) -> ast.expr:
         if isinstance(node, Line):
-            return self.helper("probe.line", self.site(node))
+            return self.helper("probe.resumes" if isinstance(node, Resumed) else "probe.line", self.site(node))
+        if isinstance(node, Unwritten):
+            return self.helper("probe.unwritten")
         if isinstance(node, Tested):
             return self.helper("probe.tested", self.expression(node.operands[0]))
         return super().unlocated(node)

@@ -11,6 +11,7 @@ from pseudo.syntax.scanner import HEADING, Row, Scanner
 from pseudo.syntax.tokens import Token
 
 _BULLET = re.compile(r"[-*+•·] ")
+_HANGING_WORD = re.compile(r"(?i)(?:do|then|else)\s+")
 
 
 class WrittenRow(NamedTuple):
@@ -55,4 +56,8 @@ def whole_line(span: Span) -> Span:
     span = span.written
     rows, end = written_rows(span.source), span._replace(start=max(span.start, span.end - 1))
     first, last = rows.get(span.line), rows.get(end.line)
-    return without_bullet(first.code).to(last.code) if first and last else span
+    if not (first and last):
+        return span
+    line = without_bullet(first.code).to(last.code)
+    hanging = _HANGING_WORD.match(line.source.text, line.start, span.start)
+    return line._replace(start=hanging.end()) if hanging else line

@@ -56,7 +56,8 @@ class _Lowering:
         done: list[n.Statement] = []
         for place, statement in enumerate(block):
             if statement in self.leaves:
-                done += [replace(_set(self.flag, "true"), span=statement.span)] if self.flag else []
+                place = self.flag.span if self.flag and in_loop else statement.span
+                done += [replace(_set(self.flag, "true"), span=place)] if self.flag else []
                 return (*done, n.Jump(statement.span, "break")) if in_loop else tuple(done)
             if self.leaves.isdisjoint(n.statements([statement])):
                 done.append(statement)
@@ -73,11 +74,8 @@ class _Lowering:
                 assert isinstance(statement, n.LOOPS)
                 done.append(replace(statement, body=self.block(statement.body, in_loop=True)))
                 if in_loop:
-                    done.append(
-                        n.If(
-                            statement.span, self._has_left(statement), (n.Jump(statement.span, "break"),), ()
-                        )
-                    )
+                    has_left = self._has_left(statement)
+                    done.append(n.If(has_left.span, has_left, (n.Jump(has_left.span, "break"),), ()))
             if not in_loop and any(
                 isinstance(each, Leave) or not isinstance(each, n.Comment) for each in rest
             ):

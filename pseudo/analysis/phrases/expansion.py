@@ -83,7 +83,8 @@ class Expander:
         match statement:
             case Named(name=name):
                 body = self.block(statement.body, (*named, name))
-                return without_exits(body, name, lambda: n.Name(statement.span, self.new_name("has_left")))
+                place = _blank(statement.span)
+                return without_exits(body, name, lambda: n.Name(place, self.new_name("has_left")))
             case Inserted(exits=exits):
                 body = self.block(statement.body, named)
                 return with_jumps_as_exits(body, exits) if exits else body
@@ -197,4 +198,4 @@ class Expander:
 
 def _blank(written: Span) -> Span:
     """Gives what a phrase adds a place of its own, so that it is told apart from what was written."""
-    return Span(Expansion(written.source, written.written), written.start, written.end)
+    return Span(Expansion(written.source, written), written.start, written.end)

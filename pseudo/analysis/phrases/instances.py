@@ -46,7 +46,7 @@ class Instance:
         self.lines = lines
         self.slots: dict[str, n.Expression] = {}
         first = template.nodes[0].span if template.nodes else span
-        self.source = Expansion(first.source, span.written)
+        self.source = Expansion(first.source, span, template.definition.kind in ("default", "page"))
         self._own = template.assigned - template.shared - _declared_outside(template)
         self._taken: dict[str, n.Expression] = {}  # A `take` lets a name stand for a value.
         self._private: dict[str, str] = {}

@@ -201,7 +201,8 @@ class MainLowering(ReadableLowering):
 
 
 def _declares(statement: tree.Statement, variable: Variable) -> bool:
-    line = statement.span.source.lines[statement.span.line - 1]
+    span = statement.span
+    line = span.text if span.source.origin else span.source.lines[span.line - 1]
     return bool(re.match(rf"(?i:parameter)\s+{re.escape(variable.name)}[\s←∈=:<]", line))
 
 

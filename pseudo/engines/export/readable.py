@@ -20,6 +20,8 @@ from pseudo.lowering import python
 from pseudo.lowering.arrays import first_of, is_cheap
 from pseudo.lowering.linking import Linker
 from pseudo.lowering.statements import Code, FunctionLowering
+from pseudo.source import Span
+from pseudo.syntax.written_rows import whole_line, written_rows
 
 
 def comment_text(text: str) -> str:
@@ -87,6 +89,8 @@ class ReadableLowering(FunctionLowering):
         return verbatim(f"{NOTE}{line if is_main_file else ''} {comment_text(comment)}")
 
     def statement(self, node: tree.Statement) -> Code:
+        if isinstance(node, tree.Comment) and node.span.source.origin:
+            return self._words_of_phrase(node)
         if isinstance(node, tree.Comment):
             return [*self._gap(node), verbatim(f"# {comment_text(node.comment)}".rstrip())]
         code = super().statement(node)
@@ -99,6 +103,20 @@ class ReadableLowering(FunctionLowering):
                 code.append(note)
             code[:0] = self._gap(node)
         return code
+
+    def _words_of_phrase(self, node: tree.Comment) -> Code:
+        """A line is quoted whole and once, though a phrasebook may read it as several phrases."""
+        line = whole_line(node.span)
+        if line in self._quoted:
+            return []
+        self._quoted.add(line)
+        row = written_rows(line.source).get(line.line)
+        remark = f" ({row.comment})" if row and row.comment else ""
+        return [*self._gap(node), verbatim(f"# {comment_text(line.text + remark)}")]
+
+    @cached_property
+    def _quoted(self) -> set[Span]:
+        return set()
 
     def position(self, node: tree.Entry) -> ast.expr:
         """An index that a guard cannot simply repeat goes through a call: slower, but far easier to read."""
@@ -218,6 +236,8 @@ class ReadableLowering(FunctionLowering):
 
     def _gap(self, node: tree.Statement) -> Code:
         line = node.span.line
+        if node.span.source.origin and not isinstance(node, tree.Comment):
+            return []  # Any gap stands above the phrase's words.
         return [verbatim(BLANK)] if line > 1 and not node.span.source.lines[line - 2].strip() else []
 
     def suite(self, block: tree.Block) -> Code:

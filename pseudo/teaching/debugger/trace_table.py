@@ -9,11 +9,12 @@ from pseudo.analysis.mentions import Role, mentions_in
 from pseudo.catalogue import listed, words
 from pseudo.core import tree
 from pseudo.core.kinds import Container, Kind
+from pseudo.core.program import Program
 from pseudo.diagnostics import did_you_mean, fault, nearest
 from pseudo.lowering.names import snake_case
 from pseudo.lowering.probes import Line
 from pseudo.runtime.values import NOTHING, Record
-from pseudo.source import Span
+from pseudo.source import Source, Span
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold, plain
 from pseudo.teaching.debugger.changes import Change, Differ
@@ -59,6 +60,18 @@ def _assigned(statement: nodes.Statement) -> list[str]:
     ]
 
 
+def _assigned_by_phrases(program: Program) -> dict[tuple[Source, int], list[str]]:
+    """Gives, for each line, the variables in its slots that its phrases assign."""
+    found: dict[tuple[Source, int], list[str]] = {}
+    for statement in (each for function in program.functions for each in tree.statements(function.body)):
+        source = statement.span.source
+        if isinstance(statement, tree.Assign) and source.origin and not source.is_implied:
+            for place in tree.written_places(statement):
+                if isinstance(place, tree.Read | tree.Member) and not place.span.source.origin:
+                    found.setdefault((source.origin.source, place.span.line), []).append(place.variable.name)
+    return found
+
+
 def _makes_a_window(part: tree.Expression) -> bool:
     moves_rows = tree.is_operation(part, "renumber") and part.form.native is False
     return moves_rows or tree.is_operation(part, OPEN_WINDOW)
@@ -85,7 +98,8 @@ class Trace(Recorder):
         self._differ = Differ(self.describer, self._mirror)
         self._scalars: ScalarSteps | None = None
         self._codes = {line: code_of(line) for line in self.lines.values()}
-        self._assigned = cache(lambda line: _assigned(line.statement))
+        self._by_phrases = _assigned_by_phrases(self.linker.program)
+        self._assigned = cache(self._assigned_on)
         parts = [part for each in self.linker.program.functions for part in tree.expressions(each.body)]
         # A write reaches the entries of a window without naming the window.
         self._has_windows = any(_makes_a_window(part) for part in parts)
@@ -94,6 +108,11 @@ class Trace(Recorder):
         self._shown: list[Activation] = []
         self._row = TraceRow(None, 0, "")
         self._is_optional = True  # The open row is dropped if nothing happens in it.
+
+    def _assigned_on(self, line: Line) -> list[str]:
+        if isinstance(line.statement, nodes.Worded) and not line.statement.body:
+            return self._by_phrases.get((line.span.source, line.span.line), [])
+        return _assigned(line.statement)
 
     def record(self) -> None:
         super().record()
@@ -116,6 +135,13 @@ class Trace(Recorder):
             self._close()
             self._open(TraceRow(line.span, len(self._shown) - 1, self._codes[line]), optional=False)
         activation.line = line
+
+    def unwritten(self) -> None:
+        activation = self.stack[-1]
+        if self.shows(activation.function) and activation.line:
+            self._close()
+            self._open(TraceRow(None, len(self._shown) - 1, str(words("debugger.unwritten"))), optional=True)
+            activation.line = None
 
     def tested(self, outcome: bool) -> bool:
         if self.shows(self.stack[-1].function):

@@ -20,10 +20,13 @@ from pseudo.core.kinds import Kind, TextKind
 from pseudo.core.program import Function, Program, Variable
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Interrupter, Settings, deep_recursion
-from pseudo.lowering.probes import Line, add_probes
+from pseudo.lowering.probe_marks import add_probes
+from pseudo.lowering.probes import Line
 from pseudo.lowering.write_probes import WriteProbe, WriteProbedLowering
 from pseudo.runtime.dynamic import Fields
 from pseudo.source import Source
+from pseudo.syntax import nodes
+from pseudo.syntax.names import fold
 from pseudo.teaching.portable_values import PortableCopier
 from pseudo.teaching.used_files import files_under
 from pseudo.teaching.value_text import Describer
@@ -32,10 +35,14 @@ from pseudo.transforms.pipeline import prepare
 
 
 def is_written(function: Function) -> bool:
-    """Tells whether the function is the program's own, and not a gradient or a built-in."""
-    if function.unit.source.name.startswith("<built-in"):
+    """Tells whether the function is the program's own, and not a gradient, a built-in or a phrase's."""
+    if function.unit.source.name.startswith("<built-in") or (function.procedure and function.span.source.origin):
         return False
     return function.procedure is None or function.name == function.procedure.name.text
+
+
+def _key(name: str) -> str:
+    return fold(name) if len(name) > 1 else name
 
 
 class _ProbedCompilation(Compilation):
@@ -43,7 +50,7 @@ class _ProbedCompilation(Compilation):
 
     def fresh_program(self) -> Program:
         files = files_under(self.file).values()
-        syntax = (node for file in files for statement in file.body for node in statement.walk())
+        syntax = (node for file in files for statement in file.written for node in statement.walk())
         with deep_recursion():
             program = analyse(self.file, self.request)
             differentiate(program)  # Gradients are taken of the program as it is without probes.
@@ -160,6 +167,14 @@ class Watcher(WriteProbe):
     def line(self, site: int) -> None:
         self.stack[-1].line = self.lines[site]
 
+    def resumes(self, site: int) -> None:
+        last = self.stack[-1].line
+        if last is None or last.statement is not self.lines[site].statement:
+            self.line(site)
+
+    def unwritten(self) -> None:
+        pass
+
     def tested(self, outcome: bool) -> bool:
         return outcome
 
@@ -236,15 +251,27 @@ class Watcher(WriteProbe):
         order = self._first_mentions[function]
         shown = [each for each in order if each in live]
         shown += [each for each in live if each not in order and not function.procedure]
-        shown = [each for each in shown if each.name in chosen or not chosen]
+        shown = [each for each in shown if (each.name in chosen if chosen else each not in self._of_phrases)]
         portable = self.portable_copier.copy_all(live[variable] for variable in shown)
         return {variable.name: value for variable, value in zip(shown, portable, strict=True)}
+
+    @cached_property
+    def _of_phrases(self) -> set[Variable]:
+        """Gives the variables that only phrases mention. An input is the user's to set, so it is not one."""
+        found: set[Variable] = set()
+        files = files_under(self.script.probed.file)
+        for function in self._shown_functions:
+            if (file := files.get(function.unit.source)) and file.phrases:
+                parts = [part for each in file.written for part in each.walk() if isinstance(part, nodes.Name)]
+                names = {_key(name.text) for name in (*parts, *(each.name for each in file.inputs))}
+                found.update(s.variable for s in self.slots(function) if _key(s.variable.name) not in names)
+        return found
 
     @cached_property
     def _first_mentions(self) -> dict[Function, dict[Variable, None]]:
         order = {}
         for function in self.linker.program.functions:
-            parts = sorted(tree.expressions(function.body), key=lambda part: part.span.start)
+            parts = sorted(tree.expressions(function.body), key=lambda part: part.span.written.start)
             # The main program's last statement reads every variable, at no place in the text.
             named = (p.variable for p in parts if isinstance(p, tree.Read | tree.Member) and p.span.end)
             order[function] = dict.fromkeys([*(function.parameters if function.procedure else ()), *named])

@@ -110,6 +110,11 @@ class Algebra(TreeBuilder):
                     parts = [node.left, node.right]
                 case nodes.Comparison():
                     name, parts = f"1 if {node.operators[0]}", list(node.operands)
+                case nodes.Apply(head=head, arguments=(nodes.Range(first=first, last=last),)):
+                    whole = value_of(head)
+                    assert isinstance(whole.kind, Container)
+                    ends = value_of(first), value_of(last)
+                    return tree.Slice(span, Container(whole.kind.store, 1), [whole, *ends])
                 case nodes.Apply(head=nodes.Name(text=name)):
                     parts = list(node.arguments)
             return self.apply(span, name, *map(value_of, parts))
