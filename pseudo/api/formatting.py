@@ -37,19 +37,12 @@ def formatted(source: Source, encoding: str = "utf-8") -> tuple[str, list[str]]:
         return not again.faults and _meaning(again) == meaning
 
     text = _with_signs_respelt(file, means_the_same).rstrip("\n") + "\n"
-    if not _keeps_its_look(file):
+    if not (file.phrases and file.phrases.reads_pages):
         with suppress(PseudoError):  # Some wordings read right only as their author laid them out.
             laid_out, notes = format_source(with_text(text), names_in)
             if means_the_same(laid_out):
                 return laid_out, notes
     return text, []
-
-
-def _keeps_its_look(file: File) -> bool:
-    """A book has its own way to head and indent a block."""
-    if not (phrases := file.phrases):
-        return False
-    return any(book is not phrases.own or book.rules or book.spellings for book in phrases.books)
 
 
 def _with_signs_respelt(file: File, means_the_same: Callable[[str], bool]) -> str:

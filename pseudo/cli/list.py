@@ -20,6 +20,7 @@ FAMILIES = {
     "classic": words("reports.family-classic"),
     "environments": words("reports.family-environments"),
     "features": words("reports.family-features"),
+    "phrasebooks": words("reports.family-phrasebooks"),
 }
 NAME_COLUMN = 26
 

@@ -10,8 +10,10 @@ from pseudo.api.script import Script
 from pseudo.catalogue import words
 from pseudo.cli import options, terminal
 from pseudo.diagnostics import printable
+from pseudo.engines.running import deep_recursion
 from pseudo.syntax import nodes
 from pseudo.syntax.names import GREEK
+from pseudo.syntax.printer import print_expression
 from pseudo.teaching.line_breaks import wrap
 
 MOST_COLUMN_WIDTH = 22
@@ -19,7 +21,9 @@ MOST_COLUMN_WIDTH = 22
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_program(parser, inputs=False)
-    parser.add_argument("--python", action="store_true", help="help.show-python")
+    views = parser.add_mutually_exclusive_group()
+    views.add_argument("--python", action="store_true", help="help.show-python")
+    views.add_argument("--expand", action="store_true", help="help.show-expand")
 
 
 def execute(arguments: argparse.Namespace) -> int:
@@ -28,6 +32,12 @@ def execute(arguments: argparse.Namespace) -> int:
         from pseudo.cli import side_by_side
 
         side_by_side.show(script)
+        return 0
+    if arguments.expand:
+        from pseudo.teaching.expanded_text import expanded_text
+
+        with deep_recursion():
+            _show_source(printable(expanded_text(script.file)).rstrip("\n"))
         return 0
     _show_source(printable(script.file.source.text).rstrip("\n"))
     if script.file.inputs:
@@ -52,6 +62,8 @@ def _show_source(text: str) -> None:
 
 def _inputs(parameters: list[nodes.Parameter], width: int) -> Iterator[terminal.Row]:
     def text(node: nodes.Node | None, otherwise: str) -> str:
+        if isinstance(node, nodes.Expression) and node.span.source.origin:
+            return print_expression(node)  # The phrasebook's text may ask questions that the page has answered.
         return " ".join(node.span.text.split()) if node else otherwise
 
     table = [

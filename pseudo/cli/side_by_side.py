@@ -11,6 +11,7 @@ from pseudo.api.script import Script
 from pseudo.catalogue import words
 from pseudo.cli.console_signs import spelt
 from pseudo.cli.terminal import console, show_lines
+from pseudo.engines.export.text import NO_LINE
 from pseudo.teaching.columns import fitted, highlighted, laid_out, plain_text
 from pseudo.teaching.highlighting import PseudoLexer
 
@@ -24,14 +25,16 @@ def show(script: Script) -> None:
     left = highlighted(spelt(source.text.rstrip("\n")), PseudoLexer())
     right = highlighted("\n".join(spelt(text) for text, _ in exported), PythonLexer())
     beside: dict[int, list[Text]] = {}
-    again = []
+    again, implied = [], []
     for places in _functions(exported):
         origins = dict(_origins(exported, places, source.lines))
         # A procedure has a form for each kind of arguments. Later ones follow the listing.
         is_first = exported[places[0]][1] not in beside
         for number, group in groupby(origins, origins.__getitem__):
             lines = [right[place] for place in group]
-            if is_first:
+            if number == NO_LINE:
+                implied += lines
+            elif is_first:
                 beside.setdefault(number, []).extend(lines)
             else:
                 again.append((number, lines))
@@ -43,6 +46,8 @@ def show(script: Script) -> None:
     ]
     if again:
         rows.insert(len(listing) + 1, [Text(), Text(f"\n{words('reports.other-forms')}", "bold"), Text()])
+    if implied:
+        rows.append([Text(), Text(f"\n{words('debugger.unwritten')}", "bold"), Text("\n").join([Text(), *implied])])
     show_lines(laid_out(rows, fitted(rows, console().width, len(_GAP)), numeric=1, gap=_GAP))
     show_lines([Text(), Text(str(words("reports.after-python")), "dim")])
 
@@ -52,21 +57,21 @@ def _functions(exported: Exported) -> Iterator[list[int]]:
     starts = [place for place, (text, _) in enumerate(exported) if text[:1].strip(" )")]
     for start, stop in zip(starts, [*starts[1:], len(exported)], strict=True):
         places = [place for place in range(start, stop) if exported[place][0].strip()]
-        if any(exported[place][1] for place in places):
+        if any(exported[place][1] is not None for place in places):
             yield places
 
 
 def _origins(exported: Exported, places: list[int], source: list[str]) -> Iterator[tuple[int, int]]:
     """A line with no origin of its own, such as `else:` or `break`, goes with a neighbour."""
     numbers = [exported[place][1] for place in places]
-    previous = 0
+    previous: int | None = None
     for index, (place, number) in enumerate(zip(places, numbers, strict=True)):
         text = exported[place][0].strip()
-        following = next(filter(None, numbers[index:]), previous)
-        if not number and text.startswith("#"):
+        following = next((each for each in numbers[index:] if each is not None), NO_LINE)
+        if number is None and text.startswith("#"):
             continue
-        if not number and text == "else:":
+        if number is None and text == "else:" and previous:
             between = range(previous + 1, following + 1)
             number = next((n for n in between if re.search(r"(?i)\b(else|otherwise)\b", source[n - 1])), None)
-        previous = number or previous or following
+        previous = next(each for each in (number, previous, following) if each is not None)
         yield place, previous

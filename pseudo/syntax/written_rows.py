@@ -61,3 +61,9 @@ def whole_line(span: Span) -> Span:
     line = without_bullet(first.code).to(last.code)
     hanging = _HANGING_WORD.match(line.source.text, line.start, span.start)
     return line._replace(start=hanging.end()) if hanging else line
+
+
+def quotation(line: Span) -> str:
+    """Gives a whole line, with its comment in brackets, for use as a comment itself."""
+    row = written_rows(line.source).get(line.line)
+    return " ".join(line.text.split()) + (f" ({row.comment})" if row and row.comment else "")

@@ -14,12 +14,14 @@ from pseudo.engines.export.readable import ReadableLowering, docstring, find_twi
 from pseudo.engines.export.text import Line, lines_of
 from pseudo.lowering import module, python
 from pseudo.lowering.linking import Linker
+from pseudo.syntax.names import is_private
 from pseudo.transforms.shortcuts import take_shortcuts
 from pseudo.transforms.storage import choose_storage
 
 
 def export(program: Program, inputs: Sequence[Any]) -> list[Line]:
     """`inputs` are the defaults of `main`'s parameters."""
+    _return_directly(program.main.body)
     take_shortcuts(program)
     choose_storage(program, [f for f in program.functions if f.procedure or f.unit.is_object])
     for function in program.functions:
@@ -73,6 +75,26 @@ def export(program: Program, inputs: Sequence[Any]) -> list[Line]:
         while not lines[-1][0]:
             lines.pop()
     return lines
+
+
+def _return_directly(body: tree.Block) -> None:
+    """A page's frame names a result by a variable of its own. Where that only repeats another, it can go."""
+    end = next((each for each in body if isinstance(each, tree.Finish)), None)
+    for place, result in enumerate(end.values if end else ()):
+        if not (end and isinstance(result, tree.Read) and is_private(result.variable.name)):
+            continue
+        last_writes = {
+            part.variable: statement
+            for statement in tree.statements(body)
+            for part in tree.written_places(statement)
+            if isinstance(part, tree.Read)
+        }
+        match line := last_writes.get(result.variable):
+            case tree.Assign(value=tree.Read() as value) if line in body and value.kind == result.kind:
+                source = last_writes.get(value.variable)
+                if source in body[: body.index(line)]:
+                    end.values[place] = value
+                    body.remove(line)
 
 
 def _grouped(imports: list[str]) -> list[str]:

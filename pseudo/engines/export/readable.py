@@ -14,14 +14,14 @@ from pseudo.engines.export import english
 from pseudo.engines.export.guards import BelowFirst
 from pseudo.engines.export.hints import hint, shared_hint
 from pseudo.engines.export.printing import prints_alike
-from pseudo.engines.export.text import BLANK, NOTE, PROSE, quoted, verbatim
+from pseudo.engines.export.text import BLANK, NO_LINE, NOTE, PROSE, quoted, verbatim
 from pseudo.engines.export.wrapping import WIDTH
 from pseudo.lowering import python
 from pseudo.lowering.arrays import first_of, is_cheap
 from pseudo.lowering.linking import Linker
 from pseudo.lowering.statements import Code, FunctionLowering
 from pseudo.source import Span
-from pseudo.syntax.written_rows import whole_line, written_rows
+from pseudo.syntax.written_rows import quotation, whole_line
 
 
 def comment_text(text: str) -> str:
@@ -62,7 +62,7 @@ class ReadableLowering(FunctionLowering):
         if function.procedure:
             indent = 4 if function.unit.is_object else 0
             definition.body[:0] = [
-                self._note(function.span.line, function.procedure.comment),
+                self._note(function.span, function.procedure.comment),
                 *(verbatim(PROSE + line) for line in docstring(function.comments, WIDTH - 10 - indent)),
             ]
         twins = linker.twins_of(function)
@@ -84,7 +84,8 @@ class ReadableLowering(FunctionLowering):
             self.linker.helper("np")
         return python.name(text) if text else None
 
-    def _note(self, line: int, comment: str) -> ast.stmt:
+    def _note(self, place: Span, comment: str) -> ast.stmt:
+        line = NO_LINE if place.source.is_implied else place.line
         is_main_file = self.function.unit is self.linker.program.main.unit
         return verbatim(f"{NOTE}{line if is_main_file else ''} {comment_text(comment)}")
 
@@ -95,7 +96,7 @@ class ReadableLowering(FunctionLowering):
             return [*self._gap(node), verbatim(f"# {comment_text(node.comment)}".rstrip())]
         code = super().statement(node)
         if node.written and code:
-            note = self._note(node.span.line, node.comment)
+            note = self._note(node.span, node.comment)
             headers = [each for each in code if isinstance(each, ast.If | ast.For | ast.While)]
             if headers:
                 headers[-1].body.insert(0, note)
@@ -110,9 +111,7 @@ class ReadableLowering(FunctionLowering):
         if line in self._quoted:
             return []
         self._quoted.add(line)
-        row = written_rows(line.source).get(line.line)
-        remark = f" ({row.comment})" if row and row.comment else ""
-        return [*self._gap(node), verbatim(f"# {comment_text(line.text + remark)}")]
+        return [*self._gap(node), verbatim(f"# {comment_text(quotation(line))}")]
 
     @cached_property
     def _quoted(self) -> set[Span]:
@@ -251,7 +250,7 @@ class ReadableLowering(FunctionLowering):
     def leave_if_done(self, node: tree.Repeat) -> Code:
         (test,) = super().leave_if_done(node)
         assert isinstance(test, ast.If)
-        test.body.insert(0, self._note(node.condition.span.line, node.until_comment))
+        test.body.insert(0, self._note(node.condition.span, node.until_comment))
         return [test]
 
 

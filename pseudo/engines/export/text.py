@@ -8,6 +8,7 @@ from pseudo.engines.export.wrapping import WIDTH, wrap_comment, wrap_statement
 from pseudo.lowering import python
 
 Line = tuple[str, int | None]  # Its text, and the line of pseudocode that it comes from.
+NO_LINE = 0  # What a phrasebook supplies comes from no line.
 
 # `ast` has no comments, so they travel as names. One that starts with NOTE speaks of the line before it,
 # and one that starts with PROSE is a line of a docstring.

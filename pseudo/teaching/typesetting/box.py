@@ -5,10 +5,14 @@ from itertools import takewhile, zip_longest
 
 from pseudo.analysis.files import File
 from pseudo.engines.running import deep_recursion
+from pseudo.source import Span
 from pseudo.syntax import nodes as n
+from pseudo.syntax.keywords import COMMENT_MARKS
 from pseudo.syntax.printer import only_if, print_header, starts_line_of, starts_paragraph
+from pseudo.syntax.written_rows import whole_line
 from pseudo.teaching.typesetting.formulas import Formulas
 from pseudo.teaching.typesetting.markup import Box, BoxRow, Construct, Markup
+from pseudo.teaching.typesetting.rows_as_written import rows_as_written
 
 # "Sarsa: learns action values" gives the title "Sarsa".
 _NO_TITLES = "inputs?|outputs?|note|returns?|requires?|ensures?|(?:pre|post)(?:-?conditions?)?|输入|输出"
@@ -17,13 +21,23 @@ _TITLED = re.compile(rf"(?!(?i:{_NO_TITLES})[:：])(.{{1,70}}?)(?:: |：)\s*(.+)
 
 def make_box(file: File, markup: Markup) -> Box:
     """The opening comments give the title, and the opening `use` and `parameter` lines go above the code."""
+    file = file.with_body(file.written)
+    is_page = bool(file.phrases and file.phrases.reads_pages)
     header = list(takewhile(_is_remark, file.header))
     if not header and file.body and isinstance(first := file.body[0], n.Comment) and _is_remark(first):
         # A title counts even with no blank line between it and a procedure.
         header = [first] if _TITLED.fullmatch(first.comment) else []
+    caption = None
+    if is_page:
+        # A page's headings are rows of its box, and its own first row may be its title.
+        marked = list(takewhile(lambda each: each.span.text.startswith((*COMMENT_MARKS, "/*")), header))
+        caption = header[0] if header and not marked and _is_caption(header[0]) else None
+        header = [caption] if caption else marked
     description = [each.comment for each in header if not each.span.text.startswith("#!")]
     title = file.name
-    if description and (match := _TITLED.fullmatch(description[0])):
+    if caption:
+        title, description = " ".join(whole_line(caption.span).text.split()), []
+    elif description and (match := _TITLED.fullmatch(description[0])):
         title, rest = match.groups()
         description[0] = rest[0].upper() + rest[1:] if re.match("a |[a-z]{2,}[- ]", rest) else rest
     body = file.body[len(header) :]
@@ -34,12 +48,31 @@ def make_box(file: File, markup: Markup) -> Box:
     with deep_recursion():
         walk = _Walk(Formulas(file, markup))
         inputs = [walk.declaration(each) for each in opening if each not in uses]
-        walk.block(body[len(opening) :], 0)
+        if is_page:
+            above = [_last_line(each.span) for each in (*header, *opening)]
+            walk.rows += rows_as_written(walk.formulas.worded, max(above, default=0) + 1, len(file.source.lines))
+        else:
+            walk.block(body[len(opening) :], 0)
     return Box(title, description, [name.text for each in uses for name in each.names], inputs, walk.rows)
 
 
 def _is_remark(statement: n.Statement) -> bool:
-    return isinstance(statement, n.Comment) and not isinstance(statement, n.Declaration)
+    return isinstance(statement, n.Comment) and not isinstance(statement, n.Declaration | n.PhraseText)
+
+
+def _is_caption(remark: n.Comment) -> bool:
+    return not re.match(rf"(?i:{_NO_TITLES}|(?:algorithm )?parameters?)\b", remark.comment)
+
+
+def _last_line(span: Span) -> int:
+    return span.line + span.text.count("\n")
+
+
+def _is_until(statement: n.Statement | None) -> bool:
+    match statement:
+        case n.If(then=(n.Jump(span=span),)):
+            return span == statement.span
+    return False
 
 
 class _Walk:
@@ -58,6 +91,8 @@ class _Walk:
         previous: n.Statement | None = None
         types: list[str] = []  # These belong at the front of the next statement's row.
         for statement, following in zip_longest(body, body[1:]):
+            if _is_until(statement):
+                continue  # It is set once, at the foot of its loop.
             if previous and starts_paragraph(statement, previous):
                 self.rows.append(BoxRow("gap", depth))
             previous = statement
@@ -75,14 +110,20 @@ class _Walk:
 
         def whole_block(construct: Construct, code: str, body: n.Block) -> None:
             self.rows.append(BoxRow(construct, depth, code, statement.comment))
-            self.block(body, depth + 1)
-            self.rows.append(BoxRow("end", depth, construct))
+            self._body(construct, body, depth)
 
         match statement:
             case n.Command():
                 self.rows.append(BoxRow("statement", depth, self._simple(statement), statement.comment))
             case n.Declaration():
                 self.rows.append(BoxRow("statement", depth, self._simple(statement)))
+            case n.PhraseText(span=span):
+                self.rows += rows_as_written(self.formulas.worded, span.line, _last_line(span), depth)
+            case n.Worded():
+                self.rows.append(BoxRow("statement", depth, self.formulas.worded.of(statement.span), statement.comment))
+                if statement.body:
+                    self.rows.append(BoxRow("deeper", depth))
+                    self._body("deeper", statement.body, depth)
             case n.Comment():
                 self.rows.append(BoxRow("note", depth, comment=statement.comment))
             case n.If():
@@ -103,6 +144,15 @@ class _Walk:
                 whole_block(keyword, self._signature(statement), statement.body)
             case _:
                 self.rows.append(BoxRow("statement", depth, self._simple(statement), statement.comment))
+
+    def _body(self, construct: Construct, body: n.Block, depth: int) -> None:
+        """An `until` may close any loop, and the tree has it as an `if` and a `break` at one place."""
+        last = body[-1] if body else None
+        self.block(body, depth + 1)
+        self.rows.append(BoxRow("end", depth, construct))
+        if isinstance(last, n.If) and _is_until(last):
+            code = self.formulas.phrase(self.formulas.keyword("until"), self.formulas.of(last.condition))
+            self.rows.append(BoxRow("statement", depth, code, last.comment))
 
     def _branches(self, statement: n.If, depth: int) -> None:
         construct: Construct = "if"

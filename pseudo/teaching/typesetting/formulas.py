@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from pseudo.analysis.files import File
 from pseudo.library import BUILTINS
@@ -11,6 +13,9 @@ from pseudo.syntax.keywords import BRACKETS
 from pseudo.syntax.names import MARKS, fold, unstyled
 from pseudo.syntax.printer import print_expression
 from pseudo.teaching.typesetting.markup import Markup, Role
+
+if TYPE_CHECKING:
+    from pseudo.teaching.typesetting.worded_lines import WordedLines
 
 _PAIRS = {"⌊": "⌋", "⌈": "⌉", "|": "|", "‖": "‖"}
 _PRINTED_SIGNS = {"-": "−", "*": "·", "<<": "≪", ">>": "≫"}
@@ -24,11 +29,18 @@ class Formulas:
         files = (file, *file.uses.values())
         self.procedures = {fold(procedure.name.text) for each in files for procedure in each.procedures}
         self.files = set(file.uses)
-        everything = [node for statement in file.body for node in statement.walk()]
+        self.file = file
+        everything = [node for statement in (*file.written, *file.body) for node in statement.walk()]
         self.counters = {node.counter.text for node in everything if isinstance(node, n.For)}
         self.counters |= {node.index.text for node in everything if isinstance(node, n.BigOperator)}
         # A capitalised name that is no variable is a procedure that is passed as a value, or a symbol.
         self.variables = {name.text for node in everything for name in _bound_by(node)}
+
+    @cached_property
+    def worded(self) -> "WordedLines":
+        from pseudo.teaching.typesetting.worded_lines import WordedLines
+
+        return WordedLines(self.file, self)
 
     def keyword(self, word: str) -> str:
         return self.markup.word(word, "keyword")
@@ -91,6 +103,10 @@ class Formulas:
                 return self.phrase(*[self.phrase(self.keyword(word), self.of(part)) for word, part in words])
             case n.Apply(bracket=""):
                 return self.callee(node.head) + markup.space(thin=True) + self.of(node.arguments[0])
+            case n.WordedValue():
+                return self.worded.of(node.span)
+            case n.Apply(bracket="[") if not node.span.text.endswith(("]", "］")):  # It was written `R_t`.
+                return markup.scripts(self.of(node.head), self.listed(node.arguments))
             case n.Apply():
                 head = self.callee(node.head) if node.bracket == "(" else self.of(node.head)
                 return head + self._arguments(node)

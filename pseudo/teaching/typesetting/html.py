@@ -93,7 +93,7 @@ def _listing(rows: Iterable[BoxRow]) -> Iterator[str]:
     for row in rows:
         if row.construct == "gap":
             yield '<div class="gap"></div>'
-        elif row.construct != "end":
+        elif row.construct not in ("deeper", "end"):
             yield _row(row, "" if row.construct == "note" else str(next(numbers)))
 
 

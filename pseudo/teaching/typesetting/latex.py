@@ -22,6 +22,7 @@ _BIG_OPERATORS = {"Σ": r"\sum", "Π": r"\prod", "max": r"\max", "min": r"\min"}
 _COMMANDS = {
     "procedure": "Procedure", "function": "Function", "if": "If", "else if": "ElsIf", "else": "Else",
     "while": "While", "for": "For", "for each": "ForAll", "repeat": "Repeat", "until": "Until",
+    "deeper": "PseudoBlock",
 }  # fmt: skip
 
 

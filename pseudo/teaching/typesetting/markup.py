@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Protocol
 Role = Literal["keyword", "variable", "procedure", "builtin", "number", "string"]
 Construct = Literal[
     "statement", "note", "gap", "procedure", "function", "if", "else if", "else", "while", "for", "for each",
-    "repeat", "until", "end",
+    "repeat", "until", "deeper", "end",
 ]  # fmt: skip
 
 
@@ -39,7 +39,8 @@ class Markup(Protocol):
 class BoxRow(NamedTuple):
     """`code` is markup, and `comment` is plain text.
 
-    The `code` of an "end" row is the construct that it closes.
+    The `code` of an "end" row is the construct that it closes. A "deeper" row shows nothing: it opens a
+    block under a statement, such as a phrase, that is set in its own words.
     """
 
     construct: Construct

@@ -30,7 +30,7 @@ MATHEMATICS = (
         ± \pm  ÷ \div  ⋅ \cdot  ∘ \circ  • \bullet  ∗ \ast  ⊕ \oplus  ⊗ \otimes  ⊂ \subset  ⊃ \supset
         ⊇ \supseteq  ∀ \forall  ∃ \exists  ∣ \mid  ⋯ \cdots  ‥ ..  ° {}^{\circ}  ▷ \triangleright
         ≜ \triangleq  ✓ \checkmark  ℝ \mathbb{R}  ℕ \mathbb{N}  ℤ \mathbb{Z}  ℚ \mathbb{Q}  𝔼 \mathbb{E}
-        ⩽ \le  ⩾ \ge  < <  > >  | |  \ \backslash  { \{  } \}
+        ⟨ \langle  ⟩ \rangle  ⩽ \le  ⩾ \ge  < <  > >  | |  \ \backslash  { \{  } \}
     """)
 )
 _TEXT = _pairs(r"""
