@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from pseudo.catalogue import words
 from pseudo.diagnostics import Diagnostic, PseudoError, did_you_mean, fault, nearest, respelling
@@ -119,6 +119,13 @@ def locate(name: str | os.PathLike[str]) -> Path:
     raise fault("files.no-program", fix=fix, name=str(name))
 
 
+class Earlier(NamedTuple):
+    """This is what the entries before one at a prompt mean for its phrases."""
+
+    names: Collection[str]  # These have their values, and so need no defaults.
+    numbers: Iterator[int]  # These tell its private names from theirs.
+
+
 class Loader:
     """Parses each file once."""
 
@@ -173,7 +180,7 @@ class Loader:
             listing = self._phrases.listing(source, procedures_of, inputs)
         else:
             listing = Listing(source, procedures_of, inputs)
-        if listing.faults and not self.depth:
+        if not self.depth and (listing.faults or _lacks_ranges(file, listing, inputs)):
             listing = self._phrases.as_pasted(file, listing, procedures_of, inputs)
         file.written = file.body = listing.program.body
         file.faults, file.phrases = listing.faults, listing.phrases
@@ -182,6 +189,10 @@ class Loader:
         if file.faults:
             self.files = {path: each for path, each in self.files.items() if each is not file}
         return file
+
+    def earlier_than(self, source: Source) -> Earlier | None:
+        """A file stands alone."""
+        return None
 
     @cached_property
     def _phrases(self) -> PhraseReader:
@@ -210,6 +221,14 @@ class Loader:
             return self.find(lambda: find_used(name.text, user, name.span))
         finally:
             self.depth -= 1
+
+
+def _lacks_ranges(file: File, listing: Listing, inputs: list[str]) -> bool:
+    if listing.phrases or file.uses or not any(sign in file.source.text for sign in ("Σ_", "∑_", "sum_")):
+        return False
+    from pseudo.analysis.phrases.need import sums_over_the_unknown  # Few programs have a sum.
+
+    return sums_over_the_unknown(listing.program, set(map(fold, inputs)))
 
 
 def _leads_out_of_its_folder(path: Path) -> bool:

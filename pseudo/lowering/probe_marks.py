@@ -48,7 +48,9 @@ class _Marker:
     def origin(self, statement: tree.Statement) -> nodes.Statement | None:
         span = statement.span
         if isinstance(statement, tree.Comment):
-            return self.phrase_of(statement)  # Its words stand above what a phrase became.
+            # A phrase's words stand above what it became, and a jump out of one may leave only its words.
+            jump = self.by_span.get(span)
+            return jump if isinstance(jump, nodes.Jump | nodes.Return) else self.phrase_of(statement)
         if not statement.written:
             return None
         if isinstance(node := self.by_span.get(span), nodes.If) and not isinstance(node, nodes.Command):

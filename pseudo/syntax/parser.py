@@ -75,10 +75,12 @@ class Listing:
     @cached_property
     def tokens(self) -> list["Lexeme"]:
         """Gives each piece of the text but its spaces, in order, with the part that it plays."""
-        from pseudo.syntax.roles import lexemes  # A run need not wait for it.
+        from pseudo.syntax.roles import lexemes, lexemes_of_definitions  # A run need not wait for it.
 
         clauses = [clause for _, clauses in self._lines for clause in clauses]
-        return lexemes(self.source, self._rows, clauses, self._parser)
+        found = lexemes(self.source, self._rows, clauses, self._parser)
+        own = self.phrases.own if self.phrases else None
+        return sorted({*found, *lexemes_of_definitions(own.spans)}) if own else found
 
     def _read(self, notes: list[str] | None) -> n.Block | None:
         source, faults, phrases = self.source, self._faults, self.phrases

@@ -63,6 +63,8 @@ class _Writer:
     def renamed(self, node: Any) -> Any:
         if isinstance(node, n.Name):
             return replace(node, text=self.names.get(node.text, node.text))
+        if isinstance(node, n.Assign | n.If | n.While):
+            node = n.rebuilt(node, _without_added_brackets)
         blocks = {
             field: self.block(value, node.span.source.is_implied)
             for field in ("body", "then", "otherwise")
@@ -71,6 +73,10 @@ class _Writer:
         if not blocks or isinstance(node, n.Command):
             return n.rebuilt(node, self.renamed)
         return replace(n.rebuilt(replace(node, **dict.fromkeys(blocks, ())), self.renamed), **blocks)
+
+
+def _without_added_brackets(node: Any) -> Any:
+    return node.inner if isinstance(node, n.Group) and not node.span.text.startswith("(") else node
 
 
 def _has_worded_value(statement: n.Statement) -> bool:

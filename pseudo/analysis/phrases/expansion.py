@@ -44,14 +44,14 @@ class Expander:
         self.functions: list[n.Statement] = []  # These are values whose slots could not be put in place.
         self._ranges = [each for book in phrases.books for each in book.of_kind("range")]
         self._globals: set[str] = set()
-        self._numbers = count(1)
+        self.numbers: Iterator[int] = count(1)
         self._size = 0
 
     def is_own(self, template: Template) -> bool:
         return template.definition.book is self.phrases.own
 
     def new_name(self, text: str) -> str:
-        return private_name(text, next(self._numbers))
+        return private_name(text, next(self.numbers))
 
     def look_at(self, body: n.Block) -> None:
         """Takes in the file, before any of it is expanded."""

@@ -81,7 +81,9 @@ class PhraseReader:
                 expander = Expander(
                     file.source, listing.phrases, self.shelf, lambda each: self._lent(each, own)
                 )
-                file.body = completed(file.body, expander)
+                if earlier := self.loader.earlier_than(file.source):
+                    expander.numbers = earlier.numbers
+                file.body = completed(file.body, expander, earlier and earlier.names)
         except PseudoError as error:
             faults += error.diagnostics
         if faults:

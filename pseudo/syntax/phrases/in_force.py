@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from pseudo.catalogue import words
 from pseudo.diagnostics import Diagnostic, PseudoError, fault
 from pseudo.source import Span
-from pseudo.syntax.phrase_index import Fit, PhraseIndex
+from pseudo.syntax.phrase_index import Fit
 from pseudo.syntax.phrases.phrasebook import Definition, Phrasebook, Wording
 from pseudo.syntax.subscripts import Conventions
 from pseudo.syntax.tokens import Token, outermost
@@ -96,15 +95,15 @@ class PhrasesInForce:
         for fit in fits:
             if self.is_visible(definition := definition_of(fit)):
                 found.setdefault(definition, fit)
-        ranks = {each: (each.book is not self.own, each.is_fallback) for each in found}
+        # A book with no file holds what was defined earlier at a prompt.
+        ranks = {each: (each.book is not self.own, bool(each.book.source.path), each.is_fallback) for each in found}
         return [fit for each, fit in found.items() if ranks[each] == min(ranks.values())]
 
     def nearest(self, tokens: list[Token], span: Span) -> Diagnostic:
         """Tells of a step that no phrase fits."""
-        every = PhraseIndex(each for book in self.books for each in book.steps.phrases)
-        close = dict.fromkeys(str(each) for each in every.nearest(tokens))
-        detail = words("phrases.nearest", phrases="\n".join(f"    {each}" for each in close)) if close else ""
-        return Diagnostic("phrases.none-fits", span, detail=detail, words=" ".join(span.text.split()))
+        from pseudo.syntax.phrases.nearest import none_fits
+
+        return none_fits(self.books, tokens, span)
 
 
 def takes_lines(definition: Definition) -> bool:

@@ -7,7 +7,7 @@ from pseudo.analysis.files import File, Loader
 from pseudo.diagnostics import PseudoError
 from pseudo.source import Source
 from pseudo.syntax import keywords, nodes
-from pseudo.syntax.parser import parse_expression
+from pseudo.syntax.parser import defines_phrases, parse_expression
 
 
 class Snippet(NamedTuple):
@@ -26,8 +26,18 @@ def _parse(source: Source, loader: Loader, names: list[str], procedures: list[st
             text + "".join(f"\nprocedure {name}():\n    return" for name in clashes), source.name, source.path
         )
     file = loader.parse(source, [*names, *procedures])
-    file.body = tuple(statement for statement in file.body if statement.span.start < len(text))
+    file.body = tuple(statement for statement in file.body if statement.span.written.start < len(text))
     return file
+
+
+def _ending_in_a_worded_value(source: Source, loader: Loader, names: list[str], procedures: list[str]) -> Snippet:
+    """Only a statement is read with phrases, so the last line is made into one."""
+    before, newline, last = source.text.rstrip().rpartition("\n")
+    printing = Source(f"{before}{newline}print ({last}\n)", source.name, source.path)
+    file = _parse(printing, loader, names, procedures)
+    final = [each for each in file.body if isinstance(each, nodes.Print)][-1]
+    file.body = tuple(each for each in file.body if each is not final)
+    return Snippet(file, final.values[0])
 
 
 def read_snippet(source: Source, loader: Loader, names: list[str], procedures: list[str]) -> Snippet:
@@ -35,6 +45,9 @@ def read_snippet(source: Source, loader: Loader, names: list[str], procedures: l
         file = _parse(source, loader, names, procedures)
     except PseudoError as error:
         before, _, last = source.text.rstrip().rpartition("\n")
+        with suppress(PseudoError):
+            if (defines_phrases(before) or loader.phrasebooks_used_by(source)) and not last[:1].isspace():
+                return _ending_in_a_worded_value(source, loader, names, procedures)
         with suppress(PseudoError):
             if not before or not last[:1].isspace():
                 file = _parse(Source(before, source.name, source.path), loader, names, procedures)

@@ -105,7 +105,7 @@ class Formulas:
                 return self.callee(node.head) + markup.space(thin=True) + self.of(node.arguments[0])
             case n.WordedValue():
                 return self.worded.of(node.span)
-            case n.Apply(bracket="[") if not node.span.text.endswith(("]", "］")):  # It was written `R_t`.
+            case n.Apply(bracket="[") if _is_subscripted(node):
                 return markup.scripts(self.of(node.head), self.listed(node.arguments))
             case n.Apply():
                 head = self.callee(node.head) if node.bracket == "(" else self.of(node.head)
@@ -208,6 +208,11 @@ class Formulas:
         if isinstance(domain, n.Range):
             return index + self.markup.infix("=") + self.of(domain.first), self._bare(domain.last)
         return index + (self.markup.infix("∈") + self.of(domain) if domain else ""), ""
+
+
+def _is_subscripted(entry: n.Apply) -> bool:
+    """Tells whether an entry was written as `R_t` or `Rₜ`."""
+    return bool(re.match("[_₀-ₜᵢ-ᵪⱼ]", entry.span.source.text[entry.head.span.end : entry.span.end]))
 
 
 def _in_bold_as_typed(name: n.Name) -> str:

@@ -29,6 +29,13 @@ class WordedLines:
         self.source = file.source
         parts = (part for statement in file.written for part in statement.walk())
         self.name_starts = {part.span.start for part in parts if isinstance(part, n.Name)}
+        own = file.phrases.own if file.phrases else None
+        # Within a definition, its slots and its own variables are names too.
+        self.definitions = [
+            (range(each.headers[0].start, each.body.end), {*each.slots, *file.phrases.template_of(each).assigned})
+            for each in (own.definitions if own else ())
+            if file.phrases
+        ]
         self.tokens = [token for row in _rows_of(file) for token in row.tokens]
         self._in_pattern = False
 
@@ -58,6 +65,9 @@ class WordedLines:
                 pieces.append(self.markup.space())
             if token.kind == "word" and token.text.endswith("_") and key_at(tokens, end) == "{":
                 below, end = self._group(tokens, end)
+                pieces.append(self.markup.scripts(self._word(token.text[:-1], token), below))
+            elif token.kind == "word" and token.text.endswith("_") and key_at(tokens, end) == "*":
+                below, end = self.markup.sign("∗"), end + 1
                 pieces.append(self.markup.scripts(self._word(token.text[:-1], token), below))
             elif is_header and token.kind == "word" and (not index or token.key in _JOINTS):
                 pieces.append(self.formulas.keyword(token.text))
@@ -127,7 +137,8 @@ class WordedLines:
         return is_word and following[0].key not in keywords.RESERVED
 
     def _word(self, text: str, token: Token) -> str:
-        if fold(text) in self.formulas.procedures and text not in self.formulas.variables:
+        is_called = text.istitle() and self.source.text.startswith("(", token.end) and not _is_symbol(text)
+        if (is_called or fold(text) in self.formulas.procedures) and text not in self.formulas.variables:
             return self.formulas.name(text, "procedure")
         if "-" in text and text in self.formulas.variables:
             return self.formulas.name(text)
@@ -148,7 +159,8 @@ class WordedLines:
             return markup.word(text, "number")
         if _is_symbol(text):
             return "".join(map(self.formulas.name, _letters(text)))
-        if text in self.formulas.variables and token.start in self.name_starts:
+        is_variable = text in self.formulas.variables and token.start in self.name_starts
+        if is_variable or any(token.start in extent and text in names for extent, names in self.definitions):
             return self.formulas.name(text)
         return markup.word(text.replace("′", "’"), "builtin")
 
