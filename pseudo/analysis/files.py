@@ -47,6 +47,11 @@ class File:
         return [statement for statement in self.body if isinstance(statement, nodes.Procedure)]
 
     @property
+    def written_procedures(self) -> list[nodes.Procedure]:
+        """Leaves out those that its phrases and their defaults became, which a user never sees."""
+        return [each for each in self.procedures if not each.span.source.origin]
+
+    @property
     def inputs(self) -> list[nodes.Parameter]:
         return [statement for statement in self.body if isinstance(statement, nodes.Parameter)]
 

@@ -62,7 +62,7 @@ def unknown_name(name: nodes.Name, scope: Scope, module: Module, called: bool = 
     )
     guess = next(lookalikes, None) or module.guesses.get((scope, text))
     if called:
-        procedures = [each.name.text for each in module.procedures.values()]
+        procedures = [each.name.text for each in module.file.written_procedures]
         is_short = not guess and 0 < len(procedures) <= 8
         detail = words("names.file-defines", procedures=listed(procedures)) if is_short else ""
         return Diagnostic(
@@ -130,7 +130,7 @@ def _procedure_that_assigns(text: str, module: Module) -> nodes.Procedure | None
 
 
 def _candidates(text: str, scope: Scope, module: Module, called: bool) -> list[str]:
-    procedures = [procedure.name.text for procedure in module.procedures.values()]
+    procedures = [procedure.name.text for procedure in module.file.written_procedures]
     procedures += [found[0][1].name.text for found in module.used_procedures.values()]
     variables = [binding.name for binding in (*scope.variables.values(), *module.top.inputs.values())]
     builtins = [name for name in BUILTINS if abs(len(name) - len(text)) < 2]

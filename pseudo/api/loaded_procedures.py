@@ -40,7 +40,7 @@ class Library:
         loaded = LoadedFile(script, inputs, engine, settings)
         # Calls share their draws, globals and fields, so threads take turns.
         turn = RLock()
-        for procedure in script.file.procedures:
+        for procedure in script.file.written_procedures:
             setattr(self, snake_case(procedure.name.text), _Procedure(loaded, turn, procedure).function())
 
     def __getattr__(self, name: str) -> Callable[..., Any]:

@@ -194,7 +194,7 @@ class Script:
         raise self._no_procedure(call.head.text, call.head.span)
 
     def _no_procedure(self, name: str, span: Span) -> PseudoError:
-        own = [procedure.name.text for procedure in self.file.procedures]
+        own = [procedure.name.text for procedure in self.file.written_procedures]
         homes = [used for used in self.file.uses.values() if fold(name) in _procedure_keys(used)]
         detail = words("api.its-procedures", procedures=listed(own)) if own else words("api.no-procedures")
         advice: dict[str, Any]

@@ -63,7 +63,9 @@ def _show_source(text: str) -> None:
 def _inputs(parameters: list[nodes.Parameter], width: int) -> Iterator[terminal.Row]:
     def text(node: nodes.Node | None, otherwise: str) -> str:
         if isinstance(node, nodes.Expression) and node.span.source.origin:
-            return print_expression(node)  # The phrasebook's text may ask questions that the page has answered.
+            return print_expression(
+                node
+            )  # The phrasebook's text may ask questions that the page has answered.
         return " ".join(node.span.text.split()) if node else otherwise
 
     table = [

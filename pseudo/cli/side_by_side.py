@@ -47,7 +47,9 @@ def show(script: Script) -> None:
     if again:
         rows.insert(len(listing) + 1, [Text(), Text(f"\n{words('reports.other-forms')}", "bold"), Text()])
     if implied:
-        rows.append([Text(), Text(f"\n{words('debugger.unwritten')}", "bold"), Text("\n").join([Text(), *implied])])
+        rows.append(
+            [Text(), Text(f"\n{words('debugger.unwritten')}", "bold"), Text("\n").join([Text(), *implied])]
+        )
     show_lines(laid_out(rows, fitted(rows, console().width, len(_GAP)), numeric=1, gap=_GAP))
     show_lines([Text(), Text(str(words("reports.after-python")), "dim")])
 

@@ -31,7 +31,8 @@ def script_of(arguments: argparse.Namespace) -> WatchedScript:
     file = script.file
     if not (file.has_main_program or arguments.call):
         calls = [
-            f"{p.name.text}({', '.join(each.name.text for each in p.parameters)})" for p in file.procedures
+            f"{p.name.text}({', '.join(each.name.text for each in p.parameters)})"
+            for p in file.written_procedures
         ]
         fix = words("debugger.add-call", call=calls[0]) if calls else ""
         raise fault("debugger.no-main-program", fix=fix, name=file.source.name)

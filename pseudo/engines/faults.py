@@ -16,6 +16,7 @@ from pseudo.engines.running import Settings, TimeIsUp
 from pseudo.lowering import python
 from pseudo.lowering.linking import Linker, Site
 from pseudo.source import Span
+from pseudo.syntax.names import is_private
 
 _AGAIN = "<value>"
 _MAIN_PROGRAM = words("run.main-program")
@@ -60,7 +61,9 @@ def _calls_at(site: Site) -> list[Call]:
     inlined = site.node.inlined if site.node else ()
     functions = [*(each.function for each in inlined), site.function]
     spans = [span_of(site), *(each.call for each in inlined)]
-    return [Call(name_of(Site(None, each)), span) for each, span in zip(functions, spans, strict=True)]
+    calls = zip(functions, spans, strict=True)
+    # A phrase that became a function is no call of the user's.
+    return [Call(name_of(Site(None, each)), span) for each, span in calls if not is_private(each.name)]
 
 
 def _failure_of(moved: ast.expr, frame: FrameType) -> tuple[BaseException, int]:

@@ -73,7 +73,9 @@ class _Marker:
     def words_of(self, phrase: nodes.Worded) -> Span:
         """A phrasebook may drop a remark from a line, or read it as several phrases. It is still one step."""
         line, others = whole_line(phrase.span), self.statements[phrase.span.source]
-        beside = others[bisect_left(others, line.start, key=_start) : bisect_left(others, line.end, key=_start)]
+        beside = others[
+            bisect_left(others, line.start, key=_start) : bisect_left(others, line.end, key=_start)
+        ]
         is_plain = all(isinstance(each, nodes.Worded) and not each.body for each in beside)
         return line if is_plain or len(beside) == 1 else phrase.span
 

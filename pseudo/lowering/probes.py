@@ -72,7 +72,9 @@ class ProbedLowering(FunctionLowering):
 
     def unlocated(self, node: tree.Expression) -> ast.expr:
         if isinstance(node, Line):
-            return self.helper("probe.resumes" if isinstance(node, Resumed) else "probe.line", self.site(node))
+            return self.helper(
+                "probe.resumes" if isinstance(node, Resumed) else "probe.line", self.site(node)
+            )
         if isinstance(node, Unwritten):
             return self.helper("probe.unwritten")
         if isinstance(node, Tested):

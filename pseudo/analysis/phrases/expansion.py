@@ -119,8 +119,8 @@ class Expander:
         before: list[n.Statement] = []
 
         def hold(hint: str, value: n.Expression) -> n.Name:
-            variable = n.Name(_blank(step.span), self.new_name(hint))
-            before.append(n.Assign(variable.span, (variable,), value))
+            variable = n.Name(_blank(value.span), self.new_name(hint))
+            before.append(n.Assign(_blank(step.span), (variable,), value))
             return n.copied(variable)
 
         slots = {slot.name: slot.value for slot in sorted(step.slots, key=lambda slot: slot.span.start)}
@@ -167,7 +167,7 @@ class Expander:
             return n.Group(span, self.value(instance.value(template.value), named))
         # The phrase becomes a function, which is also given the page's variables that it reads.
         place = _blank(span)
-        own = {slot: n.Name(place, self.new_name(slot)) for slot in slots}
+        own = {slot: n.Name(_blank(value.span), self.new_name(slot)) for slot, value in slots.items()}
         instance.slots = dict(own)
         result = n.Return(place, self.value(instance.value(template.value), named))
         shared = [n.Name(place, name) for name in self._free(template)]

@@ -15,7 +15,7 @@ from pseudo.syntax import nodes
 
 def listing(script: Script, name: str, inputs: Mapping[str, str]) -> Iterator[Wording]:
     """`name` is the file as the user typed it."""
-    procedures = script.file.procedures
+    procedures = script.file.written_procedures
     if not procedures:
         yield words("reports.nothing-to-run", name=name)
         return
@@ -43,7 +43,7 @@ def _call(procedure: nodes.Procedure, arguments: list[str]) -> str:
 
 def _example(script: Script, inputs: Mapping[str, str]) -> str:
     """Returns a call of the first procedure, with values where its body shows what it takes."""
-    procedure = script.file.procedures[0]
+    procedure = script.file.written_procedures[0]
     arguments = [each.name.text for each in procedure.parameters]
     with suppress(PseudoError, StopIteration):
         functions = script.compile(inputs, every_procedure=True)[0].program.functions

@@ -96,7 +96,9 @@ class PhrasesInForce:
             if self.is_visible(definition := definition_of(fit)):
                 found.setdefault(definition, fit)
         # A book with no file holds what was defined earlier at a prompt.
-        ranks = {each: (each.book is not self.own, bool(each.book.source.path), each.is_fallback) for each in found}
+        ranks = {
+            each: (each.book is not self.own, bool(each.book.source.path), each.is_fallback) for each in found
+        }
         return [fit for each, fit in found.items() if ranks[each] == min(ranks.values())]
 
     def nearest(self, tokens: list[Token], span: Span) -> Diagnostic:

@@ -1,6 +1,7 @@
 """Works out an expression in a paused run, on copies of its variables and of its random stream."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from pseudo.analysis.files import File
@@ -18,7 +19,8 @@ from pseudo.syntax.names import fold
 from pseudo.syntax.parser import parse_expression
 from pseudo.teaching.debugger.conditions import Screen, rules_out_nothing, screen_for
 from pseudo.teaching.debugger.watcher import Activation, Watcher
-from pseudo.teaching.interactive.snippets import Snippet
+from pseudo.teaching.interactive.lasting_phrases import SnippetLoader
+from pseudo.teaching.interactive.snippets import Snippet, ending_in_a_worded_value
 from pseudo.teaching.interactive.workspace import Workspace
 from pseudo.teaching.portable_values import PortableCopier
 from pseudo.teaching.used_files import files_under
@@ -48,8 +50,20 @@ class Evaluator:
             known = [node.text for each in file.body for node in each.walk() if isinstance(node, nodes.Name)]
             known += [procedure.name.text for used in file.uses.values() for procedure in used.procedures]
             with deep_recursion():
-                self._parsed[text, source] = parse_expression(Source(text, "<expression>"), known)
+                self._parsed[text, source] = self._read(Source(text, "<expression>"), file, known)
         return self._parsed[text, source]
+
+    def _read(self, text: Source, file: File, known: list[str]) -> nodes.Expression:
+        """An expression may use the file's phrases, spellings and subscripts."""
+        if file.phrases:
+            workspace = self._workspace(file.source)
+            loader = SnippetLoader(workspace.encoding, text, workspace.phrases, known)
+            with suppress(PseudoError):  # The plain reading's message points into the text as typed.
+                snippet = ending_in_a_worded_value(text, loader, known, [])
+                workspace.adopt(snippet.file)
+                assert snippet.shown
+                return snippet.shown
+        return parse_expression(text, known)
 
     def is_surely_false(self, text: str, activation: Activation) -> bool:
         """Gives a quick answer for most conditions, most of the time."""

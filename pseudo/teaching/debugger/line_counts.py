@@ -40,8 +40,7 @@ class LineCounter(Recorder):
 
         A procedure's header counts its calls, and a shared line its busiest statement.
         """
-        headers = (each.span for each in self.script.file.procedures if not each.span.source.origin)
-        times = Counter(dict.fromkeys(headers, 0))
+        times = Counter(dict.fromkeys((each.span for each in self.script.file.written_procedures), 0))
         for number, (node, function) in enumerate(self.linker.sites):
             if not self.shows(function):
                 continue

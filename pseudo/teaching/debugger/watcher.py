@@ -36,7 +36,9 @@ from pseudo.transforms.pipeline import prepare
 
 def is_written(function: Function) -> bool:
     """Tells whether the function is the program's own, and not a gradient, a built-in or a phrase's."""
-    if function.unit.source.name.startswith("<built-in") or (function.procedure and function.span.source.origin):
+    if function.unit.source.name.startswith("<built-in") or (
+        function.procedure and function.span.source.origin
+    ):
         return False
     return function.procedure is None or function.name == function.procedure.name.text
 
@@ -262,7 +264,9 @@ class Watcher(WriteProbe):
         files = files_under(self.script.probed.file)
         for function in self._shown_functions:
             if (file := files.get(function.unit.source)) and file.phrases:
-                parts = [part for each in file.written for part in each.walk() if isinstance(part, nodes.Name)]
+                parts = [
+                    part for each in file.written for part in each.walk() if isinstance(part, nodes.Name)
+                ]
                 names = {_key(name.text) for name in (*parts, *(each.name for each in file.inputs))}
                 found.update(s.variable for s in self.slots(function) if _key(s.variable.name) not in names)
         return found

@@ -20,7 +20,7 @@ class LastingPhrases:
     def __init__(self) -> None:
         self.books: dict[str, Source] = {}
         self.definitions: dict[str, str] = {}  # Each is kept under its words, so that a new one replaces it.
-        self.numbers = count(1)
+        self.numbers = count(-1, -1)  # A file that is adopted has counted up.
         self.supplied: set[str] = set()  # These variables are a page's, and the next page starts them afresh.
 
     def __bool__(self) -> bool:

@@ -127,7 +127,7 @@ def piped_snippets(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 
 def _may_go_on(line: str) -> bool:
-    is_numbered = re.match(r"\s*\d+[.:)]?\s+[^\W\d]", line) and not _parses_as_value(line)
+    is_numbered = re.match(r"\s*\d+[.:)]?\s+(?!is\b)[^\W\d]", line) and not _parses_as_value(line)
     is_header = first_word(line) == "if" or opens_block(line, lambda _: False)
     return bool(is_header or is_numbered or is_unfinished(line) or line.startswith("/*"))
 

@@ -30,7 +30,9 @@ def _parse(source: Source, loader: Loader, names: list[str], procedures: list[st
     return file
 
 
-def _ending_in_a_worded_value(source: Source, loader: Loader, names: list[str], procedures: list[str]) -> Snippet:
+def ending_in_a_worded_value(
+    source: Source, loader: Loader, names: list[str], procedures: list[str]
+) -> Snippet:
     """Only a statement is read with phrases, so the last line is made into one."""
     before, newline, last = source.text.rstrip().rpartition("\n")
     printing = Source(f"{before}{newline}print ({last}\n)", source.name, source.path)
@@ -47,7 +49,7 @@ def read_snippet(source: Source, loader: Loader, names: list[str], procedures: l
         before, _, last = source.text.rstrip().rpartition("\n")
         with suppress(PseudoError):
             if (defines_phrases(before) or loader.phrasebooks_used_by(source)) and not last[:1].isspace():
-                return _ending_in_a_worded_value(source, loader, names, procedures)
+                return ending_in_a_worded_value(source, loader, names, procedures)
         with suppress(PseudoError):
             if not before or not last[:1].isspace():
                 file = _parse(Source(before, source.name, source.path), loader, names, procedures)

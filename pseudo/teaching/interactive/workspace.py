@@ -183,8 +183,7 @@ class Workspace:
         self.declarations |= self.declarations_in(snippet.file)
         results = {name: each for name, (each, _) in named.items()}
         result_keys = {name: places for name, (_, places) in named.items()}
-        defined = [each for each in snippet.file.procedures if not each.span.source.origin]
-        return Effects(value, results, list(variables), defined, keys, result_keys)
+        return Effects(value, results, list(variables), snippet.file.written_procedures, keys, result_keys)
 
     def _note_phrases(self, file: File, variables: Iterable[str]) -> None:
         """A variable is a page's until the user gives it a value in plain words."""

@@ -50,7 +50,9 @@ def make_box(file: File, markup: Markup) -> Box:
         inputs = [walk.declaration(each) for each in opening if each not in uses]
         if is_page:
             above = [_last_line(each.span) for each in (*header, *opening)]
-            walk.rows += rows_as_written(walk.formulas.worded, max(above, default=0) + 1, len(file.source.lines))
+            walk.rows += rows_as_written(
+                walk.formulas.worded, max(above, default=0) + 1, len(file.source.lines)
+            )
         else:
             walk.block(body[len(opening) :], 0)
     return Box(title, description, [name.text for each in uses for name in each.names], inputs, walk.rows)
@@ -120,7 +122,9 @@ class _Walk:
             case n.PhraseText(span=span):
                 self.rows += rows_as_written(self.formulas.worded, span.line, _last_line(span), depth)
             case n.Worded():
-                self.rows.append(BoxRow("statement", depth, self.formulas.worded.of(statement.span), statement.comment))
+                self.rows.append(
+                    BoxRow("statement", depth, self.formulas.worded.of(statement.span), statement.comment)
+                )
                 if statement.body:
                     self.rows.append(BoxRow("deeper", depth))
                     self._body("deeper", statement.body, depth)

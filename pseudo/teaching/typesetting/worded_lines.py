@@ -17,7 +17,16 @@ from pseudo.teaching.typesetting.formulas import Formulas
 
 _INFIXES = {sign: sign for sign in "←↔=≠<>≤≥∈∉⊆∪∩+/,≐"} | {"<-": "←", "==": "=", "-": "−", "*": "·"}
 _SIGNS = {*"()[]{}⌊⌋⌈⌉|‖∞∅…"}
-_HEADERS = {*keywords.HEADERS, *keywords.CLOSERS, "else", "until", "return", "procedure", "function", "phrase"}
+_HEADERS = {
+    *keywords.HEADERS,
+    *keywords.CLOSERS,
+    "else",
+    "until",
+    "return",
+    "procedure",
+    "function",
+    "phrase",
+}
 _JOINTS = {"then", "else", "do", "while", "for", "each", "if"}
 _SYMBOL = re.compile(rf"(?:[A-Za-z\u0100-\u2dff\U0001d400-\U0001d7ff][{MARKS}]*[′⁺*]*)+")
 
@@ -32,7 +41,10 @@ class WordedLines:
         own = file.phrases.own if file.phrases else None
         # Within a definition, its slots and its own variables are names too.
         self.definitions = [
-            (range(each.headers[0].start, each.body.end), {*each.slots, *file.phrases.template_of(each).assigned})
+            (
+                range(each.headers[0].start, each.body.end),
+                {*each.slots, *file.phrases.template_of(each).assigned},
+            )
             for each in (own.definitions if own else ())
             if file.phrases
         ]
@@ -169,7 +181,9 @@ def _rows_of(file: File) -> list[Row]:
     """Reads the subscripts and the spelt-out letters as a run does, and changes no word."""
     source, phrases = file.source, file.phrases
     rows = [_with_heading_scanned(row, source) for row in Scanner(source).rows()]
-    spellings = {key: value for book in (phrases.books if phrases else ()) for key, value in book.spellings.items()}
+    spellings = {
+        key: value for book in (phrases.books if phrases else ()) for key, value in book.spellings.items()
+    }
     symbols = {key: value for key, value in spellings.items() if key.isascii() and _is_symbol(value)}
 
     def respelt(token: Token) -> Token:
