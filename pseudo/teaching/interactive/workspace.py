@@ -131,7 +131,7 @@ class Workspace:
             return read_snippet(source, loader, [*variables, *fields], procedures)
 
     def start_page(self, file: File) -> list[str]:
-        """Drops what an earlier page left, if the file is a page itself, and gives the names that are gone."""
+        """If the file is a page, drops what an earlier page left, and gives the names that are gone."""
         gone = [name for name in self.variables if name in self.phrases.supplied] if _is_page(file) else []
         self.variables = {name: value for name, value in self.variables.items() if name not in gone}
         return gone

@@ -1,4 +1,4 @@
-"""Sets rows one for one, at the depths that their indentation gives: a book's page, or a phrase's definition."""
+"""Sets a book's page, or a phrase's definition, row for row, at the depths that its indentation gives."""
 
 import re
 from collections.abc import Iterator

@@ -59,28 +59,32 @@ class WordedLines:
         return self._row(self.tokens[first:last], starts_line=True)
 
     def _row(self, tokens: list[Token], starts_line: bool = False) -> str:
-        pieces: list[str] = []
+        markup, pieces = self.markup, list[str]()
         is_header = starts_line and key_at(tokens, 0) in _HEADERS
         index, takes_space = 0, False
         while index < len(tokens):
             token, end = tokens[index], index + 1
             if self._is_infix(tokens, index):
                 self._in_pattern &= token.key != "≐"
-                pieces.append(self.markup.infix(_INFIXES[token.key]))
+                # A comma in prose takes a full space, which TeX does not give one in a formula.
+                is_prose = (
+                    token.key == "," and key_at(tokens, end).isalpha() and not _is_symbol(tokens[end].text)
+                )
+                pieces.append(markup.word(", ", "builtin") if is_prose else markup.infix(_INFIXES[token.key]))
                 index, takes_space = end, False
                 continue
             if pieces and (script := self._script(tokens, index)):
-                pieces[-1] = self.markup.scripts(pieces[-1], script[0], script[1])
+                pieces[-1] = markup.scripts(pieces[-1], script[0], script[1])
                 index = script[2]
                 continue
             if takes_space and token.start > tokens[index - 1].end:
-                pieces.append(self.markup.space())
+                pieces.append(markup.space())
             if token.kind == "word" and token.text.endswith("_") and key_at(tokens, end) == "{":
                 below, end = self._group(tokens, end)
-                pieces.append(self.markup.scripts(self._word(token.text[:-1], token), below))
+                pieces.append(markup.scripts(self._word(token.text[:-1], token), below))
             elif token.kind == "word" and token.text.endswith("_") and key_at(tokens, end) == "*":
-                below, end = self.markup.sign("∗"), end + 1
-                pieces.append(self.markup.scripts(self._word(token.text[:-1], token), below))
+                below, end = markup.sign("∗"), end + 1
+                pieces.append(markup.scripts(self._word(token.text[:-1], token), below))
             elif is_header and token.kind == "word" and (not index or token.key in _JOINTS):
                 pieces.append(self.formulas.keyword(token.text))
             else:
@@ -149,8 +153,10 @@ class WordedLines:
         return is_word and following[0].key not in keywords.RESERVED
 
     def _word(self, text: str, token: Token) -> str:
-        is_called = text.istitle() and self.source.text.startswith("(", token.end) and not _is_symbol(text)
-        if (is_called or fold(text) in self.formulas.procedures) and text not in self.formulas.variables:
+        is_called = self.source.text.startswith("(", token.end)
+        is_known = fold(text) in self.formulas.procedures and (is_called or token.start in self.name_starts)
+        is_titled = is_called and text.istitle() and not _is_symbol(text)
+        if (is_known or is_titled) and text not in self.formulas.variables:
             return self.formulas.name(text, "procedure")
         if "-" in text and text in self.formulas.variables:
             return self.formulas.name(text)
