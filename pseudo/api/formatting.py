@@ -8,7 +8,6 @@ from pseudo.diagnostics import PseudoError
 from pseudo.source import Source, Span
 from pseudo.syntax import nodes, respelling
 from pseudo.syntax.formatter import format_source, outline
-from pseudo.syntax.parser import defines_phrases
 from pseudo.syntax.signs_in_place import Respelling, applied, respellings
 
 
@@ -20,13 +19,11 @@ def formatted(source: Source, encoding: str = "utf-8") -> tuple[str, list[str]]:
         file = Loader(encoding).load(find_used(used.text, source, used.span))
         return [used.text, *(procedure.name.text for procedure in file.procedures)]
 
-    if not defines_phrases(source.text) and not loader.phrasebooks_used_by(source):
-        try:
-            return format_source(source, names_in)
-        except PseudoError:
-            if not loader.parse_despite_faults(source).phrases:  # It may be a pasted box.
-                raise
-    file = loader.parse(source)
+    file = loader.parse_despite_faults(source)
+    if not file.phrases:
+        return format_source(source, names_in)
+    if file.faults:
+        raise PseudoError(*file.faults)
     meaning = _meaning(file)
 
     def with_text(text: str) -> Source:

@@ -98,7 +98,8 @@ def _sequences(
         if not writers:
             is_entry = loops != {None} and (base in written or len(marks[base]) > 1)
         else:
-            is_entry = base not in written and writers != {None} and not loops <= writers
+            is_letter = re.fullmatch(_LETTER, base) is not None  # `best_i` is the name of a result.
+            is_entry = is_letter and base not in written and writers != {None} and not loops <= writers
         if is_entry:
             sequences.add(base)
     return sequences

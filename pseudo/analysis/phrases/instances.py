@@ -13,7 +13,7 @@ from pseudo.library import BUILTINS
 from pseudo.source import Expansion, Span
 from pseudo.syntax import nodes as n
 from pseudo.syntax.expression_rules import grouped
-from pseudo.syntax.names import fold, plain
+from pseudo.syntax.names import fold, is_private, plain
 from pseudo.syntax.phrases.templates import Template, directive_of, words_of
 
 if TYPE_CHECKING:
@@ -75,7 +75,10 @@ class Instance:
             self._loop = ""
             yield Named(span, body=loop, name=name)
         elif isinstance(statement, n.LOOPS | n.Procedure | n.Worded):
-            yield replace(self.value(replace(statement, body=())), body=self.block(statement.body))
+            made = replace(self.value(replace(statement, body=())), body=self.block(statement.body))
+            # The page's answers may leave a loop nothing to do but count.
+            if made.body or not (isinstance(made, n.For) and is_private(made.counter.text)):
+                yield made
         elif not isinstance(statement, n.Use | n.Comment):
             yield self.value(statement)
 
