@@ -10,6 +10,7 @@ from pseudo.catalogue import words
 from pseudo.source import Span
 from pseudo.syntax import nodes as n
 from pseudo.syntax.expression_printer import ExpressionPrinter
+from pseudo.syntax.expression_rules import grouped
 from pseudo.syntax.names import as_written, fold, is_private
 from pseudo.syntax.printer import Printer
 from pseudo.syntax.written_rows import quotation, whole_line
@@ -65,6 +66,14 @@ class _Writer:
             return replace(node, text=self.names.get(node.text, node.text))
         if isinstance(node, n.Assign | n.If | n.While):
             node = n.rebuilt(node, _without_added_brackets)
+        if (
+            isinstance(node, n.If)
+            and node.otherwise
+            and all(isinstance(each, n.Comment) for each in node.then)
+        ):
+            # A jump out of a phrase leaves only its words, and the notation has no empty block.
+            condition = n.Unary(node.condition.span, "not", grouped(node.condition))
+            node = replace(node, condition=condition, then=node.otherwise, otherwise=())
         blocks = {
             field: self.block(value, node.span.source.is_implied)
             for field in ("body", "then", "otherwise")
