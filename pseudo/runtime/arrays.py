@@ -67,7 +67,7 @@ def filled_at_once(array: list[Any], indices: range, first: int, value: Any) -> 
 
 
 def between(array: Any, low: int, high: int, first: int = 1) -> slice:
-    """Returns the positions of `array[low…high]`, which may be empty but must lie within the bounds."""
+    """Returns the positions of `array[low…high]`, which may be empty but must be within bounds."""
     if low == high + 1 and first <= low <= first + len(array) + 1:
         return slice(0, 0)
     if not first <= low <= high < first + len(array):

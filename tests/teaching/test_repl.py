@@ -1,4 +1,6 @@
 import io
+from bisect import bisect
+from itertools import groupby
 from random import Random
 
 import pytest
@@ -62,9 +64,11 @@ def printed_a_statement_at_a_time(program):
     try:
         file = pseudo.Script(source(program)).file
         sitting.enter(Snippet(file.with_body(file.procedures), None))
-        for statement in file.body:
-            if not isinstance(statement, nodes.Procedure):
-                sitting.enter(Snippet(file.with_body([statement]), None))
+        starts = [each.span.start for each in file.written]
+        steps = (each for each in file.body if not isinstance(each, nodes.Procedure))
+        # All that a phrase stands for is one entry.
+        for _, entry in groupby(steps, lambda s: bisect(starts, s.span.written.start) if file.phrases else s):
+            sitting.enter(Snippet(file.with_body(entry), None))
     except pseudo.PseudoError:
         return None
     return "\n".join(lines).strip()

@@ -135,7 +135,7 @@ def programs():
 def test_every_comment_of_every_shipped_program_is_shown(programs):
     for file in programs:
         shown = "".join(figure(file).itertext())
-        for statement in file.body[len(file.header) :]:
+        for statement in file.written[len(file.header) :]:
             assert all(getattr(node, "comment", "") in shown for node in statement.walk())
 
 
