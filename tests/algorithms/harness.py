@@ -9,10 +9,16 @@ import pseudo
 from pseudo.folders import ALGORITHMS
 from tests import references
 
-FAMILIES = ("planning", "monte_carlo", "td", "n_step", "traces")
+FAMILIES = ("planning", "monte_carlo", "td", "n_step", "traces", "bandits", "dyna", "approximation")
 FILES = {path.stem: path for family in FAMILIES for path in sorted((ALGORITHMS / family).glob("*.pseudo"))}
+FILES |= {
+    name: ALGORITHMS / "gradients" / f"{name}.pseudo"
+    for name in ("actor_critic_traces", "actor_critic_continuing")
+}
 PLANNERS = [name for name, path in FILES.items() if path.parent.name == "planning"]
-LEARNERS = [name for name in FILES if name not in PLANNERS]
+# These have tests of their own, on the environments that they are for.
+SPECIALISTS = ("bandit", "gradient_bandit", "off_policy_semi_gradient_td0", "semi_gradient_dp")
+LEARNERS = [name for name in FILES if name not in (*PLANNERS, *SPECIALISTS)]
 LONG = 1000
 
 _TABLES = ("chances", "rewards", "successors", "endings")
@@ -35,28 +41,19 @@ def takes(name, symbol):
 
 
 @cache
-def _on_tables(name, starts_at_truth):
-    text = FILES[name].read_text(encoding="utf-8")
-    declared = ["openings", *_TABLES]
-    if starts_at_truth:
-        declared.append("truth")
-        each_state = "\nfor s ← 0 to env.states − 1\n    do "
-        for line, filling in {
-            "V ← State-Table(env, initial)": "V[s] ← truth[s + 1]",
-            "Q ← Action-Table(env, initial)": "for a ← 0 to env.actions − 1 do Q[s, a] ← truth[s + 1, a + 1]",
-        }.items():
-            text = text.replace(line, line + each_state + filling)
-    return pseudo.Script(pseudo.Source("".join(f"parameter {each}\n" for each in declared) + text, name))
+def _on_tables(name):
+    declared = "".join(f"parameter {each}\n" for each in ("openings", *_TABLES))
+    return pseudo.Script(pseudo.Source(declared + FILES[name].read_text(encoding="utf-8"), name))
 
 
 def run_on(name, mdp, seed=0, engine="python", **inputs):
-    """`mdp` is a `references.MDP`. The input `truth` is a table to start from, in place of `initial`."""
+    """`mdp` is a `references.MDP`."""
     tables = {
         table: [[[convert(outcome[place]) for outcome in listed] for listed in row] for row in mdp.outcomes]
         for place, (table, convert) in enumerate(zip(_TABLES, (float, float, int, bool), strict=True))
     }
     given = {"env": _ENVIRONMENT, "openings": [float(p) for p in mdp.start], **tables, **inputs}
-    return _on_tables(name, "truth" in inputs).run(given, seed=seed, engine=engine)
+    return _on_tables(name).run(given, seed=seed, engine=engine)
 
 
 def random_mdp(seed, states=4, actions=3, *, ending=0.2, self_loops=True):
