@@ -41,6 +41,10 @@ def write_line(line: str) -> None:
     sys.stdout.write(line + "\n")
 
 
+# An argument that may hold anything is enough to cause these faults.
+_OF_UNKNOWN_VALUES = ("kinds.cannot-tell", "kinds.shares-with-other-kind")
+
+
 def check_engine(engine: str) -> str:
     if engine not in ENGINES:
         raise fault("api.no-engine", name=str(engine), engines=listed(ENGINES))
@@ -152,9 +156,31 @@ class Script:
         return result
 
     def check(self, inputs: Mapping[str, Any] | None = None) -> list[Diagnostic]:
-        """Gives the warnings and notes, or raises PseudoError with every fault that shows without running."""
-        compilation, _ = self.compile(inputs, every_procedure=True)
-        return list(compilation.program.notices)
+        """Gives the warnings and notes, or raises PseudoError with every fault that shows without running.
+
+        With no `inputs` at all, one that has no default may hold anything, so only names can be checked.
+        """
+        unknown = [name for name, each in self.inputs.declared.items() if not each.default and inputs is None]
+        try:
+            if not unknown:
+                return list(self.compile(inputs, every_procedure=True)[0].program.notices)
+            request = Request(tuple((name, ANY) for name in unknown), every_procedure=True)
+            with deep_recursion():
+                return list(analyse(self.file, request).notices)
+        except PseudoError as error:
+            if not unknown and not all(map(self._may_come_from_a_guess, error.diagnostics)):
+                raise
+            if unknown and (
+                of_names := [each for each in error.diagnostics if each.code.startswith("names.")]
+            ):
+                raise PseudoError(*of_names) from None
+        # The main program's values are known, so a fault that it has by itself is real.
+        return [] if unknown else list(self.compile(inputs)[0].program.notices)
+
+    def _may_come_from_a_guess(self, found: Diagnostic) -> bool:
+        """Tells whether a fault may show only because nothing says what an uncalled procedure takes."""
+        is_elsewhere = found.span is not None and found.span.source.name != self.file.source.name
+        return found.code in _OF_UNKNOWN_VALUES or (is_elsewhere and found.code.startswith("kinds."))
 
     def transpile(self, inputs: Mapping[str, Any] | None = None) -> str:
         """Returns a standalone Python module and script. `inputs` become its defaults."""
