@@ -4,25 +4,28 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from pseudo.cache import Entry
 from pseudo.catalogue import words
 from pseudo.diagnostics import Diagnostic, PseudoError, did_you_mean, fault, nearest, respelling
 from pseudo.folders import ALGORITHMS
 from pseudo.source import Source, Span
 from pseudo.syntax import nodes
+from pseudo.syntax.clause_parser import Known
 from pseudo.syntax.gc_pause import collection_paused
 from pseudo.syntax.keywords import PLAIN_FORMS
 from pseudo.syntax.names import fold
-from pseudo.syntax.parser import Listing, defines_phrases
+from pseudo.syntax.parser import Listing, defines_phrases, parse
 from pseudo.syntax.source_files import read_source
 
 if TYPE_CHECKING:
     from pseudo.analysis.phrases.reading import PhraseReader
+    from pseudo.syntax.phrases.in_force import PhrasesInForce
 
 MOST_USE_DEPTH = 50
 PHRASEBOOKS = ALGORITHMS / "phrasebooks"
@@ -39,10 +42,25 @@ class File:
         self.faults: tuple[Diagnostic, ...] = ()  # These are its syntax faults.
         self.notes: tuple[Diagnostic, ...] = ()
         self.written: nodes.Block = ()  # This is its body before any phrases were expanded.
+        self.phrases = None
+        self.lenders: list[File] = []  # Its phrases use these.
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "phrases" or not value}
+
+    @cached_property
+    def phrases(self) -> PhrasesInForce | None:
+        """A run needs none, so a file from the cache reads them again only when a tool asks."""
+        return Loader().parse_despite_faults(self.source).phrases
 
     @property
     def procedures(self) -> list[nodes.Procedure]:
         return [statement for statement in self.body if isinstance(statement, nodes.Procedure)]
+
+    @property
+    def written_procedures(self) -> list[nodes.Procedure]:
+        """Leaves out those that its phrases and their defaults became, which a user never sees."""
+        return [each for each in self.procedures if not each.span.source.origin]
 
     @property
     def inputs(self) -> list[nodes.Parameter]:
@@ -82,9 +100,9 @@ class File:
         return comments
 
     def with_body(self, body: Iterable[nodes.Statement]) -> File:
-        twin = File(self.source)
-        twin.body, twin.uses, twin.faults = tuple(body), dict(self.uses), self.faults
-        twin.notes, twin.written = self.notes, self.written
+        twin = File.__new__(File)
+        vars(twin).update(vars(self), body=tuple(body), uses=dict(self.uses))
+        vars(twin).pop("_places", None)
         return twin
 
 
@@ -115,6 +133,13 @@ def locate(name: str | os.PathLike[str]) -> Path:
     guess = nearest(str(name), [*neighbours, *shipped(), *(f"{stem}.pseudo" for stem in shipped())])
     fix = did_you_mean(guess) or words("files.see-the-list")
     raise fault("files.no-program", fix=fix, name=str(name))
+
+
+class Earlier(NamedTuple):
+    """This is what the entries before one at a prompt mean for its phrases."""
+
+    names: Collection[str]  # These have their values, and so need no defaults.
+    numbers: Iterator[int]  # These tell its private names from theirs.
 
 
 class Loader:
@@ -173,17 +198,24 @@ class Loader:
         inputs = list(inputs)
         if defines_phrases(source.text) or self.phrasebooks_used_by(source):
             listing = self._phrases.listing(source, procedures_of, inputs)
+        elif is_shipped(source.path) and not inputs:
+            file.written = file.body = _shipped_body(source, procedures_of)
+            return file
         else:
             listing = Listing(source, procedures_of, inputs)
         if not self.depth and (listing.faults or _lacks_ranges(file, listing, inputs)):
             listing = self._phrases.as_pasted(file, listing, procedures_of, inputs)
         file.written = file.body = listing.program.body
-        file.faults = listing.faults
+        file.faults, file.phrases = listing.faults, listing.phrases
         if listing.phrases:
             self._phrases.expand(file, listing, checks_all=not is_shipped(source.path))
         if file.faults:
             self.files = {path: each for path, each in self.files.items() if each is not file}
         return file
+
+    def earlier_than(self, source: Source) -> Earlier | None:
+        """A file stands alone."""
+        return None
 
     @cached_property
     def _phrases(self) -> PhraseReader:
@@ -212,6 +244,17 @@ class Loader:
             return self.find(partial(find_used, name.text, user, name.span))
         finally:
             self.depth -= 1
+
+
+def _shipped_body(source: Source, known: Known) -> nodes.Block:
+    """A program may use dozens of shipped files, and an edit of it need not wait for them."""
+    entry = Entry("file", (str(source.path), source.text), "shipped", [source])
+    body: nodes.Block | None = entry.read()
+    if body is None:
+        entry.write(body := parse(source, known).body)
+    for name in (name for each in body if isinstance(each, nodes.Use) for name in each.names):
+        known(name)
+    return body
 
 
 def _lacks_ranges(file: File, listing: Listing, inputs: list[str]) -> bool:

@@ -15,6 +15,7 @@ from pseudo.api.compilation import Compilation
 from pseudo.api.engine_choice import run_on
 from pseudo.api.inputs import FileValue, Inputs
 from pseudo.api.result import Result
+from pseudo.cache import Entry
 from pseudo.catalogue import listed, words
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, is_array
@@ -23,7 +24,6 @@ from pseudo.diagnostics import Diagnostic, PseudoError, announce, fault, nearest
 from pseudo.engines.boundary import holds_objects, sketch
 from pseudo.engines.handing_back import Converter
 from pseudo.engines.hosts import Host
-from pseudo.engines.native.cache import Entry
 from pseudo.engines.running import Settings, deep_recursion
 from pseudo.runtime.values import NOTHING
 from pseudo.source import Source, Span
@@ -40,6 +40,10 @@ MOST_COMPILATIONS = 64
 
 def write_line(line: str) -> None:
     sys.stdout.write(line + "\n")
+
+
+# An argument that may hold anything is enough to cause these faults.
+_OF_UNKNOWN_VALUES = ("kinds.cannot-tell", "kinds.shares-with-other-kind")
 
 
 def check_engine(engine: str) -> str:
@@ -177,9 +181,31 @@ class Script:
             self._parsed.write((self.loader, self.file))
 
     def check(self, inputs: Mapping[str, Any] | None = None) -> list[Diagnostic]:
-        """Gives the warnings and notes, or raises PseudoError with every fault that shows without running."""
-        compilation, _ = self.compile(inputs, every_procedure=True)
-        return list(compilation.program.notices)
+        """Gives the warnings and notes, or raises PseudoError with every fault that shows without running.
+
+        With no `inputs` at all, one that has no default may hold anything, so only names can be checked.
+        """
+        unknown = [name for name, each in self.inputs.declared.items() if not each.default and inputs is None]
+        try:
+            if not unknown:
+                return list(self.compile(inputs, every_procedure=True)[0].program.notices)
+            request = Request(tuple((name, ANY) for name in unknown), every_procedure=True)
+            with deep_recursion():
+                return list(analyse(self.file, request).notices)
+        except PseudoError as error:
+            if not unknown and not all(map(self._may_come_from_a_guess, error.diagnostics)):
+                raise
+            if unknown and (
+                of_names := [each for each in error.diagnostics if each.code.startswith("names.")]
+            ):
+                raise PseudoError(*of_names) from None
+        # The main program's values are known, so a fault that it has by itself is real.
+        return [] if unknown else list(self.compile(inputs)[0].program.notices)
+
+    def _may_come_from_a_guess(self, found: Diagnostic) -> bool:
+        """Tells whether a fault may show only because nothing says what an uncalled procedure takes."""
+        is_elsewhere = found.span is not None and found.span.source.name != self.file.source.name
+        return found.code in _OF_UNKNOWN_VALUES or (is_elsewhere and found.code.startswith("kinds."))
 
     def transpile(self, inputs: Mapping[str, Any] | None = None) -> str:
         """Returns a standalone Python module and script. `inputs` become its defaults."""
@@ -219,7 +245,7 @@ class Script:
         raise self._no_procedure(call.head.text, call.head.span)
 
     def _no_procedure(self, name: str, span: Span) -> PseudoError:
-        own = [procedure.name.text for procedure in self.file.procedures]
+        own = [procedure.name.text for procedure in self.file.written_procedures]
         homes = [used for used in self.file.uses.values() if fold(name) in _procedure_keys(used)]
         detail = words("api.its-procedures", procedures=listed(own)) if own else words("api.no-procedures")
         advice: dict[str, Any]
@@ -241,10 +267,10 @@ class Script:
 
 
 def _used_texts(file: File) -> list[tuple[str, str, str]]:
-    """Lists each file that it uses, directly or not, with the name that it goes by."""
+    """Lists each file that it or its phrases use, directly or not, with the name that it goes by."""
     files, texts = [file], []
     for user in files:
-        for name, used in user.uses.items():
+        for name, used in (*user.uses.items(), *(("", each) for each in user.lenders)):
             texts.append((name, used.source.name, used.source.text))
             files += [] if used in files else [used]
     return texts

@@ -127,7 +127,9 @@ class _Repl:
             describer = Describer(workspace.memory.fields)
             for name, value in workspace.variables.items():
                 say(describer.equation(name, value))
-            for procedure in workspace.procedures.values():
+            for words_of_phrase in workspace.phrases.definitions.values():
+                say(words_of_phrase.strip().partition("\n")[0])
+            for procedure in (each for each in workspace.procedures.values() if not each.span.source.origin):
                 names = ", ".join(parameter.name.text for parameter in procedure.parameters)
                 say(f"procedure {procedure.name.text}({names})")
         else:

@@ -43,6 +43,7 @@ BUILTINS = [
             _listed,
             "[*A, *B]",
             "concatenation(result, A, B)",
+            derivatives=("g[1…length(A)]", "g[length(A) + 1…length(g)]"),
             makes="list",
         ),
     )._replace(folds=True),

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from pseudo.source import Source
+from pseudo.source import Source, Span
 from pseudo.syntax import declarations, keywords
 from pseudo.syntax.clause_parser import ClauseParser
 from pseudo.syntax.clauses import Clause
 from pseudo.syntax.rewording import starts_with_name
-from pseudo.syntax.scanner import HEADING, Row
+from pseudo.syntax.scanner import HEADING, Row, Scanner
 from pseudo.syntax.tokens import Token, key_at
 
 Role = Literal[
@@ -59,6 +59,27 @@ def lexemes(source: Source, rows: list[Row], clauses: list[Clause], parser: Clau
             found[-1 - len(row.comments)] = Lexeme(row.tokens[-1].start, len(source.text), "comment", "/*")
     # Each line of a `/* */` comment is a token with the span of the whole.
     return sorted(set(found))
+
+
+def lexemes_of_definitions(definitions: list[Span]) -> Iterator[Lexeme]:
+    """A phrasebook's lines are not parsed with the rest, so their words are told by their look.
+
+    A pattern's own words are keywords, and its slots are names.
+    """
+    for span in definitions:
+        rows = list(Scanner(Source(span.text)).rows(listing=False))
+        is_pattern = rows[0].tokens[0].key in ("phrase", "otherwise")
+        in_slot = False
+        for row in rows:
+            for token in (*row.tokens, *row.comments):
+                in_slot = token.key == "<" or (in_slot and token.key != ">")
+                is_pattern &= token.key != "≐"
+                role = "operator" if token.kind == "unknown" else _role(token, row)
+                is_keyword = token.key in keywords.RESERVED or (is_pattern and not in_slot)
+                if token.kind == "word" and (is_keyword or token is rows[0].tokens[0]):
+                    role = "keyword"
+                yield Lexeme(span.start + token.start, span.start + token.end, role, token.key)
+            is_pattern = False
 
 
 def _role(token: Token, row: Row) -> Role:

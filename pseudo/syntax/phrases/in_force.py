@@ -42,6 +42,8 @@ class PhrasesInForce:
             name for book in books for name in book.default_names if len(name) == 1 or not name.isascii()
         ]
         self.frames_pages = any(book.of_kind("page") for book in books)
+        # A book has its own way to head and indent a block, which the tools must keep.
+        self.reads_pages = any(book.rules or book.spellings for book in books)
         parts = zip(*(book.conventions for book in books), strict=True)
         self.conventions = Conventions(*([word for each in lists for word in each] for lists in parts))
 
@@ -93,7 +95,10 @@ class PhrasesInForce:
         for fit in fits:
             if self.is_visible(definition := definition_of(fit)):
                 found.setdefault(definition, fit)
-        ranks = {each: (each.book is not self.own, each.is_fallback) for each in found}
+        # A book with no file holds what was defined earlier at a prompt.
+        ranks = {
+            each: (each.book is not self.own, bool(each.book.source.path), each.is_fallback) for each in found
+        }
         return [fit for each, fit in found.items() if ranks[each] == min(ranks.values())]
 
     def nearest(self, tokens: list[Token], span: Span) -> Diagnostic:

@@ -1,7 +1,9 @@
-"""Keeps compiled programs in the user's cache folder. An entry is named after all that went into it."""
+"""Keeps parsed and compiled programs in the cache folder. An entry is named after all that went into it."""
 
+import io
 import os
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -12,7 +14,7 @@ from pseudo.folders import ALGORITHMS, GRAMMARS, cache_folder, read_cached, remo
 MOST_BYTES = 200_000_000
 MOST_ENTRIES = 1500
 
-_PACKAGE = Path(__file__).parents[2]
+_PACKAGE = Path(__file__).parent
 
 
 def _digest(text: str) -> str:
@@ -39,10 +41,14 @@ def _compiler_version() -> bytes:
 
 
 class Entry:
-    def __init__(self, sort: str, key: object) -> None:
-        """The `repr` of the key must say all that the contents depend on, but for this package."""
+    def __init__(self, sort: str, key: object, folder: str = "native", shared: Sequence[object] = ()) -> None:
+        """The `repr` of the key must say all that the contents depend on, but for this package.
+
+        The contents may point at the `shared` objects, which are not stored: the reader has its own.
+        """
         root = cache_folder()
-        self._path = root and root / "native" / f"{sort}_{_digest(repr(key))}"
+        self._path = root and root / folder / f"{sort}_{_digest(repr(key))}"
+        self._shared = shared
 
     def read(self) -> Any:
         """Returns None if the entry is missing, damaged, or from another version."""
@@ -53,13 +59,27 @@ class Entry:
 
         with suppress(OSError):
             os.utime(self._path)  # Its time tells `_trim` when it was last used.
-        return pickle.loads(contents.removeprefix(_compiler_version()))
+        shared = self._shared
+
+        class Reader(pickle.Unpickler):
+            def persistent_load(self, place: int) -> object:
+                return shared[place]
+
+        return Reader(io.BytesIO(contents.removeprefix(_compiler_version()))).load()
 
     def write(self, value: object) -> None:
         import pickle
 
+        places = {id(each): place for place, each in enumerate(self._shared)}
+
+        class Writer(pickle.Pickler):
+            def persistent_id(self, part: object) -> int | None:
+                return places.get(id(part))
+
         if self._path:
-            write_cached(self._path, _compiler_version() + pickle.dumps(value))
+            contents = io.BytesIO()
+            (Writer if places else pickle.Pickler)(contents).dump(value)
+            write_cached(self._path, _compiler_version() + contents.getvalue())
             with suppress(OSError):
                 _trim(self._path.parent)
 
