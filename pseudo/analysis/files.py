@@ -116,6 +116,10 @@ def is_shipped(path: Path | None) -> bool:
     return path is not None and path.is_relative_to(ALGORITHMS) and shipped().get(path.stem) == path
 
 
+def is_shipped_phrasebook(path: Path | None) -> bool:
+    return path is not None and path.parent == PHRASEBOOKS
+
+
 def locate(name: str | os.PathLike[str]) -> Path:
     """Returns the file that a user means by `name`: a local one wins over a shipped one."""
     path = Path(name)
@@ -196,6 +200,8 @@ class Loader:
             return [name.text, *(procedure.name.text for procedure in used.procedures)]
 
         inputs = list(inputs)
+        if self.depth and is_shipped_phrasebook(source.path):
+            return file  # It has nothing but phrases, and those are read as they are needed.
         if defines_phrases(source.text) or self.phrasebooks_used_by(source):
             listing = self._phrases.listing(source, procedures_of, inputs)
         elif is_shipped(source.path) and not inputs:
@@ -230,11 +236,11 @@ class Loader:
             for name in _PLAIN_WORD.findall(line.translate(PLAIN_FORMS)):
                 with suppress(PseudoError):  # The line's own turn will come.
                     path = find_used(name, source, None)
-                    found += [self.read(path)] if path.parent == PHRASEBOOKS or not is_shipped(path) else []
+                    found += [self.read(path)] if is_shipped_phrasebook(path) or not is_shipped(path) else []
         return [each for each in found if defines_phrases(each.text)]
 
     def shipped_phrasebooks(self) -> list[Source]:
-        return [self.read(path) for path in shipped().values() if path.parent == PHRASEBOOKS]
+        return [self.read(path) for path in shipped().values() if is_shipped_phrasebook(path)]
 
     def used(self, name: nodes.Name, user: Source) -> File:
         if self.depth >= MOST_USE_DEPTH:

@@ -1,4 +1,4 @@
-"""Users keep copies of the released files and programs that call their procedures. Those use today's files."""
+"""Users keep copies of the released files, and programs that call their procedures. Both must still run."""
 
 import re
 from functools import cache

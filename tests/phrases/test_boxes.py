@@ -1,5 +1,6 @@
 """Listings in the words of Sutton & Barto's boxes, against the shipped algorithms on the same seeds."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -146,3 +147,10 @@ def test_each_example_of_the_phrasebook_reads(example):
     body = "\n        print 1" if example.startswith(("Loop", "If", "For")) else ""
     found = faults(f"use sutton_barto\nFor each episode:\n    {example}{body}\n")
     assert not [each for each in found if each.code.startswith(("phrases", "syntax", "layout"))]
+
+
+@pytest.mark.parametrize("path", sorted(PHRASEBOOKS.glob("*.pseudo")), ids=lambda path: path.stem)
+def test_a_shipped_phrasebook_is_sound_and_holds_nothing_but_its_declarations(path):
+    text = path.read_text(encoding="utf-8")
+    assert pseudo.check(source(text)) == []
+    assert not re.sub("△.*", "", phrasebook_in(source(text)).remainder).strip()

@@ -31,10 +31,14 @@ _LOOP = "any-loop"  # Every loop counts as a block of this name, which a phrase 
 
 
 class Expander:
-    """`lenders` gives the procedures and files that a template may name, apart from those of the page."""
+    """`lenders` gives what a template may name after some `use` lines, apart from the names of the page."""
 
     def __init__(
-        self, source: Source, phrases: PhrasesInForce, shelf: Shelf, lenders: Callable[[Template], Lenders]
+        self,
+        source: Source,
+        phrases: PhrasesInForce,
+        shelf: Shelf,
+        lenders: Callable[[Template, tuple[n.Use, ...]], Lenders],
     ) -> None:
         self.source = source
         self.phrases = phrases
@@ -188,11 +192,12 @@ class Expander:
             if isinstance(part, n.Apply | n.Field)
         }
         names = (part.text for part in parts if isinstance(part, n.Name) and part not in others)
+        uses = tuple(each for each in template.body if isinstance(each, n.Use))
         taken = {"implied", *template.assigned, *template.definition.slots}
         return [
             name
             for name in dict.fromkeys(names)
-            if name not in taken and fold(name) not in self.lent_to(template)
+            if name not in taken and fold(name) not in self.lent_to(template, uses)
         ]
 
 

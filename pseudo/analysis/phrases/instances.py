@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from pseudo.analysis.borrowed import Borrowed
@@ -17,7 +18,7 @@ from pseudo.syntax.names import fold, is_private, plain
 from pseudo.syntax.phrases.templates import Template, directive_of, words_of
 
 if TYPE_CHECKING:
-    from pseudo.analysis.phrases.expansion import Expander
+    from pseudo.analysis.phrases.expansion import Expander, Lenders
 
 
 @n.node
@@ -50,8 +51,23 @@ class Instance:
         self._own = template.assigned - template.shared - _declared_outside(template)
         self._taken: dict[str, n.Expression] = {}  # A `take` lets a name stand for a value.
         self._private: dict[str, str] = {}
-        self._borrowed = expander.lent_to(template)
         self._loop = ""  # This names the outermost loop of the template that is being copied.
+
+    @cached_property
+    def _borrowed(self) -> Lenders:
+        return self.expander.lent_to(self.template, tuple(self._uses_reached(self.template.body)))
+
+    def _uses_reached(self, block: n.Block) -> Iterator[n.Use]:
+        """A file that only another branch would use is never loaded."""
+        for statement in block:
+            if isinstance(statement, n.If) and (answer := self._answer(statement.condition)) is not None:
+                yield from self._uses_reached(statement.then if answer else statement.otherwise)
+            elif isinstance(statement, n.Use):
+                yield statement
+            else:
+                yield from self._uses_reached(
+                    tuple(each for each in statement.children() if isinstance(each, n.Statement))
+                )
 
     def span(self, node: n.Node) -> Span:
         return Span(self.source, node.span.start, node.span.end)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
+from pseudo.analysis.files import File, Loader, is_shipped_phrasebook
 from pseudo.analysis.phrases.expansion import Expander, Lenders
 from pseudo.analysis.phrases.pages import completed
 from pseudo.diagnostics import PseudoError, reading_note
@@ -17,9 +17,6 @@ from pseudo.syntax.parser import Listing
 from pseudo.syntax.phrases.phrasebook import Phrasebook, phrasebook_in
 from pseudo.syntax.phrases.templates import Shelf, Template
 
-if TYPE_CHECKING:
-    from pseudo.analysis.files import File, Loader
-
 
 class PhraseReader:
     """It serves one loader, and parses each phrase's body at most once for it."""
@@ -27,7 +24,7 @@ class PhraseReader:
     def __init__(self, loader: Loader) -> None:
         self.loader = loader
         self.shelf = Shelf(self._procedures_of, self._books_used_by)
-        self._lenders: dict[Template, Lenders] = {}
+        self._lenders: dict[tuple[Phrasebook, tuple[n.Use, ...], bool], Lenders] = {}
 
     def _procedures_of(self, name: n.Name) -> list[str]:
         return [name.text, *(each.name.text for each in self._used(name).procedures)]
@@ -73,8 +70,8 @@ class PhraseReader:
         assert listing.phrases
         own, faults = listing.phrases.own, list(file.faults)
 
-        def lent_to(template: Template) -> Lenders:
-            lenders = self._lent(template, own)
+        def lent_to(template: Template, uses: tuple[n.Use, ...]) -> Lenders:
+            lenders = self._lent(template.definition.book, uses, is_own=template.definition.book is own)
             file.lenders += {each: None for each, _ in lenders.values() if each not in file.lenders}
             return lenders
 
@@ -95,22 +92,14 @@ class PhraseReader:
             file.faults = tuple(sorted(faults, key=lambda each: each.span.line if each.span else 0))
             file.body = (n.Broken(listing.program.span, hides_names=True),)
 
-    def _lent(self, template: Template, own: Phrasebook | None) -> Lenders:
+    def _lent(self, book: Phrasebook, uses: tuple[n.Use, ...], is_own: bool) -> Lenders:
         """A body knows the files that it uses and, outside the page's file, what its own file knows."""
-        book = template.definition.book
-        if book is own or template not in self._lenders:
-            used = {
-                fold(name.text): self._used(name)
-                for node in template.nodes
-                if isinstance(node, n.Use)
-                for name in node.names
-            }
-            home = [] if book is own or not book.source.path else [self.loader.load(book.source.path)]
+        if (key := (book, uses, is_own)) not in self._lenders:
+            used = {fold(name.text): self._used(name) for each in uses for name in each.names}
+            path = None if is_own or is_shipped_phrasebook(book.source.path) else book.source.path
+            home = [self.loader.load(path)] if path else []
             files = {**(home[0].uses if home else {}), **used}
-            lenders: Lenders = {key: (file, True) for key, file in files.items()}
+            lenders = self._lenders[key] = {name: (file, True) for name, file in files.items()}
             for file in (*files.values(), *home):
                 lenders |= {fold(each.name.text): (file, False) for each in file.procedures}
-            if book is own:
-                return lenders
-            self._lenders[template] = lenders
-        return self._lenders[template]
+        return self._lenders[key]
