@@ -15,6 +15,7 @@ from pseudo.api.compilation import Compilation
 from pseudo.api.engine_choice import run_on
 from pseudo.api.inputs import FileValue, Inputs
 from pseudo.api.result import Result
+from pseudo.cache import Entry
 from pseudo.catalogue import listed, words
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, is_array
@@ -23,7 +24,6 @@ from pseudo.diagnostics import Diagnostic, PseudoError, announce, fault, nearest
 from pseudo.engines.boundary import holds_objects, sketch
 from pseudo.engines.handing_back import Converter
 from pseudo.engines.hosts import Host
-from pseudo.engines.native.cache import Entry
 from pseudo.engines.running import Settings, deep_recursion
 from pseudo.runtime.values import NOTHING
 from pseudo.source import Source, Span
@@ -267,10 +267,10 @@ class Script:
 
 
 def _used_texts(file: File) -> list[tuple[str, str, str]]:
-    """Lists each file that it uses, directly or not, with the name that it goes by."""
+    """Lists each file that it or its phrases use, directly or not, with the name that it goes by."""
     files, texts = [file], []
     for user in files:
-        for name, used in user.uses.items():
+        for name, used in (*user.uses.items(), *(("", each) for each in user.lenders)):
             texts.append((name, used.source.name, used.source.text))
             files += [] if used in files else [used]
     return texts

@@ -72,6 +72,12 @@ class PhraseReader:
         """With `checks_all`, the bodies of the file's own phrases are parsed even if nothing uses them."""
         assert listing.phrases
         own, faults = listing.phrases.own, list(file.faults)
+
+        def lent_to(template: Template) -> Lenders:
+            lenders = self._lent(template, own)
+            file.lenders += {each: None for each, _ in lenders.values() if each not in file.lenders}
+            return lenders
+
         for definition in own.definitions if own and checks_all else ():
             try:
                 self.shelf.template_of(definition)
@@ -79,9 +85,7 @@ class PhraseReader:
                 faults += (each for each in error.diagnostics if str(each) not in map(str, faults))
         try:
             if not faults:
-                expander = Expander(
-                    file.source, listing.phrases, self.shelf, lambda each: self._lent(each, own)
-                )
+                expander = Expander(file.source, listing.phrases, self.shelf, lent_to)
                 if earlier := self.loader.earlier_than(file.source):
                     expander.numbers = earlier.numbers
                 file.body = completed(file.body, expander, earlier and earlier.names)
