@@ -74,7 +74,8 @@ def _implied(contents: Contents, input_name: str, variables: Collection[str], fi
     fitting = _fitting(input_name, [name for name in parts if parts[name] != []], variables)
     if len(fitting) == 1:
         return fitting[0]
-    has_results = input_name in ("initial", "target") and not parts.keys().isdisjoint(_ESTIMATES + _POLICIES)
+    takes_result = input_name in ("initial", "initial_θ", "target")
+    has_results = takes_result and not parts.keys().isdisjoint(_ESTIMATES + _POLICIES)
     if contents.is_one_value and not has_results:
         return None
     if len(parts) == 1 and not contents.left_out:
@@ -87,8 +88,12 @@ def _fitting(input_name: str, saved: list[str], variables: Collection[str]) -> l
     """Returns the saved results that suit one of the learning algorithms' usual inputs."""
     if input_name in ("target", "behaviour", "behavior"):
         return [name for name in _POLICIES if name in saved][:1]
+    if input_name == "initial_θ":
+        return ["θ"] if "θ" in saved else []
     if input_name != "initial":
         return []
+    if "initial_θ" in variables:
+        variables = [name for name in variables if name != "θ"]
     learned = [name for name in _ESTIMATES if name in variables] or _ESTIMATES
     # Where there are weights, V and Q are only worked out from them.
     weights = [name for name in _WEIGHTS if name in variables and name in saved]

@@ -58,13 +58,15 @@ def summary(script: Script, given: Mapping[str, str], learning: Learning, width:
 
 
 def _settings(script: Script, given: Mapping[str, str], learning: Learning) -> Iterator[tuple[str, str]]:
-    """Yields each input, but for those that the program works out for itself, and then the seed."""
+    """Yields each input, but for those that are unused or that the program works out, and then the seed."""
     result = learning.result
     typed = {script.inputs.spelling(name): text for name, text in given.items()}
     for name in dict.fromkeys([*script.inputs.in_order_of_note(), *result.inputs]):
         if loaded := script.inputs.loaded(name, typed.get(name)):
             # The end of a long path is the part that tells most.
             yield name, _shortened(loaded.reference[::-1], 40)[::-1]
+        elif name == "tolerance" and name not in typed and result.inputs.get(name) == 0:
+            continue  # The run was not asked to stop on convergence.
         elif name in result.inputs:
             value = result.inputs[name]
             yield name, _shortened(value.text if isinstance(value, FileValue) else written(value), 40)
