@@ -1,12 +1,13 @@
 """Starting from what was learned, stopping on convergence, and trying the greedy policy."""
 
+import json
 import math
 
 import numpy as np
 import pytest
 
 import pseudo
-from tests.algorithms.harness import assert_close, run
+from tests.algorithms.harness import assert_close, run, takes
 
 ENGINES = ["python", "native"]
 
@@ -20,6 +21,32 @@ def test_a_run_starts_from_an_earlier_one_and_leaves_it_alone(name, table, engin
     assert not np.allclose(run(name, engine=engine, initial=learned, episodes=9)[table], kept)
     assert_close(learned, kept)
     assert_close(run(name, initial=kept.tolist(), episodes=1, α=1e-15)[table], kept)
+
+
+@pytest.mark.parametrize(
+    ("name", "starts"),
+    [
+        ("reinforce", {"initial": "θ"}),
+        ("actor_critic", {"initial": "w", "initial_θ": "θ"}),
+        ("dqn", {"initial": "w"}),
+        ("ppo", {"initial": "w", "initial_θ": "θ"}),
+    ],
+)
+def test_a_gradient_method_starts_from_saved_weights(name, starts, pseudo_main, tmp_path):
+    learned = run(name, episodes=3)
+    learned.save(tmp_path / "run.json")
+    given = [f"{symbol}=@{tmp_path / 'run.json'}" for symbol in starts]
+    still = [f"{symbol}=1e-15" for symbol in ("α", "α_w") if takes(name, symbol)]
+    done = pseudo_main("run", name, *given, *still, "episodes=1", "--seed", 1, "--engine", "python", "--json")
+    for weights in starts.values():
+        assert np.abs(learned[weights]).max() > 1e-3
+        assert_close(json.loads(done.stdout)[weights], learned[weights])
+
+
+def test_the_actor_is_tried_without_exploring():
+    result = run("actor_critic", seed=1)
+    path = list(result["greedy_path"])
+    assert result["greedy_return"] == 1 - len(path) and (path[0], path[-1]) == (36, 47)
 
 
 def test_a_table_with_closed_actions_starts_another_run():
@@ -52,6 +79,7 @@ def test_random_on_the_command_line(pseudo_main):
         ("td0", {"initial": math.inf}, "finite"),
         ("td0", {"initial": "uniform"}, "a number, random"),
         ("td_lambda", {"initial": np.zeros(5)}, "19 entries, not 5"),
+        ("dqn", {"initial": 0}, "unlike each other"),
         ("td0", {"target": [0, 1]}, "each of the 19 states"),
         ("td0", {"target": [2] * 19}, "from 0 to 1"),
     ],

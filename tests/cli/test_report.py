@@ -21,6 +21,11 @@ def report(pseudo_main):
     return report
 
 
+def test_only_a_tolerance_that_is_set_is_shown(report):
+    assert "tolerance" not in report("td0", "episodes=2")
+    assert "tolerance = 0.5" in report("td0", "episodes=2", "tolerance=0.5")
+
+
 def test_prediction_shows_inputs_values_error_and_curve(report):
     text = report("td_lambda", "episodes=10", "alpha=0.1")
     result = pseudo.run("td_lambda", {"episodes": 10, "alpha": 0.1}, seed=1, engine="python")

@@ -140,3 +140,8 @@ def test_each_example_of_the_phrasebook_reads(example):
     body = "\n        print 1" if example.startswith(("Loop", "If", "For")) else ""
     found = faults(f"use sutton_barto\nFor each episode:\n    {example}{body}\n")
     assert not [each for each in found if each.code.startswith(("phrases", "syntax", "layout"))]
+
+
+def test_a_call_is_not_respelt_as_a_verb():
+    source = pseudo.Source("use batches\nuse sutton_barto\nx, y ← 1, Select([5.0, 7.0], [2])\nreturn y")
+    assert list(pseudo.run(source)["y"]) == [7]
