@@ -1,4 +1,4 @@
-"""Users keep copies of the released files and programs that call their procedures. Those use today's files."""
+"""Users keep copies of the released files, and programs that call their procedures."""
 
 import re
 from functools import cache
