@@ -154,3 +154,8 @@ def test_a_shipped_phrasebook_is_sound_and_holds_nothing_but_its_declarations(pa
     text = path.read_text(encoding="utf-8")
     assert pseudo.check(source(text)) == []
     assert not re.sub("△.*", "", phrasebook_in(source(text)).remainder).strip()
+
+
+def test_a_call_is_not_respelt_as_a_verb():
+    source = pseudo.Source("use batches\nuse sutton_barto\nx, y ← 1, Select([5.0, 7.0], [2])\nreturn y")
+    assert list(pseudo.run(source)["y"]) == [7]
