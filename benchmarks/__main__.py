@@ -3,7 +3,9 @@
 classic   Programs that the compiler is not tuned on, against direct Python.
 tuning    Those that it is tuned on.
 cliffs    Everyday programs, small calls and the debugger, on the Python engine.
-rl        Each family of algorithms, against direct Numba and direct Python.
+c         Ten classic programs on the native engine, against C at -O3.
+jax       PPO on the native engine, against JAX, which it installs from PyPI into a temporary folder.
+rl        Each family of algorithms, against direct Python, and against direct Numba if that is installed.
 boxes     Pasted boxes, against the same algorithms written with no phrases.
 scaling   A step against the number of weights, and memory against the number of steps.
 commands  Whole processes. These go by the wall clock, so they need an idle machine.
@@ -24,6 +26,8 @@ SECTIONS = {
     "classic": ("classic", "held_out"),
     "tuning": ("classic", "tuning"),
     "cliffs": ("cliffs", "show"),
+    "c": ("against_c", "show"),
+    "jax": ("against_jax", "show"),
     "rl": ("learning", "show"),
     "boxes": ("boxes", "show"),
     "scaling": ("scaling", "show"),

@@ -38,7 +38,7 @@ from pseudo.core.program import Program
 from pseudo.core.sketches import Sketch
 from pseudo.engines.agreement import may_sign_zeros_differently
 from pseudo.engines.boundary import SCALARS, types_in
-from pseudo.engines.native.control import EXACT_BELOW
+from pseudo.engines.native.state import EXACT_BELOW
 from pseudo.engines.number_origins import Contents, NumberOrigins, Path, Source, Tracer
 from pseudo.runtime.display import written
 from pseudo.runtime.values import Array, Blank, Set, Symbol
@@ -65,6 +65,10 @@ class Outline:
         self.blank_is_set = False  # An ∅ of unknown kind is a set here, as it would be if it had members.
         # The rules for it and its parts, by the way that they are asked for, where no input affects them.
         self.known_rules: dict[tuple[bool, bool, bool], Rules] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The cache keeps outlines, but cannot keep functions."""
+        return vars(self) | {"known_rules": {}}
 
     @cached_property
     def parts(self) -> list[Outline]:

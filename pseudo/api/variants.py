@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -128,8 +128,7 @@ class Variant:
             for value in program.main.body[-1].expressions()
         ]
         self.depends_on_engine = not self.obstacle and self.compilation.depends_on_engine
-        self.promotion = Promotion()
-        self.brief_size = -1  # Of the arrays in its last call, if that was over at once.
+        self.promotion = Promotion(program, self.depends_on_engine)
         self._load(invoke)
 
     def _load(self, invoke: tree.Invoke) -> None:
@@ -137,7 +136,7 @@ class Variant:
         # Without its last line, the main program only gives the shared variables their first values.
         program.main.body.pop()
         self.function, self.result_kind = invoke.function, invoke.kind
-        is_metered = loaded.engine == "auto" and self.depends_on_engine
+        is_metered = loaded.engine == "auto" and self.may_be_long and not self.obstacle
         self.engine = engine = self.compilation.metered if is_metered else self.compilation.python
         self._settings, self._rng = loaded.settings, Random(loaded.settings.seed)
         forwarding = loaded.settings._replace(output=lambda line: self._settings.output(line))
@@ -201,11 +200,11 @@ class Variant:
         An argument that need not be sent back comes back as nil.
         """
         from pseudo.engines.native.engine import NativeEngine
-        from pseudo.engines.native.layouts import unsupported
+        from pseudo.engines.native.refusals import unsupported
 
         if self.obstacle:
             raise unsupported(self.obstacle, self.procedure.span)
-        return NativeEngine(self._program_with_fields, self.loaded.symbols)
+        return NativeEngine(cache(self._program_with_fields), self._program_with_fields, self.loaded.symbols)
 
     @cached_property
     def is_sent_back(self) -> list[bool]:

@@ -1,75 +1,74 @@
-"""Keeps compiled programs in the user's cache folder. Each is one file, named after all that went into it."""
+"""Keeps compiled programs in the user's cache folder. An entry is named after all that went into it."""
 
-import hashlib
 import os
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
-from types import ModuleType
+from typing import Any
 
-from pseudo import runtime
-from pseudo.folders import cache_folder, read_cached, remove_cached, write_cached
+from pseudo.folders import ALGORITHMS, GRAMMARS, cache_folder, read_cached, remove_cached, write_cached
 
 MOST_BYTES = 200_000_000
-MOST_PROGRAMS = 500
+MOST_ENTRIES = 1500
 
-_loaded: dict[str, Callable[[bool], None]] = {}
+_PACKAGE = Path(__file__).parents[2]
+
+
+def _digest(text: str) -> str:
+    from hashlib import blake2b
+
+    return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=16).hexdigest()
+
+
+def _stamps(folder: str | Path) -> list[tuple[str, int, int]]:
+    found = []
+    for entry in os.scandir(folder):
+        if entry.name != "__pycache__" and entry.is_dir():
+            found += _stamps(entry.path)
+        elif entry.is_file():
+            found.append((entry.path, entry.stat().st_size, entry.stat().st_mtime_ns))
+    return found
 
 
 @cache
-def _fingerprint() -> bytes:
-    """Hashes what compiled code is made from, besides its source. The image itself names the processor."""
-    sources = sorted([*Path(__file__).parent.rglob("*.py"), *Path(runtime.__file__).parent.glob("*.py")])
-    versions = [sys.version, *(version(name) for name in ("numba", "llvmlite", "numpy"))]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources) + repr(versions).encode()).digest()
+def _compiler_version() -> bytes:
+    """Any change to a file of this package makes another version, as it would make another `.pyc`."""
+    stamps = sorted(stamp for folder in {_PACKAGE, GRAMMARS, ALGORITHMS} for stamp in _stamps(folder))
+    return _digest(repr((sys.version, stamps))).encode()
 
 
-class CachedProgram:
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.name = "program_" + hashlib.sha256(_fingerprint() + source.encode()).hexdigest()[:32]
+class Entry:
+    def __init__(self, sort: str, key: object) -> None:
+        """The `repr` of the key must say all that the contents depend on, but for this package."""
         root = cache_folder()
-        self.path = root / "native" / self.name if root else None
+        self._path = root and root / "native" / f"{sort}_{_digest(repr(key))}"
 
-    @property
-    def is_loaded(self) -> bool:
-        return self.name in _loaded
+    def read(self) -> Any:
+        """Returns None if the entry is missing, damaged, or from another version."""
+        contents = self._path and read_cached(self._path)
+        if not (self._path and contents and contents.startswith(_compiler_version())):
+            return None
+        import pickle
 
-    @property
-    def is_compiled(self) -> bool:
-        return self.is_loaded or self._image() is not None
+        with suppress(OSError):
+            os.utime(self._path)  # Its time tells `_trim` when it was last used.
+        return pickle.loads(contents.removeprefix(_compiler_version()))
 
-    def load(self) -> Callable[[bool], None]:
-        if not self.is_loaded:
-            from pseudo.engines.native import machine
-            from pseudo.engines.native.machine.images import entry_point
+    def write(self, value: object) -> None:
+        import pickle
 
-            module = sys.modules[self.name] = ModuleType(self.name)
-            vars(module).update(machine.namespace())
-            exec(compile(self.source, self.name, "exec"), vars(module))
-            _loaded[self.name] = entry_point(module.run, self._image(), self._store)
-            if self.path:
-                with suppress(OSError):
-                    os.utime(self.path)  # Its time tells `_trim` when it was last used.
-        return _loaded[self.name]
-
-    def _image(self) -> bytes | None:
-        return read_cached(self.path) if self.path else None
-
-    def _store(self, image: bytes) -> None:
-        if self.path:
-            write_cached(self.path, image)
+        if self._path:
+            write_cached(self._path, _compiler_version() + pickle.dumps(value))
             with suppress(OSError):
-                _trim(self.path.parent)
+                _trim(self._path.parent)
 
 
 def _trim(folder: Path) -> None:
-    """Removes the programs that were used longest ago."""
+    """Removes the entries that were used longest ago."""
+    entries = sorted(os.scandir(folder), key=lambda each: -each.stat(follow_symlinks=False).st_mtime_ns)
     size = 0
-    for count, path in enumerate(sorted(folder.iterdir(), key=lambda each: -each.lstat().st_mtime), 1):
-        size += path.lstat().st_size
-        if count > 1 and (size > MOST_BYTES or count > MOST_PROGRAMS):
-            remove_cached(path)
+    for count, entry in enumerate(entries, 1):
+        size += entry.stat(follow_symlinks=False).st_size
+        if count > 1 and (size > MOST_BYTES or count > MOST_ENTRIES):
+            remove_cached(Path(entry.path))
