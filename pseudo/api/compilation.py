@@ -12,13 +12,13 @@ from pseudo.analysis.pipeline import Request, analyse
 from pseudo.api.number_types import Outline, Outliner
 from pseudo.api.promotion import Promotion
 from pseudo.api.result import dense_among
+from pseudo.cache import Entry
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, HostKind, Kind, Store
 from pseudo.core.program import Program
 from pseudo.core.sketches import Holder, Sketch
 from pseudo.diagnostics import Diagnostic
 from pseudo.engines.agreement import may_round_differently
-from pseudo.engines.native.cache import Entry
 from pseudo.engines.native.refusals import Unsupported
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Interrupter, Settings, deep_recursion

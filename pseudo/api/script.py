@@ -15,6 +15,7 @@ from pseudo.api.compilation import Compilation
 from pseudo.api.engine_choice import run_on
 from pseudo.api.inputs import FileValue, Inputs
 from pseudo.api.result import Result
+from pseudo.cache import Entry
 from pseudo.catalogue import listed, words
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, is_array
@@ -23,7 +24,6 @@ from pseudo.diagnostics import Diagnostic, PseudoError, announce, fault, nearest
 from pseudo.engines.boundary import holds_objects, sketch
 from pseudo.engines.handing_back import Converter
 from pseudo.engines.hosts import Host
-from pseudo.engines.native.cache import Entry
 from pseudo.engines.running import Settings, deep_recursion
 from pseudo.runtime.values import NOTHING
 from pseudo.source import Source, Span
@@ -69,6 +69,8 @@ def _raise_every_fault(file: File, given: list[str]) -> None:
 class Script:
     """It compiles once for each kind of inputs, not for each value."""
 
+    needs_wording = False  # The cache keeps what a file's phrases stand for, and not how they were written.
+
     def __init__(
         self,
         program: str | os.PathLike[str] | Source,
@@ -88,7 +90,7 @@ class Script:
         )
         self._parsed = Entry("parsed", (self._text_key, encoding))
         with deep_recursion():
-            stored: tuple[Loader, File] | None = self._parsed.read()
+            stored: tuple[Loader, File] | None = None if self.needs_wording else self._parsed.read()
             self._is_stored = bool(stored and stored[0].is_current())
             if stored and self._is_stored:
                 self.loader, self.file = stored
@@ -96,6 +98,8 @@ class Script:
                 self.file = self.loader.parse_despite_faults(source, given)
             if self.file.faults:
                 _raise_every_fault(self.file, given)
+            if source.path and self.file.body is not self.file.written and not self.needs_wording:
+                self._parsed.write((self.loader, self.file))  # A phrasebook is slow to read.
         self.inputs = Inputs(self.file)
         self._compilations: dict[object, Compilation] = {}
 
@@ -171,7 +175,7 @@ class Script:
         return result
 
     def _store_parsed_files(self) -> None:
-        """Only a program that runs natively is worth the room."""
+        """A program with no phrases is worth the room only if it runs natively."""
         self._is_stored = True
         with deep_recursion():
             self._parsed.write((self.loader, self.file))

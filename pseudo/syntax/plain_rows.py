@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from pseudo.syntax.phrases.in_force import PhrasesInForce
 
 # Each step is imported and taken only if the text shows a sign of needing it, since most texts need none.
-_GUTTER = r"(?m)^\s*[|∣｜]|[\u2500-\u257f]"
+_GUTTER = r"(?m)^[^\S\n]*[|∣｜]|[\u2500-\u257f]"
 _DECORATION = (
     r"⁺(?![⁰¹²³⁴-⁹])|[*∗](?:[(\[][^\n←=]*[)\]])?\s*(?:←|<-|:?=)|\^\{?\w+\}?\s*(?:←|<-|:?=|∈)|parameter \w+\^"
 )

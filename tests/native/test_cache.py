@@ -12,7 +12,8 @@ from unittest import mock
 import pytest
 
 import pseudo
-from pseudo.engines.native import cache, linker
+from pseudo import cache
+from pseudo.engines.native import linker
 from pseudo.folders import read_cached, write_cached
 from tests import cases
 from tests.native.exactly import results_of

@@ -10,11 +10,11 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from pseudo.cache import Entry
 from pseudo.core import tree
 from pseudo.core.kinds import NUMBER, Store, containers_in, is_block
 from pseudo.core.program import Program
 from pseudo.diagnostics import PseudoError
-from pseudo.engines.native.cache import Entry
 from pseudo.engines.native.executable import Executable, Interface
 from pseudo.engines.native.packing import pack
 from pseudo.engines.native.refusals import unsupported

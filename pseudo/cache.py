@@ -1,4 +1,4 @@
-"""Keeps compiled programs in the user's cache folder. An entry is named after all that went into it."""
+"""Keeps parsed and compiled programs in the user's cache. An entry is named after all that went into it."""
 
 import os
 import sys
@@ -12,7 +12,8 @@ from pseudo.folders import ALGORITHMS, GRAMMARS, cache_folder, read_cached, remo
 MOST_BYTES = 200_000_000
 MOST_ENTRIES = 1500
 
-_PACKAGE = Path(__file__).parents[2]
+_TREES = ("parsed", "shipped")  # These have a folder of their own, so that they push out no machine code.
+_PACKAGE = Path(__file__).parent
 
 
 def _digest(text: str) -> str:
@@ -42,7 +43,9 @@ class Entry:
     def __init__(self, sort: str, key: object) -> None:
         """The `repr` of the key must say all that the contents depend on, but for this package."""
         root = cache_folder()
-        self._path = root and root / "native" / f"{sort}_{_digest(repr(key))}"
+        self._path = (
+            root and root / ("parsed" if sort in _TREES else "native") / f"{sort}_{_digest(repr(key))}"
+        )
 
     def read(self) -> Any:
         """Returns None if the entry is missing, damaged, or from another version."""
