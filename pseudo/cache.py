@@ -43,9 +43,8 @@ class Entry:
     def __init__(self, sort: str, key: object) -> None:
         """The `repr` of the key must say all that the contents depend on, but for this package."""
         root = cache_folder()
-        self._path = (
-            root and root / ("parsed" if sort in _TREES else "native") / f"{sort}_{_digest(repr(key))}"
-        )
+        folder = "parsed" if sort in _TREES else "native"
+        self._path = root and root / folder / f"{sort}_{_digest(repr(key))}"
 
     def read(self) -> Any:
         """Returns None if the entry is missing, damaged, or from another version."""

@@ -234,7 +234,9 @@ class Loader:
             raise fault("files.uses-too-deep", name.span, most=MOST_USE_DEPTH)
         self.depth += 1
         try:
-            return self.find(partial(find_used, name.text, user, name.span))
+            search = partial(find_used, name.text, user, name.span)
+            # No file of the user's can come to stand in for one that a shipped file uses.
+            return self.load(search()) if is_shipped(user.path) else self.find(search)
         finally:
             self.depth -= 1
 

@@ -1,4 +1,4 @@
-"""A box with no inputs or results of its own learns what the shipped algorithm does, wherever that is taken."""
+"""A box with no inputs or results of its own learns what the shipped algorithm does, by every route."""
 
 import csv
 import io
