@@ -158,3 +158,26 @@ def test_its_title_says_which_algorithm_it_replaces(tmp_path):
     for name in ("q_learning", "double_q_learning"):
         (path := tmp_path / "box.pseudo").write_text(BOXES[name], encoding="utf-8")
         assert list(variants_of(FIGURES["6.5"], [str(path)])) == [name]
+
+
+def test_a_file_whose_name_starts_with_a_digit_runs_natively():
+    assert box("6_5", "native", text=BOXES["q_learning"], episodes=2).engine == "native"
+
+
+def test_a_cached_box_follows_its_edits_and_the_files_beside_it(tmp_path):
+    path = tmp_path / "box.pseudo"
+
+    def learned(text):
+        path.write_text(text, encoding="utf-8")
+        return np.asarray(pseudo.Script(path).run({"episodes": 3}, seed=0, engine="python")["Q"])
+
+    text = f"use rates\nuse sutton_barto\n{BOXES['q_learning'].partition('rate ε')[2]}".replace(
+        "α[", "Rate()·["
+    )
+    (tmp_path / "rates.pseudo").write_text("Rate() ≐ 0.5\n", encoding="utf-8")
+    first = learned(text)
+    assert first.any()
+    assert_close(learned(text), first)
+    assert_close(learned(text.replace("[R + ", "[2R + ")), 2 * first)
+    (tmp_path / "rates.pseudo").write_text("Rate() ≐ 0.0\n", encoding="utf-8")
+    assert not learned(text).any()

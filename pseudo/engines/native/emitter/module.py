@@ -42,7 +42,7 @@ class Module:
     def new_name(self, hint: str) -> str:
         self._names += 1
         return (
-            f"@{''.join(filter(str.isalnum, hint.encode('ascii', 'ignore').decode())) or 'f'}.{self._names}"
+            f"@{''.join(filter(str.isalpha, hint.encode('ascii', 'ignore').decode())) or 'f'}.{self._names}"
         )
 
     def add(self, definition: str) -> None:
