@@ -1,6 +1,8 @@
 """A box as it would be pasted, beside the same algorithm as release 0.1 shipped it, with no phrases."""
 
+import os
 import resource
+import warnings
 from functools import partial
 from pathlib import Path
 
@@ -43,12 +45,16 @@ def step_times(name: str, engine: str, effort: Effort) -> dict[str, float]:
     return {label: seconds / count for label, seconds in compare(name, trials, 2 * effort.rounds).items()}
 
 
-def command_times(shell: Shell, name: str, engine: str, episodes: int, effort: Effort) -> dict[str, float]:
+def command_times(
+    shell: Shell, name: str, engine: str, episodes: int, effort: Effort, is_edited: bool = False
+) -> dict[str, float]:
     inputs = [f"{key}={value}" for key, value in (CASES[name][0] | {"episodes": episodes}).items()]
 
     def seconds(path: Path) -> float:
+        comment = f"△ {os.urandom(4).hex()}\n" if is_edited else ""
+        copy = shell.write(f"{path.parent.name}.pseudo", path.read_text(encoding="utf-8") + comment)
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        shell.pseudo("run", path, *inputs, "--seed", SEED, "--engine", engine)
+        shell.pseudo("run", copy, *inputs, "--seed", SEED, "--engine", engine)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
@@ -57,6 +63,7 @@ def command_times(shell: Shell, name: str, engine: str, episodes: int, effort: E
 
 
 def show(effort: Effort) -> None:
+    warnings.simplefilter("ignore", pseudo.PseudoWarning)  # A box is told which phrasebook it was given.
     rows = []
     with new_shell() as shell:
         for name in filter(effort.wants, CASES):
@@ -64,6 +71,9 @@ def show(effort: Effort) -> None:
                 found = {"a step": step_times(name, engine, effort)}
                 for count in (200, episodes):
                     found[f"command, {count:,} episodes"] = command_times(shell, name, engine, count, effort)
+                found["command, 200 episodes, after an edit"] = command_times(
+                    shell, name, engine, 200, effort, True
+                )
                 for what, times in found.items():
                     ratio = times["box"] / times["released"]
                     verdict = f"≤ {TARGET}×: {report.verdict(ratio <= TARGET)}"

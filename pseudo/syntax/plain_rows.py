@@ -22,7 +22,9 @@ _CASE = r"(?i)(?:←|=|<-)(?:(?!then).)*[^\s←=(,] +if "
 def plain_rows(
     rows: list[Row], faults: Faults, inputs: Collection[str], phrases: "PhrasesInForce | None"
 ) -> list[Row]:
-    text = faults.source.text.lstrip("\n")  # The body of a phrase comes after as many empty lines as precede it.
+    text = faults.source.text.lstrip(
+        "\n"
+    )  # The body of a phrase comes after as many empty lines as precede it.
     is_page = phrases is not None and phrases.owner is None
     if re.search(_GUTTER, text):
         from pseudo.syntax.gutters import without_gutters
