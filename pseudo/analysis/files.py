@@ -53,10 +53,6 @@ class File:
         """A run needs none, so a file from the cache reads them again only when a tool asks."""
         return Loader().parse_despite_faults(self.source).phrases
 
-    def __getstate__(self) -> dict[str, object]:
-        """A cached file is only run. Its phrases as written would bring their whole phrasebook with them."""
-        return vars(self) | {"written": self.body, "phrases": None}
-
     @property
     def procedures(self) -> list[nodes.Procedure]:
         return [statement for statement in self.body if isinstance(statement, nodes.Procedure)]
@@ -185,27 +181,7 @@ class Loader:
             return False
 
     def load(self, path: Path) -> File:
-        if file := self.files.get(path.resolve()):
-            return file
-        source = self.read(path)
-        return self._load_shipped(source, path) if is_shipped(path) else self.parse(source)
-
-    def _load_shipped(self, source: Source, path: Path) -> File:
-        """A learning algorithm uses some twenty shipped files, so their trees are cached."""
-        entry = Entry("shipped", (str(path), source.text))
-        with collection_paused():
-            stored = entry.read()
-        if not stored:
-            file = self.parse(source)
-            if file.body is file.written:  # An expanded phrase would refer to other files.
-                uses = (each for step in file.body for each in step.walk() if isinstance(each, nodes.Use))
-                entry.write((source, file.body, [name for use in uses for name in use.names]))
-            return file
-        source, body, names = stored
-        file = self.files[path.resolve()] = File(source)
-        file.written = file.body = body
-        file.uses = {fold(name.text): self.used(name, source) for name in names}
-        return file
+        return self.files.get(path.resolve()) or self.parse(self.read(path))
 
     def parse(self, source: Source, inputs: Iterable[str] = ()) -> File:
         file = self.parse_despite_faults(source, inputs)

@@ -73,8 +73,6 @@ def _raise_every_fault(file: File, given: list[str]) -> None:
 class Script:
     """It compiles once for each kind of inputs, not for each value."""
 
-    needs_wording = False  # The cache keeps what a file's phrases stand for, and not how they were written.
-
     def __init__(
         self,
         program: str | os.PathLike[str] | Source,
@@ -92,9 +90,9 @@ class Script:
             str(source.path),
             given,
         )
-        self._parsed = Entry("parsed", (self._text_key, encoding))
+        self._parsed = Entry("parsed", (self._text_key, encoding), "parsed")
         with deep_recursion():
-            stored: tuple[Loader, File] | None = None if self.needs_wording else self._parsed.read()
+            stored: tuple[Loader, File] | None = self._parsed.read()
             self._is_stored = bool(stored and stored[0].is_current())
             if stored and self._is_stored:
                 self.loader, self.file = stored
@@ -102,8 +100,8 @@ class Script:
                 self.file = self.loader.parse_despite_faults(source, given)
             if self.file.faults:
                 _raise_every_fault(self.file, given)
-            if source.path and self.file.body is not self.file.written and not self.needs_wording:
-                self._parsed.write((self.loader, self.file))  # A phrasebook is slow to read.
+            if source.path and self.file.body is not self.file.written and not self._is_stored:
+                self._store_parsed_files()  # A phrasebook is slow to read.
         self.inputs = Inputs(self.file)
         self._compilations: dict[object, Compilation] = {}
 

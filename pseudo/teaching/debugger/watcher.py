@@ -77,8 +77,6 @@ class _ProbedCompilation(Compilation):
 class WatchedScript(Script):
     """Fixes a program's inputs and seed, so that each run of it is the same."""
 
-    needs_wording = True
-
     def __init__(
         self,
         program: str | Source,
