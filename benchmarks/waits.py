@@ -64,7 +64,7 @@ def show(effort: Effort) -> None:
                 found[name] = before_and_after(shell, ("run", path, *words), change, effort.rounds), targets
         for number in FIGURES:
             if effort.wants(name := f"`figure {number}`"):
-                change = partial(shutil.rmtree, shell.cache / "programs", ignore_errors=True)
+                change = partial(shutil.rmtree, shell.cache, ignore_errors=True)
                 times = before_and_after(shell, ("figure", number), change, effort.rounds)
                 found[name] = times, (FIGURE_TARGET, None)
     unit, cpu_unit = map(min, zip(*imports, strict=True))
@@ -76,5 +76,5 @@ def show(effort: Effort) -> None:
         return f"{wall / unit:.1f} ({report.duration(wall)}{in_cpu_time}){verdict}"
 
     rows = [[name, *map(cell, *each)] for name, each in found.items()]
-    note = f"Wall time, in units of {report.duration(unit)}. A figure is first made with no program cached."
+    note = f"Wall time, in units of {report.duration(unit)}. A figure is first made with nothing cached."
     report.table("The wait for a command", note, ["Command", "Newly edited", "Unchanged"], rows)

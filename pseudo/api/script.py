@@ -16,6 +16,7 @@ from pseudo.api.engine_choice import run_on
 from pseudo.api.inputs import FileValue, Inputs
 from pseudo.api.result import Result
 from pseudo.api.stages import Stages
+from pseudo.cache import Entry
 from pseudo.catalogue import listed, words
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, is_array
@@ -29,6 +30,7 @@ from pseudo.engines.running import Settings, deep_recursion
 from pseudo.runtime.values import NOTHING
 from pseudo.source import Source, Span
 from pseudo.syntax import nodes
+from pseudo.syntax.gc_pause import collection_paused
 from pseudo.syntax.names import fold, plain
 from pseudo.syntax.parser import parse_expression
 
@@ -41,6 +43,10 @@ MOST_COMPILATIONS = 64
 
 def write_line(line: str) -> None:
     sys.stdout.write(line + "\n")
+
+
+# An argument that may hold anything is enough to cause these faults.
+_OF_UNKNOWN_VALUES = ("kinds.cannot-tell", "kinds.shares-with-other-kind")
 
 
 def check_engine(engine: str) -> str:
@@ -87,18 +93,18 @@ class Script:
             str(source.path),
             given,
         )
-        # The entry outlives an edit, which leaves the shipped files in it as good as before.
-        self._parsed = Entry("parsed", (self.text_key[1:], encoding))
-        with deep_recursion():
-            loader, file = self._parsed.read() or (None, None)
-            self._is_stored = bool(file and file.source.text == source.text and loader.is_current())
-            if self._is_stored:
-                self.loader = loader
-            elif loader:
-                self.loader.take_shipped_files(loader, but_not=file)
-            self.file: File = file if self._is_stored else self.loader.parse_despite_faults(source, given)
+        self._parsed = Entry("parsed", (self.text_key, encoding), "parsed")
+        with deep_recursion(), collection_paused():
+            stored: tuple[Loader, File] | None = self._parsed.read()
+            self._is_stored = bool(stored and stored[0].is_current())
+            if stored and self._is_stored:
+                self.loader, self.file = stored
+            else:
+                self.file = self.loader.parse_despite_faults(source, given)
             if self.file.faults:
                 _raise_every_fault(self.file, given)
+            if source.path and self.file.body is not self.file.written:
+                self.store_parsed_files()  # A phrasebook is slow to read.
         self.inputs = Inputs(self.file)
         self._compilations: dict[object, Compilation] = {}
 
@@ -180,15 +186,39 @@ class Script:
         return result
 
     def store_parsed_files(self) -> None:
-        """They are worth the room only if the stages that follow are kept too."""
-        if not self._is_stored:
-            self._is_stored = True
+        """A program with no phrases is worth the room only if the stages that follow are kept too."""
+        if self._is_stored:
+            return
+        self._is_stored = True
+        with deep_recursion():
             self._parsed.write((self.loader, self.file))
 
     def check(self, inputs: Mapping[str, Any] | None = None) -> list[Diagnostic]:
-        """Gives the warnings and notes, or raises PseudoError with every fault that shows without running."""
-        compilation, _ = self.compile(inputs, every_procedure=True)
-        return list(compilation.program.notices)
+        """Gives the warnings and notes, or raises PseudoError with every fault that shows without running.
+
+        With no `inputs` at all, one that has no default may hold anything, so only names can be checked.
+        """
+        unknown = [name for name, each in self.inputs.declared.items() if not each.default and inputs is None]
+        try:
+            if not unknown:
+                return list(self.compile(inputs, every_procedure=True)[0].program.notices)
+            request = Request(tuple((name, ANY) for name in unknown), every_procedure=True)
+            with deep_recursion():
+                return list(analyse(self.file, request).notices)
+        except PseudoError as error:
+            if not unknown and not all(map(self._may_come_from_a_guess, error.diagnostics)):
+                raise
+            if unknown and (
+                of_names := [each for each in error.diagnostics if each.code.startswith("names.")]
+            ):
+                raise PseudoError(*of_names) from None
+        # The main program's values are known, so a fault that it has by itself is real.
+        return [] if unknown else list(self.compile(inputs)[0].program.notices)
+
+    def _may_come_from_a_guess(self, found: Diagnostic) -> bool:
+        """Tells whether a fault may show only because nothing says what an uncalled procedure takes."""
+        is_elsewhere = found.span is not None and found.span.source.name != self.file.source.name
+        return found.code in _OF_UNKNOWN_VALUES or (is_elsewhere and found.code.startswith("kinds."))
 
     def transpile(self, inputs: Mapping[str, Any] | None = None) -> str:
         """Returns a standalone Python module and script. `inputs` become its defaults."""
@@ -228,7 +258,7 @@ class Script:
         raise self._no_procedure(call.head.text, call.head.span)
 
     def _no_procedure(self, name: str, span: Span) -> PseudoError:
-        own = [procedure.name.text for procedure in self.file.procedures]
+        own = [procedure.name.text for procedure in self.file.written_procedures]
         homes = [used for used in self.file.uses.values() if fold(name) in _procedure_keys(used)]
         detail = words("api.its-procedures", procedures=listed(own)) if own else words("api.no-procedures")
         advice: dict[str, Any]
@@ -250,10 +280,10 @@ class Script:
 
 
 def _used_sources(file: File) -> list[tuple[str, Source]]:
-    """Lists each file that it uses, directly or not, with the name that it goes by."""
+    """Lists each file that it or its phrases use, directly or not, with the name that it goes by."""
     files, sources = [file], []
     for user in files:
-        for name, used in user.uses.items():
+        for name, used in (*user.uses.items(), *(("", each) for each in user.lenders)):
             sources.append((name, used.source))
             files += [] if used in files else [used]
     return sources

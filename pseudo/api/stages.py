@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from pseudo.engines.cache import Entry
+from pseudo.cache import Entry
+from pseudo.engines.running import deep_recursion
 
 # A program of fewer characters, with the files that it uses, is as quickly compiled for Python as cached.
 LONG_TEXT = 2000
@@ -17,10 +18,12 @@ class Stages:
 
     def read(self, stage: str, condition: object = None) -> Any:
         """`condition` is whatever else the stage depends on. The result is None if there is no such entry."""
-        found = Entry(stage, (self.key, condition)).read() if self.key else None
+        with deep_recursion():
+            found = Entry(stage, (self.key, condition)).read() if self.key else None
         self.is_cached |= found is not None
         return found
 
     def write(self, stage: str, value: object, condition: object = None) -> None:
-        Entry(stage, (self.key, condition)).write(value)
+        with deep_recursion():
+            Entry(stage, (self.key, condition)).write(value)
         self.is_cached = True

@@ -12,8 +12,7 @@ from unittest import mock
 import pytest
 
 import pseudo
-from pseudo.analysis.files import Loader
-from pseudo.engines import cache
+from pseudo import cache
 from pseudo.engines.native import linker
 from pseudo.folders import read_cached, write_cached
 from tests import cases
@@ -177,16 +176,6 @@ def test_a_fault_in_code_from_another_process_is_told_in_full(engine, pseudo_com
     assert "out of bounds" in first.stderr and first.stderr == second.stderr
 
 
-def test_an_edit_reads_only_the_users_own_files_again(tmp_path, monkeypatch):
-    monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path / "cache"))
-    main, parse = tmp_path / "main.pseudo", Loader.parse_despite_faults
-    for size, parsed in ((5, 2), (7, 1)):
-        main.write_text(f"use random_walk\nx ← random_walk({size}).states", encoding="utf-8")
-        with mock.patch.object(Loader, "parse_despite_faults", autospec=True, side_effect=parse) as counted:
-            assert pseudo.Script(main).run(engine="native")["x"] == size
-        assert counted.call_count == parsed
-
-
 @pytest.mark.parametrize("engine", ["native", "python"])
 def test_a_sweeps_measures_are_part_of_its_program(engine, tmp_path, monkeypatch):
     monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path))
@@ -220,13 +209,13 @@ def test_a_file_that_comes_to_hide_a_used_one_is_noticed(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("changed", "other"),
-    [("cache._compiler_version", lambda: b"another"), ("native.linker.VERSION", "0.1")],
+    [("cache._compiler_version", lambda: b"another"), ("engines.native.linker.VERSION", "0.1")],
 )
 def test_an_entry_from_another_compiler_is_not_used(changed, other, tmp_path, monkeypatch):
     monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path))
     with mock.patch.object(linker, "compiled", wraps=linker.compiled) as compiled:
         for _ in range(2):
             pseudo.Script(cases.source("x ← 1")).run(engine="native")
-        monkeypatch.setattr(f"pseudo.engines.{changed}", other)
+        monkeypatch.setattr(f"pseudo.{changed}", other)
         pseudo.Script(cases.source("x ← 1")).run(engine="native")
     assert compiled.call_count == 2

@@ -57,8 +57,12 @@ class _Lowering:
         done: list[n.Statement] = []
         for place, statement in enumerate(block):
             if statement in self.leaves:
-                done += [replace(_set(self.flag, "true"), span=statement.span)] if self.flag else []
-                return (*done, n.Jump(statement.span, "break")) if in_loop else tuple(done)
+                done += [_set(self.flag, "true")] if self.flag else []
+                if in_loop:
+                    return *done, n.Jump(statement.span, "break")
+                # A jump that was written leaves its words, for a trace and an export to show.
+                words = n.Comment(statement.span, comment=statement.span.text)
+                return tuple(done) if statement.span.source.origin else (*done, words)
             if self.leaves.isdisjoint(n.statements([statement])):
                 done.append(statement)
             elif in_loop:
@@ -72,9 +76,8 @@ class _Lowering:
         lowered = self._inside(statement, in_loop=True)
         if isinstance(statement, n.If):
             return (lowered,)
-        return lowered, n.If(
-            statement.span, self._has_left(statement), (n.Jump(statement.span, "break"),), ()
-        )
+        has_left = self._has_left(statement)
+        return lowered, n.If(has_left.span, has_left, (n.Jump(has_left.span, "break"),), ())
 
     def _before(self, statement: n.Statement, rest: n.Block) -> n.Block:
         """Gives the statement and the rest of its block, which runs only if nothing has left."""

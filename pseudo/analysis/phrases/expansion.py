@@ -31,10 +31,14 @@ _LOOP = "any-loop"  # Every loop counts as a block of this name, which a phrase 
 
 
 class Expander:
-    """`lenders` gives the procedures and files that a template may name, apart from those of the page."""
+    """`lenders` gives what a template may name after some `use` lines, apart from the names of the page."""
 
     def __init__(
-        self, source: Source, phrases: PhrasesInForce, shelf: Shelf, lenders: Callable[[Template], Lenders]
+        self,
+        source: Source,
+        phrases: PhrasesInForce,
+        shelf: Shelf,
+        lenders: Callable[[Template, tuple[n.Use, ...]], Lenders],
     ) -> None:
         self.source = source
         self.phrases = phrases
@@ -44,14 +48,14 @@ class Expander:
         self.functions: list[n.Statement] = []  # These are values whose slots could not be put in place.
         self._ranges = [each for book in phrases.books for each in book.of_kind("range")]
         self._globals: set[str] = set()
-        self._numbers = count(1)
+        self.numbers: Iterator[int] = count(1)
         self._size = 0
 
     def is_own(self, template: Template) -> bool:
         return template.definition.book is self.phrases.own
 
     def new_name(self, text: str) -> str:
-        return private_name(text, next(self._numbers))
+        return private_name(text, next(self.numbers))
 
     def look_at(self, body: n.Block) -> None:
         """Takes in the file, before any of it is expanded."""
@@ -83,7 +87,8 @@ class Expander:
         match statement:
             case Named(name=name):
                 body = self.block(statement.body, (*named, name))
-                return without_exits(body, name, lambda: n.Name(statement.span, self.new_name("has_left")))
+                place = _blank(statement.span)
+                return without_exits(body, name, lambda: n.Name(place, self.new_name("has_left")))
             case Inserted(exits=exits):
                 body = self.block(statement.body, named)
                 return with_jumps_as_exits(body, exits) if exits else body
@@ -118,8 +123,8 @@ class Expander:
         before: list[n.Statement] = []
 
         def hold(hint: str, value: n.Expression) -> n.Name:
-            variable = n.Name(_blank(step.span), self.new_name(hint))
-            before.append(n.Assign(variable.span, (variable,), value))
+            variable = n.Name(_blank(value.span), self.new_name(hint))
+            before.append(n.Assign(_blank(step.span), (variable,), value))
             return n.copied(variable)
 
         slots = {slot.name: slot.value for slot in sorted(step.slots, key=lambda slot: slot.span.start)}
@@ -166,7 +171,7 @@ class Expander:
             return n.Group(span, self.value(instance.value(template.value), named))
         # The phrase becomes a function, which is also given the page's variables that it reads.
         place = _blank(span)
-        own = {slot: n.Name(place, self.new_name(slot)) for slot in slots}
+        own = {slot: n.Name(_blank(value.span), self.new_name(slot)) for slot, value in slots.items()}
         instance.slots = dict(own)
         result = n.Return(place, self.value(instance.value(template.value), named))
         shared = [n.Name(place, name) for name in self._free(template)]
@@ -187,14 +192,15 @@ class Expander:
             if isinstance(part, n.Apply | n.Field)
         }
         names = (part.text for part in parts if isinstance(part, n.Name) and part not in others)
+        uses = tuple(each for each in template.body if isinstance(each, n.Use))
         taken = {"implied", *template.assigned, *template.definition.slots}
         return [
             name
             for name in dict.fromkeys(names)
-            if name not in taken and fold(name) not in self.lent_to(template)
+            if name not in taken and fold(name) not in self.lent_to(template, uses)
         ]
 
 
 def _blank(written: Span) -> Span:
     """Gives what a phrase adds a place of its own, so that it is told apart from what was written."""
-    return Span(Expansion(written.source, written.written), written.start, written.end)
+    return Span(Expansion(written.source, written), written.start, written.end)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from pseudo.analysis.borrowed import Borrowed
@@ -13,11 +14,11 @@ from pseudo.library import BUILTINS
 from pseudo.source import Expansion, Span
 from pseudo.syntax import nodes as n
 from pseudo.syntax.expression_rules import grouped
-from pseudo.syntax.names import fold, plain
+from pseudo.syntax.names import fold, is_private, plain
 from pseudo.syntax.phrases.templates import Template, directive_of, words_of
 
 if TYPE_CHECKING:
-    from pseudo.analysis.phrases.expansion import Expander
+    from pseudo.analysis.phrases.expansion import Expander, Lenders
 
 
 @n.node
@@ -46,12 +47,27 @@ class Instance:
         self.lines = lines
         self.slots: dict[str, n.Expression] = {}
         first = template.nodes[0].span if template.nodes else span
-        self.source = Expansion(first.source, span.written)
+        self.source = Expansion(first.source, span, template.definition.kind in ("default", "page"))
         self._own = template.assigned - template.shared - _declared_outside(template)
         self._taken: dict[str, n.Expression] = {}  # A `take` lets a name stand for a value.
         self._private: dict[str, str] = {}
-        self._borrowed = expander.lent_to(template)
         self._loop = ""  # This names the outermost loop of the template that is being copied.
+
+    @cached_property
+    def _borrowed(self) -> Lenders:
+        return self.expander.lent_to(self.template, tuple(self._uses_reached(self.template.body)))
+
+    def _uses_reached(self, block: n.Block) -> Iterator[n.Use]:
+        """A file that only another branch would use is never loaded."""
+        for statement in block:
+            if isinstance(statement, n.If) and (answer := self._answer(statement.condition)) is not None:
+                yield from self._uses_reached(statement.then if answer else statement.otherwise)
+            elif isinstance(statement, n.Use):
+                yield statement
+            else:
+                yield from self._uses_reached(
+                    tuple(each for each in statement.children() if isinstance(each, n.Statement))
+                )
 
     def span(self, node: n.Node) -> Span:
         return Span(self.source, node.span.start, node.span.end)
@@ -75,7 +91,10 @@ class Instance:
             self._loop = ""
             yield Named(span, body=loop, name=name)
         elif isinstance(statement, n.LOOPS | n.Procedure | n.Worded):
-            yield replace(self.value(replace(statement, body=())), body=self.block(statement.body))
+            made = replace(self.value(replace(statement, body=())), body=self.block(statement.body))
+            # The page's answers may leave a loop nothing to do but count.
+            if made.body or not (isinstance(made, n.For) and is_private(made.counter.text)):
+                yield made
         elif not isinstance(statement, n.Use | n.Comment):
             yield self.value(statement)
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pseudo.diagnostics import PseudoError
 from pseudo.source import Source
 from pseudo.syntax import keywords
-from pseudo.syntax.parser import Listing, parse_expression
+from pseudo.syntax.parser import Listing, defines_phrases, parse_expression
 from pseudo.syntax.roles import Lexeme
 from pseudo.teaching.highlighting import tokens_of
 
@@ -33,6 +33,8 @@ def first_word(line: str) -> str:
 def is_unfinished(text: str) -> bool:
     """Tells whether a bracket is open, or the last line ends with an operator or a comma."""
     tokens = _tokens(text)
+    if defines_phrases(text.rpartition("\n")[2]) and tokens[-1].key == ">":
+        return False  # It closes a slot.
     if (
         sum((token.key in keywords.BRACKETS) - (token.key in keywords.BRACKETS.values()) for token in tokens)
         > 0
@@ -53,6 +55,8 @@ def _parses(text: str) -> bool:
 def opens_block(line: str, is_known: Callable[[str], bool]) -> bool:
     """`Sort(A)` is a header if nothing has that name yet."""
     tokens = [line[token.start : token.end] for token in _tokens(line)]
+    if defines_phrases(line):
+        return "≐" not in tokens[:-1]
     if header := _BARE_HEADER.fullmatch(" ".join(tokens)):
         return not first_word(line) and not is_known(header[1])
     if first_word(line) in ("procedure", *keywords.HEADERS.values()):
@@ -123,7 +127,7 @@ def piped_snippets(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 
 def _may_go_on(line: str) -> bool:
-    is_numbered = re.match(r"\s*\d+[.:)]?\s+[^\W\d]", line) and not _parses_as_value(line)
+    is_numbered = re.match(r"\s*\d+[.:)]?\s+(?!is\b)[^\W\d]", line) and not _parses_as_value(line)
     is_header = first_word(line) == "if" or opens_block(line, lambda _: False)
     return bool(is_header or is_numbered or is_unfinished(line) or line.startswith("/*"))
 

@@ -1,21 +1,21 @@
-"""Keeps the stages of compiled programs in the user's cache folder, each with all that went into it."""
+"""Keeps parsed and compiled programs in the user's cache folder, each with all that went into it."""
 
+import io
 import os
 import sys
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pseudo.engines.running import deep_recursion
 from pseudo.folders import ALGORITHMS, GRAMMARS, cache_folder, read_cached, remove_cached, write_cached
-from pseudo.syntax.gc_pause import collection_paused
 
 MOST_BYTES = 200_000_000
 MOST_ENTRIES = 1500
 
-_PACKAGE = Path(__file__).parents[1]
+_PACKAGE = Path(__file__).parent
 
 
 def _encoded(value: object) -> bytes:
@@ -46,10 +46,16 @@ def _compiler_version() -> bytes:
 
 
 class Entry:
-    def __init__(self, stage: str, key: object) -> None:
-        """The `repr` of the key must say all that the contents depend on, but for this package."""
+    def __init__(
+        self, stage: str, key: object, folder: str = "programs", shared: Sequence[object] = ()
+    ) -> None:
+        """The `repr` of the key must say all that the contents depend on, but for this package.
+
+        The contents may point at the `shared` objects, which are not stored: the reader has its own.
+        """
         root, self._key = cache_folder(), _encoded(key)
-        self._path = root and root / "programs" / f"{stage}_{_checksums(self._key)}"
+        self._path = root and root / folder / f"{stage}_{_checksums(self._key)}"
+        self._shared = shared
 
     @property
     def _heading(self) -> bytes:
@@ -65,16 +71,28 @@ class Entry:
 
         with suppress(OSError):
             os.utime(self._path)  # Its time tells `_trim` when it was last used.
-        with deep_recursion(), collection_paused():
-            return pickle.loads(contents[len(heading) :])
+        shared = self._shared
+
+        class Reader(pickle.Unpickler):
+            def persistent_load(self, place: int) -> object:
+                return shared[place]
+
+        return Reader(io.BytesIO(contents[len(heading) :])).load()
 
     def write(self, value: object) -> None:
         """A failure only leaves the stage to be made again."""
         import pickle
 
+        places = {id(each): place for place, each in enumerate(self._shared)}
+
+        class Writer(pickle.Pickler):
+            def persistent_id(self, part: object) -> int | None:
+                return places.get(id(part))
+
         if self._path:
-            with suppress(OSError, RecursionError, pickle.PicklingError), deep_recursion():
-                write_cached(self._path, self._heading + pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+            with suppress(OSError, RecursionError, pickle.PicklingError):
+                (Writer if places else pickle.Pickler)(contents := io.BytesIO()).dump(value)
+                write_cached(self._path, self._heading + contents.getvalue())
                 _trim(self._path.parent)
 
 
