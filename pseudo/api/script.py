@@ -23,7 +23,6 @@ from pseudo.core.kinds import ANY, is_array
 from pseudo.core.sketches import Sketch
 from pseudo.diagnostics import Diagnostic, PseudoError, announce, fault, nearest, respelling
 from pseudo.engines.boundary import holds_objects, sketch
-from pseudo.engines.cache import Entry
 from pseudo.engines.handing_back import Converter
 from pseudo.engines.hosts import Host
 from pseudo.engines.running import Settings, deep_recursion
