@@ -46,9 +46,8 @@ def verdict(text, inputs):
         return "different answers"
     if native and isinstance(native[-1], str) and ": error: " in native[-1]:
         return "the same fault"
-    # Objects, and all that they hold, last until the run ends.
-    if compilation.native.interface.makes_objects:
-        return "the same answer, with objects"
+    if compilation.native.interface.keeps_values:
+        return "the same answer, with values that last until the run ends"
     return "leak" if STATE.left_over else "the same answer, and all memory freed"
 
 

@@ -105,3 +105,8 @@ print length[kept]
 def test_arrays_held_by_lost_objects_do_not_fill_the_memory(little_memory):
     with pytest.raises(pseudo.PseudoError, match="so many objects"):
         cases.run("for i ← 1 to 1000\n    x ← new object\n    x.row ← zeros(100)\nprint 1", engine="native")
+
+
+def test_lost_strings_among_other_values_do_not_fill_the_memory(little_memory):
+    with pytest.raises(pseudo.PseudoError, match="so many objects"):
+        cases.run("x ← 0\nfor i ← 1 to 9000\n    if odd(i) then x ← str(i)\nprint x", engine="native")

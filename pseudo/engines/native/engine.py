@@ -160,7 +160,7 @@ def _interface(emitted: Emitted) -> Interface:
         tuple(plan.symbols),
         tuple(plan.module.fault_codes),
         _shared_in_results(plan.program),
-        plan.makes_objects,
+        plan.keeps_values,
     )
 
 

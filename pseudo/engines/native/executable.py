@@ -13,7 +13,7 @@ class Interface(NamedTuple):
     symbols: tuple[str, ...]
     fault_codes: tuple[str, ...]
     shared_in_results: frozenset[Store]  # Their containers may be found in two places among the results.
-    makes_objects: bool
+    keeps_values: bool  # It may make values that are not freed before the run ends.
 
 
 class Executable(NamedTuple):

@@ -26,7 +26,7 @@ from pseudo.runtime.values import Fault, Symbol
 
 Outcome = dict[str, Any] | Halted
 
-# Objects are never freed here, as they are in Python, and nor are the arrays that they hold.
+# Objects are never freed here, as they are in Python, and nor is all else that `keeps_values` names.
 MOST_BYTES_WITH_OBJECTS = 2 << 30
 # Each run starts in the same memory: a fresh page costs more than the work that most programs do in it.
 REGION_BYTES = 32 << 20
@@ -99,7 +99,7 @@ class Runs:
                 fresh=_REGION_START,
                 fresh_end=_REGION_START + REGION_BYTES,
                 pooled_below=POOLED_BELOW,
-                room=MOST_BYTES_WITH_OBJECTS if interface.makes_objects else 2**62,
+                room=MOST_BYTES_WITH_OBJECTS if interface.keeps_values else 2**62,
             )
         )
 

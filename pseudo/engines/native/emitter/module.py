@@ -26,7 +26,7 @@ class Instance(NamedTuple):
 class Module:
     def __init__(self, lanes: int) -> None:
         self.lanes = Layout("lanes", (), lanes)
-        self.instances: dict[Hashable, Instance] = {}
+        self.instances: dict[tuple[object, ...], Instance] = {}  # Each key starts with the function.
         self.fault_codes: list[str] = []
         self._definitions: list[str] = [*_PRELUDE]
         self._declared: set[str] = set()
@@ -38,6 +38,9 @@ class Module:
     def __str__(self) -> str:
         notes = (f"!{number} = {note}" for number, note in enumerate(self._notes))
         return "\n".join([*self._definitions, *notes, ""])
+
+    def has_instance_of(self, function: object) -> bool:
+        return any(key[0] is function for key in self.instances)
 
     def new_name(self, hint: str) -> str:
         self._names += 1

@@ -13,6 +13,7 @@ from pseudo.engines.native.emitter.storage import Storage
 from pseudo.engines.native.emitter.values import Value, llvm_type, unset
 from pseudo.engines.native.layouts import FILE, INTEGER, NEVER, Layout, pointer_to, size_of
 from pseudo.engines.native.messages import Message
+from pseudo.engines.native.runtime import conversions
 from pseudo.lowering.linking import Site
 from pseudo.source import Span
 from pseudo.transforms.calls import CallGraph
@@ -98,6 +99,11 @@ class Plan:
     def message_number(self, message: Message) -> int:
         self.messages.append(message)
         return len(self.messages) - 1
+
+    @property
+    def keeps_values(self) -> bool:
+        """Objects last until the run ends, as do strings among values of mixed kinds. Ask it last."""
+        return self.makes_objects or self.module.has_instance_of(conversions.number_of_text)
 
     def has_loops(self, function: Function) -> bool:
         nodes = (*tree.statements(function.body), *self.parts[function])

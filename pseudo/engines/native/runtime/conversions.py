@@ -170,7 +170,7 @@ def _boxed(value: Any) -> Any:
         return cast(converted(value, NUMBER), MIXED)
     tag = _tag_for(layout_of(value))
     if is_a(value, "text"):
-        payload = _number_of_text(value)
+        payload = number_of_text(value)
     else:
         payload = layout_of(value).number if is_a(value, "procedure") else cast(value, INTEGER)
     return cast((BOX_BASE + tag) << PAYLOAD_BITS | payload, MIXED)
@@ -194,7 +194,7 @@ def payload_of(value: Any, tag: int) -> int:
 
 
 @apart
-def _number_of_text(text: Any) -> int:
+def number_of_text(text: Any) -> int:
     """Equal strings get one number, and stay until the run ends, so a box needs no count."""
     if state.boxed_texts == 0:
         made = tables.new_table(set_of(TEXT))
