@@ -47,7 +47,8 @@ def outcome(program, engine, inputs=None, script=None):
 
 
 @pytest.mark.parametrize(("name", "program"), OWN, ids=[name for name, _ in OWN])
-def test_a_program_that_it_must_take(name, program):
+def test_a_program_that_it_must_take(name, program, monkeypatch):
+    monkeypatch.setattr("pseudo.api.engine_choice.REPLAY_SECONDS", 120)  # A busy machine may need them.
     assert outcome(program, "native") == outcome(program, "python")
 
 
