@@ -240,13 +240,17 @@ class Phrasebook:
         end = self._line_end(start)
         has_value = bool(re.search(r"(?m)≐ *$", self._text[start:last]))
         while end < last:
-            text = re.sub(r'"[^"]*"', "", self.text_of(Span(self.source, start, end)))
             below = self._text[end + 1 : self._line_end(end + 1)].strip()
             goes_on = below[:1] in ("[", "{", "<") or (has_value and not below.startswith(("use ", "marks ")))
-            if sum(map(text.count, "([{")) <= sum(map(text.count, ")]}")) and not goes_on:
-                break
+            if not (goes_on or self._is_open(start, end)):
+                return end
             end = self._line_end(end + 1)
-        return end
+        # A bracket that is never closed is the one fault, so it must not swallow the body.
+        return self._line_end(start) if self._is_open(start, end) else end
+
+    def _is_open(self, start: int, end: int) -> bool:
+        text = re.sub(r'"[^"]*"', "", self.text_of(Span(self.source, start, end)))
+        return sum(map(text.count, "([{")) > sum(map(text.count, ")]}"))
 
 
 def _blank(line: re.Match[str]) -> str:
