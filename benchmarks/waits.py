@@ -45,6 +45,11 @@ def before_and_after(
     return [changed, unchanged]
 
 
+def time_imports(shell: Shell) -> Times:
+    """They are spread among the commands, since a machine's pace drifts."""
+    return [timed(partial(shell.python, "import numpy")) for _ in range(2)]
+
+
 def edit(shell: Shell, path: Path) -> None:
     """A new comment stands for any edit, once the machine code that it would have spared is gone."""
     path.write_text(path.read_text(encoding="utf-8") + "\n△ edited\n", encoding="utf-8")
@@ -53,16 +58,17 @@ def edit(shell: Shell, path: Path) -> None:
 
 
 def show(effort: Effort) -> None:
-    found = {}
+    found, imports = {}, Times()
     with new_shell() as shell:
-        imports = [timed(partial(shell.python, "import numpy")) for _ in range(4 * effort.rounds)]
         for name, (original, words, targets) in RUNS.items():
+            imports += time_imports(shell)
             if effort.wants(name):
                 path = Path(shutil.copy(original, shell.folder / "mine.pseudo"))
                 shell.pseudo("run", path, *words)
                 change = partial(edit, shell, path)
                 found[name] = before_and_after(shell, ("run", path, *words), change, effort.rounds), targets
         for number in FIGURES:
+            imports += time_imports(shell)
             if effort.wants(name := f"`figure {number}`"):
                 change = partial(shutil.rmtree, shell.cache, ignore_errors=True)
                 times = before_and_after(shell, ("figure", number), change, effort.rounds)

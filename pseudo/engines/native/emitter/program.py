@@ -80,7 +80,7 @@ def emit(program: Program, target: Target) -> Emitted:
 def _attributes(plan: Plan) -> dict[Function, str]:
     """LLVM's effort goes where the run's time does."""
     sizes: dict[Function, int] = {}
-    attributes = {}
+    attributes, on_matrices = {}, set[Function]()
     for function in (each for group in plan.graph.components for each in group):
         parts = plan.parts[function]
         size = len(parts) + sum(
@@ -89,7 +89,10 @@ def _attributes(plan: Plan) -> dict[Function, str]:
         is_small = size < _INLINE_BELOW and function.procedure and function not in plan.graph.cycles
         has_vectors = any(isinstance(part, tree.Elementwise) for part in parts)
         is_repeated = function in plan.repeated
-        if not (is_repeated or has_vectors or plan.has_loops(function)):
+        if _reaches_matrices(function.body, on_matrices):
+            on_matrices.add(function)
+        only_steers = plan.has_much_vector_work and has_vectors and _only_steers(function, on_matrices)
+        if only_steers or not (is_repeated or has_vectors or plan.has_loops(function)):
             attributes[function] = "noinline optnone"
         elif plan.has_much_vector_work and any(map(_works_on_matrices, parts)):
             attributes[function] = "noinline optsize minsize"
@@ -98,6 +101,23 @@ def _attributes(plan: Plan) -> dict[Function, str]:
         else:
             attributes[function] = "" if is_repeated else "noinline"
     return attributes
+
+
+def _only_steers(function: Function, on_matrices: set[Function]) -> bool:
+    """Says whether it works on matrices, and does so in each of its loops too."""
+    loops = (each for each in tree.statements(function.body) if isinstance(each, tree.Loop))
+    return (
+        function in on_matrices
+        and all(_reaches_matrices(loop.body, on_matrices) for loop in loops)
+        and not any(isinstance(part, tree.Reduce) for part in tree.expressions(function.body))
+    )
+
+
+def _reaches_matrices(block: tree.Block, on_matrices: set[Function]) -> bool:
+    return any(
+        _works_on_matrices(part) or (isinstance(part, tree.Invoke) and part.function in on_matrices)
+        for part in tree.expressions(block)
+    )
 
 
 def _works_on_matrices(part: tree.Expression) -> bool:
