@@ -1,7 +1,7 @@
 """Completes a page: frames it as its phrasebook says, and gives it the defaults for what it leaves open."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in, setting
@@ -25,10 +25,13 @@ _LISTING = "listing"  # The steps of a framed page are a block of this name.
 _NEEDING = {*READING, Role.ASSIGN_ENTRY, Role.GLOBAL}
 
 
-def completed(body: n.Block, expander: Expander) -> n.Block:
+def completed(body: n.Block, expander: Expander, given: Collection[str] | None = None) -> n.Block:
+    """At a prompt some names are `given` already, and a lone step is no page."""
     expander.look_at(body)
     defaults = _Defaults(body, expander)
+    defaults.settled.update(given or ())
     pages = [each for book in expander.phrases.books for each in book.of_kind("page")]
+    pages = pages if given is None or has_block_phrase(body) else []
     results = {name for book in expander.phrases.books for name in book.lists.get("result", ())}
     if pages and expander.facts.marks and not _names_its_own_results(body, results):
         steps = defaults.without_settings(_steps(body))
@@ -40,6 +43,10 @@ def completed(body: n.Block, expander: Expander) -> n.Block:
             *(each for each in body if isinstance(each, n.Procedure)),
         )
     return *defaults.supplied_to(expander.block(body, ())), *expander.functions
+
+
+def has_block_phrase(body: n.Block) -> bool:
+    return any(isinstance(each, n.Worded) and each.body for each in n.statements(_steps(body)))
 
 
 def _names_its_own_results(body: n.Block, results: set[str]) -> bool:

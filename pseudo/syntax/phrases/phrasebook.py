@@ -6,6 +6,7 @@ Only the headers are read here. A body is parsed when a page first needs it, so 
 from __future__ import annotations
 
 import re
+import zlib
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
@@ -132,6 +133,10 @@ class Phrasebook:
             pieces += [self.source.text[position : span.start], re.sub(r"[^\n]+", _blank, span.text)]
             position = span.end
         return "".join(pieces) + self.source.text[position:]
+
+    @cached_property
+    def checksum(self) -> int:
+        return zlib.crc32(self.source.text.encode("utf-8", "surrogatepass"))
 
     @cached_property
     def conventions(self) -> Conventions:

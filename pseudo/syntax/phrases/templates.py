@@ -6,7 +6,9 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from pseudo.cache import Entry
 from pseudo.diagnostics import PseudoError, fault
+from pseudo.folders import ALGORITHMS
 from pseudo.source import Source
 from pseudo.syntax import nodes as n
 from pseudo.syntax.clause_parser import Known
@@ -153,12 +155,26 @@ class Shelf:
         return template
 
     def _parse(self, definition: Definition) -> n.Block:
-        from pseudo.syntax.parser import Listing
-
         book = definition.book
         if book not in self._used:
             self._used[book] = self._books_used_by(book.source) if self._books_used_by else []
-        phrases = PhrasesInForce([book, *self._used[book], directives()], True, self.template_of, definition)
+        books = [book, *self._used[book], directives()]
+        if not (book.source.path and book.source.path.is_relative_to(ALGORITHMS)):
+            return self._parse_afresh(definition, books)
+        # A shipped body is the same for every page, so an edit of a page need not wait for it.
+        shared = [book.source.lines, *(each for known in books for each in known.definitions)]
+        entry = Entry(
+            "phrase", (str(book.source.path), book.checksum, definition.headers[0].start), "shipped", shared
+        )
+        body: n.Block | None = entry.read()
+        if body is None:
+            entry.write(body := self._parse_afresh(definition, books))
+        return body
+
+    def _parse_afresh(self, definition: Definition, books: list[Phrasebook]) -> n.Block:
+        from pseudo.syntax.parser import Listing
+
+        phrases = PhrasesInForce(books, True, self.template_of, definition)
         listing = Listing(_body_alone(definition), self._known, definition.slots, phrases=phrases)
         if listing.faults:
             raise PseudoError(*listing.faults)

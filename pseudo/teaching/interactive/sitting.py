@@ -34,12 +34,15 @@ class Sitting:
     def assign(self, name: str, value: Any) -> None:
         """Gives a variable a portable value from outside."""
         self._transcript.forget_variable(name)
+        self.workspace.phrases.supplied.discard(name)
         self.workspace.assign(name, value)
 
     def enter(self, snippet: Snippet) -> Effects:
         workspace = self.workspace
         parted, variables = set(workspace.parted), workspace.variables
         with deep_recursion():
+            for name in workspace.start_page(snippet.file):
+                self._transcript.forget_variable(name)
             new = self._described(snippet)
             try:
                 self._part_by_let(new)
@@ -108,7 +111,7 @@ class Sitting:
 
     def _rereading(self, snippet: Snippet, new: list[Past]) -> Rereading | None:
         workspace = self.workspace
-        workspace.remember_files(snippet.file.uses)
+        workspace.remember_files(snippet.file)
         while True:
             earlier, unstarted = self._transcript.bearing_on(new)
             if not earlier:

@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from pseudo.analysis.files import File, Loader
+from pseudo.analysis.files import File
 from pseudo.analysis.mentions import DECLARING, Role, mentions_in
 from pseudo.analysis.rules import CONSTANTS
 from pseudo.api.script import choose_seed, write_line
@@ -32,7 +32,8 @@ from pseudo.runtime.dynamic import Fields
 from pseudo.runtime.values import NOTHING, UNSET, Array, Symbol
 from pseudo.source import Source, Span
 from pseudo.syntax import nodes
-from pseudo.syntax.names import fold, plain
+from pseudo.syntax.names import fold, is_private, plain
+from pseudo.teaching.interactive.lasting_phrases import LastingPhrases, SnippetLoader
 from pseudo.teaching.interactive.live_values import LiveCopier
 from pseudo.teaching.interactive.snippet_compiler import (
     SnippetInference,
@@ -88,6 +89,7 @@ class Workspace:
         self.procedures: dict[str, nodes.Procedure] = {}
         self.inputs: dict[str, nodes.Parameter] = {}
         self.uses: dict[str, File] = {}
+        self.phrases = LastingPhrases()
         self.declarations: dict[str, nodes.Declaration] = {}  # The latest type of each variable.
         self.parted: set[str] = set()  # The folded names whose spellings are each a variable.
         self.memory = WorkspaceMemory()
@@ -116,11 +118,23 @@ class Workspace:
     def read(self, text: str | Source, name: str = "<entry>") -> Snippet:
         """`use` looks in the current folder."""
         source = text if isinstance(text, Source) else Source(text, name, Path.cwd() / "entry")
+        snippet = self._read(source, list(self.variables))
+        if self.phrases.supplied and _is_page(snippet.file):
+            return self._read(source, [name for name in self.variables if name not in self.phrases.supplied])
+        return snippet
+
+    def _read(self, source: Source, variables: list[str]) -> Snippet:
         fields = [key for key in self.memory.field_keys.values() if "-" in key]
+        procedures = [name for name in self.procedure_names if not is_private(name)]
+        loader = SnippetLoader(self.encoding, source, self.phrases, variables)
         with deep_recursion():
-            return read_snippet(
-                source, Loader(self.encoding), [*self.variables, *fields], self.procedure_names
-            )
+            return read_snippet(source, loader, [*variables, *fields], procedures)
+
+    def start_page(self, file: File) -> list[str]:
+        """If the file is a page, drops what an earlier page left, and gives the names that are gone."""
+        gone = [name for name in self.variables if name in self.phrases.supplied] if _is_page(file) else []
+        self.variables = {name: value for name, value in self.variables.items() if name not in gone}
+        return gone
 
     def assign(self, name: str, value: Any) -> None:
         """Gives a variable a portable value."""
@@ -131,13 +145,14 @@ class Workspace:
     def adopt(self, file: File) -> None:
         """Takes a file's definitions without running it."""
         self.procedures, self.inputs, self.uses = self._definitions(file)
-        self.remember_files(self.uses)
+        self.phrases.take(file)
+        self.remember_files(file)
 
     def execute(self, snippet: Snippet, extra: Mapping[str, Any] | None = None) -> Effects:
         """`extra` are variables for this snippet alone."""
         extra = extra or {}
         procedures, inputs, uses = self._definitions(snippet.file)
-        self.remember_files(snippet.file.uses)
+        self.remember_files(snippet.file)
         with deep_recursion():
             names = self._needed(snippet, procedures.values(), uses.values())
             given = {name: self.variables[name] for name in names} | dict(extra)
@@ -152,8 +167,11 @@ class Workspace:
             self._tell_once(engine.program.notices)
             (value, keys), named, variables = self._run(engine, inference, given, snippet)
         variables = {
-            name: each for name, each in variables.items() if name not in extra and each is not UNSET
+            name: each
+            for name, each in variables.items()
+            if name not in extra and each is not UNSET and not is_private(name)
         }
+        self._note_phrases(snippet.file, variables)
         self.parted |= inference.main.scope.spellings.parted
         for name in [name for name in variables if name not in self.variables]:
             self.assign(name, variables[name])
@@ -165,7 +183,17 @@ class Workspace:
         self.declarations |= self.declarations_in(snippet.file)
         results = {name: each for name, (each, _) in named.items()}
         result_keys = {name: places for name, (_, places) in named.items()}
-        return Effects(value, results, list(variables), snippet.file.procedures, keys, result_keys)
+        return Effects(value, results, list(variables), snippet.file.written_procedures, keys, result_keys)
+
+    def _note_phrases(self, file: File, variables: Iterable[str]) -> None:
+        """A variable is a page's until the user gives it a value in plain words."""
+        if file.phrases and file.phrases.frames_pages:
+            if any(each.span.source.origin for each in nodes.statements(file.body)):
+                self.phrases.supplied.update(name for name in variables if name not in self.variables)
+            else:
+                assigned = (replaced_by(each, mentions_in([each])) for each in file.body)
+                self.phrases.supplied.difference_update(*assigned)
+        self.phrases.take(file)
 
     def declarations_in(self, file: File) -> dict[str, nodes.Declaration]:
         """A variable can have a type and be a constant too, so the two are kept under different keys."""
@@ -202,9 +230,8 @@ class Workspace:
         inputs = {self.key(each.name.text): replace(each, allowed=None, default=None) for each in file.inputs}
         return self.procedures | procedures, self.inputs | inputs, self.uses | file.uses
 
-    def remember_files(self, uses: Mapping[str, File]) -> None:
-        for file in uses.values():
-            self.memory.files |= files_under(file)
+    def remember_files(self, user: File) -> None:
+        self.memory.files |= {source: file for source, file in files_under(user).items() if file is not user}
 
     def _needed(
         self, snippet: Snippet, procedures: Iterable[nodes.Procedure], uses: Iterable[File]
@@ -347,6 +374,14 @@ class Workspace:
         if snippet.shown is None or end.span != snippet.shown.span:
             return (NOTHING, False), named, variables
         return (given_back[0] if _gives_value(end.values[0]) else (NOTHING, False)), {}, variables
+
+
+def _is_page(file: File) -> bool:
+    if not (file.phrases and file.phrases.frames_pages):
+        return False
+    from pseudo.analysis.phrases.pages import has_block_phrase  # Most sittings have no phrases.
+
+    return has_block_phrase(file.written)
 
 
 def _gives_value(node: tree.Expression) -> bool:
