@@ -162,13 +162,13 @@ def test_a_file_that_comes_to_hide_a_used_one_is_noticed(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("changed", "other"),
-    [("cache._compiler_version", lambda: b"another"), ("linker.VERSION", "0.1")],
+    [("cache._compiler_version", lambda: b"another"), ("engines.native.linker.VERSION", "0.1")],
 )
 def test_an_entry_from_another_compiler_is_not_used(changed, other, tmp_path, monkeypatch):
     monkeypatch.setenv("PSEUDO_CACHE", str(tmp_path))
     with mock.patch.object(linker, "compiled", wraps=linker.compiled) as compiled:
         for _ in range(2):
             pseudo.Script(cases.source("x ← 1")).run(engine="native")
-        monkeypatch.setattr(f"pseudo.engines.native.{changed}", other)
+        monkeypatch.setattr(f"pseudo.{changed}", other)
         pseudo.Script(cases.source("x ← 1")).run(engine="native")
     assert compiled.call_count == 2
