@@ -16,7 +16,7 @@ def assert_same(result, expected):
     assert list(result) == list(expected)
     for key in expected:
         if key in ("map", "arrows", "state_names", "action_names"):
-            assert list(result[key]) == list(expected[key])
+            np.testing.assert_array_equal(result[key], expected[key], err_msg=key)
         else:
             wanted = expected[key] if isinstance(result, pseudo.Result) else expected.plain(key)
             assert_close(result[key], wanted, err_msg=key)
