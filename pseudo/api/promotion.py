@@ -25,6 +25,10 @@ def compiling_cost(program: Program) -> int:
     return LONG_RUN + LONG_RUN * nodes // _NODES_IN_A_LONG_RUN
 
 
+def starting_cost(entries: int) -> int:
+    return _START + _EACH_ENTRY * entries
+
+
 def entries_in(values: Sequence[Any]) -> int:
     return sum([len(each) for each in values if isinstance(each, list | dict | str)])
 
@@ -32,11 +36,11 @@ def entries_in(values: Sequence[Any]) -> int:
 class Promotion:
     """Holds what the runs of one program have found out."""
 
-    def __init__(self, program: Program, depends_on_engine: bool) -> None:
+    def __init__(self, cost: int, depends_on_engine: bool) -> None:
         """Where the engine may change the results, each run is judged by its own work alone."""
         self.is_refused = False
         self._depends_on_engine = depends_on_engine
-        self._unpaid = compiling_cost(program)
+        self._unpaid = cost
         self._long_from = math.inf  # Inputs of so many entries are taken to make a long run.
 
     def allowance(self, entries: int) -> float:
@@ -44,11 +48,11 @@ class Promotion:
             return math.inf
         if self._depends_on_engine:
             return self._unpaid
-        return 0 if entries >= self._long_from else max(self._unpaid, _START + _EACH_ENTRY * entries)
+        return 0 if entries >= self._long_from else max(self._unpaid, starting_cost(entries))
 
     def note_short_run(self, work: int, entries: int) -> None:
         """Runs that machine code would have made quicker add up, until they have paid for a compile."""
-        if not self._depends_on_engine and work > _START + _EACH_ENTRY * entries:
+        if not self._depends_on_engine and work > starting_cost(entries):
             self._unpaid = max(self._unpaid - work, 0)
 
     def note_long_run(self, entries: int) -> None:

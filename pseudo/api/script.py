@@ -15,6 +15,7 @@ from pseudo.api.compilation import Compilation
 from pseudo.api.engine_choice import run_on
 from pseudo.api.inputs import FileValue, Inputs
 from pseudo.api.result import Result
+from pseudo.api.stages import Stages
 from pseudo.cache import Entry
 from pseudo.catalogue import listed, words
 from pseudo.core import tree
@@ -28,6 +29,7 @@ from pseudo.engines.running import Settings, deep_recursion
 from pseudo.runtime.values import NOTHING
 from pseudo.source import Source, Span
 from pseudo.syntax import nodes
+from pseudo.syntax.gc_pause import collection_paused
 from pseudo.syntax.names import fold, plain
 from pseudo.syntax.parser import parse_expression
 
@@ -83,15 +85,15 @@ class Script:
         self.loader = Loader(encoding)
         source = program if isinstance(program, Source) else self.loader.read(locate(program))
         given = [plain(name) for name in input_names]
-        self._text_key = (
+        self.text_key: tuple[object, ...] = (
             source.text,
             source.name,
             source.path and os.path.abspath(source.path),
             str(source.path),
             given,
         )
-        self._parsed = Entry("parsed", (self._text_key, encoding), "parsed")
-        with deep_recursion():
+        self._parsed = Entry("parsed", (self.text_key, encoding), "parsed")
+        with deep_recursion(), collection_paused():
             stored: tuple[Loader, File] | None = self._parsed.read()
             self._is_stored = bool(stored and stored[0].is_current())
             if stored and self._is_stored:
@@ -100,13 +102,13 @@ class Script:
                 self.file = self.loader.parse_despite_faults(source, given)
             if self.file.faults:
                 _raise_every_fault(self.file, given)
-            if source.path and self.file.body is not self.file.written and not self._is_stored:
-                self._store_parsed_files()  # A phrasebook is slow to read.
+            if source.path and self.file.body is not self.file.written:
+                self.store_parsed_files()  # A phrasebook is slow to read.
         self.inputs = Inputs(self.file)
         self._compilations: dict[object, Compilation] = {}
 
     def compile(
-        self, inputs: Mapping[str, Any] | None = None, *, is_for_native: bool = False, **options: Any
+        self, inputs: Mapping[str, Any] | None = None, **options: Any
     ) -> tuple[Compilation, dict[str, Any]]:
         """Returns the program for these inputs, and their values. `options` are fields of `Request`."""
         known: dict[str, Sketch] = {}
@@ -121,12 +123,18 @@ class Script:
         if not (compilation := self._compilations.get(key)):
             file = self.inputs.with_files(files, self.loader)
             # A call is a tree, which no text stands for.
-            cache_key = None if request.call else (self._text_key, _used_texts(file), key)
-            compilation = Compilation(file, request, cache_key, is_for_native)
+            compilation = Compilation(file, request, None if request.call else self._stages(file, key))
             self._compilations = dict(
                 [*list(self._compilations.items())[-MOST_COMPILATIONS:], (key, compilation)]
             )
         return compilation, values
+
+    def _stages(self, file: File, request_key: object) -> Stages:
+        """The cache itself notices a change to a shipped file."""
+        used = _used_sources(file)
+        names = [(name, str(source.path)) for name, source in used]
+        characters = len(file.source.text) + sum(len(source.text) for _, source in used)
+        return Stages((self.text_key, self.loader.users_texts(), names, request_key), characters)
 
     def run(
         self,
@@ -143,7 +151,7 @@ class Script:
         check_engine(engine)
         settings = Settings(choose_seed(seed), output, progress, time_limit, wants_arrays=True)
         wanted = self.parse_call(call) if call else None
-        compilation, values = self.compile(inputs, is_for_native=engine == "native", call=wanted)
+        compilation, values = self.compile(inputs, call=wanted)
         if wanted:
             self._check_that_it_is_called(wanted, compilation)
         summary = compilation.summary
@@ -153,8 +161,8 @@ class Script:
         for host in hosts:
             host.begin_run(settings.seed)
         results, used = run_on(engine, compilation, data, settings)
-        if used == "native" and not self._is_stored:
-            self._store_parsed_files()
+        if compilation.stages.is_cached:
+            self.store_parsed_files()
         kinds = summary.result_kinds
         if not summary.shows_results:
             results = {name: value for name, value in results.items() if not holds_objects(kinds[name])}
@@ -176,8 +184,10 @@ class Script:
         result.is_random = bool(hosts) or summary.is_random
         return result
 
-    def _store_parsed_files(self) -> None:
-        """A program with no phrases is worth the room only if it runs natively."""
+    def store_parsed_files(self) -> None:
+        """A program with no phrases is worth the room only if the stages that follow are kept too."""
+        if self._is_stored:
+            return
         self._is_stored = True
         with deep_recursion():
             self._parsed.write((self.loader, self.file))
@@ -268,14 +278,14 @@ class Script:
         return [f"{each.name.text}′" if each.name.text == "result" else each.name.text for each in parameters]
 
 
-def _used_texts(file: File) -> list[tuple[str, str, str]]:
+def _used_sources(file: File) -> list[tuple[str, Source]]:
     """Lists each file that it or its phrases use, directly or not, with the name that it goes by."""
-    files, texts = [file], []
+    files, sources = [file], []
     for user in files:
         for name, used in (*user.uses.items(), *(("", each) for each in user.lenders)):
-            texts.append((name, used.source.name, used.source.text))
+            sources.append((name, used.source))
             files += [] if used in files else [used]
-    return texts
+    return sources
 
 
 def _procedure_keys(file: File) -> list[str]:
