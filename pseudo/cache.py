@@ -1,8 +1,9 @@
-"""Keeps parsed and compiled programs in the cache folder. An entry is named after all that went into it."""
+"""Keeps parsed and compiled programs in the user's cache folder, each with all that went into it."""
 
 import io
 import os
 import sys
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -17,10 +18,13 @@ MOST_ENTRIES = 1500
 _PACKAGE = Path(__file__).parent
 
 
-def _digest(text: str) -> str:
-    from hashlib import blake2b
+def _encoded(value: object) -> bytes:
+    return repr(value).encode("utf-8", "surrogatepass")
 
-    return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=16).hexdigest()
+
+def _checksums(data: bytes) -> str:
+    """A digest would do, but `hashlib` is slow to import."""
+    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
 
 
 def _stamps(folder: str | Path) -> list[tuple[str, int, int]]:
@@ -36,24 +40,32 @@ def _stamps(folder: str | Path) -> list[tuple[str, int, int]]:
 @cache
 def _compiler_version() -> bytes:
     """Any change to a file of this package makes another version, as it would make another `.pyc`."""
-    stamps = sorted(stamp for folder in {_PACKAGE, GRAMMARS, ALGORITHMS} for stamp in _stamps(folder))
-    return _digest(repr((sys.version, stamps))).encode()
+    folders = [_PACKAGE, *(each for each in (GRAMMARS, ALGORITHMS) if each.parent != _PACKAGE)]
+    stamps = sorted(stamp for folder in folders for stamp in _stamps(folder))
+    return _checksums(_encoded((sys.version, sys.flags.optimize, stamps))).encode()
 
 
 class Entry:
-    def __init__(self, sort: str, key: object, folder: str = "native", shared: Sequence[object] = ()) -> None:
+    def __init__(
+        self, stage: str, key: object, folder: str = "programs", shared: Sequence[object] = ()
+    ) -> None:
         """The `repr` of the key must say all that the contents depend on, but for this package.
 
         The contents may point at the `shared` objects, which are not stored: the reader has its own.
         """
-        root = cache_folder()
-        self._path = root and root / folder / f"{sort}_{_digest(repr(key))}"
+        root, self._key = cache_folder(), _encoded(key)
+        self._path = root and root / folder / f"{stage}_{_checksums(self._key)}"
         self._shared = shared
+
+    @property
+    def _heading(self) -> bytes:
+        """It holds the whole key, so two keys with one name are never taken for each other."""
+        return _compiler_version() + len(self._key).to_bytes(8) + self._key
 
     def read(self) -> Any:
         """Returns None if the entry is missing, damaged, or from another version."""
         contents = self._path and read_cached(self._path)
-        if not (self._path and contents and contents.startswith(_compiler_version())):
+        if not (self._path and contents and contents.startswith(heading := self._heading)):
             return None
         import pickle
 
@@ -65,9 +77,10 @@ class Entry:
             def persistent_load(self, place: int) -> object:
                 return shared[place]
 
-        return Reader(io.BytesIO(contents.removeprefix(_compiler_version()))).load()
+        return Reader(io.BytesIO(contents[len(heading) :])).load()
 
     def write(self, value: object) -> None:
+        """A failure only leaves the stage to be made again."""
         import pickle
 
         places = {id(each): place for place, each in enumerate(self._shared)}
@@ -77,10 +90,9 @@ class Entry:
                 return places.get(id(part))
 
         if self._path:
-            contents = io.BytesIO()
-            (Writer if places else pickle.Pickler)(contents).dump(value)
-            write_cached(self._path, _compiler_version() + contents.getvalue())
-            with suppress(OSError):
+            with suppress(OSError, RecursionError, pickle.PicklingError):
+                (Writer if places else pickle.Pickler)(contents := io.BytesIO()).dump(value)
+                write_cached(self._path, self._heading + contents.getvalue())
                 _trim(self._path.parent)
 
 
