@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pseudo.analysis import calls, collections, fields, indexing, memory, products, reductions
+from pseudo.analysis import calls, collections, fields, indexing, memory, products, reductions, texts
 from pseudo.analysis.borrowed import Borrowed
 from pseudo.analysis.context import Context
 from pseudo.analysis.indexing import Subscript
@@ -39,6 +39,8 @@ from pseudo.core.kinds import (
 from pseudo.diagnostics import Edit
 from pseudo.library import BUILTINS
 from pseudo.library.declaration import Builtin
+from pseudo.library.texts import BUILTINS as TEXT_BUILTINS
+from pseudo.library.texts import INPUT
 from pseudo.source import Span
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
@@ -49,7 +51,8 @@ _GIVING_VALUES = {"sort": "sorted", "reverse": "reversed"}
 def apply(cx: Context, node: nodes.Apply, needs_value: bool = True) -> tree.Expression:
     name = head_name(node)
     if name and node.bracket != "[" and names_a_procedure(cx, name, needs_value):
-        return _call_by_name(cx, node, name, needs_value)
+        if not _is_namesake_of_text_builtin(cx, node, name):
+            return _call_by_name(cx, node, name, needs_value)
     if isinstance(node.head, nodes.Field) and node.bracket == "(":
         return _call_member(cx, node, node.head, needs_value)
     given = indexing.subscripts(cx, node.arguments)
@@ -66,6 +69,16 @@ def apply(cx: Context, node: nodes.Apply, needs_value: bool = True) -> tree.Expr
             # `G.Adj[u]`, where `Adj[u] ← …` gave each vertex a field.
             return fields.read(cx, node.span, given[0][0], nodes.Name(head.span, head.name))
     return _apply_value(cx, node, head, given, needs_value)
+
+
+def _is_namesake_of_text_builtin(cx: Context, node: nodes.Apply, name: nodes.Name) -> bool:
+    """With a variable of that name, `number(number + 1)` is a product and `input(i)` a character."""
+    key, binding = fold(name.text), cx.scope.bindings.get(name)
+    if not binding or cx.module.defines(key) or BUILTINS.get(key) not in TEXT_BUILTINS:
+        return False
+    if cx.variable(binding).kind is NEVER or len(node.arguments) != 1:
+        return False
+    return is_number(cx.expression(node.arguments[0]).kind)
 
 
 def _lacks_global(cx: Context, name: nodes.Name) -> bool:
@@ -242,6 +255,10 @@ def _call_builtin(
     values = [cx.expression(argument) for argument in arguments]
     if waiting := stuck(values):
         return waiting
+    if builtin is INPUT:
+        return texts.next_line(cx, span, values)
+    if key == "join":
+        return texts.join(cx, span, values)
     if key == "add" and values and is_array(values[0].kind):
         key = "append"
     if key in ("add", "insert") and len(values) == 2 and values[0].kind is ANY and not needs_value:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from pseudo.analysis import fields
+from pseudo.analysis import fields, texts
 from pseudo.analysis.borrowed import Borrowed
 from pseudo.analysis.context import Context
 from pseudo.analysis.files import File
@@ -32,6 +32,7 @@ from pseudo.core.queries import is_cross_section
 from pseudo.diagnostics import nearest, respelling
 from pseudo.library import BUILTINS
 from pseudo.library.declaration import element_of
+from pseudo.library.texts import INPUT
 from pseudo.source import Span
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
@@ -50,6 +51,8 @@ def name_as_value(cx: Context, name: nodes.Name) -> tree.Expression:
         return make_object(cx, span, cx.module.file.uses[key], ())
     if key in cx.module.symbols:
         return tree.Symbol(span, SYMBOL, [], cx.module.symbols[key])
+    if key in INPUT.names:
+        return texts.next_line(cx, span, [])
     if key in CONSTANTS and cx.module.takes_pi_as_input:
         return cx.refuse("readings.pi-is-an-input", span, name=name.text)
     if key in CONSTANTS:

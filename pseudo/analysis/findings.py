@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from typing import Literal
 
 from pseudo.analysis.readings.integers import EarlyIntegers
 from pseudo.catalogue import Words
@@ -16,4 +17,6 @@ class Findings:
     real_sites: frozenset[Hashable] = frozenset()
     # Each `/` that means `div`, and why.
     quotients: dict[Span, Words] = field(default_factory=dict)
+    # Each line of input that the program uses only as text, or only as a number.
+    typed_lines: dict[Span, Literal["text", "number"]] = field(default_factory=dict)
     integers: EarlyIntegers = field(default_factory=EarlyIntegers)

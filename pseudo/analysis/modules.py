@@ -12,6 +12,7 @@ from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
 from pseudo.analysis.scopes import Binding, Scope
 from pseudo.analysis.shared_names import declared_by_global, shared_uses
 from pseudo.diagnostics import Diagnostic
+from pseudo.library.texts import INPUT
 from pseudo.source import Source
 from pseudo.syntax import nodes
 from pseudo.syntax.headings import before_outputs
@@ -126,6 +127,7 @@ class Module:
                 and not assigned
                 and not self.defines(key)
                 and _used_as_symbol(mentions, self)
+                and (key not in INPUT.names or any(map(_is_compared_with_a_variable, mentions)))
             ):
                 symbols[key] = capitals[0]
         return symbols
@@ -223,6 +225,14 @@ class Module:
                 if any(fold(m.name.text) in self.file.uses for m in mentions):
                     needed |= set(self.top.inputs.values())  # A file takes what it lacks from them.
         return chosen[::-1]
+
+
+def _is_compared_with_a_variable(mention: Mention) -> bool:
+    """`mode = INPUT` tests for a symbol, but `USERINPUT = "y"` reads a line."""
+    operands = mention.parent.operands if isinstance(mention.parent, nodes.Comparison) else ()
+    return any(
+        each is not mention.name and not isinstance(each, nodes.Text | nodes.Number) for each in operands
+    )
 
 
 def _used_as_symbol(mentions: list[Mention], module: Module) -> bool:

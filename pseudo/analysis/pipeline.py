@@ -100,6 +100,12 @@ def settled(
     inference, findings = first, first.findings
     uses = Uses([cx.function for cx in first.live])
     refusals: list[Diagnostic] = []
+    if uses.operations("number or text"):
+        from pseudo.analysis.readings import typed_lines  # Few programs read input.
+
+        findings.typed_lines |= typed_lines.find(uses)
+        inference = first = infer(findings)
+        uses = Uses([cx.function for cx in first.live])
     if uses.operations("/"):
         from pseudo.analysis.readings import quotients  # Many programs have none, and start-up counts.
 
@@ -201,8 +207,17 @@ def typed_program(inference: Inference, request: Request, notices: list[Diagnost
         and (statement.span in lines or not statement.written)
     ]
     functions = [live.function for live in inference.live]
-    parts = (part for function in functions for part in tree.expressions(function.body))
+    parts = [part for function in functions for part in tree.expressions(function.body)]
+    reads_lines = any(tree.is_operation(part, "input") for part in parts)
     is_random = any(isinstance(part, tree.Operation) and part.form.draws for part in parts)
     return Program(
-        main, functions, main.comments, prints, is_random, inference.names_results, preamble, notices
+        main,
+        functions,
+        main.comments,
+        prints,
+        is_random,
+        inference.names_results,
+        preamble,
+        notices,
+        reads_lines,
     )

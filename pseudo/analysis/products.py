@@ -7,7 +7,7 @@ from pseudo.analysis.context import Context
 from pseudo.building.builder import stuck
 from pseudo.core import tree
 from pseudo.core.build import integer_value
-from pseudo.core.kinds import ANY, INTEGER, Container, is_array, is_number, levels
+from pseudo.core.kinds import ANY, INTEGER, Container, TextKind, is_array, is_number, levels
 from pseudo.source import Span
 from pseudo.syntax import nodes
 from pseudo.syntax.scanner import SUPERSCRIPTS
@@ -63,6 +63,8 @@ def times(
             if len(array.operands) == 1:
                 item = array.operands[0].span.text
                 return cx.refuse("readings.scaled-or-repeated", span, item=item, count=count.span.text)
+    if sign == "*" and (isinstance(left.kind, TextKind) or isinstance(right.kind, TextKind)):
+        return cx.operate(span, "repeated", left, right)
     if isinstance(left.kind, Container) and isinstance(right.kind, Container):
         left, right = cx.as_array(left), cx.as_array(right)
     if is_array(left.kind) and is_array(right.kind):

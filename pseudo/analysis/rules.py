@@ -10,6 +10,7 @@ from pseudo.analysis.scopes import Binding, Scope
 from pseudo.catalogue import Words, listed, words
 from pseudo.diagnostics import Diagnostic, Edit, nearest, respelling
 from pseudo.library import BUILTINS, FAMILIES
+from pseudo.library.texts import INPUT
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
@@ -159,6 +160,7 @@ def _check_mention(mention: Mention, scope: Scope, module: Module) -> Diagnostic
     binding = scope.bindings.get(name)
     if binding is None:
         known = module.defines(key) or key in CONSTANTS or key in module.symbols
+        known = known or (key in INPUT.names and mention.role is Role.READ)
         known = known or (key in BUILTINS and _may_be_builtin(mention, module))
         if known or mention.may_be_field:
             return None

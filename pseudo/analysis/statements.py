@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from pseudo.analysis import applications, assignments, collections, inputs, reductions
+from pseudo.analysis import applications, assignments, collections, inputs, reductions, texts
 from pseudo.analysis.context import Context
 from pseudo.analysis.readings import loops, types, zero_vectors
 from pseudo.catalogue import words
@@ -35,7 +35,10 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
     span = node.span
     match node:
         case nodes.Assign():
-            if isinstance(node.value, nodes.New):
+            texts.note_declared_line(cx, node)
+            if isinstance(node, nodes.Input):
+                value = texts.next_line(cx, node.value.span, [cx.expression(each) for each in node.prompts])
+            elif isinstance(node.value, nodes.New):
                 value = collections.new(cx, node.value, node.targets[0])
             else:
                 value = zero_vectors.started_at_zero(cx, node) or cx.expression(
@@ -72,7 +75,9 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
             for value in values:
                 if isinstance(value, tree.Slice):
                     value.borrowed = True
-            return [tree.Print(span, values) if isinstance(node, nodes.Print) else tree.Fail(span, values)]
+            if isinstance(node, nodes.Error):
+                return [tree.Fail(span, values)]
+            return [tree.Print(span, values, node.ending)]
         case nodes.Jump():
             return [tree.Jump(span, node.word)]
         case nodes.Update():

@@ -142,6 +142,8 @@ class Compilation:
     def _may_move(self) -> bool:
         """Says whether a run may be long, and could start again. Calls of Python code cannot be undone."""
         parts = (part for function in self.program.functions for part in tree.expressions(function.body))
+        if self.depends_on_engine and self.program.reads_lines:
+            return False  # Its output could not be held back until the engine is chosen.
         has_unknown_inputs = any(_may_be_code(each) for _, each in self.request.inputs)
         return self.repeats and not (
             has_unknown_inputs and any(isinstance(part, tree.DynamicCall) for part in parts)

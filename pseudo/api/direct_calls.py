@@ -73,7 +73,11 @@ def plain_caller(variant: Variant, as_given: bool) -> Caller | None:
     if not variant.may_move:
         return caller
     lists = [place for place, each in enumerate(variant.sketches) if isinstance(each, Holder)]
-    return None if variant.program.prints else BriefCalls(variant, caller, lists).make
+    return (
+        None
+        if variant.program.prints or variant.program.reads_lines
+        else BriefCalls(variant, caller, lists).make
+    )
 
 
 def _caller_in_python(variant: Variant, as_given: bool) -> Caller:

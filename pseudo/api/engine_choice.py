@@ -1,8 +1,8 @@
 """Picks the engine for a run.
 
 `auto` starts in Python, and counts the work done. When that would have paid for a compile, it compiles, and
-starts again natively with the same draws. No line is printed twice. Where the engines may round differently,
-nothing is printed until the choice is made.
+starts again natively with the same draws. No line is printed or asked for twice. Where the engines may round
+differently, nothing is printed until the choice is made.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ from pseudo.api.number_types import AmbiguousNumber, Settler
 from pseudo.api.promotion import Promotion, entries_in
 from pseudo.catalogue import Words
 from pseudo.diagnostics import PseudoError, announce, reading_note
+from pseudo.engines.console import Answers
 from pseudo.engines.meter import Meter, RunIsLong
 from pseudo.engines.native.halted import Halted
 from pseudo.engines.native.refusals import Unsupported, unsupported
@@ -64,6 +65,7 @@ class Attempts(ABC, Generic[T]):
         self.engine_used = "python"
         self._is_holding = False
         self._held: deque[str] = deque()
+        self._answers = Answers(settings.ask)
         self._inputs: bytes | None = None
 
     @property
@@ -155,7 +157,7 @@ class Attempts(ABC, Generic[T]):
                 self.printed = reached
                 (self._held.append if self._is_holding else self.settings.output)(line)
 
-        return self.settings._replace(output=output, began=self.began)
+        return self.settings._replace(output=output, ask=self._answers.from_the_start(), began=self.began)
 
     def _note(self, refusal: Unsupported) -> None:
         cause = refusal.diagnostics[0]

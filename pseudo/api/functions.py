@@ -8,8 +8,9 @@ from typing import Any
 from pseudo.api.loaded_procedures import Library
 from pseudo.api.recent import script_for
 from pseudo.api.result import Result
-from pseudo.api.script import Engine, Script, check_engine, choose_seed, write_line
+from pseudo.api.script import Engine, Script, check_engine, choose_seed
 from pseudo.diagnostics import Diagnostic, PseudoError, fault
+from pseudo.engines.console import InputLines, asking, write_line
 from pseudo.engines.numbered_lists import numbered_rows
 from pseudo.engines.running import Settings
 from pseudo.source import Source
@@ -26,11 +27,23 @@ def run(
     call: str | None = None,
     time_limit: float | None = None,
     output: Callable[[str], None] = write_line,
+    input_lines: InputLines = None,
     encoding: str = "utf-8",
 ) -> Result:
-    """Runs a file, or a shipped program by name. `output` takes each line that it prints."""
+    """Runs a file, or a shipped program by name.
+
+    `output` takes each line that it prints. It reads `input_lines`, or else standard input.
+    """
     script = script_for(program, encoding, inputs or ())
-    return script.run(inputs, seed=seed, engine=engine, call=call, time_limit=time_limit, output=output)
+    return script.run(
+        inputs,
+        seed=seed,
+        engine=engine,
+        call=call,
+        time_limit=time_limit,
+        output=output,
+        input_lines=input_lines,
+    )
 
 
 def load(
@@ -41,10 +54,11 @@ def load(
     seed: int | None = None,
     time_limit: float | None = None,
     output: Callable[[str], None] = write_line,
+    input_lines: InputLines = None,
     encoding: str = "utf-8",
 ) -> Library:
     """Makes Python functions of a file's procedures. Lists change in place; `time_limit` is for each call."""
-    settings = Settings(choose_seed(seed), output, None, time_limit)
+    settings = Settings(choose_seed(seed), output, None, time_limit, ask=asking(input_lines))
     return Library(Script(program, encoding, inputs or ()), inputs or {}, check_engine(engine), settings)
 
 

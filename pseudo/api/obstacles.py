@@ -22,7 +22,8 @@ def obstacle(program: Program, graph: CallGraph, returns_an_argument: bool) -> s
 
     set_up = [*start, *(line for function in _reached_from(graph, start) for line in function.body)]
     draws = (part.form.draws for part in tree.expressions(set_up) if isinstance(part, tree.Operation))
-    if any(draws) or any(isinstance(each, tree.Print) for each in tree.statements(set_up)):
+    asks = any(tree.is_operation(part, "input") for part in tree.expressions(set_up))
+    if asks or any(draws) or any(isinstance(each, tree.Print) for each in tree.statements(set_up)):
         return "native.call-with-set-up"
 
     made_at_start = {function.unit for function in _reached_from(graph, start)}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, Literal, SupportsIndex
@@ -23,6 +22,7 @@ from pseudo.core.kinds import ANY, is_array
 from pseudo.core.sketches import Sketch
 from pseudo.diagnostics import Diagnostic, PseudoError, announce, fault, nearest, respelling
 from pseudo.engines.boundary import holds_objects, sketch
+from pseudo.engines.console import InputLines, asking, in_whole_lines, write_line
 from pseudo.engines.handing_back import Converter
 from pseudo.engines.hosts import Host
 from pseudo.engines.running import Settings, deep_recursion
@@ -38,10 +38,6 @@ ENGINES = ("auto", "python", "native")
 # Its stream of random numbers is seeded with this many bits at most.
 SEED_BITS = 128
 MOST_COMPILATIONS = 64
-
-
-def write_line(line: str) -> None:
-    sys.stdout.write(line + "\n")
 
 
 # An argument that may hold anything is enough to cause these faults.
@@ -146,10 +142,13 @@ class Script:
         time_limit: float | None = None,
         output: Callable[[str], None] = write_line,
         progress: Callable[[float, float], None] | None = None,
+        input_lines: InputLines = None,
     ) -> Result:
         """With `call`, such as "Sort([3, 1])", the results are its `result` and its arguments as they end."""
         check_engine(engine)
-        settings = Settings(choose_seed(seed), output, progress, time_limit, wants_arrays=True)
+        settings = Settings(
+            choose_seed(seed), output, progress, time_limit, wants_arrays=True, ask=asking(input_lines)
+        )
         wanted = self.parse_call(call) if call else None
         compilation, values = self.compile(inputs, call=wanted)
         if wanted:
@@ -160,7 +159,8 @@ class Script:
         hosts = [value for value in data if isinstance(value, Host)]
         for host in hosts:
             host.begin_run(settings.seed)
-        results, used = run_on(engine, compilation, data, settings)
+        with in_whole_lines(output) as gathering:
+            results, used = run_on(engine, compilation, data, settings._replace(output=gathering))
         if compilation.stages.is_cached:
             self.store_parsed_files()
         kinds = summary.result_kinds

@@ -130,6 +130,7 @@ class Variant:
         self.depends_on_engine = not self.obstacle and self.compilation.depends_on_engine
         self.promotion = Promotion(compiling_cost(program), self.depends_on_engine)
         self.may_move = loaded.engine == "auto" and self.may_be_long and not self.obstacle
+        self.may_move &= not (self.depends_on_engine and program.reads_lines)
         self._load(invoke)
 
     def _load(self, invoke: tree.Invoke) -> None:
@@ -139,7 +140,9 @@ class Variant:
         self.function, self.result_kind = invoke.function, invoke.kind
         self.engine = engine = self.compilation.metered if self.may_move else self.compilation.python
         self._settings, self._rng = loaded.settings, Random(loaded.settings.seed)
-        forwarding = loaded.settings._replace(output=lambda line: self._settings.output(line))
+        forwarding = loaded.settings._replace(
+            output=lambda line: self._settings.output(line), ask=lambda prompt: self._settings.ask(prompt)
+        )
         self._namespace = engine.namespace(forwarding, rng=self._rng, fields=loaded.fields)
         for word, name in engine.linker.symbols.items():
             self._namespace[name] = loaded.symbols.setdefault(word, self._namespace[name])

@@ -48,6 +48,7 @@ _SHOWN = {
     "⌊/⌋": "/",
     "= ∅": "=",
     "whole": "…",
+    "repeated": "*",
 }
 _SMALL_EXPONENT = 64
 _ORDER_ENTRIES = ("max", "min", "argmax", "argmin")
@@ -215,6 +216,8 @@ class TreeBuilder:
             self.lattice.mark_vector(operand.kind)
         if isinstance(operand, tree.Slice) and pattern not in ("element", "any"):
             operand.borrowed = True
+        if pattern == "string" and operand.kind is ANY:
+            return self.operate(operand.span, "only text", operand)
         return self.whole(operand) if pattern == "whole" else operand
 
     def _result(self, span: Span, form: Form, kinds: list[Kind]) -> Kind:

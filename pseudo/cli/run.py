@@ -106,6 +106,7 @@ def _run(script: Script, inputs: Mapping[str, str], arguments: argparse.Namespac
                 call=arguments.call,
                 time_limit=arguments.time_limit,
                 output=live.output,
+                input_lines=live.ask,
                 progress=live.progress if live.has_bar else None,
             )
     except (PseudoError, KeyboardInterrupt) as error:

@@ -67,3 +67,4 @@ class Program:
     names_results: bool
     preamble: list[Statement]  # Those of main's statements that give shared variables their first values.
     notices: list[Diagnostic]  # Its warnings and notes.
+    reads_lines: bool = False

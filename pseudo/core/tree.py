@@ -336,8 +336,9 @@ class Output(Statement):
         return self.values
 
 
+@node
 class Print(Output):
-    pass
+    ending: str | None = None  # It follows the values, in place of the end of the line.
 
 
 @node

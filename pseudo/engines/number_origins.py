@@ -267,7 +267,9 @@ def _note_arithmetic(value: tree.Expression, found: NumberOrigins) -> bool:
     ):
         found.moves_any_integer = True  # It may come from code that cannot be followed.
         return False
-    if isinstance(value, tree.Operation) and value.form.name not in _MOVING:
+    if tree.is_operation(value, "number", "number or text"):
+        found.has_powers = True  # Like a power, a numeral counts as an integer wherever it is whole.
+    elif isinstance(value, tree.Operation) and value.form.name not in _MOVING:
         found.has_any_real |= value.form.name not in _ARITHMETIC
         if value.form.name == "^":
             known = number_value(value.operands[1])

@@ -19,6 +19,7 @@ from pseudo.catalogue import words
 from pseudo.core.program import Function, Program
 from pseudo.diagnostics import PseudoError, fault
 from pseudo.engines.allowance import Allowance
+from pseudo.engines.console import Unended
 from pseudo.engines.meter import PROBE, UNPAID
 from pseudo.engines.records import field_names, record_type
 from pseudo.engines.running import Interrupter, Settings, TimeIsUp, can_be_woken, deep_recursion
@@ -28,7 +29,7 @@ from pseudo.runtime.numbers import add_up
 if TYPE_CHECKING:
     from pseudo.lowering.module import Lowering
 
-_PER_RUN = ("rng", "draw", "fields", "show", "progress", "probe")
+_PER_RUN = ("rng", "draw", "fields", "show", "show_unended", "ask", "progress", "probe")
 _IS_SELF_TIMED = "is self-timed"
 _SHALLOW_HELPERS = {
     "math",
@@ -107,6 +108,8 @@ class Runner:
             "fields": lambda: runtime.find("Fields")(),  # type: ignore[operator]
             "probe": lambda: PROBE,
             "show": lambda: lambda *values: settings.output(text_of(*values)),
+            "show_unended": lambda: lambda end, *values: settings.output(Unended(text_of(*values) + end)),
+            "ask": lambda: settings.ask,
             "progress": lambda: settings.progress or runtime.find("progress"),
         }
         namespace = {**constants, "__name__": "program", UNPAID: 0}

@@ -11,17 +11,20 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any, NamedTuple
 
+from pseudo.engines.console import Ask, no_input
+
 MOST_CALL_DEPTH = 200_000
 _IS_WEB_ASSEMBLY = sys.platform in ("emscripten", "wasi")
 
 
 class Settings(NamedTuple):
     seed: int
-    output: Callable[[str], None]  # Takes each printed line.
+    output: Callable[[str], None]  # Takes each printed line, or `Unended` piece of one.
     progress: Callable[[float, float], None] | None = None
     time_limit: float | None = None
     began: float | None = None  # When the clock started, if before this attempt.
     wants_arrays: bool = False  # Results may stay NumPy arrays where the Python engine would have lists.
+    ask: Ask = no_input
 
     def seconds_left(self) -> float | None:
         if self.time_limit is None or self.began is None:

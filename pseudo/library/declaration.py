@@ -53,8 +53,9 @@ def _may_hold_numbers(kind: Kind) -> bool:
     return is_vague(kind) or is_number(scalar_of(kind)) or is_vague(scalar_of(kind))
 
 
-# Some patterns also convert: `whole` to an integer, `vector` and `matrix` to NumPy arrays, and
-# `entries`, `numbers` and `sequence` to values that are all set. `element` goes into the first argument.
+# Some patterns also convert: `whole` to an integer, `string` to text, `vector` and `matrix` to NumPy
+# arrays, and `entries`, `numbers` and `sequence` to values that are all set. `element` goes into
+# the first argument.
 PATTERNS: dict[str, Callable[[Kind], bool]] = {
     "any": lambda kind: True,
     "unknown": is_vague,
@@ -67,6 +68,7 @@ PATTERNS: dict[str, Callable[[Kind], bool]] = {
     "numeric": _may_hold_numbers,
     "text": lambda kind: isinstance(kind, TextKind),
     "textual": lambda kind: isinstance(kind, TextKind) or is_vague(kind),
+    "string": lambda kind: isinstance(kind, TextKind) or is_vague(kind),
     "tuple": lambda kind: isinstance(kind, TupleKind),
     "object": lambda kind: kind is OBJECT,
     "array": is_array,
@@ -92,7 +94,8 @@ class Form(NamedTuple):
 
     The templates are Python expressions in the parameters, the runtime's helpers, `rng`, and `first` (the
     first index of the first argument). The native engine compiles a template against the helpers in
-    `engines/native/runtime`, and it may also use `result`, the layout of the result.
+    `engines/native/runtime`, and it may also use `result`, the layout of the result, and `in_python`,
+    the message that has Python work out the `python` template for it.
     """
 
     signature: str  # "x: number, k: whole"

@@ -101,6 +101,10 @@ class FunctionLowering(ExpressionLowering):
         return self.expression(value)
 
     def print(self, node: tree.Print) -> Code:
+        if node.ending is not None:
+            return [
+                ast.Expr(self.helper("show_unended", python.constant(node.ending), *self.shown(node.values)))
+            ]
         return [ast.Expr(self.helper("show", *self.shown(node.values)))]
 
     def shown(self, values: list[tree.Expression]) -> list[ast.expr]:

@@ -20,6 +20,7 @@ MODULES = (
     "dynamic",
     "windows",
     "chance",
+    "texts",
     "table_views",
     "subarray_views",
     "vectors",

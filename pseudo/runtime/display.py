@@ -22,6 +22,10 @@ def show(*values: Any) -> None:
     print(joined(*values))
 
 
+def show_unended(ending: str, *values: Any) -> None:
+    print(joined(*values), end=ending)
+
+
 def joined(*values: Any) -> str:
     return " ".join(value if isinstance(value, str) else written(value) for value in values)
 

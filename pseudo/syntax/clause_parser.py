@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pseudo.diagnostics import Diagnostic, PseudoError, fault
 from pseudo.source import Source
-from pseudo.syntax import declarations, grammar, signatures, slashes
+from pseudo.syntax import declarations, grammar, keywords, signatures, slashes
 from pseudo.syntax import nodes as n
 from pseudo.syntax.clauses import Clause
 from pseudo.syntax.faults import Faults, Unreadable
@@ -85,7 +85,9 @@ class ClauseParser:
                 for place in self.phrases.places_in(clause.fits, span_of(self.source, tokens)):
                     names.learn_targets(place)
             else:
-                tokens = self.base_forms[clause] = reword(clause, self.source, names.procedures, self._made)
+                tokens = self.base_forms[clause] = reword(
+                    clause, self.source, _callable(clause, names), self._made
+                )
                 names.learn(tokens)
             is_use = tokens[0].key == "use" and all(token.key in ("NAME", ",") for token in tokens[1:])
             if self._known and is_use and not clause.line.is_broken:
@@ -146,6 +148,8 @@ class ClauseParser:
         except PseudoError as error:
             self.faults.keep(*error.diagnostics)
             return
+        if isinstance(result, n.Print) and not names.is_variable("end"):
+            result = _with_ending(result)
         is_definition = isinstance(result, n.Procedure) and result.keyword == "≐"
         if is_definition or not isinstance(result, n.Call | n.Procedure | n.LetArrays):
             self._check_slashes(clause, names)
@@ -196,6 +200,13 @@ def _clauses(block: Block) -> Iterator[Clause]:
         yield block.until
 
 
+def _callable(clause: Clause, names: Vocabulary) -> set[str]:
+    """A parameter named `read` may hold a procedure, and then `read(x)` calls it."""
+    word = clause.tokens[0].key
+    is_hidden = keywords.COMMANDS.get(word) in ("input", "assert") and names.is_variable(word)
+    return {*names.procedures, word} if is_hidden else names.procedures
+
+
 def _may_be_condition(clause: Clause, owner: Block) -> bool:
     """Tells whether `else x = 2` heads the lines under it, and follows an `if` that compares `x` too."""
     assert owner.header and owner.otherwise
@@ -205,6 +216,14 @@ def _may_be_condition(clause: Clause, owner: Block) -> bool:
     below = (item.header if isinstance(item, Block) else item for item in owner.otherwise.items[1:])
     following = next((item for item in below if isinstance(item, Clause)), None)
     return following is not None and following.first and following.indent != clause.indent
+
+
+def _with_ending(statement: n.Print) -> n.Print:
+    """Reads `print(x, end = " ")` as Python does."""
+    match statement.values[-1:]:
+        case (n.Comparison(operators=("=",), operands=(n.Name(text="end"), n.Text(value=ending))),):
+            return replace(statement, values=statement.values[:-1], ending=ending)
+    return statement
 
 
 def _with_types(procedure: n.Procedure, header: signatures.Header) -> n.Procedure:

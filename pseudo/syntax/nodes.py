@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 # These types bear on a result. Their spellings are in `grammars/wordings.phrases`.
-TypeWord = Literal["integer", "real", "const", "queue", "stack"]
+TypeWord = Literal["integer", "real", "string", "const", "queue", "stack"]
 Passing = Literal["var", "byval"]
 
 
@@ -254,6 +254,19 @@ class Assign(StatementNode):
 
 
 @node
+class Input(Command, Assign):
+    """This is `input x` or `input "prompt", x`. Its value is the call `input(…)`, and it has one target."""
+
+    @property
+    def prompts(self) -> tuple[Expression, ...]:
+        assert isinstance(self.value, Apply)
+        return self.value.arguments
+
+    def as_written(self) -> tuple[str, tuple[Expression, ...]]:
+        return "input", (*self.prompts, *self.targets)
+
+
+@node
 class Update(StatementNode):
     """This is `x += e`; `x++` has the Number 1 for its value."""
 
@@ -357,7 +370,10 @@ class Return(StatementNode):
 
 @node
 class Print(Command):
+    """An `ending` takes the place of the line's end. It is empty in `print x without newline`."""
+
     values: tuple[Expression, ...]
+    ending: str | None = None
 
     def as_written(self) -> tuple[str, tuple[Expression, ...]]:
         return "print", self.values

@@ -115,6 +115,13 @@ class Printer:
     def pieces(self, statement: n.Statement) -> list[Piece]:
         listed = self.expressions.listed
         match statement:
+            case n.Print(ending=str(ending), values=values):
+                if values and not ending:
+                    return [*self.pieces(n.Print(statement.span, values)), " without newline"]
+                setting = n.Comparison(
+                    statement.span, ("=",), (n.Name(statement.span, "end"), n.Text(statement.span, ending))
+                )
+                return ["print(", *listed((*values, setting)), ")"]
             case n.Command():
                 word, values = statement.as_written()
                 if len(values) == 1 and (isinstance(values[0], n.Group) or _is_tuple(values[0])):

@@ -110,6 +110,14 @@ def _as_printed(tokens: list[Token]) -> list[Token]:
     return result
 
 
+def _is_asked_for(tokens: list[Token]) -> bool:
+    """The last thing that `input` names is a place, unless there is only a prompt."""
+    if tokens[0].key == "(" and after_bracket(tokens, 0) == len(tokens):
+        tokens = tokens[1:-1]
+    last = split(_as_printed(tokens))[-1]
+    return after_place(last, 0) == len(last) or last[0].kind == "text"
+
+
 def _as_names(tokens: list[Token]) -> list[Token]:
     return [token.as_terminal("NAME") if token.kind == "word" else token for token in tokens]
 
@@ -138,6 +146,8 @@ SLOT_TYPES = {
     # These take the rest of a statement.
     "assignment": SlotType(_after_line, in_base_form=with_arrows_settled),
     "printed": SlotType(_after_line, in_base_form=_as_printed),
+    "unended": SlotType(stops=frozenset({"without", "with"}), in_base_form=_as_printed),
+    "asked": SlotType(_after_line, allows=_is_asked_for, in_base_form=_as_printed),
     "names": SlotType(_after_line, in_base_form=_as_names),
     "sizes": SlotType(_after_line, in_base_form=_as_sizes),
     "bounds": SlotType(

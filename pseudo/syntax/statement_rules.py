@@ -55,6 +55,25 @@ def _named_step(shown: tuple[n.Expression, ...]) -> n.Expression | None:
     return second.right if rest == expected else None
 
 
+def _inputs(span: Span, word: Token, items: tuple[n.Expression, ...]) -> list[n.Statement]:
+    """`input "prompt", a, b` reads a line for each place. With no place, it waits for a line and drops it."""
+
+    def call(place: Span, prompts: tuple[n.Expression, ...]) -> n.Apply:
+        return n.Apply(place, n.Name(Span(span.source, word.start, word.end), "input"), prompts, "(")
+
+    statements: list[n.Statement] = []
+    prompts: tuple[n.Expression, ...] = ()
+    for item in items:
+        if not prompts and isinstance(item, n.Text | n.Binary | n.Group):
+            prompts = (item,)
+        elif isinstance(item, n.Collection):
+            raise fault("syntax.not-a-place", item.span, target=item.span.text)
+        else:
+            statements.append(n.Input(span, (_target(item),), call(span.to(item.span), prompts)))
+            prompts = ()
+    return [*statements, n.Call(span, call(span, prompts))] if prompts or not items else statements
+
+
 class StatementRules(ExpressionRules):
     def declared(self, span: Span, name: n.Name, *bounds: n.Expression) -> n.Declared:
         return n.Declared(span, name, bounds)
@@ -194,19 +213,28 @@ class StatementRules(ExpressionRules):
         is_empty = isinstance(value, n.Collection) and value.bracket == "(" and not value.items
         return n.Return(span, None if is_empty else value)
 
-    def command(self, span: Span, word: Token, items: tuple[n.Expression, ...] = ()) -> n.Statement:
+    def command(
+        self, span: Span, word: Token, items: tuple[n.Expression, ...] = ()
+    ) -> n.Statement | list[n.Statement]:
         """Builds a statement that is a keyword and its values, which may share one pair of brackets."""
         match items:
             case (n.Group(inner=inner),):
                 items = (inner,)
             case (n.Collection(bracket="(", items=inside),):
                 items = inside
-        match word.text:
+        match word.text.lower():
             case "print":
                 return n.Print(span, items)
             case "error":
                 return n.Error(span, items)
+            case "input":
+                return _inputs(span, word, items)
         raise ValueError(f"no node is built for the command {word.text}")
+
+    def unended_print(self, span: Span, word: Token, items: tuple[n.Expression, ...]) -> n.Print:
+        statement = self.command(span, word, items)
+        assert isinstance(statement, n.Print)
+        return n.Print(span, statement.values, "")
 
     def jump(self, span: Span, token: Token) -> n.Jump:
         word: Literal["break", "continue"] = "break" if token.text == "break" else "continue"

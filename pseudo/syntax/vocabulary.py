@@ -53,6 +53,8 @@ class Vocabulary(NamedTuple):
             self._add_all(tokens[1:] if command == "global" else tokens[1:2])
             if command == "parameter" and len(tokens) > 1:
                 self.shared.add(fold(tokens[1].text))
+        elif tokens[0].key == "COMMAND" and tokens[0].text.lower() == "input":
+            self.learn_targets(tokens[1:])
         elif command == "for":
             start = 2 if key_at(tokens, 1) == "ITEM_NOUN" else 1
             self._add_all(tokens[start : after_target(tokens, start)])

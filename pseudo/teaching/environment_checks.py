@@ -111,7 +111,12 @@ class _ProtocolCheck:
 
     def _run(self, program: str) -> list[Any]:
         result = Script(Source(_OPENING + program), self.encoding).run(
-            {"env": Typed(self.env)}, seed=0, engine="python", time_limit=TIME_LIMIT, output=lambda _: None
+            {"env": Typed(self.env)},
+            seed=0,
+            engine="python",
+            time_limit=TIME_LIMIT,
+            output=lambda _: None,
+            input_lines=(),
         )
         return [result.plain(name) for name in result]
 

@@ -35,4 +35,6 @@ def _acts(function: Function) -> bool:
             ):
                 return True
     parts = tree.expressions(function.body)
-    return any(isinstance(part, tree.DynamicCall) or tree.is_operation(part, "progress") for part in parts)
+    return any(
+        isinstance(part, tree.DynamicCall) or tree.is_operation(part, "progress", "input") for part in parts
+    )

@@ -1,5 +1,6 @@
 """docs/builtins.md comes from the library. `PSEUDO_UPDATE=1 pytest tests/language` rewrites it."""
 
+import io
 import os
 from pathlib import Path
 
@@ -47,6 +48,7 @@ def test_the_page_is_current():
 @pytest.mark.parametrize(
     "builtin", [b for family in FAMILIES.values() for b in family], ids=lambda b: b.names[0]
 )
-def test_an_example_prints_what_it_says(builtin):
+def test_an_example_prints_what_it_says(builtin, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("Ada\nAda\n"))
     program, printed = builtin.example
     assert run(program) == run_exported(program) == printed

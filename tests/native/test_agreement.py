@@ -69,7 +69,7 @@ def test_the_list_of_refusals_names_only_cases():
 @pytest.mark.parametrize("name", dict.fromkeys(builtin.names[0] for builtin in BUILTINS.values()))
 def test_the_example_of_every_built_in(name):
     program, printed = BUILTINS[name].example
-    assert cases.run(program, engine="native") == printed
+    assert cases.run(program, engine="native", input_lines=["Ada"]) == printed
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2**32, 2**100 + 5])

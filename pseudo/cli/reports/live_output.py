@@ -12,6 +12,7 @@ from pseudo.catalogue import words
 from pseudo.cli.console_signs import can_show
 from pseudo.cli.terminal import is_styled
 from pseudo.diagnostics import fault, printable
+from pseudo.engines.console import Unended, from_standard_input, takes_pieces
 
 QUIET_SECONDS = 0.8
 BAR_CELLS = 20
@@ -32,6 +33,7 @@ class Live:
         self._reached = (0.0, 0.0)
         self._started = self._last_printed = time.monotonic()
         self._drawn = 0
+        self._is_line_open = False  # The bar would be drawn over it.
         self._lock = threading.RLock()
         self._ended = threading.Event()
 
@@ -45,20 +47,34 @@ class Live:
         with self._lock:
             self._ended.set()
             self._draw("")
+            if self._is_line_open and self._is_terminal:
+                self._stream.write("\n")
 
     def progress(self, done: float, total: float) -> None:
         self._reached = done, total
 
+    def ask(self, prompt: str) -> str:
+        with self._lock:
+            self._draw("")
+            self._is_line_open = True
+        line = from_standard_input(prompt)
+        self._is_line_open, self._last_printed = False, time.monotonic()
+        return line
+
+    @takes_pieces
     def output(self, line: str) -> None:
+        ending = "" if type(line) is Unended else "\n"
         if self._most_characters is not None:
             self._count(line, self._most_characters)
         if not self._is_terminal:
-            self._stream.write(line + "\n")
+            self._stream.write(line + ending)
             return
         with self._lock:
             self._draw("")
             self._last_printed = time.monotonic()
-            self._stream.write(printable(line) + "\n")
+            self._stream.write(printable(line) + ending)
+            self._is_line_open = not ending
+            self._stream.flush()
 
     def _count(self, line: str, most: int) -> None:
         self._characters += len(line) + 1
@@ -72,7 +88,7 @@ class Live:
                 return
             with self._lock:
                 now, share = time.monotonic(), _share(*self._reached)
-                if self._ended.is_set() or now - self._last_printed < QUIET_SECONDS:
+                if self._ended.is_set() or self._is_line_open or now - self._last_printed < QUIET_SECONDS:
                     continue
                 bar = str(words("reports.running", spinner=frame))
                 if share is not None:

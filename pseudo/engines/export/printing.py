@@ -77,7 +77,7 @@ def may_leave_ascii(program: Program) -> bool:
     """Says whether anything that the program shows may hold a character such as `∞`."""
     texts = [name for end in results(program) for name in end.names]
     for part in (part for function in program.functions for part in tree.expressions(function.body)):
-        if tree.is_operation(part, "chr"):
+        if tree.is_operation(part, "chr", "input", "format"):
             return True
         if isinstance(part, tree.Literal) and isinstance(part.value, str):
             texts.append(part.value)
@@ -96,7 +96,7 @@ def _printed(program: Program) -> Iterator[tree.Expression]:
                 # Python's own text for a number will do in a message, and spares the module a helper.
                 yield from (value for value in statement.values if not is_number(value.kind))
         for part in tree.expressions(function.body):
-            if tree.is_operation(part, "str"):
+            if tree.is_operation(part, "str", "number", "only text"):
                 yield from part.operands
 
 

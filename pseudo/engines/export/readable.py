@@ -191,7 +191,8 @@ class ReadableLowering(FunctionLowering):
             else self.helper("written", self.with_keys(self.expression(value), value.kind))
             for value in node.values
         ]
-        return [ast.Expr(python.call(python.name("print"), *values))]
+        ending = [] if node.ending is None else [ast.keyword("end", python.constant(node.ending))]
+        return [ast.Expr(ast.Call(python.name("print"), values, ending))]
 
     def fail(self, node: tree.Fail) -> Code:
         if isinstance(node, BelowFirst):

@@ -7,20 +7,23 @@ import struct
 import time
 from array import array
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 from pseudo.core import tree
 from pseudo.core.kinds import Kind
+from pseudo.engines.console import Unended
 from pseudo.engines.native.executable import Interface
 from pseudo.engines.native.halted import Halted
 from pseudo.engines.native.layouts import tuple_of
 from pseudo.engines.native.messages import Message
 from pseudo.engines.native.packing import packed_seed
 from pseudo.engines.native.reading import Column, Reader
-from pseudo.engines.native.state import STATE_FIELDS, Halt, Reason
+from pseudo.engines.native.state import EXACT_BELOW, STATE_FIELDS, Halt, Reason
 from pseudo.engines.native.thread import STACK_BYTES, Job
 from pseudo.engines.running import Settings
 from pseudo.lowering.table_keys import key_places
+from pseudo.runtime import texts as text_helpers
 from pseudo.runtime.display import joined, with_keys
 from pseudo.runtime.values import Fault, Symbol
 
@@ -69,6 +72,15 @@ def _text(value: Any, kind: Kind) -> str:
         # Machine code has no table in a place of unknown kind.
         value = with_keys(value, key_places(kind, lambda: False))
     return joined(value)
+
+
+@cache
+def _as_function(template: str, parameters: tuple[str, ...]) -> Callable[..., str | float]:
+    """Compiles one of the library's Python templates. It takes the run's `ask`, and then the operands."""
+    function: Callable[..., str | float] = eval(
+        f"lambda ask, {', '.join(parameters)}: {template}", {**vars(text_helpers)}
+    )
+    return function
 
 
 def _ask_to_stop() -> None:
@@ -177,18 +189,40 @@ class Runs:
             return
         reader = Reader(self._symbols, STATE.boxed_texts, _poll)
         values = map(reader.values, message.kinds, message.layouts, columns)
+        if message.purpose == "work out":
+            self._work_out(message, [value for (value,) in values])
+            return
         texts = [_text(value, kind) for (value,), kind in zip(values, message.kinds, strict=True)]
         if message.purpose == "print":
-            self.settings.output(" ".join(texts))
+            line = " ".join(texts)
+            self.settings.output(line if message.text is None else Unended(line + message.text))
         elif message.purpose == "describe":
-            self._reply = array("I", texts[0].encode("utf-32-le", "surrogatepass"))
-            STATE.reply, STATE.reply_length = self._reply.buffer_info()
+            self._reply_with(texts[0])
         elif message.code == tree.USERS_ERROR:
             self._fault = Fault(message.code, text=" ".join(texts))
         else:
             self._fault = Fault(
                 message.code, **dict(message.known), **dict(zip(message.names, texts, strict=True))
             )
+
+    def _work_out(self, message: Message, operands: list[Any]) -> None:
+        assert message.text
+        try:
+            self._reply_with(_as_function(message.text, message.names)(self.settings.ask, *operands))
+        except Fault as fault:
+            self._fault = fault
+            raise Halt(Reason.FAULT) from None
+
+    def _reply_with(self, value: str | float) -> None:
+        """A number is one real, whose length is given as −1."""
+        if isinstance(value, str):
+            self._reply: array[Any] = array("I", value.encode("utf-32-le", "surrogatepass"))
+        elif isinstance(value, int) and abs(value) >= EXACT_BELOW:
+            raise Halt(Reason.INEXACT)
+        else:
+            self._reply = array("d", [value])
+        STATE.reply = self._reply.buffer_info()[0]
+        STATE.reply_length = len(value) if isinstance(value, str) else -1
 
     def _take_results(self, message: Message, columns: list[Column]) -> None:
         reader = Reader(self._symbols, STATE.boxed_texts, _poll, self.interface.shared_in_results)

@@ -20,6 +20,7 @@ _NAME = "pseudo native"
 
 _starting = threading.Lock()
 _queues: dict[int, SimpleQueue[Callable[[], None]]] = {}  # By process, since a fork keeps no threads.
+_errands: list[Callable[[], None]] = []  # The native thread leaves these for the one that waits for it.
 
 
 def is_native_thread() -> bool:
@@ -62,11 +63,31 @@ class Job:
     def wait(self, tick: Callable[[], None] = lambda: None) -> Any:
         while self._outcome is None and not self._running.acquire(timeout=TICK):
             tick()
+            while _errands:
+                _errands.pop()()
         assert self._outcome
         result, error = self._outcome
         if error:
             raise error
         return result
+
+
+def call_on_waiting_thread(work: Callable[[], T]) -> T:
+    """Work that waits for a person must be done where Ctrl-C can end it."""
+    if not is_native_thread():
+        return work()
+    from concurrent.futures import Future
+
+    outcome: Future[T] = Future()
+
+    def errand() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    _errands.append(errand)
+    return outcome.result()
 
 
 def call_on_native_thread(work: Callable[[], T]) -> T:

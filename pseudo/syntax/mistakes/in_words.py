@@ -17,7 +17,6 @@ from pseudo.syntax.tokens import (
     find,
     is_word,
     key_at,
-    split,
 )
 from pseudo.syntax.wordings import WORDINGS
 
@@ -126,8 +125,6 @@ def foreign_statement(attempt: Attempt) -> Diagnostic | None:
         return Diagnostic("syntax.digit-first", attempt.span([first]))
     if attempt.names.is_variable(first.key):
         return None
-    if first.key in ("read", "input") and all(len(part) == 1 for part in split(tokens[1:])):
-        return Diagnostic("syntax.no-reading", attempt.whole, name=tokens[1].text)
     if len(tokens) <= 3 and first.key in _FOREIGN_STATEMENTS:
         fix = _FOREIGN_STATEMENTS[first.key]
         return Diagnostic("syntax.foreign-statement", attempt.whole, fix=fix, word=first.text)

@@ -85,7 +85,13 @@ def _run(script: Script, trial: Trial, in_place: bool) -> Behaviour:
     inputs = {name: Typed(value) for name, value in trial.inputs.items() if name not in unread}
     try:
         result = script.run(
-            inputs, seed=SEED, engine="python", call=trial.call, time_limit=TIME_LIMIT, output=collect
+            inputs,
+            seed=SEED,
+            engine="python",
+            call=trial.call,
+            time_limit=TIME_LIMIT,
+            output=collect,
+            input_lines=(),
         )
     except PseudoError as error:
         first = _for_learner(error.diagnostics[0], trial)

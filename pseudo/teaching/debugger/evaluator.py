@@ -8,6 +8,7 @@ from pseudo.analysis.files import File
 from pseudo.core.kinds import ANY, Kind
 from pseudo.core.program import Function, Variable
 from pseudo.diagnostics import PseudoError
+from pseudo.engines.console import no_input
 from pseudo.engines.running import deep_recursion
 from pseudo.library import BUILTINS
 from pseudo.lowering.names import field_name
@@ -144,7 +145,7 @@ class Evaluator:
 
     def _workspace(self, source: Source) -> Workspace:
         if source not in self._workspaces:
-            workspace = self._workspaces[source] = Workspace(0, self.output)
+            workspace = self._workspaces[source] = Workspace(0, self.output, ask=no_input)
             workspace.settings = workspace.settings._replace(time_limit=SECONDS_TO_ANSWER)
             workspace.may_call_hosts = False
             workspace.adopt(self.files[source])

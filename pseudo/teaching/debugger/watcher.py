@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from types import FrameType
 from typing import Any, NamedTuple
@@ -18,6 +18,7 @@ from pseudo.api.script import Script, choose_seed
 from pseudo.core import tree
 from pseudo.core.kinds import Kind, TextKind
 from pseudo.core.program import Function, Program, Variable
+from pseudo.engines.console import Answers, InputLines, asking, takes_pieces
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Interrupter, Settings, deep_recursion
 from pseudo.lowering.probe_marks import add_probes
@@ -75,7 +76,7 @@ class _ProbedCompilation(Compilation):
 
 
 class WatchedScript(Script):
-    """Fixes a program's inputs and seed, so that each run of it is the same."""
+    """Fixes a program's inputs, seed and lines of input, so that each run of it is the same."""
 
     def __init__(
         self,
@@ -85,8 +86,10 @@ class WatchedScript(Script):
         seed: int | None = None,
         call: str | None = None,
         encoding: str = "utf-8",
+        input_lines: InputLines = None,
     ) -> None:
         super().__init__(program, encoding, inputs or ())
+        self.answers = Answers(asking(input_lines))
         self.given, self.seed, self.call = inputs, choose_seed(seed), call
         plain, self.values = super().compile(inputs, call=self.parse_call(call) if call else None)
         self.probed = _ProbedCompilation(plain.file, plain.request)
@@ -154,7 +157,12 @@ class Watcher(WriteProbe):
         script = self.script
         script.probed.watcher = self
         return script.run(
-            script.given, seed=script.seed, engine="python", call=script.call, output=self.printed
+            script.given,
+            seed=script.seed,
+            engine="python",
+            call=script.call,
+            output=takes_pieces(partial(self.printed)),
+            input_lines=script.answers.from_the_start(),
         )
 
     def shows(self, function: Function) -> bool:

@@ -73,7 +73,7 @@ def _tell(notice: Diagnostic) -> None:
 class Notebook:
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.namespace = namespace
-        self.sitting = Sitting(Workspace(output=_say, tell=_tell))
+        self.sitting = Sitting(Workspace(output=_say, tell=_tell, ask=input))
         self.cells = 0
 
     def pseudo(self, line: str, cell: str) -> None:
@@ -96,7 +96,7 @@ class Notebook:
 
     def _run(self, options: argparse.Namespace, cell: str) -> None:
         if options.reset:
-            self.sitting = Sitting(Workspace(output=_say, tell=_tell))
+            self.sitting = Sitting(Workspace(output=_say, tell=_tell, ask=input))
         workspace = self.sitting.workspace
         if options.seed is not None:
             workspace.rng.seed(choose_seed(options.seed))

@@ -16,12 +16,13 @@ from typing import Any, NamedTuple
 from pseudo.analysis.files import File
 from pseudo.analysis.mentions import DECLARING, Role, mentions_in
 from pseudo.analysis.rules import CONSTANTS
-from pseudo.api.script import choose_seed, write_line
+from pseudo.api.script import choose_seed
 from pseudo.catalogue import words
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, NEVER, Kind
 from pseudo.core.program import Variable
 from pseudo.diagnostics import Diagnostic, fault
+from pseudo.engines.console import Ask, Output, from_standard_input, in_whole_lines, write_line
 from pseudo.engines.python import PythonEngine
 from pseudo.engines.running import Settings, deep_recursion
 from pseudo.library import BUILTINS
@@ -79,10 +80,11 @@ class Workspace:
         output: Callable[[str], None] = write_line,
         encoding: str = "utf-8",
         tell: Callable[[Diagnostic], None] | None = None,
+        ask: Ask = from_standard_input,
     ) -> None:
         """`tell` is given each warning and note, once, before the snippet that has it runs."""
         self.tell = tell
-        self.settings = Settings(choose_seed(seed), output)
+        self.settings = Settings(choose_seed(seed), output, ask=ask)
         self.rng = Random(self.settings.seed)
         self.encoding = encoding
         self.variables: dict[str, Any] = {}  # Their values are portable.
@@ -165,7 +167,8 @@ class Workspace:
                 self._compiled[key] = self._compile(snippet, given)
             engine, inference = self._compiled.pop(key) if key[-1] is None else self._compiled[key]
             self._tell_once(engine.program.notices)
-            (value, keys), named, variables = self._run(engine, inference, given, snippet)
+            with in_whole_lines(self.settings.output) as output:
+                (value, keys), named, variables = self._run(engine, inference, given, snippet, output)
         variables = {
             name: each
             for name, each in variables.items()
@@ -319,11 +322,16 @@ class Workspace:
                     )
 
     def _run(
-        self, engine: PythonEngine, inference: SnippetInference, given: Mapping[str, Any], snippet: Snippet
+        self,
+        engine: PythonEngine,
+        inference: SnippetInference,
+        given: Mapping[str, Any],
+        snippet: Snippet,
+        output: Output,
     ) -> tuple[_Shown, dict[str, _Shown], dict[str, Any]]:
         """Returns the value to show, the named results and the variables."""
         linker, main, memory, fields = engine.linker, engine.program.main, self.memory, Fields()
-        namespace = engine.namespace(self.settings, rng=self.rng, fields=fields)
+        namespace = engine.namespace(self.settings._replace(output=output), rng=self.rng, fields=fields)
         for word, name in linker.symbols.items():
             namespace[name] = memory.symbols.setdefault(word, namespace[name])
         live_copier = LiveCopier(inference, linker, namespace, fields)

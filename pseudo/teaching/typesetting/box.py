@@ -197,6 +197,9 @@ class _Walk:
         formulas, markup = self.formulas, self.markup
         of, listed, phrase, keyword = formulas.of, formulas.listed, formulas.phrase, formulas.keyword
         match statement:
+            case n.Print(ending=str(ending)):
+                after = phrase(keyword("then"), of(n.Text(statement.span, ending))) if ending else ""
+                return phrase(keyword("print"), listed(statement.values), after, keyword("without newline"))
             case n.Command():
                 word, values = statement.as_written()
                 return phrase(keyword(word), listed(values))

@@ -71,6 +71,8 @@ def _applied(frame: Frame, node: tree.Operation, template: str, values: list[Val
         names["first"] = places.first_index(frame, values[0], node.operands[0].kind)
     if "result" in _names_in(template):
         names["result"] = frame.plan.layout(node)
+    if "in_python" in _names_in(template):
+        names["in_python"] = output.in_python(frame, node, [names[each] for each in node.form.parameters])
     frame.blame(node)
     return fill_template(frame.code, template, names)
 
@@ -108,7 +110,7 @@ def _on_numbers(node: tree.Operation) -> tree.Expression | None:
     if kinds.ANY not in given or not all(kind is kinds.ANY or kinds.is_number(kind) for kind in given):
         return None
     name = next((name for name, each in (OPERATORS | BUILTINS).items() if node.form in each.forms), "")
-    if name in ("", "equal", "has fields", "copy"):
+    if name in ("", "equal", "has fields", "copy", "only text", "number", "is-number"):
         return None
     numbers = [
         tree.Operation(each.span, kinds.NUMBER, [each], _AS_NUMBER) if each.kind is kinds.ANY else each

@@ -38,9 +38,17 @@ def as_text(frame: Frame, node: tree.Expression) -> Value:
     )
 
 
+def in_python(frame: Frame, node: tree.Operation, values: list[Value]) -> int:
+    """Returns the number of the message that has Python work out an operation."""
+    message = _message("work out", node.operands, values)
+    return frame.plan.message_number(
+        message._replace(names=tuple(node.form.parameters), text=node.form.python)
+    )
+
+
 def write_print(frame: Frame, node: tree.Print) -> None:
     values = [_shown(frame, each) for each in node.values]
-    _send(frame, node, _message("print", node.values, values), values)
+    _send(frame, node, _message("print", node.values, values)._replace(text=node.ending), values)
 
 
 def write_failure(frame: Frame, node: tree.Fail) -> None:

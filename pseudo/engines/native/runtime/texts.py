@@ -4,7 +4,7 @@ from typing import Any
 
 from pseudo.engines.native.emitter.primitives import cast, instruction, is_a, move_entries, state, truncated
 from pseudo.engines.native.layouts import BUFFER, HALF, TEXT, header_size, pointer_to, size_of
-from pseudo.engines.native.runtime import arithmetic, arrays, conversions, runs
+from pseudo.engines.native.runtime import arithmetic, arrays, conversions, runs, text_pieces
 from pseudo.engines.native.runtime.marks import apart, hot, inline, known_as
 from pseudo.engines.native.state import EXACT_BELOW, Halt, Reason
 
@@ -59,14 +59,9 @@ def text_hash(text: Any) -> int:
     return hashed
 
 
-@apart
+@inline
 def occurs_in(part: Any, text: Any) -> bool:
-    for start in range(len(text) - len(part) + 1):
-        if len(part) == 0 or (
-            text.data[start] == part.data[0] and same_text(arrays.view(text, start, len(part)), part)
-        ):
-            return True
-    return False
+    return text_pieces.place_in(text, part, 0) >= 0
 
 
 @apart
@@ -101,15 +96,15 @@ def text_of(value: Any, message: int) -> Any:
     if is_a(value, "text"):
         return value
     if is_a(value, "integer"):
-        return _digits(value)
+        return digits_of(value)
     if is_a(value, "number"):
         is_integer = arithmetic.is_whole(value) & (abs(value) < EXACT_BELOW)
-        return _digits(truncated(value)) if is_integer else _written_by_python(value, message)
-    return _written_by_python(value, message)
+        return digits_of(truncated(value)) if is_integer else text_by_python(message, value)
+    return text_by_python(message, value)
 
 
 @apart
-def _digits(number: int) -> Any:
+def digits_of(number: int) -> Any:
     made = arrays.new_array(TEXT, _MOST_DIGITS)
     rest, start = max(number, -number), _MOST_DIGITS
     while rest != 0 or start == _MOST_DIGITS:
@@ -123,6 +118,6 @@ def _digits(number: int) -> Any:
 
 
 @apart
-def _written_by_python(value: Any, message: int) -> Any:
-    runs.send(message, (value,))
+def text_by_python(message: int, *values: Any) -> Any:
+    runs.send(message, values)
     return arrays.array_of(TEXT, cast(state.reply, pointer_to(HALF)), state.reply_length)
