@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from pseudo.analysis import applications, assignments, collections, inputs, reductions, texts
+from pseudo.analysis import applications, assertions, assignments, collections, inputs, reductions, texts
 from pseudo.analysis.context import Context
 from pseudo.analysis.readings import loops, types, zero_vectors
 from pseudo.catalogue import words
@@ -49,6 +49,8 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
             return []  # These have had their effect when the names were resolved.
         case nodes.Comment():
             return [tree.Comment(span)]
+        case nodes.Assert():
+            return assertions.checks(cx, node)
         case nodes.If():
             condition = cx.condition(cx.expression(node.condition))
             if isinstance(condition, tree.Literal) and condition.kind is BOOLEAN:
@@ -113,6 +115,7 @@ def _traits_of_noun(noun: str) -> Trait:
 
 def _count(cx: Context, node: nodes.For) -> tree.Expression:
     first, last = cx.expression(node.first), cx.expression(node.last)
+    last = cx.whole(last) if isinstance(node, nodes.Times) else last
     step = cx.expression(node.step) if node.step else literal(node.span, 1)
     if node.downward and isinstance(step, tree.Literal) and isinstance(step.value, int | float):
         step = literal(step.span, -abs(step.value))

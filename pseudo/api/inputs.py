@@ -19,7 +19,7 @@ from pseudo.core.sketches import Sketch
 from pseudo.diagnostics import PseudoError, did_you_mean, fault, nearest
 from pseudo.engines.boundary import examined, plain
 from pseudo.engines.hosts import Host
-from pseudo.library import BUILTINS
+from pseudo.library import BUILTINS, FAMILIES
 from pseudo.lowering.names import snake_case
 from pseudo.source import Source
 from pseudo.syntax import names, nodes
@@ -81,6 +81,7 @@ class Inputs:
         for text, mention in first.items():
             key = names.fold(text)
             is_call = isinstance(mention.parent, nodes.Apply) and mention.parent.head is mention.name
+            is_call &= not (mention.may_be_field and BUILTINS.get(key) in FAMILIES["Text and input"])
             is_new = len(key) == 1 or key not in earlier
             if mention.role in READING and is_new and key not in taken and not (is_call and key in BUILTINS):
                 found.append(text)

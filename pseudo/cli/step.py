@@ -1,6 +1,7 @@
 """`pseudo step` moves through a run at the user's commands."""
 
 import argparse
+import io
 import math
 import re
 import signal
@@ -44,6 +45,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     script = watched_script.script_of(arguments)
     is_typed = sys.stdin.isatty() and sys.stdout.isatty()
+    if not is_typed and isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
     driver = _Driver(_typed_commands() if is_typed else _piped_command)
     stepper = Stepper(script, driver.pause, say, arguments.all_files)
     if is_typed:
@@ -64,9 +67,9 @@ def _typed_commands() -> Callable[[], str]:
 
 def _piped_command() -> str:
     sys.stdout.flush()
-    if not (data := sys.stdin.buffer.readline()):
+    if not (line := sys.stdin.readline()):
         raise EOFError
-    line = data.decode("utf-8-sig", "replace").strip()
+    line = line.strip()
     say(PROMPT + line)
     return line
 

@@ -1,6 +1,7 @@
 """Puts the parsed clauses together as a tree, with a `Broken` statement for each that did not parse."""
 
 from dataclasses import replace
+from functools import reduce
 
 from pseudo.source import Span
 from pseudo.syntax import keywords
@@ -9,7 +10,7 @@ from pseudo.syntax.clause_parser import ClauseParser, comment_of
 from pseudo.syntax.clauses import Clause, Indent
 from pseudo.syntax.expression_rules import grouped
 from pseudo.syntax.layout import Block
-from pseudo.syntax.tokens import ARROWS, Token, find, key_at, outermost, span_of
+from pseudo.syntax.tokens import ARROWS, CASE, Token, find, key_at, outermost, span_of
 
 # A statement that starts with one of these only reads its names.
 _READING_COMMANDS = ("print", "error", "return", "break", "continue")
@@ -84,6 +85,16 @@ class Assembly:
                     condition = n.Unary(condition.span, "not", grouped(condition))
                 span = span_of(self.source, header.tokens)
                 return n.Repeat(span, body, condition, parsed.comment, comment=comment_of(header))
+            case n.If() if key_at(header.tokens, 1) == CASE:
+                if (
+                    body
+                    and isinstance(body[-1], n.Arm)
+                    and all(isinstance(each, n.Comment) for each in body[:-1])
+                ):
+                    return self._case(parsed, body)
+                body = (
+                    (*body, *otherwise) if self.parser.faults.in_order() else self._refuse_case(header, body)
+                )
             case n.If():
                 return replace(parsed, then=body, otherwise=otherwise)
             case n.Procedure() if block.parent and block.parent.may_define:
@@ -91,6 +102,32 @@ class Assembly:
             case n.While() | n.For() | n.ForEach() | n.Worded():
                 return replace(parsed, body=body)
         return self._broken(header, (*body, *otherwise))
+
+    def _case(self, header: n.If, body: n.Block) -> n.Case:
+        span, subject = header.span, header.condition
+        while isinstance(subject, n.Group):
+            subject = subject.inner
+        name = subject if isinstance(subject, n.Name) else self.parser.rules.private(subject.span, "choice")
+        start = () if name is subject else (n.Assign(span, (name,), subject),)
+        case = n.Case(span, n.Constant(span, "true"), body, (), comment=header.comment)
+        last = case.arms[-1]
+        rest = last.otherwise
+        for arm in reversed(case.arms):
+            assert isinstance(arm.condition, n.Collection)
+            tests = [_label_test(name, label) for label in arm.condition.items]
+            condition = reduce(lambda a, b: n.Binary(a.span.to(b.span), "or", a, b), tests)
+            rest = (
+                replace(
+                    arm,
+                    condition=condition,
+                    otherwise=(*arm.otherwise[:-1], *rest) if arm is not last else rest,
+                ),
+            )
+        return replace(case, then=(*start, *body[:-1], *rest))
+
+    def _refuse_case(self, header: Clause, body: n.Block) -> n.Block:
+        self.parser.faults.add("layout.case-without-arms", header.tokens[0], word=header.tokens[0].text)
+        return body
 
     def _broken(self, clause: Clause, body: n.Block) -> n.Broken:
         names: list[n.Name] = []
@@ -107,6 +144,12 @@ class Assembly:
         return n.Broken(span_of(self.source, clause.tokens), tuple(names), body, hides_names=is_use)
 
 
+def _label_test(subject: n.Name, label: n.Expression) -> n.Expression:
+    if isinstance(label, n.Range):
+        return n.LabelTest(label.span, ("≤", "≤"), (label.first, n.copied(subject), label.last))
+    return n.LabelTest(label.span, ("=",), (n.copied(subject), label))
+
+
 def _ending_with(until: n.Repeat, body: n.Block) -> n.Block:
     """Gives a loop's body the test at its foot, which a `continue` must make too."""
 
@@ -117,7 +160,7 @@ def _ending_with(until: n.Repeat, body: n.Block) -> n.Block:
     def with_tests(block: n.Block) -> n.Block:
         tested: list[n.Statement] = []
         for statement in block:
-            if isinstance(statement, n.If):
+            if isinstance(statement, n.If) and not isinstance(statement, n.Command):
                 then, otherwise = with_tests(statement.then), with_tests(statement.otherwise)
                 statement = replace(statement, then=then, otherwise=otherwise)
             elif isinstance(statement, n.Jump) and statement.word == "continue":

@@ -54,7 +54,7 @@ class ClauseParser:
         self._after_else: dict[
             Clause, Block
         ] = {}  # This gives the `if` of each clause on the line of an `else`.
-        self._rules = StatementRules(contrasting_letters(self.source.text))
+        self.rules = StatementRules(contrasting_letters(self.source.text))
         self._made = {word.lower() for word in re.findall(r"\bnew (\w+)", self.source.text, re.IGNORECASE)}
         self._spaced_names: list[str] = []
 
@@ -113,7 +113,7 @@ class ClauseParser:
     def _reader(self, names: Vocabulary) -> Callable[[list[Token]], n.Expression]:
         """Gives what parses the tokens in a slot."""
         return lambda tokens: run_grammar(
-            "expression", self._terminals(tokens, names, is_statement=False), self.source, self._rules
+            "expression", self._terminals(tokens, names, is_statement=False), self.source, self.rules
         )
 
     def _parse_phrase(self, clause: Clause, names: Vocabulary) -> None:
@@ -130,7 +130,7 @@ class ClauseParser:
         tokens = self.base_forms[clause]
         try:
             terminals = self.terminals[clause] = self._terminals(tokens, names, is_statement=True)
-            result = run_grammar("clause", terminals, self.source, self._rules)
+            result = run_grammar("clause", terminals, self.source, self.rules)
             if (
                 clause.kind == "statement"
                 and isinstance(result, _HEADERS)

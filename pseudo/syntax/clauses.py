@@ -13,6 +13,7 @@ from pseudo.syntax.tokens import (
     after_place,
     after_target,
     ends_operand,
+    find,
     is_word,
     key_at,
     outermost,
@@ -85,6 +86,11 @@ def cut(line: Line, phrases: "PhrasesInForce | None" = None) -> list[Clause]:
     return clauses
 
 
+def is_counted(clause: Clause) -> bool:
+    """Tells whether this is `repeat n times`."""
+    return clause.kind == "for" and not clause.fits and clause.tokens[0].key in ("repeat", "do", "loop")
+
+
 def _is_keyword(tokens: list[Token], start: int) -> bool:
     return tokens[start].key in keywords.STATEMENT_WORDS and not is_assigned(tokens, start)
 
@@ -92,7 +98,7 @@ def _is_keyword(tokens: list[Token], start: int) -> bool:
 def _quantified(clause: Clause) -> Clause:
     """Takes the loops out of `step, for all s ∈ S`, and all but the last out of `for s ∈ S, a ∈ A`."""
     headers: list[list[Token]] = []
-    if clause.kind == "for":
+    if clause.kind == "for" and not is_counted(clause):
         *headers, clause.tokens = loop_headers(clause.tokens)
     elif clause.kind == "statement" and len(clause.tokens) > 4:
         clause.tokens, quantifier = trailing_quantifier(clause.tokens)
@@ -134,6 +140,8 @@ def is_assigned(tokens: list[Token], start: int) -> bool:
     following = key_at(tokens, start + 1)
     if following in ("[", "(") and tokens[start].key in keywords.RESERVED:
         return False
+    if following == "(" and tokens[start].key == "assert" and tokens[start].end < tokens[start + 1].start:
+        return False
     if following == "(" and tokens[start].key in keywords.HEADERS:
         return False
     return following in _ASSIGNING or key_at(tokens, after_target(tokens, start)) in _ASSIGNING
@@ -146,6 +154,8 @@ def _next_clause(tokens: list[Token], start: int, previous: str) -> tuple[str, i
     if key == "next" and is_word(tokens, start + 1) and len(tokens) == start + 2:
         return "end", len(tokens)
     if key in keywords.KEYWORDS and not is_assigned(tokens, start):
+        if key in ("repeat", "do", "loop") and (end := _after_times(tokens, start)):
+            return "for", end
         if key in keywords.OPENERS:
             return key, start + 1
         if key in keywords.CLOSERS and following not in ("(", "[", "."):
@@ -162,6 +172,15 @@ def _next_clause(tokens: list[Token], start: int, previous: str) -> tuple[str, i
         if kind and kind != "loop":
             return kind, _header_end(tokens, start, kind)
     return "statement", _statement_end(tokens, start)
+
+
+def _after_times(tokens: list[Token], start: int) -> int | None:
+    """Finds the end of `repeat n times`. In `do print times`, the last word is a variable."""
+    index = find(tokens, ("times", *_ASSIGNING, ":", ";"), start + 2)
+    if index is None or tokens[index].key != "times" or not ends_operand(tokens[index - 1]):
+        return None
+    is_step = tokens[start + 1].key in keywords.STATEMENT_WORDS or is_assigned(tokens, start + 1)
+    return None if is_step or key_at(tokens, index + 1) in _ASSIGNING else index + 1
 
 
 def _closer_end(tokens: list[Token], start: int) -> int:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from pseudo.catalogue import words
 from pseudo.diagnostics import did_you_mean
 from pseudo.syntax import keywords, signatures
-from pseudo.syntax.clauses import Clause, Indent
+from pseudo.syntax.clauses import Clause, Indent, is_counted
 from pseudo.syntax.layout import Block, Layout
 from pseudo.syntax.tokens import Token, key_at
 
@@ -431,6 +431,8 @@ def _names(closer: Clause, extent: _Extent) -> bool:
         named = key_at(closer.tokens, 1)
     if named in keywords.DEFINITIONS:
         return extent.kind == "procedure"
+    if named == "repeat" and extent.header and is_counted(extent.header):
+        return True
     if named in ("loop", "do") or (extent.kind == "phrase" and named != "if"):
         return extent.kind in _LOOPS
     if extent.kind == "procedure" and extent.header:

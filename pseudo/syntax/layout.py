@@ -12,7 +12,7 @@ from pseudo.catalogue import words
 from pseudo.syntax import limits
 from pseudo.syntax.clauses import Clause
 from pseudo.syntax.faults import Faults
-from pseudo.syntax.tokens import Token, key_at
+from pseudo.syntax.tokens import ARM, Token, key_at
 
 
 class Block:
@@ -86,10 +86,12 @@ class Layout:
         if block.kind == "do" and not until and key_at(block.header.line.tokens, 1) in ("while", "until"):
             self.faults.add("layout.test-after-do", block.word)
             self.faults.is_layout_lost = True  # Its `loop` would be taken for the start of another.
-        elif block.kind == "do" and not until and last != "times":
+        elif block.kind == "do" and not until:
             self.faults.add("layout.stray-do", block.word)
-        elif block.kind in ("repeat", "do") and not until:
-            self.faults.add("syntax.counted-repeat" if last == "times" else "layout.no-until", block.word)
+        elif block.kind == "repeat" and not until:
+            self.faults.add("layout.no-until", block.word)
+        elif key_at(block.header.tokens, 1) == ARM:
+            return  # An arm of a `case` may do nothing.
         elif all(isinstance(item, Token) for item in block.items):
             if block.kind == "procedure":
                 self.faults.add("layout.procedure-without-body", block.word)

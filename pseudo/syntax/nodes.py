@@ -316,6 +316,65 @@ class If(StatementNode):
 
 
 @node
+class Assert(Command, If):
+    """This is `assert c, "text"`. Its `otherwise` is one Error, which holds any text."""
+
+    def as_written(self) -> tuple[str, tuple[Expression, ...]]:
+        (error,) = self.otherwise
+        assert isinstance(error, Error)
+        return "assert", (self.condition, *error.values)
+
+
+@node
+class Arm(If):
+    """This is an arm of a `case`. Its condition joins by `or` one comparison for each of its labels."""
+
+    @property
+    def labels(self) -> list[Expression]:
+        """Each is a value or a Range."""
+        labels: list[Expression] = []
+        for test in self.condition.walk():
+            if isinstance(test, LabelTest):
+                first, last = test.operands[0], test.operands[-1]
+                labels.append(Range(test.span, first, last) if len(test.operands) == 3 else last)
+        return labels
+
+
+@node
+class LabelTest(Comparison):
+    """This is `x = label`, or `first ≤ x ≤ last`."""
+
+
+@node
+class Case(If):
+    """This is `case x of`, which is an `if true`. It ends with its first Arm, whose `otherwise` is the rest.
+
+    Unless the subject is a variable, it starts by assigning the subject to a private one.
+    """
+
+    @property
+    def subject(self) -> Expression:
+        if isinstance(first := self.then[0], Assign):
+            return first.value
+        return next(test for test in self.arms[0].walk() if isinstance(test, LabelTest)).operands[-2]
+
+    @property
+    def arms(self) -> list[Arm]:
+        arms, rest = [], self.then
+        while rest and isinstance(arm := rest[-1], Arm):
+            arms.append(arm)
+            rest = arm.otherwise
+        return arms
+
+    @property
+    def arms_and_comments(self) -> Block:
+        shown: list[Statement] = []
+        for block in (self.then, *(arm.otherwise for arm in self.arms[:-1])):
+            shown += (each for each in block if isinstance(each, Arm | Comment))
+        return tuple(shown)
+
+
+@node
 class While(StatementNode):
     """`loop` has the Constant true for its condition."""
 
@@ -340,6 +399,11 @@ class For(StatementNode):
     step: Expression | None
     downward: bool
     body: Block
+
+
+@node
+class Times(For):
+    """This is `repeat n times`, which counts from 1 to `last` with a private counter."""
 
 
 @node

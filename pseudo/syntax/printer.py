@@ -88,8 +88,15 @@ class Printer:
         match statement:
             case n.Command():
                 pass  # Whatever it stands for, it is written on one line.
-            case n.Broken() | n.Worded():
+            case n.Broken() | n.Worded() | n.Times():
                 yield from self._block(statement.body, column + INDENT)
+            case n.Case():
+                yield from self._block(statement.arms_and_comments, column + INDENT)
+                if rest := statement.arms[-1].otherwise:
+                    yield " " * (column + INDENT) + "otherwise:"
+                    yield from self._block(rest, column + 2 * INDENT)
+            case n.Arm():
+                yield from self._block(statement.then, column + INDENT)
             case n.If():
                 yield from self._block(statement.then, column + THEN_INDENT, "then ")
                 inner = only_if(statement.otherwise)
@@ -161,6 +168,12 @@ class Printer:
                     isinstance(statement.call, n.Apply) and statement.call.span.start == statement.span.start
                 )
                 return ["" if is_bare else "call ", (statement.call, 0)]
+            case n.Case():
+                return ["case ", (statement.subject, 0), " of"]
+            case n.Arm():
+                return [", ".join(map(print_expression, statement.labels)), ":"]  # They stay on one row.
+            case n.Times():
+                return ["repeat ", (statement.last, 0), " times"]
             case n.If() | n.While():
                 return ["if " if isinstance(statement, n.If) else "while ", (statement.condition, 0)]
             case n.Repeat():
@@ -207,7 +220,7 @@ def _is_tuple(value: n.Node) -> bool:
 
 def only_if(block: n.Block) -> n.If | None:
     """Gives the `if` of an `else if`, which is an `else` that holds nothing more."""
-    if len(block) != 1 or isinstance(block[0], n.Command):
+    if len(block) != 1 or isinstance(block[0], n.Command | n.Case):
         return None
     return block[0] if isinstance(block[0], n.If) else None
 

@@ -10,7 +10,7 @@ from pseudo.diagnostics import fault
 from pseudo.source import Source
 from pseudo.syntax import declarations, keywords, signatures
 from pseudo.syntax.arrows import with_arrows_settled
-from pseudo.syntax.clauses import Clause, is_assigned
+from pseudo.syntax.clauses import Clause, is_assigned, is_counted
 from pseudo.syntax.nouns import loop_noun
 from pseudo.syntax.phrase_index import Fit, Phrase, PhraseIndex
 from pseudo.syntax.scanner import Scanner
@@ -34,6 +34,8 @@ def reword(clause: Clause, source: Source, procedures: Collection[str], made: Co
         return signatures.reduce(tokens).tokens
     if kind == "loop":
         return [tokens[0].as_sign(kind)]
+    if is_counted(clause):
+        return [tokens[0].as_sign("for"), tokens[0].as_sign("<times>"), *tokens[1:-1]]
     if kind == "for":
         return _loop(tokens[0].as_sign(kind), tokens[1:], source, made)
     if tokens[0].key == "unless" and kind == "if":

@@ -9,6 +9,7 @@ from pseudo.syntax import keywords
 from pseudo.syntax import nodes as n
 from pseudo.syntax.expression_rules import ExpressionRules, Separated, separated
 from pseudo.syntax.faults import Unreadable
+from pseudo.syntax.names import private_name
 from pseudo.syntax.nouns import ORDERED
 from pseudo.syntax.tokens import Token
 
@@ -75,6 +76,8 @@ def _inputs(span: Span, word: Token, items: tuple[n.Expression, ...]) -> list[n.
 
 
 class StatementRules(ExpressionRules):
+    _private_count = 0
+
     def declared(self, span: Span, name: n.Name, *bounds: n.Expression) -> n.Declared:
         return n.Declared(span, name, bounds)
 
@@ -101,6 +104,24 @@ class StatementRules(ExpressionRules):
 
     def if_(self, span: Span, condition: n.Expression) -> n.If:
         return n.If(span, condition, (), ())
+
+    def case(self, span: Span, subject: n.Expression) -> n.If:
+        """The assembly makes the Case, once it has the arms."""
+        return n.If(span, subject, (), ())
+
+    def arm(self, span: Span, labels: tuple[n.Expression, ...]) -> n.Arm:
+        """Its condition is its labels, until the assembly knows what they are compared with."""
+        return n.Arm(span, n.Collection(span, "(", labels), (), ())
+
+    def counted(self, span: Span, count: n.Expression) -> n.Times:
+        return n.Times(
+            span, self.private(span, "turn"), n.Number(span, 1), count, n.Number(span, 1), False, ()
+        )
+
+    def private(self, span: Span, hint: str) -> n.Name:
+        """Makes a variable that no one can name. A phrase's own have numbers from 1, so these go down."""
+        self._private_count += 1
+        return n.Name(span, private_name(hint, -self._private_count))
 
     def while_(self, span: Span, condition: n.Expression) -> n.While:
         return n.While(span, condition, ())
@@ -227,6 +248,10 @@ class StatementRules(ExpressionRules):
                 return n.Print(span, items)
             case "error":
                 return n.Error(span, items)
+            case "assert" if items:
+                return n.Assert(span, items[0], (), (n.Error(span, items[1:]),))
+            case "assert":
+                raise Unreadable(Diagnostic("syntax.unused-value", span))
             case "input":
                 return _inputs(span, word, items)
         raise ValueError(f"no node is built for the command {word.text}")

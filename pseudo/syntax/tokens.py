@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 CLOSING = frozenset(BRACKETS.values())
 ARROWS = WORDINGS.words("arrow")
+# After an `if`, these signs mark the header and the arms of a `case`. No one can type them.
+CASE, ARM = "<case>", "<arm>"
 
 
 class Token:

@@ -25,7 +25,6 @@ _FOREIGN_STATEMENTS = {
     "exit": words("syntax.instead-of-exit"),
     **dict.fromkeys(("echo", "puts", "cout", "say", "show"), words("syntax.instead-of-echo")),
     "pass": words("syntax.instead-of-pass"),
-    **dict.fromkeys(("switch", "case"), words("syntax.instead-of-switch")),
 }
 _LONGEST_NAME = 4
 

@@ -108,7 +108,7 @@ class _Walk:
                 self._statement(statement, depth)
 
     def _statement(self, statement: n.Statement, depth: int) -> None:
-        of = self.formulas.of
+        of, keyword = self.formulas.of, self.formulas.keyword
 
         def whole_block(construct: Construct, code: str, body: n.Block) -> None:
             self.rows.append(BoxRow(construct, depth, code, statement.comment))
@@ -122,14 +122,16 @@ class _Walk:
             case n.PhraseText(span=span):
                 self.rows += rows_as_written(self.formulas.worded, span.line, _last_line(span), depth)
             case n.Worded():
-                self.rows.append(
-                    BoxRow("statement", depth, self.formulas.worded.of(statement.span), statement.comment)
+                self._headed(
+                    self.formulas.worded.of(statement.span), statement.comment, statement.body, depth
                 )
-                if statement.body:
-                    self.rows.append(BoxRow("deeper", depth))
-                    self._body("deeper", statement.body, depth)
             case n.Comment():
                 self.rows.append(BoxRow("note", depth, comment=statement.comment))
+            case n.Case():
+                self._case(statement, depth)
+            case n.Times():
+                code = self.formulas.phrase(keyword("repeat"), of(statement.last), keyword("times"))
+                self._headed(code, statement.comment, statement.body, depth)
             case n.If():
                 self._branches(statement, depth)
             case n.While():
@@ -144,10 +146,30 @@ class _Walk:
                 self.rows.append(BoxRow("repeat", depth, "", statement.comment))
                 self.block(statement.body, depth + 1)
                 self.rows.append(BoxRow("until", depth, of(statement.condition), statement.until_comment))
-            case n.Procedure(keyword="procedure" | "function" as keyword):
-                whole_block(keyword, self._signature(statement), statement.body)
+            case n.Procedure(keyword="procedure" | "function" as word):
+                whole_block(word, self._signature(statement), statement.body)
             case _:
                 self.rows.append(BoxRow("statement", depth, self._simple(statement), statement.comment))
+
+    def _headed(self, code: str, comment: str, body: n.Block, depth: int) -> None:
+        """Sets a block for which LaTeX has no construct."""
+        self.rows.append(BoxRow("statement", depth, code, comment))
+        if body:
+            self.rows.append(BoxRow("deeper", depth))
+            self._body("deeper", body, depth)
+
+    def _case(self, case: n.Case, depth: int) -> None:
+        formulas, colon = self.formulas, self.markup.sign(":")
+        header = formulas.phrase(formulas.keyword("case"), formulas.of(case.subject), formulas.keyword("of"))
+        self.rows += [BoxRow("statement", depth, header, case.comment), BoxRow("deeper", depth)]
+        for arm in case.arms_and_comments:
+            if isinstance(arm, n.Arm):
+                self._headed(formulas.listed(arm.labels) + colon, arm.comment, arm.then, depth + 1)
+            else:
+                self._statement(arm, depth + 1)
+        if rest := case.arms[-1].otherwise:
+            self._headed(formulas.keyword("otherwise") + colon, "", rest, depth + 1)
+        self.rows.append(BoxRow("end", depth, "deeper"))
 
     def _body(self, construct: Construct, body: n.Block, depth: int) -> None:
         """An `until` may close any loop, and the tree has it as an `if` and a `break` at one place."""
