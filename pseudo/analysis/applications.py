@@ -199,7 +199,7 @@ def _apply_value(
         return waiting
     if len(values) == len(given):
         if isinstance(kind, ProcedureKind) and node.bracket != "[":
-            return calls.invoke(cx, span, kind, head, values, needs_value)
+            return calls.invoke(cx, span, kind, head, node.arguments, needs_value)
         if isinstance(head, tree.Literal) and isinstance(node.head, nodes.Name) and len(values) == 1:
             if isinstance(argument := node.arguments[0], nodes.Name):
                 return cx.refuse(
@@ -239,9 +239,7 @@ def _call_by_name(cx: Context, node: nodes.Apply, name: nodes.Name, needs_value:
     callee = calls.procedure_named(cx, name)
     if not isinstance(callee.kind, ProcedureKind):
         return callee
-    return calls.invoke(
-        cx, node.span, callee.kind, callee, [cx.expression(a) for a in node.arguments], needs_value
-    )
+    return calls.invoke(cx, node.span, callee.kind, callee, node.arguments, needs_value)
 
 
 def _call_builtin(

@@ -92,7 +92,7 @@ def held_to_types(cx: Context, target: nodes.Expression, written: tree.Expressio
     if written.kind is NEVER or tree.has_effects(written) or not types.may_change(cx, target, given):
         return []
     value = types.for_target(cx, target, clone(written))
-    return _write(cx, place(cx, target, value.kind) if isinstance(target, nodes.Name) else written, value)
+    return write(cx, place(cx, target, value.kind) if isinstance(target, nodes.Name) else written, value)
 
 
 def _assign_part(cx: Context, span: Span, target: nodes.Apply, value: tree.Expression) -> tree.Block:
@@ -118,7 +118,7 @@ def _assign_part(cx: Context, span: Span, target: nodes.Apply, value: tree.Expre
             body, subscript = loop.body, [counter]
         given.append(subscript)
     entry = _store(cx, indexing.index(cx, target.span, cx.expression(name), given), value.kind)
-    body += _write(cx, entry, held)
+    body += write(cx, entry, held)
     return block
 
 
@@ -146,7 +146,7 @@ def _write_all(cx: Context, span: Span, places: list[tree.Expression], value: tr
     held = cx.temporary(span, "value", value.kind)
     return [
         assign(held, value),
-        *(statement for each in places for statement in _write(cx, each, clone(held))),
+        *(statement for each in places for statement in write(cx, each, clone(held))),
     ]
 
 
@@ -157,7 +157,7 @@ def _needs_statements(target: tree.Expression) -> bool:
     return isinstance(target, tree.Choice | tree.Reduce)
 
 
-def _write(cx: Context, target: tree.Expression, value: tree.Expression) -> tree.Block:
+def write(cx: Context, target: tree.Expression, value: tree.Expression) -> tree.Block:
     span = target.span
     if isinstance(target, tree.Pack):
         kinds = _item_kinds(cx, span, value.kind, len(target.operands))
@@ -166,7 +166,7 @@ def _write(cx: Context, target: tree.Expression, value: tree.Expression) -> tree
         ]
         block: tree.Block = [assign(tree.Pack(span, value.kind, list(parts)), value)]
         return block + [
-            each for pair in zip(target.operands, parts, strict=True) for each in _write(cx, *pair)
+            each for pair in zip(target.operands, parts, strict=True) for each in write(cx, *pair)
         ]
     if isinstance(target, tree.Choice):
         test, field, entry = target.operands
@@ -182,7 +182,7 @@ def _write_column(cx: Context, column: tree.Reduce, value: tree.Expression) -> t
     lengths = [cx.operate(span, "length", clone(each)) for each in (rows, value)]
     failure = tree.failure("faults.subarray-length", span, size=clone(lengths[0]), given=clone(lengths[1]))
     turn, items = _turns_through(cx, column)
-    body = _write(cx, entry, indexing.index(cx, span, clone(value), [[clone(position)]]))
+    body = write(cx, entry, indexing.index(cx, span, clone(value), [[clone(position)]]))
     return [
         tree.If(
             span,
@@ -347,7 +347,7 @@ def update(cx: Context, node: nodes.Update) -> tree.Block:
     _pin(cx, old, [], block)
     value = types.for_target(cx, node.target, arithmetic.combine(cx, span, node.operator, clone(old), amount))
     place(cx, node.target, value.kind)
-    return block + _write(cx, old, value)
+    return block + write(cx, old, value)
 
 
 def _simultaneous(
@@ -356,7 +356,7 @@ def _simultaneous(
     pair = tree.Pack(span, TupleKind(tuple(value.kind for value in values)), values)
     targets = tree.Pack(span, TupleKind(tuple(each.kind for each in places)), places)
     return (
-        _write(cx, targets, pair)
+        write(cx, targets, pair)
         if any(map(_needs_statements, places))
         else [tree.Assign(span, [targets], pair)]
     )

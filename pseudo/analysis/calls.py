@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from pseudo.analysis import fields, texts
+from pseudo.analysis import arguments as matching
+from pseudo.analysis import fields, references, texts
 from pseudo.analysis.borrowed import Borrowed
 from pseudo.analysis.context import Context
 from pseudo.analysis.files import File
 from pseudo.analysis.headers import as_bounded, keeps_numbering
-from pseudo.analysis.mentions import setting
 from pseudo.analysis.readings import types
 from pseudo.analysis.rules import CONSTANTS, unknown_name
 from pseudo.building.builder import stuck
@@ -84,27 +84,18 @@ def invoke(
     span: Span,
     callee: ProcedureKind,
     through: tree.Expression,
-    arguments: list[tree.Expression],
+    given: Sequence[nodes.Expression],
     needs_value: bool,
 ) -> tree.Expression:
     procedure = callee.procedure
-    name, wanted = procedure.name.text, [parameter.name.text for parameter in procedure.parameters]
-    if len(arguments) != len(wanted):
-        return cx.refuse(
-            "kinds.argument-count",
-            span,
-            name=name,
-            wanted=len(wanted),
-            given=len(arguments),
-            parameters=", ".join(wanted),
-            place=str(procedure.span),
-        )
+    name, matched = procedure.name.text, matching.matched(cx, span, procedure, given)
+    if not isinstance(matched, matching.Arguments):
+        return matched
     # Python calls the procedure itself, so there its own first lines must apply the types.
-    outside_call = cx.inference.optional_result
-    is_from_outside = outside_call is not None and outside_call.span == span
+    is_from_outside = cx.inference.is_outside_call(span)
     arguments = [
         argument if is_from_outside else types.held_as(cx, parameter.type, parameter.name.text, argument)
-        for parameter, argument in zip(procedure.parameters, arguments, strict=True)
+        for parameter, argument in zip(procedure.parameters, matched.values, strict=True)
     ]
     if waiting := stuck(arguments):
         return waiting
@@ -122,13 +113,16 @@ def invoke(
             arguments[place] = as_bounded(cx, parameter, arguments[place])
     integers, kinds = cx.inference.findings.integers, [argument.kind for argument in arguments]
     arrays: list[Kind] = [kind for kind in kinds if is_array(kind) and is_number(scalar_of(kind))]
-    function = cx.inference.specialise(callee, kinds, integers.is_early_call(span, procedure, arrays))
+    function = cx.inference.specialise(
+        callee, kinds, integers.is_early_call(span, procedure, arrays), matched.left_out
+    )
     for variable, argument in zip(function.parameters, arguments, strict=True):
         integers.note_write(read(span, variable), argument)
     if needs_value and not function.returns_value:
         return cx.refuse("kinds.procedure-returns-no-value", span, name=name)
     route = through.operands if isinstance(through, tree.ProcedureValue) else [through]
-    return tree.Invoke(span, function.result, [*route, *arguments], function, bool(route), needs_value)
+    call = tree.Invoke(span, function.result, [*route, *arguments], function, bool(route), needs_value)
+    return references.call(cx, call, matched) if function.references and not is_from_outside else call
 
 
 def call_host(
@@ -167,7 +161,7 @@ def make_object(
             detail=detail,
         )
     for parameter, argument in zip(file.inputs, arguments, strict=False):
-        if pair := setting(argument):
+        if pair := nodes.setting(argument):
             name, argument = pair
             if not (named := by_spelling.get(name.text) or inputs.get(fold(name.text))):
                 guess = respelling(name.span, nearest(name.text, by_spelling))

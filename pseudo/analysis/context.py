@@ -37,6 +37,9 @@ class Context(TreeBuilder):
         self.pins: tree.Block | None = None  # What must come before the assignment being made, if any is.
         self.end_words: dict[Span, str] = {}  # The word of each call such as `Peek(Q)` or `Enqueue(Q, x)`.
         self.is_early_form = False  # Its callers pass integers in arrays that are stored as reals.
+        self.left_out: frozenset[int] = frozenset()  # The places of the parameters that it sets itself.
+        self.first_call: Span | None = None  # The call that the statement being typed starts with.
+        self.before: tree.Block = []  # That call, if it has `var` arguments and so needs lines of its own.
         self.argument_kinds: list[Kind] = []
         self.last_pass = -1
 

@@ -103,7 +103,9 @@ def prologue(cx: Context, procedure: nodes.Procedure) -> tree.Block:
                 cx.hold(cx.variable(binding), value.kind)
                 block.append(assign(cx.place(node.span, binding), value))
 
-    for parameter in procedure.parameters:
+    for place, parameter in enumerate(procedure.parameters):
+        if place in cx.left_out:
+            continue
         span, binding, numbering = parameter.span, cx.scope.bindings[parameter.name], firsts(parameter)
         if numbering:
             cx.text_firsts[binding] = numbering[0]

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from itertools import chain, islice
 
-from pseudo.analysis import assignments, expressions, headers, rules, statements
+from pseudo.analysis import assignments, expressions, headers, references, rules, statements
 from pseudo.analysis.context import Context
 from pseudo.analysis.files import File, Loader, is_shipped
 from pseudo.analysis.findings import Findings
@@ -66,6 +66,10 @@ class Inference:
         """Whether its loops nest so deep that walking them would take too long."""
         return any(fault.code == "names.loops-too-deep" for fault in self.rule_faults)
 
+    def is_outside_call(self, span: Span) -> bool:
+        """Whether this is the call that `--call` or Python makes."""
+        return self.optional_result is not None and self.optional_result.span == span
+
     def elaborate(self, cx: Context, node: nodes.Expression) -> tree.Expression:
         value = expressions.elaborate(cx, node)
         return exactness.kept_whole(cx, node, value) if value.operands else value
@@ -86,6 +90,10 @@ class Inference:
                 if isinstance(kind, ProcedureKind):
                     general = self.specialise(kind, [ANY] * len(kind.procedure.parameters))
                     general.general = True
+                    if general.references:
+                        self.faults.append(
+                            Diagnostic("kinds.reference-unknown", general.span, name=general.name)
+                        )
                     general.result = self.lattice.widen(general.result, ANY)
                 else:
                     self.faults.append(
@@ -119,15 +127,21 @@ class Inference:
                 verdicts[site] = is_real and verdicts.get(site, True)
         return frozenset(site for site, is_real in verdicts.items() if is_real)
 
-    def specialise(self, callee: ProcedureKind, kinds: list[Kind], is_early: bool = False) -> Function:
+    def specialise(
+        self,
+        callee: ProcedureKind,
+        kinds: list[Kind],
+        is_early: bool = False,
+        left_out: frozenset[int] = frozenset(),
+    ) -> Function:
         """The form of a procedure that takes arguments of these kinds."""
         kinds = [headers.renumbered(*pair) for pair in zip(callee.procedure.parameters, kinds, strict=True)]
-        forms = self._forms.setdefault(callee, [])
+        forms = self._forms.setdefault((callee, left_out), [])
         cx = _matching((form for form in forms if form.is_early_form == is_early), kinds)
         if cx is None and len(forms) >= MOST_FORMS:
-            cx = _matching(forms, [ANY] * len(kinds)) or self._new_form(callee, [ANY] * len(kinds))
+            cx = _matching(forms, [ANY] * len(kinds)) or self._new_form(callee, [ANY] * len(kinds), left_out)
         if cx is None:
-            cx = self._new_form(callee, kinds)
+            cx = self._new_form(callee, kinds, left_out)
             cx.is_early_form = is_early
         self._enter(cx, kinds)
         return cx.function
@@ -214,20 +228,23 @@ class Inference:
         self._top_levels[unit] = Context(self, module, function)
         return self._top_levels[unit]
 
-    def _new_form(self, callee: ProcedureKind, kinds: list[Kind]) -> Context:
+    def _new_form(self, callee: ProcedureKind, kinds: list[Kind], left_out: frozenset[int]) -> Context:
         procedure, unit = callee
         module = self.module_of[unit]
         function = Function(procedure.name.text, procedure.span, unit, procedure)
         function.comments = [comment.comment for comment in module.file.comments_above(procedure)]
-        function.returns_value = any(
-            isinstance(each, nodes.Return) and each.value for each in nodes.statements(procedure.body)
-        )
+        function.references = tuple(module.passing.references(procedure))
+        function.returns_value = bool(function.references) or references.gives_value(procedure)
         cx = Context(self, module, function)
-        for parameter, kind in zip(procedure.parameters, kinds, strict=True):
-            function.parameters.append(variable := cx.variable(cx.scope.bindings[parameter.name]))
+        cx.left_out = left_out
+        for place, (parameter, kind) in enumerate(zip(procedure.parameters, kinds, strict=True)):
+            own = cx.variable(cx.scope.bindings[parameter.name])
+            function.parameters.append(
+                variable := Variable("unused", temporary=True) if place in left_out else own
+            )
             variable.kind = kind
         cx.argument_kinds = list(kinds)
-        self._forms[callee].append(cx)
+        self._forms[callee, left_out].append(cx)
         return cx
 
     def _enter(self, cx: Context, kinds: list[Kind]) -> None:
@@ -251,7 +268,10 @@ class Inference:
         function = cx.function
         body = assignments.new_tables(cx)
         if function.procedure:
-            body += headers.prologue(cx, function.procedure) + statements.block(cx, function.procedure.body)
+            body += headers.prologue(cx, function.procedure) + statements.defaults(cx, function.procedure)
+            body += statements.block(cx, function.procedure.body)
+            if function.references and falls_through(body):
+                body += references.returned(cx, function.span, None)
             returns_nothing = falls_through(body) or any(map(_returns_nothing, tree.statements(body)))
             self.lattice.changed |= returns_nothing and not function.may_return_nothing
             function.may_return_nothing |= returns_nothing

@@ -49,18 +49,10 @@ def mentions_in(block: Iterable[nodes.Statement], header: Iterable[nodes.Declare
         lister.found.append(Mention(parameter.name, Role.PARAMETER))
         names = (part for bound in parameter.bounds for part in bound.walk() if isinstance(part, nodes.Name))
         lister.found += (Mention(name, Role.BOUND) for name in names)
+        lister.each([parameter.default], parameter)
     for statement in block:
         lister.visit(statement, None)
     return lister.found
-
-
-def setting(argument: nodes.Expression) -> tuple[nodes.Name, nodes.Expression] | None:
-    """The two sides of `name = value`, which among a file's arguments sets that input."""
-    if isinstance(argument, nodes.Comparison) and argument.operators == ("=",):
-        name, value = argument.operands
-        if isinstance(name, nodes.Name):
-            return name, value
-    return None
 
 
 class _Lister:

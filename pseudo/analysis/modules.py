@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from pseudo.analysis.files import File
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
+from pseudo.analysis.passing import Passing
 from pseudo.analysis.scopes import Binding, Scope
 from pseudo.analysis.shared_names import declared_by_global, shared_uses
 from pseudo.diagnostics import Diagnostic
@@ -45,10 +46,12 @@ class Module:
                         line=first.span.line,
                     )
                 )
+        self.passing = Passing(file)
         inside = {
-            procedure: mentions_in(procedure.body, procedure.parameters) for procedure in file.procedures
+            procedure: self.passing.with_writes(mentions_in(procedure.body, procedure.parameters))
+            for procedure in file.procedures
         }
-        outside = mentions_in(file.body)
+        outside = self.passing.with_writes(mentions_in(file.body))
         declared = [*supplied, *declared_by_global(inside.values(), outside)]
         self.top = Scope(outside, None, declared, shared_uses(inside.values(), outside))
         for name in supplied:

@@ -11,6 +11,7 @@ from pseudo.analysis.guesses import Guesses
 from pseudo.analysis.inference import Inference
 from pseudo.analysis.mentions import Role, mentions_in
 from pseudo.analysis.modules import Module
+from pseudo.analysis.passing import named_place
 from pseudo.analysis.readings import review
 from pseudo.analysis.rules import MOST_FAULTS
 from pseudo.analysis.uses import Uses
@@ -132,13 +133,24 @@ def _with_call(file: File, call: nodes.Apply, supplied: list[str]) -> tuple[File
     ]
     body += module.preamble([*filter(None, wanted), *module.top.inputs.values()])
     names = [f"argument {place}" for place in range(1, len(call.arguments) + 1)]
-    for name, argument in zip(names, call.arguments, strict=True):
-        body.append(nodes.Assign(argument.span, (nodes.Name(argument.span, name),), argument))
+    procedure = module.passing.called_by(call)
+    labels = [
+        procedure and named_place(procedure, each) is not None and nodes.setting(each)
+        for each in call.arguments
+    ]
+    for name, argument, label in zip(names, call.arguments, labels, strict=True):
+        body.append(
+            nodes.Assign(argument.span, (nodes.Name(argument.span, name),), label[1] if label else argument)
+        )
 
     def arguments() -> tuple[nodes.Expression, ...]:
         return tuple(nodes.Name(each.span, name) for name, each in zip(names, call.arguments, strict=True))
 
-    made = nodes.Apply(span, call.head, arguments(), "(")
+    passed = (
+        nodes.Comparison(each.span, ("=",), (label[0], each)) if label else each
+        for each, label in zip(arguments(), labels, strict=True)
+    )
+    made = nodes.Apply(span, call.head, tuple(passed), "(")
     body.append(nodes.Return(span, nodes.Collection(span, "(", (made, *arguments()))))
     return file.with_body(body), made
 

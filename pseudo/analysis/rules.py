@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from unicodedata import normalize
 
-from pseudo.analysis.mentions import READING, Mention, Role, mentions_in, setting
+from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
 from pseudo.analysis.modules import Module
 from pseudo.analysis.scopes import Binding, Scope
 from pseudo.catalogue import Words, listed, words
@@ -29,11 +29,12 @@ def check(module: Module) -> Iterator[Diagnostic]:
         for node in applications
         if isinstance(node.head, nodes.Name) and fold(node.head.text) in module.file.uses
         for argument in node.arguments
-        if (pair := setting(argument))
+        if (pair := nodes.setting(argument))
     }
     for scope in module.all_scopes:
         yield from scope.faults
         reported = set()
+        settings.update(module.passing.labels(scope.mentions))
         for mention in scope.mentions:
             key = fold(mention.name.text)
             if key not in reported and mention.name not in settings:

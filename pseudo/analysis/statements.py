@@ -2,7 +2,16 @@
 
 from typing import assert_never
 
-from pseudo.analysis import applications, assertions, assignments, collections, inputs, reductions, texts
+from pseudo.analysis import (
+    applications,
+    assertions,
+    assignments,
+    collections,
+    inputs,
+    reductions,
+    references,
+    texts,
+)
 from pseudo.analysis.context import Context
 from pseudo.analysis.readings import loops, types, zero_vectors
 from pseudo.catalogue import words
@@ -19,9 +28,9 @@ def block(cx: Context, body: nodes.Block | list[nodes.Statement]) -> tree.Block:
     for node in body:
         if isinstance(node, nodes.LOOPS):
             with cx.inference.findings.integers.in_loop():
-                made = _statement(cx, node)
+                made = _with_first_call(cx, node)
         else:
-            made = _statement(cx, node)
+            made = _with_first_call(cx, node)
         if made and not made[0].written:
             made[0].written = not isinstance(node, nodes.Comment)
             made[0].comment = node.comment
@@ -29,6 +38,32 @@ def block(cx: Context, body: nodes.Block | list[nodes.Statement]) -> tree.Block:
         if isinstance(node, nodes.If) and node in cx.module.decisions and not falls_through(made):
             break  # What follows is for values of another kind.
     return result
+
+
+def defaults(cx: Context, procedure: nodes.Procedure) -> tree.Block:
+    """Works out the defaults that name something, such as `hi = length(A)`."""
+    made: tree.Block = []
+    for place, each in enumerate(procedure.parameters):
+        if place in cx.left_out and each.default:
+            made += assignments.assignment(cx, each.span, [each.name], cx.expression(each.default))
+    return made
+
+
+def _with_first_call(cx: Context, node: nodes.Statement) -> tree.Block:
+    """A call with `var` arguments becomes several statements, which go before the one that it starts."""
+    if not cx.module.passing.has_marks:
+        return _statement(cx, node)
+    outer, cx.before, cx.first_call = cx.before, [], references.first_call(node)
+    made = _statement(cx, node)
+    before, cx.before, cx.first_call = cx.before, outer, None
+    if before and isinstance(node, nodes.Call):
+        return before
+    if before and isinstance(loop := made[0], tree.While):
+        leave = tree.If(
+            loop.span, cx.operate(loop.span, "not", loop.condition), [tree.Jump(loop.span, "break")], []
+        )
+        return [tree.While(loop.span, [*before, leave, *loop.body], literal(loop.span, True))]
+    return before + made
 
 
 def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
@@ -148,7 +183,7 @@ def _call(cx: Context, call: nodes.Expression) -> tree.Expression:
     if not isinstance(call, nodes.Apply):
         call = nodes.Apply(call.span, call, (), "(")
     value = applications.apply(cx, call, needs_value=False)
-    if value.kind is NEVER or isinstance(value, tree.Invoke | tree.DynamicCall) or tree.has_effects(value):
+    if value.kind is NEVER or cx.before or tree.has_effects(value):
         return value
     return cx.refuse("kinds.value-dropped", call.span, call=call.span.text)
 
@@ -156,14 +191,18 @@ def _call(cx: Context, call: nodes.Expression) -> tree.Expression:
 def _return(cx: Context, node: nodes.Return) -> tree.Block:
     function, returned = cx.function, node.value
     if returned is None:
-        return [tree.Return(node.span, None)]
+        return (
+            references.returned(cx, node.span, None)
+            if function.references
+            else [tree.Return(node.span, None)]
+        )
     while isinstance(returned, nodes.Group):
         returned = returned.inner
     # `return P(x)` passes on whatever P does, even if that is to return nothing.
     is_call = isinstance(returned, nodes.Apply)
     value = (
         applications.apply(cx, returned, False)
-        if isinstance(returned, nodes.Apply) and _calls_procedure(cx, returned)
+        if isinstance(returned, nodes.Apply) and _calls_procedure(cx, returned) and not function.references
         else cx.expression(returned)
     )
     if (
@@ -177,6 +216,8 @@ def _return(cx: Context, node: nodes.Return) -> tree.Block:
     value = types.held_as(
         cx, function.procedure.result_type, words("readings.result-of", name=function.name), value
     )
+    if function.references:
+        return references.returned(cx, node.span, value)
     function.result = cx.lattice.widen(function.result, value.kind)
     return [tree.Return(node.span, value)]
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pseudo.analysis.borrowed import Borrowed
 from pseudo.analysis.files import File, Loader, locate, shipped
 from pseudo.analysis.headers import constant
-from pseudo.analysis.mentions import READING, Mention, Role, mentions_in, setting
+from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
 from pseudo.api.learning_inputs import host_for, knows_word, may_need_numbering
 from pseudo.catalogue import listed, words
 from pseudo.core.sketches import Sketch
@@ -97,7 +97,7 @@ class Inputs:
             and call.head is mention.name
             and names.fold(mention.name.text) in self.file.uses
             for argument in call.arguments
-            if (pair := setting(argument))
+            if (pair := nodes.setting(argument))
         }
 
     def spelling(self, name: str) -> str:

@@ -7,13 +7,14 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from threading import RLock
 from typing import Any
 
+from pseudo.analysis.arguments import is_constant
 from pseudo.api import calls
 from pseudo.api.direct_calls import Caller, caller_for, plain_caller
 from pseudo.api.lent_arrays import NOT_MADE
 from pseudo.api.loaded_file import LoadedFile
 from pseudo.api.overlaps import SharedArguments, overlapping_places, places_with_held_rows
 from pseudo.api.result import HANDING_BACK, dense_among
-from pseudo.api.script import Script
+from pseudo.api.script import Script, evaluate
 from pseudo.api.variants import Variant
 from pseudo.api.write_back import Twins, write_back
 from pseudo.catalogue import listed, words
@@ -284,6 +285,9 @@ class _Procedure:
 
     def _in_order(self, arguments: tuple[Any, ...], by_name: dict[str, Any]) -> tuple[Any, ...]:
         names, given = self.names, {snake_case(name): value for name, value in by_name.items()}
+        for name, parameter in list(zip(names, self.procedure.parameters, strict=True))[len(arguments) :]:
+            if name not in given and parameter.default and is_constant(parameter):
+                given[name] = evaluate(parameter.default.span.text)
         if len(arguments) > len(names) or sorted(given) != sorted(names[len(arguments) :]):
             raise fault(
                 "api.wrong-arguments",

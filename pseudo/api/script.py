@@ -9,7 +9,9 @@ from contextlib import suppress
 from typing import Any, Literal, SupportsIndex
 
 from pseudo.analysis.files import File, Loader, locate
+from pseudo.analysis.passing import named_place
 from pseudo.analysis.pipeline import Request, analyse
+from pseudo.analysis.references import gives_value
 from pseudo.api.compilation import Compilation
 from pseudo.api.engine_choice import run_on
 from pseudo.api.inputs import FileValue, Inputs
@@ -18,7 +20,8 @@ from pseudo.api.stages import Stages
 from pseudo.cache import Entry
 from pseudo.catalogue import listed, words
 from pseudo.core import tree
-from pseudo.core.kinds import ANY, is_array
+from pseudo.core.kinds import ANY, Kind, TupleKind, is_array
+from pseudo.core.program import Function
 from pseudo.core.sketches import Sketch
 from pseudo.diagnostics import Diagnostic, PseudoError, announce, fault, nearest, respelling
 from pseudo.engines.boundary import holds_objects, sketch
@@ -174,6 +177,8 @@ class Script:
             if results.get("result") is NOTHING or not made.function.returns_value:
                 results.pop("result", None)
             kinds = {names[name]: kind for name, kind in kinds.items()}
+            if made.function.references:
+                _hand_out_references(made.function, results, kinds)
         for name, value in list(values.items()):
             if isinstance(value, FileValue) and value.host:
                 values[name] = values.pop(value.host)
@@ -274,8 +279,25 @@ class Script:
             raise fault("api.procedure-hidden", call.head.span, name=procedure.name.text)
 
     def _parameter_names(self, call: nodes.Apply) -> list[str]:
-        parameters = self._called_by(call).parameters
+        """Names the parameter that each argument goes to."""
+        procedure = self._called_by(call)
+        places = (named_place(procedure, each) for each in call.arguments)
+        parameters = [procedure.parameters[k if place is None else place] for k, place in enumerate(places)]
         return [f"{each.name.text}′" if each.name.text == "result" else each.name.text for each in parameters]
+
+
+def _hand_out_references(function: Function, results: dict[str, Any], kinds: dict[str, Kind]) -> None:
+    """A procedure returns its `var` parameters after any value of its own."""
+    assert function.procedure
+    names = ["result"] * gives_value(function.procedure)
+    names += (function.procedure.parameters[place].name.text for place in function.references)
+    whole, kind = results.pop("result"), kinds.pop("result")
+    is_packed = len(names) > 1 and isinstance(kind, TupleKind)
+    values = dict(zip(names, whole if is_packed else [whole], strict=True))
+    kinds.update(zip(names, kind.items if is_packed and isinstance(kind, TupleKind) else [kind], strict=True))
+    others = {name: value for name, value in results.items() if name != "result"}
+    results.clear()
+    results.update({name: values[name] for name in names if name == "result"} | others | values)
 
 
 def _used_sources(file: File) -> list[tuple[str, Source]]:

@@ -50,6 +50,7 @@ ADD_TO = Form(
     name="add to",
 )
 HAS_MEMBER = Form("a: unknown, b: field", BOOLEAN, "b in dir(fields(a))", False, name="has member")
+SAME_CONTAINER = Form("a: any, b: any", BOOLEAN, "are_one(a, b)", name="same container")
 EXACT = Form("a: number", same, "exact(a)", name="exact")
 NO_FRACTION = Form(
     "a: scalar",

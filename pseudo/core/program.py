@@ -52,6 +52,8 @@ class Function:
     result: Kind = NEVER
     returns_value: bool = False
     may_return_nothing: bool = False
+    # The places of its `var` parameters, whose last values it returns after any value of its own.
+    references: tuple[int, ...] = ()
     general: bool = False  # It takes arguments of any kind, as a call through an unknown value needs.
 
 

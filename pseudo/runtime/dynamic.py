@@ -97,6 +97,13 @@ def one_of_two(value: Any, low: Any, high: Any) -> bool:
     return value in (low, high)
 
 
+def are_one(a: Any, b: Any) -> bool:
+    """Says whether two containers have their entries in the same place. NumPy makes a row anew each time."""
+    if hasattr(a, "ctypes") and hasattr(b, "ctypes"):
+        return bool(a.ctypes.data == b.ctypes.data)
+    return (a.data if isinstance(a, Array) else a) is (b.data if isinstance(b, Array) else b)
+
+
 def first_index(array: Any) -> int:
     return array.first if isinstance(array, Array) else 1
 

@@ -35,7 +35,7 @@ _BEFORE_PARAMETERS = WORDINGS.words("before-parameter")
 
 
 class Formal(NamedTuple):
-    """A formal is one parameter of a header. Its `tokens` are its name and any bounds."""
+    """A formal is one parameter of a header. Its `tokens` are its name, and any bounds and default."""
 
     tokens: list[Token]
     type: n.TypeWord | None
@@ -105,7 +105,10 @@ def without_types(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
 
 
 def formal(tokens: list[Token]) -> Formal:
-    """Reads `int n`, `var x`, `A[]` or `A : array[0…9] of integer`."""
+    """Reads `int n`, `var x`, `A[]` or `A : array[0…9] of integer`, with any default."""
+    arrow = find(tokens, ARROWS) or len(tokens)
+    default = [tokens[arrow].as_sign("←"), *tokens[arrow + 1 :]] if tokens[arrow:] else []
+    tokens = tokens[:arrow]
     colon = find(tokens, (":", "as"))
     named, after = tokens[:colon], [] if colon is None else tokens[colon + 1 :]
     start = 0
@@ -124,4 +127,4 @@ def formal(tokens: list[Token]) -> Formal:
             named += [token.as_sign("…") if token.key == ":" else token for token in bounds]
     word = type_among([word for word in words if word.key != "const"])
     passing = next((_PASSING_WORDS[each.key] for each in words if each.key in _PASSING_WORDS), None)
-    return Formal(named, word, passing)
+    return Formal(named + default, word, passing)

@@ -194,7 +194,8 @@ class ExpressionPrinter:
             case n.Declared():
                 bounds: list[Piece] = ["[", *self.listed(node.bounds), "]"] if node.bounds else []
                 words = [node.passing, node.type, node.name.text]
-                return [" ".join(filter(None, words)), *bounds]
+                default: list[Piece] = [" = ", (node.default, 0)] if node.default else []
+                return [" ".join(filter(None, words)), *bounds, *default]
             case n.Interval():
                 opening, closing = "[" if node.includes_low else "(", "]" if node.includes_high else ")"
                 return [opening, *self.listed((node.low, node.high)), closing]

@@ -283,6 +283,7 @@ class Declared(Node):
     bounds: tuple[Expression, ...] = ()
     type: TypeWord | None = None
     passing: Passing | None = None
+    default: Expression | None = None
 
 
 @node
@@ -553,6 +554,15 @@ def statements(block: Iterable[Statement]) -> Iterator[Statement]:
             pending += reversed((*statement.then, *statement.otherwise))
         elif isinstance(statement, _WITH_BODY):
             pending += reversed(statement.body)
+
+
+def setting(argument: Expression) -> tuple[Name, Expression] | None:
+    """Gives the two sides of `name = value`, which among arguments may set that input or parameter."""
+    if isinstance(argument, Comparison) and argument.operators == ("=",):
+        name, value = argument.operands
+        if isinstance(name, Name):
+            return name, value
+    return None
 
 
 def before_brackets(place: Expression) -> Expression:

@@ -54,7 +54,7 @@ def is_signature(tokens: list[Token]) -> bool:
     if [token.key for token in tokens[end:]] not in ([], [":"]):
         return False
     return end == 3 or all(
-        is_word(formal, 0) and not find(formal, ("+", "-", "*", "/", "("))
+        is_word(formal, 0) and not find(formal[: find(formal, ARROWS)], ("+", "-", "*", "/", "("))
         for formal in split(tokens[2 : end - 1])
     )
 

@@ -1,5 +1,6 @@
 """Builds the node for each of the grammar's statement rules. A header's node has an empty body as yet."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
 from pseudo.catalogue import words
@@ -81,6 +82,9 @@ class StatementRules(ExpressionRules):
     def declared(self, span: Span, name: n.Name, *bounds: n.Expression) -> n.Declared:
         return n.Declared(span, name, bounds)
 
+    def with_default(self, span: Span, parameter: n.Declared, default: n.Expression) -> n.Declared:
+        return replace(parameter, default=default)
+
     def declareds(self, span: Span, *declared: n.Declared) -> tuple[n.Declared, ...]:
         return declared
 
@@ -96,10 +100,13 @@ class StatementRules(ExpressionRules):
     def define(self, span: Span, head: n.Expression, value: n.Expression) -> n.Statement:
         if not isinstance(head, n.Apply) or head.bracket != "(":
             return n.Assign(span, (_target(head),), value)
-        names = [part for part in (head.head, *head.arguments) if isinstance(part, n.Name)]
+        pairs = [n.setting(argument) or (argument, None) for argument in head.arguments]
+        names = [part for part in (head.head, *(name for name, _ in pairs)) if isinstance(part, n.Name)]
         if len(names) <= len(head.arguments):
             raise fault("syntax.not-a-signature", head.span)
-        formals = tuple(n.Declared(name.span, name) for name in names[1:])
+        formals = tuple(
+            n.Declared(name.span, name, default=pair[1]) for name, pair in zip(names[1:], pairs, strict=True)
+        )
         return n.Procedure(span, names[0], formals, (n.Return(value.span, value),), "≐", head.bar)
 
     def if_(self, span: Span, condition: n.Expression) -> n.If:

@@ -48,7 +48,8 @@ class Vocabulary(NamedTuple):
         command = tokens[0].key if tokens[0].kind == "sign" else ""
         if command in ("procedure", "function"):
             self.add_procedure(tokens[1].text)
-            self._add_all(tokens[3:])
+            for formal in split(tokens[3:-1]):
+                self._add_all(formal[: find(formal, ("←",))])
         elif command in ("global", "parameter"):
             self._add_all(tokens[1:] if command == "global" else tokens[1:2])
             if command == "parameter" and len(tokens) > 1:

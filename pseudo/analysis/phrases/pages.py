@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from pseudo.analysis.mentions import READING, Mention, Role, mentions_in, setting
+from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
 from pseudo.analysis.phrases.exits import Leave
 from pseudo.analysis.phrases.expansion import Expander
 from pseudo.analysis.phrases.instances import Named
@@ -78,7 +78,7 @@ def _with_one_return(frame: n.Block, expander: Expander) -> n.Block:
             steps.append(statement)
             continue
         for part in statement.value.items if isinstance(statement.value, n.Collection) else [statement.value]:
-            if pair := setting(part):
+            if pair := n.setting(part):
                 part = n.Name(part.span, expander.new_name(as_written(pair[0].text)))
                 steps.append(n.Assign(part.span, (n.copied(part),), pair[1]))
             results.append(part)

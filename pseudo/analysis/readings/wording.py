@@ -163,11 +163,8 @@ def _definitions(
 
 
 def _marked_parameters(procedure: nodes.Procedure, scope: Scope) -> Iterator[Diagnostic]:
-    """Marking how a parameter is passed changes nothing, until a line writes to it."""
+    """Marking a parameter as passed by value changes nothing, until a line writes to its entries."""
     for parameter in filter(lambda each: each.passing, procedure.parameters):
         writes = [m for m in scope.bindings[parameter.name].mentions if m.role in _WRITING]
-        assigned = [write for write in writes if write.role is not Role.ASSIGN_ENTRY]
-        if parameter.passing == "var" and assigned:
-            yield Diagnostic("readings.by-reference", assigned[0].name.span, name=parameter.name.text)
-        elif parameter.passing == "byval" and writes and writes[0].role is Role.ASSIGN_ENTRY:
+        if parameter.passing == "byval" and writes and writes[0].role is Role.ASSIGN_ENTRY:
             yield Diagnostic("readings.by-value", writes[0].name.span, name=parameter.name.text)

@@ -138,7 +138,8 @@ class Formulas:
             case n.Declared():
                 bounds = self.bracketed("[", self.listed(node.bounds)) if node.bounds else ""
                 types = map(self.keyword, filter(None, [node.passing, node.type]))
-                return self.phrase(*types, self.name(_in_bold_as_typed(node.name)) + bounds)
+                default = markup.infix("=") + self.of(node.default) if node.default else ""
+                return self.phrase(*types, self.name(_in_bold_as_typed(node.name)) + bounds + default)
             case n.Interval():
                 opening, closing = "[" if node.includes_low else "(", "]" if node.includes_high else ")"
                 return markup.sign(opening) + self.listed((node.low, node.high)) + markup.sign(closing)

@@ -57,6 +57,14 @@ def first_index(array: Any) -> int:
     return array.first if is_a(array, "bounded") else 1
 
 
+@inline
+def are_one(a: Any, b: Any) -> bool:
+    """Says whether two containers are the same one. Two rows of a block differ in where their entries lie."""
+    if layout_of(a).is_array:
+        return cast(unnumbered(a).data, INTEGER) == cast(unnumbered(b).data, INTEGER)
+    return cast(a, INTEGER) == cast(b, INTEGER)
+
+
 @known_as("len")
 @inline
 def length(value: Any) -> int:
