@@ -255,6 +255,8 @@ def _call_builtin(
         return waiting
     if builtin is INPUT:
         return texts.next_line(cx, span, values)
+    if key == "int" and [type(value.kind) for value in values] == [TextKind]:
+        values = [cx.operate(span, "number", *values)]
     if key == "join":
         return texts.join(cx, span, values)
     if key == "add" and values and is_array(values[0].kind):

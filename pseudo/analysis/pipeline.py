@@ -135,7 +135,7 @@ def _with_call(file: File, call: nodes.Apply, supplied: list[str]) -> tuple[File
     names = [f"argument {place}" for place in range(1, len(call.arguments) + 1)]
     procedure = module.passing.called_by(call)
     labels = [
-        procedure and named_place(procedure, each) is not None and nodes.setting(each)
+        nodes.setting(each) if procedure and named_place(procedure, each) is not None else None
         for each in call.arguments
     ]
     for name, argument, label in zip(names, call.arguments, labels, strict=True):

@@ -1,7 +1,7 @@
 """Passes `var` parameters by reference.
 
-The procedure returns their last values, and the caller stores those. That differs from a true reference only if
-the place can be reached in a second way, so such a call is refused, or checked as it runs.
+The procedure returns their last values, and the caller stores those. That differs from a true reference only
+if the place can be reached in a second way, so such a call is refused, or checked as it runs.
 """
 
 from collections.abc import Iterator
@@ -89,7 +89,7 @@ def call(cx: Context, invoke: tree.Invoke, arguments: Arguments) -> tree.Express
             return cx.refuse(
                 "kinds.reference-reached-twice", written.span, place=written.span.text, name=function.name
             )
-        if refusal := _pin(cx, place, block):
+        if refusal := _pin(cx, place, invoke, block):
             return refusal
         places[k] = place
         if k not in arguments.left_out and tree.same_place(invoke.arguments[k], cx.expression(written)):
@@ -117,9 +117,17 @@ def _place(cx: Context, written: nodes.Expression, kind: Kind) -> tree.Expressio
     return assignments.place(cx, written, kind) if is_variable or is_part else None
 
 
-def _pin(cx: Context, place: tree.Expression, block: tree.Block) -> tree.Expression | None:
+def _pin(
+    cx: Context, place: tree.Expression, invoke: tree.Invoke, block: tree.Block
+) -> tree.Expression | None:
     """Finds the place before the call, which may change its index or its owner."""
+    passed = {each.variable for each in invoke.arguments if isinstance(each, tree.Read)}
+    sets_unread = any(each.temporary for each in invoke.function.parameters)
     for position, operand in enumerate(place.operands):
+        if isinstance(operand, tree.Read) and not (
+            operand.variable.unit or operand.variable in passed or sets_unread
+        ):
+            continue
         if tree.has_effects(operand):
             return cx.refuse("kinds.index-called-twice", operand.span)
         if not isinstance(operand, tree.Literal | tree.This):
@@ -160,7 +168,7 @@ def _checks_of_fields(
 ) -> tuple[tree.Block, tree.Block]:
     """Gives what goes before the call and after it, for each field that the procedure uses by name.
 
-    Its object must be no other argument, as in `P(x.f, x)`, and no global. Nor may the field change meanwhile.
+    Its object must be no other argument, as in `P(x.f, x)`, and no global. Nor may the field change.
     """
     before: tree.Block = []
     after: tree.Block = []

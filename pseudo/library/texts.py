@@ -32,7 +32,7 @@ BUILTINS = [
         Form("x: scalar, places: whole", TEXT, "with_places(x, places)", "with_places(x, places, in_python)"),
     ),
     builtin(
-        "number",
+        "number float",
         "library.number",
         ('print number("42") + 1', "43"),
         Form("s: text", NUMBER, "number_in(s)", "number_in(s, in_python)"),

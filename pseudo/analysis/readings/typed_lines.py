@@ -21,6 +21,7 @@ class _Sign(Enum):
     TEXT = auto()
     NUMBER = auto()
     MAY_BE_TEXT = auto()  # As in `x = "quit"`, which a number only fails.
+    CONVERTED = auto()  # As in `int(x)`, which takes either.
 
 
 def find(uses: Uses) -> dict[Span, Literal["text", "number"]]:
@@ -29,7 +30,7 @@ def find(uses: Uses) -> dict[Span, Literal["text", "number"]]:
         signs.setdefault(line.value.span, set()).update(_signs(line, uses))
     readings: dict[Span, Literal["text", "number"]] = {}
     for span, found in signs.items():
-        if found == {_Sign.NUMBER}:
+        if found and found <= {_Sign.NUMBER, _Sign.CONVERTED}:
             readings[span] = "number"
         elif _Sign.TEXT in found and _Sign.NUMBER not in found:
             readings[span] = "text"
@@ -50,7 +51,8 @@ def _signs(line: Found, uses: Uses) -> Iterator[_Sign]:
 
 
 def _carries(use: Use) -> bool:
-    return use.is_operation(*_CHECKS, "+", "min", "max") and use.user.kind is ANY  # type: ignore[union-attr]
+    is_unknown = isinstance(use.user, tree.Expression) and use.user.kind is ANY
+    return is_unknown and use.is_operation(*_CHECKS, "+", "min", "max")
 
 
 def _signs_of_use(use: Use) -> Iterator[_Sign]:
@@ -69,6 +71,10 @@ def _signs_of_use(use: Use) -> Iterator[_Sign]:
                 yield from _signs_of_partner(user, other, function)
     elif use.is_operation(*_ON_TEXT, "first", "last", "rest"):
         yield _Sign.TEXT
+    elif isinstance(user, tree.Assign):
+        yield from _signs_of_array(user.targets[0], function)
+    elif use.is_operation("int"):
+        yield _Sign.CONVERTED
     elif use.is_operation("is-number", "number"):
         yield _Sign.MAY_BE_TEXT
     elif isinstance(user, tree.Operation | tree.Elementwise):
@@ -78,8 +84,7 @@ def _signs_of_use(use: Use) -> Iterator[_Sign]:
 
 def _signs_of_partner(user: tree.Expression, other: tree.Expression, function: Function) -> Iterator[_Sign]:
     """What the line is compared with, added to or sought in is of its own kind."""
-    while tree.is_operation(other, *_CHECKS):
-        other = other.operands[0]
+    other = _unchecked(other)
     is_equality = tree.is_operation(user, "equal") or (
         isinstance(user, tree.Compare) and set(user.operators) <= {"=", "≠"}
     )
@@ -95,6 +100,23 @@ def _signs_of_partner(user: tree.Expression, other: tree.Expression, function: F
                 yield from _signs_of_kind(statement.value.kind)
     else:
         yield from _signs_of_kind(other.kind)
+
+
+def _signs_of_array(place: tree.Expression, function: Function) -> Iterator[_Sign]:
+    """A matrix that holds lines is of unknown kind as yet, so only its variable shows what it is for."""
+    array = place
+    while isinstance(array, tree.Entry):
+        array = array.operands[0]
+    for part in tree.expressions(function.body) if array is not place else ():
+        if tree.is_operation(part, "sum", "mean", "std", "dot", "transpose", "+", "-", "*"):
+            if any(tree.same_place(_unchecked(each), array) for each in part.operands):
+                yield _Sign.NUMBER
+
+
+def _unchecked(value: tree.Expression) -> tree.Expression:
+    while tree.is_operation(value, *_CHECKS):
+        value = value.operands[0]
+    return value
 
 
 def _signs_of_holder(kept: Kept, uses: Uses) -> Iterator[_Sign]:

@@ -9,11 +9,13 @@ from pseudo.source import Source
 from pseudo.syntax import keywords
 from pseudo.syntax.parser import Listing, defines_phrases, parse_expression
 from pseudo.syntax.roles import Lexeme
+from pseudo.syntax.wordings import WORDINGS
 from pseudo.teaching.highlighting import tokens_of
 
 INDENT = "    "
 _ENDINGS = {"|", "‖", "ᵀ", "…", "++", "--", "||"}
 _GOES_ON = {"else", "elseif", "until"}
+_CASE_OR_COUNT = re.compile(r"(?i)(?:case|switch|select case) [^←=<:.\[][^←:]*:?|do .+ times")
 _BARE_HEADER = re.compile(r"\s*([^\W\d][^\s(←=.]*)\s*\((?:\s*[^\W\d][^\s,()\[]*(?:\[[^\]]*\])?\s*,?)*\)\s*")
 
 
@@ -24,6 +26,8 @@ def _tokens(text: str) -> list[Lexeme]:
 def first_word(line: str) -> str:
     """Returns the keyword that starts a line, in its base spelling."""
     tokens = _tokens(line)
+    if tokens and tokens[0].key in WORDINGS.lists["case-closer"]:
+        return "end"
     word = tokens[0].key if tokens and tokens[0].role == "keyword" else ""
     if word in keywords.CLOSERS:
         return "end"
@@ -57,6 +61,8 @@ def opens_block(line: str, is_known: Callable[[str], bool]) -> bool:
     tokens = [line[token.start : token.end] for token in _tokens(line)]
     if defines_phrases(line):
         return "≐" not in tokens[:-1]
+    if _CASE_OR_COUNT.fullmatch(" ".join(tokens)) and not is_known(tokens[0]):
+        return True
     if header := _BARE_HEADER.fullmatch(" ".join(tokens)):
         return not first_word(line) and not is_known(header[1])
     if first_word(line) in ("procedure", *keywords.HEADERS.values()):
@@ -149,6 +155,8 @@ def _belongs(snippet: list[str], line: str) -> bool:
         return True
     if first_word(line) in (*_GOES_ON, "end", *keywords.OPENERS):
         return True
+    if _CASE_OR_COUNT.fullmatch(snippet[0].strip()) and re.match(r"(?i)\s*(case|when|default)\b.*:", line):
+        return True  # An arm may be level with its `switch`.
     if not snippet[-1].strip():
         return False
     # A body that is numbered, or level with its header, runs to an empty line.
