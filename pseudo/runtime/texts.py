@@ -10,6 +10,7 @@ from pseudo.runtime.numbers import rounded_to
 from pseudo.runtime.values import Fault
 
 MOST_PLACES = 100
+FEW_PLACES = [(10.0**places, f"z.{places}f") for places in range(10)]
 NUMERAL = r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?\s*"
 
 
@@ -44,6 +45,8 @@ def is_numeral(value: Any) -> bool:
 
 
 def number_in(value: Any) -> Any:
+    if type(value) is str and value.isdecimal() and len(value) < 100:
+        return int(value)
     number = number_or_text(value) if isinstance(value, str) else value
     if type(number) not in (int, float):
         raise Fault("faults.not-a-number", value=written(value))
@@ -58,6 +61,12 @@ def only_text(value: Any) -> str:
 
 def with_places(x: float, places: int) -> str:
     """Writes `x` with so many decimal places, rounded as it prints."""
+    if type(x) is float and 0 <= places < 10:
+        scale, style = FEW_PLACES[places]
+        size = abs(x) * scale
+        # Just below a half, only the printed digits can tell. Elsewhere a nudge takes halves away from zero.
+        if size < 1e9 and not 0.499 < size % 1 < 0.5:
+            return format(x * 1.000000000000001, style)
     if not 0 <= places <= MOST_PLACES:
         raise Fault("faults.decimal-places", most=MOST_PLACES)
     if isinstance(x, int):

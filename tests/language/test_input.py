@@ -3,10 +3,12 @@
 import io
 import sys
 from pathlib import Path
+from random import Random
 
 import pytest
 
 import pseudo
+from pseudo.runtime.numbers import rounded_to
 from pseudo.teaching.debugger.stepper import Quit, Stepper
 from pseudo.teaching.debugger.watcher import WatchedScript
 from pseudo.teaching.interactive.sitting import Sitting
@@ -102,3 +104,22 @@ def test_only_a_terminal_gets_the_prompt(is_terminal, monkeypatch, capsys):
     monkeypatch.setattr(sys, "stdin", stream)
     assert run('input "n? ", n\nprint n + 1', engine="native") == "13"
     assert capsys.readouterr().err == "n? " * is_terminal
+
+
+@engines
+def test_format_agrees_with_round_beside_halves(engine):
+    draws = Random(1)
+    cases = [
+        (
+            draws.choice([1, -1])
+            * (draws.randrange(10 ** draws.randrange(1, 13)) + 0.5)
+            / 10**places
+            * nudge,
+            places,
+        )
+        for places in range(11)
+        for nudge in (1, 1 - 2e-16, 1 - 3e-15, 1 - 1e-12, 1.01)
+        for _ in range(20)
+    ]
+    printed = run("for each (x, k) in cases do print format(x, k)", {"cases": cases}, engine)
+    assert printed.split() == [f"{rounded_to(x, places):z.{places}f}" for x, places in cases]

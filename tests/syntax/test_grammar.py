@@ -17,8 +17,8 @@ def probe(cache):
     done = subprocess.run(
         [sys.executable, "-c", PROBE], env=environment, capture_output=True, text=True, check=True
     )
-    tree, built = done.stdout.split()
-    assert tree == "Program((Print((Number(1),)),))"
+    tree, built = done.stdout.rsplit(maxsplit=1)
+    assert tree == "Program((Print((Number(1),), None),))"
     return built == "True"
 
 

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 import pseudo
+from pseudo.engines.console import Unended, takes_pieces
 from pseudo.syntax import nodes
 from pseudo.teaching.interactive.sitting import Sitting
 from pseudo.teaching.interactive.snippet_boundaries import is_complete, next_indent, realigned
@@ -42,6 +43,8 @@ MUST_REFUSE = {
     "readings_operations/place-in-a-subarray-with-its-offset",
     "readings_words/queue-in-a-field-an-array-and-a-result",
     "readings_words/a-compared-symbol-is-no-request",
+    "statements/symbols and other words",
+    "text/and symbols",
 }
 # A file is refused for these, but a prompt knows each value, or waits until a procedure is called.
 MAY_ANSWER = {
@@ -50,17 +53,19 @@ MAY_ANSWER = {
     "readings_kinds/enqueued-as-an-entry": "1",
     "readings_operations/early-vector-too-large-for-a-real": "7540113804746346429",
     "readings_words/one-field-holds-a-queue-and-a-list": "2",
-    "readings_words/reference-parameter-assigned": "",
-    "readings_words/in-out-parameter-assigned": "",
-    "readings_signs/byref-covers-later-parameters": "",
+    "base_kinds/text-is-not-repeated": "aaa",
     "readings_signs/entry-of-an-array-passed-by-value": "",
 }
+
+
+def piecewise(pieces):
+    return takes_pieces(lambda text: pieces.append(text if type(text) is Unended else text + "\n"))
 
 
 def printed_a_statement_at_a_time(program):
     """Returns None if a statement is refused."""
     lines = []
-    sitting = Sitting(Workspace(0, lines.append))
+    sitting = Sitting(Workspace(0, piecewise(lines)))
     try:
         file = pseudo.Script(source(program)).file
         sitting.enter(Snippet(file.with_body(file.procedures), None))
@@ -71,7 +76,7 @@ def printed_a_statement_at_a_time(program):
             sitting.enter(Snippet(file.with_body(entry), None))
     except pseudo.PseudoError:
         return None
-    return "\n".join(lines).strip()
+    return "".join(lines).strip()
 
 
 def test_programs_print_the_same_a_statement_at_a_time():

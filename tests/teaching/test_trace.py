@@ -6,6 +6,7 @@ from rich.cells import cell_len
 
 import pseudo
 from pseudo.cells import cell
+from pseudo.engines.console import takes_pieces
 from pseudo.teaching.debugger.trace_table import Trace
 from pseudo.teaching.debugger.watcher import WatchedScript, Watcher
 from tests.cases import all_cases, source
@@ -44,7 +45,11 @@ def outcome(case, probed):
             result = Listener(WatchedScript(source(case.program), case.inputs, seed=1), lines.append).watch()
         else:
             result = pseudo.run(
-                source(case.program), case.inputs, seed=1, engine="python", output=lines.append
+                source(case.program),
+                case.inputs,
+                seed=1,
+                engine="python",
+                output=takes_pieces(lambda text: lines.append(text)),
             )
     except pseudo.PseudoError as error:
         return lines, str(error)

@@ -151,3 +151,59 @@ def characters_of_text(n: int) -> float:
         if c in "13579":
             total += ord(c)
     return total
+
+
+@beside(
+    40_000,
+    """
+    report ← ""
+    for i ← 1 to n
+        report ← report + upper("item") + " " * (i mod 4) + format(i / 8, 2) + ";"
+    answer ← length(report)
+    """,
+)
+def formatted_report(n: int) -> float:
+    report = ""
+    for i in range(1, n + 1):
+        report += "item".upper() + " " * (i % 4) + f"{i / 8:.2f}" + ";"
+    return len(report)
+
+
+@beside(
+    40_000,
+    """
+    pieces ← []
+    for i ← 1 to n
+        append(pieces, str(i mod 997))
+    answer ← 0
+    for each piece in split(replace(join(pieces, ", "), " ", ""), ",")
+        answer ← answer + number(piece)
+    """,
+)
+def joined_and_split(n: int) -> float:
+    pieces = []
+    for i in range(1, n + 1):
+        pieces.append(str(i % 997))
+    answer = 0
+    for piece in ", ".join(pieces).replace(" ", "").split(","):
+        answer += int(piece)
+    return answer
+
+
+@beside(
+    40_000,
+    """
+    text, out ← "The Cat and the Hat " * n, ""
+    for i ← 1 to n
+        word ← trim(lower(substring(text, 3i, 5)))
+        if find(word, "a") > 0 then out ← out + word
+    answer ← length(out)
+    """,
+)
+def cut_and_kept(n: int) -> float:
+    text, out = "The Cat and the Hat " * n, ""
+    for i in range(1, n + 1):
+        word = text[3 * i - 1 : 3 * i + 4].lower().strip()
+        if word.find("a") >= 0:
+            out += word
+    return len(out)
