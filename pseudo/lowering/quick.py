@@ -7,7 +7,18 @@ from functools import cached_property
 
 from pseudo.core import tree
 from pseudo.core.build import integer_value
-from pseudo.core.kinds import INTEGER, REAL, Container, Kind, Trait, is_array, is_list, is_number, is_table
+from pseudo.core.kinds import (
+    INTEGER,
+    REAL,
+    Container,
+    Kind,
+    TextKind,
+    Trait,
+    is_array,
+    is_list,
+    is_number,
+    is_table,
+)
 from pseudo.lowering import python
 from pseudo.lowering.arrays import first_of, may_be_unset
 from pseudo.lowering.statements import Code, FunctionLowering
@@ -117,6 +128,8 @@ class QuickLowering(FunctionLowering):
             text = _power(*node.operands) or text
         elif name == "str" and kinds == [INTEGER] and self.may_name_values:
             return self.fill(_INTEGER_AS_TEXT, a=self.expression(node.operands[0]))
+        elif name == "number" and isinstance(kinds[0], TextKind) and self.may_name_values:
+            text = "int(s) if s.isdecimal() and len(s) < 100 else number_in(s)"
         elif name == "length" and _is_an_array_object(kinds[0]):
             text = "len(A.data)"
         elif name == "rest" and is_list(kinds[0]) and not may_be_unset(kinds[0]):

@@ -45,8 +45,6 @@ def is_numeral(value: Any) -> bool:
 
 
 def number_in(value: Any) -> Any:
-    if type(value) is str and value.isdecimal() and len(value) < 100:
-        return int(value)
     number = number_or_text(value) if isinstance(value, str) else value
     if type(number) not in (int, float):
         raise Fault("faults.not-a-number", value=written(value))

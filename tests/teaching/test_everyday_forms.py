@@ -1,5 +1,7 @@
 """The statements of a first course, at the prompt, in the stepper and on the page."""
 
+import io
+
 import pytest
 
 CASE = "x ← 2\ncase x of\n    1: print 10\n    2, 3:\n        print 20\nendcase\n"
@@ -7,20 +9,21 @@ SWITCH = "x ← 2\nswitch x\ncase 1: print 10\ndefault:\n    print 20\n"
 
 
 @pytest.mark.parametrize("program", [CASE, SWITCH, "do 1 times\n    print 20\n", "input n\n10\nprint 2n\n"])
-def test_piped_to_the_prompt(pseudo_main, program):
-    assert pseudo_main("repl", stdin=program).stdout == "20\n"
+def test_piped_to_the_prompt(pseudo_main, monkeypatch, program):
+    monkeypatch.setattr("sys.stdin", io.StringIO(program))
+    assert pseudo_main("repl").stdout == "20\n"
 
 
-def test_the_stepper_shares_its_input_with_the_program(pseudo_main, tmp_path):
+def test_the_stepper_shares_its_input_with_the_program(pseudo_main, monkeypatch, tmp_path):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"s\n5\nback\nc\n")))
     (tmp_path / "p.pseudo").write_text("input n\nprint n * 111", encoding="utf-8")
-    assert "555" in pseudo_main("step", "p.pseudo", stdin="s\n5\nback\nc\n").stdout
+    assert "555" in pseudo_main("step", "p.pseudo").stdout
 
 
 @pytest.mark.parametrize("ending", ["tex", "html"])
 def test_each_is_typeset_as_it_was_written(pseudo_main, tmp_path, ending):
-    program = (
-        CASE + "F(a, b = 7) ≐ a\nrepeat 3 times\n    input y\n    assert y > 0\n    print y without newline"
-    )
+    program = CASE + "F(a, b = 7) ≐ a\n"
+    program += "repeat 3 times\n    input y\n    assert y > 0\n    print y without newline"
     (tmp_path / "p.pseudo").write_text(program, encoding="utf-8")
     pseudo_main("render", "p.pseudo", "-o", f"p.{ending}")
     page = (tmp_path / f"p.{ending}").read_text(encoding="utf-8")

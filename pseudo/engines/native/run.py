@@ -15,7 +15,7 @@ from pseudo.core.kinds import Kind
 from pseudo.engines.console import Unended
 from pseudo.engines.native.executable import Interface
 from pseudo.engines.native.halted import Halted
-from pseudo.engines.native.layouts import tuple_of
+from pseudo.engines.native.layouts import TEXT, tuple_of
 from pseudo.engines.native.messages import Message
 from pseudo.engines.native.packing import packed_seed
 from pseudo.engines.native.reading import Column, Reader
@@ -81,6 +81,11 @@ def _as_function(template: str, parameters: tuple[str, ...]) -> Callable[..., st
         f"lambda ask, {', '.join(parameters)}: {template}", {**vars(text_helpers)}
     )
     return function
+
+
+def _string_at(address: int) -> str:
+    _, characters, length = struct.unpack("3q", ctypes.string_at(address, 24))
+    return ctypes.string_at(characters, 4 * length).decode("utf-32-le", "surrogatepass") if length else ""
 
 
 def _ask_to_stop() -> None:
@@ -182,6 +187,9 @@ class Runs:
     def take(self, number: int, address: int) -> None:
         """Reads the values of a message, and does what it asks."""
         message = self.interface.messages[number]
+        if message.purpose == "work out" and message.layouts == (TEXT,):
+            self._work_out(message, [_string_at(address)])  # A reader would take longer than the work.
+            return
         whole = tuple_of(*message.layouts)
         columns = Column.at(address, whole, 1).parts(whole)
         if message.purpose == "finish":
