@@ -4,7 +4,6 @@ from typing import assert_never
 
 from pseudo.analysis import (
     applications,
-    assertions,
     assignments,
     collections,
     inputs,
@@ -85,6 +84,8 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
         case nodes.Comment():
             return [tree.Comment(span)]
         case nodes.Assert():
+            from pseudo.analysis import assertions  # Few programs have one, and start-up counts.
+
             return assertions.checks(cx, node)
         case nodes.If():
             condition = cx.condition(cx.expression(node.condition))

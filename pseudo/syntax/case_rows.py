@@ -38,9 +38,15 @@ def _rewrite(rows: list[Row], place: int, start: int, faults: Faults) -> None:
         subject = subject[1:]
     while len(subject) > 1 and subject[-1].key in ("of", ":", "do"):
         subject = subject[:-1]
+    rest = [token.key for token in header.tokens[start + 1 :]]
+    is_sure = "of" in (rest[0], rest[-1]) or rest[0] == "case" or (len(rest) == 1 and word.key != "select")
+    below = next((row.tokens for row in rows[place + 1 :] if row.tokens), [])
+    # `Select(A, k)` may be a call, or a header above lines that are numbered `1:` and `2:`.
+    if not is_sure and key_at(below, 0) not in _ARM_WORDS and (rest[0] == "(" or word.key == "select"):
+        return
     arms, end = _arms_below(rows, place, word)
-    if not arms and (word.key == "select" or key_at(header.tokens, start + 1) == "("):
-        return  # It may be a call.
+    if not (arms or is_sure):
+        return
     if not arms or rows[arms[0]].tokens[0].key in _DEFAULTS:
         faults.add("layout.case-without-arms", word, word=word.text)
         faults.give_up()
