@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from unicodedata import normalize
 
-from pseudo.analysis.mentions import READING, Mention, Role, mentions_in, setting
+from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
 from pseudo.analysis.modules import Module
 from pseudo.analysis.scopes import Binding, Scope
 from pseudo.catalogue import Words, listed, words
 from pseudo.diagnostics import Diagnostic, Edit, nearest, respelling
 from pseudo.library import BUILTINS, FAMILIES
+from pseudo.library.texts import INPUT
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
@@ -28,11 +29,12 @@ def check(module: Module) -> Iterator[Diagnostic]:
         for node in applications
         if isinstance(node.head, nodes.Name) and fold(node.head.text) in module.file.uses
         for argument in node.arguments
-        if (pair := setting(argument))
+        if (pair := nodes.setting(argument))
     }
     for scope in module.all_scopes:
         yield from scope.faults
         reported = set()
+        settings.update(module.passing.labels(scope.mentions))
         for mention in scope.mentions:
             key = fold(mention.name.text)
             if key not in reported and mention.name not in settings:
@@ -159,6 +161,7 @@ def _check_mention(mention: Mention, scope: Scope, module: Module) -> Diagnostic
     binding = scope.bindings.get(name)
     if binding is None:
         known = module.defines(key) or key in CONSTANTS or key in module.symbols
+        known = known or (key in INPUT.names and mention.role is Role.READ)
         known = known or (key in BUILTINS and _may_be_builtin(mention, module))
         if known or mention.may_be_field:
             return None

@@ -2,7 +2,15 @@
 
 from typing import assert_never
 
-from pseudo.analysis import applications, assignments, collections, inputs, reductions
+from pseudo.analysis import (
+    applications,
+    assignments,
+    collections,
+    inputs,
+    reductions,
+    references,
+    texts,
+)
 from pseudo.analysis.context import Context
 from pseudo.analysis.readings import loops, types, zero_vectors
 from pseudo.catalogue import words
@@ -19,9 +27,9 @@ def block(cx: Context, body: nodes.Block | list[nodes.Statement]) -> tree.Block:
     for node in body:
         if isinstance(node, nodes.LOOPS):
             with cx.inference.findings.integers.in_loop():
-                made = _statement(cx, node)
+                made = _with_first_call(cx, node)
         else:
-            made = _statement(cx, node)
+            made = _with_first_call(cx, node)
         if made and not made[0].written:
             made[0].written = not isinstance(node, nodes.Comment)
             made[0].comment = node.comment
@@ -31,11 +39,40 @@ def block(cx: Context, body: nodes.Block | list[nodes.Statement]) -> tree.Block:
     return result
 
 
+def defaults(cx: Context, procedure: nodes.Procedure) -> tree.Block:
+    """Works out the defaults that name something, such as `hi = length(A)`."""
+    made: tree.Block = []
+    for place, each in enumerate(procedure.parameters):
+        if place in cx.left_out and each.default:
+            made += assignments.assignment(cx, each.span, [each.name], cx.expression(each.default))
+    return made
+
+
+def _with_first_call(cx: Context, node: nodes.Statement) -> tree.Block:
+    """A call with `var` arguments becomes several statements, which go before the one that it starts."""
+    if not cx.module.passing.has_marks:
+        return _statement(cx, node)
+    outer, cx.before, cx.first_call = cx.before, [], references.first_call(node)
+    made = _statement(cx, node)
+    before, cx.before, cx.first_call = cx.before, outer, None
+    if before and isinstance(node, nodes.Call):
+        return before
+    if before and isinstance(loop := made[0], tree.While):
+        leave = tree.If(
+            loop.span, cx.operate(loop.span, "not", loop.condition), [tree.Jump(loop.span, "break")], []
+        )
+        return [tree.While(loop.span, [*before, leave, *loop.body], literal(loop.span, True))]
+    return before + made
+
+
 def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
     span = node.span
     match node:
         case nodes.Assign():
-            if isinstance(node.value, nodes.New):
+            texts.note_declared_line(cx, node)
+            if isinstance(node, nodes.Input):
+                value = texts.next_line(cx, node.value.span, [cx.expression(each) for each in node.prompts])
+            elif isinstance(node.value, nodes.New):
                 value = collections.new(cx, node.value, node.targets[0])
             else:
                 value = zero_vectors.started_at_zero(cx, node) or cx.expression(
@@ -46,6 +83,10 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
             return []  # These have had their effect when the names were resolved.
         case nodes.Comment():
             return [tree.Comment(span)]
+        case nodes.Assert():
+            from pseudo.analysis import assertions  # Few programs have one, and start-up counts.
+
+            return assertions.checks(cx, node)
         case nodes.If():
             condition = cx.condition(cx.expression(node.condition))
             if isinstance(condition, tree.Literal) and condition.kind is BOOLEAN:
@@ -72,7 +113,9 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
             for value in values:
                 if isinstance(value, tree.Slice):
                     value.borrowed = True
-            return [tree.Print(span, values) if isinstance(node, nodes.Print) else tree.Fail(span, values)]
+            if isinstance(node, nodes.Error):
+                return [tree.Fail(span, values)]
+            return [tree.Print(span, values, node.ending)]
         case nodes.Jump():
             return [tree.Jump(span, node.word)]
         case nodes.Update():
@@ -108,6 +151,7 @@ def _traits_of_noun(noun: str) -> Trait:
 
 def _count(cx: Context, node: nodes.For) -> tree.Expression:
     first, last = cx.expression(node.first), cx.expression(node.last)
+    last = cx.whole(last) if isinstance(node, nodes.Times) else last
     step = cx.expression(node.step) if node.step else literal(node.span, 1)
     if node.downward and isinstance(step, tree.Literal) and isinstance(step.value, int | float):
         step = literal(step.span, -abs(step.value))
@@ -140,7 +184,7 @@ def _call(cx: Context, call: nodes.Expression) -> tree.Expression:
     if not isinstance(call, nodes.Apply):
         call = nodes.Apply(call.span, call, (), "(")
     value = applications.apply(cx, call, needs_value=False)
-    if value.kind is NEVER or isinstance(value, tree.Invoke | tree.DynamicCall) or tree.has_effects(value):
+    if value.kind is NEVER or cx.before or tree.has_effects(value):
         return value
     return cx.refuse("kinds.value-dropped", call.span, call=call.span.text)
 
@@ -148,14 +192,18 @@ def _call(cx: Context, call: nodes.Expression) -> tree.Expression:
 def _return(cx: Context, node: nodes.Return) -> tree.Block:
     function, returned = cx.function, node.value
     if returned is None:
-        return [tree.Return(node.span, None)]
+        return (
+            references.returned(cx, node.span, None)
+            if function.references
+            else [tree.Return(node.span, None)]
+        )
     while isinstance(returned, nodes.Group):
         returned = returned.inner
     # `return P(x)` passes on whatever P does, even if that is to return nothing.
     is_call = isinstance(returned, nodes.Apply)
     value = (
         applications.apply(cx, returned, False)
-        if isinstance(returned, nodes.Apply) and _calls_procedure(cx, returned)
+        if isinstance(returned, nodes.Apply) and _calls_procedure(cx, returned) and not function.references
         else cx.expression(returned)
     )
     if (
@@ -169,6 +217,8 @@ def _return(cx: Context, node: nodes.Return) -> tree.Block:
     value = types.held_as(
         cx, function.procedure.result_type, words("readings.result-of", name=function.name), value
     )
+    if function.references:
+        return references.returned(cx, node.span, value)
     function.result = cx.lattice.widen(function.result, value.kind)
     return [tree.Return(node.span, value)]
 

@@ -48,11 +48,14 @@ class Vocabulary(NamedTuple):
         command = tokens[0].key if tokens[0].kind == "sign" else ""
         if command in ("procedure", "function"):
             self.add_procedure(tokens[1].text)
-            self._add_all(tokens[3:])
+            for formal in split(tokens[3:-1]):
+                self._add_all(formal[: find(formal, ("←",))])
         elif command in ("global", "parameter"):
             self._add_all(tokens[1:] if command == "global" else tokens[1:2])
             if command == "parameter" and len(tokens) > 1:
                 self.shared.add(fold(tokens[1].text))
+        elif tokens[0].key == "COMMAND" and tokens[0].text.lower() == "input":
+            self.learn_targets(tokens[1:])
         elif command == "for":
             start = 2 if key_at(tokens, 1) == "ITEM_NOUN" else 1
             self._add_all(tokens[start : after_target(tokens, start)])
