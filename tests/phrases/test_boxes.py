@@ -84,6 +84,10 @@ def test_a_wording_changes_nothing(old, new):
         ("        S ← S′", "        S ← S′   (unless the agent slips)"),
         ("Q(terminal, ·) = 0", "Q(terminal, ·) = 1"),
         ("For each episode:", "For each second episode:"),
+        ("Q(S, A) ←", "Update if R > 0: Q(S, A) ←"),
+        ("Q(S, A) ←", "Update with probability 0.5: Q(S, A) ←"),
+        ("        S ← S′", "        Apply Q-learning to S, A, R, S′\n        S ← S′"),
+        ("Q(s, a) arbitrarily, for all s ∈ 𝒮⁺, a ∈ 𝒜(s)", "Q(s, a) (small positive number)"),
     ],
 )
 def test_words_that_may_change_the_meaning_are_refused(old, new):
@@ -100,6 +104,52 @@ def test_a_value_in_a_heading_is_the_default_of_its_input():
     text = changed(Q_LEARNING, "a step size α", "α = 0.25")
     inputs = {name: value for name, value in CLIFF.items() if name != "α"}
     np.testing.assert_array_equal(run(text, inputs)["Q"], run(Q_LEARNING, CLIFF)["Q"])
+
+
+def test_a_chain_in_a_heading_sets_each_input():
+    text = changed(Q_LEARNING, "a step size α", "α = γ = 0.25")
+    expected = run(Q_LEARNING, {"episodes": 2, "α": 0.25, "γ": 0.25})["Q"]
+    np.testing.assert_array_equal(run(text, {"episodes": 2})["Q"], expected)
+
+
+@pytest.mark.parametrize(
+    "words", ["a step size 0.2", "discount = 0.9", "γ: 0.9", "Q_0 = 5", "α ∈ (0, 0.1]", "2,000 episodes"]
+)
+def test_a_value_in_a_heading_that_no_input_takes_is_refused(words):
+    (fault,) = faults(changed(Q_LEARNING, "a step size α", words))
+    assert fault.code == "phrases.unused-value"
+
+
+def test_a_heading_may_say_that_an_input_decays_only_if_a_step_does_it():
+    text = changed(Q_LEARNING, "a step size α", "a decaying α")
+    assert [each.code for each in faults(text)] == ["phrases.unwritten-change"]
+    assert not faults(changed(text, "        S ← S′", "        S ← S′\n        α ← 0.99α"))
+
+
+@pytest.mark.parametrize("step", ["Initialize Q to large values for learning", "Decay the learning rate"])
+def test_a_first_step_is_no_title(step):
+    assert faults(f"use sutton_barto\n{step}\n{Q_LEARNING}")
+
+
+@pytest.mark.parametrize(
+    ("listed", "is_read"),
+    [("S_0, A_0, R_1, …, R_T", True), ("S_1, A_1, R_1, …, R_T", False), ("S_0, A_0, R_0, …, S_T", False)],
+)
+def test_an_episode_that_is_numbered_otherwise_is_refused(listed, is_read):
+    text = f"use sutton_barto\nFor each episode:\n    Generate an episode following π: {listed}\n    V(S_1) ← R_1\n"
+    assert is_read == (not faults(text))
+
+
+def test_a_greedy_policy_is_greedy_though_it_is_called_π():
+    text = changed(Q_LEARNING, "ε-greedy in Q", "following the greedy policy π")
+    inputs = CLIFF | {"episodes": 2}
+    np.testing.assert_array_equal(run(text, inputs)["Q"], run(Q_LEARNING, inputs | {"ε": 0})["Q"])
+
+
+def test_a_greedy_choice_without_action_values_is_a_fault():
+    text = re.sub(r"(?m)^( +)(Choose A|A ←).*", r"\1Choose A greedily", TD0)
+    with pytest.raises(pseudo.PseudoError, match="needs action values"):
+        run(text, WALK)
 
 
 def test_a_table_that_is_set_under_a_heading_is_not_dropped():

@@ -9,7 +9,6 @@ from pseudo.syntax.phrases import slot_types
 from pseudo.syntax.phrases.templates import Template, directive_of
 
 Hold = Callable[[str, n.Expression], n.Name]  # It works a value out now, and gives a variable that holds it.
-_LITERALS = n.Number | n.Text | n.Constant | n.Whole
 
 
 def is_deferred(template: Template, slot: str) -> bool:
@@ -50,7 +49,9 @@ def for_step(
                 isinstance(value, n.Apply) and value.bracket == "(" and name not in template.places
             )
             arguments[name] = hold(name, value) if is_made_in_place else pinned(value)
-        elif is_deferred(template, name) or is_steady(value) or _is_used_at_once(template, name, value):
+        elif is_deferred(template, name) or _is_used_at_once(template, name, value):
+            arguments[name] = value
+        elif is_steady(value) and not _may_read_entries(template, name, value):
             arguments[name] = value
         else:
             arguments[name] = hold(name, value)
@@ -74,6 +75,13 @@ def _is_pure(value: n.Expression) -> bool:
         isinstance(part, n.WordedValue | n.New) or (isinstance(part, n.Apply) and part.bracket == "(")
         for part in value.walk()
     )
+
+
+def _may_read_entries(template: Template, slot: str, value: n.Expression) -> bool:
+    """`2v` and `x ∈ S` depend on what an array holds, which may change while its name stands still."""
+    # A word of a list, such as `left-most`, may look like an operation.
+    is_operation = bool(template.definition.slots[slot].stops) and not isinstance(value, n.Name)
+    return is_operation and any(isinstance(part, n.Name) for part in value.walk())
 
 
 def _slots_in(template: Template, nodes: Iterator[n.Node]) -> list[str]:

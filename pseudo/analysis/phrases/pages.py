@@ -1,26 +1,19 @@
 """Completes a page: frames it as its phrasebook says, and gives it the defaults for what it leaves open."""
 
-import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in, setting
+from pseudo.analysis.phrases import headings
 from pseudo.analysis.phrases.exits import Leave
 from pseudo.analysis.phrases.expansion import Expander
 from pseudo.analysis.phrases.instances import Named
-from pseudo.diagnostics import fault
-from pseudo.source import Source, Span
+from pseudo.source import Span
 from pseudo.syntax import keywords
 from pseudo.syntax import nodes as n
 from pseudo.syntax.names import as_written, fold, plain
-from pseudo.syntax.parser import parse_expression
-from pseudo.syntax.phrases.templates import Template
+from pseudo.syntax.phrases.templates import Template, given_values
 
-_NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:[eE]-?\d+)?"
-_STATED = re.compile(
-    rf"(?<![\w^])([^\W\d][\w^]*)\s*(?:=|←|<-|:=|≐)\s*({_NUMBER}(?:\s*[/^]\s*(?:{_NUMBER}|[({{]{_NUMBER}[)}}]))?)"
-    r"(,\d|\s*[-+*/·×^%]|[^\W\d_\u3400-\u9fff])?"
-)
 _LISTING = "listing"  # The steps of a framed page are a block of this name.
 _NEEDING = {*READING, Role.ASSIGN_ENTRY, Role.GLOBAL}
 
@@ -117,7 +110,7 @@ class _Defaults:
             has_begun |= any(isinstance(part, n.Statement) for part in step.children())
             match step:
                 case n.Comment() if not step.span.text.startswith((*keywords.COMMENT_MARKS, "/*")):
-                    self.stated.update(self._stated_in(step.span))
+                    self._read_heading(step.span, steps)
                 case n.Assign(targets=(n.Name(text=name),), value=value) if not has_begun and self._is_input(
                     name
                 ):
@@ -130,17 +123,21 @@ class _Defaults:
             kept.append(step)
         return tuple(kept)
 
-    def _stated_in(self, heading: Span) -> Iterator[tuple[str, n.Expression]]:
-        spellings = {
-            key: value for book in self.expander.phrases.books for key, value in book.spellings.items()
-        }
-        for match in _STATED.finditer(heading.text.translate(keywords.PLAIN_FORMS)):
-            word = plain(re.sub(r"^[\u3400-\u9fff]+(?=.)", "", match[1]))
-            if self._is_input(name := spellings.get(word, word)):
-                if match[3]:
-                    place = Span(heading.source, heading.start + match.start(), heading.start + match.end())
-                    raise fault("phrases.unclear-value", place, name=name)
-                yield name, parse_expression(Source(match[2], f"<{name}>"))
+    def _read_heading(self, heading: Span, steps: n.Block) -> None:
+        books = self.expander.phrases.books
+        spellings = {key: value for book in books for key, value in book.spellings.items()}
+
+        def input_named(word: str) -> str | None:
+            name = spellings.get(word, word)
+            return name if name in self.settled or self._is_input(name) else None
+
+        self.stated.update(headings.values_in(heading, input_named))
+        inner = n.statements(tuple(each for each in steps if not isinstance(each, n.Assign)))
+        changed = (name.text for each in inner for name in given_values(each, self.expander.shelf))
+        if not any(map(input_named, changed)):
+            headings.refuse_schedules(
+                heading, {word for book in books for word in book.lists.get("schedule", ())}
+            )
 
     def supplied_to(self, body: n.Block) -> n.Block:
         """Puts each default just above the first line that needs it, or first if a procedure does."""

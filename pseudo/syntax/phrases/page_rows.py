@@ -26,8 +26,9 @@ def with_rules(rows: list[Row], phrases: PhrasesInForce, faults: Faults) -> list
     books = [book for book in phrases.books if book.rules]
     if not books:
         return rows
-    bullets, carrying = (
-        {key for book in books for key in book.lists.get(name, ())} for name in ("bullet", "carry-on")
+    bullets, carrying, commands = (
+        {key for book in books for key in book.lists.get(name, ())}
+        for name in ("bullet", "carry-on", "command")
     )
     result: list[Row] = []
     is_above_steps = True
@@ -39,7 +40,7 @@ def with_rules(rows: list[Row], phrases: PhrasesInForce, faults: Faults) -> list
         try:
             if row.tokens:
                 row = rules.rewritten(
-                    row, in_force, faults.source, is_above_steps and _may_be_title(row.tokens)
+                    row, in_force, faults.source, is_above_steps and _may_be_title(row.tokens, commands)
                 )
         except PseudoError as error:
             faults.keep(*error.diagnostics)
@@ -73,9 +74,11 @@ def _joined(rows: list[Row], carrying: set[str]) -> Iterator[Row]:
         yield row
 
 
-def _may_be_title(tokens: list[Token]) -> bool:
+def _may_be_title(tokens: list[Token], commands: set[str]) -> bool:
     if not tokens or tokens[0].key == "algorithm":
         return True
+    if tokens[0].key in commands:
+        return False
     has_parameters = is_signature(tokens) and any(token.key in (",", ":") for token in tokens)
     return tokens[0].key not in keywords.STATEMENT_WORDS and not has_parameters
 
