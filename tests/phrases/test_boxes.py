@@ -86,7 +86,8 @@ def test_a_wording_changes_nothing(old, new):
         ("For each episode:", "For each second episode:"),
         ("Q(S, A) ←", "Update if R > 0: Q(S, A) ←"),
         ("Q(S, A) ←", "Update with probability 0.5: Q(S, A) ←"),
-        ("        S ← S′", "        Apply Q-learning to S, A, R, S′\n        S ← S′"),
+        ("Q(S, A) ←", "Apply Q-learning to S, A, R, S′\n        target ←"),
+        ("S ← the start state", "Initialize S randomly"),
         ("Q(s, a) arbitrarily, for all s ∈ 𝒮⁺, a ∈ 𝒜(s)", "Q(s, a) (small positive number)"),
     ],
 )
@@ -150,6 +151,31 @@ def test_a_greedy_choice_without_action_values_is_a_fault():
     text = re.sub(r"(?m)^( +)(Choose A|A ←).*", r"\1Choose A greedily", TD0)
     with pytest.raises(pseudo.PseudoError, match="needs action values"):
         run(text, WALK)
+
+
+@pytest.mark.parametrize(
+    ("start", "words"),
+    [
+        ("S ← 0", "starts no episode"),
+        ("Initialize S\n    S ← 5", "not the state that the environment is in"),
+        ("Initialize S\n    Initialize Q(s, a) arbitrarily", "afresh in every episode"),
+    ],
+)
+def test_a_start_that_would_have_no_effect_is_a_fault(start, words):
+    with pytest.raises(pseudo.PseudoError, match=words):
+        run(changed(Q_LEARNING, "S ← the start state", start), {"episodes": 2})
+
+
+def test_an_episode_that_the_box_leaves_is_recorded_as_cut_off():
+    results = run(changed(Q_LEARNING, "until S is terminal", "until R < 0"), {"episodes": 3})
+    assert list(results["steps"]) == [1, 1, 1]
+    assert max(results["returns"]) < 0
+    assert results["cut_off"] == 3
+
+
+def test_a_box_that_counts_its_own_episodes_reports_only_those():
+    results = run(changed(Q_LEARNING, "For each episode:", "Loop 2 times:"), {"limit": 5})
+    assert list(results["steps"]) == [5, 5]
 
 
 def test_a_table_that_is_set_under_a_heading_is_not_dropped():
