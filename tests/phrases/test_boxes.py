@@ -137,7 +137,8 @@ def test_a_first_step_is_no_title(step):
     [("S_0, A_0, R_1, …, R_T", True), ("S_1, A_1, R_1, …, R_T", False), ("S_0, A_0, R_0, …, S_T", False)],
 )
 def test_an_episode_that_is_numbered_otherwise_is_refused(listed, is_read):
-    text = f"use sutton_barto\nFor each episode:\n    Generate an episode following π: {listed}\n    V(S_1) ← R_1\n"
+    step = f"Generate an episode following π: {listed}"
+    text = f"use sutton_barto\nFor each episode:\n    {step}\n    V(S_1) ← R_1\n"
     assert is_read == (not faults(text))
 
 

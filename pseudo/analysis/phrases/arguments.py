@@ -49,9 +49,11 @@ def for_step(
                 isinstance(value, n.Apply) and value.bracket == "(" and name not in template.places
             )
             arguments[name] = hold(name, value) if is_made_in_place else pinned(value)
-        elif is_deferred(template, name) or _is_used_at_once(template, name, value):
-            arguments[name] = value
-        elif is_steady(value) and not _may_read_entries(template, name, value):
+        elif (
+            is_deferred(template, name)
+            or (is_steady(value) and not _may_read_entries(template, name, value))
+            or _is_used_at_once(template, name, value)
+        ):
             arguments[name] = value
         else:
             arguments[name] = hold(name, value)
