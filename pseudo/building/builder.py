@@ -127,6 +127,8 @@ class TreeBuilder:
             return self.refuse("kinds.truth-as-number", span)
         if builtin.names[0] in _ORDER_ENTRIES and len(kinds) == 1 and len(levels(kinds[0])) > 1:
             return self._rows_or_entries(span, name, operands[0])
+        if builtin.names[0] == "sum" and len(kinds) == 1 and _is_matrix_of_unknowns(kinds[0]):
+            return tree.Operation(span, ANY, list(operands), conversions.TOTAL_OF_ROWS)
         if name in ("∈", "contains") and (among_values := self._among_values(span, name, operands)):
             return among_values
         if any(map(is_array, kinds)) and (result := self._elementwise(span, builtin, list(operands))):
@@ -312,6 +314,11 @@ class TreeBuilder:
             detail=lines(details),
             fix=fix,
         )
+
+
+def _is_matrix_of_unknowns(kind: Kind) -> bool:
+    """Python would add its rows, and not its entries."""
+    return is_array(kind) and is_array(kind.element) and kind.element.element is ANY
 
 
 def _fix_for_text(sign: str, text: tree.Expression, operands: tuple[tree.Expression, ...]) -> Words | None:

@@ -69,7 +69,7 @@ def _signs_of_use(use: Use) -> Iterator[_Sign]:
         for other in user.operands:
             if other is not value:
                 yield from _signs_of_partner(user, other, function)
-    elif use.is_operation(*_ON_TEXT, "first", "last", "rest"):
+    elif use.is_operation(*_ON_TEXT, "first", "last", "rest") or is_joined_as_text(user):
         yield _Sign.TEXT
     elif isinstance(user, tree.Assign):
         yield from _signs_of_array(user.targets[0], function)
@@ -134,3 +134,8 @@ def _signs_of_kind(kind: Kind) -> Iterator[_Sign]:
         yield _Sign.NUMBER
     elif isinstance(kind, TextKind):
         yield _Sign.TEXT
+
+
+def is_joined_as_text(part: object) -> bool:
+    """Finds the `str` that nobody wrote, in `"You are " + age`."""
+    return isinstance(part, tree.Operation) and part.form.name == "str" and part.span == part.operands[0].span
