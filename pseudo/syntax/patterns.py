@@ -176,7 +176,9 @@ class Pattern:
             return anchor
         if name == "_":
             name = f"_{len(self.slots)}"
-        self.slots[name] = self._types.get(type_name, _UNTYPED)
+        type_ = self._types.get(type_name, _UNTYPED)
+        if self.slots.setdefault(name, type_) is not type_ and type_name:
+            raise ValueError(words("phrases.two-slot-types", name=name))
         return _State(slot=name)
 
     def _list(self, name: str) -> Sequence[str]:

@@ -28,7 +28,7 @@ def test_faults_of_syntax_names_and_kinds_come_together():
         ("for i ← 1 to\n    print i\n    break", 1),
         ("function Twice(n,)\n    return 2n\nprint Twice(2)", 1),
         ("function Twice(n)\n    retrun 2n\nprint Twice(2) + 1", 2),
-        ("get n\nprint n", 1),
+        ("fetch n\nprint n", 1),
         ("use no_such_file\nprint Helper(1)", 1),
         ("parameter n\nprint n +", 2),
     ],

@@ -236,3 +236,16 @@ def test_a_shipped_phrasebook_is_sound_and_holds_nothing_but_its_declarations(pa
 def test_a_call_is_not_respelt_as_a_verb():
     source = pseudo.Source("use batches\nuse sutton_barto\nx, y ← 1, Select([5.0, 7.0], [2])\nreturn y")
     assert list(pseudo.run(source)["y"]) == [7]
+
+
+def test_a_policy_that_is_described_in_words_must_be_given():
+    text = changed(TD0, "a policy π", "the policy π that always goes right")
+    with pytest.raises(pseudo.PseudoError, match="target"):
+        run(text, WALK)
+    assert min(run(text, WALK | {"target": [1] * 7})["returns"]) == 1
+
+
+def test_a_discount_that_must_be_below_one_is():
+    text = changed(Q_LEARNING, "an exploration rate ε", "a discount γ ∈ (0, 1)")
+    inputs = {"env": "cliff", "episodes": 20, "α": 0.25}
+    np.testing.assert_array_equal(run(text, inputs)["Q"], run(Q_LEARNING, CLIFF)["Q"])
