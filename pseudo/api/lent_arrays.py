@@ -117,7 +117,10 @@ class Lender:
         arrays = [level for place in places for level in levels(variant.kinds[place])]
         procedures = (function for function in program.functions if function is not program.main)
         unfit = used_otherwise(procedures, _takes_an_end, may_be_walked=False)
-        may_start_again = not (variant.is_open or variant.array_fields or program.prints or program.is_random)
+        # Whatever a fresh native start would lose, such as a change to an input, a second start would repeat.
+        may_start_again = not (
+            variant.obstacle or variant.array_fields or program.prints or program.is_random
+        )
         self.may_lend = (
             may_start_again
             and (engine == "python" or (engine == "auto" and _seems_brief(variant)))

@@ -102,6 +102,16 @@ def test_a_call_that_prints_does_not_start_again():
     assert lines == ["begun"]
 
 
+@pytest.mark.parametrize("engine", ["python", "auto"])
+def test_a_call_that_changes_an_input_of_the_file_does_not_start_again(engine):
+    text = (
+        "parameter calls ← [0]\nfunction Count(A)\n    calls[1] ← calls[1] + 1\n"
+        "    for i ← 1 to length(A) do x ← A[i]\n    return calls[1]"
+    )
+    count = pseudo.load(source(text), engine=engine).count
+    assert [count(np.arange(1000)), count(np.arange(1000))] == [1, 2]
+
+
 @pytest.mark.parametrize("size", [4, 1000])
 @pytest.mark.parametrize(
     ("dtype", "place", "value", "message"),
