@@ -11,6 +11,7 @@ from pseudo.analysis.guesses import Guesses
 from pseudo.analysis.inference import Inference
 from pseudo.analysis.mentions import Role, mentions_in
 from pseudo.analysis.modules import Module
+from pseudo.analysis.passing import named_place
 from pseudo.analysis.readings import review
 from pseudo.analysis.rules import MOST_FAULTS
 from pseudo.analysis.uses import Uses
@@ -100,6 +101,12 @@ def settled(
     inference, findings = first, first.findings
     uses = Uses([cx.function for cx in first.live])
     refusals: list[Diagnostic] = []
+    if uses.operations("number or text"):
+        from pseudo.analysis.readings import typed_lines  # Few programs read input.
+
+        findings.typed_lines |= typed_lines.find(uses)
+        inference = first = infer(findings)
+        uses = Uses([cx.function for cx in first.live])
     if uses.operations("/"):
         from pseudo.analysis.readings import quotients  # Many programs have none, and start-up counts.
 
@@ -126,13 +133,24 @@ def _with_call(file: File, call: nodes.Apply, supplied: list[str]) -> tuple[File
     ]
     body += module.preamble([*filter(None, wanted), *module.top.inputs.values()])
     names = [f"argument {place}" for place in range(1, len(call.arguments) + 1)]
-    for name, argument in zip(names, call.arguments, strict=True):
-        body.append(nodes.Assign(argument.span, (nodes.Name(argument.span, name),), argument))
+    procedure = module.passing.called_by(call)
+    labels = [
+        nodes.setting(each) if procedure and named_place(procedure, each) is not None else None
+        for each in call.arguments
+    ]
+    for name, argument, label in zip(names, call.arguments, labels, strict=True):
+        body.append(
+            nodes.Assign(argument.span, (nodes.Name(argument.span, name),), label[1] if label else argument)
+        )
 
     def arguments() -> tuple[nodes.Expression, ...]:
         return tuple(nodes.Name(each.span, name) for name, each in zip(names, call.arguments, strict=True))
 
-    made = nodes.Apply(span, call.head, arguments(), "(")
+    passed = (
+        nodes.Comparison(each.span, ("=",), (label[0], each)) if label else each
+        for each, label in zip(arguments(), labels, strict=True)
+    )
+    made = nodes.Apply(span, call.head, tuple(passed), "(")
     body.append(nodes.Return(span, nodes.Collection(span, "(", (made, *arguments()))))
     return file.with_body(body), made
 
@@ -201,8 +219,17 @@ def typed_program(inference: Inference, request: Request, notices: list[Diagnost
         and (statement.span in lines or not statement.written)
     ]
     functions = [live.function for live in inference.live]
-    parts = (part for function in functions for part in tree.expressions(function.body))
+    parts = [part for function in functions for part in tree.expressions(function.body)]
+    reads_lines = any(tree.is_operation(part, "input") for part in parts)
     is_random = any(isinstance(part, tree.Operation) and part.form.draws for part in parts)
     return Program(
-        main, functions, main.comments, prints, is_random, inference.names_results, preamble, notices
+        main,
+        functions,
+        main.comments,
+        prints,
+        is_random,
+        inference.names_results,
+        preamble,
+        notices,
+        reads_lines,
     )

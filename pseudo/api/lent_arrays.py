@@ -117,9 +117,13 @@ class Lender:
         arrays = [level for place in places for level in levels(variant.kinds[place])]
         procedures = (function for function in program.functions if function is not program.main)
         unfit = used_otherwise(procedures, _takes_an_end, may_be_walked=False)
-        # Whatever a fresh native start would lose, such as a change to an input, a second start would repeat.
+        # A change to one of the file's inputs is among the obstacles, and a second start would repeat it.
         may_start_again = not (
-            variant.obstacle or variant.array_fields or program.prints or program.is_random
+            variant.obstacle
+            or variant.array_fields
+            or program.prints
+            or program.reads_lines
+            or program.is_random
         )
         self.may_lend = (
             may_start_again
