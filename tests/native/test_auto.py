@@ -169,6 +169,13 @@ def test_the_time_limit_stops_a_loop_that_only_seems_bounded_by_an_array():
         cases.run(program, engine="native", time_limit=0.1)
 
 
+def test_the_time_limit_stops_a_search_in_a_string():
+    """No line after the search looks at the clock, so only the search itself can stop the run."""
+    program = 's ← "a"\nfor i ← 1 to 19 do s ← s + s\npart ← s[1…50000] + "b"\nfound ← contains(s, part)'
+    with pytest.raises(pseudo.PseudoError, match=r"case\.pseudo:4:.*time limit"):
+        cases.run(program, engine="native", time_limit=0.1)
+
+
 def test_a_python_function_is_not_called_again_by_a_move(impatient):
     script, calls = pseudo.Script(cases.source("parameter f\nfor i ← 1 to 9000 do x ← f(i)")), []
     script.run({"f": calls.append})

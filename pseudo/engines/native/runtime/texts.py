@@ -46,6 +46,7 @@ def text_order(a: Any, b: Any) -> int:
 
 @apart
 def _difference(a: Any, b: Any) -> int:
+    runs.poll()  # One search may compare long strings at millions of places.
     for position in range(min(len(a), len(b))):
         if a.data[position] != b.data[position]:
             return a.data[position] - b.data[position]
