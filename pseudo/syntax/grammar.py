@@ -80,11 +80,6 @@ def _build_tables() -> Tables:
     return Tables(actions, rules, table.start_states, table.end_states)
 
 
-# CPython maps and unmaps memory at every call that crosses the end of a chunk of its stack, which can double
-# the time that Lark takes. A frame this large starts a new chunk, with room for all of its calls.
-_build_tables.__code__ = _build_tables.__code__.replace(co_stacksize=20_000)
-
-
 @cache
 def load_tables() -> Tables:
     folder = folders.cache_folder()
