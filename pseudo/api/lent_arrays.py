@@ -117,8 +117,9 @@ class Lender:
         arrays = [level for place in places for level in levels(variant.kinds[place])]
         procedures = (function for function in program.functions if function is not program.main)
         unfit = used_otherwise(procedures, _takes_an_end, may_be_walked=False)
+        # A change to one of the file's inputs is among the obstacles, and a second start would repeat it.
         may_start_again = not (
-            variant.is_open
+            variant.obstacle
             or variant.array_fields
             or program.prints
             or program.reads_lines
