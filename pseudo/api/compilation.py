@@ -28,7 +28,9 @@ from pseudo.lowering.table_keys import declares_hidden_tables
 
 if TYPE_CHECKING:
     from pseudo.api.outlining import Outliner
+    from pseudo.engines.counting import CountingEngine
     from pseudo.engines.native.engine import NativeEngine
+    from pseudo.engines.tally import Tally
 
 
 class Summary(NamedTuple):
@@ -124,6 +126,13 @@ class Compilation:
             return MeteredEngine(self.program, self._entry)
 
     @cached_property
+    def counting(self) -> CountingEngine:
+        from pseudo.engines.counting import CountingEngine
+
+        with deep_recursion():
+            return CountingEngine(self.program, is_call=bool(self.request.call))
+
+    @cached_property
     def depends_on_engine(self) -> bool:
         return self.repeats and may_round_differently(self.program)
 
@@ -199,6 +208,9 @@ class Compilation:
         self, values: Sequence[Any], settings: Settings, interrupter: Interrupter | None = None
     ) -> dict[str, Any]:
         return self.runner(is_metered=False).run(self.arguments(values), settings, interrupter)
+
+    def run_counting(self, values: Sequence[Any], settings: Settings, tally: Tally) -> dict[str, Any]:
+        return self.counting.count(self.arguments(values), settings, tally)
 
 
 def _may_be_code(sketch: Sketch) -> bool:

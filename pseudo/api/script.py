@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from typing import Any, Literal, SupportsIndex
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 from pseudo.analysis.files import File, Loader, locate
 from pseudo.analysis.pipeline import Request, analyse
@@ -32,6 +32,9 @@ from pseudo.syntax import nodes
 from pseudo.syntax.gc_pause import collection_paused
 from pseudo.syntax.names import fold, plain
 from pseudo.syntax.parser import parse_expression
+
+if TYPE_CHECKING:
+    from pseudo.engines.tally import Tally
 
 Engine = Literal["auto", "python", "native"]
 ENGINES = ("auto", "python", "native")
@@ -143,8 +146,12 @@ class Script:
         output: Callable[[str], None] = write_line,
         progress: Callable[[float, float], None] | None = None,
         input_lines: InputLines = None,
+        tally: Tally | None = None,
     ) -> Result:
-        """With `call`, such as "Sort([3, 1])", the results are its `result` and its arguments as they end."""
+        """With `call`, such as "Sort([3, 1])", the results are its `result` and its arguments as they end.
+
+        A run with a `tally` counts its operations there, and so is on the Python engine.
+        """
         check_engine(engine)
         settings = Settings(
             choose_seed(seed), output, progress, time_limit, wants_arrays=True, ask=asking(input_lines)
@@ -160,7 +167,11 @@ class Script:
         for host in hosts:
             host.begin_run(settings.seed)
         with in_whole_lines(output) as gathering:
-            results, used = run_on(engine, compilation, data, settings._replace(output=gathering))
+            settings = settings._replace(output=gathering)
+            if tally:
+                results, used = compilation.run_counting(data, settings, tally), "python"
+            else:
+                results, used = run_on(engine, compilation, data, settings)
         if compilation.stages.is_cached:
             self.store_parsed_files()
         kinds = summary.result_kinds

@@ -31,6 +31,7 @@ COMMANDS = {
     "figure": ("help.figure", "pseudo figure 12.6 -o figure.png"),
     "learn": ("help.learn", "pseudo learn --lang zh"),
     "trace": ("help.trace", "pseudo trace euclid --format markdown"),
+    "cost": ("cost.help", "pseudo cost insertion_sort numbers=random"),
     "step": ("help.step", "pseudo step insertion_sort"),
     "repl": ("help.repl", "pseudo repl"),
     "render": ("help.render", "pseudo render td_lambda --to latex -o box.tex"),

@@ -23,11 +23,11 @@ _CALL_OF_NUMPY = 40
 _CALL_OF_THE_METER = 8
 _PAYMENT = 3
 # The time of each of these grows with the length of a collection that it is given.
-_WALKS = (
+WALKS = (
     *("copy", "keys", "values", "sorted", "sort", "reversed", "reverse", "shuffle", "concat", "rest"),
     *("sum", "mean", "std", "min", "max", "argmin", "argmax", "softmax", "sample", "∪", "∩", "⊆", "-"),
 )
-_SEARCHES = ("∈", "contains", "remove")
+SEARCHES = ("∈", "contains", "remove")
 
 _SPEND = Form("a: integer", NEVER, "probe.spend(a)", effect=True, gives_value=False, name="spend")
 _TURN = Form("a: integer", NEVER, "probe.turn(a)", effect=True, gives_value=False, name="turn")
@@ -106,8 +106,8 @@ def _walked_collections(part: tree.Expression) -> Iterator[tree.Read]:
             and isinstance(operand.kind, Container)
             and not is_ndarray(operand.kind)
         ):
-            if tree.is_operation(part, *_WALKS) or (
-                tree.is_operation(part, *_SEARCHES) and is_array(operand.kind)
+            if tree.is_operation(part, *WALKS) or (
+                tree.is_operation(part, *SEARCHES) and is_array(operand.kind)
             ):
                 yield operand
 
