@@ -248,6 +248,7 @@ def _call_builtin(
     cx: Context, node: nodes.Apply, key: str, arguments: Sequence[nodes.Expression], needs_value: bool
 ) -> tree.Expression:
     span, builtin = node.span, BUILTINS[key]
+    cx.builtin_uses[span] = key
     if builtin.fill is not None:
         return _call_filler(cx, span, builtin, arguments)
     if builtin.names[0] in ("floor", "ceil") and len(arguments) == 1:

@@ -58,6 +58,7 @@ def name_as_value(cx: Context, name: nodes.Name) -> tree.Expression:
     if key in CONSTANTS:
         return literal(span, math.pi)
     if key in BUILTINS and (kind := cx.inference.builtin_as_procedure(key)):
+        cx.builtin_uses[span] = key
         return tree.ProcedureValue(span, kind, [])
     return cx.report(unknown_name(name, cx.scope, cx.module), span)
 

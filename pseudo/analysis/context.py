@@ -35,6 +35,7 @@ class Context(TreeBuilder):
         self.text_firsts: dict[Binding, int] = {}
         self.factors: dict[nodes.Expression, list[tree.Expression]] = {}  # Of each `α(x)` that is a product.
         self.pins: tree.Block | None = None  # What must come before the assignment being made, if any is.
+        self.builtin_uses: dict[Span, str] = {}  # The name of each built-in, where a line names it.
         self.end_words: dict[Span, str] = {}  # The word of each call such as `Peek(Q)` or `Enqueue(Q, x)`.
         self.is_early_form = False  # Its callers pass integers in arrays that are stored as reals.
         self.argument_kinds: list[Kind] = []

@@ -220,4 +220,5 @@ def typed_program(inference: Inference, request: Request, notices: list[Diagnost
         preamble,
         notices,
         reads_lines,
+        [(name, span) for live in inference.live for span, name in live.builtin_uses.items()],
     )

@@ -28,6 +28,7 @@ from pseudo.engines.numbered_lists import first_index_of
 from pseudo.lowering.names import snake_case
 from pseudo.lowering.table_keys import KeyPlaces, key_places
 from pseudo.runtime.display import with_keys, written
+from pseudo.source import Span
 from pseudo.syntax.names import fold, plain
 
 HANDING_BACK = words("run.handing-back")
@@ -90,6 +91,7 @@ class Result(Mapping[str, Any]):
         self.is_random = False
         self.declares_hidden_tables = False  # If so, a table shows its keys even where its kind is not known.
         self.notices: list[Diagnostic] = []  # The warnings and notes.
+        self.builtin_uses: list[tuple[str, Span]] = []  # Only a run with a tally lists them.
 
     def __getitem__(self, name: str) -> Any:
         converter, kind = Converter(self.dense_tables), self.kinds[key := self._key(name)]

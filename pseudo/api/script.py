@@ -193,6 +193,7 @@ class Script:
         result.notices = list(summary.notices)
         result.declares_hidden_tables = summary.declares_hidden_tables
         result.is_random = bool(hosts) or summary.is_random
+        result.builtin_uses = compilation.program.builtin_uses if tally else []
         return result
 
     def store_parsed_files(self) -> None:

@@ -30,6 +30,7 @@ COMMANDS = {
     ),
     "figure": ("help.figure", "pseudo figure 12.6 -o figure.png"),
     "learn": ("help.learn", "pseudo learn --lang zh"),
+    "grade": ("grading.help", "pseudo grade euclid.toml submissions --csv marks.csv"),
     "trace": ("help.trace", "pseudo trace euclid --format markdown"),
     "cost": ("cost.help", "pseudo cost insertion_sort numbers=random"),
     "step": ("help.step", "pseudo step insertion_sort"),

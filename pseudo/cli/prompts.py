@@ -1,6 +1,7 @@
-"""Gives line editing for the REPL and the stepper: history, highlighting, blocks and `\\alpha`-Tab."""
+"""Edits lines for the REPL, the stepper and the course: history, highlighting, blocks and `\\alpha`-Tab."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 
 from prompt_toolkit import PromptSession
@@ -86,10 +87,10 @@ def command_prompt(prompt: str, commands: list[str]) -> Callable[[], str]:
     return lambda: editor.prompt(prompt)
 
 
-class SnippetPrompt:
+class BlockPrompt(ABC):
     """Indents each line of a block, unless the user types the indentation."""
 
-    def __init__(self, workspace: Callable[[], Workspace]) -> None:
+    def __init__(self, workspace: Callable[[], Workspace], history: History) -> None:
         self.workspace = workspace
         self._offered: Document | None = None  # The text as it stood after the last automatic indent.
         keys = KeyBindings()
@@ -97,13 +98,15 @@ class SnippetPrompt:
         keys.add("enter", filter=completion_is_selected)(self._take_completion)
         keys.add(" ")(self._space)
         keys.add("backspace")(self._backspace)
-        folder = cache_folder()
-        history = FileHistory(folder / "repl-history") if folder else InMemoryHistory()
-        self._editor = _editor(self._words, keys, history)
+        self.editor = _editor(self._words, keys, history)
 
-    def read(self) -> str:
+    @abstractmethod
+    def is_finished(self, text: str) -> bool:
+        """Says whether Enter at the end of this text hands it in."""
+
+    def ask(self, prompt: str, continuation: str, start: str = "") -> str:
         self._offered = None
-        return self._editor.prompt(">>> ", multiline=True, prompt_continuation="... ")
+        return self.editor.prompt(prompt, multiline=True, prompt_continuation=continuation, default=start)
 
     def _words(self) -> list[str]:
         workspace = self.workspace()
@@ -117,11 +120,11 @@ class SnippetPrompt:
         buffer, knows = event.current_buffer, self.workspace().knows
         if not buffer.document.text_after_cursor.strip():
             self._realign(buffer)
-            if buffer.text.startswith(":") or is_complete(buffer.text, knows):
+            if self.is_finished(buffer.text):
                 buffer.document = Document(buffer.text.rstrip())
                 buffer.validate_and_handle()
                 return
-        elif "\n" not in buffer.text and is_complete(buffer.text, knows):
+        elif "\n" not in buffer.text and self.is_finished(buffer.text):
             buffer.validate_and_handle()
             return
         buffer.insert_text("\n" + next_indent(buffer.document.current_line_before_cursor, knows))
@@ -147,3 +150,15 @@ class SnippetPrompt:
         is_margin = bool(before) and not before.strip(" ")
         event.current_buffer.delete_before_cursor((len(before) - 1) % len(INDENT) + 1 if is_margin else 1)
         self._offered = None if is_margin else self._offered
+
+
+class SnippetPrompt(BlockPrompt):
+    def __init__(self, workspace: Callable[[], Workspace]) -> None:
+        folder = cache_folder()
+        super().__init__(workspace, FileHistory(folder / "repl-history") if folder else InMemoryHistory())
+
+    def is_finished(self, text: str) -> bool:
+        return text.startswith(":") or is_complete(text, self.workspace().knows)
+
+    def read(self) -> str:
+        return self.ask(">>> ", "... ")

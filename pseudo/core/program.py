@@ -68,3 +68,4 @@ class Program:
     preamble: list[Statement]  # Those of main's statements that give shared variables their first values.
     notices: list[Diagnostic]  # Its warnings and notes.
     reads_lines: bool = False
+    builtin_uses: list[tuple[str, Span]] = field(default_factory=list)  # In the lines that can run.

@@ -3,6 +3,7 @@
 import ast
 import dis
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain
 from types import FrameType, TracebackType
 from typing import Any
@@ -16,12 +17,14 @@ from pseudo.engines.running import Settings, TimeIsUp
 from pseudo.lowering import python
 from pseudo.lowering.linking import Linker, Site
 from pseudo.source import Span
+from pseudo.syntax.gc_pause import collection_paused
 from pseudo.syntax.names import is_private
 
 _AGAIN = "<value>"
 _MAIN_PROGRAM = words("run.main-program")
 
 
+@collection_paused()
 def explain(error: BaseException, linker: Linker, filename: str, settings: Settings) -> BaseException | None:
     """Returns the exception to raise in place of `error`, or None if it did not come from the program."""
     if isinstance(error, TimeIsUp) and isinstance(error.__context__, RecursionError):
@@ -35,9 +38,10 @@ def explain(error: BaseException, linker: Linker, filename: str, settings: Setti
         return None
     calls: list[list[Call]] = []
     inside_expression = False
+    calls_at = cache(lambda line: _calls_at(linker.sites[line]))  # An endless recursion repeats a few lines.
     for frame, line in reversed(visits):
         if not inside_expression:
-            calls.append(_calls_at(linker.sites[line]))
+            calls.append(calls_at(line))
         # A comprehension is no call of the program's.
         inside_expression = frame.f_code.co_name.startswith("<")
     if isinstance(error, TimeIsUp | KeyboardInterrupt):

@@ -12,8 +12,8 @@ from pseudo.catalogue.languages import speaking
 from pseudo.cli.main import main
 from pseudo.source import Source
 from pseudo.teaching.course import trials
-from pseudo.teaching.course.lesson import lessons
-from pseudo.teaching.course.pages import Pages
+from pseudo.teaching.course.lesson_files import lessons
+from pseudo.teaching.course.pages import Pages, screens
 from pseudo.teaching.course.progress import Progress
 from pseudo.teaching.course.tutorial import FILES, tutorial
 from pseudo.teaching.course.verdicts import check
@@ -74,16 +74,18 @@ def test_an_answer_can_be_typed_in_ascii(lesson):
 
 
 @each_lesson
-def test_the_example_runs_and_the_page_fits_80_columns(lesson):
-    behaviour = trials.run_example(lesson.example)
+def test_the_example_runs_and_comes_first_on_a_page_that_fits_80_by_24(lesson):
+    behaviour = trials.run_example(lesson.example, lesson.example_typed)
     assert behaviour.lines and not behaviour.fault
     for language in LANGUAGES:
         with speaking(language):
-            lines = list(Pages(79).lesson(lesson))
+            sections = Pages(lessons(), 79).lesson(lesson)
+        assert max(map(len, sections)) <= 21, "it would be split between two screens"
+        lines = [line for screen in screens(sections, 21) for line in screen]
         assert max(line.cell_len for line in lines) <= 79
         shown = re.sub(r"\s", "", "".join(line.plain for line in lines))
         for rule in lesson.wordings[language].rules:
-            assert re.sub(r"[\s`]", "", rule) in shown
+            assert re.sub(r"[\s`]", "", rule) in shown.partition(re.sub(r"\s", "", lesson.example))[2]
 
 
 def test_the_chinese_is_complete():
@@ -115,6 +117,10 @@ def test_a_mistake_is_known_by_its_behaviour_not_its_text():
         ("statements", "area ← width * height", "use `print`"),
         ("for", "print n(n + 1)(2n + 1) / 6", "use `for`"),
         ("procedures", "function Other(a, b)\n    return 3", "function Euclid(a, b)"),
+        ("procedures", "function Euclid(a, b)\n    return gcd(a, b)", "bars the built-in `gcd`"),
+        ("procedures", "function Euclid(a, b)\n    f ← gcd\n    return f(a, b)", "line 2"),
+        ("arrays", "procedure Reverse(A)\n    A.reverse()", "bars the built-in `reverse`"),
+        ("phrases", "print min(max(volume, 0), 10)", "use `phrase`"),
         ("formulas", "function Move(v, G, α)\n    print v + α(G − v)", "`return`"),
     ],
 )
@@ -136,13 +142,16 @@ def test_an_unrelated_fault_gets_no_typical_hint():
 def test_other_right_answers_pass():
     assert judged("formulas", "Move(old, target, rate) ≐ (1 − rate) · old + rate · target").passed
     assert judged("inputs", LESSON["inputs"].solution.replace("balance", "Balance")).passed
-    with_extras = LESSON["td-zero"].given + LESSON["td-zero"].solution + "print TD-Zero(zeros(5), 1, 1, 1)"
+    own_gcd = "gcd(a, b) ≐ if b = 0 then a else gcd(b, a mod b)\nEuclid(a, b) ≐ gcd(a, b)"
+    assert judged("procedures", own_gcd).passed
+    with_extras = (
+        LESSON["td-zero"].given_text + "\n" + LESSON["td-zero"].solution + "print TD-Zero(zeros(5), 1, 1, 1)"
+    )
     assert judged("td-zero", with_extras).passed
 
 
-def test_endless_answers_are_stopped(monkeypatch):
+def test_endless_answers_are_stopped():
     assert judged("for", "for i ← 1, 2, 3, …\n    print i").got.endless
-    monkeypatch.setattr(trials, "TIME_LIMIT", 0.4)
     for lesson in lessons():
         for mistake in (each for each in lesson.mistakes if each.endless):
             verdict = check(lesson, Source(mistake.answer))
@@ -228,7 +237,7 @@ def test_a_home_that_cannot_be_written_does_not_stop_the_course(learn, home):
     home.write_text("a file is in the way")
     shown = learn(typed=f"{FIRST_ANSWER}\nskip\n")
     assert (
-        shown.count("cannot be saved") == 1 and "Lesson 3 of" in shown and "1 of 18 lessons passed" in shown
+        shown.count("cannot be saved") == 1 and "Lesson 3 of" in shown and "1 of 21 lessons passed" in shown
     )
 
 
@@ -239,17 +248,20 @@ def test_a_lesson_in_a_real_terminal(home):
     environment = {**os.environ, "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
     words = ["-m", "pseudo", "learn", "14"]
     with pexpect.spawn(sys.executable, words, env=environment, encoding="utf-8", timeout=60) as child:
+        child.expect("Lesson 14 of.*Press Enter for more")
+        assert "Exercise" not in child.after and (child.before + child.after).count("\n") < 24
+        child.send("\r")
         child.expect("Type your answer.*>")
-        child.send("function Move(v, G, \\alpha\t)\r\treturn α(G - v)\r\r")
+        child.send("function Move(v, G, \\alpha\t)\rreturn α(G - v)\r\r")
         child.expect("That is only the step.*>")
         child.send("hint\r")
         child.expect("The distance to the target.*>")
-        child.send("function Move(v, G, \\alpha)\r\treturn v + \\alpha(G - v)\r\r")
+        child.send("function Move(v, G, \\alpha)\rif G = v\rreturn v\relse\rreturn v + \\alpha(G - v)\r\r")
         child.expect("Correct.*Press")
         child.send("\r")
-        child.expect("Lesson 15 of.*Type your answer.*>")
+        child.expect("Lesson 15 of.*Press Enter for more")
         child.sendeof()
-        child.expect("1 of 18 lessons passed")
+        child.expect("1 of 21 lessons passed")
         child.expect(pexpect.EOF)
     assert child.exitstatus == 0
     assert saved(home / "progress.json") == {"formulas": "passed"}

@@ -1,12 +1,9 @@
 """Takes what a learner enters: a command on a line of its own, or an answer that ends at an empty line."""
 
-import re
 from collections.abc import Iterable
 from typing import Protocol
 
-from pseudo.syntax.keywords import BACKSLASH_SYMBOLS, COMMENT_MARKS
-from pseudo.syntax.names import plain
-from pseudo.teaching.highlighting import PseudoLexer
+from pseudo.syntax.keywords import COMMENT_MARKS
 
 _COMMANDS = {
     "hint": "hint 提示",
@@ -60,60 +57,3 @@ class PipedReader:
 
     def remember(self, text: str) -> None:
         pass
-
-
-class TerminalReader:
-    def __init__(self, keys_help: str, styled: bool) -> None:
-        from prompt_toolkit import PromptSession
-        from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-        from prompt_toolkit.lexers import PygmentsLexer
-
-        keys = KeyBindings()
-
-        @keys.add("enter")
-        def submit_or_continue(event: KeyPressEvent) -> None:
-            buffer, document = event.current_buffer, event.current_buffer.document
-            if command(buffer.text) or (document.on_last_line and not document.current_line.strip()):
-                buffer.text = buffer.text.rstrip()
-                buffer.validate_and_handle()
-            else:
-                buffer.newline(copy_margin=False)
-
-        @keys.add("tab")
-        def complete_or_indent(event: KeyPressEvent) -> None:
-            buffer = event.current_buffer
-            if typed := re.search(
-                r"\\(?:\w+\{\\?\w+\}|([A-Za-z]+))$", buffer.document.current_line_before_cursor
-            ):
-                buffer.delete_before_cursor(len(typed[0]))
-                buffer.insert_text(BACKSLASH_SYMBOLS.get(typed[1]) or plain(typed[0]))
-            else:
-                buffer.insert_text("    ")
-
-        self.editor: PromptSession[str] = PromptSession(
-            "  > ",
-            multiline=True,
-            prompt_continuation="  . ",
-            key_bindings=keys,
-            lexer=PygmentsLexer(PseudoLexer) if styled else None,
-            bottom_toolbar=keys_help,
-        )
-
-    def read(self, start: str = "") -> str:
-        while True:
-            try:
-                if (answer := self.editor.prompt(default=start)).strip():
-                    return answer
-            except KeyboardInterrupt:
-                if not self.editor.default_buffer.text:
-                    raise EOFError from None
-            start = ""
-
-    def pause(self, message: str) -> str:
-        from prompt_toolkit import prompt
-
-        return prompt(message)
-
-    def remember(self, text: str) -> None:
-        if text:
-            self.editor.history.append_string(text.rstrip())

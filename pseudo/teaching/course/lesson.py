@@ -1,15 +1,24 @@
-"""Reads the lessons, which are data so that adding or translating one takes no code."""
+"""A lesson is data, so adding or translating one takes no code. A teacher's exercise is a lesson too."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pseudo.catalogue import LANGUAGES, current_language
+from pseudo.catalogue import current_language
+from pseudo.syntax import nodes
 
-_FOLDER = Path(__file__).parent
+# A task may ask for these by name.
+CONSTRUCTS: dict[str, tuple[type[nodes.Node], ...]] = {
+    "print": (nodes.Print,),
+    "if": (nodes.If, nodes.Conditional),
+    "for": (nodes.For, nodes.ForEach),
+    "while": (nodes.While,),
+    "repeat": (nodes.Repeat,),
+    "parameter": (nodes.Parameter,),
+    "return": (nodes.Return,),
+    "Σ": (nodes.BigOperator,),
+    "phrase": (nodes.Worded, nodes.WordedValue),
+}
 
 
 class Wording(NamedTuple):
@@ -24,8 +33,16 @@ class Wording(NamedTuple):
 class Trial(NamedTuple):
     """A trial is one run of an answer: of its main program on `inputs`, or of a `call`."""
 
-    inputs: Mapping[str, str]
+    inputs: Mapping[str, str] = {}
     call: str | None = None
+    typed: Sequence[str] = ()  # The lines that `input` reads.
+    expected: Sequence[str] = ()  # Any one of these is right. With none, the model answer decides.
+    most: Mapping[str, float] = {}  # Its bounds and limits, by name.
+
+    def description(self) -> list[str]:
+        """Gives the call, the inputs and the typed lines."""
+        inputs = ", ".join(f"{name} = {value}" for name, value in self.inputs.items())
+        return [*filter(None, (self.call, inputs)), *self.typed]
 
 
 class Mistake(NamedTuple):
@@ -36,42 +53,29 @@ class Mistake(NamedTuple):
     endless: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lesson:
     number: int
     key: str  # Progress is stored by key, so lessons can be added and renumbered.
+    name: str
     wordings: Mapping[str, Wording]
-    example: str
-    solution: str
     trials: Sequence[Trial]
-    mistakes: Sequence[Mistake]
-    given: str = ""  # Procedures that are added to the answer.
+    mistakes: Sequence[Mistake] = ()
+    example: str = ""
+    example_typed: Sequence[str] = ()  # The lines that the example reads.
+    solution: str = ""
+    given: Mapping[str, str] = field(default_factory=dict)  # Procedures that are added to the answer.
     starter: str = ""  # A listing to repair.
     needs: Sequence[str] = ()  # Constructs that the task asks for.
+    barred: Sequence[str] = ()  # Built-ins that would do the task for the learner.
+    may_use: Sequence[str] = ()  # The shipped programs that an answer may `use`.
     in_place: bool = False  # What counts is the call's first argument as it ends, not the value returned.
+    ignore_case: bool = False
 
     @property
     def wording(self) -> Wording:
         return self.wordings[current_language()]
 
-
-@cache
-def lessons() -> tuple[Lesson, ...]:
-    paths = sorted((_FOLDER / "lessons").glob("*.toml"))
-    return tuple(_lesson(number, path) for number, path in enumerate(paths, 1))
-
-
-def _lesson(number: int, path: Path) -> Lesson:
-    data = tomllib.loads(path.read_text(encoding="utf-8"))
-    wordings = {language: Wording(**data.pop(language)) for language in LANGUAGES}
-    trials = [Trial(inputs) for inputs in data.pop("inputs", [])]
-    trials += [Trial({}, call) for call in data.pop("calls", [])]
-    mistakes = [
-        Mistake(
-            data["solution"].replace(*mistake["edit"]),
-            {language: mistake[language] for language in LANGUAGES},
-            mistake.get("endless", False),
-        )
-        for mistake in data.pop("mistakes")
-    ]
-    return Lesson(number, path.stem.partition("-")[2], wordings, trials=trials, mistakes=mistakes, **data)
+    @property
+    def given_text(self) -> str:
+        return "\n\n".join(self.given.values())

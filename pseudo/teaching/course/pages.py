@@ -1,7 +1,7 @@
 """Lays out lessons, verdicts and the list of lessons for a terminal."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from pygments.token import Comment, Keyword, Number, Operator, String
 from rich.cells import cell_len, set_cell_size
@@ -9,7 +9,7 @@ from rich.text import Text
 
 from pseudo.catalogue import Words, words
 from pseudo.diagnostics import Diagnostic, Wording, printable
-from pseudo.teaching.course.lesson import Lesson, lessons
+from pseudo.teaching.course.lesson import Lesson
 from pseudo.teaching.course.progress import Progress
 from pseudo.teaching.course.trials import Behaviour, run_example
 from pseudo.teaching.course.verdicts import Verdict
@@ -17,7 +17,9 @@ from pseudo.teaching.fault_layout import fitted_message
 from pseudo.teaching.highlighting import PseudoLexer
 from pseudo.teaching.line_breaks import wrap
 
-MOST_SHOWN_LINES = 12
+Section = list[Text]  # These lines belong on one screen.
+
+MOST_SHOWN_LINES = 8
 MOST_SHOWN_WIDTH = 300
 MARGIN = "    "
 _STYLES = {
@@ -40,17 +42,36 @@ def code(text: str) -> Iterator[Text]:
     return (Text(MARGIN) + line if line else line for line in listing.split())
 
 
+def screens(sections: Iterable[Section], height: int) -> list[list[Text]]:
+    """Fills screens of that many lines. Only a section that is longer than one is split."""
+    filled: list[list[Text]] = [[]]
+    for section in sections:
+        if filled[-1] and len(filled[-1]) + len(section) > height:
+            filled.append([])
+        for line in section:
+            if len(filled[-1]) == height:
+                filled.append([])
+            filled[-1].append(line)
+    return filled
+
+
 class Pages:
     """Each method gives the lines of one page."""
 
-    def __init__(self, width: int, spell: Callable[[str], str] = str) -> None:
+    def __init__(self, lessons: Sequence[Lesson], width: int, spell: Callable[[str], str] = str) -> None:
         """`spell` gives text as the console will show it."""
+        self.lessons = lessons
         self.spell = spell
         self.width = width
 
     def prose(self, text: Wording, lead: str = "", style: str = "") -> Iterator[Text]:
+        for paragraph in printable(str(text)).rstrip().split("\n"):
+            yield from self._paragraph(paragraph, lead, style)
+            lead = " " * len(lead)
+
+    def _paragraph(self, text: str, lead: str, style: str) -> Iterator[Text]:
         line = Text(lead, style)
-        for piece in _UNBROKEN.findall(self.spell(str(text))):
+        for piece in _UNBROKEN.findall(self.spell(text)):
             if line.cell_len + cell_len(piece.replace("`", "").rstrip()) > self.width and len(line) > len(
                 lead
             ):
@@ -61,22 +82,26 @@ class Pages:
                 line.append(part, "cyan" if place % 2 else "")
         yield line
 
-    def lesson(self, lesson: Lesson) -> Iterator[Text]:
+    def lesson(self, lesson: Lesson) -> list[Section]:
+        """The example comes first, since a rule is easier to follow once it has been seen at work."""
         wording = lesson.wording
-        title = str(words("course.heading", number=lesson.number, count=len(lessons()), title=wording.title))
-        yield from (Text(), Text(title, "bold"), Text("─" * self.width, "dim"))
-        for rule in wording.rules:
-            yield from self.prose(rule, "• ")
-        yield from self._titled(words("course.example"), code(lesson.example))
-        yield from self.output(run_example(lesson.example))
-        yield from self._titled(words("course.exercise"), self.prose(wording.task))
+        title = words("course.heading", number=lesson.number, count=len(self.lessons), title=wording.title)
+        sections = [[Text(), *self.prose(title, style="bold"), Text("─" * self.width, "dim")]]
+        if lesson.example:
+            sections[0] += [Text(str(words("course.example")), "bold"), *code(lesson.example)]
+            if typed := lesson.example_typed:
+                sections.append(
+                    [*self._titled(words("course.typed"), (Text(MARGIN + printable(each)) for each in typed))]
+                )
+            sections.append([*self.output(run_example(lesson.example, typed))])
+        if wording.rules:
+            sections.append([Text(), *(line for rule in wording.rules for line in self.prose(rule, "• "))])
+        exercise = [*self._titled(words("course.exercise"), self.prose(wording.task))]
         if lesson.starter:
-            yield from code(lesson.starter)
-            yield from self.prose(words("course.recall"))
+            exercise += [*code(lesson.starter), *self.prose(words("course.recall"))]
         if lesson.given:
-            yield from self.prose(words("course.given"))
-            yield from code(lesson.given)
-        yield Text()
+            exercise += [*self.prose(words("course.given")), *code(lesson.given_text)]
+        return [*sections, [*exercise, Text(), *self.prose(words("course.how"), style="dim")]]
 
     def output(self, behaviour: Behaviour) -> Iterator[Text]:
         yield from self._titled(
@@ -86,9 +111,13 @@ class Pages:
         yield from self._fault(behaviour)
 
     def hint(self, hint: Wording) -> Iterator[Text]:
-        return self.prose(words("course.hint", hint=hint), style="yellow")
+        return self.prose(
+            words("course.hint", hint=hint) if hint else words("course.no-hint"), style="yellow"
+        )
 
     def solution(self, lesson: Lesson) -> Iterator[Text]:
+        if not lesson.solution:
+            return self.prose(words("course.no-solution"))
         return self._titled(words("course.solution"), code(lesson.solution))
 
     def verdict(self, lesson: Lesson, verdict: Verdict) -> Iterator[Text]:
@@ -98,10 +127,8 @@ class Pages:
             return
         yield Text(str(words("course.wrong")), "bold red")
         if trial := verdict.trial:
-            inputs = ", ".join(f"{name} = {value}" for name, value in trial.inputs.items())
-            yield from self._labelled(
-                words("course.trial"), [trial.call or inputs or str(words("course.defaults"))]
-            )
+            given = trial.description() or [str(words("course.defaults"))]
+            yield from self._labelled(words("course.trial"), self._shortened(Behaviour(tuple(given))))
             yield from self._labelled(words("course.expected"), self._shortened(verdict.expected))
             if not verdict.got.fault:
                 yield from self._labelled(words("course.got"), self._shortened(verdict.got))
@@ -111,10 +138,10 @@ class Pages:
             yield from self.hint(verdict.hint)
 
     def contents(self, progress: Progress) -> Iterator[Text]:
-        titles = [lesson.wording.title for lesson in lessons()]
-        width, upcoming = max(map(cell_len, titles)), progress.upcoming(lessons())
+        titles = [printable(lesson.wording.title) for lesson in self.lessons]
+        width, upcoming = max(map(cell_len, titles)), progress.upcoming(self.lessons)
         yield Text(str(words("course.course")), "bold")
-        for lesson, title in zip(lessons(), titles, strict=True):
+        for lesson, title in zip(self.lessons, titles, strict=True):
             line = Text(f"{lesson.number:4}  {set_cell_size(title, width)}  ")
             if (state := progress.states.get(lesson.key)) in ("passed", "skipped"):
                 code, style = (
@@ -128,8 +155,8 @@ class Pages:
         yield self.tally(progress)
 
     def tally(self, progress: Progress) -> Text:
-        passed = sum(progress.states.get(lesson.key) == "passed" for lesson in lessons())
-        return Text(str(words("course.tally", passed=passed, count=len(lessons()))))
+        passed = sum(progress.states.get(lesson.key) == "passed" for lesson in self.lessons)
+        return Text(str(words("course.tally", passed=passed, count=len(self.lessons))))
 
     def _titled(self, title: Words, lines: Iterable[Text]) -> Iterator[Text]:
         yield from (Text(), Text(str(title), "bold"))

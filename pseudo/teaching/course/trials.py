@@ -1,36 +1,75 @@
-"""Runs a program for the course, and records how it behaves."""
+"""Runs a program for the course or the grader, within its limits, and records how it behaves."""
 
 import math
 import re
 import warnings
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from pseudo.analysis.rules import without_command_line
 from pseudo.api.inputs import Typed
 from pseudo.api.script import Script
-from pseudo.catalogue import Words
+from pseudo.catalogue import Words, words
 from pseudo.diagnostics import Diagnostic, PseudoError, PseudoWarning, did_you_mean, fault, nearest
-from pseudo.source import Source
+from pseudo.engines.console import Unended, takes_pieces
+from pseudo.engines.tally import Counts, Tally
+from pseudo.source import Source, Span
+from pseudo.syntax.names import fold
 from pseudo.teaching.course.lesson import Trial
 
-TIME_LIMIT = 2.0
-MOST_LINES = 1000
 SEED = 2
+CHARACTERS_A_LINE = 200
+# Printing takes about as long as this many other steps.
+_STEPS_TO_PRINT = 20
 _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)")
+# A real with this many characters has not been rounded for show.
+_UNROUNDED = 12
+
+Stop = Literal["endless", "memory", "output"]
+_STOPS: dict[str, Stop] = {
+    "cost.too-many-steps": "endless",
+    "run.time-limit": "endless",
+    "run.recursion-too-deep": "endless",
+    "run.out-of-memory": "memory",
+    "course.too-much-output": "output",
+}
+
+
+class Limits(NamedTuple):
+    """Steps and lines decide nearly every endless run, and alike on any machine. The others stand behind."""
+
+    steps: float = 2_000_000
+    lines: float = 10_000
+    seconds: float = 5
+    megabytes: float = 256
 
 
 class Behaviour(NamedTuple):
     lines: tuple[str, ...] = ()
     fault: Diagnostic | None = None
-    endless: bool = False
     notices: tuple[Diagnostic, ...] = ()
+    counts: Counts = Counts()
+    steps: int = 0
+    builtin_uses: Sequence[tuple[str, Span]] = ()
+    result_names: tuple[str, ...] = ()  # The last lines show the results that have these names.
 
-    def is_like(self, other: "Behaviour") -> bool:
+    @property
+    def stop(self) -> Stop | None:
+        """Says which limit ended the run, if any did."""
+        return _STOPS.get(self.fault.code) if self.fault else None
+
+    @property
+    def endless(self) -> bool:
+        return self.stop in ("endless", "output")
+
+    def is_like(self, other: "Behaviour", ignore_case: bool = False) -> bool:
         if self.fault and other.fault:
             return _gist(self.fault) == _gist(other.fault)
         if self.fault or other.fault:
             return False
-        return _agree("\n".join(self.lines), "\n".join(other.lines))
+        names = {*self.result_names, *other.result_names}
+        ours, theirs = (_comparable(each.lines, names) for each in (self, other))
+        return _agree(ours.casefold(), theirs.casefold()) if ignore_case else _agree(ours, theirs)
 
 
 def _gist(part: object) -> object:
@@ -42,12 +81,25 @@ def _gist(part: object) -> object:
     return re.findall(r"(?<!\w)-?\d+", part) if isinstance(part, str) else part
 
 
+def _comparable(lines: Sequence[str], result_names: set[str]) -> str:
+    """Drops what a reader cannot see, and the case of the results' names."""
+    keys = set(map(fold, result_names))
+    parts = (line.rstrip().partition(" = ") for line in lines)
+    return "\n".join(
+        (fold(name) if sign and fold(name) in keys else name) + sign + rest for name, sign, rest in parts
+    ).rstrip()
+
+
 def _agree(first: str, second: str) -> bool:
-    """Names ignore case, and numbers may differ by rounding, as sums may be done in another order."""
-    ours, theirs = _NUMBER.split(first.lower()), _NUMBER.split(second.lower())
-    return ours[::2] == theirs[::2] and all(
-        math.isclose(float(a), float(b), rel_tol=1e-10, abs_tol=1e-12)
-        for a, b in zip(ours[1::2], theirs[1::2], strict=True)
+    ours, theirs = _NUMBER.split(first), _NUMBER.split(second)
+    return ours[::2] == theirs[::2] and all(map(_is_same_number, ours[1::2], theirs[1::2]))
+
+
+def _is_same_number(first: str, second: str) -> bool:
+    """Reals may differ by rounding, as sums may be done in another order. But `2.5` is not `2.50`."""
+    is_unrounded = any("e" in each or ("." in each and len(each) >= _UNROUNDED) for each in (first, second))
+    return first == second or (
+        is_unrounded and math.isclose(float(first), float(second), rel_tol=1e-10, abs_tol=1e-12)
     )
 
 
@@ -61,59 +113,79 @@ def unread_inputs(script: Script, trial: Trial) -> list[str]:
     return [name for name in trial.inputs if not is_read(name)]
 
 
-def run_trial(script: Script, trial: Trial, in_place: bool = False) -> Behaviour:
+def run_trial(script: Script, trial: Trial, limits: Limits, in_place: bool = False) -> Behaviour:
     """Warnings and notes are kept for later, since the learner never sees most of the programs tried."""
+    tally = Tally(limits.steps)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", PseudoWarning)
-        behaviour = _run(script, trial, in_place)
+        behaviour = _run(script, trial, limits, tally, in_place)
     notices = (each.message.diagnostic for each in caught if isinstance(each.message, PseudoWarning))
-    return behaviour._replace(notices=tuple(notices))
+    return behaviour._replace(notices=tuple(notices), counts=tally.counts, steps=tally.steps)
 
 
-def _run(script: Script, trial: Trial, in_place: bool) -> Behaviour:
-    """A call is judged by its value alone, so a learner may print while working it out."""
-    lines: list[str] = []
-    flood = fault("course.too-much-output", most=MOST_LINES)
+class _Printout:
+    """Keeps what a run prints. A call is judged by its value alone, so what that prints is dropped."""
 
-    def collect(line: str) -> None:
-        if len(lines) >= MOST_LINES:
-            raise flood
-        if not trial.call:
-            lines.append(line)
+    def __init__(self, most_lines: float, tally: Tally, is_kept: bool) -> None:
+        self.most_lines = most_lines
+        self.tally = tally
+        self.is_kept = is_kept
+        self.pieces: list[str] = []
+        self.line_count = self.characters = 0
 
+    @takes_pieces
+    def write(self, text: str) -> None:
+        self.tally.steps += _STEPS_TO_PRINT + len(text) // CHARACTERS_A_LINE
+        if self.is_kept:
+            piece = text if type(text) is Unended else text + "\n"
+            self.line_count += piece.count("\n")
+            self.characters += len(piece)
+            if max(self.line_count, self.characters / CHARACTERS_A_LINE) > self.most_lines:
+                raise fault("course.too-much-output", most=int(self.most_lines))
+            self.pieces.append(piece)
+
+    def lines(self) -> tuple[str, ...]:
+        return tuple("".join(self.pieces).removesuffix("\n").split("\n")) if self.pieces else ()
+
+
+def _run(script: Script, trial: Trial, limits: Limits, tally: Tally, in_place: bool) -> Behaviour:
+    printout = _Printout(limits.lines, tally, is_kept=not trial.call)
     unread = unread_inputs(script, trial)
     inputs = {name: Typed(value) for name, value in trial.inputs.items() if name not in unread}
     try:
         result = script.run(
             inputs,
             seed=SEED,
-            engine="python",
             call=trial.call,
-            time_limit=TIME_LIMIT,
-            output=collect,
-            input_lines=(),
+            time_limit=limits.seconds if limits.seconds < math.inf else None,
+            output=printout.write,
+            input_lines=trial.typed,
+            tally=tally,
         )
+        names: tuple[str, ...] = ()
+        if trial.call:
+            wanted = [name for name in result if (name != "result") == in_place]
+            lines = tuple(result.text(name) for name in wanted[:1])
+        else:
+            names = tuple(result) if result.is_wanted else ()
+            lines = (*printout.lines(), *(f"{name} = {result.text(name)}" for name in names))
     except PseudoError as error:
-        first = _for_learner(error.diagnostics[0], trial)
-        return Behaviour(tuple(lines), first, error is flood or first.code == "run.time-limit")
-    if trial.call:
-        wanted = [name for name in result if (name != "result") == in_place]
-        return Behaviour(tuple(result.text(name) for name in wanted[:1]))
-    if result.is_wanted:
-        lines += [f"{name} = {result.text(name)}" for name in result]
-    return Behaviour(tuple(lines))
+        return Behaviour(printout.lines(), _for_learner(error.diagnostics[0], trial))
+    return Behaviour(lines, builtin_uses=result.builtin_uses, result_names=names)
 
 
 def _for_learner(problem: Diagnostic, trial: Trial) -> Diagnostic:
     """A learner has no command line, and the compiler knows nothing of the inputs that go unread."""
+    if problem.code == "cost.too-many-steps":
+        return problem.amended(fix=words("course.check-loops"))
     if problem.code != "names.no-value-or-input":
         return problem
     guess = nearest(str(problem.arguments["name"]), trial.inputs)
     return without_command_line(problem).amended(fix=did_you_mean(guess))
 
 
-def run_example(text: str) -> Behaviour:
+def run_example(text: str, typed: Sequence[str] = ()) -> Behaviour:
     try:
-        return run_trial(Script(Source(text, "example")), Trial({}))
+        return run_trial(Script(Source(text, "example")), Trial(typed=typed), Limits())
     except PseudoError as error:
         return Behaviour(fault=error.diagnostics[0])

@@ -1,26 +1,18 @@
-"""Judges an answer by running it beside the model answer, and picks the hint that fits."""
+"""Judges a learner's answer, and picks the hint that fits."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from pseudo.api.script import Script
 from pseudo.catalogue import current_language, words
 from pseudo.diagnostics import PseudoError, Wording
 from pseudo.source import Source
-from pseudo.syntax import nodes
-from pseudo.syntax.names import fold
-from pseudo.syntax.printer import print_header
 from pseudo.teaching.course.lesson import Lesson, Trial
-from pseudo.teaching.course.trials import Behaviour, run_trial, unread_inputs
+from pseudo.teaching.course.standard import Standard, contains, written_nodes
+from pseudo.teaching.course.trials import Behaviour, unread_inputs
 
-CONSTRUCTS: dict[str, tuple[type[nodes.Node], ...]] = {
-    "print": (nodes.Print,),
-    "for": (nodes.For, nodes.ForEach),
-    "repeat": (nodes.Repeat,),
-    "parameter": (nodes.Parameter,),
-    "return": (nodes.Return,),
-    "Σ": (nodes.BigOperator,),
-}
+standard_of = cache(Standard)
 
 
 class Verdict(NamedTuple):
@@ -34,28 +26,28 @@ class Verdict(NamedTuple):
 
 
 def check(lesson: Lesson, answer: Source) -> Verdict:
-    model = _script(lesson, Source(lesson.solution))
+    standard = standard_of(lesson)
     try:
-        script = _script(lesson, answer)
+        script = standard.script(answer)
     except PseudoError as error:
         return Verdict(False, got=Behaviour(fault=error.diagnostics[0]))
-    written = [node for node in _nodes(script) if node.span.start < len(answer.text)]
-    if lack := _lack(lesson, model, script, written):
-        return Verdict(False, lack)
-    behaviours = list(_behaviours(lesson, script))
-    for trial, got in zip(lesson.trials, behaviours, strict=False):
-        expected = run_trial(model, trial, lesson.in_place)
-        if expected.fault:
-            raise PseudoError(expected.fault)
-        if not got.is_like(expected):
-            hint: Wording = _typical_hint(lesson, behaviours)
-            if not hint and (unread := unread_inputs(script, trial)) and not got.fault:
-                hint = words("course.unread", name=unread[0])
-            if not hint and (word := _unquoted(got, expected)):
-                hint = words("course.unquoted", name=word)
-            if not hint and trial.call and not got.lines and not got.fault and _has(written, "print"):
-                hint = words("course.prints")
-            return Verdict(False, hint, trial, expected, got)
+    if lack := standard.lack(script, answer):
+        return Verdict(False, lack.reason)
+    behaviours = list(_behaviours(standard, script))
+    for place, (trial, got) in enumerate(zip(lesson.trials, behaviours, strict=False)):
+        if not (objection := standard.objection(script, answer, place, got)):
+            continue
+        if objection.status == "barred":
+            return Verdict(False, objection.reason)
+        expected = standard.expected[place][0]
+        hint: Wording = objection.reason or _typical_hint(standard, behaviours)
+        if not hint and (unread := unread_inputs(script, trial)) and not got.fault:
+            hint = words("course.unread", name=unread[0])
+        if not hint and (word := _unquoted(got, expected)):
+            hint = words("course.unquoted", name=word)
+        if not hint and trial.call and not (got.lines or got.fault):
+            hint = words("course.prints") if contains(written_nodes(script, answer), "print") else ""
+        return Verdict(False, hint, trial, expected, got)
     return Verdict(True, got=behaviours[0])
 
 
@@ -65,53 +57,19 @@ def _unquoted(got: Behaviour, expected: Behaviour) -> str:
     return word if word.isalpha() and word in expected.lines else ""
 
 
-def _script(lesson: Lesson, answer: Source) -> Script:
-    """The supplied procedures go last, so that line numbers hold. An answer may bring its own copies."""
-    names = {name for trial in lesson.trials for name in trial.inputs}
-    script = Script(answer, input_names=names)
-    missing = [
-        text
-        for text in lesson.given.split("\n\n")
-        if text and not script.procedure(Script(Source(text)).file.procedures[0].name.text)
-    ]
-    if not missing:
-        return script
-    return Script(Source("\n\n".join([answer.text, *missing]), answer.name, answer.path), input_names=names)
-
-
-def _nodes(script: Script) -> Iterator[nodes.Node]:
-    for statement in script.file.body:
-        yield from statement.walk()
-
-
-def _has(written: Sequence[nodes.Node], construct: str) -> bool:
-    return any(isinstance(node, CONSTRUCTS[construct]) for node in written)
-
-
-def _lack(lesson: Lesson, model: Script, script: Script, written: Sequence[nodes.Node]) -> Wording:
-    """Returns what the task asks for that the answer does not even contain."""
-    if all(isinstance(node, nodes.Comment) for node in written):
-        return words("course.empty")
-    if lesson.trials[0].call:
-        wanted = model.file.procedures[0]
-        if fold(wanted.name.text) not in (fold(each.name.text) for each in script.file.procedures):
-            return words("course.undefined", name=wanted.name.text, header=print_header(wanted))
-    return next((words("course.needs", name=name) for name in lesson.needs if not _has(written, name)), "")
-
-
-def _behaviours(lesson: Lesson, script: Script) -> Iterator[Behaviour]:
-    for trial in lesson.trials:
-        yield (behaviour := run_trial(script, trial, lesson.in_place))
+def _behaviours(standard: Standard, script: Script) -> Iterator[Behaviour]:
+    for place in range(len(standard.lesson.trials)):
+        yield (behaviour := standard.run(script, place))
         if behaviour.endless:
             return
 
 
-def _typical_hint(lesson: Lesson, behaviours: Sequence[Behaviour]) -> str:
-    for mistake in lesson.mistakes:
+def _typical_hint(standard: Standard, behaviours: Sequence[Behaviour]) -> str:
+    for mistake in standard.lesson.mistakes:
         if mistake.endless or behaviours[-1].endless:
             fits = mistake.endless and behaviours[-1].endless
         else:
-            typical = _behaviours(lesson, _script(lesson, Source(mistake.answer)))
+            typical = _behaviours(standard, standard.script(Source(mistake.answer)))
             fits = all(map(Behaviour.is_like, behaviours, typical))
         if fits:
             return mistake.hints[current_language()]

@@ -1,0 +1,1 @@
+"""`pseudo grade` marks a folder of answers to one exercise."""
