@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -12,6 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from pseudo.teaching.grading import processes
 from tests.teaching.a_class import EXERCISE, HEADER, KINDS, RIGHT, write_class
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs links, signals and any file name")
@@ -50,6 +52,20 @@ def test_a_class_is_marked_rightly_twice_alike_and_leaves_no_process(pseudo_main
     assert {each["student"]: (each["status"], each["passed"]) for each in records} == deserved
     assert first.stdout == second.stdout
     assert psutil.Process().children() == before
+
+
+def test_workers_that_start_afresh_as_on_windows_give_the_same_marks(grade, monkeypatch):
+    files = {kind: KINDS[kind][0] for kind in ("right", "barred")}
+    forked = grade(files)
+    monkeypatch.setattr(processes, "_PROCESSES", multiprocessing.get_context("spawn"))
+    assert grade(files) == forked
+
+
+def test_a_case_that_eats_memory_leaves_the_next_its_share(grade):
+    text = 'input n\nA ← []\nwhile n = 4\n    append(A, "x" * 1000000 + str(n))\n'
+    text += "B ← filled(n, 5000000)\nprint 2n"
+    results = grade({"ada": text}, exercise=DOUBLING + "most = { megabytes = 80 }")["ada"]["results"]
+    assert results == ["memory", "right" if sys.platform == "linux" else None]
 
 
 def test_the_first_failing_case_is_given(grade):
@@ -118,6 +134,8 @@ def test_files_as_people_save_them(grade):
         "twin.txt": "",
         "deep/week 1/Euclid.pseudo.txt": RIGHT,
         "deep/week 1/notes.pseudo": "print 1",
+        "pair/main.pseudo": "use aid\nEuclid(a, b) ≐ Mine(a, b)".encode("utf-16"),
+        "pair/aid.pseudo": RIGHT.replace("Euclid", "Mine").encode("utf-16"),
         "two/a.pseudo": RIGHT,
         "two/b.pseudo": RIGHT,
         "none/.DS_Store": b"\0",
@@ -125,7 +143,7 @@ def test_files_as_people_save_them(grade):
         "marks.csv": "",
     }
     assert statuses(grade(files)) == {
-        **dict.fromkeys(("notepad", "comment", "twin.pseudo", "deep"), "right"),
+        **dict.fromkeys(("notepad", "comment", "twin.pseudo", "deep", "pair"), "right"),
         **dict.fromkeys(("张三", "word.docx", "two"), "unmarked"),
         **dict.fromkeys(("twin.txt", "none"), "blank"),
     }

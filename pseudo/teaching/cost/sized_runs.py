@@ -54,6 +54,8 @@ class SizedRuns:
         self.call = Sized(call, script.parse_call(call)) if call else None
         self.seed = seed
         self.lines = lines
+        if self.call and SIZE in inputs:  # The call then means that input.
+            self.call.words = [word for word in self.call.words if word.text != SIZE]
         typed = filter(None, [self.call, *self.inputs.values()])
         self.words = {word.text for each in typed for word in each.words}
 

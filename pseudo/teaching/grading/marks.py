@@ -44,7 +44,7 @@ class Mark(NamedTuple):
 def outcomes(standard: Standard, submission: Submission, encoding: str) -> Iterator[Outcome]:
     """The caller must watch the time and the memory."""
     try:
-        answer = read(submission, standard.lesson.name, encoding)
+        answer, encoding = read(submission, standard.lesson.name, encoding)
     except PseudoError as error:
         problem = error.diagnostics[0]
         advice = words("grading.with-fix", cause=problem.title, advice=problem.fix) if problem.fix else None

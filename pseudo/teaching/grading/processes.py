@@ -105,7 +105,9 @@ def _usage(process: psutil.Process) -> tuple[float, int]:
 def _mark(standard: Standard, submission: Submission, encoding: str, pipe: Connection) -> None:
     """Sends None when it is ready, and then each outcome. With each goes its usage, unless it gives up."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Python itself complains there when memory runs out.
     _load_libraries()
+    gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     own = psutil.Process()
     _limit_by_the_system(standard, own)
@@ -114,6 +116,7 @@ def _mark(standard: Standard, submission: Submission, encoding: str, pipe: Conne
         pipe.send((None, _usage(own)))
         try:
             for outcome in outcomes(standard, submission, encoding):
+                gc.collect()  # The next case has all of its memory.
                 pipe.send((outcome, _usage(own)))
                 done += 1
             return

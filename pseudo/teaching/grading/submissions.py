@@ -28,6 +28,11 @@ class Submission(NamedTuple):
     path: Path  # A file, or the student's own folder.
 
 
+class Work(NamedTuple):
+    source: Source
+    encoding: str  # The student's other files are taken to be saved in the same way.
+
+
 def submissions(folder: Path, others: Collection[Path] = ()) -> list[Submission]:
     """Every entry of the folder is one student's, but for the `others`. Namesakes keep their endings."""
     skipped = set(map(os.path.abspath, others))
@@ -49,15 +54,15 @@ def _as_text(name: str) -> str:
     return os.fsencode(name).decode("utf-8", "backslashreplace")
 
 
-def read(submission: Submission, exercise: str, encoding: str) -> Source:
+def read(submission: Submission, exercise: str, encoding: str) -> Work:
     """A file among other students' gets no path, so its `use` can find none of theirs."""
     path = submission.path
     if path.is_symlink() or not path.is_dir():
         return _read_file(path, encoding)
     main = _main_file(path, exercise, encoding)
-    source = _read_file(main, encoding)
-    source.path = main
-    return source
+    work = _read_file(main, encoding)
+    work.source.path = main
+    return work
 
 
 def _main_file(folder: Path, exercise: str, encoding: str) -> Path:
@@ -83,7 +88,7 @@ def _main_file(folder: Path, exercise: str, encoding: str) -> Path:
 
 def _use_lines(path: Path, encoding: str) -> list[str]:
     try:
-        return _USE.findall(_read_file(path, encoding).text)
+        return _USE.findall(_read_file(path, encoding).source.text)
     except PseudoError:
         return []
 
@@ -92,7 +97,7 @@ def _stem(path: Path) -> str:
     return _ENDINGS.sub("", path.name).casefold()
 
 
-def _read_file(path: Path, encoding: str) -> Source:
+def _read_file(path: Path, encoding: str) -> Work:
     name = _as_text(path.name)
     if path.is_symlink() or not path.is_file():
         raise fault("grading.not-a-file", name=name)
@@ -103,10 +108,11 @@ def _read_file(path: Path, encoding: str) -> Source:
         raise fault("files.unreadable", name=name, reason=str(error.strerror)) from None
 
 
-def _decoded(data: bytes, name: str, encoding: str) -> Source:
+def _decoded(data: bytes, name: str, encoding: str) -> Work:
     """One class saves in many ways. Unicode shows itself, so `encoding` is only for the other files."""
+    unicode = json.detect_encoding(data)
     try:
-        return decode(data, name, json.detect_encoding(data))
+        return Work(decode(data, name, unicode), unicode)
     except PseudoError as error:
         if error.diagnostics[0].code == "files.too-large":
             raise
@@ -117,4 +123,4 @@ def _decoded(data: bytes, name: str, encoding: str) -> Source:
         is_token_subtype(kind, Comment) or "\ufffd" not in part
         for kind, part in PseudoLexer().get_tokens(text)
     )
-    return Source(text, name) if is_harmless else decode(data, name, encoding)
+    return Work(Source(text, name) if is_harmless else decode(data, name, encoding), encoding)
