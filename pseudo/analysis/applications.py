@@ -199,7 +199,7 @@ def _apply_value(
         return waiting
     if len(values) == len(given):
         if isinstance(kind, ProcedureKind) and node.bracket != "[":
-            return calls.invoke(cx, span, kind, head, values, needs_value)
+            return calls.invoke(cx, span, kind, head, node.arguments, needs_value)
         if isinstance(head, tree.Literal) and isinstance(node.head, nodes.Name) and len(values) == 1:
             if isinstance(argument := node.arguments[0], nodes.Name):
                 return cx.refuse(
@@ -239,9 +239,7 @@ def _call_by_name(cx: Context, node: nodes.Apply, name: nodes.Name, needs_value:
     callee = calls.procedure_named(cx, name)
     if not isinstance(callee.kind, ProcedureKind):
         return callee
-    return calls.invoke(
-        cx, node.span, callee.kind, callee, [cx.expression(a) for a in node.arguments], needs_value
-    )
+    return calls.invoke(cx, node.span, callee.kind, callee, node.arguments, needs_value)
 
 
 def _call_builtin(
@@ -258,6 +256,8 @@ def _call_builtin(
         return waiting
     if builtin is INPUT:
         return texts.next_line(cx, span, values)
+    if key == "int" and [type(value.kind) for value in values] == [TextKind]:
+        values = [cx.operate(span, "number", *values)]
     if key == "join":
         return texts.join(cx, span, values)
     if key == "add" and values and is_array(values[0].kind):

@@ -1,5 +1,6 @@
 """Builds the node for each of the grammar's statement rules. A header's node has an empty body as yet."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
 from pseudo.catalogue import words
@@ -9,6 +10,7 @@ from pseudo.syntax import keywords
 from pseudo.syntax import nodes as n
 from pseudo.syntax.expression_rules import ExpressionRules, Separated, separated
 from pseudo.syntax.faults import Unreadable
+from pseudo.syntax.names import private_name
 from pseudo.syntax.nouns import ORDERED
 from pseudo.syntax.tokens import Token
 
@@ -75,8 +77,13 @@ def _inputs(span: Span, word: Token, items: tuple[n.Expression, ...]) -> list[n.
 
 
 class StatementRules(ExpressionRules):
+    _private_count = 0
+
     def declared(self, span: Span, name: n.Name, *bounds: n.Expression) -> n.Declared:
         return n.Declared(span, name, bounds)
+
+    def with_default(self, span: Span, parameter: n.Declared, default: n.Expression) -> n.Declared:
+        return replace(parameter, default=default)
 
     def declareds(self, span: Span, *declared: n.Declared) -> tuple[n.Declared, ...]:
         return declared
@@ -93,14 +100,35 @@ class StatementRules(ExpressionRules):
     def define(self, span: Span, head: n.Expression, value: n.Expression) -> n.Statement:
         if not isinstance(head, n.Apply) or head.bracket != "(":
             return n.Assign(span, (_target(head),), value)
-        names = [part for part in (head.head, *head.arguments) if isinstance(part, n.Name)]
+        pairs = [n.setting(argument) or (argument, None) for argument in head.arguments]
+        names = [part for part in (head.head, *(name for name, _ in pairs)) if isinstance(part, n.Name)]
         if len(names) <= len(head.arguments):
             raise fault("syntax.not-a-signature", head.span)
-        formals = tuple(n.Declared(name.span, name) for name in names[1:])
+        formals = tuple(
+            n.Declared(name.span, name, default=pair[1]) for name, pair in zip(names[1:], pairs, strict=True)
+        )
         return n.Procedure(span, names[0], formals, (n.Return(value.span, value),), "≐", head.bar)
 
     def if_(self, span: Span, condition: n.Expression) -> n.If:
         return n.If(span, condition, (), ())
+
+    def case(self, span: Span, subject: n.Expression) -> n.If:
+        """The assembly makes the Case, once it has the arms."""
+        return n.If(span, subject, (), ())
+
+    def arm(self, span: Span, labels: tuple[n.Expression, ...]) -> n.Arm:
+        """Its condition is its labels, until the assembly knows what they are compared with."""
+        return n.Arm(span, n.Collection(span, "(", labels), (), ())
+
+    def counted(self, span: Span, count: n.Expression) -> n.Times:
+        return n.Times(
+            span, self.private(span, "turn"), n.Number(span, 1), count, n.Number(span, 1), False, ()
+        )
+
+    def private(self, span: Span, hint: str) -> n.Name:
+        """Makes a variable that no one can name. A phrase's own have numbers from 1, so these go down."""
+        self._private_count += 1
+        return n.Name(span, private_name(hint, -self._private_count))
 
     def while_(self, span: Span, condition: n.Expression) -> n.While:
         return n.While(span, condition, ())
@@ -227,6 +255,10 @@ class StatementRules(ExpressionRules):
                 return n.Print(span, items)
             case "error":
                 return n.Error(span, items)
+            case "assert" if items:
+                return n.Assert(span, items[0], (), (n.Error(span, items[1:]),))
+            case "assert":
+                raise Unreadable(Diagnostic("syntax.unused-value", span))
             case "input":
                 return _inputs(span, word, items)
         raise ValueError(f"no node is built for the command {word.text}")
