@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import get_args
 
 from pseudo.analysis.files import Loader, locate
 from pseudo.catalogue import words
@@ -10,6 +11,7 @@ from pseudo.cli.terminal import note
 from pseudo.engines.running import deep_recursion
 from pseudo.teaching.typesetting.html import to_html
 from pseudo.teaching.typesetting.latex import to_latex
+from pseudo.teaching.typesetting.numbering import Numbering
 
 MOST_LISTED = 20
 _TARGETS = {".tex": "latex", ".html": "html", ".htm": "html"}
@@ -20,6 +22,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--to", choices=("latex", "html"), help="help.render-to")
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="help.output")
     parser.add_argument("--fragment", action="store_true", help="help.render-fragment")
+    parser.add_argument(
+        "--numbering", choices=get_args(Numbering), default="through", help="help.render-numbering"
+    )
 
 
 def execute(arguments: argparse.Namespace) -> int:
@@ -31,9 +36,8 @@ def execute(arguments: argparse.Namespace) -> int:
     loader = Loader(arguments.encoding)
     with deep_recursion():
         file = loader.load(locate(arguments.file))
-    text, lost = (
-        to_latex(file, arguments.fragment) if target == "latex" else (to_html(file, arguments.fragment), [])
-    )
+    style = arguments.fragment, arguments.numbering
+    text, lost = to_latex(file, *style) if target == "latex" else (to_html(file, *style), [])
     options.write_output(arguments.output, text, file.source.path)
     if lost:
         shown = " ".join(lost[:MOST_LISTED]) + (" …" if len(lost) > MOST_LISTED else "")

@@ -173,3 +173,30 @@ def test_the_command(tmp_path, monkeypatch, capsys):
 def test_a_title_may_sit_on_the_first_procedure(pseudo_main, tmp_path, comment, title):
     (tmp_path / "half.pseudo").write_text(f"// {comment}\nfunction Half(n)\n    return n / 2\n")
     assert f"<title>{title}</title>" in pseudo_main("render", "half.pseudo", "--to", "html").stdout
+
+
+TWO_PROCEDURES = """\
+△ Not a line.
+
+procedure P(x)
+    △ A line of its own.
+    if x > 0
+        y ← 1
+    else
+        y ← 2
+        z ← 3
+P(1)
+function F(x)
+    return x
+P(F(2))
+"""
+
+
+def test_each_procedure_can_be_numbered_from_one(tmp_path):
+    (source := tmp_path / "p.pseudo").write_text(TWO_PROCEDURES, encoding="utf-8")
+    expected = ["", "1", "2", "3", "4", "5", "1", "", "1", "2"]
+    for name, pattern in [("p.html", r'data-line="(\d*)"'), ("p.tex", r"\\PseudoNumber\{(\d*)\}")]:
+        assert main(["render", str(source), "--numbering", "clrs", "-o", str(tmp_path / name)]) == 0
+        assert re.findall(pattern, (tmp_path / name).read_text(encoding="utf-8")) == expected
+    through = re.findall(r'data-line="(\d*)"', to_html(parsed(TWO_PROCEDURES)))
+    assert through == ["1", "", *map(str, range(2, 11))]

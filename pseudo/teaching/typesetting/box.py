@@ -12,6 +12,7 @@ from pseudo.syntax.printer import only_if, print_header, starts_line_of, starts_
 from pseudo.syntax.written_rows import whole_line
 from pseudo.teaching.typesetting.formulas import Formulas
 from pseudo.teaching.typesetting.markup import Box, BoxRow, Construct, Markup
+from pseudo.teaching.typesetting.numbering import Numbering, numbered
 from pseudo.teaching.typesetting.rows_as_written import rows_as_written
 
 # "Sarsa: learns action values" gives the title "Sarsa".
@@ -19,7 +20,7 @@ _NO_TITLES = "inputs?|outputs?|note|returns?|requires?|ensures?|(?:pre|post)(?:-
 _TITLED = re.compile(rf"(?!(?i:{_NO_TITLES})[:：])(.{{1,70}}?)(?:: |：)\s*(.+)")
 
 
-def make_box(file: File, markup: Markup) -> Box:
+def make_box(file: File, markup: Markup, numbering: Numbering) -> Box:
     """The opening comments give the title, and the opening `use` and `parameter` lines go above the code."""
     file = file.with_body(file.written)
     is_page = bool(file.phrases and file.phrases.reads_pages)
@@ -55,7 +56,8 @@ def make_box(file: File, markup: Markup) -> Box:
             )
         else:
             walk.block(body[len(opening) :], 0)
-    return Box(title, description, [name.text for each in uses for name in each.names], inputs, walk.rows)
+    used = [name.text for each in uses for name in each.names]
+    return Box(title, description, used, inputs, numbered(walk.rows, numbering))
 
 
 def _is_remark(statement: n.Statement) -> bool:

@@ -3,13 +3,13 @@
 import html
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import count
 from pathlib import Path
 
 from pseudo.analysis.files import File
 from pseudo.diagnostics import printable
 from pseudo.teaching.typesetting.box import make_box
 from pseudo.teaching.typesetting.markup import Box, BoxRow, Role, is_chinese
+from pseudo.teaching.typesetting.numbering import Numbering
 
 _TAGS = {"keyword": "b", "variable": "var", "string": "code"}
 _LAST_WORDS = {"if": "then", "else if": "then", "while": "do", "for": "do", "for each": "do"}
@@ -59,8 +59,8 @@ class _Html:
         return f'{name}<span class="limits"><sup>{above}</sup><sub>{below}</sub></span>\u202f'
 
 
-def to_html(file: File, fragment: bool = False) -> str:
-    box = make_box(file, _Html())
+def to_html(file: File, fragment: bool = False, numbering: Numbering = "through") -> str:
+    box = make_box(file, _Html(), numbering)
     style = f"<style>\n{Path(__file__).with_name('box.css').read_text(encoding='utf-8')}</style>"
     figure = "\n".join(_figure(box))
     if fragment:
@@ -81,7 +81,7 @@ def _figure(box: Box) -> Iterator[str]:
             yield f"<p><b>Uses:</b> {_text(', '.join(box.uses))}</p>"
         if box.inputs:
             yield "<p><b>Inputs:</b></p>"
-            yield from (_row(row._replace(depth=0), "") for row in box.inputs)
+            yield from (_row(row._replace(depth=0)) for row in box.inputs)
         yield "</div>"
     yield '<div class="listing">'
     yield from _listing(box.rows)
@@ -89,15 +89,14 @@ def _figure(box: Box) -> Iterator[str]:
 
 
 def _listing(rows: Iterable[BoxRow]) -> Iterator[str]:
-    numbers = count(1)
     for row in rows:
         if row.construct == "gap":
             yield '<div class="gap"></div>'
         elif row.construct not in ("deeper", "end"):
-            yield _row(row, "" if row.construct == "note" else str(next(numbers)))
+            yield _row(row)
 
 
-def _row(row: BoxRow, number: str) -> str:
+def _row(row: BoxRow) -> str:
     comment = f'<span class="comment">▷ {_text(row.comment)}</span>'
     if row.construct == "note":
         code, comment = comment, ""
@@ -106,5 +105,5 @@ def _row(row: BoxRow, number: str) -> str:
     else:
         last = _LAST_WORDS.get(row.construct)
         code = f"<b>{row.construct}</b> {row.code}".rstrip() + (f" <b>{last}</b>" if last else "")
-    opening = f'<div class="row" data-line="{number}" style="--depth:{row.depth}">'
+    opening = f'<div class="row" data-line="{row.number or ""}" style="--depth:{row.depth}">'
     return f'{opening}<span class="code">{code}</span>{comment if row.comment else ""}</div>'

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pseudo.analysis.files import File
 from pseudo.teaching.typesetting.box import make_box
 from pseudo.teaching.typesetting.markup import Box, BoxRow, Role, is_chinese
+from pseudo.teaching.typesetting.numbering import Numbering
 from pseudo.teaching.typesetting.tex_text import LONGEST_WORD, MATHEMATICS, Escaper, as_symbol, characters
 
 # TeX reads a line of its input into a buffer of fixed size.
@@ -83,10 +84,10 @@ class _Latex:
         return self.scripts(name, below, above) + " "
 
 
-def to_latex(file: File, fragment: bool = False) -> Document:
+def to_latex(file: File, fragment: bool = False, numbering: Numbering = "through") -> Document:
     markup = _Latex()
     escaper = markup.escaper
-    lines = list(_box(make_box(file, markup), escaper))
+    lines = list(_box(make_box(file, markup, numbering), escaper, numbering))
     packages = [r"\usepackage{amsmath,amssymb,color}", r"\usepackage[noend]{algpseudocode}"]
     if escaper.has_chinese:
         packages.append(r"\usepackage{CJKutf8}")
@@ -105,7 +106,7 @@ def _folded(line: str) -> str:
     return textwrap.fill(line, LONGEST_LINE, break_long_words=False, break_on_hyphens=False)
 
 
-def _box(box: Box, escaper: Escaper) -> Iterator[str]:
+def _box(box: Box, escaper: Escaper, numbering: Numbering) -> Iterator[str]:
     deepest = max((row.depth for row in box.rows), default=0)
     yield r"\par\begingroup"
     yield from Path(__file__).with_name("box.tex").read_text(encoding="utf-8").splitlines()
@@ -123,7 +124,13 @@ def _box(box: Box, escaper: Escaper) -> Iterator[str]:
         yield r"\PseudoRule{0.4pt}"
     if box.rows:
         yield r"\begin{algorithmic}[1]\PseudoLines"
-        yield from ("  " * row.depth + _row(row, escaper) for row in box.rows)
+        for row in box.rows:
+            # The package itself numbers a box straight through.
+            is_relabelled = numbering != "through" and (
+                row.number or row.construct in ("procedure", "function")
+            )
+            label = f"\\PseudoNumber{{{row.number or ''}}}" if is_relabelled else ""
+            yield "  " * row.depth + label + _row(row, escaper)
         yield r"\end{algorithmic}"
     yield r"\PseudoRule{1.2pt}\endgroup\medskip"
 
@@ -136,6 +143,10 @@ def _row(row: BoxRow, escaper: Escaper) -> str:
     match row.construct:
         case "gap":
             return r"\PseudoGap"
+        case "note" if row.number:
+            return f"\\State $\\triangleright$ {escaper.text(row.comment)}"
+        case "else" if row.code:
+            return f"\\Else\\ ${row.code}${_comment(row, escaper)}"
         case "note":
             return f"\\PseudoNote{{{row.depth}}}{{{escaper.text(row.comment)}}}"
         case "end":

@@ -47,6 +47,7 @@ class BoxRow(NamedTuple):
     depth: int
     code: str = ""
     comment: str = ""
+    number: int | None = None
 
 
 class Box(NamedTuple):
