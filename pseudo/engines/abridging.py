@@ -27,7 +27,7 @@ def abridged(value: Any, keys: KeyPlaces = False) -> str:
         if isinstance(part, Record):
             twin = Record()
             for name, field in vars(part).items():
-                setattr(twin, name, field if isinstance(field, Record) else start(field, within))
+                setattr(twin, name, _MORE if isinstance(field, Record) else start(field, within))
             return twin
         if isinstance(part, dict):
             return type(part)([(key, start(item, within)) for key, item in islice(part.items(), left + 1)])

@@ -12,6 +12,7 @@ from types import ModuleType
 # `vectors` is last, so that NumPy is imported only for a name that the others lack.
 MODULES = (
     "values",
+    "links",
     "display",
     "numbers",
     "arrays",

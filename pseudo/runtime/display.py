@@ -5,6 +5,7 @@ import itertools
 from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
 from typing import Any
 
+from pseudo.runtime.links import LinkedObjects, ObjectView, may_hold_objects
 from pseudo.runtime.values import Array, Blank, Record, Set, Symbol
 
 # An export settles these for its own program, and so keeps only the branches of `written` that it needs.
@@ -42,13 +43,9 @@ def written(value: Any, within: tuple[int, ...] = ()) -> str:
         return written(value.tolist())
     if SHOWS_ANYTHING and (id(value) in within or len(within) > 200):
         return "…"
+    if SHOWS_ANYTHING and (not within or isinstance(value, Record)) and may_hold_objects(value):
+        value = LinkedObjects(value).spelt_out(value, lambda item: written(item, (*within, 0)))
     within = (*within, id(value))
-    if SHOWS_ANYTHING and isinstance(value, Record):
-        parts = [
-            name + ": " + ("…" if isinstance(item, Record) else written(item, within))
-            for name, item in vars(value).items()
-        ]
-        return "object(" + ", ".join(parts) + ")"
     if SHOWS_TABLES and isinstance(value, dict) and isinstance(value := table_as_array(value), dict):
         return "{" + ", ".join([f"{written(key)}: {written(value[key], within)}" for key in value]) + "}"
     if SHOWS_SETS and (isinstance(value, Set) or (isinstance(value, Blank) and not value)):
@@ -81,17 +78,14 @@ def with_keys(value: Any, where: Any = True, within: tuple[int, ...] = ()) -> An
     """Returns a copy of `value` in which the declared tables will show their keys."""
     # `where` is true for all the tables in it, and false for none. Otherwise it is a tuple, which
     # answers for the value itself, and then for its entries, or for each of its items in turn.
-    if not (where and isinstance(value, dict | list | Array | tuple | Record) and value):
+    if where and isinstance(value, Record):
+        return ObjectView(value, with_keys)
+    if not (where and isinstance(value, dict | list | Array | tuple) and value):
         return value
     if id(value) in within or len(within) > 200:
         return Symbol("…")
     within = (*within, id(value))
     own, *inner = (True, True) if where is True else where
-    if isinstance(value, Record):
-        copy = Record()
-        for name, item in vars(value).items():
-            setattr(copy, name, item if isinstance(item, Record) else with_keys(item, True, within))
-        return copy
     if isinstance(value, dict):
         entries = {key: with_keys(item, inner[0], within) for key, item in value.items()}
         return Keyed(entries) if own else entries
