@@ -10,12 +10,13 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from pseudo.catalogue import lines, words
+from pseudo.catalogue import Words, lines, words
 from pseudo.cli import watched_script
 from pseudo.cli.step_view import View
 from pseudo.cli.terminal import console, report, say, show_lines
 from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError, did_you_mean, fault, nearest
 from pseudo.teaching.columns import fitted, laid_out
+from pseudo.teaching.debugger.breakpoints import Breakpoint
 from pseudo.teaching.debugger.stepper import Quit, Stepper
 
 PROMPT = "(step) "
@@ -26,14 +27,19 @@ COMMANDS = {
     "out finish": ("", "debugger.does-out"),
     "back": ("[N]", "debugger.does-back"),
     "continue c run": ("", "debugger.does-continue"),
-    "break b": ("[PLACE [if TEST]]", "debugger.does-break"),
-    "delete d": ("[LINE]", "debugger.does-delete"),
+    "reverse rc": ("", "debugger.does-reverse"),
+    "break b": ("[LINE]", "debugger.does-break"),
+    "watch w": ("[PLACE]", "debugger.does-watch"),
+    "delete d": ("[LINE | PLACE]", "debugger.does-delete"),
     "print p": ("EXPRESSION", "debugger.does-print"),
     "list l": ("", "debugger.does-list"),
     "restart": ("", "debugger.does-restart"),
     "help h ?": ("", "debugger.does-help"),
     "quit q exit": ("", "debugger.does-quit"),
 }
+_BACKWARDS = ("back", "reverse", "restart")
+_CONDITION = r"(?:\s+(?:if|when)\s+(?P<condition>.+?))?"
+_COUNT = r"(?:\s+(?P<rule>hit|every)\s+(?P<count>\S+))?"
 _NAMES = {word: spellings.split()[0] for spellings in COMMANDS for word in spellings.split()}
 
 
@@ -104,18 +110,16 @@ class _Driver:
         word = re.split(r"[\s(]", line)[0]
         argument = line[len(word) :].strip()
         match command := _NAMES.get(word.lower()):
-            case "step" | "over" | "out" | "continue" | "back" | "restart":
+            case "step" | "over" | "out" | "continue" | "back" | "reverse" | "restart":
                 steps = _count(argument) if command in ("step", "back") else _nothing(command, argument)
                 self.last_move = "step" if command == "restart" else line
                 return _move(stepper, command, steps)
             case "break":
                 _break(stepper, argument)
+            case "watch":
+                _watch(stepper, argument)
             case "delete":
-                doomed = [key for key in stepper.breakpoints if not argument or key[1] == _count(argument)]
-                if argument and not doomed:
-                    raise fault("debugger.no-breakpoint", line=argument)
-                for key in doomed:
-                    say(words("debugger.removed", place=stepper.breakpoints.pop(key)))
+                _delete(stepper, argument)
             case "print":
                 say(stepper.describe(argument) or words("debugger.no-value"))
             case "list":
@@ -139,6 +143,7 @@ def _help() -> None:
             [Text(f"  {name} {operands}"), Text(min(short, key=len, default="")), Text(str(words(effect)))]
         )
     show_lines(laid_out(rows, fitted(rows, console().width)))
+    say(words("debugger.point-options"))
     say(words("debugger.enter-repeats"))
 
 
@@ -161,13 +166,15 @@ def _move(stepper: Stepper, command: str, steps: int) -> bool:
             raise KeyboardInterrupt
         stepper.is_interrupted = True
 
-    if stepper.has_ended and command not in ("back", "restart"):
+    if stepper.has_ended and command not in _BACKWARDS:
         say(words("debugger.run-is-over"))
         return False
     stepper.is_interrupted = False
     signal.signal(signal.SIGINT, interrupt)
     if command in ("back", "restart"):
         stepper.back(steps or stepper.step)
+    elif command == "reverse":
+        stepper.back_to_a_stop()
     elif command in ("over", "out"):
         stepper.over(1 if command == "out" else 0)
     else:
@@ -177,9 +184,48 @@ def _move(stepper: Stepper, command: str, steps: int) -> bool:
 
 def _break(stepper: Stepper, argument: str) -> None:
     if not argument:
-        points = [words("debugger.breakpoint-at", place=str(each)) for each in stepper.breakpoints.values()]
+        points = [_with_hits(each) for each in stepper.breakpoints.values()]
         say(lines(points) if points else words("debugger.no-breakpoints"))
-    elif match := re.fullmatch(r"(\S+)(?:\s+(?:if|when)\s+(.+))?", argument):
-        say(words("debugger.breakpoint-at", place=stepper.add_breakpoint(match[1], match[2] or "")))
-    else:
+        return
+    readings = (
+        re.fullmatch(rf"(\S+){tail}", argument) for tail in (_CONDITION + _COUNT, _COUNT + _CONDITION)
+    )
+    if not (match := next(filter(None, readings), None)):
         raise fault("debugger.not-a-breakpoint")
+    count = {match["rule"]: _count(match["count"])} if match["rule"] else {}
+    point = stepper.add_breakpoint(match[1], match["condition"] or "", **count)
+    say(_with_hits(point))
+
+
+def _with_hits(point: Breakpoint) -> Words:
+    if point.hits and point.is_counted:
+        return words("debugger.breakpoint-with-hits", place=str(point), count=point.hits)
+    return words("debugger.breakpoint-at", place=str(point))
+
+
+def _watch(stepper: Stepper, argument: str) -> None:
+    if match := re.fullmatch(rf"(.+?){_CONDITION}", argument):
+        points = [stepper.add_watchpoint(match[1], match["condition"] or "")]
+    else:
+        points = stepper.watchpoints.points
+    told = [words("debugger.watching", place=str(each)) for each in points]
+    say(lines(told) if told else words("debugger.no-watchpoints"))
+
+
+def _delete(stepper: Stepper, argument: str) -> None:
+    keys = [key for key in stepper.breakpoints if argument in ("", str(key[1]))]
+    wanted = argument.replace(" ", "")
+    watched = [
+        point
+        for point in stepper.watchpoints.points
+        if wanted in ("", point.name.replace(" ", ""), point.text.replace(" ", ""))
+    ]
+    if argument and not (keys or watched):
+        if argument.isdecimal():
+            raise fault("debugger.no-breakpoint", line=argument)
+        raise fault("debugger.not-watched", place=argument)
+    for key in keys:
+        say(words("debugger.removed", place=stepper.breakpoints.pop(key)))
+    for point in watched:
+        stepper.watchpoints.remove(point)
+        say(words("debugger.unwatched", place=str(point)))

@@ -1,6 +1,6 @@
 """Draws the source, the variables and the calls at each of the stepper's pauses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
@@ -9,17 +9,21 @@ from rich.text import Text
 from pseudo.catalogue import words
 from pseudo.cli.console_signs import spelt
 from pseudo.cli.terminal import console
+from pseudo.core.kinds import ANY, Kind
 from pseudo.diagnostics import Wording
-from pseudo.runtime.values import Array
+from pseudo.runtime.values import UNSET, Array
 from pseudo.source import Source
 from pseudo.teaching.columns import highlighted, plain_text, wrapped
-from pseudo.teaching.debugger.stepper import Breakpoint, Stepper
+from pseudo.teaching.debugger.breakpoints import Breakpoint
+from pseudo.teaching.debugger.stepper import Stepper
 from pseudo.teaching.debugger.watcher import Activation
 from pseudo.teaching.highlighting import PseudoLexer
 from pseudo.teaching.value_text import Describer, bounds
 
 SOURCE_LINES = 9
 MOST_CALLS = 6
+MOST_CHANGES = 4
+MOST_OBJECTS = 12
 MOST_MATRIX_ROWS = 12
 MOST_COLUMNS = 40
 # An array with an entry wider than this is written out on a line, not drawn as a grid.
@@ -39,6 +43,8 @@ class View:
         self._shown, self._showing = self._showing, set()
         calls = stepper.calls
         parts = [[self._rule(_title(stepper))]]
+        parts.append([plain_text(spelt(f"  {change}"), CHANGED) for change in _changes(stepper)])
+        stepper.describer.start_afresh()
         if calls and not stepper.result:
             parts.append(list(self._source(stepper, calls[-1])))
         if calls and (variables := stepper.variables(calls[-1])):
@@ -46,6 +52,8 @@ class View:
                 [self._rule(words("debugger.variables"))],
                 list(self._variables(stepper.describer, variables)),
             ]
+            if objects := stepper.describer.linked_objects(MOST_OBJECTS):
+                parts += [[self._rule(words("debugger.objects"))], self._flowed(objects)]
         if len(calls) > 1:
             parts += [[self._rule(words("debugger.calls"))], list(_calls(calls))]
         if stepper.result and stepper.script.probed.program.names_results:
@@ -80,20 +88,24 @@ class View:
         return plain_text(spelt(text), CHANGED if self._shown and key not in self._shown else "")
 
     def _variables(self, describer: Describer, variables: dict[str, Any]) -> Iterator[Text]:
-        simple, grids = [Text()], list[Text]()
+        items, grids = list[str](), list[Text]()
         for name, value in variables.items():
             if grid := self._grid(describer, name, value):
                 grids += grid
-                items = []
             else:
-                items = [describer.equation(name, value)]
+                items.append(describer.equation(name, value))
             if isinstance(value, Array | dict):
                 items += [describer.equation(f"{name}.{f}", item) for f, item in describer.parts(value)]
-            for item in (self._marked("", text) for text in items):
-                if simple[-1] and simple[-1].cell_len + 3 + item.cell_len > self.width:
-                    simple.append(Text())
-                simple[-1].append("   " if simple[-1] else "  ").append_text(item)
-        return chain(filter(None, simple), grids)
+        return chain(self._flowed(items), grids)
+
+    def _flowed(self, texts: Iterable[str]) -> list[Text]:
+        """Sets as many on each line as will fit."""
+        lines: list[Text] = []
+        for item in (self._marked("", text) for text in texts):
+            if not lines or lines[-1].cell_len + 3 + item.cell_len > self.width:
+                lines.append(Text())
+            lines[-1].append("   " if lines[-1] else "  ").append_text(item)
+        return lines
 
     def _grid(self, describer: Describer, name: str, value: Any) -> list[Text]:
         """Sets an array's entries under their indices."""
@@ -133,8 +145,9 @@ def _title(stepper: Stepper) -> Wording:
         return words("debugger.failed" if stepper.fault else "debugger.finished", steps=stepper.step - 1)
     activation = stepper.calls[-1]
     parts = [str(words("debugger.step", number=stepper.step)), _where(activation)]
-    if isinstance(stepper.stopped_by, Breakpoint):
-        parts.append(str(words("debugger.breakpoint")))
+    if isinstance(point := stepper.stopped_by, Breakpoint):
+        label = words("debugger.hit", count=point.hits) if point.is_counted else words("debugger.breakpoint")
+        parts.append(str(label))
     if stepper.last_test:
         parts.append(
             str(
@@ -144,6 +157,22 @@ def _title(stepper: Stepper) -> Wording:
             )
         )
     return " · ".join(parts)
+
+
+def _changes(stepper: Stepper) -> Iterator[Wording]:
+    describer = stepper.describer
+
+    def portable(value: Any, kind: Kind = ANY) -> Any:
+        return value if value is UNSET else stepper.portable_copier.copy_all([(value, kind)])[0]
+
+    for point in stepper.changes:
+        for line, (subscripts, old, new, kind) in point.differences[:MOST_CHANGES]:
+            keys = ", ".join(describer.subscript(portable(key)) for key in subscripts)
+            before, now = (describer.text(portable(value, kind), brief=True) for value in (old, new))
+            place = f"{point.name}[{keys}]" if keys else point.name
+            yield words("debugger.changed", line=line, place=place, old=before, new=now)
+        if len(point.differences) > MOST_CHANGES:
+            yield words("debugger.more", count=len(point.differences) - MOST_CHANGES)
 
 
 def _where(activation: Activation) -> str:

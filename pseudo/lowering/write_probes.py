@@ -12,11 +12,17 @@ from pseudo.lowering.statements import Code
 
 
 class WriteProbe(Probe, Protocol):
+    def made(self, value: Any) -> Any:
+        """Returns `value`, which is a new object or a copy."""
+
     def writing_entry(self, container: Any, key: Any) -> Any:
         """Returns `key`, at which Python is about to store an entry."""
 
     def writing_field(self, owner: Any) -> Any:
         """Returns `owner`, one of whose fields is about to be set."""
+
+    def changing(self, container: Any) -> Any:
+        """Returns `container`, which a built-in is about to change."""
 
     def changed(self, result: Any, container: Any) -> Any:
         """Returns the `result` of a built-in that has changed `container`."""
@@ -75,11 +81,13 @@ class WriteProbedLowering(ProbedLowering):
         if node.form.mutates and operand is node.operands[0] and self.may_name_values:
             name = self.fresh_name("changed")
             self._changed_by[node] = python.name(name)
-            return ast.NamedExpr(ast.Name(name, python.STORE), value)
+            return ast.NamedExpr(ast.Name(name, python.STORE), self.helper("probe.changing", value))
         return value
 
     def unlocated(self, node: tree.Expression) -> ast.expr:
         code = super().unlocated(node)
+        if isinstance(node, tree.NewObject) or tree.is_operation(node, "copy"):
+            return self.helper("probe.made", code)
         if container := self._changed_by.pop(node, None):
             return self.helper("probe.changed", code, container)
         is_hosts = isinstance(node, tree.DynamicCall)

@@ -128,15 +128,15 @@ class PortableCopier:
         self.has_blanks = False
         # Holding the live value keeps its identity from passing to another.
         self._twins: dict[Hashable, tuple[Any, Any]] = {}
+        self._original_objects: dict[Record, Record] = {}
         self._current: set[Hashable] = set()
         self._pending: list[tuple[Any, Kind, Any]] = []
 
     def pair(self, value: Any, twin: Any) -> None:
         self._twins[identity_of(value)] = value, content(twin)
 
-    def twins(self) -> dict[Hashable, Any]:
-        """Returns each portable copy, by the identity of its live value."""
-        return {identity: twin for identity, (_, twin) in self._twins.items()}
+    def original_of(self, twin: Record) -> Record:
+        return self._original_objects.get(twin, twin)
 
     def copy_all(self, values: Iterable[tuple[Any, Kind]]) -> list[Any]:
         self._current.clear()
@@ -199,6 +199,7 @@ class PortableCopier:
             twin.clear()
             twin.update(entries)
         elif isinstance(twin, Record):
+            self._original_objects[twin] = value
             for name, item in vars(value).items():
                 setattr(twin, name, self._copy(item, self.field_kinds.get(name, ANY)))
         elif isinstance(kind, UnitKind):

@@ -39,8 +39,26 @@ class Describer:
         self.fields = fields
         self.most_items = most_items
         numbers: dict[Record, int] = {}
-        self.number: Callable[[Record], int] = lambda record: numbers.setdefault(record, len(numbers) + 1)
+        self.number: Callable[[Record], int | str] = lambda record: numbers.setdefault(
+            record, len(numbers) + 1
+        )
         self._room = 0
+        self._named: list[Record] = []  # Those whose numbers have been written.
+        self._opened: set[Record] = set()  # Those whose fields have been, too.
+
+    def start_afresh(self) -> None:
+        """Forgets which objects have been written, but not their numbers."""
+        self._named, self._opened = [], set()
+
+    def linked_objects(self, most: int) -> list[str]:
+        """Writes the objects that are as yet only numbers, and those that they lead to, nearest first."""
+        texts: list[str] = []
+        for record in self._named:  # The list grows as they are written.
+            if record not in self._opened and vars(record):
+                if len(texts) == most:
+                    return [*texts, "…"]
+                texts.append(self.text(record))
+        return texts
 
     def text(self, value: Any, brief: bool = False) -> str:
         """If `brief`, an object is only its number."""
@@ -68,6 +86,10 @@ class Describer:
         self._room -= 1
         if isinstance(value, Record):
             label = f"#{self.number(value)}"
+            if depth:
+                self._named.append(value)
+            else:
+                self._opened.add(value)
             fields = [] if depth else [f"{name}: {self._text(v, 1)}" for name, v in self.parts(value)]
             return f"{label} ({', '.join(fields)})" if fields else label
         if not isinstance(value, Array | Set | dict | tuple):

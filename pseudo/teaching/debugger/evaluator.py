@@ -12,7 +12,7 @@ from pseudo.engines.running import deep_recursion
 from pseudo.library import BUILTINS
 from pseudo.lowering.names import field_name
 from pseudo.runtime.dynamic import Fields
-from pseudo.runtime.values import NOTHING, Record
+from pseudo.runtime.values import NOTHING
 from pseudo.source import Source
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
@@ -28,6 +28,7 @@ from pseudo.teaching.value_text import Describer, unusual_bounds
 
 SECONDS_TO_ANSWER = 5
 MOST_ITEMS = 1000
+MOST_OBJECTS = 20
 
 Live = dict[Variable, tuple[Any, Kind]]
 
@@ -81,12 +82,11 @@ class Evaluator:
         if (value := self.evaluate(text, activation, portable_copier)) is NOTHING:
             return None
         # A copy of an object goes by the number of its original.
-        shown, copies = watcher.portable_copier.twins(), portable_copier.twins()
-        originals = {copies[key]: shown[key] for key in copies if isinstance(shown.get(key), Record)}
         describer = Describer(portable_copier.fields, MOST_ITEMS)
-        describer.number = lambda record: watcher.describer.number(originals.get(record, record))
+        describer.number = lambda record: watcher.object_numbers.of(portable_copier.original_of(record))
         limits = unusual_bounds(value)
-        return f"{describer.text(value)}  △ {limits}" if limits else describer.text(value)
+        text = f"{describer.text(value)}  △ {limits}" if limits else describer.text(value)
+        return "\n  ".join([text, *describer.linked_objects(MOST_OBJECTS)])
 
     def evaluate(
         self, text: str, activation: Activation, portable_copier: PortableCopier | None = None

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from random import Random
 from types import FrameType
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ from pseudo.runtime.dynamic import Fields
 from pseudo.source import Source
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
+from pseudo.teaching.debugger.object_numbers import ObjectNumbers
 from pseudo.teaching.portable_values import PortableCopier
 from pseudo.teaching.used_files import files_under
 from pseudo.teaching.value_text import Describer
@@ -111,6 +113,7 @@ class Activation:
 
     function: Function
     frame: FrameType
+    number: int  # It counts the calls of a run, so it is the same in the next.
     line: Line | None = None
     seen: dict[str, Any] = field(default_factory=dict)
 
@@ -143,8 +146,10 @@ class Watcher(WriteProbe):
 
     def begin(self) -> None:
         self.stack: list[Activation] = []
+        self._call_numbers = count()
         self.rng, self.live_fields, self.fields = Random(self.script.seed), Fields(), Fields()
         self.describer = Describer(self.fields)
+        self.object_numbers = ObjectNumbers()
         self.portable_copier = self.new_portable_copier(self.fields)
 
     def new_portable_copier(self, fields: Fields) -> PortableCopier:
@@ -188,7 +193,7 @@ class Watcher(WriteProbe):
         self.tested(False)
 
     def enter(self, site: int) -> None:
-        self.entered(Activation(self.linker.sites[site].function, sys._getframe(1)))
+        self.entered(Activation(self.linker.sites[site].function, sys._getframe(1), next(self._call_numbers)))
 
     def entered(self, activation: Activation) -> None:
         self.stack.append(activation)
@@ -200,11 +205,17 @@ class Watcher(WriteProbe):
         self.stack.pop()
         return value
 
+    def made(self, value: Any) -> Any:
+        return value
+
     def writing_entry(self, container: Any, key: Any) -> Any:
         return key
 
     def writing_field(self, owner: Any) -> Any:
         return owner
+
+    def changing(self, container: Any) -> Any:
+        return container
 
     def changed(self, result: Any, container: Any) -> Any:
         return result
