@@ -50,7 +50,9 @@ class _Latex:
             "".join(parts[start : start + LONGEST_WORD]) for start in range(0, len(parts), LONGEST_WORD)
         ]
         font = "textrm" if is_chinese(text) else _FONTS.get(role, "textrm")
-        return r"\allowbreak ".join(f"\\{font}{{{self.escaper.text(chunk)}}}" for chunk in chunks)
+        boxes = r"\allowbreak ".join(f"\\{font}{{{self.escaper.text(chunk)}}}" for chunk in chunks)
+        # A phrase's commas are text, and a long list of names must still be able to wrap.
+        return boxes + r"\allowbreak " if text.endswith(", ") else boxes
 
     def _string(self, text: str) -> str:
         """A box cannot break, so each word gets its own."""
