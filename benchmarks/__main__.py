@@ -3,6 +3,7 @@
 classic   Programs that the compiler is not tuned on, against direct Python.
 tuning    Those that it is tuned on.
 cliffs    Everyday programs, small calls and the debugger, on the Python engine.
+queues    The priority queue on both engines, against heapq.
 c         Ten classic programs on the native engine, against C at -O3.
 jax       PPO on the native engine, against JAX, which it installs from PyPI into a temporary folder,
           unless PYTHON_WITH_JAX names a Python that has it.
@@ -28,6 +29,7 @@ SECTIONS = {
     "classic": ("classic", "held_out"),
     "tuning": ("classic", "tuning"),
     "cliffs": ("cliffs", "show"),
+    "queues": ("priority_queues", "show"),
     "c": ("against_c", "show"),
     "jax": ("against_jax", "show"),
     "rl": ("learning", "show"),

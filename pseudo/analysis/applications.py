@@ -2,7 +2,16 @@
 
 from collections.abc import Sequence
 
-from pseudo.analysis import calls, collections, fields, indexing, memory, products, reductions
+from pseudo.analysis import (
+    calls,
+    collections,
+    fields,
+    indexing,
+    memory,
+    priority_queues,
+    products,
+    reductions,
+)
 from pseudo.analysis.borrowed import Borrowed
 from pseudo.analysis.context import Context
 from pseudo.analysis.indexing import Subscript
@@ -242,6 +251,8 @@ def _call_builtin(
     values = [cx.expression(argument) for argument in arguments]
     if waiting := stuck(values):
         return waiting
+    if on_queue := priority_queues.call(cx, span, key, values):
+        return _with_value(cx, node, key, on_queue) if needs_value else on_queue
     if key == "add" and values and is_array(values[0].kind):
         key = "append"
     if key in ("add", "insert") and len(values) == 2 and values[0].kind is ANY and not needs_value:
@@ -271,12 +282,22 @@ def _call_builtin(
     result = cx.operate(span, key, *values)
     if tree.is_mutation(result) and len(values) > 1 and is_array(values[0].kind):
         cx.inference.findings.integers.note_write(values[0], values[-1])
-    if needs_value and isinstance(result, tree.Operation) and not result.form.gives_value:
+    return _with_value(cx, node, key, result) if needs_value else result
+
+
+def _with_value(cx: Context, node: nodes.Apply, key: str, result: tree.Expression) -> tree.Expression:
+    """Refuses a call of the built-in `key` that gives no value."""
+    if isinstance(result, tree.Operation) and not result.form.gives_value:
         other = _GIVING_VALUES.get(key)
         fix = words("kinds.use-the-other-form", name=key, other=other) if other else ""
         edit = Edit(node.head.span, other) if other and isinstance(node.head, nodes.Name) else None
         return cx.refuse(
-            "kinds.builtin-returns-no-value", span, name=key, detail=builtin.doc, fix=fix, edit=edit
+            "kinds.builtin-returns-no-value",
+            node.span,
+            name=key,
+            detail=BUILTINS[key].doc,
+            fix=fix,
+            edit=edit,
         )
     return result
 

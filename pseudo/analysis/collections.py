@@ -2,6 +2,7 @@
 
 import re
 
+from pseudo.analysis import priority_queues
 from pseudo.analysis.context import Context
 from pseudo.analysis.mentions import Mention, Role
 from pseudo.analysis.scopes import Binding
@@ -30,6 +31,10 @@ def new(cx: Context, node: nodes.New, target: nodes.Expression | None = None) ->
     """`new queue` makes an object like any other, unless the program uses it as a built-in collection."""
     *adjectives, noun = node.word.lower().split()
     is_prioritised = bool(_PRIORITISED.search(node.word.lower()))
+    if priority_queues.is_used_as_one(cx, target) or (
+        is_prioritised and not priority_queues.is_arranged_by_program(cx, target)
+    ):
+        return priority_queues.new(cx, node.span, node.word.lower())
     shape = Shape.ARRAY if is_prioritised else _SHAPES.get(noun)
     if shape is None or not (node.is_empty or _is_used_as_collection(cx, shape, target)):
         return tree.NewObject(node.span, OBJECT, [])
@@ -38,6 +43,11 @@ def new(cx: Context, node: nodes.New, target: nodes.Expression | None = None) ->
             "readings.unknown-structure", node.span, noun=noun, written=node.word, adjective=adjectives[0]
         )
     return empty(cx, node, shape, Trait.PRIORITISED if is_prioritised else _TRAITS.get(noun, Trait.NONE))
+
+
+def _has_own_fields(cx: Context, target: nodes.Expression | None) -> bool:
+    mentions = cx.scope.bindings[target].mentions if isinstance(target, nodes.Name) else []
+    return any(isinstance(m.parent, nodes.Field) and _is_stored(cx, m.parent.name) for m in mentions)
 
 
 def empty(cx: Context, node: nodes.Node, shape: Shape, traits: Trait = Trait.NONE) -> tree.Expression:
@@ -51,7 +61,7 @@ def _is_used_as_collection(cx: Context, shape: Shape, target: nodes.Expression |
     if shape is Shape.TABLE:
         is_indexed = any(mention.role in (Role.HEAD, Role.ASSIGN_ENTRY) for mention in mentions)
         return is_indexed or not cx.module.dotted_fields
-    if any(isinstance(m.parent, nodes.Field) and _is_stored(cx, m.parent.name) for m in mentions):
+    if _has_own_fields(cx, target):
         return False
     return any(not cx.module.defines(key) for key in _ADDING & cx.module.called_names)
 

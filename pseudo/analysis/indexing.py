@@ -65,7 +65,7 @@ def index(cx: Context, span: Span, container: tree.Expression, given: list[Subsc
         return index(cx, span, tree.Entry(span, cx.escape(keys), [container, *keys]), given[count:])
     if isinstance(kind, Container) and kind.shape in (Shape.TABLE, Shape.BLANK):
         return _table_entry(cx, span, container, kind, given)
-    if not is_indexed(kind) or (isinstance(kind, Container) and kind.shape is Shape.SET):
+    if not is_indexed(kind) or (isinstance(kind, Container) and kind.shape is not Shape.ARRAY):
         name = container.span.text if container.span != span else words("kinds.its-entry")
         return cx.refuse("kinds.not-indexable", span, name=name, kind=describe(kind))
     (position,) = subscript

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from pseudo.analysis.files import File
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
 from pseudo.analysis.scopes import Binding, Scope
 from pseudo.analysis.shared_names import declared_by_global, shared_uses
 from pseudo.diagnostics import Diagnostic
+from pseudo.library import BUILTINS, priority_queues
 from pseudo.source import Source
 from pseudo.syntax import nodes
 from pseudo.syntax.headings import before_outputs
@@ -24,6 +25,14 @@ _INPUT_HEADING = r"(?i)(algorithm )?(inputs?|requires?|data|parameters?|输入)\
 _PI_AFTER_WORD = r"([^\W\d]+,?|[:：])\s*(?:π|(?<![a-z])\\?pi)\b(?!\s*(?:[*/≈·×]|\w[²³^]))"
 _BEFORE_THE_NUMBER = ("to", "than", "and", "with", "of", "constant", "number", "below", "most")
 _OPPOSED_TYPES = ({"integer", "real"}, {"queue", "stack"})
+
+
+class QueueCall(NamedTuple):
+    """A call of a built-in that only a priority queue takes. The queue is the first argument."""
+
+    node: nodes.Apply
+    name: str
+    arguments: tuple[nodes.Expression, ...]
 
 
 class Module:
@@ -175,6 +184,22 @@ class Module:
         heads = (node.head for node in self.applications if node.bracket == "(")
         names = (head.name if isinstance(head, nodes.Field) else head for head in heads)
         return {fold(name.text) for name in names if isinstance(name, nodes.Name)}
+
+    @cached_property
+    def priority_queue_calls(self) -> list[QueueCall]:
+        calls = []
+        for node in self.applications:
+            match node.head:
+                case nodes.Field(owner=owner, name=word):
+                    arguments = (owner, *node.arguments)
+                case nodes.Name() as word if not self.defines(fold(word.text)):
+                    arguments = node.arguments
+                case _:
+                    continue
+            if node.bracket == "(" and arguments and (builtin := BUILTINS.get(fold(word.text))):
+                if priority_queues.needs_queue(builtin.names[0], len(arguments)):
+                    calls.append(QueueCall(node, builtin.names[0], arguments))
+        return calls
 
     @cached_property
     def decisions(self) -> set[nodes.If]:

@@ -24,6 +24,7 @@ from pseudo.core.kinds import (
     describe,
     is_array,
     is_number,
+    is_priority_queue,
     is_table,
     levels,
 )
@@ -87,6 +88,8 @@ def items(cx: Context, node: nodes.Expression, walking: bool = True) -> tree.Exp
         return value
     if value.kind is ANY:
         return cx.operate(node.span, "members", value)
+    if is_priority_queue(value.kind):
+        return cx.operate(node.span, "values", value)
     if is_table(value.kind):
         if is_number(value.kind.store.key):
             return cx.refuse("readings.keys-or-values", node.span, name=node.span.text)

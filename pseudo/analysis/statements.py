@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from pseudo.analysis import applications, assignments, collections, inputs, reductions
+from pseudo.analysis import applications, assignments, collections, inputs, priority_queues, reductions
 from pseudo.analysis.context import Context
 from pseudo.analysis.readings import loops, types, zero_vectors
 from pseudo.catalogue import words
@@ -41,6 +41,7 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
                 value = zero_vectors.started_at_zero(cx, node) or cx.expression(
                     collections.as_queue(cx, node)
                 )
+                value = priority_queues.made_from(cx, node.targets[0], value)
             return assignments.assignment(cx, span, list(reversed(node.targets)), value)
         case nodes.Declaration() | nodes.Global() | nodes.Use() | nodes.Procedure():
             return []  # These have had their effect when the names were resolved.

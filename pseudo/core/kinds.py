@@ -36,6 +36,7 @@ class Shape(Enum):
     ARRAY = "kinds.array"
     TABLE = "kinds.table"
     SET = "kinds.set"
+    PRIORITY_QUEUE = "kinds.priority-queue"  # Its Store has the kinds of its items and of their keys.
 
 
 class Trait(Flag):
@@ -57,10 +58,15 @@ class Trait(Flag):
     ENQUEUED = auto()
     DEQUEUED = auto()
     PUSHED = auto()  # Or popped.
+    LEAST_FIRST = auto()  # This and the rest are for priority queues.
+    GREATEST_FIRST = auto()
+    KEYED = auto()  # Some item is not its own key.
+    KEYS_ADVANCE = auto()  # `Decrease-Key` or `Increase-Key` is called on it.
+    KEYS_DRIFT = auto()  # Its keys lie in a field or a table, which may change with no such call.
 
 
 # The traits that say which entry leaves first.
-DISCIPLINES = Trait.QUEUE | Trait.STACK | Trait.PRIORITISED
+DISCIPLINES = Trait.QUEUE | Trait.STACK | Trait.PRIORITISED | Trait.LEAST_FIRST | Trait.GREATEST_FIRST
 _NOT_FIXED = Trait.GROWS | Trait.BOUNDED
 
 
@@ -184,6 +190,17 @@ def is_set(kind: Kind) -> TypeGuard[Container]:
 def is_plain_set(kind: Kind) -> TypeGuard[Container]:
     """Whether Python keeps this in a `Set`. An ∅ that reaches unknown code may be something else."""
     return is_set(kind) and kind.shape is Shape.SET and not kind.has(Trait.ESCAPED)
+
+
+def is_priority_queue(kind: Kind) -> TypeGuard[Container]:
+    return isinstance(kind, Container) and kind.shape is Shape.PRIORITY_QUEUE
+
+
+def is_indexed_queue(kind: Kind) -> bool:
+    """Whether a priority queue keeps track of where each item lies, which takes items that can be hashed."""
+    if not (is_priority_queue(kind) and kind.has(Trait.KEYS_ADVANCE)):
+        return False
+    return kind.element is not ANY and not containers_in(kind.element)
 
 
 def first_index_of(kind: Kind) -> int | None:

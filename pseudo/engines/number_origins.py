@@ -29,7 +29,7 @@ Path = tuple[int | None, ...]
 _MOVING = (
     *("min", "max", "clip", "first", "last", "top", "front", "pop", "dequeue", "copy"),
     *("operand", "addend", "comparable", "shallow", "as key", "exact", "positive"),
-    *("against zero", "without rows"),
+    *("against zero", "without rows", "queue take", "queue peek"),
 )
 _ARITHMETIC = ("+", "-", "*", "⊙", "div", "div if whole", "mod", "^", "²", "negate", "abs", "sum", "dot", "|")
 # These turn a whole real into an integer. The second lets a fraction through.

@@ -1,12 +1,13 @@
 """Every operator and built-in, each declared once."""
 
-from pseudo.library import chance, containers, mathematics, operators, sequences, vectors
+from pseudo.library import chance, containers, mathematics, operators, priority_queues, sequences, vectors
 from pseudo.library.declaration import Builtin
 
 FAMILIES: dict[str, list[Builtin]] = {
     "Mathematics": mathematics.BUILTINS,
     "Arrays, sets, tables and strings": containers.BUILTINS,
     "Lists": sequences.BUILTINS,
+    "Priority queues": priority_queues.BUILTINS,
     "Vectors and matrices": vectors.BUILTINS,
     "Chance": chance.BUILTINS,
 }

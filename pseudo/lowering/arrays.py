@@ -20,7 +20,7 @@ from pseudo.core.kinds import (
     is_ndarray,
     levels,
 )
-from pseudo.lowering import python
+from pseudo.lowering import priority_queues, python
 from pseudo.lowering.frame import Frame
 
 
@@ -146,6 +146,9 @@ class ArrayLowering(Frame):
         items = ast.List([self.expression(item) for item in node.operands], python.LOAD)
         if kind.shape is Shape.TABLE:
             return ast.Dict([], [])
+        if kind.shape is Shape.PRIORITY_QUEUE:
+            order = [python.constant(True)] if kind.has(Trait.GREATEST_FIRST) else []
+            return self.helper(priority_queues.class_of(kind), *order)
         if kind.shape is Shape.BLANK and kind.has(Trait.ESCAPED):
             return self.helper("Blank")
         if kind.shape is not Shape.ARRAY:

@@ -23,7 +23,7 @@ from pseudo.core.kinds import (
     scalar_of,
 )
 from pseudo.core.lattice import Lattice
-from pseudo.lowering import python
+from pseudo.lowering import priority_queues, python
 from pseudo.lowering.arrays import ArrayLowering, first_of, may_be_unset
 from pseudo.lowering.names import field_name
 from pseudo.lowering.table_keys import KeyPlaces
@@ -43,7 +43,8 @@ class OperationLowering(ArrayLowering):
             return self.apply_template(node, "sum(A, 0.0)")
         if form.name in _END_POSITIONS and is_array(node.operands[0].kind):
             return self.end_of_array(node.operands[0], _END_POSITIONS[form.name])
-        result = self.apply_template(node, _for_plain_lists(node) or form.python)
+        template = priority_queues.direct_template(node) or _for_plain_lists(node) or form.python
+        result = self.apply_template(node, template)
         match result:
             case ast.UnaryOp(ast.Not(), ast.Compare(ops=[ast.Eq() | ast.In() as sign]) as test):
                 opposite = ast.NotEq() if isinstance(sign, ast.Eq) else ast.NotIn()
@@ -108,6 +109,8 @@ class OperationLowering(ArrayLowering):
         value = self.expression(operand)
         if node.form.name == "str":
             return self.with_keys(value, operand.kind)
+        if priority_queues.asks_for_members(node, operand):
+            return python.attribute(value, "members")
         if node.form.name in _ASKS_A_SET and pattern != "any" and is_plain_set(operand.kind):
             return python.attribute(value, "members")
         return (

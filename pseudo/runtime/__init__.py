@@ -17,6 +17,7 @@ MODULES = (
     "arrays",
     "containers",
     "tables",
+    "priority_queues",
     "dynamic",
     "windows",
     "chance",

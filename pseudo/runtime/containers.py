@@ -22,6 +22,8 @@ def copied(value: Any) -> Any:
     if isinstance(value, Array):
         return Array(copied(value.data), value.first)
     if isinstance(value, list):
+        if hasattr(value, "is_greatest_first"):
+            return value.__copy__()  # type: ignore[attr-defined]
         return [item if isinstance(item, int | float | Record) else copied(item) for item in value]
     if isinstance(value, Set):
         return Set(value)

@@ -21,6 +21,8 @@ def divide(tokens: list[Token], names: Vocabulary, source: Source, is_statement:
             result.append(token)
         elif token.text[0] == "_" and len(token.text) == 2 and key_at(tokens, index - 1) == "∇":
             result.append(token)  # It is the θ of `∇_θ`, and no factor.
+        elif token.kind == "word" and key_at(tokens, index - 1) in ("new", "empty"):
+            result.append(token)  # It names what is made, as in `new max-heap`.
         else:
             leads = is_statement and (index == 0 or tokens[index - 1].key == "call")
             result += _run(token, key_at(tokens, index + 1), leads, names, source)

@@ -225,7 +225,7 @@ class _TerminalMaker:
             return False
         described = self._noun_phrase(self.index + skip)
         noun = Token("terminal", structure_named(described), "NOUN", token.start, described[-1].end)
-        last = noun.text.split()[-1]
+        last = re.split("[ -]", noun.text)[-1]
         is_empty = adjective == "empty" or any(word.key == "empty" for word in described[:-1])
         if described[0].key in keywords.RESERVED or (
             is_empty and last not in keywords.COLLECTION_NOUNS | ORDERED

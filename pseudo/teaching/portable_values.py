@@ -28,6 +28,7 @@ from pseudo.core.program import Unit
 from pseudo.lowering.linking import Linker
 from pseudo.lowering.names import field_name
 from pseudo.runtime.dynamic import Fields
+from pseudo.runtime.priority_queues import PriorityQueue
 from pseudo.runtime.values import Array, Blank, Record, Set, Symbol
 from pseudo.runtime.windows import as_last_known, reopened, table_behind
 from pseudo.source import Source
@@ -35,7 +36,14 @@ from pseudo.source import Source
 SCALARS = frozenset({bool, int, float, str, type(None), Symbol})
 # These say how a container was made and used, which decides what later lines mean by it.
 LASTING_TRAITS = (
-    DISCIPLINES | Trait.TWO_ENDED | Trait.ENQUEUED | Trait.DEQUEUED | Trait.PUSHED | Trait.UNDECLARED
+    DISCIPLINES
+    | Trait.TWO_ENDED
+    | Trait.ENQUEUED
+    | Trait.DEQUEUED
+    | Trait.PUSHED
+    | Trait.UNDECLARED
+    | Trait.KEYED
+    | Trait.KEYS_DRIFT
 )
 
 
@@ -159,6 +167,8 @@ class PortableCopier:
             return tuple([self._copy(*pair) for pair in zip(value, kinds, strict=True)])
         if _is_numpy(value) and not value.ndim:
             return value.item()
+        if isinstance(value, PriorityQueue):
+            return self._twin(value, kind, PriorityQueue())
         is_blank = isinstance(value, Blank) or (isinstance(kind, Container) and kind.shape is Shape.BLANK)
         if is_blank and not value:
             self.has_blanks = True
@@ -188,7 +198,11 @@ class PortableCopier:
         element, key = (kind.element, kind.store.key) if isinstance(kind, Container) else (ANY, ANY)
         if isinstance(kind, Container):
             self.traits.add(twin, kind.store.traits)
-        if isinstance(twin, list):
+        if isinstance(twin, PriorityQueue):
+            twin.clear()
+            twin.is_greatest_first = value.is_greatest_first
+            twin.add_all((self._copy(item, element), each) for item, each in value.pairs())
+        elif isinstance(twin, list):
             items = value.tolist() if _is_numpy(value) and value.ndim == 1 else as_last_known(content(value))
             is_ready = is_number(element) or (is_flat(items) and not isinstance(element, ProcedureKind))
             twin[:] = items if is_ready else [self._copy(item, element) for item in items]

@@ -7,6 +7,7 @@ from typing import Any
 from pseudo.catalogue import words
 from pseudo.runtime.display import written
 from pseudo.runtime.dynamic import Fields
+from pseudo.runtime.priority_queues import PriorityQueue
 from pseudo.runtime.values import Array, Blank, Record, Set
 from pseudo.teaching.portable_values import fields_of
 
@@ -70,7 +71,7 @@ class Describer:
             label = f"#{self.number(value)}"
             fields = [] if depth else [f"{name}: {self._text(v, 1)}" for name, v in self.parts(value)]
             return f"{label} ({', '.join(fields)})" if fields else label
-        if not isinstance(value, Array | Set | dict | tuple):
+        if not isinstance(value, Array | PriorityQueue | Set | dict | tuple):
             return written(value)
         if isinstance(value, Set | Blank | dict) and not value:
             return "{}"
@@ -83,5 +84,5 @@ class Describer:
                 items[-1] += f": {self._text(value[item], depth + 1)}"
         if len(items) < len(value):
             items.append(str(words("debugger.more", count=len(value) - len(items))))
-        left, right = "[]" if isinstance(value, Array) else "()" if isinstance(value, tuple) else "{}"
+        left, right = "[]" if isinstance(value, Array | list) else "()" if isinstance(value, tuple) else "{}"
         return left + ", ".join(items) + right

@@ -61,7 +61,7 @@ class _Ends:
         if any(Trait.PRIORITISED in traits for _, traits in found):
             is_own_heap = isinstance(array.kind, Container) and array.kind.store in self._rearranged
             if not is_own_heap or name in ("top", "dequeue"):
-                return Diagnostic("readings.no-priority-queue", span, name=text)
+                return Diagnostic("readings.heap-kept-by-hand", span, name=text)
         sure = [traits for origin, traits in found if origin.value.kind is not ANY]
         if name in _AT_OLDEST.values() and any(Trait.STACK in traits for traits in sure):
             return Diagnostic("readings.front-of-stack", span, name=text, operation=word)
@@ -145,4 +145,4 @@ def _unordered_heaps(uses: Uses) -> Iterator[Diagnostic]:
     }
     for (entry, _), store in heaps:
         if store not in arranged and isinstance(entry.operands[1], tree.Literal):
-            yield Diagnostic("readings.no-priority-queue", entry.span, name=entry.operands[0].span.text)
+            yield Diagnostic("readings.heap-kept-by-hand", entry.span, name=entry.operands[0].span.text)

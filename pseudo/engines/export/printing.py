@@ -46,7 +46,12 @@ _SIMPLE: dict[Kind, set[str]] = {
     SYMBOL: set(),
     NEVER: set(),
 }
-_SHAPES = {Shape.ARRAY: {"array"}, Shape.TABLE: {"table", "array"}, Shape.SET: {"set"}}
+_SHAPES = {
+    Shape.ARRAY: {"array"},
+    Shape.TABLE: {"table", "array"},
+    Shape.SET: {"set"},
+    Shape.PRIORITY_QUEUE: {"array"},
+}
 
 
 def is_written_alike(kind: Kind, depth: int = MOST_DIMENSIONS) -> bool:

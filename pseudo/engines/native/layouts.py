@@ -117,6 +117,12 @@ def set_of(member: Layout) -> Layout:
     return Layout("set", (member, tuple_of()))
 
 
+def priority_queue_of(item: Layout, key: Layout, is_indexed: bool) -> Layout:
+    """It has a heap of (key, arrival, item), each item's place there, and 1 if the greatest leaves first."""
+    places = Layout("table", (item, INTEGER)) if is_indexed else INTEGER
+    return tuple_of(list_of(tuple_of(key, INTEGER, item)), places, INTEGER)
+
+
 def pointer_to(target: Layout) -> Layout:
     return Layout("pointer", (target,))
 

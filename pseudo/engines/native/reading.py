@@ -4,6 +4,7 @@ import ctypes
 import math
 import struct
 from collections.abc import Callable, Collection, Hashable, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from pseudo.core import kinds
@@ -140,6 +141,8 @@ class Reader:
                 ]
             case "mixed":
                 return list(map(self._mixed, column.numbers("Q"), column.numbers("d")))
+            case "tuple" if kinds.is_priority_queue(kind):
+                return self._priority_queues(kind, layout, column)
             case "tuple":
                 assert isinstance(kind, kinds.TupleKind)
                 return list(
@@ -177,6 +180,17 @@ class Reader:
         _, data, shape = column.parts(layout)
         sizes = (each.numbers("q") for each in shape.parts(parts_of(layout)["shape"]))
         return list(zip(data.numbers("q"), zip(*sizes, strict=True), strict=True))
+
+    def _priority_queues(self, kind: Container, layout: Layout, column: Column) -> list[Any]:
+        """Gives the items of each, in the order that they would leave."""
+        heap = Store(kinds.Shape.ARRAY, Trait.GROWS)
+        heap.element = kinds.TupleKind((kind.store.key, kinds.INTEGER, kind.element))
+        queues = []
+        for entries in self.values(Container(heap), layout.parts[0], column.parts(layout)[0]):
+            by_arrival = sorted(entries, key=itemgetter(1))
+            ordered = sorted(by_arrival, key=itemgetter(0), reverse=kind.has(Trait.GREATEST_FIRST))
+            queues.append([item for _, _, item in ordered])
+        return queues
 
     def _containers(self, kind: Container, layout: Layout, column: Column) -> list[Any]:
         self._poll()  # Rows that are shared are printed in full each time, which may never end.

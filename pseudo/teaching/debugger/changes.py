@@ -6,6 +6,7 @@ from operator import is_not
 from typing import Any, NamedTuple
 
 from pseudo.catalogue import words
+from pseudo.runtime.priority_queues import PriorityQueue
 from pseudo.runtime.values import Array, Set
 from pseudo.teaching.debugger.mirror import Keys, Mirror
 from pseudo.teaching.debugger.paths import Path, Paths, entry_path
@@ -27,7 +28,7 @@ def is_same(old: Any, new: Any) -> bool:
         return old.data is new.data
     if isinstance(old, tuple) and isinstance(new, tuple):
         return len(old) == len(new) and all(map(is_same, old, new))
-    if isinstance(old, dict | Set | Array) or isinstance(old, bool) != isinstance(new, bool):
+    if isinstance(old, dict | Set | Array | PriorityQueue) or isinstance(old, bool) != isinstance(new, bool):
         return old is new
     return bool(old == new or (old != old and new != new))
 
@@ -85,6 +86,7 @@ class Differ:
     def _changes_to(self, path: Path, keys: Keys, is_told: bool) -> Iterable[str]:
         value, address = path.value, id(content(path.value))
         items = value.members if isinstance(value, Set) else content(value)
+        items = list(items) if isinstance(value, PriorityQueue) else items
         old = self._seen.get(address)
         if old and keys is not None and not is_told:
             texts = self._changes_at(path, old[0], items, _in_order(keys, items))
@@ -108,7 +110,7 @@ class Differ:
             return self._changes_at(path, old, new, compress(count(), map(is_not, old, new)))
         if isinstance(value, dict) and old.keys() <= new.keys():
             return self._changes_at(path, old, new, new)
-        is_unchanged = old is None or (isinstance(value, Set) and old == new)
+        is_unchanged = old is None or (isinstance(value, Set | PriorityQueue) and old == new)
         return [] if is_unchanged else [self.equation(path.text, value)]
 
     def _changes_at(self, path: Path, old: Any, new: Any, keys: Iterable[Any]) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from pseudo.core.kinds import BOOLEAN, Container, Kind, TextKind, is_number
+from pseudo.runtime.priority_queues import PriorityQueue
 from pseudo.runtime.values import Array, Record, Set
 from pseudo.teaching.portable_values import SCALARS, PortableCopier, identity_of
 
@@ -36,7 +37,7 @@ class Mirror(PortableCopier):
     def note_change(self, container: Any) -> None:
         if isinstance(container, Array):
             container = container.data
-        if type(container) not in (list, dict, Set, Record):
+        if type(container) not in (list, dict, Set, Record) and not isinstance(container, PriorityQueue):
             self.forget()
         elif id(container) in self._current:
             self._written[id(container)] = None

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from pseudo.runtime.priority_queues import PriorityQueue
 from pseudo.runtime.values import Array, Record, Set
 from pseudo.teaching.portable_values import SCALARS, content, first_index, is_flat
 from pseudo.teaching.value_text import Describer
@@ -11,6 +12,8 @@ from pseudo.teaching.value_text import Describer
 LONGEST_PATH = 200
 
 _Step = tuple[str, str, Any]
+
+_HOLDERS = (Array, PriorityQueue, dict, Set, Record, tuple)
 
 
 class Path(NamedTuple):
@@ -45,7 +48,7 @@ class Paths:
         while pending:
             for name, text, value in pending.popleft():
                 address = id(content(value))
-                if isinstance(value, Array | dict | Set | Record | tuple) and address not in self._found:
+                if isinstance(value, _HOLDERS) and address not in self._found:
                     path = self._found[address] = Path(len(self._found), name, text, value)
                     pending.append(self._steps_from(path))
                     yield path
@@ -60,7 +63,7 @@ class Paths:
             for key, item in value.items():
                 if type(item) not in SCALARS:
                     yield name, entry_path(text, describer.subscript(key)), item
-        elif isinstance(value, Set):
+        elif isinstance(value, Set | PriorityQueue):
             yield from (
                 (name, describer.text(item, True), item) for item in value if isinstance(item, Record)
             )

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pseudo import runtime
 from pseudo.core.kinds import (
     ANY,
     Container,
@@ -12,9 +13,12 @@ from pseudo.core.kinds import (
     TupleKind,
     UnitKind,
     is_ndarray,
+    is_priority_queue,
 )
+from pseudo.lowering import priority_queues
 from pseudo.lowering.linking import Linker
 from pseudo.runtime.dynamic import Fields
+from pseudo.runtime.priority_queues import PriorityQueue
 from pseudo.runtime.values import Array, Blank, Record, Set, Symbol
 from pseudo.runtime.windows import reopened, table_behind
 from pseudo.teaching.interactive.snippet_compiler import SnippetInference
@@ -67,7 +71,7 @@ class LiveCopier:
             return self._routine(value)
         if isinstance(value, NumberedText):
             return str(value)
-        if not isinstance(value, Array | dict | Set | Record | Instance):
+        if not isinstance(value, Array | dict | Set | Record | Instance | PriorityQueue):
             return value
         if (table := table_behind(value)) is not None and not is_ndarray(kind):
             return reopened(value, self._copy(table, self.inference.kind_of(table)), first_index(value))
@@ -96,6 +100,8 @@ class LiveCopier:
                 if variable.name in value.members:
                     member = self._copy(value.members[variable.name], variable.kind)
                     setattr(live, self.linker.variable(variable), member)
+        elif isinstance(live, PriorityQueue):
+            live.add_all((self._copy(item, element), each) for item, each in value.pairs())
         elif isinstance(live, list):
             live += value.data if is_flat(value.data) else [self._copy(item, element) for item in value]
         elif isinstance(live, dict):
@@ -108,6 +114,11 @@ class LiveCopier:
     def _start(self, value: Any, kind: Kind) -> Any:
         if isinstance(kind, UnitKind):
             return object.__new__(self.namespace.get(self.linker.classes.get(kind.unit, ""), _Bare))
+        if is_priority_queue(kind):
+            queue: Any = runtime.find(priority_queues.class_of(kind))
+            return queue(kind.has(Trait.GREATEST_FIRST))
+        if isinstance(value, PriorityQueue):
+            return PriorityQueue(value.is_greatest_first)
         if is_ndarray(kind):
             import numpy as np
 

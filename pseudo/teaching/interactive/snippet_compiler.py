@@ -35,6 +35,7 @@ from pseudo.engines.boundary import sketch
 from pseudo.lowering import python
 from pseudo.lowering.statements import Code, FunctionLowering
 from pseudo.runtime.dynamic import Fields
+from pseudo.runtime.priority_queues import PriorityQueue
 from pseudo.runtime.values import UNSET, Array, Blank, Record, Set, Symbol
 from pseudo.source import Source
 from pseudo.syntax import nodes
@@ -102,7 +103,7 @@ class SnippetInference(Inference):
                 self.fields[key] = self.lattice.join(self.kind_of(value), self.fields.get(key, NEVER))
 
     def kind_of(self, value: Any) -> Kind:
-        if isinstance(value, Array | dict | Set):
+        if isinstance(value, Array | dict | Set | PriorityQueue):
             return self._container(value)
         if isinstance(value, tuple):
             return self.lattice.tuple_of([self.kind_of(item) for item in value])
@@ -119,13 +120,14 @@ class SnippetInference(Inference):
             return TextKind(value.first)
         return NEVER if value is UNSET else kind_of(sketch(value), self.lattice)
 
-    def _container(self, value: Array | dict[Any, Any] | Set) -> Kind:
+    def _container(self, value: Array | dict[Any, Any] | Set | PriorityQueue) -> Kind:
         identity, first = id(content(value)), first_index(value)
         if identity in self._stores:
             return Container(self._stores[identity], first)
         shape = (
             Shape.TABLE if isinstance(value, dict) else Shape.SET if isinstance(value, Set) else Shape.ARRAY
         )
+        shape = Shape.PRIORITY_QUEUE if isinstance(value, PriorityQueue) else shape
         self._stores[identity] = Store(Shape.BLANK if isinstance(value, Blank) and not value else shape)
         kind = Container(self._stores[identity], first)
         self.lattice.mark(kind, self.memory.traits.of(value))
@@ -135,7 +137,8 @@ class SnippetInference(Inference):
                 self.lattice.mark(kind, Trait.UNSET)
             elif isinstance(item, Array | dict | Set):
                 self.lattice.mark(kind, Trait.RAGGED)  # Something else may point at this row.
-        for key in _samples(value) if isinstance(value, dict) else ():
+        keys = [key for _, key in value.pairs()] if isinstance(value, PriorityQueue) else []
+        for key in _samples(value if isinstance(value, dict) else keys):
             self.lattice.put_key(kind, self.kind_of(key))
         if record := fields_of(value, self.memory.fields):
             self.kind_of(record)
@@ -174,7 +177,9 @@ class SnippetInference(Inference):
         return ProcedureKind(self.module_of[unit].procedures[fold(routine.name)], unit)
 
 
-def _items(value: Array | dict[Any, Any] | Set) -> Iterable[Any]:
+def _items(value: Array | dict[Any, Any] | Set | PriorityQueue) -> Iterable[Any]:
+    if isinstance(value, PriorityQueue):
+        return value.held()
     if isinstance(value, dict):
         return value.values()
     return value.members if isinstance(value, Set) else value.data

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import assert_never, cast
 
-from pseudo.core import tree
+from pseudo.core import kinds, tree
 from pseudo.core.build import integer_value
 from pseudo.core.kinds import Trait, levels
 from pseudo.engines.native.emitter import calls, operations, places, reductions, vectors
@@ -83,6 +83,10 @@ def _comparison(frame: Frame, node: tree.Compare, left: Value, link: int) -> Val
 
 def _display(frame: Frame, node: tree.Display) -> Value:
     layout = frame.plan.layout(node)
+    if kinds.is_priority_queue(node.kind):
+        return frame.runtime(
+            node, "new_priority_queue", layout, int(node.kind.has(kinds.Trait.GREATEST_FIRST))
+        )
     if layout.sort == "table" or (layout.sort == "set" and len(node.operands) < 2):
         made = frame.runtime(node, "new_table", layout)
         for member in node.operands:

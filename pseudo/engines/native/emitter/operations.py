@@ -22,6 +22,7 @@ _AS_NUMBER = Form("a: any", kinds.NUMBER, "a", name="as number")
 # These take an entry from an array, and leave it to the lowering to see that it has a value.
 _ENDS = ("front", "top", "pop", "dequeue")
 _COLLECTIONS = ("entries", "numbers", "sequence")
+_COUNTS = ("length", "stack-empty", *tree.EMPTINESS_TESTS)
 
 
 def template_of(form: Form) -> str:
@@ -84,6 +85,12 @@ def _argument(
     frame: Frame, node: tree.Operation, operand: tree.Expression, value: Value, pattern: str
 ) -> Value:
     """Makes the conversion that a pattern stands for."""
+    if pattern == "queue":
+        return value
+    if kinds.is_priority_queue(operand.kind) and pattern != "element":
+        return frame.runtime(
+            operand, "queue_entries" if node.form.name in _COUNTS else "in_leaving_order", value
+        )
     if pattern == "whole":
         return frame.runtime(operand, "whole", value)
     if pattern in ("vector", "matrix", "ndarray"):

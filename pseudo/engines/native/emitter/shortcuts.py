@@ -32,6 +32,8 @@ def _product(frame: Frame, node: tree.Operation) -> Value | None:
 
 def _membership(frame: Frame, node: tree.Operation) -> Value | None:
     sought, collection = node.operands if node.form.name == "∈" else node.operands[::-1]
+    if kinds.is_priority_queue(collection.kind):
+        return frame.runtime(node, "is_queued", frame.value(collection), frame.value(sought))
     if table := _table_of(collection, "keys"):
         return frame.runtime(node, "is_in", frame.value(sought), frame.value(table))
     if not (

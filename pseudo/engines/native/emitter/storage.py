@@ -37,6 +37,8 @@ class Storage:
         if isinstance(part, tree.Attribute) or (
             isinstance(part, tree.Operation) and part.form is FIELD_TABLE
         ):
+            if kinds.is_priority_queue(part.operands[0].kind):
+                raise unsupported("native.queue-fields", part.span)
             if isinstance(owner := part.operands[0].kind, Container):
                 self.with_fields.add(owner.store)
         elif isinstance(part, tree.Allocate):
@@ -77,6 +79,9 @@ class Storage:
         entry = self.layout(kind.element, span, depth)
         if kind.shape is Shape.TABLE:
             return Layout("table", (self.layout(kind.store.key, span, depth), entry))
+        if kind.shape is Shape.PRIORITY_QUEUE:
+            key = self.layout(kind.store.key, span, depth)
+            return layouts.priority_queue_of(entry, key, kinds.is_indexed_queue(kind))
         if kind.shape is not Shape.ARRAY:
             if entry.is_container:
                 raise unsupported("native.set-members", span)

@@ -16,7 +16,7 @@ def sort_in_place(array: Any) -> None:
     count, entries = len(array), arrays.entry_pointer(array, 0)
     is_sorted = True
     for position in range(count):
-        _check_order(entries[position])
+        check_order(entries[position])
         is_sorted = is_sorted and (
             position == 0 or not comparisons.less(entries[position], entries[position - 1])
         )
@@ -48,11 +48,11 @@ def sorted_copy(collection: Any) -> Any:
 
 
 @inline
-def _check_order(value: Any) -> None:
+def check_order(value: Any) -> None:
     """With a NaN among the entries, the result would depend on how the sort works."""
     if is_a(value, "tuple"):
         for part in value:
-            _check_order(part)
+            check_order(part)
     elif is_a(value, "real", "number") and value != value:
         raise Halt(Reason.NO_ORDER)
 
