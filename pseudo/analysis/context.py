@@ -10,7 +10,7 @@ from pseudo.analysis.scopes import Binding
 from pseudo.building.builder import TreeBuilder
 from pseudo.catalogue import Words
 from pseudo.core import tree
-from pseudo.core.build import read
+from pseudo.core.build import clone, read
 from pseudo.core.kinds import ANY, INTEGER, NUMBER, Kind, TextKind, UnitKind
 from pseudo.core.program import Function, Variable
 from pseudo.diagnostics import reading_note
@@ -36,6 +36,7 @@ class Context(TreeBuilder):
         self.factors: dict[nodes.Expression, list[tree.Expression]] = {}  # Of each `α(x)` that is a product.
         self.pins: tree.Block | None = None  # What must come before the assignment being made, if any is.
         self.end_words: dict[Span, str] = {}  # The word of each call such as `Peek(Q)` or `Enqueue(Q, x)`.
+        self.stand_ins: dict[Binding, tree.Expression] = {}  # What the names of `{e : x ∈ S}` now mean.
         self.is_early_form = False  # Its callers pass integers in arrays that are stored as reals.
         self.argument_kinds: list[Kind] = []
         self.last_pass = -1
@@ -72,6 +73,10 @@ class Context(TreeBuilder):
         return self.locals[binding]
 
     def place(self, span: Span, binding: Binding) -> tree.Expression:
+        if binding in self.stand_ins:
+            value = clone(self.stand_ins[binding])
+            value.span = span
+            return value
         variable = self.variable(binding)
         if variable.unit and variable.unit.is_object:
             return tree.Member(span, variable.kind, [self.this(span)], variable)

@@ -6,6 +6,7 @@ from typing import assert_never
 from pseudo.analysis import (
     applications,
     arithmetic,
+    braces,
     calls,
     collections,
     comparisons,
@@ -69,6 +70,10 @@ def elaborate(cx: Context, node: nodes.Expression) -> tree.Expression:
             return _conditional(cx, node)
         case nodes.Collection():
             return _collection(cx, node)
+        case nodes.Table():
+            return braces.table(cx, node)
+        case nodes.SetBuilder():
+            return braces.built_set(cx, node)
         case nodes.Range():
             return reductions.array_of(cx, span, reductions.items(cx, node))
         case nodes.New():

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from pseudo.analysis.borrowed import Borrowed
-from pseudo.syntax import nodes
+from pseudo.syntax import nodes, set_builders
 
 
 class Role(IntEnum):
@@ -99,6 +99,8 @@ class _Lister:
                 self.note(node.index, Role.INDEX, node)
                 self.visit(node.body, node)
                 self.within = outer
+            case nodes.SetBuilder():
+                self.built_set(node)
             case nodes.Assign():
                 self.visit(node.value, node)
                 for target in reversed(node.targets):
@@ -134,6 +136,20 @@ class _Lister:
                 self.each(node.body, node)
             case _:
                 self.each(node.children(), node)
+
+    def built_set(self, node: nodes.SetBuilder) -> None:
+        outer = self.within
+        for step in set_builders.steps_of(node.member, node.clauses):
+            if isinstance(step, set_builders.Walk):
+                self.visit(step.domain, node)
+                self.within = (*self.within, *step.names)
+                for name in step.names:
+                    self.note(name, Role.INDEX, node)
+            else:
+                self.visit(step, node)
+        if not set_builders.own_walk(node.member):
+            self.visit(node.member, node)
+        self.within = outer
 
     def target(self, target: nodes.Expression, role: Role, statement: nodes.Statement) -> None:
         match target:

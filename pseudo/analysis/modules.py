@@ -264,6 +264,8 @@ def _used_as_symbol(mentions: list[Mention], module: Module) -> bool:
                 pass
             case nodes.Assign() | nodes.Return() | nodes.Apply() | nodes.Collection() | nodes.Conditional():
                 handed_on = True
+            case nodes.Table():
+                handed_on = True
             case nodes.Print() | nodes.Parameter():
                 handed_on |= isinstance(mention.parent, nodes.Parameter)
             case _:

@@ -140,6 +140,13 @@ class Tracer:
                 part.form.name == "keys"
             ):
                 self._note_contents(part.kind, [Contents(table.store, are_keys=True)])
+            case tree.Operation(kind=Container() as table, operands=[pairs]) if part.form.name == "table of":
+                self._sources[Contents(table.store, are_keys=True)] += (
+                    _Item(each, 0) for each in pairs.operands
+                )
+                self._sources[Contents(table.store)] += (_Item(each, 1) for each in pairs.operands)
+            case tree.Operation(kind=Container() as array, operands=[pairs]) if part.form.name == "chosen":
+                self._sources[Contents(array.store)] += (_Item(each, 1) for each in _members(pairs))
             case tree.Operation() | tree.Elementwise():
                 receiver = part.operands[0].kind if part.form.mutates else part.kind
                 for operand in part.operands:

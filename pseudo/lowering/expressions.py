@@ -32,6 +32,10 @@ class ExpressionLowering(OperationLowering):
                 return self.read(node)
             case tree.Literal():
                 return self.literal(node)
+            case tree.Operation(operands=[tree.Reduce(operands=[_, tree.Pack() as pair]) as pairs]) if (
+                node.form.name == "chosen"
+            ):
+                return self.chosen(node, pairs, *pair.operands)
             case tree.Operation():
                 return self.operation(node)
             case tree.Entry():
@@ -211,6 +215,16 @@ class ExpressionLowering(OperationLowering):
         return self.from_list(
             node.kind, self.helper("list", items) if is_copy else ast.ListComp(body, clauses)
         )
+
+    def chosen(
+        self, node: tree.Operation, pairs: tree.Reduce, test: tree.Expression, item: tree.Expression
+    ) -> ast.expr:
+        """Python's own comprehension needs no pair for each item."""
+        with self.in_comprehension_source():
+            items = self.walked(pairs.operands[0])
+        index = ast.Name(self.local(pairs.index), python.STORE)
+        clause = ast.comprehension(index, items, [self.expression(test)], 0)
+        return self.from_list(node.kind, ast.ListComp(self.expression(item), [clause]))
 
     def _reduced(self, node: tree.Reduce, terms: ast.expr) -> ast.expr:
         return self.fill((_REAL_REDUCERS if node.kind is REAL else _REDUCERS)[node.operator], a=terms)

@@ -43,6 +43,8 @@ class OperationLowering(ArrayLowering):
             return self.apply_template(node, "sum(A, 0.0)")
         if form.name in _END_POSITIONS and is_array(node.operands[0].kind):
             return self.end_of_array(node.operands[0], _END_POSITIONS[form.name])
+        if form.name == "table of" and (written := self.written_table(node.operands[0])):
+            return written
         template = priority_queues.direct_template(node) or _for_plain_lists(node) or form.python
         result = self.apply_template(node, template)
         match result:
@@ -55,6 +57,14 @@ class OperationLowering(ArrayLowering):
             )
             return self.from_list(node.kind, result, self.first_index(node.operands[0]) if unknown else None)
         return result
+
+    def written_table(self, pairs: tree.Expression) -> ast.expr | None:
+        if not (
+            isinstance(pairs, tree.Display) and all(isinstance(pair, tree.Pack) for pair in pairs.operands)
+        ):
+            return None
+        parts = [self.expression(part) for pair in pairs.operands for part in pair.operands]
+        return ast.Dict([*parts[::2]], parts[1::2])
 
     def end_of_array(self, array: tree.Expression, position: int) -> ast.expr:
         """Gives `first(A)` or `last(A)`, with no look at the other entries."""

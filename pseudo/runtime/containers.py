@@ -157,3 +157,11 @@ def integers(start: int, end: int, step: int) -> list[int]:
         raise Fault("faults.zero-step")
     checked_sizes(max((end - start) // step, 0))
     return list(range(start, end, step))
+
+
+def chosen_items(pairs: Iterable[Any]) -> list[Any]:
+    return [item for is_chosen, item in pairs if is_chosen]
+
+
+def joined_rows(rows: Iterable[Any]) -> list[Any]:
+    return [item for row in rows for item in row]

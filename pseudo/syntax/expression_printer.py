@@ -1,5 +1,6 @@
 """Prints an expression in the base notation, by a work list, as a long sum is too deep for recursion."""
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
@@ -182,6 +183,12 @@ class ExpressionPrinter:
                 return ["∅"]
             case n.Collection():
                 return [node.bracket, *self.listed(node.items), BRACKETS[node.bracket]]
+            case n.Table():
+                signs = itertools.cycle((": ", ", "))
+                entries: list[Piece] = [piece for item in node.items for piece in ((item, 0), next(signs))]
+                return ["{", *entries[:-1], "}"]
+            case n.SetBuilder():
+                return ["{", (node.member, 0), " : ", *self.listed(node.clauses), "}"]
             case n.New():
                 return [f"{'empty' if node.is_empty else 'new'} {node.word}"]
             case n.BigOperator():

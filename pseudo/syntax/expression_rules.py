@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from pseudo.diagnostics import fault
 from pseudo.source import Span
 from pseudo.syntax import nodes as n
+from pseudo.syntax import set_builders
 from pseudo.syntax.names import unstyled
 from pseudo.syntax.tokens import Parsed, Token
 
@@ -49,7 +50,7 @@ class ExpressionRules:
     def same(self, span: Span, child: Any) -> Any:
         return child
 
-    separator = direction = same
+    separator = direction = such_that = between = same
 
     def name(self, span: Span, token: Token) -> n.Name:
         if self.contrasting and (letter := span.text[:1]) in self.contrasting:
@@ -98,6 +99,19 @@ class ExpressionRules:
 
     def set_(self, span: Span, items: tuple[n.Expression, ...] = ()) -> n.Collection:
         return n.Collection(span, "{", items)
+
+    def braces(self, span: Span, *parts: Any) -> n.Expression:
+        """`{"found": x ∈ S}` is a table, since what comes before its colon is not made from x."""
+        (member, *clauses), signs = parts[::2], [sign.key for sign in parts[1::2]]
+        if ":" not in signs[1:]:
+            walks = (
+                each for each in set_builders.steps_of(member, clauses) if isinstance(each, set_builders.Walk)
+            )
+            if any(walks) or signs != [":"] or _is_about(member, clauses[0]):
+                return n.SetBuilder(span, member, tuple(clauses))
+        if signs != [":", *[",", ":"] * (len(signs) // 2)]:
+            raise fault("syntax.keys-and-values", span)
+        return n.Table(span, parts[::2])
 
     def paired(self, span: Span, opening: Token, operand: n.Expression, closing: Token) -> n.Unary:
         return n.Unary(span, _operator(opening), operand)
@@ -221,6 +235,14 @@ class ExpressionRules:
         if upper.text == "<":
             last = n.Binary(last.span, "-", last, n.Number(last.span, 1))
         return self.big_between(span, sign, index, first, last, body)
+
+
+def _is_about(member: n.Expression, clause: n.Expression) -> bool:
+    """`{x : x > 0}` is meant as a set, though it does not say where x comes from."""
+    is_condition = isinstance(clause, n.Comparison) or (
+        isinstance(clause, n.Binary) and clause.operator in ("and", "or")
+    )
+    return is_condition and not set_builders.names_in(member).isdisjoint(set_builders.names_in(clause))
 
 
 def _open_operand(value: n.Expression) -> n.Expression | None:

@@ -169,6 +169,21 @@ class Collection(ExpressionNode):
 
 
 @node
+class Table(ExpressionNode):
+    """This is `{"a": 1, "b": 2}`. Each key among its items is followed by its value."""
+
+    items: tuple[Expression, ...]
+
+
+@node
+class SetBuilder(ExpressionNode):
+    """This is `{x ∈ S : c}` or `{e : x ∈ S, c}`. `set_builders.py` says what each clause does."""
+
+    member: Expression
+    clauses: tuple[Expression, ...]
+
+
+@node
 class New(ExpressionNode):
     """This is `new node` or `new priority queue`. An `empty queue` is a collection, however it is used."""
 
@@ -210,7 +225,7 @@ class WordedValue(ExpressionNode):
 
 Expression = (
     Number | Text | Constant | Name | Group | Unary | Binary | Comparison | Conditional | Apply | Field
-    | Range | Whole | Ellipsis | Collection | New | BigOperator | Gradient | WordedValue
+    | Range | Whole | Ellipsis | Collection | Table | SetBuilder | New | BigOperator | Gradient | WordedValue
 )  # fmt: skip
 
 

@@ -208,12 +208,20 @@ class _TerminalMaker:
         return "_" in key and key not in self.names.everything and self._big(token)
 
     def _braces_as_brackets(self) -> None:
-        """Reads `max {a, b}` as `max(a, b)`, unless the braces hold a condition."""
+        """Reads `max {a, b}` as `max(a, b)`, and `max {e : x ∈ S}` as the greatest of that set."""
         last = after_bracket(self.tokens, self.index) - 1
-        if find(self.tokens[self.index + 1 : last], (":",)) is not None:
-            raise fault(
-                "syntax.set-builder", Span(self.source, self.tokens[self.index].start, self.tokens[last].end)
-            )
+        inside = self.tokens[self.index + 1 : last]
+        if find(inside, (":",)) is not None or sum(token.key == "|" for token in inside) % 2:
+            opening, closing = self.tokens[self.index], self.tokens[last]
+            self.tokens = [
+                *self.tokens[: self.index],
+                opening,
+                opening,
+                *inside,
+                closing,
+                *self.tokens[last:],
+            ]
+            self.bars_left, last = _count_bars(self.tokens), last + 2
         for index, sign in ((self.index, "("), (last, ")")):
             self.tokens[index] = self.tokens[index].as_sign(sign)
 

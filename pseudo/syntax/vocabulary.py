@@ -66,6 +66,18 @@ class Vocabulary(NamedTuple):
             if token.text.endswith("_") and key_at(tokens, index + 1) == "{":
                 for limit in split(tokens[index + 2 : after_bracket(tokens, index + 1) - 1]):
                     self._add_all(limit[:1])
+            elif token.key == "{":
+                self._learn_built_set(tokens[index + 1 : after_bracket(tokens, index) - 1])
+
+    def _learn_built_set(self, inside: list[Token]) -> None:
+        """Notes the x of `{e : x ∈ S}`, of `{e : (x, y) ∈ S}` and of `{e : 1 ≤ x ≤ n}`."""
+        if find(inside, (":", "|")) is None:
+            return
+        for clause in split(inside, (":", "|", ",", "and")):
+            if (sign := find(clause, ("∈", "in"))) is not None:
+                self.learn_targets(clause[:sign])
+            elif len(sides := split(clause, ("<", "≤"))) == 3 and len(sides[1]) == 1:
+                self._add_all(sides[1])
 
     def _learn_definition(self, tokens: list[Token]) -> None:
         if key_at(tokens, 1) == "(":

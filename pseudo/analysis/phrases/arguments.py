@@ -71,7 +71,8 @@ def fit_in_value(template: Template, slots: dict[str, n.Expression]) -> bool:
 def _is_pure(value: n.Expression) -> bool:
     """Round brackets may be a call, which could do anything."""
     return not any(
-        isinstance(part, n.WordedValue | n.New) or (isinstance(part, n.Apply) and part.bracket == "(")
+        isinstance(part, n.WordedValue | n.New | n.Table)
+        or (isinstance(part, n.Apply) and part.bracket == "(")
         for part in value.walk()
     )
 

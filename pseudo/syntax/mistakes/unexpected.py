@@ -43,7 +43,7 @@ def unexpected(terminals: list[Token], index: int, expected: Sequence[str], sour
     if token.kind == "unknown":
         return _unknown_sign(token, source)
     if token.key in (":", "GIVEN") and [t.key for t in terminals[:index] if t.key in "{}[("][-1:] == ["{"]:
-        return Diagnostic("syntax.set-builder", span)
+        return Diagnostic("syntax.keys-and-values", span)
     if wants_value and token.key not in _HINTS:
         return Diagnostic("syntax.no-value-before", span, fix=form, text=span.text)
     return Diagnostic("syntax.out-of-place", span, fix=_HINTS.get(token.key, form), text=span.text)

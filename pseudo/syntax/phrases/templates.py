@@ -11,6 +11,7 @@ from pseudo.diagnostics import PseudoError, fault
 from pseudo.folders import ALGORITHMS
 from pseudo.source import Source
 from pseudo.syntax import nodes as n
+from pseudo.syntax import set_builders
 from pseudo.syntax.clause_parser import Known
 from pseudo.syntax.names import fold
 from pseudo.syntax.phrases.in_force import PhrasesInForce
@@ -109,6 +110,9 @@ def given_values(node: n.Node, shelf: Shelf) -> Iterator[n.Name]:
             targets = [node.counter]
         case n.BigOperator():
             targets = [node.index]
+        case n.SetBuilder():
+            steps = set_builders.steps_of(node.member, node.clauses)
+            targets = [name for step in steps if isinstance(step, set_builders.Walk) for name in step.names]
         case n.LetArrays():
             targets = [each.name for each in node.arrays]
         case n.Worded() | n.WordedValue():

@@ -124,6 +124,14 @@ class Formulas:
                 return self.listed(node.items)
             case n.Collection():
                 return self.bracketed(node.bracket, self.listed(node.items))
+            case n.Table():
+                pairs = zip(node.items[::2], node.items[1::2], strict=True)
+                entries = (self.of(key) + markup.infix(":") + self.of(value) for key, value in pairs)
+                return self.bracketed("{", markup.infix(",").join(entries))
+            case n.SetBuilder():
+                return self.bracketed(
+                    "{", self.of(node.member) + markup.infix(":") + self.listed(node.clauses)
+                )
             case n.New():
                 return self.phrase(
                     self.keyword("empty" if node.is_empty else "new"), markup.word(node.word, "builtin")

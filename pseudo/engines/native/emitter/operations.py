@@ -36,6 +36,8 @@ def operation(frame: Frame, node: tree.Operation) -> Value:
         return places.field_table(frame, node)
     if node.form.name == "str":
         return output.as_text(frame, node.operands[0])
+    if node.form.name in ("copy", "equal") and any(map(_holds_queue, node.operands)):
+        raise Mismatch
     if on_numbers := _on_numbers(node):
         return frame.value(on_numbers)
     if shortcut := shortcuts.shortcut(frame, node):
@@ -62,6 +64,10 @@ def operation(frame: Frame, node: tree.Operation) -> Value:
                 "numbered", result, places.first_index(frame, values[0], node.operands[0].kind)
             )
     return frame.from_heap(result)
+
+
+def _holds_queue(operand: tree.Expression) -> bool:
+    return any(map(kinds.is_priority_queue, kinds.containers_in(operand.kind)))
 
 
 def _applied(frame: Frame, node: tree.Operation, template: str, values: list[Value]) -> Value:

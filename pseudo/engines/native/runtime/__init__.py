@@ -26,7 +26,7 @@ from pseudo.runtime import chance, numbers
 _MODULES = (
     *("arithmetic", "arrays", "comparisons", "conversions", "counts", "draws", "heap", "inputs", "lists"),
     *("mathematics", "matrices", "rounding", "runs", "sets", "sorting", "statistics", "tables", "texts"),
-    *("priority_queues", "vectors", "write_back"),
+    *("builders", "priority_queues", "vectors", "write_back"),
 )
 # The Python engine's own helpers serve wherever they lie within the subset.
 _SHARED = (chance.normal, chance.random_real, chance.sample, chance.shuffle, numbers.exp, numbers.sigmoid)
