@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from pseudo.diagnostics import PseudoError
+
+WHOLE = "."
 # Reading a file takes some ten times its size in memory.
 MOST_BYTES = 200_000_000
 
@@ -14,3 +17,5 @@ class Contents(NamedTuple):
     is_one_value: bool = False
     whole: Any = None
     left_out: tuple[str, ...] = ()  # The results that could not be saved.
+    # These stop an input that takes a part, or the `WHOLE`. That at None stops one that names neither.
+    faults: Mapping[str | None, PseudoError] = {}

@@ -8,7 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from pseudo.api.data_files import saved_results
+from pseudo.api.data_files import saved_results, text_files
 from pseudo.api.data_files.contents import MOST_BYTES, Contents
 from pseudo.api.data_files.tagged_json import JSON_SCALARS, NOT_FINITE
 from pseudo.catalogue import listed
@@ -91,4 +91,10 @@ def _numpy(data: bytes, path: Path) -> Contents:
     return Contents({}, True, (array.astype(float) if array.dtype.kind == "f" else array).tolist())
 
 
-READERS: dict[str, Callable[[bytes, Path], Contents]] = {".json": _json, ".npy": _numpy}
+READERS: dict[str, Callable[[bytes, Path], Contents]] = {
+    ".json": _json,
+    ".npy": _numpy,
+    ".csv": text_files.table,
+    ".tsv": text_files.table,
+    ".txt": text_files.lines,
+}

@@ -7,13 +7,12 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pseudo.api.data_files.contents import Contents
+from pseudo.api.data_files.contents import WHOLE, Contents
 from pseudo.api.data_files.formats import bytes_of, contents_of
 from pseudo.api.result import spelling_among
 from pseudo.catalogue import listed
 from pseudo.diagnostics import did_you_mean, fault, nearest
 
-WHOLE = "."
 _DRIVE = re.compile(r"[A-Za-z]:" if os.name == "nt" else r"[A-Za-z]:(?=[\\/])")
 _WEIGHTS = ["w", "θ"]
 _ESTIMATES = ["Q", "V", *_WEIGHTS]
@@ -34,6 +33,8 @@ def load(text: str, input_name: str, variables: Collection[str]) -> Loaded:
     data = bytes_of(path := Path(os.path.expanduser(file)))
     contents, digest = contents_of(data, path), hashlib.sha256(data).hexdigest()
     name = _named(contents, wanted, file) if wanted else _implied(contents, input_name, variables, file)
+    if error := (not (name or wanted) and contents.faults.get(None)) or contents.faults.get(name or WHOLE):
+        raise error
     if name is None:
         return Loaded(contents.whole, f"@{text}", digest)
     return Loaded(contents.parts[name], f"@{file}:{name}", digest)
