@@ -68,6 +68,7 @@ def tree_height(keys):
         ("binary_search", "position", 5),
         ("priority_queue", "served", [3, 8, 8, 19, 31, 44, 52]),
         ("search_tree", "height", 3),
+        ("disjoint_sets", "roots", [1, 1, 1, 1, 5, 5]),
         ("breadth_first_search", "distance", [0, 1, 1, 2, 2, 3]),
         ("dijkstra", "distance", [0, 5, 2, 6, 8]),
         ("longest_common_subsequence", "subsequence", "lgrithm"),

@@ -11,6 +11,7 @@ from pseudo.analysis import (
     priority_queues,
     products,
     reductions,
+    sort_keys,
 )
 from pseudo.analysis.borrowed import Borrowed
 from pseudo.analysis.context import Context
@@ -248,6 +249,9 @@ def _call_builtin(
         return _call_filler(cx, span, builtin, arguments)
     if builtin.names[0] in ("floor", "ceil") and len(arguments) == 1:
         return rounded(cx, span, builtin.names[0], arguments[0])
+    if key in ("sort", "sorted") and len(arguments) == 2:
+        result = sort_keys.sorting(cx, span, key == "sort", *arguments)
+        return _with_value(cx, node, key, result) if needs_value else result
     values = [cx.expression(argument) for argument in arguments]
     if waiting := stuck(values):
         return waiting

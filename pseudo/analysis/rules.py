@@ -23,6 +23,7 @@ MOST_GUESSES = 30
 def check(module: Module) -> Iterator[Diagnostic]:
     yield from module.faults
     applications = module.applications if module.file.uses else []
+    sort_words = set(_sort_words(module))
     settings = {
         pair[0]
         for node in applications
@@ -35,7 +36,7 @@ def check(module: Module) -> Iterator[Diagnostic]:
         reported = set()
         for mention in scope.mentions:
             key = fold(mention.name.text)
-            if key not in reported and mention.name not in settings:
+            if key not in reported and mention.name not in settings and mention.name not in sort_words:
                 if problem := _check_mention(mention, scope, module):
                     reported.add(key)
                     yield problem
@@ -61,6 +62,9 @@ def unknown_name(name: nodes.Name, scope: Scope, module: Module, called: bool = 
         each.name for each in scope.variables.values() if normalize("NFKC", each.name) == text != each.name
     )
     guess = next(lookalikes, None) or module.guesses.get((scope, text))
+    if called and fold(text) in ("make-set", "find-set"):
+        fix_by_use = words("names.use-shipped", file="disjoint_sets")
+        return Diagnostic("names.no-procedure", name.span, name=text, fix=fix_by_use)
     if called:
         procedures = [each.name.text for each in module.file.written_procedures]
         is_short = not guess and 0 < len(procedures) <= 8
@@ -152,6 +156,21 @@ def _global_line(procedure: nodes.Procedure, name: str) -> Edit | None:
     if procedure.keyword == "≐" or margin.strip():
         return None
     return Edit(first._replace(end=first.start), f"global {name}\n{margin}")
+
+
+def _sort_words(module: Module) -> Iterator[nodes.Name]:
+    """The `key` of `sort(A, key = f)`, and a field's name in the place of f. Neither is a variable."""
+    for call in module.applications:
+        head = call.head.name if isinstance(call.head, nodes.Field) else call.head
+        if not (isinstance(head, nodes.Name) and fold(head.text) in ("sort", "sorted")):
+            continue
+        if len(call.arguments) == (2 if head is call.head else 1) and not module.defines(fold(head.text)):
+            key = call.arguments[-1]
+            if (named := setting(key)) and fold(named[0].text) == "key":
+                yield named[0]
+                key = named[1]
+            if isinstance(key, nodes.Name) and fold(key.text) in module.stored_fields:
+                yield key
 
 
 def _check_mention(mention: Mention, scope: Scope, module: Module) -> Diagnostic | None:

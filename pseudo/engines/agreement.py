@@ -48,4 +48,6 @@ def _rounds_differently(part: tree.Expression) -> bool:
     # NumPy adds up the terms of these in whatever order is quickest.
     if part.form.name == "sum":
         return is_ndarray(terms := part.operands[0].kind) or len(levels(terms)) > 1
-    return part.form.name in ("norm", "inverse") or (part.form.sums_products and part.form.name != "outer")
+    return part.form.name in ("norm", "inverse", "solve") or (
+        part.form.sums_products and part.form.name != "outer"
+    )

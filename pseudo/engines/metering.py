@@ -24,6 +24,7 @@ _CALL_OF_THE_METER = 8
 _PAYMENT = 3
 # The time of each of these grows with the length of a collection that it is given.
 _WALKS = (
+    *("random-argmax", "random-argmin", "sorted by key"),
     *("copy", "keys", "values", "sorted", "sort", "reversed", "reverse", "shuffle", "concat", "rest"),
     *("sum", "mean", "std", "min", "max", "argmin", "argmax", "softmax", "sample", "∪", "∩", "⊆", "-"),
 )

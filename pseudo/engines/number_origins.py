@@ -29,7 +29,7 @@ Path = tuple[int | None, ...]
 _MOVING = (
     *("min", "max", "clip", "first", "last", "top", "front", "pop", "dequeue", "copy"),
     *("operand", "addend", "comparable", "shallow", "as key", "exact", "positive"),
-    *("against zero", "without rows", "queue take", "queue peek"),
+    *("against zero", "without rows", "queue take", "queue peek", "random-member"),
 )
 _ARITHMETIC = ("+", "-", "*", "⊙", "div", "div if whole", "mod", "^", "²", "negate", "abs", "sum", "dot", "|")
 # These turn a whole real into an integer. The second lets a fraction through.
@@ -145,7 +145,10 @@ class Tracer:
                     _Item(each, 0) for each in pairs.operands
                 )
                 self._sources[Contents(table.store)] += (_Item(each, 1) for each in pairs.operands)
-            case tree.Operation(kind=Container() as array, operands=[pairs]) if part.form.name == "chosen":
+            case tree.Operation(kind=Container() as array, operands=[pairs]) if part.form.name in (
+                "chosen",
+                "sorted by key",
+            ):
                 self._sources[Contents(array.store)] += (_Item(each, 1) for each in _members(pairs))
             case tree.Operation() | tree.Elementwise():
                 receiver = part.operands[0].kind if part.form.mutates else part.kind

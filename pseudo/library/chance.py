@@ -1,7 +1,7 @@
 """Random draws, all from the run's one seeded stream."""
 
 from pseudo.core.kinds import INTEGER, NEVER, NUMBER, REAL, Container, Kind, Trait
-from pseudo.library.declaration import Form, Typing, builtin
+from pseudo.library.declaration import Form, Typing, builtin, element_of
 
 
 def _shuffled(typing: Typing, array: Kind) -> Kind:
@@ -17,6 +17,21 @@ _REAL_BETWEEN = Form(
     effect=True,
     draws=True,
 )
+
+_MEMBER = Form(
+    "A: sequence", element_of, "random_member(rng, A)", effect=True, draws=True, name="random-member"
+)
+_MEMBER_FORMS = (
+    _MEMBER._replace(signature="A: set", python="random_member(rng, list(A))"),
+    _MEMBER._replace(signature="A: text"),
+    _MEMBER,
+)
+
+
+def _tie_broken(end: str) -> Form:
+    template = f"random_place_of(rng, A, place_of_{end}(A)) + first"
+    return Form("A: sequence", INTEGER, template, derivatives=(None,), effect=True, draws=True)
+
 
 BUILTINS = [
     builtin(
@@ -34,6 +49,30 @@ BUILTINS = [
         _REAL_BETWEEN._replace(signature="a: real, b: number"),
         _REAL_BETWEEN._replace(signature="a: number, b: real"),
         Form("a: scalar, b: scalar", NUMBER, "random_between(rng, a, b)", False, effect=True, draws=True),
+    ),
+    builtin(
+        "random-member random-element random-choice random_member random_element random_choice",
+        "library.random-member",
+        ("print random-member({7})", "7"),
+        *_MEMBER_FORMS,
+    ),
+    builtin(
+        "random-argmax random_argmax",
+        "library.random-argmax",
+        ("print random-argmax([3, 7])", "2"),
+        _tie_broken("max"),
+    ),
+    builtin(
+        "random-argmin random_argmin",
+        "library.random-argmin",
+        ("print random-argmin([3, 7])", "1"),
+        _tie_broken("min"),
+    ),
+    builtin(
+        "poisson",
+        "library.poisson",
+        ("print poisson(0)", "0"),
+        Form("mean: scalar", INTEGER, "poisson(rng, mean)", effect=True, draws=True),
     ),
     builtin("uniform", "library.uniform", ("print uniform(2, 2)", "2"), _REAL_BETWEEN),
     builtin(

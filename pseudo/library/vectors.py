@@ -117,6 +117,18 @@ BUILTINS = [
         ),
     ),
     builtin(
+        "solve",
+        "library.solve",
+        ("print solve([[2, 0], [0, 4]], [1, 1])", "[0.5, 0.25]"),
+        Form(
+            "W: matrix, b: vector",
+            lambda typing, w, _: vector_of(typing, REAL, w.element.first),
+            "solution(W, b)",
+            derivatives=("-outer(solve(Wᵀ, g), y)", "solve(Wᵀ, g)"),
+            makes="ndarray",
+        ),
+    ),
+    builtin(
         "reshape",
         "library.reshape",
         ("print reshape([1, 2, 3, 4], 2, 2)", "[[1, 2], [3, 4]]"),

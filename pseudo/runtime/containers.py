@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sized
+from operator import itemgetter
 from sys import getrefcount  # noqa: F401 (lowered code calls it)
 from typing import Any
 
@@ -142,6 +143,14 @@ def sort_in_place(array: Any) -> None:
         all_known(array)
         raise
     all_known(entries[:1])  # A lone entry is compared with nothing.
+    array[:] = entries
+
+
+def sorted_by_key(pairs: list[Any]) -> list[Any]:
+    return [item for _, item in sorted(pairs, key=itemgetter(0))]
+
+
+def rearrange(array: Any, entries: list[Any]) -> None:
     array[:] = entries
 
 

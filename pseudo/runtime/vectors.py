@@ -57,7 +57,7 @@ def reshaped(vector: np.ndarray, rows: int, columns: int) -> np.ndarray:
     return vector.reshape(rows, columns)
 
 
-def inverse(matrix: np.ndarray) -> np.ndarray:
+def invertible(matrix: np.ndarray) -> np.ndarray:
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise Fault("faults.not-square")
     # NumPy would give huge entries, not a fault, where rounding hides that the rows depend on each other.
@@ -65,4 +65,14 @@ def inverse(matrix: np.ndarray) -> np.ndarray:
     scales = np.abs(matrix).max(axis=1, keepdims=True)
     if not scales.all() or np.linalg.matrix_rank(matrix / scales) < len(matrix):
         raise Fault("faults.no-inverse")
-    return np.linalg.inv(matrix)
+    return matrix
+
+
+def inverse(matrix: np.ndarray) -> np.ndarray:
+    return np.linalg.inv(invertible(matrix))
+
+
+def solution(matrix: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    if len(vector) != len(matrix):
+        raise Fault("faults.different-bounds")
+    return np.linalg.solve(invertible(matrix), vector.astype(float))

@@ -96,7 +96,7 @@ def _rounds_to_whole(operation: tree.Operation) -> bool:
 
 def _places_in_subarrays(uses: Uses) -> Iterator[Diagnostic]:
     """A subarray is numbered from 1, but `argmin(A[i…j])` is often meant as an index of A."""
-    for found in uses.operations("argmin", "argmax", "sample"):
+    for found in uses.operations("argmin", "argmax", "random-argmin", "random-argmax", "sample"):
         part = found.value.operands[0]
         if not isinstance(part, tree.Slice) or len(part.operands) < 3 or integer_value(part.operands[1]) == 1:
             continue

@@ -29,7 +29,17 @@ _MODULES = (
     *("builders", "priority_queues", "vectors", "write_back"),
 )
 # The Python engine's own helpers serve wherever they lie within the subset.
-_SHARED = (chance.normal, chance.random_real, chance.sample, chance.shuffle, numbers.exp, numbers.sigmoid)
+_SHARED = (
+    chance.poisson,
+    chance.random_member,
+    chance.random_place_of,
+    chance.normal,
+    chance.random_real,
+    chance.sample,
+    chance.shuffle,
+    numbers.exp,
+    numbers.sigmoid,
+)
 
 
 CONSTANTS = {"math": math}

@@ -217,3 +217,7 @@ def _clear_column(left: Any, right: Any, k: int, pivot: int) -> None:
             for half in (left, right):
                 for j in range(len(left)):
                     half[i][j] -= factor * half[k][j]
+
+
+def solution(matrix: Any, vector: Any) -> Any:
+    return matrix_vector(inverse(matrix), vectors.dense(vector, REAL))

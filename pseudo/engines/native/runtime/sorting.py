@@ -3,7 +3,7 @@
 from typing import Any
 
 from pseudo.engines.native.emitter.primitives import cast, is_a, layout_of, move_entries, put, select
-from pseudo.engines.native.layouts import size_of
+from pseudo.engines.native.layouts import INTEGER, Layout, list_of, size_of, tuple_of
 from pseudo.engines.native.runtime import arrays, comparisons, heap, lists, runs
 from pseudo.engines.native.runtime.marks import apart, inline, known_as
 from pseudo.engines.native.state import Halt, Reason
@@ -45,6 +45,23 @@ def sorted_copy(collection: Any) -> Any:
     made = lists.listed(collection)
     sort_in_place(made)
     return made
+
+
+def sorted_by_key(layout: Layout, pairs: Any) -> Any:
+    made = lists.new_list(list_of(layout.entry), 0)
+    if not is_a(layout_of(pairs).entry, "never"):
+        order = lists.new_list(list_of(tuple_of(layout_of(pairs).entry.parts[0], INTEGER)), 0)
+        for position in range(len(pairs)):
+            lists.append(order, (pairs[position][0], position))
+        sort_in_place(order)
+        for ranked in order:
+            lists.append(made, pairs[ranked[1]][1])
+    return made
+
+
+def rearrange(array: Any, entries: Any) -> None:
+    for position in range(min(len(array), len(entries))):
+        array[position] = entries[position]
 
 
 @inline
