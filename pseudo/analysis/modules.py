@@ -9,10 +9,12 @@ from typing import NamedTuple, TypeVar
 
 from pseudo.analysis.files import File
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
+from pseudo.analysis.passing import Passing
 from pseudo.analysis.scopes import Binding, Scope
 from pseudo.analysis.shared_names import declared_by_global, shared_uses
 from pseudo.diagnostics import Diagnostic
 from pseudo.library import BUILTINS, priority_queues
+from pseudo.library.texts import INPUT
 from pseudo.source import Source
 from pseudo.syntax import nodes
 from pseudo.syntax.headings import before_outputs
@@ -53,10 +55,12 @@ class Module:
                         line=first.span.line,
                     )
                 )
+        self.passing = Passing(file)
         inside = {
-            procedure: mentions_in(procedure.body, procedure.parameters) for procedure in file.procedures
+            procedure: self.passing.with_writes(mentions_in(procedure.body, procedure.parameters))
+            for procedure in file.procedures
         }
-        outside = mentions_in(file.body)
+        outside = self.passing.with_writes(mentions_in(file.body))
         declared = [*supplied, *declared_by_global(inside.values(), outside)]
         self.top = Scope(outside, None, declared, shared_uses(inside.values(), outside))
         for name in supplied:
@@ -135,6 +139,7 @@ class Module:
                 and not assigned
                 and not self.defines(key)
                 and _used_as_symbol(mentions, self)
+                and (key not in INPUT.names or any(map(_is_compared_with_a_variable, mentions)))
             ):
                 symbols[key] = capitals[0]
         return symbols
@@ -248,6 +253,14 @@ class Module:
                 if any(fold(m.name.text) in self.file.uses for m in mentions):
                     needed |= set(self.top.inputs.values())  # A file takes what it lacks from them.
         return chosen[::-1]
+
+
+def _is_compared_with_a_variable(mention: Mention) -> bool:
+    """`mode = INPUT` tests for a symbol, but `USERINPUT = "y"` reads a line."""
+    operands = mention.parent.operands if isinstance(mention.parent, nodes.Comparison) else ()
+    return any(
+        each is not mention.name and not isinstance(each, nodes.Text | nodes.Number) for each in operands
+    )
 
 
 def _used_as_symbol(mentions: list[Mention], module: Module) -> bool:

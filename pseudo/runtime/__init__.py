@@ -21,6 +21,7 @@ MODULES = (
     "dynamic",
     "windows",
     "chance",
+    "texts",
     "table_views",
     "subarray_views",
     "vectors",
