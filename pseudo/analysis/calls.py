@@ -38,7 +38,16 @@ from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 
 
+@nodes.node
+class Typed(nodes.Name):
+    """This stands for an argument that no line writes, such as the item that a sort gives its key."""
+
+    value: tree.Expression
+
+
 def name_as_value(cx: Context, name: nodes.Name) -> tree.Expression:
+    if isinstance(name, Typed):
+        return name.value
     span, key = name.span, fold(name.text)
     if isinstance(name, Borrowed) and name.file:
         return make_object(cx, span, name.file, ()) if name.is_file else procedure_named(cx, name)

@@ -126,6 +126,9 @@ def call(cx: Context, span: Span, word: str, values: list[tree.Expression]) -> t
         cx.lattice.decide(queue.kind, Shape.PRIORITY_QUEUE)
     may_be_one = is_own or (name in _OF_ANY_COLLECTION and Trait.PRIORITISED in cx.lattice.unknown_traits)
     if not (is_priority_queue(queue.kind) or (queue.kind is ANY and may_be_one)):
+        is_indexed = isinstance(queue.kind, Container) and queue.kind.has(Trait.PRIORITISED)
+        if is_indexed and (is_own or word == "insert"):
+            return cx.refuse("kinds.indexed-priority-queue", span, name=queue.span.text)
         if is_own and name not in ("insert", "append"):
             return cx.refuse("kinds.no-priority-queue", span, name=queue.span.text, kind=describe(queue.kind))
         return cx.operate(span, _OF_ANY_COLLECTION[name], *values) if name in _OF_ANY_COLLECTION else None

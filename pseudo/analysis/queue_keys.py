@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from pseudo.analysis import fields, indexing
 from pseudo.analysis.context import Context
-from pseudo.analysis.mentions import Role
+from pseudo.analysis.mentions import Role, mentions_in
 from pseudo.core import tree
 from pseudo.core.build import clone, literal
 from pseudo.core.kinds import OBJECT, Container, Kind, TextKind, TupleKind, is_number, is_vague
@@ -45,6 +45,8 @@ def implied(cx: Context, item: tree.Expression, is_noted: bool = True) -> tree.E
     if len(names) > 1 or tree.has_effects(item):
         return missing(cx, item)
     (name,) = names
+    if item.kind is not OBJECT and not (_advances(cx) or _may_change_while_taking(cx, name)):
+        return missing(cx, item)  # The item may as well be its own key.
     if is_noted:
         cx.inference.notes.append(reading_note("readings.keyed-by", span, name=name))
     if _is_table(cx, name) and (binding := cx.scope.find(name)):
@@ -64,6 +66,19 @@ def may_change_unannounced(cx: Context, item: Kind) -> bool:
     targets += [each.target for each in cx.module.statements(nodes.Update)]
     parts = (_holder_and_item(part) for target in targets for part in target.walk())
     return any(holder in names and (item is not OBJECT or owner not in made) for holder, owner in parts)
+
+
+def _may_change_while_taking(cx: Context, table: str) -> bool:
+    """Whether a loop that takes from a queue also writes the table, or has a procedure do its work."""
+    takes = {call.node for call in cx.module.priority_queue_calls}
+    loops: list[nodes.Statement] = [*cx.module.statements(nodes.While), *cx.module.statements(nodes.For)]
+    for loop in loops:
+        if not takes.isdisjoint(loop.walk()):
+            for mention in mentions_in([loop]):
+                name = fold(mention.name.text)
+                if (mention.role is Role.ASSIGN_ENTRY and name == table) or name in cx.module.procedures:
+                    return True
+    return False
 
 
 def _is_table(cx: Context, name: str) -> bool:

@@ -168,7 +168,7 @@ def _sort_words(module: Module) -> Iterator[nodes.Name]:
             continue
         if len(call.arguments) == (2 if head is call.head else 1) and not module.defines(fold(head.text)):
             key = call.arguments[-1]
-            if (named := setting(key)) and fold(named[0].text) == "key":
+            if (named := nodes.setting(key)) and fold(named[0].text) == "key":
                 yield named[0]
                 key = named[1]
             if isinstance(key, nodes.Name) and fold(key.text) in module.stored_fields:

@@ -2,7 +2,6 @@
 
 from pseudo.analysis import calls, fields, indexing, reductions
 from pseudo.analysis.context import Context
-from pseudo.analysis.mentions import setting
 from pseudo.analysis.queue_keys import has_order
 from pseudo.building.builder import stuck
 from pseudo.core import tree
@@ -62,7 +61,7 @@ def sorting(
 
 def _key_of(cx: Context, key: nodes.Expression, item: tree.Expression) -> tree.Expression:
     span = key.span
-    if (named := setting(key)) and fold(named[0].text) == "key":
+    if (named := nodes.setting(key)) and fold(named[0].text) == "key":
         key = named[1]
     if isinstance(key, nodes.Name) and fold(key.text) in cx.inference.stored_fields:
         binding = cx.scope.bindings.get(key)
@@ -71,7 +70,7 @@ def _key_of(cx: Context, key: nodes.Expression, item: tree.Expression) -> tree.E
             return fields.read(cx, span, item, key)
     source = cx.expression(key)
     if isinstance(source.kind, ProcedureKind):
-        return calls.invoke(cx, span, source.kind, source, [item], needs_value=True)
+        return calls.invoke(cx, span, source.kind, source, [calls.Typed(span, "", item)], needs_value=True)
     if source.kind is ANY:
         return tree.DynamicCall(span, cx.escape([item]), [source, item], needs_value=True)
     if isinstance(source.kind, Container):

@@ -106,7 +106,10 @@ class PriorityQueue(list[Any]):
         return any(equal(each, item) for each in self.held())
 
     def __iter__(self) -> Iterator[Any]:
-        return iter([entry[2] for entry in sorted(self.entries())])
+        try:
+            return iter([entry[2] for entry in sorted(self.entries())])
+        except TypeError:  # The message about keys that cannot be compared shows the queue.
+            return iter(self.held())
 
     def __getitem__(self, place: Any) -> Any:
         return list(self)[place]
