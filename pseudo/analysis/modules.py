@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from pseudo.analysis.files import File
 from pseudo.analysis.mentions import READING, Mention, Role, mentions_in
@@ -13,6 +13,7 @@ from pseudo.analysis.passing import Passing
 from pseudo.analysis.scopes import Binding, Scope
 from pseudo.analysis.shared_names import declared_by_global, shared_uses
 from pseudo.diagnostics import Diagnostic
+from pseudo.library import BUILTINS, priority_queues
 from pseudo.library.texts import INPUT
 from pseudo.source import Source
 from pseudo.syntax import nodes
@@ -26,6 +27,14 @@ _INPUT_HEADING = r"(?i)(algorithm )?(inputs?|requires?|data|parameters?|输入)\
 _PI_AFTER_WORD = r"([^\W\d]+,?|[:：])\s*(?:π|(?<![a-z])\\?pi)\b(?!\s*(?:[*/≈·×]|\w[²³^]))"
 _BEFORE_THE_NUMBER = ("to", "than", "and", "with", "of", "constant", "number", "below", "most")
 _OPPOSED_TYPES = ({"integer", "real"}, {"queue", "stack"})
+
+
+class QueueCall(NamedTuple):
+    """A call of a built-in that only a priority queue takes. The queue is the first argument."""
+
+    node: nodes.Apply
+    name: str
+    arguments: tuple[nodes.Expression, ...]
 
 
 class Module:
@@ -182,6 +191,22 @@ class Module:
         return {fold(name.text) for name in names if isinstance(name, nodes.Name)}
 
     @cached_property
+    def priority_queue_calls(self) -> list[QueueCall]:
+        calls = []
+        for node in self.applications:
+            match node.head:
+                case nodes.Field(owner=owner, name=word):
+                    arguments = (owner, *node.arguments)
+                case nodes.Name() as word if not self.defines(fold(word.text)):
+                    arguments = node.arguments
+                case _:
+                    continue
+            if node.bracket == "(" and arguments and (builtin := BUILTINS.get(fold(word.text))):
+                if priority_queues.needs_queue(builtin.names[0], len(arguments)):
+                    calls.append(QueueCall(node, builtin.names[0], arguments))
+        return calls
+
+    @cached_property
     def decisions(self) -> set[nodes.If]:
         """The tests of `has` or `is-array`. A branch that they may rule out must wait for the answer."""
         return {
@@ -251,6 +276,8 @@ def _used_as_symbol(mentions: list[Mention], module: Module) -> bool:
             case nodes.Apply(bracket="["):
                 pass
             case nodes.Assign() | nodes.Return() | nodes.Apply() | nodes.Collection() | nodes.Conditional():
+                handed_on = True
+            case nodes.Table():
                 handed_on = True
             case nodes.Print() | nodes.Parameter():
                 handed_on |= isinstance(mention.parent, nodes.Parameter)

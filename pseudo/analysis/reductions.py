@@ -24,6 +24,7 @@ from pseudo.core.kinds import (
     describe,
     is_array,
     is_number,
+    is_priority_queue,
     is_table,
     levels,
 )
@@ -87,6 +88,8 @@ def items(cx: Context, node: nodes.Expression, walking: bool = True) -> tree.Exp
         return value
     if value.kind is ANY:
         return cx.operate(node.span, "members", value)
+    if is_priority_queue(value.kind):
+        return cx.operate(node.span, "values", value)
     if is_table(value.kind):
         if is_number(value.kind.store.key):
             return cx.refuse("readings.keys-or-values", node.span, name=node.span.text)
@@ -167,6 +170,7 @@ def count_entries(
 
 def big_operator(cx: Context, node: nodes.BigOperator) -> tree.Expression:
     span, index = node.span, cx.variable(cx.scope.bindings[node.index])
+    cx.stand_ins.pop(cx.scope.bindings[node.index], None)  # A set's variable may have had the same name.
     domain = node.domain and _chosen(cx, node.domain)
     walked = (
         _implied_domain(cx, node) if domain is None or isinstance(domain, nodes.Whole) else items(cx, domain)

@@ -7,6 +7,7 @@ from pseudo.analysis import (
     assignments,
     collections,
     inputs,
+    priority_queues,
     reductions,
     references,
     texts,
@@ -78,6 +79,7 @@ def _statement(cx: Context, node: nodes.Statement) -> tree.Block:
                 value = zero_vectors.started_at_zero(cx, node) or cx.expression(
                     collections.as_queue(cx, node)
                 )
+                value = priority_queues.made_from(cx, node.targets[0], value)
             return assignments.assignment(cx, span, list(reversed(node.targets)), value)
         case nodes.Declaration() | nodes.Global() | nodes.Use() | nodes.Procedure():
             return []  # These have had their effect when the names were resolved.

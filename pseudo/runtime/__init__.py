@@ -18,6 +18,7 @@ MODULES = (
     "arrays",
     "containers",
     "tables",
+    "priority_queues",
     "dynamic",
     "windows",
     "chance",

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sized
+from operator import itemgetter
 from sys import getrefcount  # noqa: F401 (lowered code calls it)
 from typing import Any
 
@@ -22,6 +23,8 @@ def copied(value: Any) -> Any:
     if isinstance(value, Array):
         return Array(copied(value.data), value.first)
     if isinstance(value, list):
+        if hasattr(value, "is_greatest_first"):
+            return value.__copy__()  # type: ignore[attr-defined]
         return [item if isinstance(item, int | float | Record) else copied(item) for item in value]
     if isinstance(value, Set):
         return Set(value)
@@ -143,6 +146,14 @@ def sort_in_place(array: Any) -> None:
     array[:] = entries
 
 
+def sorted_by_key(pairs: list[Any]) -> list[Any]:
+    return [item for _, item in sorted(pairs, key=itemgetter(0))]
+
+
+def rearrange(array: Any, entries: list[Any]) -> None:
+    array[:] = entries
+
+
 def reverse_in_place(array: Any) -> None:
     if type(array) is list:
         array.reverse()
@@ -155,3 +166,11 @@ def integers(start: int, end: int, step: int) -> list[int]:
         raise Fault("faults.zero-step")
     checked_sizes(max((end - start) // step, 0))
     return list(range(start, end, step))
+
+
+def chosen_items(pairs: Iterable[Any]) -> list[Any]:
+    return [item for is_chosen, item in pairs if is_chosen]
+
+
+def joined_rows(rows: Iterable[Any]) -> list[Any]:
+    return [item for row in rows for item in row]

@@ -22,6 +22,7 @@ _AS_NUMBER = Form("a: any", kinds.NUMBER, "a", name="as number")
 # These take an entry from an array, and leave it to the lowering to see that it has a value.
 _ENDS = ("front", "top", "pop", "dequeue")
 _COLLECTIONS = ("entries", "numbers", "sequence")
+_COUNTS = ("length", "stack-empty", *tree.EMPTINESS_TESTS)
 
 
 def template_of(form: Form) -> str:
@@ -35,6 +36,8 @@ def operation(frame: Frame, node: tree.Operation) -> Value:
         return places.field_table(frame, node)
     if node.form.name == "str":
         return output.as_text(frame, node.operands[0])
+    if node.form.name in ("copy", "equal") and any(map(_holds_queue, node.operands)):
+        raise Mismatch
     if on_numbers := _on_numbers(node):
         return frame.value(on_numbers)
     if shortcut := shortcuts.shortcut(frame, node):
@@ -63,6 +66,10 @@ def operation(frame: Frame, node: tree.Operation) -> Value:
     return frame.from_heap(result)
 
 
+def _holds_queue(operand: tree.Expression) -> bool:
+    return any(map(kinds.is_priority_queue, kinds.containers_in(operand.kind)))
+
+
 def _applied(frame: Frame, node: tree.Operation, template: str, values: list[Value]) -> Value:
     arguments = map(partial(_argument, frame, node), node.operands, values, node.form.patterns)
     names: dict[str, Any] = dict(zip(node.form.parameters, arguments, strict=True))
@@ -86,6 +93,12 @@ def _argument(
     frame: Frame, node: tree.Operation, operand: tree.Expression, value: Value, pattern: str
 ) -> Value:
     """Makes the conversion that a pattern stands for."""
+    if pattern == "queue":
+        return value
+    if kinds.is_priority_queue(operand.kind) and pattern != "element":
+        return frame.runtime(
+            operand, "queue_entries" if node.form.name in _COUNTS else "in_leaving_order", value
+        )
     if pattern == "whole":
         return frame.runtime(operand, "whole", value)
     if pattern in ("vector", "matrix", "ndarray"):

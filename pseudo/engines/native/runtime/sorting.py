@@ -3,7 +3,7 @@
 from typing import Any
 
 from pseudo.engines.native.emitter.primitives import cast, is_a, layout_of, move_entries, put, select
-from pseudo.engines.native.layouts import size_of
+from pseudo.engines.native.layouts import INTEGER, Layout, list_of, size_of, tuple_of
 from pseudo.engines.native.runtime import arrays, comparisons, heap, lists, runs
 from pseudo.engines.native.runtime.marks import apart, inline, known_as
 from pseudo.engines.native.state import Halt, Reason
@@ -16,7 +16,7 @@ def sort_in_place(array: Any) -> None:
     count, entries = len(array), arrays.entry_pointer(array, 0)
     is_sorted = True
     for position in range(count):
-        _check_order(entries[position])
+        check_order(entries[position])
         is_sorted = is_sorted and (
             position == 0 or not comparisons.less(entries[position], entries[position - 1])
         )
@@ -47,12 +47,29 @@ def sorted_copy(collection: Any) -> Any:
     return made
 
 
+def sorted_by_key(layout: Layout, pairs: Any) -> Any:
+    made = lists.new_list(list_of(layout.entry), 0)
+    if not is_a(layout_of(pairs).entry, "never"):
+        order = lists.new_list(list_of(tuple_of(layout_of(pairs).entry.parts[0], INTEGER)), 0)
+        for position in range(len(pairs)):
+            lists.append(order, (pairs[position][0], position))
+        sort_in_place(order)
+        for ranked in order:
+            lists.append(made, pairs[ranked[1]][1])
+    return made
+
+
+def rearrange(array: Any, entries: Any) -> None:
+    for position in range(min(len(array), len(entries))):
+        array[position] = entries[position]
+
+
 @inline
-def _check_order(value: Any) -> None:
+def check_order(value: Any) -> None:
     """With a NaN among the entries, the result would depend on how the sort works."""
     if is_a(value, "tuple"):
         for part in value:
-            _check_order(part)
+            check_order(part)
     elif is_a(value, "real", "number") and value != value:
         raise Halt(Reason.NO_ORDER)
 
