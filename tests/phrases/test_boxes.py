@@ -63,6 +63,8 @@ def test_a_box_learns_what_the_shipped_algorithm_does(path, engine):
         ("until S is terminal", "until S is a terminal state"),
         ("until S is terminal", "until done"),
         ("For each step of the episode:", "Repeat (for every step):"),
+        (", but Q(terminal, ·) = 0", " (Q(terminal, ·) = 0)"),
+        ("− Q(S, A)]", "− Q(S, A)]      (backup)"),
         ("S ← the start state", "Reset the environment and get the initial state S"),
         ("max_a Q(S′, a)", "max(Q(S′, a))"),
         ("max_a Q(S′, a)", "maxQ(S′, ·)"),
@@ -249,3 +251,18 @@ def test_a_discount_that_must_be_below_one_is():
     text = changed(Q_LEARNING, "an exploration rate ε", "a discount γ ∈ (0, 1)")
     inputs = {"env": "cliff", "episodes": 20, "α": 0.25}
     np.testing.assert_array_equal(run(text, inputs)["Q"], run(Q_LEARNING, CLIFF)["Q"])
+
+
+def test_a_step_size_whose_superscript_was_lost_is_no_product():
+    text = """For each episode:
+    S ← the start state
+    While S is not terminal:
+        A ∼ π(·|S, θ)
+        Take A, observe R, S′
+        δ ← R + γv̂(S′, w) − v̂(S, w)
+        w ← w + α^w · δ · ∇v̂(S, w)
+        θ ← θ + α^θ · δ · ∇ ln π(A|S, θ)
+        S ← S′
+"""
+    inputs = {"episodes": 2, "limit": 50}
+    np.testing.assert_array_equal(run(text.replace("^", ""), inputs)["w"], run(text, inputs)["w"])

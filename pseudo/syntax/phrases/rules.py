@@ -24,6 +24,7 @@ class Rule:
         text, *condition = _CONDITION.split(book.pattern_of(span), maxsplit=1)
         pattern, _, replacement = text.partition("⇒")
         self._replacement: str = replacement
+        self._names = book.default_names
         self.word = word
         self.span = span
         self.is_wanted = condition[:1] != ["unless"]
@@ -39,7 +40,7 @@ class Rule:
     @cached_property
     def replacement(self) -> list[Token]:
         rows = list(Scanner(Source(self._replacement.strip())).rows(listing=False))
-        return with_decorated_names(rows, ())[0].tokens
+        return with_decorated_names(rows, self._names)[0].tokens
 
     def apply(self, row: Row, source: Source) -> Row:
         tokens, comments, first_keys = row.tokens, row.comments, self.pattern.first_keys
