@@ -36,6 +36,7 @@ _ADDING = ("insert", "append", "add-with-priority")
 _TAKING = ("extract-min", "extract-max", "pop", "dequeue")
 _PEEKING = ("minimum", "maximum", "min", "max", "top", "front", "first")
 _ADVANCING = ("decrease-key", "increase-key")
+_OWN_HEAP = re.compile("extract.?(min|max)|heapify|sift.?(up|down)")
 _OF_ANY_COLLECTION = {"minimum": "min", "maximum": "max"}
 
 
@@ -49,8 +50,10 @@ def new(cx: Context, span: Span, words: str = "") -> tree.Expression:
 
 def is_arranged_by_program(cx: Context, target: nodes.Expression | None) -> bool:
     """Whether a `new heap` is only an array or an object, which the program's own lines keep in order."""
+    if not cx.module.priority_queue_calls and any(map(_OWN_HEAP.search, cx.module.procedures)):
+        return True
     if not isinstance(target, nodes.Name):
-        return any(re.search("extract|heapify|sift", name) for name in cx.module.procedures)
+        return False
     pending, seen = [cx.scope.bindings[target]], set()
     while pending:
         seen.add(binding := pending.pop())
@@ -132,6 +135,10 @@ def call(cx: Context, span: Span, word: str, values: list[tree.Expression]) -> t
         if is_own and name not in ("insert", "append"):
             return cx.refuse("kinds.no-priority-queue", span, name=queue.span.text, kind=describe(queue.kind))
         return cx.operate(span, _OF_ANY_COLLECTION[name], *values) if name in _OF_ANY_COLLECTION else None
+    if isinstance(kind := queue.kind, Container) and kind.has(Trait.SELF_KEYED) and name not in _ADDING:
+        # At a prompt, the items may have gone in before any line showed where their keys lie.
+        if queue_keys.holders(cx, kind.element):
+            return queue_keys.missing(cx, queue)
     if name in _ENDS and (queue := _at_end(cx, span, queue, _ENDS[name])).kind is NEVER:
         return queue
     if name in (*_TAKING, *_PEEKING) and not rest:
@@ -194,7 +201,7 @@ def _note(cx: Context, queue: tree.Expression, item: Kind, key: Kind, is_own_key
         return
     cx.lattice.put(queue.kind, item)
     cx.lattice.put_key(queue.kind, key)
-    cx.lattice.mark(queue.kind, Trait.PRIORITISED if is_own_key else Trait.PRIORITISED | Trait.KEYED)
+    cx.lattice.mark(queue.kind, Trait.PRIORITISED | (Trait.SELF_KEYED if is_own_key else Trait.KEYED))
 
 
 def _key_of(cx: Context, queue: tree.Expression, item: tree.Expression) -> tree.Expression | None:

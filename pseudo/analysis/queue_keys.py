@@ -39,7 +39,7 @@ def own_key(cx: Context, item: tree.Expression) -> tree.Expression:
 
 def implied(cx: Context, item: tree.Expression, is_noted: bool = True) -> tree.Expression | None:
     """`u.d` or `d[u]`, if the program shows that d holds the keys. None where the item is its own key."""
-    names, span = _holders(cx, item.kind), item.span
+    names, span = holders(cx, item.kind), item.span
     if not names:
         return None
     if len(names) > 1 or tree.has_effects(item):
@@ -60,7 +60,7 @@ def may_change_unannounced(cx: Context, item: Kind) -> bool:
     """With no `Decrease-Key`, any write but one to an object that was just made may change a waiting key."""
     if _advances(cx):
         return False
-    assignments, names = cx.module.statements(nodes.Assign), _holders(cx, item)
+    assignments, names = cx.module.statements(nodes.Assign), holders(cx, item)
     made = {each.targets[0].span.text for each in assignments if isinstance(each.value, nodes.New)}
     targets = [target for each in assignments for target in each.targets]
     targets += [each.target for each in cx.module.statements(nodes.Update)]
@@ -98,7 +98,7 @@ def _holder_and_item(node: nodes.Node) -> tuple[str, str]:
     return "", ""
 
 
-def _holders(cx: Context, item: Kind) -> set[str]:
+def holders(cx: Context, item: Kind) -> set[str]:
     """The fields or tables that may hold the keys of such items."""
     announced = set()
     for _, moved, key in (arguments for arguments in _advances(cx) if len(arguments) == 3):

@@ -60,6 +60,7 @@ class Trait(Flag):
     PUSHED = auto()  # Or popped.
     LEAST_FIRST = auto()  # This and the rest are for priority queues.
     GREATEST_FIRST = auto()
+    SELF_KEYED = auto()  # Some item is its own key.
     KEYED = auto()  # Some item is not its own key.
     KEYS_ADVANCE = auto()  # `Decrease-Key` or `Increase-Key` is called on it.
     KEYS_DRIFT = auto()  # Its keys lie in a field or a table, which may change with no such call.

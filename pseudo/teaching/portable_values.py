@@ -42,6 +42,7 @@ LASTING_TRAITS = (
     | Trait.DEQUEUED
     | Trait.PUSHED
     | Trait.UNDECLARED
+    | Trait.SELF_KEYED
     | Trait.KEYED
     | Trait.KEYS_DRIFT
 )

@@ -32,6 +32,7 @@ MUST_REFUSE = {
     "base_corners/pointer-moves-before-its-field-is-written",
     "base_names/one-letter-assigned-in-both-and-read-in-one",
     "listings_graphs/adjacency-table-handed-to-the-graph",
+    "priority_queues/numbered-vertices-with-keys-in-an-array",
     "readings_kinds/const-in-two-loops",
     "readings_kinds/heap-arranged-by-hand",
     "readings_kinds/stack-and-queue-in-one-array",
@@ -48,6 +49,7 @@ MUST_REFUSE = {
 }
 # A file is refused for these, but a prompt knows each value, or waits until a procedure is called.
 MAY_ANSWER = {
+    "priority_queues/number-beside-a-table-of-keys": "9",
     "readings_kinds/early-integer-in-a-chain": "1152921504606846977",
     "readings_kinds/early-integer-in-a-tuple": "1152921504606846977",
     "readings_kinds/enqueued-as-an-entry": "1",

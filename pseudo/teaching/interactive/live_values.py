@@ -15,11 +15,12 @@ from pseudo.core.kinds import (
     is_ndarray,
     is_priority_queue,
 )
+from pseudo.diagnostics import fault
 from pseudo.lowering import priority_queues
 from pseudo.lowering.linking import Linker
 from pseudo.runtime.dynamic import Fields
 from pseudo.runtime.priority_queues import PriorityQueue
-from pseudo.runtime.values import Array, Blank, Record, Set, Symbol
+from pseudo.runtime.values import Array, Blank, Fault, Record, Set, Symbol
 from pseudo.runtime.windows import reopened, table_behind
 from pseudo.teaching.interactive.snippet_compiler import SnippetInference
 from pseudo.teaching.portable_values import (
@@ -101,7 +102,10 @@ class LiveCopier:
                     member = self._copy(value.members[variable.name], variable.kind)
                     setattr(live, self.linker.variable(variable), member)
         elif isinstance(live, PriorityQueue):
-            live.add_all((self._copy(item, element), each) for item, each in value.pairs())
+            try:
+                live.add_all((self._copy(item, element), each) for item, each in value.pairs())
+            except Fault as error:  # It has an item twice, and this snippet is the first to change a key.
+                raise fault(error.code) from None
         elif isinstance(live, list):
             live += value.data if is_flat(value.data) else [self._copy(item, element) for item in value]
         elif isinstance(live, dict):
