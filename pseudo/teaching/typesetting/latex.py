@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pseudo.analysis.files import File
 from pseudo.teaching.typesetting.box import make_box
 from pseudo.teaching.typesetting.markup import Box, BoxRow, Role, is_chinese
+from pseudo.teaching.typesetting.numbering import Numbering
 from pseudo.teaching.typesetting.tex_text import LONGEST_WORD, MATHEMATICS, Escaper, as_symbol, characters
 
 # TeX reads a line of its input into a buffer of fixed size.
@@ -49,7 +50,9 @@ class _Latex:
             "".join(parts[start : start + LONGEST_WORD]) for start in range(0, len(parts), LONGEST_WORD)
         ]
         font = "textrm" if is_chinese(text) else _FONTS.get(role, "textrm")
-        return r"\allowbreak ".join(f"\\{font}{{{self.escaper.text(chunk)}}}" for chunk in chunks)
+        boxes = r"\allowbreak ".join(f"\\{font}{{{self.escaper.text(chunk)}}}" for chunk in chunks)
+        # A phrase's commas are text, and a long list of names must still be able to wrap.
+        return boxes + r"\allowbreak " if text.endswith(", ") else boxes
 
     def _string(self, text: str) -> str:
         """A box cannot break, so each word gets its own."""
@@ -83,10 +86,10 @@ class _Latex:
         return self.scripts(name, below, above) + " "
 
 
-def to_latex(file: File, fragment: bool = False) -> Document:
+def to_latex(file: File, fragment: bool = False, numbering: Numbering = "through") -> Document:
     markup = _Latex()
     escaper = markup.escaper
-    lines = list(_box(make_box(file, markup), escaper))
+    lines = list(_box(make_box(file, markup, numbering), escaper, numbering))
     packages = [r"\usepackage{amsmath,amssymb,color}", r"\usepackage[noend]{algpseudocode}"]
     if escaper.has_chinese:
         packages.append(r"\usepackage{CJKutf8}")
@@ -105,7 +108,7 @@ def _folded(line: str) -> str:
     return textwrap.fill(line, LONGEST_LINE, break_long_words=False, break_on_hyphens=False)
 
 
-def _box(box: Box, escaper: Escaper) -> Iterator[str]:
+def _box(box: Box, escaper: Escaper, numbering: Numbering) -> Iterator[str]:
     deepest = max((row.depth for row in box.rows), default=0)
     yield r"\par\begingroup"
     yield from Path(__file__).with_name("box.tex").read_text(encoding="utf-8").splitlines()
@@ -123,7 +126,13 @@ def _box(box: Box, escaper: Escaper) -> Iterator[str]:
         yield r"\PseudoRule{0.4pt}"
     if box.rows:
         yield r"\begin{algorithmic}[1]\PseudoLines"
-        yield from ("  " * row.depth + _row(row, escaper) for row in box.rows)
+        for row in box.rows:
+            # The package itself numbers a box straight through.
+            is_relabelled = numbering != "through" and (
+                row.number or row.construct in ("procedure", "function")
+            )
+            label = f"\\PseudoNumber{{{row.number or ''}}}" if is_relabelled else ""
+            yield "  " * row.depth + label + _row(row, escaper)
         yield r"\end{algorithmic}"
     yield r"\PseudoRule{1.2pt}\endgroup\medskip"
 
@@ -136,6 +145,10 @@ def _row(row: BoxRow, escaper: Escaper) -> str:
     match row.construct:
         case "gap":
             return r"\PseudoGap"
+        case "note" if row.number:
+            return f"\\State $\\triangleright$ {escaper.text(row.comment)}"
+        case "else" if row.code:
+            return f"\\Else\\ ${row.code}${_comment(row, escaper)}"
         case "note":
             return f"\\PseudoNote{{{row.depth}}}{{{escaper.text(row.comment)}}}"
         case "end":
