@@ -12,6 +12,7 @@ from pseudo.diagnostics import PseudoError, fault
 
 MOST_TEXT_BYTES = 20_000_000
 BELOW_HEADER = "2.."
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,99})(?:\.[0-9]+)?")
 _TRUTHS = {"true": True, "false": False}
 _STANDS_FOR_NOTHING = ("", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none")
 
@@ -39,7 +40,9 @@ def lines(data: bytes, path: Path) -> Contents:
 def table(data: bytes, path: Path) -> Contents:
     rows, separator = table_in(_text(data, path), path)
     has_header = _has_header(rows)
-    marks = marks_shown({cell for row in rows for cell in row.cells})
+    cells = {cell for row in rows for cell in row.cells}
+    may_have_commas = separator == ";" or any("," in cell for cell in cells)
+    marks = marks_shown(cells) if may_have_commas else set()
     faults: dict[str | None, PseudoError] = {}
 
     def columns_of(body: list[Row]) -> list[list[Any] | PseudoError]:
@@ -98,6 +101,8 @@ def _is_value(cell: str) -> bool:
 
 def _column(cells: list[Cell], file_marks: set[Mark], has_semicolons: bool, path: Path) -> list[Any]:
     texts = [text for _, text in cells]
+    if not has_semicolons and "," not in file_marks and all(map(_PLAIN_NUMBER.fullmatch, texts)):
+        return [float(text) if "." in text else int(text) for text in texts]  # This is several times quicker.
     distinct = set(texts)
     if all(text.lower() in _TRUTHS for text in distinct):
         return [_TRUTHS[text.lower()] for text in texts]
