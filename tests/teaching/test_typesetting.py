@@ -10,7 +10,7 @@ import pytest
 from pseudo.analysis.files import Loader, shipped
 from pseudo.cli.main import main
 from pseudo.source import Source
-from pseudo.teaching.course.lesson import lessons
+from pseudo.teaching.course.lesson_files import lessons
 from pseudo.teaching.typesetting.html import to_html
 from pseudo.teaching.typesetting.latex import to_latex
 from pseudo.teaching.typesetting.tex_text import MATHEMATICS
