@@ -266,3 +266,15 @@ def test_a_step_size_whose_superscript_was_lost_is_no_product():
 """
     inputs = {"episodes": 2, "limit": 50}
     np.testing.assert_array_equal(run(text.replace("^", ""), inputs)["w"], run(text, inputs)["w"])
+
+
+def test_an_until_at_the_margin_of_the_episodes_still_closes_their_steps():
+    text = changed(Q_LEARNING, "    until S is terminal", "until S is terminal")
+    np.testing.assert_array_equal(run(text, CLIFF)["Q"], run(Q_LEARNING, CLIFF)["Q"])
+
+
+def test_the_last_episode_is_scored_when_the_box_leaves_the_loop():
+    result = run(TD0 + "    if V(0) ≠ 0 then break\n", WALK)
+    error = np.sqrt(np.mean((result["V"] - result["true_V"]) ** 2))
+    assert len(result["errors"]) < WALK["episodes"]
+    assert result["errors"][-1] == pytest.approx(error)

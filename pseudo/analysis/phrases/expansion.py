@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from pseudo.analysis.phrases import arguments
 from pseudo.analysis.phrases.exits import Leave, with_jumps_as_exits, without_exits
-from pseudo.analysis.phrases.facts import Facts
+from pseudo.analysis.phrases.facts import ANY_LOOP, Facts
 from pseudo.analysis.phrases.instances import Inserted, Instance, Named
 from pseudo.analysis.phrases.ranges import range_of
 from pseudo.diagnostics import fault
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 Names = tuple[str, ...]  # These are the names of the blocks that stand round a line.
 # For each key, this gives a file, and whether the key is that file's own name.
 Lenders = dict[str, tuple["File", bool]]
-_LOOP = "any-loop"  # Every loop counts as a block of this name, which a phrase can ask about.
 
 
 class Expander:
@@ -92,7 +91,7 @@ class Expander:
             case Inserted(exits=exits):
                 body = self.block(statement.body, named)
                 return with_jumps_as_exits(body, exits) if exits else body
-            case Leave(name=name) if name not in named or name == _LOOP:
+            case Leave(name=name) if name not in named or name == ANY_LOOP:
                 raise fault("phrases.nothing-to-leave", statement.span, name=name)
             case n.PhraseText():
                 return ()
@@ -105,8 +104,9 @@ class Expander:
                 then, otherwise = self.block(statement.then, named), self.block(statement.otherwise, named)
                 return (replace(statement, condition=condition, then=then, otherwise=otherwise),)
             case n.While() | n.Repeat() | n.For() | n.ForEach():
-                header = self.value(replace(statement, body=()), named)
-                return (replace(header, body=self.block(statement.body, (*named, _LOOP))),)
+                within = (*named, ANY_LOOP)
+                header = self.value(replace(statement, body=()), within)
+                return (replace(header, body=self.block(statement.body, within)),)
         return (self.value(statement, named),)
 
     def _procedure(self, procedure: n.Procedure) -> n.Procedure:

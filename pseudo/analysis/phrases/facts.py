@@ -1,11 +1,13 @@
 """Answers what a phrase may ask about the page on which it stands, such as `written(Q(s, a))`."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from pseudo.syntax import nodes as n
 from pseudo.syntax.phrases.templates import Shelf, given_values
 
-QUESTIONS = ("written", "assigned", "marked", "inside", "says")
+QUESTIONS = ("written", "assigned", "marked", "inside", "directly", "says")
+ANY_LOOP = "any-loop"  # Every loop counts as a block of this name.
 Shape = tuple[str, int]  # This is a name, and how many subscripts or arguments follow it.
 
 
@@ -34,13 +36,15 @@ class Facts:
     def has(self, question: str, shape: Shape) -> bool:
         return shape in (self.written if question == "written" else self.assigned)
 
-    def holds(self, question: str, subject: n.Expression, named: Collection[str]) -> bool:
+    def holds(self, question: str, subject: n.Expression, named: Sequence[str]) -> bool:
         """`named` are the named blocks that stand round the phrase."""
         match question:
             case "marked":
                 return subject.span.text in self.marks
             case "inside":
                 return subject.span.text in named
+            case "directly":
+                return subject.span.text in takewhile(ANY_LOOP.__ne__, reversed(named))
         return isinstance(subject, n.Text) and subject.value.lower() in self._text
 
 

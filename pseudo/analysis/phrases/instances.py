@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -39,7 +39,7 @@ class Instance:
     """`lines` are those under the phrase, and `named` the names of the blocks round it."""
 
     def __init__(
-        self, expander: Expander, template: Template, span: Span, named: Collection[str], lines: n.Block = ()
+        self, expander: Expander, template: Template, span: Span, named: Sequence[str], lines: n.Block = ()
     ) -> None:
         self.expander = expander
         self.template = template
