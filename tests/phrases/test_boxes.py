@@ -63,6 +63,8 @@ def test_a_box_learns_what_the_shipped_algorithm_does(path, engine):
         ("until S is terminal", "until S is a terminal state"),
         ("until S is terminal", "until done"),
         ("For each step of the episode:", "Repeat (for every step):"),
+        ("For each step of the episode:", "重复每一步:"),
+        ("For each episode:", "Loop forever (per episode):"),
         (", but Q(terminal, ·) = 0", " (Q(terminal, ·) = 0)"),
         ("− Q(S, A)]", "− Q(S, A)]      (backup)"),
         ("S ← the start state", "Reset the environment and get the initial state S"),
