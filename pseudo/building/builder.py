@@ -128,7 +128,8 @@ class TreeBuilder:
         if builtin.names[0] in _ORDER_ENTRIES and len(kinds) == 1 and len(levels(kinds[0])) > 1:
             return self._rows_or_entries(span, name, operands[0])
         if builtin.names[0] == "sum" and len(kinds) == 1 and _is_matrix_of_unknowns(kinds[0]):
-            return tree.Operation(span, ANY, list(operands), conversions.TOTAL_OF_ROWS)
+            rows = conversions.shallow(self.lattice, operands[0])
+            return tree.Operation(span, ANY, [rows], conversions.TOTAL_OF_ROWS)
         if name in ("∈", "contains") and (among_values := self._among_values(span, name, operands)):
             return among_values
         if any(map(is_array, kinds)) and (result := self._elementwise(span, builtin, list(operands))):
