@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from pseudo.analysis import passing
 from pseudo.analysis.context import Context
+from pseudo.analysis.rules import CONSTANTS
 from pseudo.core import tree
 from pseudo.core.build import literal
 from pseudo.source import Span
 from pseudo.syntax import nodes
+from pseudo.syntax.names import fold
 
 
 class Arguments(NamedTuple):
@@ -91,9 +93,19 @@ def _name_or_comparison(
     """`F(n = 0)` may compare the caller's own `n`, unless a default or another name shows that it names."""
     named = [argument for argument, place in zip(given, places, strict=True) if place is not None]
     pairs = list(filter(None, map(nodes.setting, named)))
+    for argument, (name, value) in zip(named, pairs, strict=True):
+        if argument.span.text.removeprefix(name.span.text).lstrip().startswith("=="):
+            return cx.refuse(
+                "readings.name-or-comparison", argument.span, name=name.text, value=value.span.text
+            )
     if not pairs or any(each.default for each in procedure.parameters):
         return None
-    if not all(name in cx.scope.bindings for name, _ in pairs):
+    if not all(_has_value(cx, name) for name, _ in pairs):
         return None
     name, value = pairs[0]
     return cx.refuse("readings.name-or-comparison", named[0].span, name=name.text, value=value.span.text)
+
+
+def _has_value(cx: Context, name: nodes.Name) -> bool:
+    key = fold(name.text)
+    return name in cx.scope.bindings or key in CONSTANTS or key in cx.module.symbols or cx.module.defines(key)

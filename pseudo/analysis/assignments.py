@@ -220,7 +220,10 @@ def place(cx: Context, target: nodes.Expression, value: Kind) -> tree.Expression
         case nodes.Name():
             binding = cx.scope.bindings[target]
             cx.hold(cx.variable(binding), value)
-            return cx.place(span, binding)
+            named = cx.place(span, binding)
+            if isinstance(named, tree.Attribute):  # It is a `var` parameter that stands for this place.
+                return fields.write(cx, span, named.operands[0], fields.name_of(cx, span, named.name), value)
+            return _store(cx, named, value) if isinstance(named, tree.Entry) else named
         case nodes.Group():
             return place(cx, target.inner, value)
         case nodes.Collection() if target.items:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from pseudo.analysis import arguments as matching
-from pseudo.analysis import fields, references, texts
+from pseudo.analysis import fields, references, referents, texts
 from pseudo.analysis.borrowed import Borrowed
 from pseudo.analysis.context import Context
 from pseudo.analysis.files import File
@@ -103,10 +103,17 @@ def invoke(
         return matched
     # Python calls the procedure itself, so there its own first lines must apply the types.
     is_from_outside = cx.inference.is_outside_call(span)
-    arguments = [
-        argument if is_from_outside else types.held_as(cx, parameter.type, parameter.name.text, argument)
-        for parameter, argument in zip(procedure.parameters, matched.values, strict=True)
-    ]
+    uncopied = {} if is_from_outside else referents.chosen(cx, procedure, matched)
+    arguments = list(matched.values)
+    for place, parameter in enumerate(procedure.parameters):
+        if place in uncopied:
+            if parameter.bounds:
+                return cx.refuse(
+                    "kinds.reference-reached-twice", span, place=uncopied[place].span.text, name=name
+                )
+            arguments[place] = referents.holder(uncopied[place])
+        elif not is_from_outside:
+            arguments[place] = types.held_as(cx, parameter.type, parameter.name.text, arguments[place])
     if waiting := stuck(arguments):
         return waiting
     for parameter, argument in zip(procedure.parameters, arguments, strict=True):
@@ -124,7 +131,11 @@ def invoke(
     integers, kinds = cx.inference.findings.integers, [argument.kind for argument in arguments]
     arrays: list[Kind] = [kind for kind in kinds if is_array(kind) and is_number(scalar_of(kind))]
     function = cx.inference.specialise(
-        callee, kinds, integers.is_early_call(span, procedure, arrays), matched.left_out
+        callee,
+        kinds,
+        integers.is_early_call(span, procedure, arrays),
+        matched.left_out,
+        referents.described(uncopied),
     )
     for variable, argument in zip(function.parameters, arguments, strict=True):
         integers.note_write(read(span, variable), argument)
@@ -132,7 +143,9 @@ def invoke(
         return cx.refuse("kinds.procedure-returns-no-value", span, name=name)
     route = through.operands if isinstance(through, tree.ProcedureValue) else [through]
     call = tree.Invoke(span, function.result, [*route, *arguments], function, bool(route), needs_value)
-    return references.call(cx, call, matched) if function.references and not is_from_outside else call
+    if function.references and not is_from_outside:
+        return references.call(cx, call, matched, uncopied.keys())
+    return call
 
 
 def call_host(

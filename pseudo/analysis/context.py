@@ -20,6 +20,9 @@ from pseudo.syntax import nodes
 if TYPE_CHECKING:
     from pseudo.analysis.inference import Inference
 
+# Each `var` parameter that is no copy has its place, and a field's key or else a count of subscripts.
+Referents = tuple[tuple[int, str | int], ...]
+
 
 class Context(TreeBuilder):
     def __init__(self, inference: Inference, module: Module, function: Function) -> None:
@@ -37,9 +40,11 @@ class Context(TreeBuilder):
         self.pins: tree.Block | None = None  # What must come before the assignment being made, if any is.
         self.builtin_uses: dict[Span, str] = {}  # The name of each built-in, where a line names it.
         self.end_words: dict[Span, str] = {}  # The word of each call such as `Peek(Q)` or `Enqueue(Q, x)`.
-        self.stand_ins: dict[Binding, tree.Expression] = {}  # What the names of `{e : x ∈ S}` now mean.
+        # What the names of `{e : x ∈ S}`, and the `var` parameters in `referents`, now mean.
+        self.stand_ins: dict[Binding, tree.Expression] = {}
         self.is_early_form = False  # Its callers pass integers in arrays that are stored as reals.
         self.left_out: frozenset[int] = frozenset()  # The places of the parameters that it sets itself.
+        self.referents: Referents = ()
         self.first_call: Span | None = None  # The call that the statement being typed starts with.
         self.before: tree.Block = []  # That call, if it has `var` arguments and so needs lines of its own.
         self.argument_kinds: list[Kind] = []

@@ -82,6 +82,11 @@ def read(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name) -> t
     return tree.Attribute(span, ANY if is_open else cx.inference.fields.get(key, NEVER), [owner], key)
 
 
+def name_of(cx: Context, span: Span, key: str) -> nodes.Name:
+    """Spells a field as the program does, for a use that no line writes out."""
+    return nodes.Name(span, cx.inference.stored_fields.get(key, key))
+
+
 def _is_in_a_branch(cx: Context, name: nodes.Name) -> bool:
     """A procedure may have a case, such as a node with children, that this program's data never needs."""
     parts = cx.function.procedure.walk() if cx.function.procedure else ()

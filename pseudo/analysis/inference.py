@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterable
 from itertools import chain, islice
 
-from pseudo.analysis import assignments, expressions, headers, references, rules, statements
-from pseudo.analysis.context import Context
+from pseudo.analysis import assignments, expressions, headers, references, referents, rules, statements
+from pseudo.analysis.context import Context, Referents
 from pseudo.analysis.files import File, Loader, is_shipped
 from pseudo.analysis.findings import Findings
 from pseudo.analysis.mentions import Role
@@ -133,15 +133,18 @@ class Inference:
         kinds: list[Kind],
         is_early: bool = False,
         left_out: frozenset[int] = frozenset(),
+        uncopied: Referents = (),
     ) -> Function:
         """The form of a procedure that takes arguments of these kinds."""
         kinds = [headers.renumbered(*pair) for pair in zip(callee.procedure.parameters, kinds, strict=True)]
-        forms = self._forms.setdefault((callee, left_out), [])
+        forms = self._forms.setdefault((callee, left_out, uncopied), [])
         cx = _matching((form for form in forms if form.is_early_form == is_early), kinds)
         if cx is None and len(forms) >= MOST_FORMS:
-            cx = _matching(forms, [ANY] * len(kinds)) or self._new_form(callee, [ANY] * len(kinds), left_out)
+            cx = _matching(forms, [ANY] * len(kinds)) or self._new_form(
+                callee, [ANY] * len(kinds), left_out, uncopied
+            )
         if cx is None:
-            cx = self._new_form(callee, kinds, left_out)
+            cx = self._new_form(callee, kinds, left_out, uncopied)
             cx.is_early_form = is_early
         self._enter(cx, kinds)
         return cx.function
@@ -228,7 +231,9 @@ class Inference:
         self._top_levels[unit] = Context(self, module, function)
         return self._top_levels[unit]
 
-    def _new_form(self, callee: ProcedureKind, kinds: list[Kind], left_out: frozenset[int]) -> Context:
+    def _new_form(
+        self, callee: ProcedureKind, kinds: list[Kind], left_out: frozenset[int], uncopied: Referents
+    ) -> Context:
         procedure, unit = callee
         module = self.module_of[unit]
         function = Function(procedure.name.text, procedure.span, unit, procedure)
@@ -236,15 +241,17 @@ class Inference:
         function.references = tuple(module.passing.references(procedure))
         function.returns_value = bool(function.references) or references.gives_value(procedure)
         cx = Context(self, module, function)
-        cx.left_out = left_out
+        cx.left_out, cx.referents = left_out, uncopied
         for place, (parameter, kind) in enumerate(zip(procedure.parameters, kinds, strict=True)):
-            own = cx.variable(cx.scope.bindings[parameter.name])
-            function.parameters.append(
-                variable := Variable("unused", temporary=True) if place in left_out else own
-            )
+            variable = cx.variable(cx.scope.bindings[parameter.name])
+            if place in dict(uncopied):
+                variable = Variable(f"holder of {variable.name}", temporary=True)
+            elif place in left_out:
+                variable = Variable("unused", temporary=True)
+            function.parameters.append(variable)
             variable.kind = kind
         cx.argument_kinds = list(kinds)
-        self._forms[callee, left_out].append(cx)
+        self._forms[callee, left_out, uncopied].append(cx)
         return cx
 
     def _enter(self, cx: Context, kinds: list[Kind]) -> None:
@@ -268,6 +275,7 @@ class Inference:
         function = cx.function
         body = assignments.new_tables(cx)
         if function.procedure:
+            referents.stand_in(cx, function.procedure)
             body += headers.prologue(cx, function.procedure) + statements.defaults(cx, function.procedure)
             body += statements.block(cx, function.procedure.body)
             if function.references and falls_through(body):

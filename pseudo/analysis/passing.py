@@ -76,6 +76,29 @@ class Passing:
                     if each.passing == "var" and fold(each.name.text) in assigned
                 ]
 
+    def lines_after_assigning(self, procedure: nodes.Procedure, key: str) -> list[nodes.Node]:
+        """Lists the statements and conditions that may run once that variable has been assigned."""
+        later: list[nodes.Node] = []
+
+        def follow(block: nodes.Block, is_assigned: bool) -> bool:
+            for line in block:
+                head = nodes.Return(line.span, line.condition) if isinstance(line, nodes.If) else line
+                direct = mentions_in([head])
+                mentions = self.with_writes(direct)
+                assigns = any(each.role in _ASSIGNING and fold(each.name.text) == key for each in mentions)
+                is_plain = isinstance(line, nodes.Assign | nodes.Update) and mentions == direct
+                if is_assigned or (assigns and not is_plain):
+                    later.append(head)
+                is_assigned |= assigns
+                if isinstance(line, nodes.If):
+                    is_assigned = follow(line.then, is_assigned) | follow(line.otherwise, is_assigned)
+                elif isinstance(line, nodes.Return):
+                    return False
+            return is_assigned
+
+        follow(procedure.body, False)
+        return later
+
     def with_writes(self, mentions: list[Mention]) -> list[Mention]:
         """Adds an assignment for each variable that a call may assign. It reads none that it only sets."""
         written: dict[nodes.Name, bool] = {}

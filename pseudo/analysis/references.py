@@ -2,9 +2,10 @@
 
 The procedure returns their last values, and the caller stores those. That differs from a true reference only
 if the place can be reached in a second way, so such a call is refused, or checked as it runs.
+Where the second way may lead through objects, `referents.py` has the procedure work on the place itself.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import combinations
 
 from pseudo.analysis import assignments, comparisons
@@ -33,6 +34,8 @@ def first_call(statement: nodes.Statement) -> Span | None:
             pass
         case nodes.Print(values=values):
             value = next((each for each in values if not isinstance(each, nodes.Text)), None)
+    if isinstance(value, nodes.Collection) and len(value.items) == 1:
+        (value,) = value.items
     while isinstance(value, nodes.Group | nodes.Unary | nodes.Binary | nodes.Comparison):
         value = next(each for each in value.children() if isinstance(each, nodes.Expression))
     return value.span if isinstance(value, nodes.Apply) else None
@@ -59,7 +62,9 @@ def gives_value(procedure: nodes.Procedure) -> bool:
     return any(isinstance(each, nodes.Return) and each.value for each in nodes.statements(procedure.body))
 
 
-def call(cx: Context, invoke: tree.Invoke, arguments: Arguments) -> tree.Expression:
+def call(
+    cx: Context, invoke: tree.Invoke, arguments: Arguments, uncopied: Collection[int]
+) -> tree.Expression:
     """Leaves the call and its stores in `cx.before`, and gives what stands for its value."""
     span, function, procedure = invoke.span, invoke.function, invoke.function.procedure
     assert procedure
@@ -80,6 +85,11 @@ def call(cx: Context, invoke: tree.Invoke, arguments: Arguments) -> tree.Express
     for k, final in finals.items():
         if (written := arguments.written[k]) is None:
             continue  # It took its default, so there is nowhere to store it.
+        if k in uncopied:
+            # The procedure writes to the place itself. Reading it here puts any fault on the call's line.
+            if k not in arguments.left_out and not tree.has_effects(old := cx.expression(written)):
+                block.append(assign(cx.temporary(written.span, "old value", old.kind), old))
+            continue
         place = _place(cx, written, final.kind)
         if place is None or place.kind is NEVER:
             return place or cx.refuse(
