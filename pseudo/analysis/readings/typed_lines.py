@@ -6,7 +6,7 @@ from typing import Literal
 
 from pseudo.analysis.uses import Found, Kept, Stage, Trail, Use, Uses
 from pseudo.core import tree
-from pseudo.core.kinds import ANY, NEVER, Container, Kind, TextKind, is_number
+from pseudo.core.kinds import ANY, NEVER, Container, Kind, TextKind, TupleKind, is_number
 from pseudo.core.program import Function
 from pseudo.runtime.texts import is_numeral
 from pseudo.source import Span
@@ -15,35 +15,45 @@ from pseudo.source import Span
 _CHECKS = ("operand", "addend", "against zero", "shallow", "as key", "comparable", "no fraction", "copy")
 _ON_TEXT = ("only text", "length", "empty", "= ∅", "ord", "members", "reversed", "length field", "concat")
 _ON_NUMBERS = ("number", "whole", "scalar", "numeric")
+_ORDERING = ("sort", "sorted", "sorted by key", "argmin", "argmax", "queue take", "queue peek")
 
 
 class _Sign(Enum):
     TEXT = auto()
     NUMBER = auto()
+    JOINED = auto()  # As in `"Hello, " + x`, which a number may be too.
+    RECKONED = auto()  # It may be added to other lines, or put in order with them.
     MAY_BE_TEXT = auto()  # As in `x = "quit"`, which a number only fails.
     CONVERTED = auto()  # As in `int(x)`, which takes either.
 
 
 def find(uses: Uses) -> dict[Span, Literal["text", "number"]]:
     signs: dict[Span, set[_Sign]] = {}
-    for line in uses.operations("number or text"):
-        signs.setdefault(line.value.span, set()).update(_signs(line, uses))
+    lines = uses.operations("number or text")
+    may_reckon = bool(lines) and any(_reckons(part) for part, _ in uses.parts)
+    for line in lines:
+        signs.setdefault(line.value.span, set()).update(_signs(line, uses, may_reckon))
     readings: dict[Span, Literal["text", "number"]] = {}
     for span, found in signs.items():
+        # Showing 9 and 10 among words must not make 9 the greater, or their sum 910.
+        is_text = _Sign.TEXT in found or (_Sign.JOINED in found and _Sign.RECKONED not in found)
+        found.discard(_Sign.RECKONED)
         if found and found <= {_Sign.NUMBER, _Sign.CONVERTED}:
             readings[span] = "number"
-        elif _Sign.TEXT in found and _Sign.NUMBER not in found:
+        elif is_text and _Sign.NUMBER not in found:
             readings[span] = "text"
     return readings
 
 
-def _signs(line: Found, uses: Uses) -> Iterator[_Sign]:
+def _signs(line: Found, uses: Uses, may_reckon: bool) -> Iterator[_Sign]:
     pending: list[Stage] = [Trail(*line)]
     seen = set(pending)
     while pending:
         use, onward = uses.step(stage := pending.pop(), _carries)
         if use:
             yield from _signs_of_use(use)
+        if may_reckon and _may_be_reckoned(stage, use):
+            yield _Sign.RECKONED
         if isinstance(stage, Kept):
             yield from _signs_of_holder(stage, uses)
         pending += (each for each in onward if each not in seen)
@@ -53,6 +63,28 @@ def _signs(line: Found, uses: Uses) -> Iterator[_Sign]:
 def _carries(use: Use) -> bool:
     is_unknown = isinstance(use.user, tree.Expression) and use.user.kind is ANY
     return is_unknown and use.is_operation(*_CHECKS, "+", "min", "max")
+
+
+def _reckons(part: object) -> bool:
+    """Whether it adds values, or puts them in order, with nothing to show whether they are numbers."""
+    if isinstance(part, tree.Reduce):
+        return part.operator != "[" and part.operands[1].kind is ANY
+    if not isinstance(part, tree.Compare | tree.Operation):
+        return False
+    are_unknown = all(
+        each.kind is ANY or isinstance(each.kind, Container | TupleKind) for each in part.operands
+    )
+    if isinstance(part, tree.Compare):
+        return are_unknown and not set(part.operators) <= {"=", "≠"}
+    return part.form.name in _ORDERING or (are_unknown and part.form.name in ("+", "min", "max"))
+
+
+def _may_be_reckoned(stage: Stage, use: Use | None) -> bool:
+    """In a collection, a field or a tuple, a line may go where it cannot be followed."""
+    if use is None:
+        return isinstance(stage, Kept) and stage.route.was_stored
+    is_added = isinstance(use.user, tree.Expression) and tree.is_mutation(use.user)
+    return is_added or isinstance(use.user, tree.Pack | tree.Reduce) or _reckons(use.user)
 
 
 def _signs_of_use(use: Use) -> Iterator[_Sign]:
@@ -69,8 +101,10 @@ def _signs_of_use(use: Use) -> Iterator[_Sign]:
         for other in user.operands:
             if other is not value:
                 yield from _signs_of_partner(user, other, function)
-    elif use.is_operation(*_ON_TEXT, "first", "last", "rest") or is_joined_as_text(user):
+    elif use.is_operation(*_ON_TEXT, "first", "last", "rest"):
         yield _Sign.TEXT
+    elif is_joined_as_text(user):
+        yield _Sign.JOINED
     elif isinstance(user, tree.Assign):
         yield from _signs_of_array(user.targets[0], function)
     elif use.is_operation("int"):
@@ -90,6 +124,8 @@ def _signs_of_partner(user: tree.Expression, other: tree.Expression, function: F
     )
     if is_equality and isinstance(other, tree.Literal) and isinstance(other.value, str):
         yield _Sign.TEXT if is_numeral(other.value) else _Sign.MAY_BE_TEXT
+    elif tree.is_operation(user, "+") and isinstance(other.kind, TextKind):
+        yield _Sign.JOINED
     elif isinstance(other.kind, Container):
         yield from _signs_of_kind(other.kind.store.key)
         yield from _signs_of_kind(other.kind.element if other.kind.store.key is NEVER else NEVER)
