@@ -1,6 +1,7 @@
 """Tells from a name's uses whether it stands for a collection, or for a field or an object."""
 
 import re
+from collections.abc import Iterator
 
 from pseudo.analysis import priority_queues
 from pseudo.analysis.context import Context
@@ -57,13 +58,51 @@ def empty(cx: Context, node: nodes.Node, shape: Shape, traits: Trait = Trait.NON
 
 
 def _is_used_as_collection(cx: Context, shape: Shape, target: nodes.Expression | None) -> bool:
-    mentions = cx.scope.bindings[target].mentions if isinstance(target, nodes.Name) else []
     if shape is Shape.TABLE:
-        is_indexed = any(mention.role in (Role.HEAD, Role.ASSIGN_ENTRY) for mention in mentions)
-        return is_indexed or not cx.module.dotted_fields
+        return not cx.module.dotted_fields or _is_a_table(cx, target)
     if _has_own_fields(cx, target):
         return False
     return any(not cx.module.defines(key) for key in _ADDING & cx.module.called_names)
+
+
+def _is_a_table(cx: Context, target: nodes.Expression | None) -> bool:
+    """In a variable, it must be indexed. In a field or an entry, it is enough that it gets no fields."""
+    label = _label(target)
+    holders = list(_given_from(cx, label)) if label else []
+    if isinstance(target, nodes.Name):
+        holders = [cx.scope.bindings[target]]
+    reached = list(priority_queues.with_receivers(cx, holders))
+    if any(each.roles & {Role.HEAD, Role.ASSIGN_ENTRY} for each in reached):
+        return True
+    if not label:
+        return False
+    if any(_label(each.head) == label for each in cx.module.applications):
+        return True
+    parts = [part for each in cx.module.file.body for part in each.walk()]
+    owners = [part.owner for part in parts if isinstance(part, nodes.Field) and _is_stored(cx, part.name)]
+    names = {mention.name for each in reached for mention in each.mentions}
+    return not any(owner in names or _label(owner) == label for owner in owners)
+
+
+def _label(place: nodes.Node | None) -> str | None:
+    """Gives the `f` of `x.f` or of `f[x]`."""
+    match place:
+        case nodes.Field(name=name) | nodes.Apply(head=nodes.Name() as name, bracket="["):
+            return fold(name.text)
+    return None
+
+
+def _given_from(cx: Context, label: str) -> Iterator[Binding]:
+    """Yields the parameters and variables that are given the value of such a field or entry."""
+    module = cx.module
+    for call in module.applications:
+        if procedure := module.procedures.get(fold(call.head.span.text)):
+            for argument, parameter in zip(call.arguments, procedure.parameters, strict=False):
+                if _label(argument) == label:
+                    yield module.scopes[procedure].bindings[parameter.name]
+    for each in module.statements(nodes.Assign):
+        if _label(each.value) == label and isinstance(name := each.targets[0], nodes.Name):
+            yield from (scope.bindings[name] for scope in module.all_scopes if name in scope.bindings)
 
 
 def as_queue(cx: Context, node: nodes.Assign) -> nodes.Expression:

@@ -54,13 +54,19 @@ def is_arranged_by_program(cx: Context, target: nodes.Expression | None) -> bool
         return True
     if not isinstance(target, nodes.Name):
         return False
-    pending, seen = [cx.scope.bindings[target]], set()
+    return any(
+        binding.roles & {Role.HEAD, Role.ASSIGN_ENTRY} or _has_own_fields(cx, binding)
+        for binding in with_receivers(cx, [cx.scope.bindings[target]])
+    )
+
+
+def with_receivers(cx: Context, bindings: list[Binding]) -> Iterator[Binding]:
+    """Yields these variables, and all that their values are passed or returned to."""
+    pending, seen = list(bindings), set()
     while pending:
         seen.add(binding := pending.pop())
-        if binding.roles & {Role.HEAD, Role.ASSIGN_ENTRY} or _has_own_fields(cx, binding):
-            return True
+        yield binding
         pending += (each for each in _receivers(cx, binding) if each not in seen)
-    return False
 
 
 def _has_own_fields(cx: Context, binding: Binding) -> bool:
