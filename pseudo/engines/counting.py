@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from pseudo.core import tree
-from pseudo.core.kinds import ANY, INTEGER, NUMBER, Container, is_array, is_set, is_table
+from pseudo.core.kinds import ANY, INTEGER, NUMBER, Container, Kind, Trait, is_array, is_set, is_table
 from pseudo.core.program import Function, Program
 from pseudo.engines.metering import SEARCHES, WALKS
 from pseudo.engines.python import PythonEngine
@@ -22,8 +22,15 @@ from pseudo.lowering.statements import Code, FunctionLowering
 from pseudo.lowering.whole_lists import whole_list
 
 _COMPARISONS = ("equal", "= ∅", "⊆")
-_EXTREMES = ("min", "max", "argmin", "argmax")
-_AT_ONE_ENTRY = ("append", "pop", "dequeue", "top", "front", "first", "last", "insert")
+_EXTREMES = ("min", "max", "argmin", "argmax", "random-argmin", "random-argmax")
+_SORTS = ("sort", "sorted", "sorted by key")
+_OTHER_WALKS = ("join", "norm", "transpose", "reshape", "flatten", "outer", "inverse", "solve")
+_MAKERS = ("range", "split")
+_SIFTS = ("queue add", "queue add itself", "queue take", "queue advance")
+_AT_ONE_ENTRY = (
+    *("append", "pop", "dequeue", "top", "front", "first", "last", "insert", "random-member"),
+    *("queue peek", *_SIFTS),
+)
 
 
 class CountingEngine(PythonEngine):
@@ -150,24 +157,36 @@ class _CountingLowering(FunctionLowering):
             return
         items, term = node.operands
         own = Counter(comparisons=int(compares), accesses=int(not isinstance(items, tree.Steps)))
-        self.stretches[term] = self.of_expression(term) + own
+        # A set's condition comes paired with its member, and the lowering takes that pair apart.
+        first = term.operands[0] if isinstance(term, tree.Pack) and term.operands else term
+        self.stretches[first] = self.of_expression(term) + own
 
     def of_operation(self, node: tree.Operation) -> Counter[str]:
         """A built-in that works through a collection is charged by its length."""
         name = node.form.name
         collections = [each for each in node.operands if isinstance(each.kind, Container) or each.kind is ANY]
-        if name in SEARCHES:
+        if name in (*SEARCHES, "queue remove"):
             holder = node.operands[-1 if name == "∈" else 0]
-            if is_set(holder.kind) or is_table(holder.kind):
+            if _finds_at_once(holder.kind):
                 return Counter(accesses=1)
             self.measures[holder] = "searched"
-        elif name in WALKS or node.form.sums_products:
-            measure = "sorted" if name in ("sort", "sorted") else "walked"
+        elif name in _SIFTS:
+            self.measures[node.operands[0]] = "sifted"
+        elif name in ("queue add all", "queue with keys"):
+            self.measures[node.operands[1]] = "searched"
+        elif name in _MAKERS:
+            self.measures[node] = "walked"
+        elif name in (*WALKS, *_OTHER_WALKS) or node.form.sums_products:
+            measure = "sorted" if name in _SORTS else "walked"
             self.measures |= dict.fromkeys(collections, "searched" if name in _EXTREMES else measure)
         elif name == "equal":
             self.measures |= {each: "walked" for each in collections[:1] if is_array(each.kind)}
         compares = name in _COMPARISONS or (name in _EXTREMES and len(node.operands) == 2)
         return Counter(comparisons=int(compares), accesses=int(name in _AT_ONE_ENTRY))
+
+
+def _finds_at_once(kind: Kind) -> bool:
+    return is_set(kind) or is_table(kind) or (isinstance(kind, Container) and kind.has(Trait.KEYS_ADVANCE))
 
 
 def _falls_through(node: tree.Statement) -> bool:

@@ -69,6 +69,13 @@ class Tally:
     def sorted(self, collection: T) -> T:
         return self._charge(collection, max(_size(collection) - 1, 0).bit_length())
 
+    def sifted(self, queue: T) -> T:
+        """An item moves through a heap of m, with a comparison at each of its ⌈lg(m + 1)⌉ levels."""
+        levels = _size(queue).bit_length()
+        self._comparisons += levels
+        self.steps += levels
+        return queue
+
     def weighed(self, number: T) -> T:
         if isinstance(number, int):
             self.steps += number.bit_length() // _BITS_IN_A_STEP

@@ -37,6 +37,20 @@ def counted(text, most=math.inf, **options):
         ("A ← [4, 5, 6]\nprint max(A)", (3, 1, 3, 0)),
         ("A ← [4, 5, 6]\nx ← 4\nprint x ∈ A", (3, 2, 3, 0)),
         ("A ← [4, 7, 6, 5]\nsort(A)", (8, 1, 4, 0)),
+        ("f(x) ≐ −x\nA ← [4, 7, 6, 5]\nsort(A, f)", (8, 1, 8, 4)),
+        (
+            "Q ← new priority queue\nInsert(Q, 5)\nInsert(Q, 4)\nprint Minimum(Q), Extract-Min(Q)",
+            (3, 1, 4, 0),
+        ),
+        (
+            'Q ← new priority queue\nInsert(Q, "a", 5)\nInsert(Q, "b", 4)\nDecrease-Key(Q, "a", 1)\n'
+            'print "a" ∈ Q',
+            (3, 1, 4, 0),
+        ),
+        ("Q ← [3, 1, 2]\nprint Extract-Min(Q)", (5, 1, 7, 0)),
+        ("print random-argmax([1, 2, 3])", (3, 0, 3, 0)),
+        ('print join(split("a b c"))', (0, 0, 3, 0)),
+        ("print {x ∈ {1, 2, 3} : x > 1}", (3, 0, 7, 0)),
         ("A ← [4, 5, 6]\nB ← A[2…3]", (0, 2, 2, 0)),
         ("phrase double <x: place>\n    x ← 2x\nk ← 1\ndouble k", (0, 2, 0, 0)),
         (FIBONACCI + "print Fib(5)", (15, 0, 0, 15)),
