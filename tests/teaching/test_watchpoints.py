@@ -47,6 +47,19 @@ def changes(text):
         ),
         ("G ← [[1], [2]]\nappend(G[2], 3)\nappend(G[1], 4)", "G[2]", ["2 G[2] [2] [2, 3]"]),
         ("G ← [[1], [2]]\nappend(G[2], 3)\nG[2][2] ← 4", "G[2, 2]", ["2 G[2, 2] ? 3", "3 G[2, 2] 3 4"]),
+        (
+            'Q ← new priority queue\nInsert(Q, "a", 2)\nInsert(Q, "b", 3)\nDecrease-Key(Q, "b", 1)\n'
+            "x ← Minimum(Q)\nx ← Extract-Min(Q)",
+            "Q",
+            [
+                "1 Q ? []",
+                '2 Q [] ["a"]',
+                '3 Q ["a"] ["a", "b"]',
+                '4 Q ["a", "b"] ["b", "a"]',
+                '6 Q ["b", "a"] ["a"]',
+            ],
+        ),
+        ("f(x) ≐ −x\nA ← [1, 2]\nsort(A, f)", "A[1]", ["3 A[1] 1 2"]),
         ("S ← {1}\nS ← S ∪ {2}\nS ← S ∪ {2}\nx ← 1", "S", ["1 S ? {1}", "2 S {1} {1, 2}"]),
         ("Q ← new queue\nEnqueue(Q, 1)\nEnqueue(Q, 2)\nx ← Dequeue(Q)", "Q[1]", ["2 Q[1] ? 1", "4 Q[1] 1 2"]),
         ("A ← [1, 2, 3]\nA[1…2] ← [1, 5]\nx ← 1", "A", ["1 A ? [1, 2, 3]", "2 A[2] 2 5"]),

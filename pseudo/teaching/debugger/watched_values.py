@@ -7,6 +7,7 @@ from operator import is_not, ne
 from typing import Any, NamedTuple
 
 from pseudo.core.kinds import Kind
+from pseudo.runtime.priority_queues import PriorityQueue
 from pseudo.runtime.values import UNSET, Set
 from pseudo.teaching.debugger.places import Place, element_of, first_of, is_array
 from pseudo.teaching.portable_values import SCALARS, content, identity_of, is_flat
@@ -134,12 +135,13 @@ class WatchedValue:
         if keys is None:
             now = _entries(container)
             self._held[address] = held._replace(seen=now)
+            is_whole = isinstance(container, Set | PriorityQueue)  # Its items have no subscripts.
             if isinstance(now, dict) and seen.keys() <= now.keys():
                 keys = now
-            elif isinstance(now, list) and len(now) == len(seen):
+            elif isinstance(now, list) and len(now) == len(seen) and not is_whole:
                 keys = compress(count(), map(ne if address in self._views else is_not, seen, now))
             else:
-                if isinstance(now, Set) and now == seen:
+                if is_whole and _are_equal(seen, now):
                     return
                 if len(self._held) > 1 or not seen:
                     del self._held[address]
