@@ -279,3 +279,15 @@ def test_a_student_takes_a_folder_of_exercises(pseudo_main, monkeypatch, tmp_pat
     assert "0 of 21" in pseudo_main("learn", "--list").stdout
     assert pseudo_main("learn", "class/week2.toml", "--check", "class/mine.pseudo").returncode == 0
     assert pseudo_main("learn", "class", 2, "--check", "class/mine.pseudo").returncode == 1
+
+
+def test_a_real_that_is_expected_keeps_its_spelling(grade):
+    exercise = "[[cases]]\nexpected = 2.50\nmost = { seconds = 2.5 }"
+    records = grade({"ada": "print format(2.5, 2)", "ben": "print 2.5"}, exercise=exercise)
+    assert statuses(records) == {"ada": "right", "ben": "wrong"}
+
+
+def test_a_barred_built_in_is_barred_in_its_other_forms(grade):
+    exercise = 'barred = ["max", "argmax"]\n[[cases]]\nexpected = 2'
+    files = {"ada": "print maximum([1, 2])", "ben": "print random-argmax([1, 2])", "cai": "print 2"}
+    assert statuses(grade(files, exercise=exercise)) == {"ada": "barred", "ben": "barred", "cai": "right"}

@@ -88,12 +88,19 @@ def _by_number(path: Path) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name)
 
 
+class _Spelt(float):
+    """This real remembers how it was written, since a program that prints `2.5` has not printed `2.50`."""
+
+    def __init__(self, spelling: str) -> None:
+        self.spelling = spelling
+
+
 class _Reader:
     def __init__(self, path: Path, encoding: str = "utf-8") -> None:
         self.path = path
         self.file = str(path)
         try:
-            self.data = tomllib.loads(read_source(path, encoding).text)
+            self.data = tomllib.loads(read_source(path, encoding).text, parse_float=_Spelt)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise fault("exercises.not-toml", file=self.file, reason=str(error)) from None
 
@@ -159,7 +166,7 @@ class _Reader:
         most = {**self.data.get("most", {}), **case.get("most", {})}
         for name, bound in most.items():
             self.check_word(name, (*COUNTED, *LIMITS), "most")
-            is_number = type(bound) in (int, float) and math.isfinite(bound)
+            is_number = type(bound) in (int, _Spelt) and math.isfinite(bound)
             if not is_number or bound < 0 or (bound == 0 and name in LIMITS):
                 raise fault("exercises.bad-bound", file=self.file, name=name)
         expected: list[str] = []
@@ -199,7 +206,10 @@ def _as_typed(value: object) -> str:
 def _lines(value: object) -> list[str]:
     if isinstance(value, str):
         return value.removesuffix("\n").split("\n")
-    return list(map(_as_typed, value if isinstance(value, list) else [value]))
+    return [
+        each.spelling if isinstance(each, _Spelt) and math.isfinite(each) else _as_typed(each)
+        for each in (value if isinstance(value, list) else [value])
+    ]
 
 
 def _values(value: object) -> list[str]:

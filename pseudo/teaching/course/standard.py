@@ -24,8 +24,15 @@ SLACK = 20
 # Every limit on steps comes with this much time for each, several times what a slow machine needs.
 _SECONDS_A_STEP = Limits().seconds / Limits().steps
 _MODELS_LIMITS = Limits(steps=50_000_000, lines=1_000_000, seconds=math.inf)
-# To bar one of these is to bar the other.
-_TWINS = {"sort": "sorted", "sorted": "sort", "reverse": "reversed", "reversed": "reverse"}
+# To bar one of a pair is to bar the other.
+_TWINS = (
+    {"sort", "sorted"},
+    {"reverse", "reversed"},
+    {"min", "minimum"},
+    {"max", "maximum"},
+    {"argmin", "random-argmin"},
+    {"argmax", "random-argmax"},
+)
 _BIG_OPERATORS = {"Σ": "sum", "max": "max", "min": "min", "argmax": "argmax", "argmin": "argmin"}
 
 Status = Literal["right", "wrong", "fault", "costly", "barred", "blank", "malformed", "incomplete"] | Stop
@@ -45,7 +52,7 @@ class Standard:
         self.limits: list[Limits] = []
         self._headers: dict[str, str] = {}
         barred = {BUILTINS[fold(name)].names[0] for name in lesson.barred}
-        self._barred = barred | {_TWINS[name] for name in barred & _TWINS.keys()}
+        self._barred = barred.union(*(pair for pair in _TWINS if pair & barred))
         model = self.script(Source(lesson.solution, f"{lesson.name} (solution)")) if lesson.solution else None
         for each in model.file.written_procedures if model else ():
             self._headers[fold(each.name.text)] = print_header(each)
