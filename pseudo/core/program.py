@@ -71,3 +71,4 @@ class Program:
     notices: list[Diagnostic]  # Its warnings and notes.
     reads_lines: bool = False
     builtin_uses: list[tuple[str, Span]] = field(default_factory=list)  # In the lines that can run.
+    earlier_fields: list[Kind] = field(default_factory=list)  # At a prompt, no line need mention these.

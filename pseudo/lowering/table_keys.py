@@ -29,7 +29,8 @@ def is_declared_table(kind: Kind) -> bool:
 
 def declares_hidden_tables(program: Program) -> bool:
     """Says whether some tables lie in fields or in places of unknown kind, and all of those were declared."""
-    answers = set()
+    earlier = (each for kind in program.earlier_fields for each in containers_in(kind))
+    answers = {is_declared_table(each) for each in earlier if is_table(each)}
     for part in (part for function in program.functions for part in tree.expressions(function.body)):
         if isinstance(part, tree.Attribute) or tree.is_operation(part, "field table"):
             answers |= {is_declared_table(each) for each in containers_in(part.kind) if is_table(each)}

@@ -50,3 +50,10 @@ def test_braces_are_typeset(pseudo_main, tmp_path):
     page = pseudo_main("render", "p.pseudo", "--to", "latex").stdout
     assert r"\{1 : 2\}" in page
     assert r"\{x \in S : x > 0\}" in page
+
+
+def test_a_call_at_the_prompt_assigns_its_var_arguments(pseudo_main, monkeypatch):
+    program = "procedure Tick(var n)\n    n ← n + 1\n\nfunction Take(var n)\n    n ← n − 1\n    return 7\n\n"
+    program += "x ← 1\nTick(x)\nx\nA ← [5]\nTake(A[1])\nA\n"
+    monkeypatch.setattr("sys.stdin", io.StringIO(program))
+    assert pseudo_main("repl").stdout == "2\n7\n[4]\n"

@@ -37,7 +37,7 @@ from pseudo.lowering.statements import Code, FunctionLowering
 from pseudo.runtime.dynamic import Fields
 from pseudo.runtime.priority_queues import PriorityQueue
 from pseudo.runtime.values import UNSET, Array, Blank, Record, Set, Symbol
-from pseudo.source import Source
+from pseudo.source import Source, Span
 from pseudo.syntax import nodes
 from pseudo.syntax.names import fold
 from pseudo.teaching.portable_values import (
@@ -101,6 +101,10 @@ class SnippetInference(Inference):
                 if not isinstance(value, dict):
                     self.whole_fields.add(key)
                 self.fields[key] = self.lattice.join(self.kind_of(value), self.fields.get(key, NEVER))
+
+    def is_outside_call(self, span: Span) -> bool:
+        """A call whose value is shown still assigns its `var` arguments."""
+        return False
 
     def kind_of(self, value: Any) -> Kind:
         if isinstance(value, Array | dict | Set | PriorityQueue):
@@ -242,6 +246,7 @@ def _prepared(program: Program, inference: SnippetInference) -> Program:
             return False
         return call.function.unit in inference.set_up
 
+    program.earlier_fields = list(inference.fields.values())
     program.main.body = [statement for statement in program.main.body if not sets_up_again(statement)]
     statements = [each for function in program.functions for each in tree.statements(function.body)]
     ordinary = [each for each in statements if isinstance(each, tree.Assign) and not each.in_place]

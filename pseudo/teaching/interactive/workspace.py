@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from pseudo.analysis.files import File
 from pseudo.analysis.mentions import DECLARING, Role, mentions_in
+from pseudo.analysis.references import gives_value
 from pseudo.analysis.rules import CONSTANTS
 from pseudo.api.script import choose_seed
 from pseudo.catalogue import words
@@ -130,7 +131,20 @@ class Workspace:
         procedures = [name for name in self.procedure_names if not is_private(name)]
         loader = SnippetLoader(self.encoding, source, self.phrases, variables)
         with deep_recursion():
-            return read_snippet(source, loader, [*variables, *fields], procedures)
+            return self._with_call_as_step(read_snippet(source, loader, [*variables, *fields], procedures))
+
+    def _with_call_as_step(self, snippet: Snippet) -> Snippet:
+        """A call that only assigns its `var` arguments has no value to show."""
+        file, call = snippet
+        if not isinstance(call, nodes.Apply):
+            return snippet
+        defined, _, uses = self._definitions(file)
+        used = {fold(each.name.text): each for home in uses.values() for each in home.procedures}
+        procedure = (used | defined).get(fold(call.head.span.text))
+        if not procedure or gives_value(procedure) or all(p.passing != "var" for p in procedure.parameters):
+            return snippet
+        file.body = (*file.body, nodes.Call(call.span, call))
+        return Snippet(file, None)
 
     def start_page(self, file: File) -> list[str]:
         """If the file is a page, drops what an earlier page left, and gives the names that are gone."""
