@@ -74,7 +74,7 @@ _WITHOUT_ROWS = Form("a: any", same, "without_rows(a)", "a", name="without rows"
 _SHALLOW = Form("a: any", ANY, "shallow(a)", False, name="shallow")
 _KEY = Form("a: unknown", ANY, "as_key(a)", name="as key")
 _ORDERED = Form("a: unknown", ANY, "comparable(a)", "a", name="comparable")
-TOTAL_OF_ROWS = Form("A: entries", ANY, "sum(map(sum, A))", name="total of rows")
+TOTAL_OF_ROWS = Form("A: entries", ANY, "sum(map(sum, A))", "total_of_rows(A)", name="total of rows")
 # Python repeats and formats strings, and repeats and joins tuples. The rest it refuses by itself.
 _MISREAD = {"*": Blurred.TEXT | Blurred.TUPLE, "mod": Blurred.TEXT, "+": Blurred.TUPLE}
 _MISREAD["⊙"] = _MISREAD["dot"] = _MISREAD["*"]

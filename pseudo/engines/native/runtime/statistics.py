@@ -24,6 +24,13 @@ def total_of(collection: Any) -> Any:
     return total
 
 
+def total_of_rows(rows: Any) -> Any:
+    total = _zero_for(layout_of(rows).entry.entry)
+    for row in rows:
+        total = arithmetic.add(total, total_of(row))
+    return total
+
+
 def deviation(values: Any) -> float:
     centre, total = arithmetic.divide(total_of(values), len(values)), 0.0
     for value in values:
