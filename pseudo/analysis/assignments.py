@@ -222,7 +222,7 @@ def place(cx: Context, target: nodes.Expression, value: Kind) -> tree.Expression
             cx.hold(cx.variable(binding), value)
             named = cx.place(span, binding)
             if isinstance(named, tree.Attribute):  # It is a `var` parameter that stands for this place.
-                return fields.write(cx, span, named.operands[0], fields.name_of(cx, span, named.name), value)
+                return fields.write(cx, span, named.operands[0], fields.Unspelt(span, named.name), value)
             return _store(cx, named, value) if isinstance(named, tree.Entry) else named
         case nodes.Group():
             return place(cx, target.inner, value)

@@ -31,6 +31,11 @@ from pseudo.syntax.names import fold
 SIZES = ("length", "len", "size", "rows", "columns")
 
 
+@nodes.node
+class Unspelt(nodes.Name):
+    """This is the key of a field in a use that no line writes out, so it is no spelling of that field."""
+
+
 def has_fields(kind: Kind) -> bool:
     return kind in (OBJECT, NIL) or is_array(kind) or is_table(kind) or isinstance(kind, UnitKind | HostKind)
 
@@ -82,11 +87,6 @@ def read(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name) -> t
     return tree.Attribute(span, ANY if is_open else cx.inference.fields.get(key, NEVER), [owner], key)
 
 
-def name_of(cx: Context, span: Span, key: str) -> nodes.Name:
-    """Spells a field as the program does, for a use that no line writes out."""
-    return nodes.Name(span, cx.inference.stored_fields.get(key, key))
-
-
 def _is_in_a_branch(cx: Context, name: nodes.Name) -> bool:
     """A procedure may have a case, such as a node with children, that this program's data never needs."""
     parts = cx.function.procedure.walk() if cx.function.procedure else ()
@@ -116,7 +116,8 @@ def write(cx: Context, span: Span, owner: tree.Expression, name: nodes.Name, val
     if kind not in (OBJECT, NIL) and key not in cx.inference.array_fields:
         cx.inference.array_fields.add(key)
         cx.lattice.changed = True
-    cx.inference.field_writes[name] = key
+    if not isinstance(name, Unspelt):
+        cx.inference.field_writes[name] = key
     known = cx.inference.fields.get(key, ANY if cx.inference.is_open else NEVER)
     cx.lattice.changed |= key not in cx.inference.fields
     held = cx.inference.fields[key] = cx.lattice.widen(known, value)

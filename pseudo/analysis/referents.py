@@ -51,7 +51,7 @@ def stand_in(cx: Context, procedure: nodes.Procedure) -> None:
         name = procedure.parameters[k].name
         span, variable = name.span, cx.function.parameters[k]
         if isinstance(part, str):
-            place = fields.read(cx, span, read(span, variable), fields.name_of(cx, span, part))
+            place = fields.read(cx, span, read(span, variable), fields.Unspelt(span, part))
         else:
             container, *keys = (
                 indexing.index(cx, span, read(span, variable), [[literal(span, position + 1)]])
