@@ -146,7 +146,7 @@ def _help() -> None:
             [Text(f"  {name} {operands}"), Text(min(short, key=len, default="")), Text(str(words(effect)))]
         )
     show_lines(laid_out(rows, fitted(rows, console().width)))
-    say(words("debugger.point-options"))
+    show_lines(Text(str(words("debugger.point-options"))).wrap(console(), console().width))
     say(words("debugger.enter-repeats"))
 
 

@@ -51,7 +51,7 @@ def check(text, expected):
         assert f"error: {expected}" in found
     else:
         assert found == expected == run_exported(LOOP + text)
-    return ast.unparse(engine._module)
+    return ast.unparse(engine.module)
 
 
 def cases(table):
