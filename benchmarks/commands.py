@@ -114,7 +114,7 @@ def show_auto(shell: Shell, effort: Effort) -> None:
         return seconds
 
     rows = []
-    shell.pseudo("check", "td_lambda")  # Caches the parser, which every engine needs.
+    shell.pseudo("check", "td_lambda")  # Caches the shipped files, which every engine needs.
     for name, episodes in RUNS.items():
         python = [] if name == "Long" else [run("python", episodes)]
         for cold in (False,) if effort.quick else (True, False):

@@ -1,34 +1,12 @@
-"""Builds LALR tables from the grammar with Lark, and runs them.
+"""Parses a row of terminals by the grammar's LALR tables."""
 
-Importing Lark takes longer than running most programs, so its tables are cached as plain data, and Lark
-is imported only when there is no cached copy.
-"""
-
-import json
-import zlib
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
-from pseudo import folders
 from pseudo.source import Source, Span
+from pseudo.syntax.tables import load_tables
 from pseudo.syntax.tokens import Token
-
-if TYPE_CHECKING:
-    from lark import Lark
-
-GRAMMAR = folders.GRAMMARS / "pseudo.lark"
-STARTS = ["clause", "expression"]
-_FORMAT = 2
-
-
-class Tables(NamedTuple):
-    # For each state and symbol: the state to shift to, or the complement (~) of the rule to reduce by.
-    actions: list[dict[str, int]]
-    # Each rule's symbol, length, method and kept children. "" hands on one child, and "_" a list to splice.
-    rules: list[tuple[str, int, str, list[int]]]
-    starts: dict[str, int]
-    ends: dict[str, int]
 
 
 class Unexpected(Exception):
@@ -39,58 +17,6 @@ class Unexpected(Exception):
 
 class _Spliced(list[Any]):
     pass
-
-
-def build_lark(strict: bool = False) -> "Lark":
-    from lark import Lark
-
-    return Lark(
-        GRAMMAR.read_text(encoding="utf-8"), parser="lalr", lexer="basic", start=STARTS, strict=strict
-    )
-
-
-def _build_tables() -> Tables:
-    from lark.grammar import Terminal
-    from lark.parsers.lalr_analysis import Shift
-
-    lark = build_lark()
-    table = lark.parse_interactive("", start=STARTS[0]).parser_state.parse_conf.parse_table
-    signs = {terminal.name: terminal.pattern.value for terminal in lark.terminals}
-    numbers = {rule: number for number, rule in enumerate(lark.rules)}
-    actions = [
-        {
-            signs.get(symbol, symbol): to if action is Shift else ~numbers[to]
-            for symbol, (action, to) in row.items()
-        }
-        for _, row in sorted(table.states.items())
-    ]
-    rules = []
-    for rule in lark.rules:
-        keep_all, name = rule.options.keep_all_tokens, str(rule.origin.name)
-        kept = [
-            n
-            for n, symbol in enumerate(rule.expansion)
-            if keep_all or not (isinstance(symbol, Terminal) and symbol.filter_out)
-        ]
-        is_inline = rule.options.expand1 and len(kept) == 1
-        method = rule.alias or ("_" if name.startswith("_") else "" if is_inline else name)
-        rules.append((name, len(rule.expansion), str(method), kept))
-    # A sign such as "not" could share its name with a rule.
-    assert not set(signs.values()) & {name for name, *_ in rules}
-    return Tables(actions, rules, table.start_states, table.end_states)
-
-
-@cache
-def load_tables() -> Tables:
-    folder = folders.cache_folder()
-    if folder is None:
-        return _build_tables()
-    path = folder / f"grammar-{_FORMAT}-{zlib.crc32(GRAMMAR.read_bytes()):08x}"
-    if cached := folders.read_cached(path):
-        return Tables(*json.loads(cached))
-    tables = _build_tables()
-    folders.write_cached(path, json.dumps(tables).encode())
-    return tables
 
 
 def run(start: str, terminals: list[Token], source: Source, methods: object) -> Any:

@@ -104,17 +104,15 @@ def test_a_file_that_cannot_be_read_or_is_under_another_name_is_missing(tmp_path
         assert read_cached(tmp_path / "one") is None
 
 
-def test_flipped_bits_in_machine_code_and_in_the_grammar_cost_one_compile(run, tmp_path):
+def test_flipped_bits_in_machine_code_cost_one_compile(run, tmp_path):
     assert run() == "105\n"
-    ((program, _),), (grammar,) = compiled_files(tmp_path).items(), (tmp_path / "cache").glob("grammar-*")
+    (program,) = compiled_files(tmp_path)
     code = program.read_bytes().index(b"pseudo_run")
     for place in range(code - 700, code, 7):
         flip(program, place)
-    # The tables are still sound JSON, of the right shape.
-    grammar.write_bytes(grammar.read_bytes().replace(b": 1", b": 2"))
     assert run() == "105\n" and read_cached(program)
     (tmp_path / "helper.pseudo").write_text("Base() ≐ 200\n", encoding="utf-8")
-    assert run() == "205\n" and read_cached(grammar)
+    assert run() == "205\n"
 
 
 def test_it_runs_with_nowhere_to_write(run, tmp_path):
