@@ -14,7 +14,7 @@ from pseudo.cli.argument_parser import Parser, command_meant, split_language
 from pseudo.cli.console_signs import prepared
 from pseudo.cli.terminal import note, reader_may_leave, report, showing_notices
 from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError
-from pseudo.syntax.gc_pause import collection_paused
+from pseudo.syntax.gc_pause import collection_paused, keep_what_outlasts_a_pause
 
 # Each command has the code of what it does, and an example.
 COMMANDS = {
@@ -116,6 +116,8 @@ def _spare_the_collector(name: str) -> None:
     atexit.register(gc.freeze)  # The system takes back the rest.
     if name in _RUN_NOTHING:
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    elif name == "run":
+        keep_what_outlasts_a_pause()
 
 
 def _overview(word: str) -> NoReturn:

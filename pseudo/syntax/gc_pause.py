@@ -4,6 +4,14 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_keeps_survivors = False
+
+
+def keep_what_outlasts_a_pause() -> None:
+    """Spares Python the search of those objects ever after. It suits a process that compiles once."""
+    global _keeps_survivors
+    _keeps_survivors = True
+
 
 @contextmanager
 def collection_paused() -> Iterator[None]:
@@ -13,4 +21,6 @@ def collection_paused() -> Iterator[None]:
         yield
     finally:
         if was_on:
+            if _keeps_survivors:
+                gc.freeze()
             gc.enable()
