@@ -24,7 +24,7 @@ from pseudo.diagnostics import Diagnostic
 from pseudo.engines.abridging import abridged
 from pseudo.engines.allowance import Allowance
 from pseudo.engines.handing_back import Converter, import_numpy, import_numpy_for
-from pseudo.engines.numbered_lists import first_index_of
+from pseudo.engines.numbered_lists import NumberedList, first_index_of
 from pseudo.lowering.names import snake_case
 from pseudo.lowering.table_keys import KeyPlaces, key_places
 from pseudo.runtime.display import with_keys, written
@@ -51,7 +51,16 @@ def spelling_among(names: Collection[str], name: str) -> str | None:
     return next((key for form in forms for key in names if form(key) == form(plain(name))), None)
 
 
+def _is_listed_vector(value: Any, kind: Kind) -> bool:
+    """The native engine gives a short vector as a list, since NumPy is slow to import."""
+    return type(value) is list and is_ndarray(kind) and len(levels(kind)) == 1
+
+
 def _as_stored(value: Any, kind: Kind) -> Any:
+    if _is_listed_vector(value, kind):
+        import numpy as np
+
+        return np.array(value, dtype=float)
     if not hasattr(value, "tolist") or is_ndarray(kind):
         return value
     if isinstance(scalar_of(kind), TupleKind):
@@ -83,6 +92,7 @@ class Result(Mapping[str, Any]):
         self.kinds = kinds
         self.dense_tables = dense_tables
         self.handing_back = Allowance(time_limit, HANDING_BACK)
+        self._raw: dict[str, Any] = {}
         self._made: dict[tuple[str, str], Any] = {}
         self.inputs = inputs
         self.seed = seed
@@ -98,13 +108,19 @@ class Result(Mapping[str, Any]):
         if not converter.is_rectangle(kind):
             return self.plain(key)
         import_numpy()
-        array = self._once("array", key, lambda: converter.as_numpy(self._values[key], kind))
+        value = self._raw_value(key) if is_ndarray(kind) else self._values[key]
+        array = self._once("array", key, lambda: converter.as_numpy(value, kind))
         return self.plain(key) if array is None else array
 
     @cached_property
     def raw(self) -> dict[str, Any]:
         """These are the values as the Python engine stores them, whichever engine ran."""
-        return {name: _as_stored(value, self.kinds[name]) for name, value in self._values.items()}
+        return {key: self._raw_value(key) for key in self._values}
+
+    def _raw_value(self, key: str) -> Any:
+        if key not in self._raw:
+            self._raw[key] = _as_stored(self._values[key], self.kinds[key])
+        return self._raw[key]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)
@@ -145,9 +161,16 @@ class Result(Mapping[str, Any]):
         """Works as `plain` does, but any table whose keys are consecutive is a list, as a plot needs."""
         return self._converted("lists", name, Converter(None))
 
+    def listed_vector(self, name: str) -> list[float] | None:
+        """Returns the entries of a vector, if they can be had without NumPy."""
+        value, kind = self._values[key := self._key(name)], self.kinds[key]
+        if not _is_listed_vector(value, kind) or (first := levels(kind)[0].first) is None:
+            return None
+        return NumberedList(value, first)
+
     def text(self, name: str) -> str:
         """Returns a result as `print` would show it inside an array."""
-        value = self.raw[key := self._key(name)]
+        value = self._raw_value(key := self._key(name))
         where = self.key_places(key)
         text: str = self._once("text", key, lambda: written(with_keys(value, where)))
         return text
@@ -174,7 +197,7 @@ class Result(Mapping[str, Any]):
         return found + [1 if first is None else first for first in declared[len(found) :]]
 
     def _converted(self, purpose: str, name: str, converter: Converter) -> Any:
-        value = self.raw[key := self._key(name)]
+        value = self._raw_value(key := self._key(name))
         if type(value) in (int, float, bool, str):
             return value
         import_numpy_for(self.kinds[key])

@@ -23,7 +23,7 @@ class Settings(NamedTuple):
     progress: Callable[[float, float], None] | None = None
     time_limit: float | None = None
     began: float | None = None  # When the clock started, if before this attempt.
-    wants_arrays: bool = False  # Results may stay NumPy arrays where the Python engine would have lists.
+    wants_arrays: bool = False  # Results may be NumPy arrays or lists, whichever is quicker to make.
     ask: Ask = no_input
 
     def seconds_left(self) -> float | None:

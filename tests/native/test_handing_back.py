@@ -3,10 +3,13 @@
 import math
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import pseudo
+from pseudo.api.script import Script
 from pseudo.engines.native.refusals import Unsupported
+from pseudo.source import Source
 from tests import cases
 from tests.native.exactly import described
 
@@ -197,3 +200,17 @@ def test_a_given_matrix_of_integers_and_infinities_gives_integers(engine):
     script = pseudo.Script(cases.source("d ← ∞\nfor each w ∈ W do d ← min(d, w + 1)\nreturn d"))
     found = [script.run({"W": weights}, engine=engine)["d"] for weights in ([math.inf, 2], [2, 7.5])]
     assert repr(found) == "[3, 3.0]"
+
+
+@pytest.mark.parametrize("length", [0, 3, 1000])
+def test_a_vector_is_one_array_however_it_is_asked_for(length):
+    script = Script(
+        Source(f"v ← -1.0 * filled(0.0, {length})\nw ← 0.5 + v\nsame ← w\nu ← w * 3\nreturn v, w, same, u")
+    )
+    python, native = (script.run(engine=engine) for engine in ("python", "native"))
+    for name in python:
+        assert described(native.raw[name]) == described(python.raw[name])
+        assert described(native[name]) == described(python[name])
+        assert native.text(name) == python.text(name)
+        assert np.shares_memory(native[name], native.raw[name]) == bool(length)
+    assert native.raw["w"] is native.raw["same"]

@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 from pseudo.core import kinds
 from pseudo.core.kinds import Container, Kind, Store, Trait
 from pseudo.engines.native.layouts import (
+    REAL,
     TEXT,
     UNSET_MARKS,
     Layout,
+    block_of,
     first_word,
     header_of,
     parts_of,
@@ -104,8 +106,12 @@ class Reader:
         self._known: dict[Hashable, Any] = {}
 
     def result(self, kind: Kind, layout: Layout, column: Column) -> Any:
-        """A long array of plain numbers stays a NumPy array, which `Result` takes as it is."""
+        """A long array of plain numbers is a NumPy array, and a short vector a list. `Result` takes both."""
         rows = kinds.levels(kind)
+        if kinds.is_ndarray(kind) and layout == block_of(REAL) and rows[0].store not in self._shared:
+            ((address, (length,)),) = self._extents(layout, column)
+            if length < _LONG:
+                return Column.at(address, REAL, length).numbers("d")
         if (
             layout.sort in ("block", "list")
             and layout.parts[0].sort in _NUMPY_TYPES
