@@ -16,7 +16,7 @@ proportional to the length of the line.
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from unicodedata import combining
 
@@ -130,7 +130,7 @@ class Pattern:
                 last = self._choice(last, part, required)
             elif part.startswith("<") and part.endswith(">"):
                 last = last.then(self._slot(part[1:-1]))
-            elif re.fullmatch(r"\w[^-]*(-[^-]+)+", part):
+            elif "-" in part and re.fullmatch(r"\w[^-]*(-[^-]+)+", part):
                 last = self._hyphenated(last, part)
             else:
                 keys = self._list(part[1:]) if part[0] == "@" and part[1:] else [_key(part)]
@@ -243,7 +243,7 @@ def _parts(text: str) -> list[str]:
     last_end = -1
     for match in _PART.finditer(text):
         part = match[0]
-        if part[0] not in '<"@' and any(map(is_chinese, part)):
+        if not part.isascii() and part[0] not in '<"@' and any(map(is_chinese, part)):
             parts += (
                 piece
                 for chinese, run in groupby(part, is_chinese)
@@ -288,6 +288,7 @@ def _end_of_operand(row: list[Token], start: int, is_whole: bool, stops: frozens
     return index
 
 
+@lru_cache(maxsize=4096)
 def _key(part: str) -> str:
     text = plain(part[1:-1] if len(part) > 2 and part[0] == '"' else part).translate(keywords.PLAIN_FORMS)
     return keywords.SIGNS.get(text) or fold(text)

@@ -29,7 +29,7 @@ class Storage:
         self.with_fields: set[Store] = set()
         self._with_own_rows: set[Store] = set()  # Their rows cannot be parts of one block.
         self._procedures: dict[Kind, int] = {}
-        self._layouts: dict[Kind, Layout] = {}
+        self._layouts: dict[tuple[Store, int | None, tuple[int, ...]], Layout] = {}
         for part in parts:
             self._survey(part)
 
@@ -56,9 +56,10 @@ class Storage:
             raise unsupported("native.endless-nesting", span)
         match kind:
             case Container():
-                if kind not in self._layouts:
-                    self._layouts[kind] = self._container(kind, span, depth + 1)
-                return self._layouts[kind]
+                key = kind.store, kind.first, kind.inner  # Most containers have the same hash.
+                if key not in self._layouts:
+                    self._layouts[key] = self._container(kind, span, depth + 1)
+                return self._layouts[key]
             case kinds.TupleKind(()):
                 raise unsupported("native.empty-tuple", span)
             case kinds.TupleKind(items):

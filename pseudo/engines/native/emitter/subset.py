@@ -298,14 +298,15 @@ class _Walk:
     # Expressions
 
     def expression(self, node: ast.expr) -> Any:
+        # Most nodes are one of these, and a `match` takes several times as long to tell.
+        if isinstance(node, ast.Name):
+            return self.named(node.id)
+        if isinstance(node, ast.Constant):
+            return node.value
+        if isinstance(node, ast.Call):
+            return self.call(node)
         code = self.code
         match node:
-            case ast.Name(name):
-                return self.named(name)
-            case ast.Constant(value):
-                return value
-            case ast.Call():
-                return self.call(node)
             case ast.Attribute(ast.Name("math" | "np" as home), name) if (
                 f"{home}.{name}" in runtime.functions()
             ):
@@ -364,13 +365,16 @@ class _Walk:
         return list(map(_operand, self.code.parts(operand))) if isinstance(operand, Value) else list(operand)
 
     def call(self, node: ast.Call) -> Any:
+        name = node.func.id if isinstance(node.func, ast.Name) else None
+        if name == "tuple":
+            return tuple(self.items(self.expression(node.args[0])))
+        if name == "zip":
+            return tuple(zip(*map(self.items, self.listed(node.args)), strict=True))
+        if node.keywords:
+            raise Mismatch
+        if name:
+            return _call(self.code, self.named(name), self.listed(node.args))
         match node.func:
-            case ast.Name("tuple"):
-                return tuple(self.items(self.expression(node.args[0])))
-            case ast.Name("zip"):
-                return tuple(zip(*map(self.items, self.listed(node.args)), strict=True))
-            case _ if node.keywords:
-                raise Mismatch
             case ast.Attribute(ast.Name(owner), method) if owner in self.names:
                 return call_runtime(self.code, method, [self.named(owner), *self.listed(node.args)])
             case ast.Attribute(ast.Call() as owner, method):
