@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from pseudo.analysis.empty_inputs import with_entries_assumed
 from pseudo.analysis.files import File
@@ -13,6 +13,7 @@ from pseudo.analysis.mentions import Role, mentions_in
 from pseudo.analysis.modules import Module
 from pseudo.analysis.passing import named_place
 from pseudo.analysis.readings import review
+from pseudo.analysis.request import Request
 from pseudo.analysis.rules import MOST_FAULTS
 from pseudo.analysis.uses import Uses
 from pseudo.core import tree
@@ -20,28 +21,13 @@ from pseudo.core.kinds import ANY, NEVER, Kind, ProcedureKind, UnitKind
 from pseudo.core.lattice import Blurred
 from pseudo.core.program import Program
 from pseudo.core.queries import falls_through
-from pseudo.core.sketches import Sketch, kind_of
+from pseudo.core.sketches import kind_of
 from pseudo.diagnostics import Diagnostic, PseudoError
 from pseudo.syntax import nodes
 from pseudo.syntax.gc_pause import collection_paused
 from pseudo.syntax.names import fold, is_private
 
 InferenceT = TypeVar("InferenceT", bound=Inference)
-
-
-class Request(NamedTuple):
-    """Everything besides the file that the compiled program depends on."""
-
-    inputs: tuple[tuple[str, Sketch], ...] = ()  # They become the parameters of `main`, in this order.
-    call: nodes.Apply | None = None  # To run in place of the main program.
-    every_procedure: bool = False  # Even those that nothing calls.
-    always_variables: bool = True  # The final variables are the results, even if the program prints.
-    is_open: bool = False
-
-    @property
-    def is_export(self) -> bool:
-        """Whether one compiled program must serve the main program and every call from outside."""
-        return self.every_procedure and not self.always_variables
 
 
 @collection_paused()

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pseudo.analysis.pipeline import Request
+from pseudo.analysis.request import Request
 from pseudo.api.compilation import Compilation
 from pseudo.api.engine_choice import are_short, run_on
 from pseudo.api.result import Result

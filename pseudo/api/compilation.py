@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pseudo.analysis.files import File
-from pseudo.analysis.pipeline import Request, analyse
+from pseudo.analysis.request import Request
 from pseudo.api.number_types import Outline
 from pseudo.api.promotion import Promotion, compiling_cost
 from pseudo.api.result import dense_among
@@ -104,6 +104,7 @@ class Compilation:
 
     def fresh_program(self) -> Program:
         """Passes change the tree, so an engine with passes of its own starts from a tree of its own."""
+        from pseudo.analysis.pipeline import analyse
         from pseudo.transforms.pipeline import prepare
 
         with deep_recursion():

@@ -1,4 +1,7 @@
-"""Holds a parsed program, ready to be run any number of times."""
+"""Holds a parsed program, ready to be run any number of times.
+
+The analysis is imported where it is used, since a run from the cache needs none of it.
+"""
 
 from __future__ import annotations
 
@@ -10,8 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 from pseudo.analysis.files import File, Loader, locate
 from pseudo.analysis.passing import named_place
-from pseudo.analysis.pipeline import Request, analyse
-from pseudo.analysis.references import gives_value
+from pseudo.analysis.request import Request
 from pseudo.api.compilation import Compilation
 from pseudo.api.engine_choice import run_on
 from pseudo.api.inputs import FileValue, Inputs
@@ -66,6 +68,8 @@ def choose_seed(seed: int | None) -> int:
 
 def _raise_every_fault(file: File, given: list[str]) -> None:
     """A file with syntax faults is analysed for its other faults, with inputs that may hold anything."""
+    from pseudo.analysis.pipeline import analyse
+
     inputs = Inputs(file)
     unknown = {name for name, parameter in inputs.declared.items() if not parameter.default}
     for name in given:
@@ -214,6 +218,8 @@ class Script:
 
         With no `inputs` at all, one that has no default may hold anything, so only names can be checked.
         """
+        from pseudo.analysis.pipeline import analyse
+
         unknown = [name for name, each in self.inputs.declared.items() if not each.default and inputs is None]
         try:
             if not unknown:
@@ -300,6 +306,8 @@ class Script:
 
 def _hand_out_references(function: Function, results: dict[str, Any], kinds: dict[str, Kind]) -> None:
     """A procedure returns its `var` parameters after any value of its own."""
+    from pseudo.analysis.references import gives_value
+
     assert function.procedure
     names = ["result"] * gives_value(function.procedure)
     names += (function.procedure.parameters[place].name.text for place in function.references)

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from pseudo.analysis.pipeline import Request
+from pseudo.analysis.request import Request
 from pseudo.api.compilation import Compilation
 from pseudo.api.kept_copies import may_reach_entries
 from pseudo.api.loaded_file import LoadedFile

@@ -1,6 +1,7 @@
 """`pseudo run` on programs of every sort but the learning algorithms."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -33,6 +34,18 @@ def test_a_short_program_loads_no_heavy_library(tmp_path):
     printed, *modules = done.stdout.split()
     assert printed == "2"
     assert {"numpy", "rich", "llvmlite", "plotext", "matplotlib"}.isdisjoint(modules)
+
+
+def test_a_native_run_from_the_cache_loads_neither_the_analysis_nor_numpy(tmp_path):
+    words = ["run", "td_lambda", "--engine", "native", "--seed", "1"]
+    script = f"import sys; from pseudo.cli.main import main; main({words}); print(*sys.modules)"
+    environment = {**os.environ, "PSEUDO_CACHE": str(tmp_path / "cache")}
+    first, second = (
+        subprocess.check_output([sys.executable, "-c", script], env=environment, encoding="utf-8").split()
+        for _ in range(2)
+    )
+    assert "pseudo.analysis.inference" in first and "RMS" in second
+    assert {"numpy", "pseudo.analysis.inference"}.isdisjoint(second)
 
 
 def test_a_silent_program_shows_its_final_variables(run):

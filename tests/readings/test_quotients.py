@@ -7,8 +7,9 @@ import pytest
 import pseudo
 from pseudo.analysis.files import Loader
 from pseudo.analysis.paths import Paths
-from pseudo.analysis.pipeline import Request, analyse
+from pseudo.analysis.pipeline import analyse
 from pseudo.analysis.reach import Reach
+from pseudo.analysis.request import Request
 from pseudo.analysis.uses import Trail, Uses
 from pseudo.core import tree
 from tests.cases import source

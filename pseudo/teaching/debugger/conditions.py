@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from pseudo.analysis.files import File
-from pseudo.analysis.pipeline import Request
+from pseudo.analysis.request import Request
 from pseudo.api.compilation import Compilation
 from pseudo.core import tree
 from pseudo.core.kinds import (

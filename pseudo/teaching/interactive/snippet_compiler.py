@@ -11,7 +11,8 @@ from pseudo.analysis.files import File
 from pseudo.analysis.findings import Findings
 from pseudo.analysis.inference import Inference
 from pseudo.analysis.modules import Module
-from pseudo.analysis.pipeline import Request, distinct_faults, settled, typed_program
+from pseudo.analysis.pipeline import distinct_faults, settled, typed_program
+from pseudo.analysis.request import Request
 from pseudo.analysis.rules import without_command_line
 from pseudo.core import tree
 from pseudo.core.kinds import (
