@@ -40,6 +40,7 @@ COMMANDS = {
 INTERRUPTED = 130
 # These make only trees, whose nodes are small. A program's own garbage may hold large arrays.
 _RUN_NOTHING = ("check", "fmt", "transpile")
+_COMPILE_SELDOM = ("run", "figure")
 _OBJECTS_BETWEEN_COLLECTIONS = 300_000
 
 
@@ -116,7 +117,7 @@ def _spare_the_collector(name: str) -> None:
     atexit.register(gc.freeze)  # The system takes back the rest.
     if name in _RUN_NOTHING:
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    elif name == "run":
+    elif name in _COMPILE_SELDOM:
         keep_what_outlasts_a_pause()
 
 

@@ -4,6 +4,7 @@ import ast
 from typing import Any
 
 from pseudo.engines.meter import UNPAID
+from pseudo.lowering.python import locate
 
 _BATCH = 500
 # So many entries of a NumPy array take about as long as one operation on numbers.
@@ -46,11 +47,15 @@ class InlinePayments(ast.NodeTransformer):
         self._probe = probe
         self._counters: list[str] = []
 
+    def visit(self, node: ast.AST) -> Any:
+        """A payment is a statement, so no expression holds one."""
+        return node if isinstance(node, ast.expr) else super().visit(node)
+
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.FunctionDef:
         outer, self._counters = self._counters, []
         self.generic_visit(node)
         starts = [ast.Assign([ast.Name(name, ast.Store())], ast.Constant(0)) for name in self._counters]
-        node.body[:0] = [ast.Global([UNPAID]), *starts]
+        node.body[:0] = [locate(each, node.lineno) for each in (ast.Global([UNPAID]), *starts)]
         self._counters = outer
         return node
 

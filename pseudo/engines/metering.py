@@ -52,7 +52,7 @@ class MeteredEngine(PythonEngine):
     def finished(self, code: ast.Module) -> ast.Module:
         if "probe" in self.helpers:
             InlinePayments(self.helpers["probe"]).visit(code)
-        return ast.fix_missing_locations(code)
+        return code
 
     def call(
         self,

@@ -8,7 +8,7 @@ _keeps_survivors = False
 
 
 def keep_what_outlasts_a_pause() -> None:
-    """Spares Python the search of those objects ever after. It suits a process that compiles once."""
+    """Spares Python the search of those objects ever after. Garbage among them is never freed."""
     global _keeps_survivors
     _keeps_survivors = True
 
