@@ -73,7 +73,9 @@ class Learning:
 
     def __init__(self, result: Result) -> None:
         self.result = result
-        self.others = {name: result.listed_vector(name) or as_lists(result.as_lists(name)) for name in result}
+        self.others: dict[str, Any] = {
+            name: result.listed_vector(name) or as_lists(result.as_lists(name)) for name in result
+        }
         self.v: list[float] = self._take("V", numbers)
         self.q: list[list[float]] = self._take("Q", _table, len(self.v))
         self.states = len(self.v or self.q)
