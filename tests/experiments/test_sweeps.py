@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import pseudo
+from pseudo.analysis import pipeline
 from pseudo.api import batch
 from pseudo.experiments.input_grids import typed_values
 from pseudo.experiments.sweep_plots import plots_of
@@ -90,10 +91,8 @@ def test_a_run_can_be_repeated_alone():
 
 
 def test_a_program_compiles_once(monkeypatch):
-    from pseudo.api import compilation
-
-    made, analyse = [], compilation.analyse
-    monkeypatch.setattr(compilation, "analyse", lambda *given: made.append(1) or analyse(*given))
+    made, analyse = [], pipeline.analyse
+    monkeypatch.setattr(pipeline, "analyse", lambda *given: made.append(1) or analyse(*given))
     pseudo.sweep(NOISY, {"a": [1, 2.5, 3], "b": [0, 1]}, runs=2, measure="x", engine="python")
     assert len(made) == 1
 

@@ -144,7 +144,7 @@ def test_an_unchanged_program_skips_the_front_end_whatever_its_inputs_hold(engin
         expected = results_of(
             pseudo.Script("td_lambda", input_names=inputs).run(inputs, seed=1, engine=engine)
         )
-    for stage in ("analysis.files.Listing", "api.compilation.analyse", "engines.native.linker.compiled"):
+    for stage in ("analysis.files.Listing", "analysis.pipeline.analyse", "engines.native.linker.compiled"):
         monkeypatch.setattr(f"pseudo.{stage}", None)
     again = pseudo.Script("td_lambda", input_names=inputs).run(inputs, seed=1, engine=engine)
     assert results_of(again) == expected
