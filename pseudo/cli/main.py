@@ -14,7 +14,7 @@ from pseudo.cli.argument_parser import Parser, command_meant, split_language
 from pseudo.cli.console_signs import prepared
 from pseudo.cli.terminal import note, reader_may_leave, report, showing_notices
 from pseudo.diagnostics import Diagnostic, Interrupted, PseudoError
-from pseudo.syntax.gc_pause import collection_paused
+from pseudo.syntax.gc_pause import collection_paused, keep_what_outlasts_a_pause
 
 # Each command has the code of what it does, and an example.
 COMMANDS = {
@@ -40,6 +40,7 @@ COMMANDS = {
 INTERRUPTED = 130
 # These make only trees, whose nodes are small. A program's own garbage may hold large arrays.
 _RUN_NOTHING = ("check", "fmt", "transpile")
+_COMPILE_SELDOM = ("run", "figure")
 _OBJECTS_BETWEEN_COLLECTIONS = 300_000
 
 
@@ -116,6 +117,8 @@ def _spare_the_collector(name: str) -> None:
     atexit.register(gc.freeze)  # The system takes back the rest.
     if name in _RUN_NOTHING:
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    elif name in _COMPILE_SELDOM:
+        keep_what_outlasts_a_pause()
 
 
 def _overview(word: str) -> NoReturn:
