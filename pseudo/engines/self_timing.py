@@ -15,6 +15,9 @@ from typing import Any
 from pseudo import runtime
 from pseudo.engines.running import DEADLINE, TimeIsUp
 
+# These classes call functions that recur, so they need twins too. No value is an instance of one.
+_WALKERS = ("LinkedObjects",)
+
 
 def _time_is_up() -> None:
     raise TimeIsUp
@@ -48,11 +51,15 @@ def self_timed_helpers() -> dict[str, Any]:
     They can take for ever on a small value, such as the one that sixty of `A ← [A, A]` make.
     """
     names: dict[str, Any] = dict(CLOCK_NAMES)
-    functions: list[ast.FunctionDef] = []
+    functions: list[ast.FunctionDef | ast.ClassDef] = []
     # The last module needs NumPy, and has no recursion.
     for module in islice(runtime.modules(), len(runtime.MODULES) - 1):
         names |= vars(module)
-        functions += [each for each in ast.parse(getsource(module)).body if isinstance(each, ast.FunctionDef)]
+        for each in ast.parse(getsource(module)).body:
+            if isinstance(each, ast.FunctionDef) or (
+                isinstance(each, ast.ClassDef) and each.name in _WALKERS
+            ):
+                functions.append(each)
     for function in functions:
         definition = ast.Module([function], [])
         recurs = any(isinstance(node, ast.Name) and node.id == function.name for node in ast.walk(function))
