@@ -61,11 +61,15 @@ def test_workers_that_start_afresh_as_on_windows_give_the_same_marks(grade, monk
     assert grade(files) == forked
 
 
-def test_a_case_that_eats_memory_leaves_the_next_its_share(grade):
+def test_a_case_that_eats_memory_leaves_the_next_its_share(pseudo_command, tmp_path):
+    """It needs a new process, since a fork of this one would inherit the free memory of other tests."""
     text = 'input n\nA ← []\nwhile n = 4\n    append(A, "x" * 1000000 + str(n))\n'
     text += "B ← filled(n, 5000000)\nprint 2n"
-    results = grade({"ada": text}, exercise=DOUBLING + "most = { megabytes = 80 }")["ada"]["results"]
-    assert results == ["memory", "right" if sys.platform == "linux" else None]
+    (tmp_path / "class").mkdir()
+    (tmp_path / "class" / "ada.pseudo").write_text(text, encoding="utf-8")
+    (tmp_path / "doubling.toml").write_text(DOUBLING + "most = { megabytes = 80 }", encoding="utf-8")
+    (ada,) = json.loads(pseudo_command("grade", "doubling.toml", "class", "--json").stdout)
+    assert ada["results"] == ["memory", "right" if sys.platform == "linux" else None]
 
 
 def test_the_first_failing_case_is_given(grade):

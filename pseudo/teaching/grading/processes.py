@@ -23,6 +23,7 @@ _SECONDS_BETWEEN_LOOKS = 0.05
 # With Python's default, most of the time of an endless recursion goes on searching its frames for garbage.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _MEGABYTE = 1_000_000
+_SYSTEM_KEEPS_LIMITS = sys.platform == "linux"
 # A fork starts with the compiler loaded. Elsewhere it is missing or unsafe.
 _PROCESSES: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
 
@@ -84,7 +85,8 @@ class _Marking:
         with suppress(psutil.Error):  # It has just ended, as the pipe will tell.
             seconds, memory = _usage(self.watched)
             if self.start and not self.pipe.poll():
-                if memory - self.start[1] > limits.megabytes * _MEGABYTE:
+                # If a look could beat the system's own limit, a mark would be a matter of luck.
+                if not _SYSTEM_KEEPS_LIMITS and memory - self.start[1] > limits.megabytes * _MEGABYTE:
                     self.outcomes.append(stopped("memory", case))
                 elif seconds - self.start[0] > limits.seconds:
                     self.outcomes.append(stopped("endless", case))
