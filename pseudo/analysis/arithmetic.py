@@ -7,6 +7,7 @@ from pseudo.analysis.readings import lists
 from pseudo.analysis.readings.typed_lines import is_joined_as_text
 from pseudo.core import tree
 from pseudo.core.kinds import ANY, TextKind, is_array, is_number
+from pseudo.runtime.texts import is_numeral
 from pseudo.source import Span
 
 
@@ -43,5 +44,7 @@ def _is_wording(value: tree.Expression) -> bool:
     if tree.is_operation(value, "+") and isinstance(value.kind, TextKind):
         return any(map(_is_wording, value.operands))
     if not (isinstance(value, tree.Literal) and isinstance(value.value, str)):
+        return False
+    if is_numeral(value.value):
         return False
     return not re.fullmatch(r"\w|\s*[-+−]?[\d.,]*\d[\d.,]*\s*", value.value)
